@@ -1,0 +1,32 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+
+import { globbySync } from 'globby';
+
+const SOURCES = [
+  'src',
+  'generators',
+  'templates',
+  'rules',
+  'scripts',
+  'package.json',
+  'package-lock.json',
+  'ts*.{ts,json}',
+];
+const BUILD_ID_FILE = 'dist/build-id';
+
+function hashSources(): string {
+  const hash = createHash('sha256');
+  for (const file of globbySync(SOURCES, { dot: true }).toSorted())
+    hash.update(`${file}\0`).update(fs.readFileSync(file));
+  return hash.digest('hex').slice(0, 16);
+}
+
+const buildId = hashSources();
+// Tests run the bundle while `npm pack` asks for a build, so one that is up to date is left alone.
+if (!fs.existsSync(BUILD_ID_FILE) || fs.readFileSync(BUILD_ID_FILE, 'utf8') !== buildId) {
+  const { build } = await import('tsup');
+  await build({ config: 'tsup.config.ts' });
+  fs.rmSync('dist/metafile-esm.json');
+  fs.writeFileSync(BUILD_ID_FILE, buildId);
+}

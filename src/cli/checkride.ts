@@ -1,0 +1,28 @@
+import type { Program } from '../commands/command.ts';
+import { start } from './start.ts';
+
+/** Each command is its own chunk, loaded only when it runs. */
+export const CHECKRIDE: Program = {
+  name: 'checkride',
+  commands: {
+    // checking
+
+    // setting up
+
+    // adopting
+
+    // baseline
+
+    // targets
+
+    // agents
+
+    // CI
+
+    // growing
+  },
+};
+
+export function startCheckride(): Promise<void> {
+  return start(CHECKRIDE);
+}

@@ -1,0 +1,82 @@
+import { parseArgs } from 'node:util';
+
+import type { Command, Flag } from '../commands/command.ts';
+import { UserError } from '../core/errors.ts';
+import { suggestion } from '../core/suggest.ts';
+import { stringsIn } from '../core/unknown.ts';
+
+export interface NamedFlag extends Flag {
+  readonly name: string;
+  readonly option: string;
+}
+
+export function flagsOf(command: Command): NamedFlag[] {
+  return Object.entries<Flag>(command.flags).map(([option, flag]) => {
+    const name = flag.name ?? option.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    return Object.assign({ option }, flag, { name });
+  });
+}
+
+function assertChoice({ name, choices }: NamedFlag, value: string): string {
+  if (!choices || choices.includes(value)) return value;
+  throw new UserError(`--${name} takes ${choices.join(', ')}, not "${value}".${suggestion(value, choices)}`);
+}
+
+function numberFrom({ name, type }: NamedFlag, text: string): number {
+  const [shape, expected] =
+    type === 'integer' ? [/^[1-9]\d*$/, 'a whole number from 1 up'] : [/^\d+(\.\d+)?$/, 'a number'];
+  if (!shape.test(text)) throw new UserError(`--${name} takes ${expected}, not "${text}".`);
+  return Number(text);
+}
+
+function valueFrom(flag: NamedFlag, text: string, earlier: unknown): unknown {
+  if (flag.type === 'string') return assertChoice(flag, text);
+  if (flag.type === 'repeated') return [...stringsIn(earlier), text];
+  if (flag.type !== 'list') return numberFrom(flag, text);
+  const items = text.split(',').flatMap((item) => (item.trim() === '' ? [] : [assertChoice(flag, item.trim())]));
+  if (items.length === 0) throw new UserError(`--${flag.name} needs at least one name.`);
+  return [...stringsIn(earlier), ...items];
+}
+
+interface OptionToken {
+  readonly name: string;
+  readonly rawName: string;
+  readonly value: string | undefined;
+  readonly inlineValue: boolean | undefined;
+}
+
+function applyToken(
+  options: Record<string, unknown>,
+  token: OptionToken,
+  flags: readonly NamedFlag[],
+  usage: string,
+): void {
+  const { name, rawName, value } = token;
+  const exact = flags.find((flag) => flag.name === name);
+  const flag = exact ?? flags.find((other) => other.type === 'boolean' && `no-${other.name}` === name);
+  if (!flag) {
+    const known = flags.map((other) => `--${other.onByDefault ? 'no-' : ''}${other.name}`);
+    throw new UserError(`Unknown flag ${rawName}.${suggestion(rawName, known)} See "${usage} --help".`);
+  }
+  if (flag.type === 'boolean') {
+    if (value !== undefined) throw new UserError(`${rawName} takes no value.`);
+    options[flag.option] = flag === exact;
+  } else if (value === undefined || (!token.inlineValue && value.startsWith('--'))) {
+    throw new UserError(`${rawName} needs a value, as in ${rawName} <${flag.value ?? 'value'}>.`);
+  } else options[flag.option] = valueFrom(flag, value, options[flag.option]);
+}
+
+/** The command's options, and the words that are not flags. `usage` is how the command is spelled in an error. */
+export function parseFlags(
+  command: Command,
+  args: readonly string[],
+  usage: string,
+): { options: object; words: string[] } {
+  if (args.length === 0) return { options: {}, words: [] };
+  const flags = flagsOf(command);
+  const types = flags.map(({ name, type }) => [name, { type: type === 'boolean' ? type : 'string' }] as const);
+  const { tokens, positionals } = parseArgs({ args, options: Object.fromEntries(types), strict: false, tokens: true });
+  const options: Record<string, unknown> = {};
+  for (const token of tokens) if (token.kind === 'option') applyToken(options, token, flags, usage);
+  return { options, words: positionals };
+}

@@ -1,0 +1,37 @@
+import type { Command, Program } from '../commands/command.ts';
+import { flagsOf, type NamedFlag } from './flags.ts';
+
+type Row = readonly [term: string, meaning: string];
+
+function section(title: string, rows: readonly Row[]): string {
+  const width = Math.max(...rows.map(([term]) => term.length));
+  return rows.length === 0
+    ? ''
+    : `\n${title}:\n${rows.map(([term, meaning]) => `  ${term.padEnd(width)}  ${meaning}\n`).join('')}`;
+}
+
+function flagRow(flag: NamedFlag): Row {
+  const value = flag.type === 'boolean' ? '' : ` <${flag.value ?? 'value'}>`;
+  const choices = flag.choices ? ` (${flag.choices.join(', ')})` : '';
+  return [`--${flag.onByDefault ? 'no-' : ''}${flag.name}${value}`, flag.help + choices];
+}
+
+/** The listed commands whose names start with `prefix`. */
+export function commandList(program: Program, prefix: string = ''): string {
+  const rows = Object.entries(program.commands).flatMap(([name, { summary }]): Row[] =>
+    summary && name !== '' && name.startsWith(prefix) ? [[name, summary]] : [],
+  );
+  return section('Commands', rows);
+}
+
+export function helpFor(program: Program, name: string, command: Command): string {
+  const usage = [program.name, name || '[command]', command.operands, '[flags]'].filter(Boolean).join(' ');
+  const flags: Row[] = [...flagsOf(command).map(flagRow), ['--help', 'Show this help']];
+  if (name === '') flags.push(['--version', 'Show the version']);
+  return [
+    `Usage: ${usage}\n\n${command.about}\n`,
+    commandList(program, name && `${name} `),
+    section('Flags', flags),
+    `\nExample:\n  ${command.example.replaceAll('\n', '\n  ')}\n`,
+  ].join('');
+}

@@ -1,0 +1,65 @@
+import type { Program } from '../commands/command.ts';
+import { invoke } from '../commands/invoke.ts';
+import { VERSION } from '../core/build.ts';
+import { UserError } from '../core/errors.ts';
+import type { Io, IoOptions } from '../core/io.ts';
+import { suggestion } from '../core/suggest.ts';
+import { parseFlags } from './flags.ts';
+
+const asksForHelp = (args: readonly string[]): boolean => args.includes('--help') || args.includes('-h');
+
+function unknownCommand(program: Program, words: readonly string[]): UserError {
+  const known = Object.keys(program.commands).filter((name) => program.commands[name]?.summary);
+  const family = known.filter((name) => name.startsWith(`${words[0]} `));
+  if (family.length > 0) return new UserError(`Use ${family.map((name) => `"${program.name} ${name}"`).join(' or ')}.`);
+  const [word] = words;
+  const problem = word === undefined ? 'Name a command.' : `Unknown command "${word}".${suggestion(word, known)}`;
+  return new UserError(`${problem} See "${program.name} --help".`);
+}
+
+/** A program, or a first word such as `hooks`, that only groups commands. */
+async function listCommands(program: Program, args: readonly string[], io: Io): Promise<void> {
+  const words = args.filter((arg) => !arg.startsWith('-'));
+  const { commandList } = await import('./help.ts');
+  const list = commandList(program, words[0] === undefined ? '' : `${words[0]} `);
+  if (!asksForHelp(args) || list === '') throw unknownCommand(program, words);
+  const example = /^ {2}(\S+(?: \S+)?) {2}/m.exec(list)?.[1];
+  io.stdout.write(`Usage: ${program.name} <command> [flags]\n${list}\nExample:\n  ${program.name} ${example} --help\n`);
+}
+
+async function dispatch(program: Program, argv: readonly string[], io: Io, given: IoOptions): Promise<number> {
+  // pnpm passes on the `--` that npm needs before a script's flags.
+  const args = argv[0] === '--' ? argv.slice(1) : argv;
+  if (args[0] === '--version' || args[0] === '-v') {
+    io.stdout.write(`${VERSION}\n`);
+    return 0;
+  }
+  if (args[0] === 'help') return dispatch(program, [...args.slice(1), '--help'], io, given);
+  const candidates = args[0] === undefined || args[0].startsWith('-') ? [''] : [args.slice(0, 2).join(' '), args[0]];
+  const name = candidates.find((candidate) => Object.hasOwn(program.commands, candidate));
+  const entry = name === undefined ? undefined : program.commands[name];
+  if (name === undefined || !entry) {
+    await listCommands(program, args, io);
+    return 0;
+  }
+
+  const { command } = await entry.load();
+  const rest = args.slice(name === '' ? 0 : name.split(' ').length);
+  if (asksForHelp(rest)) {
+    io.stdout.write((await import('./help.ts')).helpFor(program, name, command));
+    return 0;
+  }
+  const usage = `${program.name} ${name}`.trim();
+  const { options, words } = parseFlags(command, rest, usage);
+  if (words.length > 0 && !command.words)
+    throw new UserError(`Unexpected argument "${words[0]}". See "${usage} --help".`);
+  return (await command.run({ ...options, ...command.words?.(words), ...given })).exitCode;
+}
+
+/** Runs one command line, and resolves to its exit code. */
+export async function main(program: Program, argv: readonly string[], options: IoOptions = {}): Promise<number> {
+  const body = async (io: Io): Promise<{ exitCode: number }> => ({
+    exitCode: await dispatch(program, argv, io, options),
+  });
+  return (await invoke(options, body, program.name)).exitCode;
+}

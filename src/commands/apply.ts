@@ -1,0 +1,15 @@
+import type { Creation } from '../core/creation.ts';
+import type { Io } from '../core/io.ts';
+import { writeCreation } from '../repo/writer.ts';
+import { diffChanges, type FileReport, fileReports, listChanges } from '../report/creation.ts';
+
+/** The last step of a command that edits a project: writes the files and lists them, or shows the diff. */
+export function applyCreation(creation: Creation, dryRun: boolean | undefined, io: Io): FileReport[] {
+  if (creation.files.every(({ action }) => action === 'keep')) io.stderr.write('Nothing to change.\n');
+  else if (dryRun) io.stderr.write(`${diffChanges(creation)}\nDry run: nothing was written.\n`);
+  else {
+    writeCreation(creation);
+    io.stderr.write(listChanges(creation));
+  }
+  return fileReports(creation);
+}

@@ -1,0 +1,45 @@
+import type { IoOptions } from '../core/io.ts';
+
+export interface Flag {
+  /**
+   * `boolean` also takes `--no-<name>`. `list` is comma-separated and may repeat. `repeated` collects each
+   * value whole. `integer` is 1 or more, and `number` is 0 or more.
+   */
+  readonly type: 'boolean' | 'string' | 'list' | 'repeated' | 'integer' | 'number';
+  readonly help: string;
+  /** The placeholder in the help, such as `ref`. */
+  readonly value?: string;
+  readonly choices?: readonly string[];
+  /** The flag's name, when it is not the option's in kebab case. */
+  readonly name?: string;
+  /** The help shows it as `--no-<name>`. */
+  readonly onByDefault?: true;
+}
+
+/** How the command line reaches one exported function. Help and shell completions come from this too. */
+export interface Command<Options extends IoOptions = IoOptions> {
+  /** What follows the command's name in the usage line, such as `[dir]`. */
+  readonly operands?: string;
+  readonly about: string;
+  readonly example: string;
+  /** By the option that each sets. */
+  readonly flags: { readonly [Key in keyof Options]?: Flag };
+  /** Turns the words that are not flags into options; throws `UserError` for bad ones. Without it, there may be none. */
+  words?(words: readonly string[]): Partial<Options>;
+  run(options: Options): Promise<{ readonly exitCode: number }>;
+}
+
+export interface CommandEntry {
+  /** One line for the list in the program's help. A command without one is for hooks only, and is not listed. */
+  readonly summary?: string;
+  readonly load: () => Promise<{ readonly command: Command }>;
+}
+
+/** Commands by the words that name them, such as `baseline diff`. The empty name is the default command. */
+export interface Program {
+  readonly name: string;
+  readonly commands: Readonly<Record<string, CommandEntry>>;
+}
+
+export const DRY_RUN_FLAG: Flag = { type: 'boolean', help: 'Show what would change, and write nothing' };
+export const JSON_FLAG: Flag = { type: 'boolean', help: 'Print the result as JSON on stdout' };

@@ -1,0 +1,81 @@
+import * as z from 'zod';
+
+import { PACK_NAMES } from '../core/slots.ts';
+
+const words = z.array(z.string());
+const globs = z.array(z.string().min(1));
+const seconds = z.number().min(0).describe('Seconds before the check is killed and fails. 0 is no limit.');
+const order = z
+  .union([z.enum(['first', 'any', 'middle', 'single', 'last']), z.number()])
+  .describe('When it runs: first, the main group (any, middle, 0), a numbered wave, single (alone) or last.');
+
+const commonFields = {
+  timeout: seconds.optional(),
+  order: order.optional(),
+  note: z.string().optional().describe('Free text, shown by doctor.'),
+  cache: z.boolean().optional().describe('false always runs the check.'),
+  inputs: globs.optional().describe('Your promise that the check reads only these files.'),
+  onRequest: z.boolean().optional().describe('Keeps it out of a run until --only, --include or --all asks for it.'),
+  fixArgs: words.optional().describe('The arguments for "checkride fix".'),
+  changedArgs: words.optional().describe('Added to the arguments under --changed.'),
+};
+
+export const SlotEntry = z.strictObject({
+  use: z.string().min(1).optional().describe("The adapter. Without it, the detected one or else the slot's default."),
+  args: words
+    .optional()
+    .describe("Replaces the adapter's default arguments. The flags for its report are always added."),
+  ...commonFields,
+});
+
+export const CustomEntry = z.strictObject({
+  command: z.string().min(1).describe('The program. It is started without a shell.'),
+  args: words.optional(),
+  detect: globs.optional().describe('Marker files. The check is skipped unless one exists.'),
+  description: z.string().optional(),
+  skipExitCode: z
+    .int()
+    .min(1)
+    .max(255)
+    .optional()
+    .describe('The exit code by which the command says it does not apply.'),
+  ...commonFields,
+});
+
+const Checks = z
+  .record(z.string(), z.union([z.string().min(1), z.literal(false), CustomEntry, SlotEntry]))
+  .describe('By slot: an adapter, false, or options. By any other name: a custom check.');
+
+const Target = z.strictObject({
+  lang: z.enum(PACK_NAMES).exclude(['repo']),
+  root: z.string().min(1).optional().describe('Its directory, from the project root. The default is the root itself.'),
+  checks: Checks.optional(),
+  include: globs.optional().describe('The files it covers, from its root. The default is all of them.'),
+  exclude: globs.optional(),
+});
+
+export const Config = z.strictObject({
+  $schema: z.string().optional(),
+  extends: z.union([z.string(), words]).optional().describe('Files or installed packages to inherit, left to right.'),
+  timeout: seconds.optional(),
+  changedBase: z.string().min(1).optional().describe('The ref that --changed compares with.'),
+  requirePins: z.boolean().optional().describe('Fails a check whose tool would come from PATH.'),
+  cacheIgnore: globs.optional().describe('Git-ignored paths that no check reads, such as logs.'),
+  gate: z
+    .strictObject({ only: words.optional(), skip: words.optional(), changed: z.boolean().optional() })
+    .optional()
+    .describe("Narrows what an agent's stop hook runs."),
+  packs: z
+    .partialRecord(z.enum(PACK_NAMES), z.strictObject({ checks: Checks.optional() }))
+    .optional()
+    .describe('Checks for every target of a language.'),
+  unclaimed: z.strictObject({ ignore: globs.optional() }).optional(),
+  targets: z.record(z.string(), Target).optional().describe('The parts of a repository of several languages.'),
+  checks: Checks.optional(),
+});
+
+export type Config = z.infer<typeof Config>;
+export type Checks = z.infer<typeof Checks>;
+export type CheckEntry = Checks[string];
+export type SlotEntry = z.infer<typeof SlotEntry>;
+export type CustomEntry = z.infer<typeof CustomEntry>;

@@ -1,0 +1,15 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+
+import manifest from '../../package.json' with { type: 'json' };
+
+export const VERSION: string = manifest.version;
+
+/** The directory of the running package, whether it runs from `src/` or from the bundle. */
+export function packageRoot(): string {
+  let directory = import.meta.dirname;
+  while (!existsSync(path.join(directory, 'templates')) && directory !== path.dirname(directory)) {
+    directory = path.dirname(directory);
+  }
+  return directory;
+}

@@ -1,0 +1,21 @@
+export interface Finding {
+  /** From the project root, with forward slashes; `null` when the tool names no file. */
+  readonly file: string | null;
+  /** Counts from 1; `null` for a finding about a whole file. */
+  readonly line: number | null;
+  /** Counts from 1. */
+  readonly column?: number;
+  readonly rule: string;
+  readonly message: string;
+  /** Whether it fails the check. A warning that the tool itself lets pass does not. */
+  readonly gates: boolean;
+  /** The message without the parts that change on edits elsewhere (counts, quoted types). The baseline keys on it. */
+  readonly stableMessage?: string;
+}
+
+/** `file:line:col`, as far as it is known. */
+export function locationOf({ file, line, column }: Finding): string {
+  if (file === null) return '';
+  if (line === null) return file;
+  return column === undefined ? `${file}:${line}` : `${file}:${line}:${column}`;
+}

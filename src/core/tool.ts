@@ -1,0 +1,48 @@
+export type PinSource =
+  'js-lockfile' | 'go-mod-tool' | 'rust-toolchain' | 'uv-lock' | 'tf-version' | 'mise' | 'override' | 'path';
+
+/** A program, and the name under which each pin source knows it. */
+export interface ToolSpec {
+  readonly bin: string;
+  /** The npm package that ships `bin`. */
+  readonly npm?: string;
+  /** The native binary behind the npm shim, given the package's real directory; `undefined` runs the shim. */
+  readonly native?: (packageDir: string) => string | undefined;
+  /** mise tool names that provide `bin`. The first is the one we advise. */
+  readonly mise?: readonly string[];
+  /** The package path in a `go.mod` tool directive. */
+  readonly goTool?: string;
+  /** Comes with the Rust toolchain, as this rustup component. */
+  readonly rustComponent?: string;
+  /** The distribution's name in `uv.lock`. */
+  readonly python?: string;
+  /** A file that pins its version, such as `.terraform-version`. */
+  readonly versionFile?: string;
+  /** Part of the machine, like a package manager or a custom command: `requirePins` lets it come from `PATH`. */
+  readonly ambient?: true;
+}
+
+/** The one copy of a tool that will run. */
+export interface ResolvedTool {
+  readonly bin: string;
+  /** An absolute program, then any arguments that must come before the tool's own. */
+  readonly command: readonly [string, ...string[]];
+  readonly pinSource: PinSource;
+  readonly version?: string;
+  /** Put at the front of `PATH`, so that what the tool starts is pinned too. */
+  readonly pathDirs?: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+  /** Absolute paths, other than `command`, whose change may mean that another copy should run. */
+  readonly evidence?: readonly string[];
+}
+
+/** A tool that cannot run. The check fails with this; it never skips. */
+export interface MissingTool {
+  readonly bin: string;
+  /** What is wrong, naming the pin if there is one. */
+  readonly missing: string;
+  /** The exact command that mends it. */
+  readonly install: string;
+  readonly pinSource?: PinSource;
+  readonly version?: string;
+}

@@ -1,0 +1,89 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { errorCode, UserError } from '../core/errors.ts';
+
+/** The most we read of a config, manifest or source file. */
+export const MAX_FILE_BYTES: number = 64 * 1024 * 1024;
+
+export function isAbsent(error: unknown): boolean {
+  const code = errorCode(error);
+  return code === 'ENOENT' || code === 'ENOTDIR';
+}
+
+/** Follows links. `undefined` when nothing is there. */
+export function statOf(file: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(file, { throwIfNoEntry: false });
+  } catch (error) {
+    if (isAbsent(error) || errorCode(error) === 'ELOOP' || errorCode(error) === 'ENAMETOOLONG') return undefined;
+    throw error;
+  }
+}
+
+export function isFile(file: string): boolean {
+  return statOf(file)?.isFile() ?? false;
+}
+
+export function isDirectory(file: string): boolean {
+  return statOf(file)?.isDirectory() ?? false;
+}
+
+/** `undefined` when the file does not exist. */
+export function readBytes(file: string, limit: number = MAX_FILE_BYTES): Buffer | undefined {
+  const stats = statOf(file);
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new UserError(`${file} is not a regular file. Move it away or replace it with a file.`);
+  if (stats.size > limit) {
+    throw new UserError(`${file} is larger than the limit of ${limit / 1024 / 1024} MB. Make it smaller.`);
+  }
+  try {
+    return fs.readFileSync(file);
+  } catch (error) {
+    if (isAbsent(error)) return undefined;
+    throw error;
+  }
+}
+
+/** UTF-8 without its byte order mark. `undefined` when the file does not exist. */
+export function readText(file: string, limit?: number): string | undefined {
+  const bytes = readBytes(file, limit);
+  return bytes && new TextDecoder().decode(bytes);
+}
+
+/** A name beside `file` that no other process uses. */
+export function temporaryBeside(file: string): string {
+  const unique = `${process.pid}-${Math.random().toString(36).slice(2, 8)}`;
+  return path.join(path.dirname(file), `.checkride-${unique}.tmp`);
+}
+
+/** For artifacts and state: a reader sees the old bytes or the new. Project files go through `writeCreation`. */
+export function writeAtomic(file: string, contents: string | Uint8Array): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  const temporary = temporaryBeside(file);
+  try {
+    fs.writeFileSync(temporary, contents);
+    fs.renameSync(temporary, file);
+  } catch (error) {
+    fs.rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** `directory`, then each directory above it. */
+export function ancestorsOf(directory: string): string[] {
+  const parent = path.dirname(directory);
+  return parent === directory ? [directory] : [directory, ...ancestorsOf(parent)];
+}
+
+/** Whether `file` is `directory` or lies under it. */
+export function isInside(directory: string, file: string): boolean {
+  const relative = path.relative(directory, file);
+  return relative !== '..' && !relative.startsWith('../') && !path.isAbsolute(relative);
+}
+
+/** Resolves the links in as much of the path as exists. */
+export function realPath(file: string): string {
+  if (statOf(file)) return fs.realpathSync.native(file);
+  return path.join(realPath(path.dirname(file)), path.basename(file));
+}

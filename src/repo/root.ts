@@ -1,0 +1,42 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { CONFIG_FILE } from '../core/names.ts';
+import { ancestorsOf } from './files.ts';
+
+/** Files that mark the top of a project, the surest first. */
+const ROOT_MARKERS: readonly (readonly string[])[] = [
+  [CONFIG_FILE],
+  [
+    'pnpm-workspace.yaml',
+    'go.work',
+    'pnpm-lock.yaml',
+    'package-lock.json',
+    'yarn.lock',
+    'bun.lock',
+    'bun.lockb',
+    'Cargo.lock',
+    'uv.lock',
+  ],
+  ['package.json', 'go.mod', 'Cargo.toml', 'pyproject.toml', 'setup.py', 'setup.cfg'],
+  ['.git'],
+];
+
+const holds = (directory: string, name: string): boolean => fs.existsSync(path.join(directory, name));
+
+/** The top of the git work tree that holds `cwd`, found without starting git. */
+export function findGitRoot(cwd: string): string | undefined {
+  return ancestorsOf(cwd).find((directory) => holds(directory, '.git'));
+}
+
+/** The project that `cwd` belongs to. The search never leaves the git repository. */
+export function findRoot(cwd: string): string {
+  const ancestors = ancestorsOf(cwd);
+  const gitRoot = findGitRoot(cwd);
+  const within = gitRoot === undefined ? ancestors : ancestors.slice(0, ancestors.indexOf(gitRoot) + 1);
+  for (const names of ROOT_MARKERS) {
+    const found = within.find((directory) => names.some((name) => holds(directory, name)));
+    if (found !== undefined) return found;
+  }
+  return cwd;
+}

@@ -1,0 +1,22 @@
+import { parse, TomlError } from 'smol-toml';
+
+import { UserError } from '../core/errors.ts';
+import { readText } from './files.ts';
+
+/** `name` is the file named in an error. */
+export function parseToml(text: string, name: string): Record<string, unknown> {
+  try {
+    return parse(text.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw new UserError(
+      `${name}:${error.line}:${error.column}: ${error.message.split('\n')[0]}. Fix the syntax there.`,
+    );
+  }
+}
+
+/** `undefined` when the file does not exist. */
+export function readToml(file: string): Record<string, unknown> | undefined {
+  const text = readText(file);
+  return text === undefined ? undefined : parseToml(text, file);
+}

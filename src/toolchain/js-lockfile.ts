@@ -1,0 +1,77 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import type { ResolvedTool, ToolSpec } from '../core/tool.ts';
+import { stringAt } from '../core/unknown.ts';
+import { ancestorsOf, isFile, isInside } from '../repo/files.ts';
+import { readPackageJson } from '../repo/package-json.ts';
+import { findGitRoot } from '../repo/root.ts';
+import { findOnPath } from './path.ts';
+import type { Pin, PinContext } from './pin.ts';
+
+/** Where a dependency may be declared or hoisted to: from `cwd` up to the top of the repository. */
+export function packageDirectories({ root, cwd }: Pick<PinContext, 'root' | 'cwd'>): string[] {
+  const top = findGitRoot(root) ?? root;
+  return ancestorsOf(cwd).filter((directory) => isInside(top, directory));
+}
+
+function isNodeScript(file: string): boolean {
+  const head = Buffer.alloc(64);
+  const descriptor = fs.openSync(file, 'r');
+  fs.readSync(descriptor, head);
+  fs.closeSync(descriptor);
+  return /\.[cm]?js$/.test(file) || /^#!.*\bnode\b/.test(head.toString('latin1'));
+}
+
+/** The package's own entry point, which spares a shell shim and pins the Node that runs it. */
+function fromPackage(tool: ToolSpec, link: string): ResolvedTool | undefined {
+  const manifest = readPackageJson(link)?.raw;
+  const entry = stringAt(manifest, 'bin', tool.bin) ?? stringAt(manifest, 'bin');
+  if (entry === undefined) return undefined;
+  const packageDir = fs.realpathSync(link);
+  const program = tool.native?.(packageDir) ?? path.join(packageDir, entry);
+  if (!isFile(program)) return undefined;
+  const version = stringAt(manifest, 'version');
+  return {
+    bin: tool.bin,
+    command: isNodeScript(program) ? [process.execPath, program] : [program],
+    pinSource: 'js-lockfile',
+    evidence: [path.join(link, 'package.json')],
+    ...(version === undefined ? {} : { version }),
+  };
+}
+
+function installedIn(directory: string, tool: ToolSpec): ResolvedTool | undefined {
+  const fromOwnPackage = tool.npm && fromPackage(tool, path.join(directory, 'node_modules', tool.npm));
+  if (fromOwnPackage) return fromOwnPackage;
+  const shim = path.join(directory, 'node_modules', '.bin', tool.bin);
+  return isFile(shim) ? { bin: tool.bin, command: [shim], pinSource: 'js-lockfile' } : undefined;
+}
+
+/** A package that the project installs. */
+export const jsLockfilePin: Pin = async (tool, context) => {
+  if (context.staticOnly || (tool.npm === undefined && !tool.ambient) || tool.bin.includes('/')) return undefined;
+  const directories = packageDirectories(context);
+  const declaredAs = tool.npm ?? tool.bin;
+  const declared = directories.map((directory) => readPackageJson(directory)?.dependencies[declaredAs]).find(Boolean);
+
+  const plugAndPlay = directories.map((directory) => path.join(directory, '.pnp.cjs')).find(isFile);
+  const yarn = plugAndPlay && declared && findOnPath('yarn', context);
+  if (yarn) {
+    const isLocal = readPackageJson(context.cwd)?.dependencies[declaredAs] !== undefined;
+    const command = [yarn, 'run', ...(isLocal ? [] : ['--top-level']), '--binaries-only', tool.bin] as const;
+    return { bin: tool.bin, command, pinSource: 'js-lockfile', evidence: [plugAndPlay] };
+  }
+
+  for (const directory of directories) {
+    const installed = installedIn(directory, tool);
+    if (installed) return installed;
+  }
+  if (declared === undefined) return undefined;
+  return {
+    bin: tool.bin,
+    missing: `package.json pins ${declaredAs} ${declared}, but it is not installed`,
+    install: `${context.packageManager ?? 'npm'} install`,
+    pinSource: 'js-lockfile',
+  };
+};

@@ -1,0 +1,28 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { isFile, isInside, realPath } from '../repo/files.ts';
+import type { PinContext } from './pin.ts';
+
+function isProgram(file: string): boolean {
+  try {
+    fs.accessSync(file, fs.constants.X_OK);
+    return isFile(file);
+  } catch {
+    return false;
+  }
+}
+
+/** A static-only run takes nothing from the checkout, even when `PATH` leads into it. */
+export function findOnPath(
+  bin: string,
+  context: Pick<PinContext, 'root' | 'cwd' | 'env' | 'staticOnly'>,
+): string | undefined {
+  const directories = bin.includes('/') ? [''] : (context.env['PATH'] ?? '').split(path.delimiter).filter(Boolean);
+  return directories
+    .map((directory) => path.resolve(context.cwd, directory, bin))
+    .find(
+      (file) =>
+        isProgram(file) && !(context.staticOnly && [file, realPath(file)].some((at) => isInside(context.root, at))),
+    );
+}

@@ -1,0 +1,23 @@
+import type { Env } from '../core/io.ts';
+import type { PackageManager } from '../core/slots.ts';
+import type { MissingTool, ResolvedTool, ToolSpec } from '../core/tool.ts';
+
+export interface PinContext {
+  /** The project root; absolute. */
+  readonly root: string;
+  /** Where the check runs; absolute. */
+  readonly cwd: string;
+  readonly env: Env;
+  readonly signal: AbortSignal | undefined;
+  readonly packageManager: PackageManager | undefined;
+  readonly requirePins: boolean;
+  /** A reviewer's `mise.toml`, absolute. Its versions win, and the repository's own mise files are not read. */
+  readonly pinsFile: string | undefined;
+  /** Nothing that the checkout supplies may be started, or chosen as a tool. */
+  readonly staticOnly: boolean;
+  /** Shares one look-up, such as a call of mise, among all the tools of a plan. */
+  once<T>(key: string, lookUp: () => Promise<T>): Promise<T>;
+}
+
+/** One link of the pin chain. `undefined` means that it declares no such pin, and the next link is asked. */
+export type Pin = (tool: ToolSpec, context: PinContext) => Promise<ResolvedTool | MissingTool | undefined>;

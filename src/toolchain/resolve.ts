@@ -1,0 +1,31 @@
+import type { MissingTool, ResolvedTool, ToolSpec } from '../core/tool.ts';
+import { jsLockfilePin } from './js-lockfile.ts';
+import { addCommand } from './package-manager.ts';
+import { findOnPath } from './path.ts';
+import type { Pin, PinContext } from './pin.ts';
+
+/** The first link that declares the tool decides, even when its copy cannot run. */
+const PIN_CHAIN: readonly Pin[] = [jsLockfilePin];
+
+function howToPin(tool: ToolSpec, { packageManager }: PinContext): string {
+  if (tool.npm && packageManager) return addCommand(packageManager, [tool.npm]);
+  const miseName = tool.mise?.[0] ?? (tool.npm && `npm:${tool.npm}`);
+  return miseName ? `mise use --pin ${miseName}` : `install ${tool.bin} and put it on PATH`;
+}
+
+/** Finds the one copy of a tool that may run. It never downloads or installs. */
+export async function resolveTool(tool: ToolSpec, context: PinContext): Promise<ResolvedTool | MissingTool> {
+  for (const pin of PIN_CHAIN) {
+    // oxlint-disable-next-line no-await-in-loop -- a later link must not be asked once an earlier one declares the tool
+    const pinned = await pin(tool, context);
+    if (pinned) return pinned;
+  }
+  const { bin } = tool;
+  const install = howToPin(tool, context);
+  if (context.requirePins && !tool.ambient)
+    return { bin, missing: `nothing pins ${bin}, and requirePins is on`, install };
+  const program = findOnPath(bin, context);
+  return program
+    ? { bin, command: [program], pinSource: 'path' }
+    : { bin, missing: `${bin} is not installed`, install };
+}

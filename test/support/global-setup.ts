@@ -1,0 +1,15 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+
+/** Builds the bundle, and gives the run one temporary directory that is removed at its end. */
+export default function setup() {
+  if (process.env.CHECKRIDE_TEST_TMP) return undefined;
+  execFileSync(process.execPath, ['scripts/build.ts'], { stdio: 'inherit' });
+  const directory = realpathSync(mkdtempSync(path.join(tmpdir(), 'checkride-test-')));
+  process.env.CHECKRIDE_TEST_TMP = directory;
+  return () => {
+    if (!process.env.KEEP_TEST_FILES) rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
+  };
+}
