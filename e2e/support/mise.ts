@@ -1,0 +1,74 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import type { TestContext } from 'vitest';
+
+import { cleanEnv, project } from '../../test/support/project.ts';
+import { mustRun, npmTools, provisionOnce, TOOL_CACHE } from './provision.ts';
+
+const MISE_PACKAGE = `@jdxcode/mise-${process.platform}-${process.arch}`;
+const MISE_VERSION = '2026.9.15';
+const MISE_HOME = path.join(TOOL_CACHE, `mise-${MISE_VERSION}`);
+
+/** Tools whose name in mise differs from their package's on conda-forge. */
+const CONDA_NAMES: Record<string, string> = { shfmt: 'go-shfmt' };
+
+export interface MiseTools {
+  /** For `Project.env`: mise is on PATH and has the tools installed. The tools themselves are not on PATH. */
+  env: Record<string, string>;
+  /** The same, with the tools first on PATH, for a project that pins nothing. */
+  onPath: Record<string, string>;
+  /** The directory that holds each tool's programs. */
+  bins: Record<string, string>;
+}
+
+/** Real mise with private directories, which takes each of `names` from conda-forge. */
+async function miseEnv(names: string[]): Promise<Record<string, string>> {
+  const modules = await npmTools({ [MISE_PACKAGE]: MISE_VERSION });
+  const backends = names.map((name) => [
+    `MISE_BACKENDS_${name.toUpperCase().replaceAll('-', '_')}`,
+    `conda:${CONDA_NAMES[name] ?? name}`,
+  ]);
+  return {
+    PATH: [path.join(modules, MISE_PACKAGE, 'bin'), cleanEnv().PATH].join(path.delimiter),
+    MISE_DATA_DIR: path.join(MISE_HOME, 'data'),
+    MISE_CACHE_DIR: path.join(MISE_HOME, 'cache'),
+    MISE_CONFIG_DIR: path.join(MISE_HOME, 'config'),
+    MISE_STATE_DIR: path.join(process.env.CHECKRIDE_TEST_TMP ?? MISE_HOME, 'mise-state'),
+    MISE_USE_VERSIONS_HOST: '0',
+    MISE_DISABLE_UPDATE_WARNING: '1',
+    ...Object.fromEntries(backends),
+  };
+}
+
+async function install(name: string, version: string, env: Record<string, string>) {
+  const record = await provisionOnce(path.join(MISE_HOME, 'provisioned', `${name}-${version}`), async (empty) => {
+    await mustRun(project(), ['mise', 'install', '--yes', `${name}@${version}`], { env });
+    const { stdout } = await mustRun(project(), ['mise', 'bin-paths', `${name}@${version}`], { env });
+    fs.writeFileSync(path.join(empty, 'bin'), stdout.split('\n')[0]);
+  });
+  return fs.readFileSync(path.join(record, 'bin'), 'utf8');
+}
+
+/** Gives what `provision` makes. When it fails, that is a failure under CI, and elsewhere a loud skip. */
+export async function orSkip<Value>(context: TestContext, what: string, provision: () => Promise<Value>) {
+  try {
+    return await provision();
+  } catch (error) {
+    if (process.env.CI) throw error;
+    const note = `${what} could not be installed. Connect to the npm registry and conda-forge, then run the tests again.`;
+    process.stderr.write(`\nSKIPPED ${context.task.name}: ${note}\n${String(error)}\n`);
+    return context.skip(note);
+  }
+}
+
+/** Installs exact versions of tools through real mise: `test('…', async (t) => { await miseTools(t, { go: '1.26.1' }) })`. */
+export function miseTools(context: TestContext, versions: Record<string, string>): Promise<MiseTools> {
+  const tools = Object.entries(versions);
+  return orSkip(context, `mise with ${tools.map((tool) => tool.join('@')).join(', ')}`, async () => {
+    const env = await miseEnv(Object.keys(versions));
+    const bins: Record<string, string> = {};
+    for (const [name, version] of tools) bins[name] = await install(name, version, env);
+    return { env, bins, onPath: { ...env, PATH: [...Object.values(bins), env.PATH].join(path.delimiter) } };
+  });
+}
