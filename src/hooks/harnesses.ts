@@ -1,0 +1,100 @@
+import { CLIENT_TIMEOUT_SECONDS, type HarnessName, HOOK_SCRIPT, type HookName } from './names.ts';
+import type { HookEntry, SettingsFile } from './settings.ts';
+
+/** One coding agent's client: where its hooks go, and what they are called there. */
+export interface Harness {
+  readonly settings: SettingsFile;
+  /** Files that show a repository is used with it. */
+  readonly markers: readonly string[];
+  /** The file it reads in place of `AGENTS.md`, and the line that imports that. */
+  readonly instructions?: { readonly file: string; readonly title: string; readonly line: string };
+  readonly events: Readonly<Record<HookName, string>>;
+  /** Matches the tools that write a file by name. */
+  readonly editTools: string;
+  /** The project's directory, in shell syntax. Without it, the script is looked for from the working directory up. */
+  readonly projectDir?: string;
+  /** The handler's keys that set its time limit. */
+  timeout(seconds: number): Record<string, number>;
+  /** More keys for the gate's handler. */
+  readonly gateKeys?: Readonly<Record<string, unknown>>;
+  /** What the user must do before its hooks run. */
+  readonly advice?: string;
+}
+
+const CLAUDE_EVENTS = { gate: 'Stop', dirty: 'UserPromptSubmit', protect: 'PreToolUse' };
+
+export const HARNESSES: Readonly<Record<HarnessName, Harness>> = {
+  claude: {
+    settings: { path: '.claude/settings.json' },
+    markers: [],
+    instructions: { file: 'CLAUDE.md', title: 'Claude Code', line: '@AGENTS.md' },
+    events: CLAUDE_EVENTS,
+    editTools: 'Edit|MultiEdit|Write|NotebookEdit',
+    projectDir: '${CLAUDE_PROJECT_DIR:-.}',
+    timeout: (timeout) => ({ timeout }),
+  },
+  cursor: {
+    settings: { path: '.cursor/hooks.json', isFlat: true, skeleton: { version: 1 } },
+    markers: ['.cursor', '.cursorrules'],
+    events: { gate: 'stop', dirty: 'beforeSubmitPrompt', protect: 'preToolUse' },
+    editTools: 'Write|Delete',
+    projectDir: '.',
+    timeout: (timeout) => ({ timeout }),
+    // Its default of 5 would end the turn before the gate's own cap, with no word to the user.
+    gateKeys: { loop_limit: 12 },
+  },
+  codex: {
+    settings: { path: '.codex/hooks.json' },
+    markers: ['.codex'],
+    events: CLAUDE_EVENTS,
+    editTools: 'apply_patch',
+    timeout: (timeout) => ({ timeout }),
+    advice: 'Codex runs new hooks only once you trust them: open /hooks in Codex.',
+  },
+  gemini: {
+    settings: { path: '.gemini/settings.json' },
+    markers: ['.gemini', 'GEMINI.md'],
+    instructions: { file: 'GEMINI.md', title: 'Gemini CLI', line: '@./AGENTS.md' },
+    events: { gate: 'AfterAgent', dirty: 'BeforeAgent', protect: 'BeforeTool' },
+    editTools: 'write_file|replace',
+    projectDir: '${GEMINI_PROJECT_DIR}',
+    timeout: (seconds) => ({ timeout: seconds * 1000 }),
+  },
+  copilot: {
+    settings: { path: '.github/hooks/checkride.json', isFlat: true, commandKey: 'bash', skeleton: { version: 1 } },
+    markers: ['.github/copilot-instructions.md', '.github/instructions', '.github/hooks'],
+    events: { gate: 'agentStop', dirty: 'userPromptSubmitted', protect: 'preToolUse' },
+    editTools: 'create|edit|apply_patch|str_replace_editor',
+    timeout: (timeoutSec) => ({ timeoutSec }),
+  },
+};
+
+/** A deleted script must not open the gate. This blocks once, having no state to count in. */
+function whenScriptIsGone(harness: HarnessName): string {
+  const reason = `checkride gate: could not run ${HOOK_SCRIPT}. Restore that file.`;
+  const answer = harness === 'cursor' ? { followup_message: reason } : { decision: 'block', reason };
+  const quoted = JSON.stringify(JSON.stringify(answer));
+  return `grep -Eq "(stop_hook_active.: ?true|loop_count.: ?[1-9])" || echo ${quoted}`;
+}
+
+function commandFor(harness: HarnessName, hook: HookName): string {
+  const { projectDir } = HARNESSES[harness];
+  const fallback = hook === 'gate' ? whenScriptIsGone(harness) : 'true';
+  const run = `sh "${projectDir ?? '$d'}/${HOOK_SCRIPT}" ${hook} ${harness} || ${fallback}`;
+  if (projectDir !== undefined) return run;
+  // The client may hand this line to the user's own shell, which need not be POSIX.
+  return `sh -c 'd=$PWD; until [ -f "$d/${HOOK_SCRIPT}" ] || [ -z "$d" ]; do d=\${d%/*}; done; ${run}'`;
+}
+
+export function entryFor(harness: HarnessName, hook: HookName): HookEntry {
+  const client = HARNESSES[harness];
+  const extra =
+    hook === 'gate' ? { ...client.timeout(CLIENT_TIMEOUT_SECONDS), ...client.gateKeys } : client.timeout(60);
+  const matcher = hook === 'protect' ? { matcher: client.editTools } : {};
+  return { event: client.events[hook], command: commandFor(harness, hook), extra, ...matcher };
+}
+
+/** Whether a command line in a client's settings runs that hook of ours. */
+export function runsHook(command: string, hook: HookName): boolean {
+  return command.includes(`${HOOK_SCRIPT}" ${hook} `);
+}

@@ -1,0 +1,76 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { packageRoot } from '../core/build.ts';
+import type { PackageManager } from '../core/slots.ts';
+import type { Draft } from '../repo/draft.ts';
+import { entryFor, type Harness, HARNESSES, runsHook } from './harnesses.ts';
+import { HARNESS_NAMES, type HarnessName, HOOK_NAMES, HOOK_SCRIPT, type HookName } from './names.ts';
+import { hookCommands, setHookEntries } from './settings.ts';
+import { spellingOf } from './spelling.ts';
+import { AGENTS_FILE, appendParagraph, notesIn, renderStanza, stanzaIn, withStanza } from './stanza.ts';
+
+export interface AgentOptions {
+  /** With the draft's `package.json` or `mise.toml`, it decides how the command is spelled. */
+  readonly packageManager: PackageManager | undefined;
+  /** More paragraphs for the stanza, in plain Markdown. Without this, those it has now are kept. */
+  readonly notes?: readonly string[] | undefined;
+  /** The default is `detectHarnesses`. */
+  readonly harnesses?: readonly HarnessName[] | undefined;
+  /** The default is all of them. */
+  readonly hooks?: readonly HookName[] | undefined;
+  /** Leaves out `gate`, for a repository that is not green yet. */
+  readonly holdGate?: boolean | undefined;
+  /** Replaces a stanza that the user has edited. */
+  readonly force?: boolean | undefined;
+}
+
+/** Claude Code, and each other client that the repository shows signs of. */
+export function detectHarnesses(draft: Draft): HarnessName[] {
+  return HARNESS_NAMES.filter((name) => name === 'claude' || HARNESSES[name].markers.some((file) => draft.has(file)));
+}
+
+function addImport(draft: Draft, { file, title, line }: NonNullable<Harness['instructions']>): void {
+  draft.edit(file, (text) => {
+    // A file that holds the stanza is `AGENTS.md` itself, through a link.
+    const isLoaded = text !== undefined && (/(^|\s)@(\.\/)?AGENTS\.md(\s|$)/.test(text) || stanzaIn(text));
+    return isLoaded ? undefined : appendParagraph(text, title, line);
+  });
+}
+
+function isAnyOf(hooks: readonly HookName[]): (command: string) => boolean {
+  return (command) => hooks.some((hook) => runsHook(command, hook));
+}
+
+/** Adds hooks, and leaves any others in place. */
+export function addHooks(draft: Draft, hooks: readonly HookName[], harnesses: readonly HarnessName[]): void {
+  if (hooks.length === 0 || harnesses.length === 0) return;
+  const script = fs.readFileSync(path.join(packageRoot(), 'templates/agents/hook.sh'), 'utf8');
+  draft.write(HOOK_SCRIPT, script, { executable: true });
+  for (const harness of harnesses) {
+    const entries = HOOK_NAMES.filter((hook) => hooks.includes(hook)).map((hook) => entryFor(harness, hook));
+    setHookEntries(draft, HARNESSES[harness].settings, isAnyOf(hooks), entries);
+  }
+}
+
+/** Removes hooks, and with the last of them the script. */
+export function removeHooks(draft: Draft, hooks: readonly HookName[], harnesses: readonly HarnessName[]): void {
+  for (const harness of harnesses) setHookEntries(draft, HARNESSES[harness].settings, isAnyOf(hooks), []);
+  const commands = HARNESS_NAMES.flatMap((harness) => hookCommands(draft, HARNESSES[harness].settings));
+  if (!commands.some((command) => command.includes(HOOK_SCRIPT))) draft.remove(HOOK_SCRIPT);
+}
+
+/** The stanza, the imports that load it, and the hooks. Call it once the draft has its `package.json` or `mise.toml`. */
+export function addAgentFiles(draft: Draft, options: AgentOptions): void {
+  const harnesses = options.harnesses ?? detectHarnesses(draft);
+  const spelling = spellingOf(draft, options.packageManager);
+  draft.edit(AGENTS_FILE, (text) =>
+    withStanza(text, renderStanza(spelling, options.notes ?? notesIn(text ?? '')), options.force ?? false),
+  );
+  for (const harness of new Set<HarnessName>(['claude', ...harnesses])) {
+    const { instructions } = HARNESSES[harness];
+    if (instructions) addImport(draft, instructions);
+  }
+  const hooks = (options.hooks ?? HOOK_NAMES).filter((hook) => hook !== 'gate' || !options.holdGate);
+  addHooks(draft, hooks, harnesses);
+}
