@@ -3,6 +3,9 @@ import fs from 'node:fs';
 
 import { globbySync } from 'globby';
 
+import manifest from '../package.json' with { type: 'json' };
+import { FILE_LIST } from '../src/scaffold/runtime.ts';
+
 const SOURCES = [
   'src',
   'generators',
@@ -22,11 +25,18 @@ function hashSources(): string {
   return hash.digest('hex').slice(0, 16);
 }
 
+/** What `init` vendors. It is listed here because package managers add files to an installed package. */
+function listRuntimeFiles(): void {
+  const files = globbySync([...manifest.files, 'package.json', 'LICENSE'], { dot: true });
+  fs.writeFileSync(FILE_LIST, `${[...files, FILE_LIST, BUILD_ID_FILE].toSorted().join('\n')}\n`);
+}
+
 const buildId = hashSources();
 // Tests run the bundle while `npm pack` asks for a build, so one that is up to date is left alone.
 if (!fs.existsSync(BUILD_ID_FILE) || fs.readFileSync(BUILD_ID_FILE, 'utf8') !== buildId) {
   const { build } = await import('tsup');
   await build({ config: 'tsup.config.ts' });
   fs.rmSync('dist/metafile-esm.json');
+  listRuntimeFiles();
   fs.writeFileSync(BUILD_ID_FILE, buildId);
 }

@@ -6,6 +6,7 @@ export type { FileReport } from './report/creation.ts';
 // checking
 
 // setting up
+export { type InitOptions, type InitResult, runInit } from './commands/init.ts';
 
 // baseline
 

@@ -8,6 +8,7 @@ export const CHECKRIDE: Program = {
     // checking
 
     // setting up
+    init: { summary: 'Create a project, or adopt the one that is there', load: () => import('../commands/init.ts') },
 
     // adopting
 

@@ -1,0 +1,67 @@
+import { deepMerge } from '../src/config/merge.ts';
+import { UserError } from '../src/core/errors.ts';
+import type { Language, SlotName } from '../src/core/slots.ts';
+import { suggestion } from '../src/core/suggest.ts';
+import { ADDABLE_BLOCKS } from './blocks/addable.ts';
+import type { Block, Inputs, Parts, Shape, Table } from './model.ts';
+import { type RenderedFile, renderFiles } from './render.ts';
+import { SHAPES } from './shapes/all.ts';
+
+export interface Rendering {
+  readonly files: readonly RenderedFile[];
+  readonly parts: Parts;
+}
+
+/** Without a name, the language's first shape. */
+export function findShape(lang: Language, name?: string): Shape {
+  const shapes = SHAPES.filter((shape) => shape.lang === lang);
+  const found = shapes.find((shape) => name === undefined || shape.name === name);
+  if (found) return found;
+  if (shapes.length === 0) throw new UserError(`init cannot create a ${lang} project. Choose another --lang.`);
+  const names = shapes.map((shape) => shape.name);
+  throw new UserError(`--shape takes ${names.join(', ')} for ${lang}, not "${name}".${suggestion(name ?? '', names)}`);
+}
+
+/** The block that sets up a slot for a language. */
+export function blockForSlot(slot: SlotName, lang: Language): Block {
+  const offered = ADDABLE_BLOCKS.filter((block) => block.langs?.includes(lang) ?? true);
+  const found = offered.find((block) => block.slot === slot);
+  if (found) return found;
+  const slots = new Set(offered.map((block) => block.slot));
+  throw new UserError(`--add cannot set up "${slot}" for ${lang}. It takes ${[...slots].join(', ')}.`);
+}
+
+function partsOf(blocks: readonly Block[], inputs: Inputs): Parts {
+  const provided = blocks.map((block) => block.provide?.(inputs) ?? {});
+  const list = <Item>(pick: (parts: Partial<Parts>) => readonly Item[] | undefined): Item[] => [
+    ...new Set(provided.flatMap((parts) => pick(parts) ?? [])),
+  ];
+  const table = (key: 'packageJson' | 'mise' | 'checks' | 'config'): Table =>
+    Object(provided.reduce<unknown>((merged, parts) => deepMerge(merged, parts[key]), {}));
+  return {
+    files: list((parts) => parts.files),
+    devDependencies: Object.fromEntries(list((parts) => Object.entries(parts.devDependencies ?? {}))),
+    packageJson: table('packageJson'),
+    mise: table('mise'),
+    checks: table('checks'),
+    config: table('config'),
+    agents: list((parts) => parts.agents),
+    ignore: list((parts) => parts.ignore),
+    words: list((parts) => parts.words),
+    ciSteps: list((parts) => parts.ciSteps),
+  };
+}
+
+/** The blocks' files, and their parts. Parts that none of these blocks assembles are the caller's to place. */
+export async function renderBlocks(blocks: readonly Block[], inputs: Inputs): Promise<Rendering> {
+  const parts = partsOf(blocks, inputs);
+  const assembled = blocks.flatMap((block) => block.assemble?.(parts, inputs) ?? []);
+  return { parts, files: await renderFiles([...parts.files, ...assembled], inputs) };
+}
+
+/** Every file of a new project, from its answers alone. It reads nothing of the project, and writes nothing. */
+export function renderProject(inputs: Inputs): Promise<Rendering> {
+  const { blocks } = findShape(inputs.lang, inputs.shape);
+  const missing = inputs.add.filter((slot) => !blocks.some((block) => block.slot === slot));
+  return renderBlocks([...blocks, ...new Set(missing.map((slot) => blockForSlot(slot, inputs.lang)))], inputs);
+}

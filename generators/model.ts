@@ -1,0 +1,117 @@
+import type { Language, PackageManager, SlotName } from '../src/core/slots.ts';
+
+/** The shape of a repository that `init` adopted and did not create. */
+export const ADOPTED = 'existing';
+
+/** A published copy of checkride, from `--runtime`. */
+export interface PublishedRuntime {
+  readonly package: string;
+  readonly version: string;
+}
+
+/** Everything that `init` was told or chose, defaults included. The manifest records it, so it is plain data. */
+export interface Answers {
+  readonly lang: Language;
+  /** One of the language's shapes, or `ADOPTED`. */
+  readonly shape: string;
+  readonly name: string;
+  /** TypeScript: the npm scope, without its `@`. */
+  readonly scope?: string | undefined;
+  /** Go: the module path. */
+  readonly module?: string | undefined;
+  /** An SPDX expression, or `UNLICENSED`. */
+  readonly license: string;
+  readonly author?: string | undefined;
+  readonly year: number;
+  readonly pm?: PackageManager | undefined;
+  readonly runtime?: PublishedRuntime | undefined;
+  /** Slots that `--add` set up, beyond the shape's own. */
+  readonly add: readonly SlotName[];
+  readonly ci: boolean;
+  /** Absent is every hook. */
+  readonly hooks?: readonly string[] | undefined;
+  /** Absent is Claude Code and the clients that are detected. */
+  readonly harnesses?: readonly string[] | undefined;
+}
+
+/** What blocks and templates see. */
+export interface Inputs extends Answers {
+  /** The vendored runtime, from the project root. Absent when the project gets checkride another way. */
+  readonly tarball: string | undefined;
+}
+
+interface Ownership {
+  /** The user's from the start: the manifest keeps no base for it, and `upgrade` never touches it. */
+  readonly starter?: true;
+  readonly executable?: true;
+}
+
+export type FileSource = Ownership &
+  (
+    | {
+        /**
+         * A file or directory of the package, such as `templates/ts/flat` or `rules/go`. A name that ends in `.hbs`
+         * is rendered and loses that ending; any other is copied. Names may hold `{{name}}`.
+         */
+        readonly from: string;
+        /** Where that file or directory lands. The default is the project root. */
+        readonly to?: string;
+        /** Values for the templates, beyond the inputs. */
+        readonly values?: Readonly<Record<string, unknown>>;
+      }
+    | { readonly path: string; readonly text: string }
+    /** Written as JSON, YAML or TOML, by its extension. */
+    | { readonly path: string; readonly data: unknown }
+  );
+
+export type Table = Readonly<Record<string, unknown>>;
+
+/** What blocks put into the files they share. Lists are joined and tables merged, in the order of the blocks. */
+export interface Parts {
+  readonly files: readonly FileSource[];
+  /** Exact npm versions. */
+  readonly devDependencies: Readonly<Record<string, string>>;
+  /** Other keys of the root `package.json`, such as `scripts`. */
+  readonly packageJson: Table;
+  /** Keys of `mise.toml`, such as `tools`. */
+  readonly mise: Table;
+  /** Entries of the config's `checks`. In a project of one target, that target gets those of its language. */
+  readonly checks: Table;
+  /** Other keys of `checkride.config.json`. */
+  readonly config: Table;
+  /** One-line conventions for the AGENTS.md stanza. */
+  readonly agents: readonly string[];
+  /** Lines of `.gitignore`. */
+  readonly ignore: readonly string[];
+  /** Text whose words the spell checker must accept. */
+  readonly words: readonly string[];
+  /** GitHub Actions steps between the checkout and the check. */
+  readonly ciSteps: readonly Table[];
+}
+
+/** One tool or one concern. Both functions are pure: the same inputs give the same files. */
+export interface Block {
+  /** `--add <slot>` finds it by this. */
+  readonly slot?: SlotName;
+  /** The languages that `--add` offers it for. Absent is all of them. */
+  readonly langs?: readonly Language[];
+  provide?(inputs: Inputs): Partial<Parts>;
+  /** Files built from what all the blocks provided. */
+  assemble?(parts: Parts, inputs: Inputs): readonly FileSource[];
+}
+
+export type CommandLine = readonly [string, ...string[]];
+
+export interface Shape {
+  readonly lang: Language;
+  readonly name: string;
+  /** One line for the wizard. */
+  readonly description: string;
+  readonly blocks: readonly Block[];
+  /** Throws `UserError` for answers that the language refuses, and fills its own defaults. */
+  resolve?(answers: Answers): Answers;
+  /** The steps that need the network. `init` prints them, and `--install` runs them. */
+  install(answers: Answers): readonly CommandLine[];
+  /** The daily command. */
+  check(answers: Answers): CommandLine;
+}

@@ -1,0 +1,68 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { globbySync } from 'globby';
+import Handlebars from 'handlebars';
+import nodePlop, { type NodePlopAPI } from 'node-plop';
+
+import { packageRoot } from '../src/core/build.ts';
+import { UserError } from '../src/core/errors.ts';
+import { compareText, shellWord } from '../src/core/text.ts';
+import { isFile } from '../src/repo/files.ts';
+import type { FileSource } from './model.ts';
+import { serialize } from './serialize.ts';
+
+export interface RenderedFile {
+  readonly path: string;
+  readonly contents: string;
+  readonly starter: boolean;
+  readonly executable: boolean;
+}
+
+type Fill = (template: string, values: object) => string;
+
+const CASE_HELPERS = ['camelCase', 'pascalCase', 'snakeCase', 'kebabCase', 'constantCase'];
+
+/** Plop's own renderer escapes HTML and blanks unknown names, so templates get a Handlebars that does neither. */
+function fillerFor(plop: NodePlopAPI): Fill {
+  const handlebars = Handlebars.create();
+  for (const name of CASE_HELPERS) handlebars.registerHelper(name, (text) => plop.getHelper(name)(text));
+  handlebars.registerHelper({
+    json: (value) => JSON.stringify(value),
+    shell: (word) => shellWord(String(word)),
+    markdown: (text) => String(text).replaceAll(/[\\`*_[\]<>#&|~]/g, String.raw`\$&`),
+    eq: (left, right) => left === right,
+  });
+  return (template, values) => handlebars.compile(template, { noEscape: true, strict: true })(values);
+}
+
+function textsOf(source: FileSource, inputs: object, fill: Fill): [file: string, text: string][] {
+  if ('text' in source) return [[source.path, source.text]];
+  if ('data' in source) return [[source.path, serialize(source.path, source.data)]];
+  const from = path.join(packageRoot(), source.from);
+  const values = { ...inputs, ...source.values };
+  const names = isFile(from) ? [''] : globbySync('**', { cwd: from, dot: true });
+  if (names.length === 0) throw new Error(`${from} is missing. Reinstall checkride.`);
+  return names.map((name) => {
+    const file = path.join(from, name);
+    const text = fs.readFileSync(file, 'utf8');
+    const to = path.posix.join(source.to ?? (name === '' ? path.basename(from) : ''), fill(name, values));
+    return [to.replace(/\.hbs$/, ''), file.endsWith('.hbs') ? fill(text, values) : text];
+  });
+}
+
+/** Runs the sources as plop actions that collect in memory. Of two for one path, the later wins. */
+export async function renderFiles(sources: readonly FileSource[], inputs: object): Promise<RenderedFile[]> {
+  const plop = await nodePlop();
+  const fill = fillerFor(plop);
+  const files = new Map<string, RenderedFile>();
+  const actions = sources.map((source) => async (): Promise<string> => {
+    const { starter = false, executable = false } = source;
+    const texts = textsOf(source, inputs, fill);
+    for (const [file, contents] of texts) files.set(file, { path: file, contents, starter, executable });
+    return texts.map(([file]) => file).join(', ');
+  });
+  const { failures } = await plop.setGenerator('files', { prompts: [], actions }).runActions({});
+  if (failures[0]) throw new UserError(`A template could not be rendered: ${failures[0].error}`);
+  return [...files.values()].toSorted((a, b) => compareText(a.path, b.path));
+}

@@ -1,0 +1,5 @@
+import type { Shape } from '../model.ts';
+import { TS_SHAPES } from './ts.ts';
+
+/** A language's first shape is its default. */
+export const SHAPES: readonly Shape[] = [...TS_SHAPES];

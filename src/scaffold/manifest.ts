@@ -1,0 +1,73 @@
+import path from 'node:path';
+
+import * as z from 'zod';
+
+import type { Answers } from '../../generators/model.ts';
+import type { RenderedFile } from '../../generators/render.ts';
+import { serialize } from '../../generators/serialize.ts';
+import { validate } from '../config/validate.ts';
+import { UserError } from '../core/errors.ts';
+import { RUNTIME_DIR } from '../core/names.ts';
+import { PACK_NAMES, PACKAGE_MANAGERS, SLOT_NAMES } from '../core/slots.ts';
+import { valueAt } from '../core/unknown.ts';
+import type { Draft } from '../repo/draft.ts';
+import { readJsonc } from '../repo/json.ts';
+import type { Build } from './runtime.ts';
+
+export const MANIFEST_FILE: string = `${RUNTIME_DIR}/manifest.json`;
+const SCHEMA_VERSION = 1;
+
+/** What `upgrade` needs to merge without the build that wrote the project. */
+export interface Manifest {
+  readonly schema_version: typeof SCHEMA_VERSION;
+  readonly build: Build;
+  readonly answers: Answers;
+  /** For each managed file, the text that we rendered, never the merged result. In an adopted file, only our part. */
+  readonly files: Readonly<Record<string, string>>;
+}
+
+const text = z.string().optional();
+const names = z.array(z.string()).optional();
+
+const ManifestFile = z.object({
+  schema_version: z.literal(SCHEMA_VERSION),
+  build: z.object({ version: z.string(), id: z.string(), tarball: text }),
+  answers: z.object({
+    lang: z.enum(PACK_NAMES).exclude(['repo']),
+    shape: z.string(),
+    name: z.string(),
+    scope: text,
+    module: text,
+    license: z.string(),
+    author: text,
+    year: z.int(),
+    pm: z.enum(PACKAGE_MANAGERS).optional(),
+    runtime: z.object({ package: z.string(), version: z.string() }).optional(),
+    add: z.array(z.enum(SLOT_NAMES)),
+    ci: z.boolean(),
+    hooks: names,
+    harnesses: names,
+  }),
+  files: z.record(z.string(), z.string()),
+});
+
+/** `undefined` when the file does not exist. */
+export function readManifest(root: string, name: string = MANIFEST_FILE): Manifest | undefined {
+  const file = path.join(root, name);
+  const value = readJsonc(file);
+  if (value === undefined) return undefined;
+  if (Number(valueAt(value, 'schema_version')) > SCHEMA_VERSION) {
+    throw new UserError(`${file} was written by a newer checkride. Run that version, or a later one.`);
+  }
+  return validate(ManifestFile, value, file);
+}
+
+/** Starter files get no base. */
+export function manifestOf(build: Build, answers: Answers, files: readonly RenderedFile[]): Manifest {
+  const bases = files.filter(({ starter }) => !starter).map((file) => [file.path, file.contents]);
+  return { schema_version: SCHEMA_VERSION, build, answers, files: Object.fromEntries(bases) };
+}
+
+export function addManifest(draft: Draft, manifest: Manifest): void {
+  draft.write(MANIFEST_FILE, serialize(MANIFEST_FILE, manifest));
+}

@@ -1,0 +1,51 @@
+import type { CommandLine } from '../../generators/model.ts';
+import type { Creation } from '../core/creation.ts';
+import type { IoOptions } from '../core/io.ts';
+import type { PackageManager } from '../core/slots.ts';
+
+export const NEW_PROJECT_LANGUAGES = ['ts', 'go', 'rust'] as const;
+
+export interface InitOptions extends IoOptions {
+  /** The project's directory, from `cwd`. It need not exist. */
+  readonly dir?: string;
+  readonly lang?: (typeof NEW_PROJECT_LANGUAGES)[number];
+  readonly shape?: string;
+  readonly name?: string;
+  readonly scope?: string;
+  readonly module?: string;
+  readonly license?: string;
+  readonly author?: string;
+  readonly pm?: PackageManager;
+  /** Slots to set up. */
+  readonly add?: readonly string[];
+  readonly baseline?: boolean;
+  readonly install?: boolean;
+  /** Takes the default for every open question. */
+  readonly yes?: boolean;
+  readonly force?: boolean;
+  readonly dryRun?: boolean;
+  readonly json?: boolean;
+  /** `<package>@<version>`: a published checkride to pin, in place of a vendored copy. */
+  readonly runtime?: string;
+  readonly template?: string;
+  /** `key=value` answers for the template. */
+  readonly set?: readonly string[];
+  /** The agent hooks to write. The default is all of them. */
+  readonly hook?: readonly string[];
+  readonly noHook?: boolean;
+  readonly harness?: readonly string[];
+  readonly ci?: boolean;
+}
+
+/** What `init` is about to do, in a new project or an existing one. */
+export interface InitPlan {
+  readonly mode: 'new' | 'existing';
+  readonly creation: Creation;
+  /** What was found or decided, for a person. */
+  readonly notes: readonly string[];
+  /** The steps that need the network. */
+  readonly install: readonly CommandLine[];
+  readonly check: CommandLine;
+  /** Runs in place of the first check, once the files are written and any install is done. */
+  readonly finish?: () => Promise<number>;
+}

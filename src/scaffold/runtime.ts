@@ -1,0 +1,71 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { gzipSync } from 'node:zlib';
+
+import { createTar } from 'nanotar';
+
+import { packageRoot, VERSION } from '../core/build.ts';
+import { UserError } from '../core/errors.ts';
+import { RUNTIME_DIR } from '../core/names.ts';
+import type { Draft } from '../repo/draft.ts';
+import { readText } from '../repo/files.ts';
+
+export interface Build {
+  readonly version: string;
+  readonly id: string;
+  /** The vendored copy, from the project root. */
+  readonly tarball?: string | undefined;
+}
+
+/** Written by the build. Package managers add files to an installed package, so a walk would not give the same list. */
+export const FILE_LIST = 'dist/files.txt';
+
+/** Without these, common repository settings hide, corrupt or publish the tarball. */
+const GUARDS = { '.gitignore': '!*.tgz\n', '.gitattributes': '*.tgz binary\n', '.npmignore': '*\n' };
+
+const MANIFEST_KEYS = ['name', 'version', 'description', 'license', 'type', 'engines', 'bin', 'exports'];
+const GZIP_SYSTEM_BYTE = 9;
+const UNKNOWN_SYSTEM = 255;
+
+function builtFile(name: string): string {
+  const contents = readText(path.join(packageRoot(), name));
+  if (contents !== undefined) return contents;
+  throw new UserError(
+    `${path.join(packageRoot(), name)} is missing. Run "npm run build" there, or reinstall checkride.`,
+  );
+}
+
+export function runningBuild(): Build {
+  return { version: VERSION, id: builtFile('dist/build-id').trim() };
+}
+
+/** Needs no install script and no registry. It keeps our name, whatever a team published the package as. */
+function packageJson(): string {
+  const source: Record<string, unknown> = { ...JSON.parse(builtFile('package.json')), name: 'checkride' };
+  return `${JSON.stringify(Object.fromEntries(MANIFEST_KEYS.map((key) => [key, source[key]])), null, 2)}\n`;
+}
+
+function runtimeTar(): Uint8Array {
+  const root = packageRoot();
+  const files = builtFile(FILE_LIST).trim().split('\n');
+  const entries = files.map((file) => {
+    const data = file === 'package.json' ? Buffer.from(packageJson()) : fs.readFileSync(path.join(root, file));
+    const mode = data.subarray(0, 2).toString() === '#!' ? '755' : '644';
+    return { name: `package/${file}`, data, attrs: { mode } };
+  });
+  // npm gives the files of its own tarballs this date too.
+  return createTar(entries, { attrs: { mtime: Date.UTC(1985, 9, 26, 8, 15), uid: 0, gid: 0 } });
+}
+
+/** Puts the running package in the draft. New bytes always get a new name, or a package manager keeps the old build. */
+export function addRuntime(draft: Draft): Build {
+  const tar = runtimeTar();
+  const hash = createHash('sha256').update(tar).digest('hex').slice(0, 12);
+  const tarball = `${RUNTIME_DIR}/checkride-${VERSION}-${hash}.tgz`;
+  const packed = gzipSync(tar);
+  packed[GZIP_SYSTEM_BYTE] = UNKNOWN_SYSTEM;
+  draft.create(tarball, packed);
+  for (const [name, contents] of Object.entries(GUARDS)) draft.create(`${RUNTIME_DIR}/${name}`, contents);
+  return { ...runningBuild(), tarball };
+}
