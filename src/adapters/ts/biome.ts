@@ -1,0 +1,87 @@
+import type { Reads } from '../../core/plan.ts';
+import type { Adapter } from '../adapter.ts';
+import { hasFlag } from '../arguments.ts';
+import { parseBiome } from './biome-report.ts';
+import { narrowedTo, splitArgs } from './operands.ts';
+
+const CONFIGS = ['biome.json', 'biome.jsonc', '.biome.json', '.biome.jsonc'];
+const REPORT_ARGS = ['--reporter=json', '--max-diagnostics=none'];
+const SWITCHES = /^--(error-on-warnings|no-errors-on-unmatched|skip-(parse-)?errors)$/;
+
+const READS: Reads = {
+  kind: 'analyser',
+  // Unless its `vcs` settings say otherwise, it checks git-ignored files too.
+  ignored: ['**'],
+  env: ['BIOME_*'],
+  outside: [...CONFIGS, '.editorconfig', '.gitignore', '.ignore', 'package.json'],
+};
+
+const common = {
+  name: 'biome',
+  detect: { files: CONFIGS, packages: ['@biomejs/biome'] },
+  tool: { bin: 'biome', npm: '@biomejs/biome' },
+  reportArgs: REPORT_ARGS,
+  args: ['.'],
+  dropFlags: [
+    '--write',
+    '--fix',
+    '--unsafe',
+    '--apply',
+    '--apply-unsafe',
+    '--suppress',
+    '--reason=',
+    '--watch',
+    '--staged',
+    '--changed',
+    '--since=',
+    '--reporter=',
+    '--reporter-file=',
+    '--max-diagnostics=',
+    '--diagnostic-level=',
+    '--colors=',
+    '--verbose',
+    '--use-server',
+    '--formatter-enabled=',
+  ],
+  output: { from: 'stdout', format: 'json' },
+  parse: parseBiome,
+  baseline: true,
+  reads: READS,
+} as const satisfies Partial<Adapter>;
+
+/** Arguments that start with `check` or `ci` also ask for the assists, such as sorted imports. */
+function lintCommand(args: readonly string[], own: readonly string[]): string[] {
+  return args[0] === 'check' || args[0] === 'ci'
+    ? ['check', '--formatter-enabled=false', ...own, ...args.slice(1)]
+    : ['lint', ...own, ...args];
+}
+
+// It is not `perFile`: its project rules follow imports and types into other files.
+export const biomeLint: Adapter = {
+  ...common,
+  slot: 'lint',
+  description: 'Lint rules (Biome)',
+  subcommand: ['lint'],
+  run: (context) => context.exec(lintCommand(context.args, REPORT_ARGS)),
+  fixArgs: ({ args }) => lintCommand(args, ['--write']),
+};
+
+export const biomeFormat: Adapter = {
+  ...common,
+  slot: 'format',
+  description: 'Formatting (Biome)',
+  optIn: true,
+  subcommand: ['format'],
+  fixArgs: ({ args }) => ['format', '--write', ...args],
+  perFile: {
+    // A config may extend any JSON file.
+    configs: ['**/*.{json,jsonc}', '**/.{editorconfig,gitignore,ignore}'],
+    args(files, { args }) {
+      const lenient = ['--no-errors-on-unmatched', '--files-ignore-unknown=true'].filter(
+        (flag) => !hasFlag(args, flag.replace(/=.*/, '')),
+      );
+      const { flags, operands } = splitArgs([...lenient, ...args], SWITCHES);
+      return narrowedTo(files, { flags, operands: operands.length > 0 ? operands : ['.'] });
+    },
+  },
+};

@@ -1,0 +1,92 @@
+import type { Finding } from '../../core/finding.ts';
+import { OUT_DIR, RUNTIME_DIR } from '../../core/names.ts';
+import type { Adapter } from '../adapter.ts';
+import { hasFlag } from '../arguments.ts';
+import { nonBlankLines } from '../parsing.ts';
+import { narrowedTo, splitArgs } from './operands.ts';
+
+const CODE = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'];
+
+/** In the order that Prettier looks for them, after `package.json`. */
+export const PRETTIER_CONFIGS: readonly string[] = [
+  '.prettierrc',
+  ...['json', 'yaml', 'yml', 'json5', ...CODE, 'toml'].map((extension) => `.prettierrc.${extension}`),
+  ...CODE.map((extension) => `prettier.config.${extension}`),
+];
+
+const SWITCHES =
+  /^(-u|--no-.*|--(ignore-unknown|with-node-modules|use-tabs|bracket-same-line|(jsx-)?single-quote|.*-pragma))$/;
+
+const SYNTAX_ERROR = /^\[error\] (.+?): (\w*Error: .*?)(?: \((\d+):(\d+)\))?$/;
+
+function unparsedFile(line: string): Finding[] {
+  const [, file, message = '', row, column] = SYNTAX_ERROR.exec(line) ?? [];
+  if (file === undefined) return [];
+  const position = row === undefined ? { line: null } : { line: Number(row), column: Number(column) };
+  return [{ file, ...position, rule: 'syntax', message, gates: true }];
+}
+
+export const prettier: Adapter = {
+  name: 'prettier',
+  slot: 'format',
+  description: 'Formatting (Prettier)',
+  optIn: true,
+  detect: { files: PRETTIER_CONFIGS, packageKeys: ['prettier'], packages: ['prettier'] },
+  tool: { bin: 'prettier', npm: 'prettier' },
+  // Prettier 2 does not read .gitignore, and would race the other checks through their artifacts.
+  reportArgs: ['--list-different', '--ignore-unknown', '--no-color', `!${OUT_DIR}/**`, `!${RUNTIME_DIR}/**`],
+  args: ['.'],
+  dropFlags: [
+    '--write',
+    '-w',
+    '--check',
+    '-c',
+    '--list-different',
+    '-l',
+    '--debug-check',
+    '--log-level=',
+    '--loglevel=',
+    '--cache',
+    '--cache-location=',
+    '--cache-strategy=',
+    '--experimental-cli',
+  ],
+  fixArgs: ({ args }) => ['--write', '--list-different', '--ignore-unknown', `!${RUNTIME_DIR}/**`, ...args],
+  output: { from: 'stdout', format: 'text' },
+  findingExitCodes: [1, 2],
+  parse({ text, stderr, exitCode }) {
+    // After a pass, stdout can hold only what a config or a plugin printed.
+    const different = (exitCode === 0 ? [] : nonBlankLines(text)).map((file): Finding => ({
+      file,
+      line: null,
+      rule: 'format',
+      message: 'The file is not formatted.',
+      gates: true,
+    }));
+    const errors = nonBlankLines(stderr).filter((line) => line.startsWith('[error]'));
+    const findings = [...errors.flatMap(unparsedFile), ...different];
+    const failed = exitCode > 1 || (exitCode === 1 && errors.length > 0);
+    return failed
+      ? { findings, incomplete: `prettier failed: ${errors[0]?.slice(8) ?? 'no cause given'}` }
+      : { findings };
+  },
+  baseline: true,
+  reads: {
+    kind: 'analyser',
+    loadsCode: true,
+    outside: [...PRETTIER_CONFIGS, '.editorconfig', 'package.json', 'package.yaml'],
+  },
+  perFile: {
+    configs: ['**/*prettier*', '**/*prettier*/**', '**/.{editorconfig,gitignore}', '**/package.{json,yaml}'],
+    args(files, { args, files: all, packageJson }) {
+      // A plugin, or a config that is code, may read any other file.
+      const isOpenEnded =
+        hasFlag(args, '--config', '--ignore-path', '--plugin') ||
+        all.some((file) => /(^|\/)(\.prettierrc|prettier\.config)\.[cm]?[jt]s$/.test(file)) ||
+        Object.keys(packageJson?.dependencies ?? {}).some((name) => /prettier-plugin|prettier\/plugin/.test(name));
+      return isOpenEnded
+        ? undefined
+        : narrowedTo(files, splitArgs(['--no-error-on-unmatched-pattern', ...args], SWITCHES));
+    },
+  },
+};

@@ -1,0 +1,26 @@
+import type { Adapter } from '../adapter.ts';
+
+/** What `npm init` writes, and a script that would start the check again. */
+export function isNoTest(script: string): boolean {
+  return /^\s*$|^echo "Error: no test specified"|(^|[\s/])checkride(\s|$)/.test(script);
+}
+
+/** The arguments are the script's name, then any of its own. Its exit code is the verdict. */
+export const testScript: Adapter = {
+  name: 'script',
+  slot: 'test',
+  description: "Tests (the package's script)",
+  detect: { when: ({ packageJson }) => (isNoTest(packageJson?.scripts['test'] ?? '') ? undefined : 'package.json') },
+  tool: ({ packageManager = 'npm' }) => ({ bin: packageManager, mise: [packageManager], ambient: true }),
+  subcommand: ['run'],
+  args: ['test'],
+  env: {
+    // By this, a runner knows not to watch and not to write snapshots.
+    CI: 'true',
+    COREPACK_ENABLE_NETWORK: '0',
+    npm_config_update_notifier: 'false',
+    pnpm_config_verify_deps_before_run: 'false',
+  },
+  output: { from: 'stdout', format: 'text' },
+  reads: { kind: 'code' },
+};
