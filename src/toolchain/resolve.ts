@@ -1,11 +1,14 @@
 import type { MissingTool, ResolvedTool, ToolSpec } from '../core/tool.ts';
+import { goModToolPin } from './go-mod-tool.ts';
 import { jsLockfilePin } from './js-lockfile.ts';
+import { misePin, overridePin, shimEnv } from './mise.ts';
 import { addCommand } from './package-manager.ts';
 import { findOnPath } from './path.ts';
 import type { Pin, PinContext } from './pin.ts';
+import { rustToolchainPin } from './rust-toolchain.ts';
 
 /** The first link that declares the tool decides, even when its copy cannot run. */
-const PIN_CHAIN: readonly Pin[] = [jsLockfilePin];
+const PIN_CHAIN: readonly Pin[] = [overridePin, jsLockfilePin, goModToolPin(resolveTool), rustToolchainPin, misePin];
 
 function howToPin(tool: ToolSpec, { packageManager }: PinContext): string {
   if (tool.npm && packageManager) return addCommand(packageManager, [tool.npm]);
@@ -26,6 +29,6 @@ export async function resolveTool(tool: ToolSpec, context: PinContext): Promise<
     return { bin, missing: `nothing pins ${bin}, and requirePins is on`, install };
   const program = findOnPath(bin, context);
   return program
-    ? { bin, command: [program], pinSource: 'path' }
+    ? { bin, command: [program], pinSource: 'path', ...shimEnv(program, context) }
     : { bin, missing: `${bin} is not installed`, install };
 }

@@ -1,0 +1,94 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import type { Env } from '../core/io.ts';
+import { splitLines } from '../core/text.ts';
+import type { ToolSpec } from '../core/tool.ts';
+import { isRecord, stringAt } from '../core/unknown.ts';
+import { isDirectory, isFile, readText } from '../repo/files.ts';
+import { readToml } from '../repo/toml.ts';
+import { packageDirectories } from './js-lockfile.ts';
+
+/** One line of a mise file, read as data: nothing in it is evaluated. */
+export interface MiseEntry {
+  /** The tool's name in the file, such as `go` or `cargo:cargo-machete`. */
+  readonly key: string;
+  readonly version: string;
+  /** Absolute. */
+  readonly file: string;
+}
+
+interface Place {
+  readonly root: string;
+  readonly cwd: string;
+  readonly env: Env;
+}
+
+/** Config files without their `.toml`, the one that mise prefers first. */
+const CONFIG_STEMS = [
+  '.mise',
+  'mise',
+  'mise/config',
+  '.mise/config',
+  '.config/mise',
+  '.config/mise/mise',
+  '.config/mise/config',
+];
+const FRAGMENT_DIRECTORIES = ['mise/conf.d', '.mise/conf.d', '.config/mise/conf.d'];
+
+function filesIn(directory: string, env: Env): string[] {
+  const profiles = (env['MISE_ENV'] ?? '').split(',').filter(Boolean).toReversed();
+  const suffixes = [...profiles.flatMap((name) => [`.${name}.local`, `.${name}`]), '.local', ''];
+  const configs = suffixes.flatMap((suffix) => CONFIG_STEMS.map((stem) => `${stem}${suffix}.toml`));
+  const fragments = FRAGMENT_DIRECTORIES.filter((name) => isDirectory(path.join(directory, name))).flatMap((name) =>
+    fs
+      .readdirSync(path.join(directory, name))
+      .filter((file) => file.endsWith('.toml'))
+      .toSorted()
+      .toReversed()
+      .map((file) => path.join(name, file)),
+  );
+  return [...configs, ...fragments, '.tool-versions'].map((name) => path.join(directory, name)).filter(isFile);
+}
+
+export function entriesOf(file: string): MiseEntry[] {
+  if (path.basename(file) === '.tool-versions') {
+    return splitLines(readText(file) ?? '').flatMap((line) => {
+      const [key, version] = line.replace(/#.*/, '').trim().split(/\s+/);
+      return key && version ? [{ key, version, file }] : [];
+    });
+  }
+  const tools = readToml(file)?.['tools'];
+  return Object.entries(isRecord(tools) ? tools : {}).map(([key, value]) => {
+    const [first]: unknown[] = [value].flat();
+    return { key, version: typeof first === 'string' ? first : (stringAt(first, 'version') ?? 'latest'), file };
+  });
+}
+
+/** What the repository's own mise files pin, the entry that wins first. A user's global config is no pin. */
+export function projectEntries(place: Place): MiseEntry[] {
+  return packageDirectories(place)
+    .flatMap((directory) => filesIn(directory, place.env))
+    .flatMap(entriesOf);
+}
+
+/** Older names that mise still accepts. */
+const ALIASES: Readonly<Record<string, string>> = { golang: 'go', nodejs: 'node' };
+
+/** The same for a tool under any backend: `go`, `conda:go`; `typos`, `aqua:crate-ci/typos`. */
+export function shortName(key: string): string {
+  const name = key.replace(/\[.*/s, '').replace(/^[\w-]+:/, '');
+  return name.startsWith('@') ? name : (ALIASES[name] ?? path.posix.basename(name));
+}
+
+export function entryFor(tool: ToolSpec, entries: readonly MiseEntry[]): MiseEntry | undefined {
+  const names = new Set([tool.bin, ...(tool.mise ?? []).map(shortName), tool.npm]);
+  const entry = entries.find(({ key }) => names.has(shortName(key)));
+  return entry?.version === 'system' ? undefined : entry;
+}
+
+/** The name of the mise file that pins the tool, which shows that the project uses it. */
+export function pinnedByMise(tool: ToolSpec, place: Place): string | undefined {
+  const entry = entryFor(tool, projectEntries(place));
+  return entry && path.relative(place.cwd, entry.file);
+}
