@@ -1,0 +1,64 @@
+import { compareText } from '../core/text.ts';
+import type { GitContext } from '../repo/git.ts';
+import { type Baseline, type Entry, keyOf, ruleOf } from './entry.ts';
+import { Pairing } from './pairing.ts';
+import { pairAll } from './renames.ts';
+
+/** One grandfathered finding. */
+export interface BaselineItem {
+  readonly check: string;
+  /** `file:rule:message`. */
+  readonly key: string;
+  readonly file: string | null;
+  readonly rule: string;
+  readonly message: string;
+}
+
+export interface BaselineChanges {
+  /** New debt. An entry that followed an edit or a rename is not. */
+  readonly added: readonly BaselineItem[];
+  readonly removed: readonly BaselineItem[];
+}
+
+/** Pairs two versions of one check's entries: by id, and where they were recorded afresh, as a run would. */
+export function pairVersions(
+  context: GitContext,
+  before: readonly Entry[] = [],
+  after: readonly Entry[] = [],
+): Promise<Pairing<Entry>> {
+  const whole = ({ id, text }: Entry): string => id + text;
+  const pairing = new Pairing(before, after).byKey(whole, whole);
+  // A bare key's message is reworded when it gains its surroundings.
+  pairing.byKey(
+    ({ id, hash }) => (hash ? '' : id),
+    ({ id }) => id,
+  );
+  return pairAll(context, pairing);
+}
+
+function itemsOf(check: string, entries: readonly Entry[]): BaselineItem[] {
+  const items = entries.map((entry) => {
+    const rule = ruleOf(entry);
+    return { check, key: keyOf(entry), file: entry.file || null, rule, message: entry.text.slice(rule.length + 1) };
+  });
+  return items.toSorted((a, b) => compareText(a.key, b.key));
+}
+
+export function checkNames(...baselines: readonly Baseline[]): string[] {
+  return [...new Set(baselines.flatMap((baseline) => [...baseline.keys()]))].toSorted(compareText);
+}
+
+/** How a baseline grew and shrank. `cwd` is the project root, whose files `after` describes. */
+export async function compareBaselines(
+  context: GitContext,
+  before: Baseline,
+  after: Baseline,
+): Promise<BaselineChanges> {
+  const changes = await Promise.all(
+    checkNames(before, after).map(async (check) => {
+      const { entries, subjects } = await pairVersions(context, before.get(check), after.get(check));
+      return { added: itemsOf(check, subjects), removed: itemsOf(check, entries) };
+    }),
+  );
+  return { added: changes.flatMap(({ added }) => added), removed: changes.flatMap(({ removed }) => removed) };
+}

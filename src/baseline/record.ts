@@ -1,0 +1,74 @@
+import { UserError } from '../core/errors.ts';
+import type { Finding } from '../core/finding.ts';
+import type { Outcome } from '../core/plan.ts';
+import { suggestion } from '../core/suggest.ts';
+import type { GitContext } from '../repo/git.ts';
+import { type Baseline, type Entry, entryOf, isOwnFile, newEntries, ruleOf } from './entry.ts';
+import { Pairing } from './pairing.ts';
+import { pairAll } from './renames.ts';
+import { type Sighting, sightingsOf } from './sightings.ts';
+
+/** Whether the findings are all that is wrong, so that they can be masked or recorded. */
+export function isAccountedFor({ check, status, reason }: Outcome): boolean {
+  return check.baselinable === true && status !== 'skipped' && reason === undefined;
+}
+
+/** The findings that fail a check, masked or not. */
+export function debtOf({ findings, baselined = [] }: Outcome): Finding[] {
+  return [...baselined, ...findings].filter((finding) => finding.gates && !isOwnFile(finding));
+}
+
+export function pairFindings(
+  context: GitContext,
+  entries: readonly Entry[],
+  findings: readonly Finding[],
+): Promise<Pairing<Sighting>> {
+  return pairAll(context, new Pairing(entries, sightingsOf(context.cwd, findings)));
+}
+
+/** `eslint(no-var)`, `style/no-var` and `clippy::no-var` can each be called `no-var`. */
+function namesOf(rule: string): string[] {
+  return [rule, /([^(/:]+)\)?$/.exec(rule)?.[1] ?? rule];
+}
+
+function assertKnownRules(rules: readonly string[], baseline: Baseline, outcomes: readonly Outcome[]): void {
+  const seen = outcomes.flatMap((outcome) => [
+    ...debtOf(outcome).map(({ rule }) => rule),
+    ...(baseline.get(outcome.check.name) ?? []).map(ruleOf),
+  ]);
+  const known = [...new Set(seen)].flatMap(namesOf);
+  const unknown = rules.find((rule) => !known.includes(rule));
+  if (unknown === undefined) return;
+  const next = suggestion(unknown, known) || ' Name a rule as a failed run prints it.';
+  throw new UserError(`No finding and no entry has the rule "${unknown}".${next}`);
+}
+
+/**
+ * The baseline with each outcome's findings as its check's entries, or as its entries for `rules`. A check that
+ * did not finish cleanly keeps what it had. `cwd` is the project root.
+ */
+export async function withRecorded(
+  context: GitContext,
+  baseline: Baseline,
+  outcomes: readonly Outcome[],
+  rules?: readonly string[],
+): Promise<Baseline> {
+  const complete = outcomes.filter((outcome) => isAccountedFor(outcome) && !outcome.narrowed);
+  if (rules && !outcomes.some(({ status, reason }) => status === 'failed' && reason))
+    assertKnownRules(rules, baseline, complete);
+  const isChosen = (rule: string): boolean => !rules || namesOf(rule).some((name) => rules.includes(name));
+  const recorded = complete.map(async (outcome): Promise<[string, Entry[]]> => {
+    const old = baseline.get(outcome.check.name) ?? [];
+    const { chosen = [], others = [] } = Object.groupBy(old, (entry) =>
+      isChosen(ruleOf(entry)) ? 'chosen' : 'others',
+    );
+    const { pairs, subjects } = await pairFindings(
+      context,
+      chosen,
+      debtOf(outcome).filter(({ rule }) => isChosen(rule)),
+    );
+    const kept = pairs.map(([{ id }, sighting]) => entryOf(sighting, id));
+    return [outcome.check.name, [...others, ...kept, ...newEntries(subjects, old)]];
+  });
+  return new Map([...baseline, ...(await Promise.all(recorded))]);
+}

@@ -1,0 +1,104 @@
+import path from 'node:path';
+
+import { isFile, realPath } from '../repo/files.ts';
+import { fileAtCommit, type GitContext, tryGit } from '../repo/git.ts';
+import type { Entry, Identity } from './entry.ts';
+import { Pairing, pairInFile, type Subject } from './pairing.ts';
+import { readSource, Source } from './source.ts';
+
+/** How many files are considered as the new name of one. */
+const MAX_CANDIDATES = 8;
+
+/** On a file system that ignores case, a name that only differs in case is gone too. */
+function isGone(root: string, file: string): boolean {
+  const absolute = path.resolve(root, file);
+  return file !== '' && (!isFile(absolute) || realPath(absolute) !== absolute);
+}
+
+/** Finds files by what their findings look like, and gives each out once. */
+class Candidates {
+  readonly #index = new Map<string, string[]>();
+  readonly #files: ReadonlyMap<string, unknown>;
+  readonly #cluesOf: (identity: Identity) => string[];
+
+  /** A file that is deleted from `files` is no longer proposed. */
+  constructor(files: ReadonlyMap<string, readonly Identity[]>, cluesOf: (identity: Identity) => string[]) {
+    this.#files = files;
+    this.#cluesOf = cluesOf;
+    for (const [file, identities] of [...files].toReversed()) {
+      for (const clue of new Set(identities.flatMap(cluesOf))) {
+        if (clue !== '' && !this.#index.get(clue)?.push(file)) this.#index.set(clue, [file]);
+      }
+    }
+  }
+
+  /** The rarest clues count most. */
+  for(entries: readonly Entry[]): string[] {
+    const lists = entries.flatMap(this.#cluesOf).map((clue) => this.#index.get(clue) ?? []);
+    const found = new Set<string>();
+    for (const list of lists.toSorted((a, b) => a.length - b.length)) {
+      while (list.length > 0 && !this.#files.has(list.at(-1) ?? '')) list.pop();
+      for (const file of list.slice(-MAX_CANDIDATES).toReversed()) if (this.#files.has(file)) found.add(file);
+      if (found.size >= MAX_CANDIDATES) break;
+    }
+    return [...found];
+  }
+}
+
+const surroundingsOf = ({ sketch, hash }: Identity): string => sketch || hash;
+
+/** The file's last text in the index or in history. */
+async function lastKnownText(context: GitContext, file: string): Promise<string | undefined> {
+  const atHand = (await fileAtCommit(context, '', file)) ?? (await fileAtCommit(context, 'HEAD', file));
+  if (atHand !== undefined) return atHand;
+  const deletion = (await tryGit(context, 'rev-list', '--max-count=1', 'HEAD', '--', `:(literal)${file}`))?.trim();
+  return deletion ? fileAtCommit(context, `${deletion}^`, file) : undefined;
+}
+
+/**
+ * Pairs the entries of files that are gone with the findings in the files that they became. A file is known by
+ * half of its entries having the very same surroundings, or else by the content that git has for it.
+ */
+async function pairRenamed<T extends Subject>(context: GitContext, pairing: Pairing<T>): Promise<void> {
+  if (pairing.entries.length === 0 || pairing.subjects.length === 0) return;
+  const gone = new Map(
+    [...Map.groupBy(pairing.entries, ({ file }) => file)].filter(([file]) => isGone(context.cwd, file)),
+  );
+  if (gone.size === 0) return;
+  const arrived = Map.groupBy(pairing.subjects, ({ file }) => file);
+  const newNames = new Map<string, string>();
+  const settle = (from: string, to: string | undefined): void => {
+    if (to === undefined) return;
+    newNames.set(from, to);
+    gone.delete(from);
+    arrived.delete(to);
+  };
+
+  const bySurroundings = new Candidates(arrived, (identity) => [surroundingsOf(identity)]);
+  for (const [from, entries] of gone) {
+    const scored = bySurroundings.for(entries).map((to) => {
+      const same = new Pairing(entries, arrived.get(to) ?? []).byKey(surroundingsOf, surroundingsOf).pairs.length;
+      return { to, same, isNamesake: path.basename(to) === path.basename(from) };
+    });
+    const [best] = scored.toSorted((a, b) => b.same - a.same || Number(b.isNamesake) - Number(a.isNamesake));
+    if (best && best.same * 2 >= entries.length) settle(from, best.to);
+  }
+
+  const byLooks = new Candidates(arrived, ({ file, text, hash }) => [hash, path.basename(file) + text, text]);
+  for (const [from, entries] of gone) {
+    const candidates = byLooks.for(entries);
+    const text = candidates.length > 0 ? await lastKnownText(context, from) : undefined;
+    const old = text === undefined ? undefined : new Source(text);
+    settle(from, old && candidates.find((to) => readSource(context.cwd, to)?.resembles(old)));
+  }
+  pairing.within(({ file }) => newNames.get(file) ?? file, pairInFile);
+}
+
+/** Pairs one check's entries with its findings, file by file and then across renames. `cwd` is the project root. */
+export async function pairAll<T extends Subject>(context: GitContext, pairing: Pairing<T>): Promise<Pairing<T>> {
+  await pairRenamed(
+    context,
+    pairing.within(({ file }) => file, pairInFile),
+  );
+  return pairing;
+}

@@ -1,0 +1,38 @@
+import path from 'node:path';
+
+import { UserError } from '../core/errors.ts';
+import { BASELINE_FILE } from '../core/names.ts';
+import { readText } from '../repo/files.ts';
+import { fileAtCommit, type GitContext } from '../repo/git.ts';
+import { type Baseline, NO_BASELINE } from './entry.ts';
+import { DamagedBaseline, parseBaseline } from './format.ts';
+
+export const RECOVER_ADVICE = 'Run "checkride recover" to mend it without adding debt.';
+
+export function readBaselineText(root: string): string | undefined {
+  return readText(path.join(root, BASELINE_FILE));
+}
+
+/** No text is an empty baseline, and damaged text is exit 2. */
+export async function soundBaseline(text: string | undefined): Promise<Baseline> {
+  try {
+    return text === undefined ? NO_BASELINE : await parseBaseline(text);
+  } catch (error) {
+    throw error instanceof DamagedBaseline ? new UserError(`${error.message} ${RECOVER_ADVICE}`) : error;
+  }
+}
+
+/** `undefined` for missing or damaged text. */
+export async function usableBaseline(text: string | undefined): Promise<Baseline | undefined> {
+  try {
+    return text === undefined ? undefined : await parseBaseline(text);
+  } catch (error) {
+    if (error instanceof DamagedBaseline) return undefined;
+    throw error;
+  }
+}
+
+/** What a commit grandfathers. A missing or damaged file grandfathers nothing. */
+export async function baselineAtCommit(context: GitContext, commit: string): Promise<Baseline> {
+  return (await usableBaseline(await fileAtCommit(context, commit, BASELINE_FILE))) ?? NO_BASELINE;
+}
