@@ -18,6 +18,8 @@ export interface Reads {
   readonly only?: readonly string[];
   /** Git-ignored files that an analyser can read, such as generated sources. */
   readonly ignored?: readonly string[];
+  /** It also notices which git-ignored files exist. */
+  readonly namesOfIgnored?: true;
   /** An analyser that loads a config which is code: any ignored file and any variable may count. */
   readonly loadsCode?: boolean;
   /** The variables an analyser needs beyond the common ones. A trailing `*` matches a prefix. */
@@ -38,6 +40,7 @@ export interface Target {
   /** Globs from the target's root. */
   readonly include?: readonly string[];
   readonly exclude?: readonly string[];
+  readonly packageManager?: PackageManager;
 }
 
 /** One line of a run. Plain data, so that a plan can be cached. */
@@ -76,6 +79,8 @@ export interface PlannedCheck {
   readonly reads?: Reads;
   /** Its findings can be grandfathered. */
   readonly baselinable?: true;
+  /** Its tool judges each file alone. */
+  readonly perFile?: true;
 }
 
 export interface GateScope {
@@ -121,6 +126,8 @@ export interface Outcome {
   readonly excerpt?: string;
   /** The main artifact, from the output directory. */
   readonly outputFile: string | null;
+  /** All its artifacts. */
+  readonly artifacts?: readonly string[];
   readonly argv?: readonly string[];
   readonly cached?: true;
   /** `--changed` narrowed it, so a finding that is absent may not be fixed. */

@@ -1,0 +1,14 @@
+import type { Adapter } from '../adapter.ts';
+import { builtIn } from '../built-in.ts';
+
+export const links: Adapter = {
+  name: 'links',
+  slot: 'links',
+  description: 'Links between files',
+  detect: { always: true },
+  ...builtIn(async (context) => (await import('./links/check.ts')).findBrokenLinks(context)),
+  // With nothing to read it would pass, and hide that a run verified nothing.
+  unavailable: ({ files }) => (files.some((file) => /\.(md|markdown)$/i.test(file)) ? undefined : 'no Markdown files'),
+  baseline: true,
+  reads: { kind: 'analyser', only: ['**/*.{[mM][dD],markdown}'], ignored: ['**/*.{[mM][dD],markdown}'], namesOfIgnored: true },
+};

@@ -1,0 +1,83 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { unescape } from 'node:querystring';
+
+import type { Finding } from '../../../core/finding.ts';
+import { RUNTIME_DIR } from '../../../core/names.ts';
+import { suggestion } from '../../../core/suggest.ts';
+import { isDirectory, isFile, isInside, statOf } from '../../../repo/files.ts';
+import { pathMatcher } from '../../../repo/globs.ts';
+import { findGitRoot } from '../../../repo/root.ts';
+import type { RunContext } from '../../adapter.ts';
+import type { Link } from './document.ts';
+import { Documents } from './documents.ts';
+
+const MARKDOWN = /\.(md|markdown)$/i;
+
+/** Another host, another scheme, or a template's placeholder. */
+const NOT_A_FILE = /^([a-z][a-z\d+.-]*:|\/\/)|\{\{|\$\{/i;
+
+type Problem = Pick<Finding, 'rule' | 'message' | 'stableMessage'>;
+
+/** Answers as a case-sensitive file system would, so that every machine gives the same verdict. */
+function existence(top: string): (file: string) => boolean {
+  const listings = new Map<string, Set<string>>();
+  const exists = (file: string): boolean => {
+    if (file === top) return true;
+    const directory = path.dirname(file);
+    if (!listings.has(directory)) {
+      const names = exists(directory) && isDirectory(directory) ? fs.readdirSync(directory) : [];
+      listings.set(directory, new Set(names.map((name) => name.normalize())));
+    }
+    return listings.get(directory)?.has(path.basename(file).normalize()) ?? false;
+  };
+  return (file) => exists(file) && statOf(file) !== undefined;
+}
+
+function chosenFiles({ files, args, cwd }: RunContext): string[] {
+  const wanted = args.filter((glob) => !glob.startsWith('!'));
+  const isWanted = wanted.length > 0 ? pathMatcher(wanted) : () => true;
+  const isLeftOut = pathMatcher([RUNTIME_DIR, ...args.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1))]);
+  return files.filter((file) => MARKDOWN.test(file) && isWanted(file) && !isLeftOut(file) && isFile(path.join(cwd, file)));
+}
+
+/** Every link in the Markdown files that leads to no file or heading. Nothing is fetched. */
+export async function findBrokenLinks(context: RunContext): Promise<Finding[]> {
+  const top = findGitRoot(context.root) ?? context.root;
+  const exists = existence(top);
+  const documents = new Documents(context.stateDir);
+
+  async function problemWith({ url }: Link, from: string): Promise<Problem | undefined> {
+    if (NOT_A_FILE.test(url)) return undefined;
+    const [, address = '', fragment = ''] = /^([^?#]*)[^#]*#?(.*)$/s.exec(url) ?? [];
+    const bases = address.startsWith('/') ? [top, context.root] : [path.dirname(from)];
+    const places = address === '' ? [from] : bases.map((base) => path.resolve(base, `./${unescape(address)}`));
+    // On a forge, a link that climbs out of the repository leads to its issues or its wiki.
+    if (places.every((place) => !isInside(top, place) && /^(\.\.\/)+(issues|pulls?|wiki|releases|actions|discussions|security|graphs|commits?|compare|labels|tags|blob|tree)\b/.test(address))) return undefined;
+    const target = places.find((place) => (isInside(top, place) ? exists(place) : statOf(place)));
+    if (target === undefined) return { rule: 'missing-file', message: `${url} does not exist` };
+
+    const anchor = unescape(fragment).toLowerCase().replace(/^user-content-/, '');
+    if (['', 'top', 'readme'].includes(anchor) || /^l\d+(c\d+)?(-l\d+(c\d+)?)?$/.test(anchor) || !MARKDOWN.test(target) || !isFile(target)) return undefined;
+    const { anchors } = await documents.get(target);
+    if (anchors.includes(anchor)) return undefined;
+    const stableMessage = `${url} names no heading or anchor.`;
+    return { rule: 'missing-anchor', message: stableMessage + suggestion(anchor, anchors), stableMessage };
+  }
+
+  const findings: Finding[] = [];
+  for (const file of chosenFiles(context)) {
+    // A linked file's own links start from where it really is.
+    const from = fs.realpathSync.native(path.join(context.cwd, file));
+    const { links, undefinedReferences } = await documents.get(from);
+    for (const link of links) {
+      const problem = await problemWith(link, from);
+      if (problem) findings.push({ file, line: link.line, column: link.column, ...problem, gates: true });
+    }
+    for (const { url, line, column } of undefinedReferences) {
+      findings.push({ file, line, column, rule: 'missing-definition', message: `[${url}] has no definition`, gates: true });
+    }
+  }
+  documents.save();
+  return findings;
+}

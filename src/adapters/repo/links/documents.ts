@@ -1,0 +1,38 @@
+import { hash } from 'node:crypto';
+import path from 'node:path';
+
+import { VERSION } from '../../../core/build.ts';
+import { readText, writeAtomic } from '../../../repo/files.ts';
+import type { Document } from './document.ts';
+
+/** Markdown files by absolute path. Parsing is the cost of the check, so results are kept by content between runs. */
+export class Documents {
+  readonly #store: string;
+  readonly #earlier: Readonly<Record<string, Document>>;
+  readonly #byContent = new Map<string, Document>();
+  readonly #byFile = new Map<string, Document>();
+
+  constructor(stateDir: string) {
+    this.#store = path.join(stateDir, `documents-${VERSION}`);
+    try {
+      this.#earlier = JSON.parse(readText(this.#store) ?? '{}');
+    } catch {
+      this.#earlier = {};
+    }
+  }
+
+  async get(file: string): Promise<Document> {
+    const known = this.#byFile.get(file);
+    if (known) return known;
+    const text = readText(file) ?? '';
+    const id = hash('sha1', text, 'base64url');
+    const document = this.#earlier[id] ?? (await import('./document.ts')).readDocument(text);
+    this.#byContent.set(id, document);
+    this.#byFile.set(file, document);
+    return document;
+  }
+
+  save(): void {
+    writeAtomic(this.#store, JSON.stringify(Object.fromEntries(this.#byContent)));
+  }
+}

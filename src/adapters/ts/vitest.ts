@@ -1,0 +1,81 @@
+import path from 'node:path';
+
+import * as z from 'zod/mini';
+
+import type { Finding } from '../../core/finding.ts';
+import { isFile } from '../../repo/files.ts';
+import type { Adapter, ParseInput, RunContext, ToolReport } from '../adapter.ts';
+import { parseJson } from '../parsing.ts';
+import { asOperand } from '../reads.ts';
+
+const Report = z.object({
+  success: z.boolean(),
+  numPassedTests: z.number(),
+  numFailedTests: z.number(),
+  testResults: z.array(
+    z.object({
+      name: z.string(),
+      status: z.string(),
+      message: z.optional(z.string()),
+      assertionResults: z.array(z.object({ fullName: z.string(), status: z.string(), failureMessages: z.nullish(z.array(z.string())) })),
+    }),
+  ),
+});
+
+function failureIn(file: string, title: string, detail: string): Finding {
+  const [line, column] = /^(\d+):(\d+)/.exec(detail.split(`${file}:`)[1] ?? '')?.slice(1).map(Number) ?? [];
+  const [message = ''] = detail.split(/\n\s+at /);
+  return { file, line: line ?? null, column, rule: 'test', message: `${title}: ${message.trim()}`, gates: true };
+}
+
+/** The JSON report that vitest and jest share. */
+export function parseTestReport({ text, stderr, args }: ParseInput): ToolReport {
+  const report = parseJson(text, Report);
+  const failures = report.testResults.flatMap(({ name, status, message, assertionResults }) => {
+    const failed = assertionResults.filter((test) => test.status === 'failed');
+    if (failed.length === 0) return status === 'failed' ? [failureIn(name, 'the file failed', message ?? '')] : [];
+    return failed.map(({ fullName, failureMessages }) => failureIn(name, fullName, failureMessages?.[0] ?? ''));
+  });
+  // A missed threshold shows only here and in the exit code: the report still says "success".
+  const thresholds = [...stderr.matchAll(/^ERROR: ((?:Coverage for|Uncovered) .*?)(?: for (\S.*))?$/gm)].map(
+    ([, message = '', file]): Finding => ({ file: /\.\w+$/.test(file ?? '') && !file?.includes('%') ? (file ?? null) : null, line: null, rule: 'coverage', message, gates: true }),
+  );
+  const findings = [...failures, ...thresholds];
+  if (findings.length > 0) return { findings };
+  const mayBeEmpty = args.includes('--passWithNoTests');
+  if (report.numPassedTests + report.numFailedTests === 0 && !mayBeEmpty && !report.success) return { findings, incomplete: 'no test ran' };
+  return { findings, incomplete: report.success && report.numFailedTests === 0 ? undefined : 'the tests failed' };
+}
+
+const RELATED = 'related';
+
+/** The module graph knows only of sources that still exist. A test may read any other file, so that runs them all. */
+async function affected(changed: readonly string[], { args, cwd }: RunContext): Promise<string[] | 'none' | undefined> {
+  if (changed.length === 0) return 'none';
+  const isModule = (file: string): boolean =>
+    /\.[cm]?[jt]sx?$/.test(file) && !/(^|\/)\.\.\/|config|setup|workspace|fixture|__mocks__/i.test(file) && isFile(path.join(cwd, file));
+  if (changed.length > 500 || !changed.every(isModule) || args.some((arg) => !arg.startsWith('-'))) return undefined;
+  // Thresholds are for the whole suite.
+  const flags = args.filter((arg) => !arg.startsWith('--coverage'));
+  return [RELATED, ...changed.map(asOperand), ...flags, '--passWithNoTests', '--coverage.enabled=false'];
+}
+
+export const vitest: Adapter = {
+  name: 'vitest',
+  slot: 'test',
+  description: 'Tests (vitest)',
+  detect: { files: ['vitest.config.{ts,mts,cts,js,mjs,cjs}', 'vitest.workspace.{ts,mts,js,mjs,json}'], packages: ['vitest'] },
+  tool: { bin: 'vitest', npm: 'vitest' },
+  subcommand: ['run'],
+  // A stray `.only` would skip the rest of its file.
+  reportArgs: ({ reportFile }) => ['--reporter=default', '--reporter=json', `--outputFile.json=${reportFile}`, '--allowOnly=false'],
+  dropFlags: ['--watch', '-w', '--run', '--ui', '--update', '-u', '--reporter=', '--outputFile=', '--allowOnly', 'watch', 'dev'],
+  run(context, argv) {
+    const isRelated = context.args[0] === RELATED;
+    return context.exec(isRelated ? [RELATED, '--run', ...argv.slice(1).filter((arg) => arg !== RELATED)] : argv);
+  },
+  output: { from: 'file', format: 'json' },
+  parse: parseTestReport,
+  reads: { kind: 'code' },
+  affected,
+};

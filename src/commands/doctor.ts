@@ -1,0 +1,28 @@
+import type { IoOptions } from '../core/io.ts';
+import type { DoctorReport } from '../doctor/doctor.ts';
+import type { ReviewerOptions } from '../plan/site.ts';
+import { type Command, JSON_FLAG } from './command.ts';
+import { type CommandResult, invoke } from './invoke.ts';
+import { REVIEWER_FLAGS } from './run-flags.ts';
+
+export interface DoctorOptions extends IoOptions, ReviewerOptions {
+  readonly json?: boolean;
+}
+
+export type DoctorResult = CommandResult<{ readonly report: DoctorReport }>;
+
+/** Reports the environment and each slot: exit 1 when something would keep a run from passing. */
+export function runDoctor(options: DoctorOptions = {}): Promise<DoctorResult> {
+  return invoke(options, async (io) => {
+    const report = await (await import('../doctor/doctor.ts')).examine(io, options);
+    if (options.json) io.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
+    return { exitCode: report.ok ? 0 : 1, report };
+  });
+}
+
+export const command: Command<DoctorOptions> = {
+  about: 'Report the environment and the state of each slot. It runs no check and writes nothing.',
+  example: 'checkride doctor',
+  flags: { json: JSON_FLAG, ...REVIEWER_FLAGS },
+  run: runDoctor,
+};

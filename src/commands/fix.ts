@@ -1,0 +1,34 @@
+import type { IoOptions } from '../core/io.ts';
+import type { Selection } from '../plan/select.ts';
+import type { Fix } from '../run/fix.ts';
+import type { Command } from './command.ts';
+import { type CommandResult, invoke } from './invoke.ts';
+import { SELECTION_FLAGS } from './run-flags.ts';
+
+export interface FixOptions extends IoOptions, Selection {
+  readonly dryRun?: boolean;
+}
+
+export type FixResult = CommandResult<{ readonly fixes: readonly Fix[] }>;
+
+function closingLine(fixes: readonly Fix[], dryRun: boolean | undefined): string {
+  if (fixes.length === 0) return 'No active check has a fix command.';
+  if (dryRun) return '\nDry run: none of these was run.';
+  return fixes.every(({ ok }) => ok) ? '\nRun the check to see what is left.' : '\nSome findings need an edit by hand. Run the check to see them.';
+}
+
+/** Runs each active check's fix command: exit 1 when one of them failed. */
+export function runFix(options: FixOptions = {}): Promise<FixResult> {
+  return invoke(options, async (io) => {
+    const fixes = await (await import('../run/fix.ts')).fixAll(io, options, options.dryRun ?? false);
+    io.stderr.write(`${closingLine(fixes, options.dryRun)}\n`);
+    return { exitCode: fixes.every(({ ok }) => ok) ? 0 : 1, fixes };
+  });
+}
+
+export const command: Command<FixOptions> = {
+  about: "Run each active check's fix command, such as oxlint --fix.",
+  example: 'checkride fix --only lint,docs',
+  flags: { ...SELECTION_FLAGS, dryRun: { type: 'boolean', help: 'Show the commands, and run none' } },
+  run: runFix,
+};

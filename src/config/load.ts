@@ -1,0 +1,96 @@
+import path from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+
+import { moduleResolve } from 'import-meta-resolve';
+
+import { UserError } from '../core/errors.ts';
+import { CONFIG_FILE } from '../core/names.ts';
+import { isSlot, SLOT_NAMES } from '../core/slots.ts';
+import { suggestion } from '../core/suggest.ts';
+import { isRecord, stringsIn, valueAt } from '../core/unknown.ts';
+import { ancestorsOf, isFile, realPath } from '../repo/files.ts';
+import { readJsonc } from '../repo/json.ts';
+import { deepMerge } from './merge.ts';
+import { type Checks, Config } from './schema.ts';
+import { validate } from './validate.ts';
+
+const MAX_CONFIG_BYTES = 1024 * 1024;
+const MAX_EXTENDS_DEPTH = 16;
+const MAX_CONFIG_FILES = 100;
+
+/** Names end up in file names, and in comma lists. */
+const CHECK_NAME = /^[\p{L}\p{N}_@][^,/\\\p{C}]{0,99}$/u;
+const TARGET_NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]{0,63}$/u;
+
+export interface LoadedConfig {
+  readonly config: Config;
+  /** The file that errors name. */
+  readonly file: string;
+  /** Every file that was read; absolute. */
+  readonly files: readonly string[];
+}
+
+function exportedFile(specifier: string, from: string): string {
+  try {
+    return fileURLToPath(moduleResolve(specifier, pathToFileURL(from), new Set(['node', 'import', 'require'])));
+  } catch {
+    return '';
+  }
+}
+
+function resolveBase(specifier: string, from: string): string {
+  const beside = path.resolve(path.dirname(from), specifier);
+  const installed = ancestorsOf(path.dirname(from)).map((directory) => path.join(directory, 'node_modules', specifier));
+  const isPath = /^\.{0,2}\//.test(specifier);
+  const exported = isPath ? [] : [exportedFile(specifier, from)].filter((file) => /\.jsonc?$/.test(file));
+  const places = isPath ? [beside] : [...exported, ...installed, beside];
+  const found = places.flatMap((place) => [place, `${place}.json`, path.join(place, CONFIG_FILE)]).find(isFile);
+  if (found) return realPath(found);
+  const next = isPath ? 'Fix the path.' : 'Install that package, or start a file path with "./".';
+  throw new UserError(`${from}: "extends" names "${specifier}", which cannot be found. ${next}`);
+}
+
+function checkTables({ checks, packs = {}, targets = {} }: Config): [at: string, checks: Checks][] {
+  const nested = (key: string, owners: Record<string, { checks?: Checks | undefined }>): [string, Checks][] =>
+    Object.entries(owners).map(([name, owner]) => [`${key}.${name}.checks`, owner.checks ?? {}]);
+  return [['checks', checks ?? {}], ...nested('packs', packs), ...nested('targets', targets)];
+}
+
+/** A misspelled slot must not pass for a custom check. `customNames` gathers those that any layer has defined. */
+function assertNames(config: Config, file: string, customNames: Set<string>): void {
+  const entries = checkTables(config).flatMap(([at, checks]) => Object.entries(checks).map(([name, entry]) => ({ at, name, entry })));
+  for (const { name, entry } of entries) if (isRecord(entry) && 'command' in entry) customNames.add(name);
+  for (const { at, name, entry } of entries.filter((candidate) => !isSlot(candidate.name))) {
+    if (!CHECK_NAME.test(name)) {
+      throw new UserError(`${file}: "${at}.${name}" cannot name a check. Start with a letter, and use no comma or slash.`);
+    }
+    if (!customNames.has(name) || typeof entry === 'string') {
+      const next = suggestion(name, SLOT_NAMES) || ' A custom check needs a "command".';
+      throw new UserError(`${file}: unknown key "${at}.${name}", which is not a slot.${next}`);
+    }
+  }
+  const badTarget = Object.keys(config.targets ?? {}).find((name) => !TARGET_NAME.test(name) || isSlot(name));
+  if (badTarget !== undefined) {
+    throw new UserError(`${file}: "${badTarget}" cannot name a target. Use letters, digits, ".", "_" and "-", and no slot's name.`);
+  }
+}
+
+/** Reads a config file and all that it extends. A file that is not there gives the empty config. */
+export function loadConfig(file: string): LoadedConfig {
+  const files: string[] = [];
+  const customNames = new Set<string>();
+  const layerOver = (below: Config, layer: string, chain: readonly string[]): Config => {
+    if (chain.includes(layer)) throw new UserError(`${layer}: "extends" leads back to this file. Break the loop.`);
+    if (chain.length > MAX_EXTENDS_DEPTH || files.push(layer) > MAX_CONFIG_FILES) {
+      const limits = `${MAX_EXTENDS_DEPTH} levels and ${MAX_CONFIG_FILES} files`;
+      throw new UserError(`${file}: "extends" goes past the limit of ${limits}. Flatten it.`);
+    }
+    const own = readJsonc(layer, MAX_CONFIG_BYTES);
+    const bases = stringsIn(valueAt(own, 'extends')).map((specifier) => resolveBase(specifier, layer));
+    const inherited = bases.reduce((sum, base) => layerOver(sum, base, [...chain, layer]), below);
+    const merged = validate(Config, deepMerge(inherited, own), layer);
+    assertNames(merged, layer, customNames);
+    return merged;
+  };
+  return { config: layerOver({}, realPath(file), []), file, files };
+}

@@ -1,0 +1,68 @@
+import type { Io } from '../core/io.ts';
+import type { Origin, PlannedCheck } from '../core/plan.ts';
+import { plural } from '../core/text.ts';
+import type { PinSource } from '../core/tool.ts';
+import { buildPlan } from '../plan/build.ts';
+import { locateSite, type ReviewerOptions } from '../plan/site.ts';
+import { columnsFor, tagOf } from '../report/progress.ts';
+import { oneLine, type Style, styleFor } from '../report/style.ts';
+import { type Observation, observeEnvironment } from './environment.ts';
+
+export interface CheckStatus {
+  readonly name: string;
+  readonly adapter: string | null;
+  readonly status: 'ready' | 'missing' | 'on-request' | 'skipped';
+  readonly detail: string;
+  readonly origin?: Origin;
+  readonly pin_source?: PinSource;
+  readonly tool_version?: string;
+  /** The command that installs a missing tool. */
+  readonly install?: string;
+  readonly note?: string;
+}
+
+export interface DoctorReport {
+  /** A plain run can start every one of its checks. */
+  readonly ok: boolean;
+  readonly root: string;
+  readonly environment: readonly Observation[];
+  readonly checks: readonly CheckStatus[];
+}
+
+function statusOf(check: PlannedCheck): CheckStatus {
+  const { name, adapter, origin, note, skip, missing, onRequest } = check;
+  if (skip !== undefined) return { name, adapter, status: 'skipped', detail: skip, origin, note };
+  const tool = missing ?? check.tools[0];
+  const copy = tool ? [tool.version, `from ${tool.pinSource}`].filter(Boolean).join(' ') : 'built in';
+  const detail = missing ? `${missing.missing}. Run: ${missing.install}` : copy;
+  const status = onRequest ? 'on-request' : missing ? 'missing' : 'ready';
+  return { name, adapter, status, detail, origin, pin_source: tool?.pinSource, tool_version: tool?.version, install: missing?.install, note };
+}
+
+function markOf(status: Observation['status'] | CheckStatus['status'], style: Style): string {
+  if (status === 'ok' || status === 'ready') return style.green('✓');
+  if (status === 'problem' || status === 'missing') return style.red('✗');
+  return status === 'advice' ? style.yellow('!') : style.dim('-');
+}
+
+/** Reports the environment and every slot. It runs no check and writes nothing. */
+export async function examine(io: Io, options: ReviewerOptions): Promise<DoctorReport> {
+  const site = locateSite(io, options);
+  const plan = await buildPlan(site, io);
+  const environment = await observeEnvironment(site, io, plan);
+  const checks = plan.checks.map(statusOf);
+  const problems = [...environment, ...checks].filter(({ status }) => status === 'problem' || status === 'missing').length;
+
+  const style = styleFor(io.stderr, io.env);
+  const columnsOf = columnsFor(plan.checks);
+  const checkLines = plan.checks.map((check) => {
+    const { status, detail, note } = statusOf(check);
+    const words = [status === 'on-request' && 'on request:', detail, note && `(${oneLine(note)})`, status !== 'skipped' && style.dim(tagOf(check))];
+    return `  ${markOf(status, style)} ${columnsOf(check)}  ${words.filter(Boolean).join(' ')}\n`;
+  });
+  const width = Math.max(...environment.map(({ name }) => name.length));
+  const environmentLines = environment.map(({ name, status, detail }) => `  ${markOf(status, style)} ${name.padEnd(width)}  ${detail}\n`);
+  const verdict = problems === 0 ? style.green('Ready to run.') : style.red(`${plural(problems, 'problem')} to fix before a run can pass.`);
+  io.stderr.write(`Environment of ${site.root}\n${environmentLines.join('')}\nChecks\n${checkLines.join('')}\n${verdict}\n`);
+  return { ok: problems === 0, root: site.root, environment, checks };
+}

@@ -1,0 +1,70 @@
+import path from 'node:path';
+
+import type { Io } from '../core/io.ts';
+import type { Plan } from '../core/plan.ts';
+import type { PackageManager } from '../core/slots.ts';
+import { stringAt, valueAt } from '../core/unknown.ts';
+import type { Site } from '../plan/site.ts';
+import { isDirectory, isFile } from '../repo/files.ts';
+import { tryGit } from '../repo/git.ts';
+import { readPackageJson } from '../repo/package-json.ts';
+import { findGitRoot } from '../repo/root.ts';
+import { readToml } from '../repo/toml.ts';
+import { packageDirectories } from '../toolchain/js-lockfile.ts';
+import { findOnPath } from '../toolchain/path.ts';
+
+/** One fact about the machine or the install. Only a `problem` makes `doctor` exit 1. */
+export interface Observation {
+  readonly name: string;
+  readonly status: 'ok' | 'advice' | 'problem';
+  readonly detail: string;
+}
+
+/** A TypeScript project's `mise.toml` is advice: the project works without mise. */
+function advisedVersion({ root, pinsFile }: Site, tool: string): string | undefined {
+  const pin = valueAt(readToml(pinsFile ?? path.join(root, 'mise.toml')), 'tools', tool);
+  return typeof pin === 'string' ? pin : stringAt(pin, 'version');
+}
+
+function observeNode(site: Site): Observation {
+  const running = process.versions.node;
+  const advised = advisedVersion(site, 'node');
+  const differs = advised !== undefined && /^\d/.test(advised) && !`${running}.`.startsWith(`${advised}.`);
+  return { name: 'node', status: differs ? 'advice' : 'ok', detail: differs ? `${running}, but mise.toml pins ${advised}` : running };
+}
+
+async function observeGit({ root }: Site, { env, signal }: Io): Promise<Observation> {
+  const version = (await tryGit({ cwd: root, env, signal }, '--version'))?.replace('git version', '').trim();
+  if (version === undefined) return { name: 'git', status: 'problem', detail: 'not installed. Install git.' };
+  if (findGitRoot(root) !== undefined) return { name: 'git', status: 'ok', detail: version };
+  return { name: 'git', status: 'advice', detail: `${version}, but this is not a repository. --changed, guard and recover need "git init".` };
+}
+
+/** It is not started: under Corepack, asking for its version may download it. */
+function observeManager(site: Site, { env }: Io, manager: PackageManager): Observation {
+  const found = findOnPath(manager, { ...site, cwd: site.root, env });
+  const advised = advisedVersion(site, manager);
+  const pin = advised === undefined ? '' : ` (mise.toml pins ${advised})`;
+  if (found !== undefined) return { name: manager, status: 'ok', detail: found + pin };
+  return { name: manager, status: site.staticOnly ? 'advice' : 'problem', detail: `not on PATH. Run: npm install -g ${manager}${advised ? `@${advised}` : ''}` };
+}
+
+function observeInstall({ root, staticOnly }: Site, manager: PackageManager): Observation {
+  const directories = packageDirectories({ root, cwd: root });
+  const declared = Object.keys(Object(valueAt(readPackageJson(root)?.raw, 'devDependencies')));
+  const regular = Object.keys(Object(valueAt(readPackageJson(root)?.raw, 'dependencies')));
+  const isInstalled = (name: string): boolean =>
+    directories.some((directory) => isDirectory(path.join(directory, 'node_modules', name)) || isFile(path.join(directory, '.pnp.cjs')));
+  const missing = [...regular, ...declared].filter((name) => !isInstalled(name));
+  if (missing.length === 0) return { name: 'install', status: 'ok', detail: 'every dependency is installed' };
+  const named = missing.slice(0, 3).join(', ') + (missing.length > 3 ? ` and ${missing.length - 3} more` : '');
+  return { name: 'install', status: staticOnly ? 'advice' : 'problem', detail: `${named} not installed. Run: ${manager} install` };
+}
+
+export async function observeEnvironment(site: Site, io: Io, { packageManager }: Plan): Promise<Observation[]> {
+  return [
+    observeNode(site),
+    await observeGit(site, io),
+    ...(packageManager ? [observeManager(site, io, packageManager), observeInstall(site, packageManager)] : []),
+  ];
+}

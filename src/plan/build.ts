@@ -1,0 +1,67 @@
+import { loadConfig } from '../config/load.ts';
+import { UserError } from '../core/errors.ts';
+import type { Io } from '../core/io.ts';
+import type { Plan, PlannedCheck } from '../core/plan.ts';
+import { isSlot } from '../core/slots.ts';
+import { listFiles } from '../repo/list-files.ts';
+import { detectPackageManager } from '../toolchain/package-manager.ts';
+import type { PinContext } from '../toolchain/pin.ts';
+import { planCheck } from './check.ts';
+import { chooseCustom, chooseForSlot } from './choose.ts';
+import { languagesAt } from './detect.ts';
+import { compareOrder } from './order.ts';
+import { partsOf, targetsOf } from './parts.ts';
+import { scopeOf } from './scope.ts';
+import type { Site } from './site.ts';
+
+function sharedLookUps(): PinContext['once'] {
+  const answers = new Map<string, Promise<unknown>>();
+  return <T>(key: string, lookUp: () => Promise<T>): Promise<T> => {
+    if (!answers.has(key)) answers.set(key, lookUp());
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- a key always stands for one look-up
+    return answers.get(key) as Promise<T>;
+  };
+}
+
+function assertDistinct(checks: readonly PlannedCheck[], configFile: string): void {
+  const seen = new Set<string>();
+  for (const { name } of checks) {
+    if (seen.has(name)) throw new UserError(`${configFile}: two checks are named "${name}". Rename the custom one.`);
+    seen.add(name);
+  }
+}
+
+/** Config and detection, resolved into every check the project has. It runs no check and writes nothing. */
+export async function buildPlan(site: Site, io: Pick<Io, 'env' | 'signal'>, knownFiles?: readonly string[]): Promise<Plan> {
+  const { root, configFile, pinsFile, staticOnly } = site;
+  const { env, signal } = io;
+  const { config, files: configFiles } = loadConfig(configFile);
+  const defaults = site.defaultsFile === undefined ? undefined : loadConfig(site.defaultsFile);
+  const files = knownFiles ?? (await listFiles({ cwd: root, env, signal }));
+  const project = { root, targets: await targetsOf(config, root, configFile), packageManager: await detectPackageManager(root) };
+  const parts = partsOf(config, defaults?.config ?? {}, project.targets, languagesAt({ cwd: root, files }));
+  const once = sharedLookUps();
+  const requirePins = config.requirePins ?? false;
+
+  const choices = parts.flatMap((part) => {
+    const scope = scopeOf(project, part.target, files, env);
+    const { cwd, packageManager } = scope;
+    const pins: PinContext = { root, cwd, env, signal, packageManager, requirePins, pinsFile, staticOnly, once };
+    const customNames = Object.keys({ ...part.checks, ...part.defaults }).filter((name) => !isSlot(name));
+    return [...part.slots, ...customNames].map((key) => ({
+      place: { key, target: part.target, scope, pins, timeout: config.timeout },
+      choice: isSlot(key) ? chooseForSlot(part, key, scope, configFile) : chooseCustom(part, key),
+    }));
+  });
+  const checks = await Promise.all(choices.map(({ place, choice }) => planCheck(place, choice)));
+  assertDistinct(checks, configFile);
+  return {
+    ...project,
+    checks: checks.toSorted(compareOrder),
+    changedBase: config.changedBase,
+    cacheIgnore: config.cacheIgnore ?? [],
+    unclaimedIgnore: config.unclaimed?.ignore ?? [],
+    gate: config.gate ?? {},
+    configFiles: [...configFiles, ...(defaults?.files ?? [])],
+  };
+}

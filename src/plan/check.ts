@@ -1,0 +1,98 @@
+import path from 'node:path';
+
+import { given, type Invocation, type Scope } from '../adapters/adapter.ts';
+import { adjustableArgs } from '../adapters/arguments.ts';
+import type { SlotEntry } from '../config/schema.ts';
+import type { PlannedCheck, Reads } from '../core/plan.ts';
+import { DEFAULT_TIMEOUT_SECONDS, isSlot, SLOTS } from '../core/slots.ts';
+import { shellLine } from '../core/text.ts';
+import type { ToolSpec } from '../core/tool.ts';
+import type { PinContext } from '../toolchain/pin.ts';
+import { resolveTool } from '../toolchain/resolve.ts';
+import type { Choice } from './choose.ts';
+import { findMarker } from './detect.ts';
+
+export interface Place {
+  /** A slot's name or a custom check's. */
+  readonly key: string;
+  readonly target: string | undefined;
+  readonly scope: Scope;
+  readonly pins: PinContext;
+  /** The config's, for every check. */
+  readonly timeout: number | undefined;
+}
+
+async function toolsFor(specs: readonly ToolSpec[], pins: PinContext): Promise<Pick<PlannedCheck, 'tools' | 'missing'>> {
+  const found = await Promise.all(specs.map((spec) => resolveTool(spec, pins)));
+  return { tools: found.filter((tool) => 'command' in tool), missing: found.find((tool) => 'missing' in tool) };
+}
+
+function readsFor({ cache, inputs }: SlotEntry, own: Reads | undefined): Reads | undefined {
+  if (cache === false || !own) return undefined;
+  return inputs ? { ...own, inputs } : own;
+}
+
+function emptyCheck({ key, target, scope, timeout }: Place, choice: Choice): PlannedCheck {
+  const slot = isSlot(key) ? SLOTS[key] : undefined;
+  const entry: SlotEntry = choice.kind === 'empty' ? {} : choice.entry;
+  const adapter = choice.kind === 'adapter' ? choice.adapter : undefined;
+  const isNamed = choice.kind !== 'empty' && !['detected', 'built-in'].includes(choice.origin);
+  const onRequest = isNamed ? entry.onRequest : (slot?.optIn ?? adapter?.optIn);
+  return {
+    name: target === undefined ? key : `${target}:${key}`,
+    description: adapter?.description ?? slot?.description ?? key,
+    slot: isSlot(key) ? key : undefined,
+    target,
+    adapter: adapter?.name ?? null,
+    origin: choice.origin,
+    note: entry.note,
+    cwd: path.relative(scope.root, scope.cwd) || '.',
+    order: entry.order ?? adapter?.order ?? (slot ? (slot.order ?? 'any') : 'last'),
+    timeout: entry.timeout ?? slot?.timeout ?? timeout ?? DEFAULT_TIMEOUT_SECONDS,
+    onRequest: onRequest ? true : undefined,
+    tools: [],
+    args: [],
+    fixArgs: entry.fixArgs,
+    changedArgs: entry.changedArgs,
+  };
+}
+
+async function customCheck(place: Place, choice: Extract<Choice, { kind: 'custom' }>): Promise<PlannedCheck> {
+  const { command, args = [], description, detect, skipExitCode, inputs } = choice.entry;
+  const check = { ...emptyCheck(place, choice), description: description ?? shellLine([command, ...args]), args, skipExitCode };
+  if (detect && findMarker(detect, place.scope) === undefined) return { ...check, skip: `found none of ${detect.join(', ')}` };
+  return {
+    ...check,
+    ...(await toolsFor([{ bin: command, mise: [command], ambient: true }], place.pins)),
+    reads: readsFor(choice.entry, inputs && { kind: 'code' }),
+  };
+}
+
+async function adapterCheck(place: Place, choice: Extract<Choice, { kind: 'adapter' }>): Promise<PlannedCheck> {
+  const { adapter, entry, pack, detectedBy } = choice;
+  const { scope } = place;
+  const check = { ...emptyCheck(place, choice), pack, detectedBy };
+  const skip = adapter.unavailable?.(scope);
+  if (skip !== undefined) return { ...check, skip };
+
+  const specs = [...(adapter.tool ? [given(adapter.tool, scope)] : []), ...given(adapter.alsoUses ?? [], scope)];
+  const found = await toolsFor(specs, place.pins);
+  const args = entry.args ? adjustableArgs(adapter, entry.args) : given(adapter.args ?? [], scope);
+  const invocation: Invocation = { ...scope, args, version: found.tools[0]?.version };
+  return {
+    ...check,
+    ...found,
+    args,
+    fixArgs: entry.fixArgs ?? given(adapter.fixArgs, invocation),
+    exclusive: adapter.exclusive && `${adapter.exclusive} in ${check.cwd}`,
+    reads: readsFor(entry, given(adapter.reads, invocation)),
+    baselinable: adapter.baseline,
+    perFile: adapter.perFile && true,
+  };
+}
+
+/** Turns a choice into a line of the plan, with the copy of its tool that will run. */
+export async function planCheck(place: Place, choice: Choice): Promise<PlannedCheck> {
+  if (choice.kind === 'empty') return { ...emptyCheck(place, choice), skip: choice.reason };
+  return choice.kind === 'custom' ? customCheck(place, choice) : adapterCheck(place, choice);
+}

@@ -1,0 +1,70 @@
+import type { Adapter, Scope } from '../adapters/adapter.ts';
+import { adaptersFor } from '../adapters/packs.ts';
+import type { CustomEntry, SlotEntry } from '../config/schema.ts';
+import { UserError } from '../core/errors.ts';
+import type { Origin } from '../core/plan.ts';
+import type { PackName, SlotName } from '../core/slots.ts';
+import { suggestion } from '../core/suggest.ts';
+import { detectAdapter } from './detect.ts';
+import type { Part } from './parts.ts';
+
+/** What fills a slot, and why. */
+export type Choice =
+  | { readonly kind: 'empty'; readonly reason: string; readonly origin?: Origin }
+  | { readonly kind: 'custom'; readonly entry: CustomEntry; readonly origin: Origin }
+  | {
+      readonly kind: 'adapter';
+      readonly pack: PackName;
+      readonly adapter: Adapter;
+      readonly entry: SlotEntry;
+      readonly origin: Origin;
+      readonly detectedBy?: string | undefined;
+    };
+
+const offeredBy = (packs: readonly PackName[], slot: SlotName): { pack: PackName; adapter: Adapter }[] =>
+  packs.flatMap((pack) => adaptersFor(pack, slot).map((adapter) => ({ pack, adapter })));
+
+function detected(part: Part, slot: SlotName, scope: Scope): Extract<Choice, { kind: 'adapter' }> | undefined {
+  const offered = offeredBy(part.packs, slot);
+  const found = detectAdapter(offered.map(({ adapter }) => adapter), scope);
+  const match = offered.find(({ adapter }) => adapter === found?.adapter);
+  return match && { kind: 'adapter', ...match, entry: {}, origin: found?.by ? 'detected' : 'built-in', detectedBy: found?.by };
+}
+
+function named(part: Part, slot: SlotName, scope: Scope, entry: SlotEntry, origin: Origin): Choice | undefined {
+  const offered = offeredBy(origin === 'defaults' ? part.packs : part.namedPacks, slot);
+  const match = entry.use === undefined ? (detected(part, slot, scope) ?? offered[0]) : offered.find(({ adapter }) => adapter.name === entry.use);
+  return match && { kind: 'adapter', pack: match.pack, adapter: match.adapter, entry, origin };
+}
+
+function unknownTool(part: Part, slot: SlotName, use: string | undefined, configFile: string): UserError {
+  const known = [...new Set(offeredBy(part.namedPacks, slot).map(({ adapter }) => adapter.name))];
+  const at = part.target === undefined ? `checks.${slot}` : `targets.${part.target}.checks.${slot}`;
+  if (known.length === 0) return new UserError(`${configFile}: "${at}" has no tool in this language. Remove it, or give it a "command".`);
+  return new UserError(`${configFile}: "${at}" names the unknown tool "${use}".${suggestion(use ?? '', known)} It takes ${known.join(', ')}.`);
+}
+
+/** The config decides, then detection, then a reviewer's defaults. */
+export function chooseForSlot(part: Part, slot: SlotName, scope: Scope, configFile: string): Choice {
+  const entry = part.checks[slot];
+  if (entry === false) return { kind: 'empty', reason: 'disabled in the config', origin: 'config' };
+  if (typeof entry === 'object') {
+    if ('command' in entry) return { kind: 'custom', entry, origin: 'custom' };
+    const choice = named(part, slot, scope, entry, 'config');
+    if (!choice) throw unknownTool(part, slot, entry.use, configFile);
+    return choice;
+  }
+  const fallback = part.defaults[slot];
+  const fromDefaults = (): Choice | undefined => {
+    if (typeof fallback !== 'object') return undefined;
+    return 'command' in fallback ? { kind: 'custom', entry: fallback, origin: 'defaults' } : named(part, slot, scope, fallback, 'defaults');
+  };
+  return detected(part, slot, scope) ?? fromDefaults() ?? { kind: 'empty', reason: 'no tool detected' };
+}
+
+/** The checks that fill no slot. */
+export function chooseCustom(part: Part, name: string): Choice {
+  const entry = part.checks[name] ?? part.defaults[name];
+  if (typeof entry !== 'object' || !('command' in entry)) return { kind: 'empty', reason: 'disabled in the config', origin: 'config' };
+  return { kind: 'custom', entry, origin: name in part.checks ? 'custom' : 'defaults' };
+}

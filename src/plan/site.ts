@@ -1,0 +1,54 @@
+import path from 'node:path';
+
+import { UserError } from '../core/errors.ts';
+import type { Io } from '../core/io.ts';
+import { CONFIG_FILE, OUT_DIR, STATE_DIR } from '../core/names.ts';
+import { isFile, isInside, realPath } from '../repo/files.ts';
+import { findRoot } from '../repo/root.ts';
+
+/** How a reviewer checks a repository that is not theirs. Paths are from `cwd`. */
+export interface ReviewerOptions {
+  /** Where the results go, in place of `.check/`. */
+  readonly out?: string;
+  /** A config to use in place of the repository's. */
+  readonly config?: string;
+  /** A config that fills only the slots that are empty. */
+  readonly defaults?: string;
+  /** A `mise.toml` whose versions win over the repository's pins. */
+  readonly pins?: string;
+  /** Start nothing that the checkout supplies. */
+  readonly staticOnly?: boolean;
+}
+
+/** Where a command reads its project from, and where results go. Every path is absolute. */
+export interface Site {
+  readonly root: string;
+  readonly outDir: string;
+  readonly stateDir: string;
+  readonly configFile: string;
+  readonly defaultsFile: string | undefined;
+  readonly pinsFile: string | undefined;
+  readonly staticOnly: boolean;
+  /** A reviewer's run writes nothing in the repository, and neither trusts nor fills the cache. */
+  readonly isReviewer: boolean;
+}
+
+export function locateSite({ cwd, env }: Pick<Io, 'cwd' | 'env'>, options: ReviewerOptions = {}): Site {
+  const pathFor = (name: 'out' | 'config' | 'defaults' | 'pins'): string | undefined => {
+    const value = options[name] ?? env[`CHECKRIDE_${name.toUpperCase()}`];
+    if (options[name] === '') throw new UserError(`--${name} needs a path.`);
+    if (!value) return undefined;
+    const absolute = realPath(path.resolve(cwd, value));
+    if (name !== 'out' && !isFile(absolute)) throw new UserError(`--${name} names ${absolute}, which is not a file. Fix the path.`);
+    return absolute;
+  };
+  const root = findRoot(cwd);
+  const outDir = pathFor('out') ?? path.join(root, OUT_DIR);
+  if (isInside(outDir, root)) throw new UserError(`--out names ${outDir}, which holds the project. Name a directory of its own.`);
+  const configFile = pathFor('config') ?? path.join(root, CONFIG_FILE);
+  const defaultsFile = pathFor('defaults');
+  const pinsFile = pathFor('pins');
+  const staticOnly = options.staticOnly ?? false;
+  const isReviewer = Boolean(defaultsFile ?? pinsFile) || staticOnly || !isInside(root, outDir) || !isInside(root, configFile);
+  return { root, outDir, stateDir: path.join(outDir, STATE_DIR), configFile, defaultsFile, pinsFile, staticOnly, isReviewer };
+}

@@ -1,0 +1,48 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import type { PlannedCheck } from '../core/plan.ts';
+import { stringAt, valueAt } from '../core/unknown.ts';
+import { isDirectory } from '../repo/files.ts';
+
+export const SUMMARY_FILE = 'summary.json';
+export const DIGEST_FILE = 'digest.md';
+
+const ARTIFACT_ENDING = /\.(jsonl?|std(out|err)\.txt)$/;
+
+type Named = Pick<PlannedCheck, 'name' | 'target'>;
+
+/** A check's artifacts are this path, from the output directory, plus an ending. */
+export function artifactStem({ name, target }: Named): string {
+  return target === undefined ? name : `${target}/${name.slice(target.length + 1)}`;
+}
+
+export function checksOfLastRun(outDir: string): Named[] {
+  try {
+    const checks = valueAt(JSON.parse(fs.readFileSync(path.join(outDir, SUMMARY_FILE), 'utf8')), 'checks');
+    return [checks].flat().map((check) => ({ name: stringAt(check, 'name') ?? '', target: stringAt(check, 'target') }));
+  } catch {
+    return [];
+  }
+}
+
+/** Removes the summary, the digest and these checks' artifacts, and nothing else: the directory may be the user's own. */
+export function clearArtifacts(outDir: string, checks: readonly Named[]): void {
+  const stems = new Set(checks.map(artifactStem));
+  for (const name of [SUMMARY_FILE, DIGEST_FILE]) fs.rmSync(path.join(outDir, name), { force: true });
+  const present = fs.readdirSync(outDir, { withFileTypes: true });
+  const folders = new Set([...stems].map((stem) => path.dirname(stem)));
+  const inFolders = present
+    .filter((entry) => entry.isDirectory() && folders.has(entry.name))
+    .flatMap(({ name }) => fs.readdirSync(path.join(outDir, name)).map((file) => `${name}/${file}`));
+  for (const file of [...present.map(({ name }) => name), ...inFolders]) {
+    if (ARTIFACT_ENDING.test(file) && stems.has(file.replace(ARTIFACT_ENDING, ''))) fs.unlinkSync(path.join(outDir, file));
+  }
+}
+
+/** Makes the output directory. A new one hides itself from git, so that a run leaves no trace in any repository. */
+export function ensureOutDir(outDir: string): void {
+  if (isDirectory(outDir)) return;
+  fs.mkdirSync(outDir, { recursive: true });
+  fs.writeFileSync(path.join(outDir, '.gitignore'), '*\n');
+}

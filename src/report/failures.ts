@@ -1,0 +1,37 @@
+import path from 'node:path';
+
+import { type Finding, locationOf } from '../core/finding.ts';
+import type { Outcome } from '../core/plan.ts';
+import { splitLines, truncate } from '../core/text.ts';
+import { oneLine, plainText, type Style } from './style.ts';
+
+const SHOWN_FINDINGS = 10;
+const SHOWN_OUTPUT_LINES = 20;
+const MAX_LINE_LENGTH = 300;
+
+export function findingLine(finding: Finding): string {
+  return truncate(oneLine(`${locationOf(finding)} ${finding.rule} ${finding.message}`), MAX_LINE_LENGTH);
+}
+
+/** The start of what a failed check reported, and how many findings that leaves out. */
+export function failureLines({ findings, excerpt = '' }: Outcome): { lines: string[]; more: number } {
+  const gating = findings.filter(({ gates }) => gates);
+  if (gating.length > 0) {
+    return { lines: gating.slice(0, SHOWN_FINDINGS).map(findingLine), more: Math.max(0, gating.length - SHOWN_FINDINGS) };
+  }
+  const output = splitLines(plainText(excerpt)).filter((line) => line.trim() !== '');
+  return { lines: output.slice(-SHOWN_OUTPUT_LINES).map((line) => truncate(line, MAX_LINE_LENGTH)), more: 0 };
+}
+
+/** Each failed check's first findings, and where the rest are. `outDir` is as the reader should type it. */
+export function describeFailures(outcomes: readonly Outcome[], outDir: string, style: Style): string {
+  const sections = outcomes
+    .filter(({ status }) => status === 'failed')
+    .map((outcome) => {
+      const { lines, more } = failureLines(outcome);
+      const title = style.bold(style.red(outcome.check.name)) + (outcome.reason === undefined ? '' : `: ${oneLine(outcome.reason)}`);
+      const rest = outcome.outputFile === null ? [] : [style.dim(`${more > 0 ? `and ${more} more in` : 'full output:'} ${path.join(outDir, outcome.outputFile)}`)];
+      return `\n${[title, ...lines, ...rest].join('\n  ')}\n`;
+    });
+  return sections.join('');
+}

@@ -1,0 +1,71 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import type { Adapter } from '../adapters/adapter.ts';
+import { statOf } from '../repo/files.ts';
+
+/** The most output that is parsed. More fails the check, and stays on disk. */
+export const MAX_ARTIFACT_BYTES: number = 128 * 1024 * 1024;
+const EXCERPT_BYTES = 4096;
+
+type Source = Adapter['output']['from'];
+
+/** A tool's output while it runs. It goes straight to files, which become artifacts only once they are whole. */
+export class Capture {
+  readonly stdoutFd: number;
+  readonly stderrFd: number;
+  readonly #directory: string;
+
+  constructor(workDir: string) {
+    fs.mkdirSync(workDir, { recursive: true });
+    this.#directory = fs.mkdtempSync(path.join(workDir, 'check-'));
+    this.stdoutFd = fs.openSync(this.pathOf('stdout'), 'a');
+    this.stderrFd = fs.openSync(this.pathOf('stderr'), 'a');
+  }
+
+  pathOf(source: Source): string {
+    return path.join(this.#directory, source === 'file' ? 'report.json' : source);
+  }
+
+  sizeOf(source: Source): number {
+    return statOf(this.pathOf(source))?.size ?? 0;
+  }
+
+  read(source: Source): string {
+    return this.sizeOf(source) === 0 ? '' : new TextDecoder().decode(fs.readFileSync(this.pathOf(source)));
+  }
+
+  /** The end of one stream, from the start of a line. */
+  tail(source: Source): string {
+    const size = this.sizeOf(source);
+    const bytes = Buffer.alloc(Math.min(size, EXCERPT_BYTES));
+    if (size === 0) return '';
+    const descriptor = fs.openSync(this.pathOf(source), 'r');
+    fs.readSync(descriptor, bytes, 0, bytes.length, size - bytes.length);
+    fs.closeSync(descriptor);
+    const text = bytes.toString().trimEnd();
+    return size > bytes.length ? text.slice(text.indexOf('\n') + 1) : text;
+  }
+
+  /** Moves the output into place, and gives the artifacts' names, the main one first. */
+  publish(outDir: string, stem: string, { from, format }: Adapter['output']): string[] {
+    const nameOf = (source: Source): string => (source === from && format !== 'text' ? `${stem}.${format}` : `${stem}.${source}.txt`);
+    const sources = [...new Set<Source>([from, 'stdout', 'stderr'])].filter((source) => source !== 'file' || format !== 'text');
+    const filled = sources.filter((source) => this.sizeOf(source) > 0);
+    fs.mkdirSync(path.dirname(path.join(outDir, stem)), { recursive: true });
+    // A tool that says nothing still leaves an artifact, which shows that.
+    const kept = format === 'text' && filled.length === 0 ? sources.slice(0, 1) : format === 'text' ? filled : [...new Set([from, ...filled])];
+    return kept
+      .filter((source) => statOf(this.pathOf(source)))
+      .map((source) => {
+        fs.renameSync(this.pathOf(source), path.join(outDir, nameOf(source)));
+        return nameOf(source);
+      });
+  }
+
+  dispose(): void {
+    fs.closeSync(this.stdoutFd);
+    fs.closeSync(this.stderrFd);
+    fs.rmSync(this.#directory, { recursive: true, force: true });
+  }
+}

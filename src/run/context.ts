@@ -1,0 +1,96 @@
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+
+import { type Adapter, type ExecOptions, given, type Invocation, type RunContext } from '../adapters/adapter.ts';
+import type { PlannedCheck } from '../core/plan.ts';
+import { scopeOf } from '../plan/scope.ts';
+import { type ProcessOptions, type ProcessResult, runProcess } from '../repo/process.ts';
+import { artifactStem } from '../report/artifacts.ts';
+import type { Capture } from './capture.ts';
+import type { Session } from './session.ts';
+
+/** The tool timed out, was killed or did not start. */
+export class ToolFailure extends Error {}
+
+export interface Launcher {
+  /** The adapter's view of the check, with these adjustable arguments. */
+  contextWith(args: readonly string[]): RunContext;
+  /** The first command whose output went into the artifact. */
+  argv(): readonly string[] | undefined;
+  dispose(): void;
+}
+
+export function invocationOf(check: PlannedCheck, session: Session): Invocation {
+  const scope = scopeOf(session.plan, check.target, session.files(), session.environmentOf(check));
+  return { ...scope, args: check.args, version: check.tools[0]?.version };
+}
+
+/** Binds an adapter to the tools, environment, time limit and output files of one check. */
+export function createLauncher(check: PlannedCheck, adapter: Adapter | undefined, session: Session, capture: Capture): Launcher {
+  const { site, io } = session;
+  const invocation = invocationOf(check, session);
+  const deadline = performance.now() + check.timeout * 1000;
+  const compileCache = session.useCache ? { NODE_COMPILE_CACHE: path.join(site.stateDir, 'node') } : {};
+  let argv: readonly string[] | undefined;
+  let temporary: string | undefined;
+
+  const made = (directory: string): string => {
+    fs.mkdirSync(directory, { recursive: true });
+    return directory;
+  };
+  const temporaryDir = (name: string): string => {
+    temporary ??= fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), 'checkride-')));
+    return made(path.join(temporary, name));
+  };
+
+  async function start(args: readonly string[], options: ExecOptions, output: Partial<ProcessOptions>): Promise<ProcessResult> {
+    const tool = options.tool === undefined ? check.tools[0] : check.tools.find(({ bin }) => bin === options.tool);
+    if (!tool) throw new Error(`${check.name} starts ${options.tool ?? 'a tool'}, which its adapter does not declare`);
+    const command = [...tool.command, ...args];
+    if (output.stdoutFd !== undefined) argv ??= command;
+    const cwd = path.resolve(invocation.cwd, options.cwd ?? '.');
+    // V8 reports coverage less exactly for code that comes from the compile cache.
+    const cacheEnv = check.reads?.kind === 'analyser' ? compileCache : {};
+    const result = await runProcess(command, {
+      cwd,
+      env: { ...invocation.env, ...cacheEnv, PWD: cwd, ...given(adapter?.env ?? {}, invocation), ...options.env },
+      signal: io.signal,
+      timeoutMs: check.timeout === 0 ? 0 : Math.max(1, deadline - performance.now()),
+      ...output,
+    });
+    if (result.failure?.kind === 'timeout') throw new ToolFailure(`timed out after ${check.timeout}s`);
+    if (result.failure) throw new ToolFailure(result.failure.kind === 'start' ? result.failure.message : `${tool.bin} ${result.failure.message}`);
+    return result;
+  }
+
+  const contextWith = (args: readonly string[]): RunContext => ({
+    ...invocation,
+    args,
+    plan: session.plan,
+    signal: io.signal,
+    base: session.base?.ref,
+    reportFile: capture.pathOf('file'),
+    readOnly: site.isReviewer,
+    get outDir() {
+      return made(path.dirname(path.join(site.outDir, artifactStem(check))));
+    },
+    get scratchDir() {
+      return temporaryDir('scratch');
+    },
+    get stateDir() {
+      return session.useCache ? made(path.join(site.stateDir, 'tools', artifactStem(check))) : temporaryDir('state');
+    },
+    exec: async (words, options = {}) => (await start(words, options, { stdoutFd: capture.stdoutFd, stderrFd: capture.stderrFd })).exitCode,
+    capture: (words, options = {}) => start(words, options, {}),
+    print: (text) => fs.appendFileSync(capture.stdoutFd, text),
+  });
+
+  return {
+    contextWith,
+    argv: () => argv,
+    dispose() {
+      if (temporary !== undefined) fs.rmSync(temporary, { recursive: true, force: true });
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { UserError } from '../core/errors.ts';
+import type { Io } from '../core/io.ts';
+import type { Site } from '../plan/site.ts';
+import { withLock } from '../repo/lock.ts';
+import { ensureOutDir } from '../report/artifacts.ts';
+
+/** Runs `work` while no other run uses the output directory. Tools such as coverage reporters cannot share a tree. */
+export function exclusively<T>(site: Site, io: Io, work: () => Promise<T>): Promise<T> {
+  if (io.env['CHECKRIDE_RUNNING_IN'] === site.root) {
+    throw new UserError('A check started checkride in the same project, which would never end. Remove that call from the check.');
+  }
+  ensureOutDir(site.outDir);
+  const onWait = (): void => void io.stderr.write('Waiting for another checkride run in this project to finish.\n');
+  const afterSweep = (): Promise<T> => {
+    // Only a killed run leaves anything here.
+    fs.rmSync(path.join(site.stateDir, 'work'), { recursive: true, force: true });
+    return work();
+  };
+  return withLock(path.join(site.stateDir, 'run'), afterSweep, { signal: io.signal, onWait });
+}

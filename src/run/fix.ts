@@ -1,0 +1,61 @@
+import path from 'node:path';
+
+import { given } from '../adapters/adapter.ts';
+import { findAdapter } from '../adapters/packs.ts';
+import type { Io } from '../core/io.ts';
+import type { PlannedCheck } from '../core/plan.ts';
+import { shellLine, splitLines } from '../core/text.ts';
+import { type Selection, selectChecks } from '../plan/select.ts';
+import { locateSite } from '../plan/site.ts';
+import { runProcess } from '../repo/process.ts';
+import { columnsFor } from '../report/progress.ts';
+import { plainText, styleFor } from '../report/style.ts';
+import { invocationOf } from './context.ts';
+import { exclusively } from './exclusive.ts';
+import { openSession } from './open.ts';
+import type { Session } from './session.ts';
+
+export interface Fix {
+  readonly name: string;
+  readonly argv: readonly string[];
+  /** Whether the command succeeded. Many fail when findings remain that they cannot fix. */
+  readonly ok: boolean;
+  /** Why it did not. */
+  readonly reason?: string;
+}
+
+async function applyFix(check: PlannedCheck, session: Session, dryRun: boolean): Promise<Fix & { output: string }> {
+  const { name, missing, tools, fixArgs = [] } = check;
+  const argv = [...(tools[0]?.command ?? []), ...fixArgs];
+  if (missing) return { name, argv: [], ok: false, reason: `${missing.missing}. Run: ${missing.install}`, output: '' };
+  if (dryRun) return { name, argv, ok: true, output: '' };
+  const invocation = invocationOf(check, session);
+  const env = { ...invocation.env, ...given(findAdapter(check.pack, check.slot, check.adapter)?.env ?? {}, invocation) };
+  const cwd = path.join(session.site.root, check.cwd);
+  const result = await runProcess(argv, { cwd, env, signal: session.io.signal, timeoutMs: check.timeout * 1000 });
+  const reason = result.failure?.message ?? (result.exitCode === 0 ? undefined : `exited with code ${result.exitCode}`);
+  return { name, argv, ok: reason === undefined, reason, output: result.stdout + result.stderr };
+}
+
+/** Runs the fix commands one at a time, since they edit the same files. Formatters go last, to tidy after the rest. */
+export async function fixAll(io: Io, selection: Selection, dryRun: boolean): Promise<Fix[]> {
+  const site = locateSite(io);
+  const style = styleFor(io.stderr, io.env);
+  const work = async (): Promise<Fix[]> => {
+    const { session } = await openSession(site, io, { cache: false });
+    const checks = selectChecks(session.plan.checks, selection)
+      .filter(({ skip, fixArgs }) => skip === undefined && fixArgs !== undefined)
+      .toSorted((a, b) => Number(a.slot === 'format') - Number(b.slot === 'format'));
+    const columnsOf = columnsFor(checks);
+    const fixes: Fix[] = [];
+    for (const check of checks) {
+      const { output, ...fix } = await applyFix(check, session, dryRun);
+      const detail = fix.reason ?? shellLine([check.tools[0]?.bin ?? '', ...(check.fixArgs ?? [])]);
+      const tail = fix.ok ? [] : splitLines(plainText(output).trim()).filter(Boolean).slice(-15);
+      io.stderr.write(`${[`${fix.ok ? style.green('✓') : style.red('✗')} ${columnsOf(check)}  ${detail}`, ...tail].join('\n    ')}\n`);
+      fixes.push(fix);
+    }
+    return fixes;
+  };
+  return dryRun ? work() : exclusively(site, io, work);
+}

@@ -1,0 +1,53 @@
+import path from 'node:path';
+
+import type { Adapter, Invocation, RunContext } from '../adapters/adapter.ts';
+import type { PlannedCheck } from '../core/plan.ts';
+import { isFile } from '../repo/files.ts';
+import { matcher } from '../repo/globs.ts';
+
+/** The arguments for part of a check; `undefined` for all of it; `'none'` when no part is left. */
+export type Narrowed = readonly string[] | 'none' | undefined;
+
+/** More than this might not fit on a command line, and a whole run is as quick. */
+const MAX_FILES = 500;
+
+/** These can change what any tool says about any file. */
+const GOVERNING = matcher([
+  '**/{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,pnpm-workspace.yaml,yarn.lock,bun.lock,bun.lockb,uv.lock}',
+  '**/{mise.toml,.mise.toml,mise.lock,.tool-versions,.gitignore,.ignore,.editorconfig,checkride.config.json}',
+]);
+
+function fromCwd(files: readonly string[], check: PlannedCheck): string[] {
+  return files.map((file) => path.posix.relative(check.cwd, file));
+}
+
+/** Narrows a tool that judges each file alone to `changed` and `alsoJudge`, which are from the project root. */
+export function narrowToFiles(
+  check: PlannedCheck,
+  { perFile }: Adapter,
+  invocation: Invocation,
+  changed: readonly string[],
+  alsoJudge: readonly string[] = [],
+): Narrowed {
+  if (!perFile || changed.some(GOVERNING)) return undefined;
+  if ([...changed, ...fromCwd(changed, check)].some(matcher(perFile.configs))) return undefined;
+  const files = fromCwd([...new Set([...changed, ...alsoJudge])], check).filter(
+    (file) => !file.startsWith('../') && isFile(path.join(invocation.cwd, file)),
+  );
+  if (files.length === 0) return 'none';
+  return files.length > MAX_FILES ? undefined : perFile.args(files.toSorted(), invocation);
+}
+
+/** What `--changed` leaves of a check. A tool that judges the whole program runs whole. */
+export async function narrowToChanges(
+  check: PlannedCheck,
+  adapter: Adapter | undefined,
+  context: RunContext,
+  changed: readonly string[],
+): Promise<Narrowed> {
+  const configs = context.plan.configFiles.map((file) => path.relative(context.root, file));
+  if (changed.some((file) => configs.includes(file))) return undefined;
+  if (check.changedArgs) return changed.some(GOVERNING) ? undefined : [...check.args, ...check.changedArgs];
+  if (adapter?.perFile) return narrowToFiles(check, adapter, context, changed);
+  return changed.some(GOVERNING) ? undefined : adapter?.affected?.(fromCwd(changed, check), context);
+}

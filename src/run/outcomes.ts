@@ -1,0 +1,12 @@
+import type { Outcome, PlannedCheck } from '../core/plan.ts';
+import type { MissingTool } from '../core/tool.ts';
+
+const NOT_RUN = { durationMs: 0, findings: [], outputFile: null };
+
+export function skipped(check: PlannedCheck, reason: string): Outcome {
+  return { ...NOT_RUN, check, status: 'skipped', exitCode: null, reason };
+}
+
+export function toolIsMissing(check: PlannedCheck, { missing, install }: MissingTool): Outcome {
+  return { ...NOT_RUN, check, status: 'failed', exitCode: -1, reason: `${missing}. Run: ${install}` };
+}

@@ -1,0 +1,77 @@
+import path from 'node:path';
+
+import { UserError } from '../core/errors.ts';
+import type { Io } from '../core/io.ts';
+import type { Outcome, Plan } from '../core/plan.ts';
+import type { Summary } from '../core/summary.ts';
+import { selectChecks } from '../plan/select.ts';
+import { locateSite, type Site } from '../plan/site.ts';
+import { writeAtomic } from '../repo/files.ts';
+import { readGitState } from '../repo/git-state.ts';
+import { checksOfLastRun, clearArtifacts, DIGEST_FILE, SUMMARY_FILE } from '../report/artifacts.ts';
+import { renderDigest } from '../report/digest.ts';
+import { describeFailures } from '../report/failures.ts';
+import { showProgress } from '../report/progress.ts';
+import { styleFor } from '../report/style.ts';
+import { exitCodeOf, summarize, verdictLines } from '../report/summary.ts';
+import { exclusively } from './exclusive.ts';
+import { openSession } from './open.ts';
+import { describeRun, type RunRequest, type RunSettings } from './options.ts';
+import { runWaves } from './schedule.ts';
+
+export interface CompletedRun {
+  readonly exitCode: 0 | 1 | 2;
+  readonly summary: Summary;
+  readonly outcomes: readonly Outcome[];
+  readonly plan: Plan;
+  readonly site: Site;
+  /** The text of `digest.md`, if one was written. */
+  readonly digest: string | undefined;
+}
+
+function concurrencyOf({ concurrency }: RunSettings): number {
+  if (concurrency === undefined) return Math.max(2, process.getBuiltinModule('node:os').availableParallelism());
+  if (Number.isInteger(concurrency) && concurrency >= 1) return concurrency;
+  throw new UserError(`--concurrency takes a whole number from 1 up, not "${concurrency}".`);
+}
+
+function shownPath(outDir: string, cwd: string): string {
+  const relative = path.relative(cwd, outDir);
+  return relative.length < outDir.length ? relative : outDir;
+}
+
+async function runAt(site: Site, io: Io, request: RunRequest): Promise<CompletedRun> {
+  const started = performance.now();
+  // If this run dies, the last one's verdict must not stand in for its own.
+  clearArtifacts(site.outDir, checksOfLastRun(site.outDir));
+  const { session, settings } = await openSession(site, io, request);
+  const { plan } = session;
+  clearArtifacts(site.outDir, plan.checks);
+  const checks = selectChecks(plan.checks, settings);
+  const git = await readGitState({ cwd: site.root, env: io.env, signal: io.signal });
+
+  // BASELINE SEAM: open it here, mask in `review`, and ratchet after the waves.
+  const progress = showProgress(checks, io);
+  const schedule = { concurrency: concurrencyOf(settings), bail: settings.bail ?? false, progress, review: (outcome: Outcome) => outcome };
+  const outcomes = await runWaves(checks, session, schedule).finally(() => progress.close());
+
+  const hasBailed = schedule.bail && outcomes.some(({ status }) => status === 'failed');
+  const run = describeRun(settings, site, hasBailed);
+  const summary = summarize(outcomes, { plan, run, git: git && { ...git, base: session.base }, durationMs: performance.now() - started });
+  const summaryText = `${JSON.stringify(summary, null, 2)}\n`;
+  const outDir = shownPath(site.outDir, io.cwd);
+  const digest = settings.digest && !summary.ok ? renderDigest(outcomes, outDir) : undefined;
+  if (digest !== undefined) writeAtomic(path.join(site.outDir, DIGEST_FILE), digest);
+  writeAtomic(path.join(site.outDir, SUMMARY_FILE), summaryText);
+
+  const style = styleFor(io.stderr, io.env);
+  io.stderr.write(describeFailures(outcomes, outDir, style) + verdictLines(summary, settings.strict, style) + (digest ? `\n${digest}` : ''));
+  if (settings.json) io.stdout.write(summaryText);
+  return { exitCode: exitCodeOf(summary, settings.strict), summary, outcomes, plan, site, digest };
+}
+
+/** One whole run: plan, check, write `.check/`, and report on `io.stderr`. */
+export function executeRun(io: Io, request: RunRequest): Promise<CompletedRun> {
+  const site = locateSite(io, request);
+  return exclusively(site, io, () => runAt(site, io, request));
+}

@@ -1,0 +1,19 @@
+import type { Io } from '../core/io.ts';
+import type { Plan, PlannedCheck } from '../core/plan.ts';
+import type { Site } from '../plan/site.ts';
+import type { Base } from '../repo/changes.ts';
+
+/** What all the checks of one run share. */
+export interface Session {
+  readonly io: Io;
+  readonly site: Site;
+  readonly plan: Plan;
+  /** The project's files as they are now: a check in an earlier wave may have changed them. */
+  readonly files: () => readonly string[];
+  readonly environmentOf: (check: PlannedCheck) => Record<string, string>;
+  readonly base: Base | undefined;
+  /** Under `--changed`: what differs from the base, from the project root. */
+  readonly changed: readonly string[] | undefined;
+  /** Without it, tools start from no state of their own either. */
+  readonly useCache: boolean;
+}

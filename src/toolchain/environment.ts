@@ -1,0 +1,96 @@
+import path from 'node:path';
+
+import type { Env } from '../core/io.ts';
+import type { PlannedCheck } from '../core/plan.ts';
+import { ancestorsOf, isDirectory, isInside } from '../repo/files.ts';
+import { findOnPath } from './path.ts';
+
+// A variable is either part of a check's cache key or withheld from its tool, so this file decides both.
+
+/** A reviewer's settings, and a run's own, must not steer a checkride that a check starts. */
+const OURS = /^CHECKRIDE_(OUT|CONFIG|DEFAULTS|PINS|BASE|DEBUG|RUNNING_IN)$/;
+
+/** Set by whatever started us: a package manager, a shell, a terminal or a coding agent. */
+const INCIDENTAL = new RegExp(
+  `^(${[
+    'npm_.*|pnpm_.*|PNPM_(?!HOME).*|YARN_WRAP_OUTPUT|BERRY_BIN_FOLDER|PROJECT_CWD|INIT_CWD|COREPACK_ROOT|BUN_WHICH_IGNORE_CWD',
+    'NODE|NODE_RUN_.*|NODE_COMPILE_CACHE|COLOR|EDITOR|VISUAL|PAGER|GIT_(EDITOR|PAGER|ASKPASS|PREFIX|INDEX_FILE|DIR|WORK_TREE|EXEC_PATH)',
+    '_|PWD|OLDPWD|SHLVL|PS[0-9]|LS_?COLORS|LESS.*|HIST.*|DIRENV_.*|STARSHIP_.*|ATUIN_.*|__MISE_.*|__CF.*|XPC_.*',
+    'TERM.*|COLORTERM|COLORFGBG|COLUMNS|LINES|NO_COLOR|FORCE_COLOR|CLICOLOR.*|TMUX.*|STY|WINDOW(ID)?|SSH_(TTY|CLIENT|CONNECTION)',
+    '(ITERM|KITTY|WEZTERM|ALACRITTY|GHOSTTY|WARP|WT|VTE|KONSOLE|GNOME_TERMINAL|ZELLIJ|VSCODE|LC_TERMINAL)(_.*)?',
+    'CLAUDECODE|CLAUDE_(CODE_.*|PROJECT_DIR|PLUGIN_.*|ENV_FILE|PID|EFFORT)|AI_AGENT|AGENT|CODEX_.*|CURSOR_.*|COPILOT_.*',
+    'GEMINI_(CLI.*|PROJECT_DIR|SESSION_ID|CWD|PLANS_DIR)|NoDefaultCurrentDirectoryInExePath|COREPACK_ENABLE_AUTO_PIN|OTEL_EXPORTER_OTLP_METRICS_TEMPORALITY_PREFERENCE',
+  ].join('|')})$`,
+);
+
+const ANALYSER_VARIABLES = ['HOME', 'USER', 'TMPDIR', 'LANG', 'LC_ALL', 'LC_CTYPE', 'TZ', 'CI', 'XDG_CONFIG_HOME', 'XDG_CACHE_HOME', 'XDG_DATA_HOME', 'NODE_OPTIONS', 'LD_LIBRARY_PATH', 'GIT_CONFIG_GLOBAL'];
+
+/** A tool from `PATH` may be a version manager's shim, which these steer. */
+const SHIM_VARIABLES = ['MISE_*', 'ASDF_*', 'PYENV_*', 'VOLTA_*', 'NIX_*', 'COREPACK_HOME'];
+
+/** Plain output, and no download or install on the side. */
+const FIXED = {
+  NO_COLOR: '1',
+  pnpm_config_verify_deps_before_run: 'false',
+  npm_config_update_notifier: 'false',
+  COREPACK_ENABLE_NETWORK: '0',
+  MISE_AUTO_INSTALL: '0',
+  RUSTUP_AUTO_INSTALL: '0',
+};
+
+const LAUNCHER_DIRECTORY = /\/(node-gyp-bin|yarn--\d+-[\d.]+|xfs-[0-9a-f]+|bun-node[^/]*)\/?$/;
+const BIN_DIRECTORY = /\/node_modules\/\.bin\/?$/;
+
+interface Location {
+  readonly root: string;
+  readonly staticOnly?: boolean;
+}
+
+/** `PATH` as it was before a package manager added to it. */
+export function usersPath(env: Env, { root, staticOnly }: Location): string[] {
+  const isAdded = (directory: string): boolean => {
+    const owner = directory.replace(BIN_DIRECTORY, '') || '/';
+    if (staticOnly && (!path.isAbsolute(directory) || isInside(root, directory))) return true;
+    return LAUNCHER_DIRECTORY.test(directory) || (owner !== directory && (isInside(root, owner) || isInside(owner, root)));
+  };
+  const directories = new Set((env['PATH'] ?? '').split(path.delimiter));
+  return [...directories].filter((directory) => directory !== '' && !isAdded(directory) && isDirectory(path.resolve(root, directory)));
+}
+
+function isDeclared(name: string, declared: readonly string[]): boolean {
+  return declared.some((entry) => (entry.endsWith('*') ? name.startsWith(entry.slice(0, -1)) : name === entry));
+}
+
+/** Gives each check of a run the environment of its tool. */
+export function environments(env: Env, location: Location): (check: PlannedCheck) => Record<string, string> {
+  const { root, staticOnly = false } = location;
+  const inherited = Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== undefined && !OURS.test(entry[0]));
+  const fullPath = [...usersPath(env, location), path.dirname(process.execPath)];
+  const git = findOnPath('git', { root, cwd: root, env: { PATH: fullPath.join(path.delimiter) }, staticOnly });
+  const minimalPath = [path.dirname(process.execPath), ...(git ? [path.dirname(git)] : []), '/usr/bin', '/bin'];
+  const projectBins = new Map<string, string[]>();
+
+  return ({ reads, tools, cwd }) => {
+    const isAnalyser = reads?.kind === 'analyser' && !reads.loadsCode;
+    const mayBeShim = tools.some(({ pinSource }) => pinSource === 'path');
+    const declared = [...ANALYSER_VARIABLES, ...(mayBeShim ? SHIM_VARIABLES : []), ...(reads?.env ?? [])];
+    const passed = inherited.filter(([name]) => !reads || isDeclared(name, declared) || (!isAnalyser && !INCIDENTAL.test(name)));
+    const variables = Object.fromEntries(passed);
+    // pnpm's shim sets this for our own package. A tool's pin sets it for that tool's.
+    if (variables['NODE_PATH']?.includes('/node_modules/.pnpm/')) delete variables['NODE_PATH'];
+
+    const bins = projectBins.get(cwd) ?? ancestorsOf(path.join(root, cwd)).map((directory) => path.join(directory, 'node_modules/.bin')).filter(isDirectory);
+    projectBins.set(cwd, bins);
+    // A package that brings all it needs gets the same PATH from every shell and hook.
+    const isSelfContained = isAnalyser && !declared.includes('PATH') && tools.every((tool) => tool.pinSource === 'js-lockfile' && tool.version);
+    const directories = [...tools.flatMap((tool) => tool.pathDirs ?? []), ...(staticOnly ? [] : bins), ...(isSelfContained ? minimalPath : fullPath)];
+    return {
+      ...variables,
+      ...FIXED,
+      ...Object.fromEntries(tools.toReversed().flatMap((tool) => Object.entries(tool.env ?? {}))),
+      PATH: [...new Set(directories)].join(path.delimiter),
+      PWD: path.join(root, cwd),
+      CHECKRIDE_RUNNING_IN: root,
+    };
+  };
+}
