@@ -4,7 +4,9 @@ import fs from 'node:fs';
 import { globbySync } from 'globby';
 
 import manifest from '../package.json' with { type: 'json' };
+import { readJsonc } from '../src/repo/json.ts';
 import { FILE_LIST } from '../src/scaffold/runtime.ts';
+import { thirdPartyLicenses } from './licenses.ts';
 
 const SOURCES = [
   'src',
@@ -16,6 +18,7 @@ const SOURCES = [
   'package-lock.json',
   'ts*.{ts,json}',
 ];
+const METAFILE = 'dist/metafile-esm.json';
 const BUILD_ID_FILE = 'dist/build-id';
 
 function hashSources(): string {
@@ -36,7 +39,10 @@ const buildId = hashSources();
 if (!fs.existsSync(BUILD_ID_FILE) || fs.readFileSync(BUILD_ID_FILE, 'utf8') !== buildId) {
   const { build } = await import('tsup');
   await build({ config: 'tsup.config.ts' });
-  fs.rmSync('dist/metafile-esm.json');
+  fs.writeFileSync('dist/THIRD-PARTY-LICENSES', thirdPartyLicenses(readJsonc(METAFILE)));
+  fs.rmSync(METAFILE);
+  (await import('./schemas.ts')).writeSchemas();
+  (await import('./declarations.ts')).writeDeclarations();
   listRuntimeFiles();
   fs.writeFileSync(BUILD_ID_FILE, buildId);
 }

@@ -4,6 +4,10 @@ export type { IoOptions } from './core/io.ts';
 export type { FileReport } from './report/creation.ts';
 
 // checking
+export { listChecks, type ListResult, runChecks, type RunOptions, type RunResult } from './commands/check.ts';
+export { type DoctorOptions, type DoctorResult, runDoctor } from './commands/doctor.ts';
+export { type FixOptions, type FixResult, runFix } from './commands/fix.ts';
+export type { CheckSummary, Summary } from './core/summary.ts';
 
 // setting up
 export { type InitOptions, type InitResult, runInit } from './commands/init.ts';

@@ -6,6 +6,9 @@ export const CHECKRIDE: Program = {
   name: 'checkride',
   commands: {
     // checking
+    '': { load: () => import('../commands/check.ts') },
+    doctor: { summary: 'Report the environment and each slot', load: () => import('../commands/doctor.ts') },
+    fix: { summary: "Run each check's fix command", load: () => import('../commands/fix.ts') },
 
     // setting up
     init: { summary: 'Create a project, or adopt the one that is there', load: () => import('../commands/init.ts') },

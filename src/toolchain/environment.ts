@@ -14,7 +14,8 @@ const OURS = /^CHECKRIDE_(OUT|CONFIG|DEFAULTS|PINS|BASE|DEBUG|RUNNING_IN)$/;
 const INCIDENTAL = new RegExp(
   `^(${[
     'npm_.*|pnpm_.*|PNPM_(?!HOME).*|YARN_WRAP_OUTPUT|BERRY_BIN_FOLDER|PROJECT_CWD|INIT_CWD|COREPACK_ROOT|BUN_WHICH_IGNORE_CWD',
-    'NODE|NODE_RUN_.*|NODE_COMPILE_CACHE|COLOR|EDITOR|VISUAL|PAGER|GIT_(EDITOR|PAGER|ASKPASS|PREFIX|INDEX_FILE|DIR|WORK_TREE|EXEC_PATH)',
+    'NODE|NODE_RUN_.*|NODE_COMPILE_CACHE|COLOR|EDITOR|VISUAL|PAGER|GH_(PAGER|PROMPT_DISABLED)|SSH_ASKPASS|GCM_INTERACTIVE',
+    'GIT_(TERMINAL_PROMPT|OPTIONAL_LOCKS|CONFIG_(COUNT|KEY_.*|VALUE_.*)|EDITOR|PAGER|ASKPASS|PREFIX|INDEX_FILE|DIR|WORK_TREE|EXEC_PATH)',
     '_|PWD|OLDPWD|SHLVL|PS[0-9]|LS_?COLORS|LESS.*|HIST.*|DIRENV_.*|STARSHIP_.*|ATUIN_.*|__MISE_.*|__CF.*|XPC_.*',
     'TERM.*|COLORTERM|COLORFGBG|COLUMNS|LINES|NO_COLOR|FORCE_COLOR|CLICOLOR.*|TMUX.*|STY|WINDOW(ID)?|SSH_(TTY|CLIENT|CONNECTION)',
     '(ITERM|KITTY|WEZTERM|ALACRITTY|GHOSTTY|WARP|WT|VTE|KONSOLE|GNOME_TERMINAL|ZELLIJ|VSCODE|LC_TERMINAL)(_.*)?',
@@ -23,7 +24,22 @@ const INCIDENTAL = new RegExp(
   ].join('|')})$`,
 );
 
-const ANALYSER_VARIABLES = ['HOME', 'USER', 'TMPDIR', 'LANG', 'LC_ALL', 'LC_CTYPE', 'TZ', 'CI', 'XDG_CONFIG_HOME', 'XDG_CACHE_HOME', 'XDG_DATA_HOME', 'NODE_OPTIONS', 'LD_LIBRARY_PATH', 'GIT_CONFIG_GLOBAL'];
+const ANALYSER_VARIABLES = [
+  'HOME',
+  'USER',
+  'TMPDIR',
+  'LANG',
+  'LC_ALL',
+  'LC_CTYPE',
+  'TZ',
+  'CI',
+  'XDG_CONFIG_HOME',
+  'XDG_CACHE_HOME',
+  'XDG_DATA_HOME',
+  'NODE_OPTIONS',
+  'LD_LIBRARY_PATH',
+  'GIT_CONFIG_GLOBAL',
+];
 
 /** A tool from `PATH` may be a version manager's shim, which these steer. */
 const SHIM_VARIABLES = ['MISE_*', 'ASDF_*', 'PYENV_*', 'VOLTA_*', 'NIX_*', 'COREPACK_HOME'];
@@ -51,10 +67,14 @@ export function usersPath(env: Env, { root, staticOnly }: Location): string[] {
   const isAdded = (directory: string): boolean => {
     const owner = directory.replace(BIN_DIRECTORY, '') || '/';
     if (staticOnly && (!path.isAbsolute(directory) || isInside(root, directory))) return true;
-    return LAUNCHER_DIRECTORY.test(directory) || (owner !== directory && (isInside(root, owner) || isInside(owner, root)));
+    return (
+      LAUNCHER_DIRECTORY.test(directory) || (owner !== directory && (isInside(root, owner) || isInside(owner, root)))
+    );
   };
   const directories = new Set((env['PATH'] ?? '').split(path.delimiter));
-  return [...directories].filter((directory) => directory !== '' && !isAdded(directory) && isDirectory(path.resolve(root, directory)));
+  return [...directories].filter(
+    (directory) => directory !== '' && !isAdded(directory) && isDirectory(path.resolve(root, directory)),
+  );
 }
 
 function isDeclared(name: string, declared: readonly string[]): boolean {
@@ -64,7 +84,9 @@ function isDeclared(name: string, declared: readonly string[]): boolean {
 /** Gives each check of a run the environment of its tool. */
 export function environments(env: Env, location: Location): (check: PlannedCheck) => Record<string, string> {
   const { root, staticOnly = false } = location;
-  const inherited = Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== undefined && !OURS.test(entry[0]));
+  const inherited = Object.entries(env).filter(
+    (entry): entry is [string, string] => entry[1] !== undefined && !OURS.test(entry[0]),
+  );
   const fullPath = [...usersPath(env, location), path.dirname(process.execPath)];
   const git = findOnPath('git', { root, cwd: root, env: { PATH: fullPath.join(path.delimiter) }, staticOnly });
   const minimalPath = [path.dirname(process.execPath), ...(git ? [path.dirname(git)] : []), '/usr/bin', '/bin'];
@@ -74,16 +96,29 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
     const isAnalyser = reads?.kind === 'analyser' && !reads.loadsCode;
     const mayBeShim = tools.some(({ pinSource }) => pinSource === 'path');
     const declared = [...ANALYSER_VARIABLES, ...(mayBeShim ? SHIM_VARIABLES : []), ...(reads?.env ?? [])];
-    const passed = inherited.filter(([name]) => !reads || isDeclared(name, declared) || (!isAnalyser && !INCIDENTAL.test(name)));
+    const passed = inherited.filter(
+      ([name]) => !reads || isDeclared(name, declared) || (!isAnalyser && !INCIDENTAL.test(name)),
+    );
     const variables = Object.fromEntries(passed);
     // pnpm's shim sets this for our own package. A tool's pin sets it for that tool's.
     if (variables['NODE_PATH']?.includes('/node_modules/.pnpm/')) delete variables['NODE_PATH'];
 
-    const bins = projectBins.get(cwd) ?? ancestorsOf(path.join(root, cwd)).map((directory) => path.join(directory, 'node_modules/.bin')).filter(isDirectory);
+    const bins =
+      projectBins.get(cwd) ??
+      ancestorsOf(path.join(root, cwd))
+        .map((directory) => path.join(directory, 'node_modules/.bin'))
+        .filter(isDirectory);
     projectBins.set(cwd, bins);
     // A package that brings all it needs gets the same PATH from every shell and hook.
-    const isSelfContained = isAnalyser && !declared.includes('PATH') && tools.every((tool) => tool.pinSource === 'js-lockfile' && tool.version);
-    const directories = [...tools.flatMap((tool) => tool.pathDirs ?? []), ...(staticOnly ? [] : bins), ...(isSelfContained ? minimalPath : fullPath)];
+    const isSelfContained =
+      isAnalyser &&
+      !declared.includes('PATH') &&
+      tools.every((tool) => tool.pinSource === 'js-lockfile' && tool.version);
+    const directories = [
+      ...tools.flatMap((tool) => tool.pathDirs ?? []),
+      ...(staticOnly ? [] : bins),
+      ...(isSelfContained ? minimalPath : fullPath),
+    ];
     return {
       ...variables,
       ...FIXED,

@@ -1,8 +1,11 @@
 import type { Pack } from '../adapter.ts';
+import { cspell } from './cspell.ts';
+import { links } from './links.ts';
+import { markdownlint } from './markdownlint.ts';
 
 export const repoPack: Pack = {
   name: 'repo',
   markers: [],
   extensions: [],
-  adapters: [],
+  adapters: [markdownlint, links, cspell],
 };
