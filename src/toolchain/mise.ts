@@ -5,7 +5,7 @@ import { UserError } from '../core/errors.ts';
 import { PACKAGE_MANAGERS } from '../core/slots.ts';
 import { shellLine } from '../core/text.ts';
 import type { MissingTool, ResolvedTool, ToolSpec } from '../core/tool.ts';
-import { stringAt } from '../core/unknown.ts';
+import { stringsIn, valueAt } from '../core/unknown.ts';
 import { isDirectory, isFile, isInside, realPath } from '../repo/files.ts';
 import { entriesOf, entryFor, type MiseEntry, projectEntries, shortName } from './mise-config.ts';
 import {
@@ -28,7 +28,7 @@ const ADVISORY: ReadonlySet<string> = new Set(['node', ...PACKAGE_MANAGERS]);
 /** What a toolchain needs, of all that `mise env` sets, to run the pinned version. */
 function toolchainEnv(key: string, miseEnv: unknown): Record<string, string> {
   const pick = (...names: string[]): Record<string, string> =>
-    Object.fromEntries(names.flatMap((name) => (stringAt(miseEnv, name) ? [[name, stringAt(miseEnv, name)]] : [])));
+    Object.fromEntries(names.flatMap((name) => stringsIn(valueAt(miseEnv, name)).map((value) => [name, value])));
   // An empty GOROOT is the binary's own, and `local` keeps go.mod from switching to another Go.
   if (shortName(key) === 'go') return { GOROOT: '', ...pick('GOROOT'), GOTOOLCHAIN: 'local' };
   return shortName(key) === 'rust' ? pick('RUSTUP_TOOLCHAIN', 'RUSTUP_HOME', 'CARGO_HOME') : {};
