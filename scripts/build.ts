@@ -13,6 +13,7 @@ const SOURCES = [
   'generators',
   'templates',
   'rules',
+  'plugin',
   'scripts',
   'package.json',
   'package-lock.json',

@@ -17,6 +17,9 @@ export { type InitOptions, type InitResult, runInit } from './commands/init.ts';
 // targets
 
 // agents
+export { type AgentSetupOptions, type AgentSetupResult, runAgentSetup } from './commands/agent-setup.ts';
+export { type HooksOptions, type HooksResult, runHooksAdd, runHooksRemove } from './commands/hooks.ts';
+export type { HarnessName, HookName } from './hooks/names.ts';
 
 // CI
 

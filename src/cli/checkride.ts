@@ -20,6 +20,19 @@ export const CHECKRIDE: Program = {
     // targets
 
     // agents
+    'agent-setup': {
+      summary: 'Write the agent instructions and hooks',
+      load: () => import('../commands/agent-setup.ts'),
+    },
+    'hooks add': {
+      summary: 'Add agent hooks',
+      load: async () => ({ command: (await import('../commands/hooks.ts')).addCommand }),
+    },
+    'hooks remove': {
+      summary: 'Remove agent hooks',
+      load: async () => ({ command: (await import('../commands/hooks.ts')).removeCommand }),
+    },
+    protect: { load: () => import('../commands/protect.ts') },
 
     // CI
 

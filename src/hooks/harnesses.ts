@@ -32,6 +32,7 @@ export const HARNESSES: Readonly<Record<HarnessName, Harness>> = {
     editTools: 'Edit|MultiEdit|Write|NotebookEdit',
     projectDir: '${CLAUDE_PROJECT_DIR:-.}',
     timeout: (timeout) => ({ timeout }),
+    gateKeys: { statusMessage: 'checkride gate' },
   },
   cursor: {
     settings: { path: '.cursor/hooks.json', isFlat: true, skeleton: { version: 1 } },
@@ -71,15 +72,15 @@ export const HARNESSES: Readonly<Record<HarnessName, Harness>> = {
 
 /** A deleted script must not open the gate. This blocks once, having no state to count in. */
 function whenScriptIsGone(harness: HarnessName): string {
-  const reason = `checkride gate: could not run ${HOOK_SCRIPT}. Restore that file.`;
+  const reason = `Restore ${HOOK_SCRIPT}`;
   const answer = harness === 'cursor' ? { followup_message: reason } : { decision: 'block', reason };
-  const quoted = JSON.stringify(JSON.stringify(answer));
-  return `grep -Eq "(stop_hook_active.: ?true|loop_count.: ?[1-9])" || echo ${quoted}`;
+  const wasBlocked = harness === 'cursor' ? 'loop_count.: *[1-9]' : 'stop_hook_active.: *true';
+  return `grep -q "${wasBlocked}" || echo ${JSON.stringify(JSON.stringify(answer))}`;
 }
 
 function commandFor(harness: HarnessName, hook: HookName): string {
   const { projectDir } = HARNESSES[harness];
-  const fallback = hook === 'gate' ? whenScriptIsGone(harness) : 'true';
+  const fallback = hook === 'gate' ? whenScriptIsGone(harness) : 'echo "{}"';
   const run = `sh "${projectDir ?? '$d'}/${HOOK_SCRIPT}" ${hook} ${harness} || ${fallback}`;
   if (projectDir !== undefined) return run;
   // The client may hand this line to the user's own shell, which need not be POSIX.

@@ -15,7 +15,7 @@ export interface AgentOptions {
   readonly packageManager: PackageManager | undefined;
   /** More paragraphs for the stanza, in plain Markdown. Without this, those it has now are kept. */
   readonly notes?: readonly string[] | undefined;
-  /** The default is `detectHarnesses`. */
+  /** Besides Claude Code. The default is `detectHarnesses`. */
   readonly harnesses?: readonly HarnessName[] | undefined;
   /** The default is all of them. */
   readonly hooks?: readonly HookName[] | undefined;
@@ -28,6 +28,11 @@ export interface AgentOptions {
 /** Claude Code, and each other client that the repository shows signs of. */
 export function detectHarnesses(draft: Draft): HarnessName[] {
   return HARNESS_NAMES.filter((name) => name === 'claude' || HARNESSES[name].markers.some((file) => draft.has(file)));
+}
+
+/** The clients to set up: Claude Code always, and those that are named or else detected. */
+export function chooseHarnesses(draft: Draft, named: readonly HarnessName[] | undefined): HarnessName[] {
+  return named ? HARNESS_NAMES.filter((name) => name === 'claude' || named.includes(name)) : detectHarnesses(draft);
 }
 
 function addImport(draft: Draft, { file, title, line }: NonNullable<Harness['instructions']>): void {
@@ -60,14 +65,23 @@ export function removeHooks(draft: Draft, hooks: readonly HookName[], harnesses:
   if (!commands.some((command) => command.includes(HOOK_SCRIPT))) draft.remove(HOOK_SCRIPT);
 }
 
+/** Brings the hooks that are set up to what this build writes. It adds none. */
+export function refreshHooks(draft: Draft): void {
+  for (const harness of HARNESS_NAMES) {
+    const commands = hookCommands(draft, HARNESSES[harness].settings);
+    const present = HOOK_NAMES.filter((hook) => commands.some((command) => runsHook(command, hook)));
+    addHooks(draft, present, [harness]);
+  }
+}
+
 /** The stanza, the imports that load it, and the hooks. Call it once the draft has its `package.json` or `mise.toml`. */
 export function addAgentFiles(draft: Draft, options: AgentOptions): void {
-  const harnesses = options.harnesses ?? detectHarnesses(draft);
+  const harnesses = chooseHarnesses(draft, options.harnesses);
   const spelling = spellingOf(draft, options.packageManager);
   draft.edit(AGENTS_FILE, (text) =>
     withStanza(text, renderStanza(spelling, options.notes ?? notesIn(text ?? '')), options.force ?? false),
   );
-  for (const harness of new Set<HarnessName>(['claude', ...harnesses])) {
+  for (const harness of harnesses) {
     const { instructions } = HARNESSES[harness];
     if (instructions) addImport(draft, instructions);
   }

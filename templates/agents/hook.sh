@@ -10,11 +10,16 @@ project=${0%/*}/..
 input=$(cat)
 blocks=$project/.check/.state/hooks/no-runtime
 
+reply() {
+  printf '%s\n' "$1"
+  exit 0
+}
+
 # Most edits name nothing of ours, and need no Node.
 if [ "$hook" = protect ]; then
   case $input in
-  *.[Cc][Hh][Ee][Cc][Kk]* | *.[Bb][Aa][Ss][Ee][Ll][Ii][Nn][Ee].*) ;;
-  *) exit 0 ;;
+  *.[Cc]heck[/\"\\]* | *.[Cc]heckride[/\"\\]* | *.[Bb]aseline.*) ;;
+  *) reply '{}' ;;
   esac
 fi
 
@@ -24,8 +29,7 @@ has() { command -v "$1" >/dev/null 2>&1; }
 try() {
   if [ "$hook" = gate ]; then set -- "$@" gate --if-dirty; else set -- "$@" "$hook"; fi
   answer=$(printf '%s' "$input" | "$@" --harness "$client" --project "$project") || return 1
-  [ -z "$answer" ] || printf '%s\n' "$answer"
-  exit 0
+  [ -n "$answer" ] && reply "$answer"
 }
 
 # Sets "bin" to the copy installed in a directory or above it.
@@ -91,8 +95,9 @@ if [ "$hook" = protect ] && input_has '(path\\?": ?\\?"|File: )([^"\\]*/)?(check
   copilot) printf '{"permissionDecision":"deny","permissionDecisionReason":%s}\n' "$reason" ;;
   *) printf '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":%s}}\n' "$reason" ;;
   esac
+  exit 0
 fi
-[ "$hook" = gate ] || exit 0
+[ "$hook" = gate ] || reply '{}'
 
 # It blocks three times in a turn, or once where it cannot count.
 count=0

@@ -14,8 +14,8 @@ interface Client {
   env: Variables;
   /** Its settings in the temporary home. */
   home?: (project: Project) => Files;
-  /** One turn without a terminal, with its tools allowed. */
-  turn: (prompt: string) => string[];
+  /** Before the prompt: one turn without a terminal, with its tools allowed. */
+  turn: string;
 }
 
 const KEY = 'dummy-key';
@@ -25,10 +25,7 @@ const CLIENTS = {
     npm: { '@anthropic-ai/claude-code': '2.1.358' },
     api: ANTHROPIC,
     env: { ANTHROPIC_BASE_URL: 'MOCK_URL', ANTHROPIC_API_KEY: KEY, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
-    turn: (prompt) => [
-      ...['claude', '-p', prompt, '--output-format', 'stream-json', '--verbose'],
-      ...['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,Write,Edit,Skill'],
-    ],
+    turn: 'claude --output-format stream-json --verbose --permission-mode acceptEdits --allowedTools Bash,Write,Edit,Skill -p',
   },
   codex: {
     npm: { '@openai/codex': '0.177.4' },
@@ -40,15 +37,15 @@ model_provider = "mock"
 check_for_update_on_startup = false
 analytics.enabled = false
 features.plugins = false
+[model_providers.mock]
+name = "mock"
+wire_api = "responses"
+env_key = "MOCK_KEY"
 [projects.${JSON.stringify(project.dir)}]
 trust_level = "trusted"
 `,
     }),
-    turn: (prompt) => [
-      ...['codex', 'exec', '--sandbox', 'danger-full-access', '--dangerously-bypass-hook-trust', '-c'],
-      'model_providers.mock={name="mock",base_url="MOCK_URL/v1",wire_api="responses",env_key="MOCK_KEY"}',
-      prompt,
-    ],
+    turn: 'codex exec --sandbox danger-full-access --dangerously-bypass-hook-trust -c model_providers.mock.base_url=MOCK_URL/v1',
   },
   gemini: {
     npm: { '@google/gemini-cli': '0.72.0' },
@@ -66,7 +63,7 @@ trust_level = "trusted"
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
       },
     }),
-    turn: (prompt) => ['gemini', '--model', 'gemini-2.5-pro', '--yolo', '--prompt', prompt],
+    turn: 'gemini --model gemini-2.5-pro --yolo --prompt',
   },
   copilot: {
     npm: { '@github/copilot': '1.0.102' },
@@ -78,7 +75,7 @@ trust_level = "trusted"
       COPILOT_MODEL: 'mock',
     },
     home: (project) => ({ '.copilot/config.json': { trustedFolders: [project.dir] } }),
-    turn: (prompt) => ['copilot', '--allow-all-tools', '--no-auto-update', '--prompt', prompt],
+    turn: 'copilot --allow-all-tools --no-auto-update --prompt',
   },
 } satisfies Record<string, Client>;
 
@@ -132,7 +129,7 @@ export async function mockedClient(name: ClientName, model: Model) {
   }
 
   const turn = (project: Project, prompt: string, options: RunOptions & { args?: string[] } = {}) =>
-    run(project, [...client.turn(prompt), ...(options.args ?? [])], options);
+    run(project, [...client.turn.split(' '), prompt, ...(options.args ?? [])], options);
 
   return { requests, home, run, turn };
 }

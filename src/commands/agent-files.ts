@@ -1,0 +1,39 @@
+import { UserError } from '../core/errors.ts';
+import type { Io } from '../core/io.ts';
+import { suggestion } from '../core/suggest.ts';
+import { HARNESSES } from '../hooks/harnesses.ts';
+import { HARNESS_NAMES, HOOK_NAMES } from '../hooks/names.ts';
+import { Draft } from '../repo/draft.ts';
+import { findRoot } from '../repo/root.ts';
+import type { FileReport } from '../report/creation.ts';
+import { applyCreation } from './apply.ts';
+
+interface Choices {
+  readonly harness?: readonly string[] | undefined;
+  readonly hook?: readonly string[] | undefined;
+  readonly dryRun?: boolean | undefined;
+}
+
+function assertKnown(kind: string, given: readonly string[] | undefined, known: readonly string[]): void {
+  const unknown = given?.find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  throw new UserError(`Unknown ${kind} "${unknown}".${suggestion(unknown, known)} Choose from ${known.join(', ')}.`);
+}
+
+/** What `agent-setup` and `hooks` share: edit the project, write it, and say what a client still needs. */
+export async function editAgentFiles(
+  choices: Choices,
+  io: Io,
+  edit: (draft: Draft) => Promise<void> | void,
+): Promise<{ exitCode: number; files: FileReport[] }> {
+  assertKnown('hook', choices.hook, HOOK_NAMES);
+  assertKnown('client', choices.harness, HARNESS_NAMES);
+  const draft = new Draft(findRoot(io.cwd));
+  await edit(draft);
+  const files = applyCreation(draft.toCreation(), choices.dryRun, io);
+  for (const { settings, advice } of Object.values(HARNESSES)) {
+    const isGrown = files.some(({ path, contents }) => path === settings.path && contents?.includes('checkride'));
+    if (advice && isGrown) io.stderr.write(`${advice}\n`);
+  }
+  return { exitCode: 0, files };
+}

@@ -1,0 +1,19 @@
+import { denyReply } from '../hooks/answers.ts';
+import { type HookOptions, readHookCall } from '../hooks/call.ts';
+import { denialOf } from '../hooks/protect.ts';
+import type { Command } from './command.ts';
+import { HOOK_FLAGS } from './hook-flags.ts';
+import { invoke } from './invoke.ts';
+
+export const command: Command<HookOptions> = {
+  about: "A hook that runs before an agent's edit. It denies one to the baseline, .check/ or .checkride/.",
+  example: `echo '{"tool_input":{"file_path":"checkride.baseline.json"}}' | checkride protect`,
+  flags: HOOK_FLAGS,
+  run: (options) =>
+    invoke(options, async (io) => {
+      const call = await readHookCall(options, io);
+      const denial = denialOf(call);
+      io.stdout.write(`${JSON.stringify(denial === undefined ? {} : denyReply(call.client, denial))}\n`);
+      return { exitCode: 0 };
+    }),
+};

@@ -1,0 +1,39 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { ancestorsOf, isDirectory, isFile, realPath } from '../repo/files.ts';
+import { findGitRoot, findRoot } from '../repo/root.ts';
+import { HOOK_SCRIPT } from './names.ts';
+
+/** The git directory of a work tree, found without starting git. */
+export function gitDirOf(gitRoot: string): string {
+  const entry = path.join(gitRoot, '.git');
+  if (!isFile(entry)) return entry;
+  return path.resolve(gitRoot, fs.readFileSync(entry, 'utf8').replace('gitdir:', '').trim());
+}
+
+/** What all the worktrees of one repository share. */
+function repositoryOf(gitRoot: string): string {
+  const gitDir = realPath(gitDirOf(gitRoot));
+  return isFile(path.join(gitDir, 'commondir')) ? path.resolve(gitDir, '../..') : gitDir;
+}
+
+/** The nearest directory, from `directory` up, that has our hooks. */
+export function hookedProjectAt(directory: string): string | undefined {
+  return ancestorsOf(directory).find((candidate) => isFile(path.join(candidate, HOOK_SCRIPT)));
+}
+
+/**
+ * The project that a hook is about. `home` holds the script that fired, and `cwd` is where the agent stands: in another
+ * worktree of that repository it is the same project there, and in a fixture, a submodule or elsewhere it is `home`.
+ */
+export function projectFor(cwd: string, home: string | undefined): string {
+  const at = realPath(cwd);
+  if (home === undefined) return findRoot(at);
+  const homeTop = findGitRoot(home);
+  if (homeTop === undefined) return home;
+  const tops = ancestorsOf(at).filter((directory) => fs.existsSync(path.join(directory, '.git')));
+  const worktree = tops.find((top) => repositoryOf(top) === repositoryOf(homeTop));
+  const twin = worktree && path.join(worktree, path.relative(homeTop, home));
+  return twin && isDirectory(twin) ? twin : home;
+}
