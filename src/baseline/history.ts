@@ -1,0 +1,30 @@
+import { BASELINE_FILE } from '../core/names.ts';
+import { type GitContext, nulSeparated, runGit, tryGit } from '../repo/git.ts';
+
+export interface Revision {
+  readonly sha: string;
+  readonly short: string;
+  readonly parents: readonly string[];
+}
+
+/** The commits that changed the file, newest first. A merge that dropped one side's changes is among them. */
+export async function revisionsOf(context: GitContext, limit: number): Promise<Revision[]> {
+  const options = ['--full-history', '--date-order', `--max-count=${limit}`, '--format=%H %h %P', '-z'];
+  const log = await tryGit(context, 'log', ...options, 'HEAD', '--', BASELINE_FILE);
+  return nulSeparated(log ?? '').map((line) => {
+    const [sha = '', short = '', ...parents] = line.trim().split(' ');
+    return { sha, short, parents };
+  });
+}
+
+/** Those of the revisions whose file holds any of the strings. It spares reading the others. */
+export async function revisionsHolding(
+  context: GitContext,
+  revisions: readonly Revision[],
+  strings: readonly string[],
+): Promise<Revision[]> {
+  if (revisions.length === 0) return [];
+  const grep = ['grep', '-l', '-F', '--no-color', '-f', '-', ...revisions.map(({ sha }) => sha), '--', BASELINE_FILE];
+  const { stdout } = await runGit(context, grep, strings.join('\n'));
+  return revisions.filter(({ sha }) => stdout.includes(sha));
+}

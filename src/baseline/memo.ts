@@ -1,0 +1,111 @@
+import { hash } from 'node:crypto';
+import path from 'node:path';
+
+import { VERSION } from '../core/build.ts';
+import type { Finding } from '../core/finding.ts';
+import { BASELINE_FILE } from '../core/names.ts';
+import { isRecord, stringsIn, valueAt } from '../core/unknown.ts';
+import { readText, statOf, writeAtomic } from '../repo/files.ts';
+import type { Baseline } from './entry.ts';
+
+/** A file system's clock can be this coarse, so a younger file could change again and keep its times. */
+const SETTLE_MS = 2000;
+
+/** Changes whenever the file does. `undefined` when the file is too young for that to hold. */
+function stampOf(file: string): string | undefined {
+  const stats = statOf(file);
+  if (!stats) return 'absent';
+  return Date.now() - stats.ctimeMs < SETTLE_MS
+    ? undefined
+    : `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+}
+
+function readStored(file: string): unknown {
+  try {
+    return JSON.parse(readText(file) ?? '{}');
+  } catch {
+    return undefined;
+  }
+}
+
+interface CheckMemo {
+  readonly size: number;
+  /** The signatures of files whose findings and entries paired off exactly. */
+  readonly settled: ReadonlySet<string>;
+}
+
+/**
+ * What an earlier run learned about this very baseline file, so that a run reads only the source files that changed,
+ * and the baseline only if one did. Losing it costs time and nothing else.
+ */
+export class Memo {
+  readonly #root: string;
+  readonly #file: string;
+  readonly #stamp: string | undefined;
+  #checks: Map<string, CheckMemo> | undefined;
+  #hasChanged = false;
+
+  constructor(root: string, stateDir: string) {
+    this.#root = root;
+    this.#file = path.join(stateDir, 'baseline.json');
+    const stamp = stampOf(path.join(root, BASELINE_FILE));
+    this.#stamp = stamp && `${VERSION}:${import.meta.filename}:${root}:${stamp}`;
+    const stored = readStored(this.#file);
+    const checks = valueAt(stored, 'checks');
+    if (this.#stamp === undefined || valueAt(stored, 'stamp') !== this.#stamp || !isRecord(checks)) return;
+    this.#checks = new Map(
+      Object.entries(checks).map(([name, check]) => [
+        name,
+        { size: Number(valueAt(check, 'size')), settled: new Set(stringsIn(valueAt(check, 'settled'))) },
+      ]),
+    );
+  }
+
+  get knowsBaseline(): boolean {
+    return this.#checks !== undefined;
+  }
+
+  learn(baseline: Baseline): void {
+    this.#checks = new Map(
+      [...baseline].map(([name, entries]) => [name, { size: entries.length, settled: new Set() }]),
+    );
+    this.#hasChanged = true;
+  }
+
+  /** How many entries the check has. */
+  sizeOf(check: string): number {
+    return this.#checks?.get(check)?.size ?? 0;
+  }
+
+  /** Stands for one file as it is now, with these findings. Take it before the file is read. */
+  signatureOf(file: string, findings: readonly Finding[]): string | undefined {
+    const stamp = this.#stamp && (file === '' ? 'none' : stampOf(path.resolve(this.#root, file)));
+    if (stamp === undefined) return undefined;
+    const lines = findings.map(
+      (one) => `${one.line}:${one.column}:${one.rule}\0${one.message}\0${one.stableMessage}\0`,
+    );
+    return hash('sha1', `${file}\0${stamp}\0${lines.join('')}`, 'base64url');
+  }
+
+  isSettled(check: string, signature: string | undefined): boolean {
+    return signature !== undefined && this.#checks?.get(check)?.settled.has(signature) === true;
+  }
+
+  settle(check: string, signatures: readonly string[]): void {
+    this.#checks?.set(check, { size: this.sizeOf(check), settled: new Set(signatures) });
+    this.#hasChanged = true;
+  }
+
+  save(): void {
+    if (!this.#hasChanged || this.#stamp === undefined) return;
+    const checks = [...(this.#checks ?? [])].map(([name, { size, settled }]) => [
+      name,
+      { size, settled: [...settled] },
+    ]);
+    try {
+      writeAtomic(this.#file, JSON.stringify({ stamp: this.#stamp, checks: Object.fromEntries(checks) }));
+    } catch {
+      // The next run works it out again.
+    }
+  }
+}
