@@ -16,6 +16,7 @@ const commonFields = {
   cache: z.boolean().optional().describe('false always runs the check.'),
   inputs: globs.optional().describe('Your promise that the check reads only these files.'),
   onRequest: z.boolean().optional().describe('Keeps it out of a run until --only, --include or --all asks for it.'),
+  env: z.record(z.string(), z.string()).optional().describe('Variables to set for the tool.'),
   fixArgs: words.optional().describe('The arguments for "checkride fix".'),
   changedArgs: words.optional().describe('Added to the arguments under --changed.'),
 };

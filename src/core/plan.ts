@@ -72,6 +72,8 @@ export interface PlannedCheck {
   readonly missing?: MissingTool;
   /** The adjustable arguments: the config's, or else the adapter's. */
   readonly args: readonly string[];
+  /** Variables that the config sets for the tool. */
+  readonly env?: Readonly<Record<string, string>>;
   readonly fixArgs?: readonly string[];
   readonly changedArgs?: readonly string[];
   readonly skipExitCode?: number;

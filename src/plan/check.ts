@@ -22,7 +22,10 @@ export interface Place {
   readonly timeout: number | undefined;
 }
 
-async function toolsFor(specs: readonly ToolSpec[], pins: PinContext): Promise<Pick<PlannedCheck, 'tools' | 'missing'>> {
+async function toolsFor(
+  specs: readonly ToolSpec[],
+  pins: PinContext,
+): Promise<Pick<PlannedCheck, 'tools' | 'missing'>> {
   const found = await Promise.all(specs.map((spec) => resolveTool(spec, pins)));
   return { tools: found.filter((tool) => 'command' in tool), missing: found.find((tool) => 'missing' in tool) };
 }
@@ -52,6 +55,7 @@ function emptyCheck({ key, target, scope, timeout }: Place, choice: Choice): Pla
     onRequest: onRequest ? true : undefined,
     tools: [],
     args: [],
+    env: entry.env,
     fixArgs: entry.fixArgs,
     changedArgs: entry.changedArgs,
   };
@@ -59,8 +63,14 @@ function emptyCheck({ key, target, scope, timeout }: Place, choice: Choice): Pla
 
 async function customCheck(place: Place, choice: Extract<Choice, { kind: 'custom' }>): Promise<PlannedCheck> {
   const { command, args = [], description, detect, skipExitCode, inputs } = choice.entry;
-  const check = { ...emptyCheck(place, choice), description: description ?? shellLine([command, ...args]), args, skipExitCode };
-  if (detect && findMarker(detect, place.scope) === undefined) return { ...check, skip: `found none of ${detect.join(', ')}` };
+  const check = {
+    ...emptyCheck(place, choice),
+    description: description ?? shellLine([command, ...args]),
+    args,
+    skipExitCode,
+  };
+  if (detect && findMarker(detect, place.scope) === undefined)
+    return { ...check, skip: `found none of ${detect.join(', ')}` };
   return {
     ...check,
     ...(await toolsFor([{ bin: command, mise: [command], ambient: true }], place.pins)),

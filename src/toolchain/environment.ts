@@ -92,7 +92,7 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
   const minimalPath = [path.dirname(process.execPath), ...(git ? [path.dirname(git)] : []), '/usr/bin', '/bin'];
   const projectBins = new Map<string, string[]>();
 
-  return ({ reads, tools, cwd }) => {
+  return ({ reads, tools, cwd, env: configured }) => {
     const isAnalyser = reads?.kind === 'analyser' && !reads.loadsCode;
     const mayBeShim = tools.some(({ pinSource }) => pinSource === 'path');
     const declared = [...ANALYSER_VARIABLES, ...(mayBeShim ? SHIM_VARIABLES : []), ...(reads?.env ?? [])];
@@ -122,6 +122,7 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
     return {
       ...variables,
       ...FIXED,
+      ...configured,
       ...Object.fromEntries(tools.toReversed().flatMap((tool) => Object.entries(tool.env ?? {}))),
       PATH: [...new Set(directories)].join(path.delimiter),
       PWD: path.join(root, cwd),

@@ -1,6 +1,7 @@
 import type { Reads } from '../../core/plan.ts';
 import type { Adapter } from '../adapter.ts';
 import { hasFlag } from '../arguments.ts';
+import { besidePackage, PLATFORM } from '../native.ts';
 import { parseBiome } from './biome-report.ts';
 import { narrowedTo, splitArgs } from './operands.ts';
 
@@ -16,10 +17,18 @@ const READS: Reads = {
   outside: [...CONFIGS, '.editorconfig', '.gitignore', '.ignore', 'package.json'],
 };
 
+/** Where a package manager installed both Linux builds, only the shim can tell whether this system is musl. */
+function nativeBinary(packageDir: string): string | undefined {
+  const builds = ['', '-musl'].flatMap(
+    (libc) => besidePackage(packageDir, `@biomejs/cli-${PLATFORM}${libc}/biome`) ?? [],
+  );
+  return builds.length === 1 ? builds[0] : undefined;
+}
+
 const common = {
   name: 'biome',
   detect: { files: CONFIGS, packages: ['@biomejs/biome'] },
-  tool: { bin: 'biome', npm: '@biomejs/biome' },
+  tool: { bin: 'biome', npm: '@biomejs/biome', native: nativeBinary },
   reportArgs: REPORT_ARGS,
   args: ['.'],
   dropFlags: [

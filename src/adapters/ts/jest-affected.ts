@@ -29,7 +29,8 @@ function importsProjectCode(file: string, { packageJson }: RunContext): boolean 
 export async function affectedJestTests(
   changed: readonly string[],
   context: RunContext,
-): Promise<readonly string[] | undefined> {
+): Promise<readonly string[] | 'none' | undefined> {
+  if (changed.length === 0) return 'none';
   const { args, cwd } = context;
   const files = changed.map((file) => path.join(cwd, file));
   const isImported = changed.every((file) => SOURCE.test(file) && !LOADED_BY_NAME.test(file)) && files.every(isFile);

@@ -14,13 +14,8 @@ export const testScript: Adapter = {
   tool: ({ packageManager = 'npm' }) => ({ bin: packageManager, mise: [packageManager], ambient: true }),
   subcommand: ['run'],
   args: ['test'],
-  env: {
-    // By this, a runner knows not to watch and not to write snapshots.
-    CI: 'true',
-    COREPACK_ENABLE_NETWORK: '0',
-    npm_config_update_notifier: 'false',
-    pnpm_config_verify_deps_before_run: 'false',
-  },
+  // By this, a runner knows not to watch and not to write snapshots.
+  env: { CI: 'true' },
   output: { from: 'stdout', format: 'text' },
   reads: { kind: 'code' },
 };

@@ -1,0 +1,61 @@
+import path from 'node:path';
+
+import { isFile } from '../../repo/files.ts';
+import { findGitRoot } from '../../repo/root.ts';
+import type { RunContext } from '../adapter.ts';
+import { hasFlag } from '../arguments.ts';
+import { makeShadow } from './shadow.ts';
+
+export const BUILD_FLAGS: readonly string[] = ['--build', '-b'];
+const PROJECT_FLAGS: ReadonlySet<string> = new Set(['--project', '-p']);
+
+/** The tsconfigs that `args` name, and the other arguments. tsc takes one at a time; we take any number. */
+export function splitProjects(args: readonly string[]): { projects: string[]; rest: string[] } {
+  const isProject = (index: number): boolean => PROJECT_FLAGS.has(args[index - 1] ?? '');
+  return {
+    projects: args.filter((_, index) => isProject(index)),
+    rest: args.filter((arg, index) => !isProject(index) && !PROJECT_FLAGS.has(arg)),
+  };
+}
+
+/** tsc's switches may be followed by `true` or `false`. */
+export function withoutSwitches(args: readonly string[], ...switches: readonly string[]): string[] {
+  const isValue = (arg: string, index: number): boolean =>
+    /^(true|false)$/.test(arg) && switches.includes(args[index - 1] ?? '');
+  return args.filter((arg, index) => !switches.includes(arg) && !isValue(arg, index));
+}
+
+/** Projects that reference others need their declarations, so a build that may not emit runs in a copy. */
+async function build(args: readonly string[], context: RunContext): Promise<number> {
+  // Without --force, build mode trusts timestamps and overlooks changed dependencies.
+  const argv = ['--build', '--force', '--pretty', 'false', ...withoutSwitches(args, ...BUILD_FLAGS)];
+  const top = findGitRoot(context.root) ?? context.root;
+  // Plug'n'Play resolves packages only for the real tree.
+  if (!(context.readOnly || args.includes('--noEmit')) || isFile(path.join(top, '.pnp.cjs'))) return context.exec(argv);
+  await makeShadow(top, context.scratchDir);
+  const cwd = path.join(context.scratchDir, path.relative(top, context.cwd));
+  return context.exec(withoutSwitches(argv, '--noEmit'), { cwd });
+}
+
+async function checkEach(args: readonly string[], context: RunContext): Promise<number> {
+  const { projects, rest } = splitProjects(withoutSwitches(args, '--noEmit'));
+  const canBeIncremental = !/^[0-3]\./.test(context.version ?? '') && !hasFlag(args, '--tsBuildInfoFile');
+  let worst = 0;
+  for (const [index, project] of (projects.length > 0 ? projects : [undefined]).entries()) {
+    const state = ['--incremental', '--tsBuildInfoFile', path.join(context.stateDir, `${index}.tsbuildinfo`)];
+    const own = ['--noEmit', '--pretty', 'false', ...(canBeIncremental ? state : [])];
+    // oxlint-disable-next-line no-await-in-loop -- they write to one artifact
+    worst = Math.max(worst, await context.exec([...own, ...(project === undefined ? [] : ['-p', project]), ...rest]));
+  }
+  return worst;
+}
+
+export async function runTsc(context: RunContext): Promise<number> {
+  const args = withoutSwitches(context.args, '--pretty');
+  if (!hasFlag(args, ...BUILD_FLAGS)) return checkEach(args, context);
+  const exitCode = await build(args, context);
+  if (exitCode !== 0 && /^([0-4]|5\.[0-5])\./.test(context.version ?? '')) {
+    context.print('error TS0: Before 5.6, TypeScript skips every project that depends on one with errors.\n');
+  }
+  return exitCode;
+}
