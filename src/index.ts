@@ -13,6 +13,10 @@ export type { CheckSummary, Summary } from './core/summary.ts';
 export { type InitOptions, type InitResult, runInit } from './commands/init.ts';
 
 // baseline
+export type { BaselineItem } from './baseline/compare.ts';
+export { type BaselineDiffOptions, type BaselineDiffResult, runBaselineDiff } from './commands/baseline-diff.ts';
+export { type BaselineOptions, type BaselineResult, runBaseline } from './commands/baseline.ts';
+export { type RecoverOptions, type RecoverResult, runRecover } from './commands/recover.ts';
 
 // targets
 

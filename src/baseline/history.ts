@@ -1,5 +1,7 @@
 import { BASELINE_FILE } from '../core/names.ts';
-import { type GitContext, nulSeparated, runGit, tryGit } from '../repo/git.ts';
+import { fileAtCommit, type GitContext, nulSeparated, runGit, tryGit } from '../repo/git.ts';
+import type { Baseline } from './entry.ts';
+import { usableBaseline } from './store.ts';
 
 export interface Revision {
   readonly sha: string;
@@ -27,4 +29,16 @@ export async function revisionsHolding(
   const grep = ['grep', '-l', '-F', '--no-color', '-f', '-', ...revisions.map(({ sha }) => sha), '--', BASELINE_FILE];
   const { stdout } = await runGit(context, grep, strings.join('\n'));
   return revisions.filter(({ sha }) => stdout.includes(sha));
+}
+
+/** The newest version that parses, in the index or the last `limit` revisions. */
+export async function lastSoundVersion(
+  context: GitContext,
+  limit: number,
+): Promise<{ baseline: Baseline; source: string } | undefined> {
+  for (const { sha, short } of [{ sha: '', short: 'the index' }, ...(await revisionsOf(context, limit))]) {
+    const baseline = await usableBaseline(await fileAtCommit(context, sha, BASELINE_FILE));
+    if (baseline) return { baseline, source: short };
+  }
+  return undefined;
 }

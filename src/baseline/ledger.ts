@@ -96,7 +96,7 @@ export class Ledger {
       entries,
       debt.filter(({ file }) => !settled.has(file ?? '')),
     );
-    const progress = progressOf(this.#context.cwd, pairing, Date.now() - outcome.durationMs);
+    const progress = progressOf(this.#context.cwd, pairing, Date.now() - (outcome.cached ? 0 : outcome.durationMs));
     if (!outcome.narrowed) {
       this.#progress.set(name, progress);
       this.#memo.settle(

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { UserError } from '../core/errors.ts';
 import { BASELINE_FILE } from '../core/names.ts';
 import { readText } from '../repo/files.ts';
-import { fileAtCommit, type GitContext } from '../repo/git.ts';
+import { fileAtCommit, type GitContext, resolveCommit } from '../repo/git.ts';
 import { type Baseline, NO_BASELINE } from './entry.ts';
 import { DamagedBaseline, parseBaseline } from './format.ts';
 
@@ -35,4 +35,23 @@ export async function usableBaseline(text: string | undefined): Promise<Baseline
 /** What a commit grandfathers. A missing or damaged file grandfathers nothing. */
 export async function baselineAtCommit(context: GitContext, commit: string): Promise<Baseline> {
   return (await usableBaseline(await fileAtCommit(context, commit, BASELINE_FILE))) ?? NO_BASELINE;
+}
+
+/** For a ref that the user named: one that is unknown, or whose file is damaged, is exit 2. */
+export async function baselineAtRef(
+  context: GitContext,
+  ref: string,
+): Promise<{ sha: string; baseline: Baseline | undefined }> {
+  const sha = await resolveCommit(context, ref);
+  if (sha === undefined) {
+    throw new UserError(
+      `Cannot find the commit "${ref}". Commit or fetch it first; a shallow clone needs "git fetch --unshallow".`,
+    );
+  }
+  const text = await fileAtCommit(context, sha, BASELINE_FILE);
+  try {
+    return { sha, baseline: text === undefined ? undefined : await parseBaseline(text, `${BASELINE_FILE} at ${ref}`) };
+  } catch (error) {
+    throw error instanceof DamagedBaseline ? new UserError(`${error.message} Name another commit.`) : error;
+  }
 }

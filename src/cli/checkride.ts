@@ -16,6 +16,12 @@ export const CHECKRIDE: Program = {
     // adopting
 
     // baseline
+    baseline: { summary: "Grandfather today's findings", load: () => import('../commands/baseline.ts') },
+    'baseline diff': {
+      summary: 'List the entries that the baseline gained and lost',
+      load: () => import('../commands/baseline-diff.ts'),
+    },
+    recover: { summary: 'Mend a baseline after a bad merge', load: () => import('../commands/recover.ts') },
 
     // targets
 

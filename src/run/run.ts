@@ -1,12 +1,14 @@
 import path from 'node:path';
 
+import type { Ledger } from '../baseline/ledger.ts';
 import { UserError } from '../core/errors.ts';
-import type { Io } from '../core/io.ts';
+import { type Io, isCi } from '../core/io.ts';
+import { BASELINE_FILE } from '../core/names.ts';
 import type { Outcome, Plan } from '../core/plan.ts';
 import type { Summary } from '../core/summary.ts';
 import { selectChecks } from '../plan/select.ts';
 import { locateSite, type Site } from '../plan/site.ts';
-import { writeAtomic } from '../repo/files.ts';
+import { statOf, writeAtomic } from '../repo/files.ts';
 import { readGitState } from '../repo/git-state.ts';
 import { checksOfLastRun, clearArtifacts, DIGEST_FILE, SUMMARY_FILE } from '../report/artifacts.ts';
 import { renderDigest } from '../report/digest.ts';
@@ -40,6 +42,12 @@ function shownPath(outDir: string, cwd: string): string {
   return relative.length < outDir.length ? relative : outDir;
 }
 
+/** A project with no baseline loads none of that code. */
+async function openLedger({ root, stateDir }: Site, { env, signal }: Io): Promise<Ledger | undefined> {
+  if (!statOf(path.join(root, BASELINE_FILE))) return undefined;
+  return (await import('../baseline/ledger.ts')).Ledger.open({ cwd: root, env, signal }, stateDir);
+}
+
 async function runAt(site: Site, io: Io, request: RunRequest): Promise<CompletedRun> {
   const started = performance.now();
   // If this run dies, the last one's verdict must not stand in for its own.
@@ -50,14 +58,25 @@ async function runAt(site: Site, io: Io, request: RunRequest): Promise<Completed
   const checks = selectChecks(plan.checks, settings);
   const git = await readGitState({ cwd: site.root, env: io.env, signal: io.signal });
 
-  // BASELINE SEAM: open it here, mask in `review`, and ratchet after the waves.
+  const ledger = await openLedger(site, io);
   const progress = showProgress(checks, io);
-  const schedule = { concurrency: concurrencyOf(settings), bail: settings.bail ?? false, progress, review: (outcome: Outcome) => outcome };
+  const schedule = {
+    concurrency: concurrencyOf(settings),
+    bail: settings.bail ?? false,
+    progress,
+    review: (outcome: Outcome) => ledger?.mask(outcome) ?? outcome,
+  };
   const outcomes = await runWaves(checks, session, schedule).finally(() => progress.close());
 
   const hasBailed = schedule.bail && outcomes.some(({ status }) => status === 'failed');
   const run = describeRun(settings, site, hasBailed);
-  const summary = summarize(outcomes, { plan, run, git: git && { ...git, base: session.base }, durationMs: performance.now() - started });
+  const debtLines = (await ledger?.close(outcomes, !run.partial && !site.isReviewer && !isCi(io.env))) ?? [];
+  const summary = summarize(outcomes, {
+    plan,
+    run,
+    git: git && { ...git, base: session.base },
+    durationMs: performance.now() - started,
+  });
   const summaryText = `${JSON.stringify(summary, null, 2)}\n`;
   const outDir = shownPath(site.outDir, io.cwd);
   const digest = settings.digest && !summary.ok ? renderDigest(outcomes, outDir) : undefined;
@@ -65,7 +84,12 @@ async function runAt(site: Site, io: Io, request: RunRequest): Promise<Completed
   writeAtomic(path.join(site.outDir, SUMMARY_FILE), summaryText);
 
   const style = styleFor(io.stderr, io.env);
-  io.stderr.write(describeFailures(outcomes, outDir, style) + verdictLines(summary, settings.strict, style) + (digest ? `\n${digest}` : ''));
+  io.stderr.write(
+    describeFailures(outcomes, outDir, style) +
+      (debtLines.length > 0 ? `\n${debtLines.join('\n')}\n` : '') +
+      verdictLines(summary, settings.strict, style) +
+      (digest ? `\n${digest}` : ''),
+  );
   if (settings.json) io.stdout.write(summaryText);
   return { exitCode: exitCodeOf(summary, settings.strict), summary, outcomes, plan, site, digest };
 }

@@ -1,0 +1,14 @@
+import { plural } from '../core/text.ts';
+import { oneLine } from '../report/style.ts';
+import type { BaselineChanges, BaselineItem } from './compare.ts';
+
+function itemLines(sign: string, items: readonly BaselineItem[], limit: number): string[] {
+  const lines = items.slice(0, limit).map(({ check, key }) => oneLine(`${sign} ${check} ${key}`));
+  return items.length > limit ? [...lines, `${sign} and ${items.length - limit} more`] : lines;
+}
+
+/** A line for each of the first `limit` entries added and removed, then the totals. */
+export function describeChanges({ added, removed }: BaselineChanges, limit: number): string {
+  const totals = `${plural(added.length, 'entry', 'entries')} added, ${removed.length} removed.`;
+  return `${[...itemLines('+', added, limit), ...itemLines('-', removed, limit), totals].join('\n')}\n`;
+}

@@ -1,0 +1,30 @@
+import path from 'node:path';
+
+import type { Io } from '../core/io.ts';
+import { locateSite } from '../plan/site.ts';
+import type { FileReport } from '../report/creation.ts';
+import { describeFailures } from '../report/failures.ts';
+import { styleFor } from '../report/style.ts';
+import type { BaselineUpdate } from '../run/record-baseline.ts';
+import { applyCreation } from './apply.ts';
+
+/** The last step of `baseline` and `recover`. A check that did not finish is exit 1. */
+export function applyUpdate(
+  { creation, summary, broken }: BaselineUpdate,
+  dryRun: boolean | undefined,
+  io: Io,
+): { exitCode: number; files: FileReport[] } {
+  io.stderr.write(summary);
+  const files = applyCreation(creation, dryRun, io);
+  if (broken.length > 0) {
+    const failures = describeFailures(
+      broken,
+      path.relative(io.cwd, locateSite(io).outDir),
+      styleFor(io.stderr, io.env),
+    );
+    io.stderr.write(
+      `${failures}\nA check that did not finish keeps the entries it had. Fix it, then run the command again.\n`,
+    );
+  }
+  return { exitCode: broken.length > 0 ? 1 : 0, files };
+}

@@ -1,0 +1,39 @@
+import { isAccountedFor } from '../baseline/record.ts';
+import { UserError } from '../core/errors.ts';
+import type { Io } from '../core/io.ts';
+import type { Outcome, Plan, PlannedCheck } from '../core/plan.ts';
+import { type Selection, selectChecks } from '../plan/select.ts';
+import { executeRun } from './run.ts';
+
+export interface DebtRun {
+  readonly plan: Plan;
+  /** Of the checks whose findings can be grandfathered. */
+  readonly outcomes: readonly Outcome[];
+  /** Those of them that crashed, stopped early or have no tool. */
+  readonly broken: readonly Outcome[];
+}
+
+/** These may write what the other checks read. */
+const prepares = ({ order, slot }: PlannedCheck): boolean => order === 'first' || slot === 'build';
+
+/** Runs the checks whose findings can be grandfathered, and prints no report. It never ratchets. */
+export async function runForDebt(io: Io, selection: Selection): Promise<DebtRun> {
+  const refine = (plan: Plan): Selection => {
+    const active = selectChecks(plan.checks, selection).filter(({ skip }) => skip === undefined);
+    const names = active.filter((check) => check.baselinable || prepares(check)).map(({ name }) => name);
+    if (!active.some(({ baselinable }) => baselinable)) {
+      const which =
+        active.length === 0
+          ? 'No check would run'
+          : `${active.map(({ name }) => name).join(', ')} cannot be grandfathered`;
+      throw new UserError(
+        `${which}: a baseline holds only the findings of linters and other analysers. See "checkride --list".`,
+      );
+    }
+    io.stderr.write(`Running ${names.join(', ')}.\n`);
+    return { only: names };
+  };
+  const run = await executeRun({ ...io, stderr: { write: () => {} } }, { refine });
+  const outcomes = run.outcomes.filter(({ check, status }) => check.baselinable && status !== 'skipped');
+  return { plan: run.plan, outcomes, broken: outcomes.filter((outcome) => !isAccountedFor(outcome)) };
+}

@@ -1,0 +1,95 @@
+import { mergeSides, sidesInIndex, sidesInText, unionOf } from '../baseline/conflict.ts';
+import { type Baseline, entryOf, NO_BASELINE, sizeOf } from '../baseline/entry.ts';
+import { lastSoundVersion } from '../baseline/history.ts';
+import { describeLoss, findLosses, RECOVER_DEPTH } from '../baseline/lost.ts';
+import { debtOf, isAccountedFor, pairFindings } from '../baseline/record.ts';
+import { baselineCreation } from '../baseline/save.ts';
+import { baselineAtRef, readBaselineText, usableBaseline } from '../baseline/store.ts';
+import { UserError } from '../core/errors.ts';
+import type { Io } from '../core/io.ts';
+import { BASELINE_FILE } from '../core/names.ts';
+import type { Outcome } from '../core/plan.ts';
+import { plural } from '../core/text.ts';
+import type { GitContext } from '../repo/git.ts';
+import { findRoot } from '../repo/root.ts';
+import { runForDebt } from './debt.ts';
+import type { BaselineUpdate } from './record-baseline.ts';
+
+interface Recovery {
+  /** `undefined` leaves the file as it is. */
+  readonly baseline: Baseline | undefined;
+  readonly summary: string;
+  readonly broken?: readonly Outcome[];
+}
+
+const entries = (count: number): string => plural(count, 'entry', 'entries');
+
+async function fromRef(context: GitContext, ref: string, current: Baseline = NO_BASELINE): Promise<Recovery> {
+  const { baseline: held } = await baselineAtRef(context, ref);
+  if (!held) throw new UserError(`${ref} has no ${BASELINE_FILE}. Name a commit from "git log -- ${BASELINE_FILE}".`);
+  const baseline = await unionOf(context, current, held);
+  return { baseline, summary: `Restored ${entries(sizeOf(baseline) - sizeOf(current))} from ${ref}.` };
+}
+
+/** With no common ancestor to ask, the checks say which of the two sides' entries were fixed. */
+async function fromBothSides(context: GitContext, io: Io, union: Baseline): Promise<Recovery> {
+  const { outcomes } = await runForDebt(io, {});
+  const baseline = new Map(union);
+  for (const outcome of outcomes.filter(isAccountedFor)) {
+    const { pairs } = await pairFindings(context, union.get(outcome.check.name) ?? [], debtOf(outcome));
+    baseline.set(
+      outcome.check.name,
+      pairs.map(([{ id }, sighting]) => entryOf(sighting, id)),
+    );
+  }
+  return { baseline, summary: `Resolved the conflict: ${entries(sizeOf(baseline))} of the two sides remain.` };
+}
+
+async function fromDamage(context: GitContext, io: Io, text: string | undefined): Promise<Recovery> {
+  const staged = await sidesInIndex(context);
+  if (staged) {
+    const baseline = await mergeSides(context, staged);
+    const next = `Run "git add ${BASELINE_FILE}" to mark it resolved.`;
+    return {
+      baseline,
+      summary: `Resolved the conflict: ${entries(sizeOf(baseline))}, less what either side fixed. ${next}`,
+    };
+  }
+  const marked = sidesInText(text ?? '');
+  if (marked) return fromBothSides(context, io, await mergeSides(context, marked));
+  const last = await lastSoundVersion(context, RECOVER_DEPTH);
+  if (last)
+    return { baseline: last.baseline, summary: `Restored ${entries(sizeOf(last.baseline))} from ${last.source}.` };
+  const next =
+    text === undefined
+      ? 'Run "checkride baseline" to record one.'
+      : 'Mend it by hand, or delete it and run "checkride baseline".';
+  throw new UserError(
+    `git has no sound version of ${BASELINE_FILE}. In a shallow clone, run "git fetch --unshallow". ${next}`,
+  );
+}
+
+async function fromLosses(context: GitContext, io: Io, current: Baseline): Promise<Recovery> {
+  const { outcomes, broken } = await runForDebt(io, {});
+  const losses = await findLosses(context, current, outcomes, RECOVER_DEPTH);
+  if (losses.length === 0) return { baseline: undefined, summary: 'No failing finding has lost its entry.', broken };
+  const baseline = new Map(current);
+  for (const [check, lost] of losses.flatMap((loss) => [...loss.entries])) {
+    baseline.set(check, [...(baseline.get(check) ?? []), ...lost]);
+  }
+  return { baseline, summary: losses.map((loss) => `Restored ${describeLoss(loss)}.`).join('\n'), broken };
+}
+
+/** Works out the mended baseline. Every entry in it is one that the file, or a version that git has, already held. */
+export async function planRecovery(io: Io, ref: string | undefined): Promise<BaselineUpdate> {
+  const context = { cwd: findRoot(io.cwd), env: io.env, signal: io.signal };
+  const text = readBaselineText(context.cwd);
+  const current = await usableBaseline(text);
+  const recover = (): Promise<Recovery> => {
+    if (ref !== undefined) return fromRef(context, ref, current);
+    return current ? fromLosses(context, io, current) : fromDamage(context, io, text);
+  };
+  const { baseline, summary, broken = [] } = await recover();
+  const creation = baseline ? baselineCreation(context.cwd, baseline, text) : { root: context.cwd, files: [] };
+  return { creation, summary: `${summary}\n`, broken };
+}
