@@ -1,13 +1,28 @@
 import { REPO_BLOCKS } from '../blocks/repo/all.ts';
-import type { Shape } from '../model.ts';
+import { workflow } from '../blocks/repo/workflow.ts';
+import { TS_TOOL_BLOCKS } from '../blocks/ts/all.ts';
+import { managerOf } from '../blocks/ts/layout.ts';
+import { checkrideCommand, manager } from '../blocks/ts/manager.ts';
+import { resolveNames } from '../blocks/ts/names.ts';
+import { rootPackage } from '../blocks/ts/package.ts';
+import { readme } from '../blocks/ts/readme.ts';
+import { flatStarter, hybridStarter, monorepoStarter } from '../blocks/ts/starters.ts';
+import type { Block, Shape } from '../model.ts';
+
+function tsShape(name: string, description: string, starter: Block): Shape {
+  return {
+    lang: 'ts',
+    name,
+    description,
+    blocks: [starter, rootPackage, ...TS_TOOL_BLOCKS, ...REPO_BLOCKS, manager, readme, workflow(checkrideCommand)],
+    resolve: resolveNames,
+    install: (answers) => [[managerOf(answers), 'install']],
+    check: (answers) => (managerOf(answers) === 'pnpm' ? ['pnpm', 'check'] : [managerOf(answers), 'run', 'check']),
+  };
+}
 
 export const TS_SHAPES: readonly Shape[] = [
-  {
-    lang: 'ts',
-    name: 'flat',
-    description: 'One package',
-    blocks: REPO_BLOCKS,
-    install: ({ pm = 'pnpm' }) => [[pm, 'install']],
-    check: ({ pm = 'pnpm' }) => [pm, 'run', 'check'],
-  },
+  tsShape('flat', 'One package, with its modules under src/', flatStarter),
+  tsShape('monorepo', 'A workspace of apps/* and libs/*', monorepoStarter),
+  tsShape('hybrid', 'An app at the root, with internal packages/*', hybridStarter),
 ];

@@ -1,0 +1,54 @@
+import type { PackageManager } from '../../../src/core/slots.ts';
+import { ADOPTED, type Answers } from '../../model.ts';
+
+/** Where a TypeScript shape keeps its code. */
+export interface Layout {
+  /** The root package has sources of its own. */
+  readonly hasRootSources: boolean;
+  /** The directory of the workspace's apps. */
+  readonly apps?: string;
+  /** The directory of the workspace's libraries. */
+  readonly libs?: string;
+}
+
+const LAYOUTS: Readonly<Record<string, Layout>> = {
+  monorepo: { hasRootSources: false, apps: 'apps', libs: 'libs' },
+  hybrid: { hasRootSources: true, libs: 'packages' },
+};
+
+export const FIRST_LIB = 'duration';
+export const FIRST_APP = 'cli';
+
+export function layoutOf({ shape }: Answers): Layout {
+  return LAYOUTS[shape] ?? { hasRootSources: true };
+}
+
+export function isAdopted({ shape }: Answers): boolean {
+  return shape === ADOPTED;
+}
+
+export function managerOf({ pm = 'pnpm' }: Answers): PackageManager {
+  return pm;
+}
+
+export function workspaceGlobs(answers: Answers): string[] {
+  const { apps, libs } = layoutOf(answers);
+  return [apps, libs].flatMap((directory) => (directory ? [`${directory}/*`] : []));
+}
+
+export function sourceDirectories(answers: Answers): string[] {
+  return [
+    ...(layoutOf(answers).hasRootSources ? ['src'] : []),
+    ...workspaceGlobs(answers).map((glob) => `${glob}/src`),
+  ];
+}
+
+/** The export condition under which a workspace package resolves to its sources, so that no check needs a build. */
+export function sourceCondition(answers: Answers): string | undefined {
+  return layoutOf(answers).libs && `@${answers.scope}/source`;
+}
+
+export function rootPackageName(answers: Answers): string {
+  const { scope, name } = answers;
+  return scope === undefined || layoutOf(answers).libs ? name : `@${scope}/${name}`;
+}

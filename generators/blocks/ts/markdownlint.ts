@@ -1,0 +1,22 @@
+import type { Block } from '../../model.ts';
+import { pinned } from './versions.ts';
+
+export const MARKDOWNLINT_CONFIG = '.markdownlint-cli2.jsonc';
+
+const data = {
+  globs: ['**/*.md'],
+  ignores: ['**/node_modules', '{LICENSE,LICENCE}*'],
+  gitignore: '.gitignore',
+  config: { default: true, 'line-length': false, 'no-duplicate-heading': { siblings_only: true } },
+};
+
+export const markdownlint: Block = {
+  slot: 'docs',
+  langs: ['ts'],
+  provide: () => ({
+    files: [{ path: MARKDOWNLINT_CONFIG, data }],
+    devDependencies: pinned('markdownlint-cli2'),
+    checks: { docs: 'markdownlint-cli2' },
+    words: ['markdownlint'],
+  }),
+};

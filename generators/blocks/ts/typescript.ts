@@ -1,0 +1,55 @@
+import type { Block } from '../../model.ts';
+import { isAdopted, sourceCondition } from './layout.ts';
+import { pinned } from './versions.ts';
+
+const ANY_PROJECT = { target: 'es2024', lib: ['es2024'], types: ['node'], strict: true, skipLibCheck: true };
+
+/** Sources that Node runs as they are, and that compile to the same imports. */
+const NEW_PROJECT = {
+  ...ANY_PROJECT,
+  module: 'nodenext',
+  rewriteRelativeImportExtensions: true,
+  verbatimModuleSyntax: true,
+  erasableSyntaxOnly: true,
+  exactOptionalPropertyTypes: true,
+  noFallthroughCasesInSwitch: true,
+  noImplicitOverride: true,
+  noImplicitReturns: true,
+  noUncheckedIndexedAccess: true,
+};
+
+export const typescript: Block = {
+  slot: 'types',
+  langs: ['ts'],
+  provide(inputs) {
+    const shared = { devDependencies: pinned('typescript', '@types/node'), words: ['nodenext', 'tsbuildinfo'] };
+    if (isAdopted(inputs)) {
+      const compilerOptions = { ...ANY_PROJECT, module: 'preserve', allowImportingTsExtensions: true, noEmit: true };
+      const data = { compilerOptions, exclude: ['**/node_modules', '**/dist'] };
+      return { ...shared, files: [{ path: 'tsconfig.json', data }], checks: { types: 'tsc' } };
+    }
+    const condition = sourceCondition(inputs);
+    const compilerOptions = { ...NEW_PROJECT, ...(condition && { customConditions: [condition] }), noEmit: true };
+    const ofTests = ['.', '../vitest.config.ts'];
+    return {
+      ...shared,
+      files: [
+        {
+          path: 'tsconfig.json',
+          data: { compilerOptions, exclude: ['**/node_modules', '**/dist', 'test', 'vitest.config.ts'] },
+        },
+        { path: 'test/tsconfig.json', data: { extends: '../tsconfig.json', include: ofTests, exclude: [] } },
+      ],
+      checks: {
+        types: 'tsc',
+        'typecheck-tests': {
+          command: 'tsc',
+          args: ['--project', 'test', '--pretty', 'false'],
+          description: 'Type errors in the tests outside src/',
+          order: 'any',
+          inputs: ['**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,json}'],
+        },
+      },
+    };
+  },
+};

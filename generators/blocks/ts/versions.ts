@@ -1,0 +1,30 @@
+import type { PackageManager } from '../../../src/core/slots.ts';
+
+// Each is over a day old at release: pnpm and yarn hold back anything newer.
+const VERSIONS = {
+  '@ast-grep/cli': '0.51.3',
+  '@types/node': '22.20.8',
+  '@vitest/coverage-v8': '5.1.2',
+  cspell: '10.7.0',
+  fallow: '3.54.0',
+  'markdownlint-cli2': '0.24.2',
+  oxlint: '1.100.0',
+  'oxlint-tsgolint': '7.1.2000',
+  typescript: '7.1.2',
+  vite: '8.4.6',
+  vitest: '5.1.2',
+};
+
+export const TOOL_PACKAGES: readonly string[] = Object.keys(VERSIONS);
+
+export function pinned(...names: readonly (keyof typeof VERSIONS)[]): Record<string, string> {
+  return Object.fromEntries(names.map((name) => [name, VERSIONS[name]]));
+}
+
+/** Each manager's version, and the npm package that ships it. */
+export const MANAGER_PINS: Readonly<Record<PackageManager, { readonly npm: string; readonly version: string }>> = {
+  pnpm: { npm: 'pnpm', version: '12.31.0' },
+  npm: { npm: 'npm', version: '11.19.1' },
+  yarn: { npm: '@yarnpkg/cli-dist', version: '4.19.0' },
+  bun: { npm: 'bun', version: '1.5.0' },
+};

@@ -1,0 +1,23 @@
+import type { Block } from '../../model.ts';
+import { isAdopted, sourceCondition, sourceDirectories } from './layout.ts';
+import { pinned } from './versions.ts';
+
+export const vitest: Block = {
+  slot: 'test',
+  langs: ['ts'],
+  provide(inputs) {
+    const isNew = !isAdopted(inputs);
+    const values = { condition: sourceCondition(inputs), sources: isNew && sourceDirectories(inputs) };
+    // An older repository may be CommonJS, where a config needs the `.mts` ending.
+    const to = isNew ? 'vitest.config.ts' : 'vitest.config.mts';
+    return {
+      files: [{ from: 'templates/ts/config/vitest.config.ts.hbs', to, values }],
+      // vite is vitest's peer, which yarn does not install by itself.
+      devDependencies: isNew ? pinned('vitest', 'vite', '@vitest/coverage-v8') : pinned('vitest', 'vite'),
+      packageJson: isNew ? { scripts: { test: 'vitest run' } } : {},
+      checks: { test: 'vitest' },
+      ignore: ['coverage/', '.vitest/'],
+      words: ['vite', 'vitest'],
+    };
+  },
+};
