@@ -6,9 +6,20 @@ import { addCommand } from './package-manager.ts';
 import { findOnPath } from './path.ts';
 import type { Pin, PinContext } from './pin.ts';
 import { rustToolchainPin } from './rust-toolchain.ts';
+import { tfVersionPin } from './tf-version.ts';
+import { uvLockPin, virtualEnvPin } from './uv-lock.ts';
 
 /** The first link that declares the tool decides, even when its copy cannot run. */
-const PIN_CHAIN: readonly Pin[] = [overridePin, jsLockfilePin, goModToolPin(resolveTool), rustToolchainPin, misePin];
+const PIN_CHAIN: readonly Pin[] = [
+  overridePin,
+  jsLockfilePin,
+  goModToolPin(resolveTool),
+  rustToolchainPin,
+  uvLockPin,
+  tfVersionPin,
+  misePin,
+  virtualEnvPin,
+];
 
 function howToPin(tool: ToolSpec, { packageManager }: PinContext): string {
   if (tool.npm && packageManager) return addCommand(packageManager, [tool.npm]);

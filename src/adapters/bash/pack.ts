@@ -1,8 +1,10 @@
 import type { Pack } from '../adapter.ts';
+import { shellcheck } from './shellcheck.ts';
+import { shfmt } from './shfmt.ts';
 
 export const bashPack: Pack = {
   name: 'bash',
   markers: ['.shellcheckrc'],
   extensions: ['.sh', '.bash'],
-  adapters: [],
+  adapters: [shfmt, shellcheck],
 };

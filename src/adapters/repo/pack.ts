@@ -2,10 +2,11 @@ import type { Pack } from '../adapter.ts';
 import { cspell } from './cspell.ts';
 import { links } from './links.ts';
 import { markdownlint } from './markdownlint.ts';
+import { vale } from './vale.ts';
 
 export const repoPack: Pack = {
   name: 'repo',
   markers: [],
   extensions: [],
-  adapters: [markdownlint, links, cspell],
+  adapters: [markdownlint, links, cspell, vale],
 };

@@ -1,0 +1,84 @@
+import path from 'node:path';
+
+import { splitLines } from '../core/text.ts';
+import type { ToolSpec } from '../core/tool.ts';
+import { isFile, readText } from '../repo/files.ts';
+import { packageDirectories } from './js-lockfile.ts';
+import { copiedState, MISE_OFFLINE } from './mise-state.ts';
+import { findOnPath } from './path.ts';
+import type { Pin, PinContext } from './pin.ts';
+import { probe } from './probe.ts';
+
+/** No update check, and no install by a version manager's shim. */
+export const TERRAFORM_OFFLINE = {
+  CHECKPOINT_DISABLE: '1',
+  TFENV_AUTO_INSTALL: 'false',
+  TOFUENV_AUTO_INSTALL: 'false',
+  TENV_AUTO_INSTALL: 'false',
+} as const;
+
+export function versionFileOf({ versionFile }: ToolSpec, place: Pick<PinContext, 'root' | 'cwd'>): string | undefined {
+  return (
+    versionFile &&
+    packageDirectories(place)
+      .map((directory) => path.join(directory, versionFile))
+      .find(isFile)
+  );
+}
+
+/** A keyword such as `latest` or `min-required` pins nothing. */
+function exactVersionIn(file: string): string | undefined {
+  const [line = ''] = splitLines(readText(file) ?? '')
+    .map((text) => text.replace(/#.*/, '').trim())
+    .filter(Boolean);
+  return /^v?(\d+\.\d+\.\d+[\w.-]*)$/.exec(line)?.[1];
+}
+
+async function fromMise(
+  { bin, mise: [key = bin] = [] }: ToolSpec,
+  version: string,
+  file: string,
+  context: PinContext,
+): Promise<string | undefined> {
+  const mise = findOnPath('mise', context);
+  const state = mise === undefined ? undefined : await copiedState(mise, [{ key, version, file }], context);
+  const install = state && 'installs' in state ? state.installs.find((each) => each.version === version) : undefined;
+  return findOnPath(bin, { ...context, env: { PATH: install?.binDirs.join(path.delimiter) } });
+}
+
+/** The shims of tfenv, tofuenv and tenv read the same file, so the copy on `PATH` is asked which version it is. */
+async function locate(
+  tool: ToolSpec,
+  version: string,
+  file: string,
+  context: PinContext,
+): Promise<{ program?: string; other?: string }> {
+  const program = findOnPath(tool.bin, context);
+  const env = { ...context.env, ...TERRAFORM_OFFLINE, ...MISE_OFFLINE };
+  const answer = program && (await probe([program, 'version', '-json'], { ...context, env }));
+  const other = /"terraform_version":\s*"([^"]+)"/.exec(answer ? answer.stdout : '')?.[1];
+  return other === version ? { program } : { program: await fromMise(tool, version, file, context), other };
+}
+
+/** `.terraform-version` or `.opentofu-version`. A shim would obey the checkout, so a static-only run ignores them. */
+export const tfVersionPin: Pin = async (tool, context) => {
+  const file = context.staticOnly ? undefined : versionFileOf(tool, context);
+  const version = file && exactVersionIn(file);
+  if (!file || !version) return undefined;
+  const { bin } = tool;
+  const { program, other } = await context.once(`${file}:${context.cwd}`, () => locate(tool, version, file, context));
+  if (program) return { bin, command: [program], pinSource: 'tf-version', version, evidence: [file] };
+
+  const installers = {
+    [bin === 'tofu' ? 'tofuenv' : 'tfenv']: `install ${version}`,
+    tenv: `${bin} install ${version}`,
+  };
+  const manager = Object.keys(installers).find((name) => findOnPath(name, context));
+  return {
+    bin,
+    missing: `${path.relative(context.root, file)} pins ${bin} ${version}, but ${other ? `${other} is on PATH` : 'it is not installed'}`,
+    install: manager ? `${manager} ${installers[manager]}` : `mise install ${tool.mise?.[0]}@${version}`,
+    pinSource: 'tf-version',
+    version,
+  };
+};

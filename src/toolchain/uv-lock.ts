@@ -1,0 +1,104 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { shellLine } from '../core/text.ts';
+import type { MissingTool, ResolvedTool } from '../core/tool.ts';
+import { isRecord, stringAt, valueAt } from '../core/unknown.ts';
+import { isDirectory, isFile } from '../repo/files.ts';
+import { readToml } from '../repo/toml.ts';
+import { packageDirectories } from './js-lockfile.ts';
+import type { Pin, PinContext } from './pin.ts';
+
+interface LockedPackage {
+  readonly name: string | undefined;
+  readonly version: string | undefined;
+  /** Where a package that is installed from source lives; absolute. */
+  readonly directory: string | undefined;
+  readonly raw: unknown;
+}
+
+interface UvLock {
+  readonly file: string;
+  readonly packages: readonly LockedPackage[];
+}
+
+/** The nearest `uv.lock`, which in a workspace is the root's. */
+export function readUvLock(place: Pick<PinContext, 'root' | 'cwd'>): UvLock | undefined {
+  const file = packageDirectories(place)
+    .map((directory) => path.join(directory, 'uv.lock'))
+    .find(isFile);
+  if (file === undefined) return undefined;
+  const packages = [readToml(file)?.['package']].flat().map((raw): LockedPackage => {
+    const source = ['editable', 'directory', 'virtual'].map((key) => stringAt(raw, 'source', key)).find(Boolean);
+    const directory = source && path.resolve(path.dirname(file), source);
+    return { name: stringAt(raw, 'name'), version: stringAt(raw, 'version'), directory, raw };
+  });
+  return { file, packages };
+}
+
+/** `uv sync` alone installs only the default groups of one member. */
+function syncCommand({ packages }: UvLock, name: string): string {
+  const members = packages.filter(({ directory }) => directory !== undefined);
+  const holders = (table: string): string[] =>
+    members.flatMap(({ raw }) => {
+      const lists = valueAt(raw, table);
+      return Object.entries(isRecord(lists) ? lists : {})
+        .filter(([, list]) => [list].flat().some((item) => stringAt(item, 'name') === name))
+        .map(([key]) => key);
+    });
+  const [groups, [extra]] = [holders('dev-dependencies'), holders('optional-dependencies')];
+  const choice = groups[0] === undefined ? (extra ? ['--extra', extra] : []) : ['--group', groups[0]];
+  const flags = [...(members.length > 1 ? ['--all-packages'] : []), ...(groups.includes('dev') ? [] : choice)];
+  return shellLine(['uv', 'sync', '--locked', ...flags]);
+}
+
+function sitePackages(environment: string): string[] {
+  const lib = path.join(environment, 'lib');
+  return (isDirectory(lib) ? fs.readdirSync(lib) : [])
+    .map((name) => path.join(lib, name, 'site-packages'))
+    .filter(isDirectory);
+}
+
+function inEnvironment(bin: string, environment: string): Omit<ResolvedTool, 'pinSource'> {
+  const binDir = path.join(environment, 'bin');
+  return { bin, command: [path.join(binDir, bin)], pathDirs: [binDir], env: { VIRTUAL_ENV: environment } };
+}
+
+/** A package in `uv.lock`, run from the project's environment. `uv run` is not used, since it installs. */
+export const uvLockPin: Pin = async ({ bin, python }, context) => {
+  if (python === undefined || context.staticOnly) return undefined;
+  const lock = await context.once(`uv.lock:${context.cwd}`, async () => readUvLock(context));
+  const versions = lock?.packages.flatMap(({ name, version }) => (name === python && version ? [version] : [])) ?? [];
+  if (!lock || versions.length === 0) return undefined;
+
+  const environment = path.resolve(path.dirname(lock.file), context.env['UV_PROJECT_ENVIRONMENT'] ?? '.venv');
+  const stores = sitePackages(environment);
+  const records = stores.flatMap((store) => fs.readdirSync(store));
+  const prefix = `${python.replaceAll('-', '_')}-`;
+  const version = records
+    .find((name) => name.startsWith(prefix) && name.endsWith('.dist-info'))
+    ?.slice(prefix.length, -'.dist-info'.length);
+  const tool = inEnvironment(bin, environment);
+  const missing = (why: string): MissingTool => ({
+    bin,
+    missing: `${path.relative(context.root, lock.file)} pins ${python} ${versions.join(' or ')}, but ${why}`,
+    install: syncCommand(lock, python),
+    pinSource: 'uv-lock',
+    version: versions[0],
+  });
+  if (version === undefined || !isFile(tool.command[0])) return missing('it is not installed');
+  if (!versions.includes(version)) return missing(`${version} is installed`);
+  // Installing or removing any package changes its store.
+  return { ...tool, pinSource: 'uv-lock', version, evidence: [lock.file, ...stores] };
+};
+
+/** A `.venv` that pip or Poetry filled. It pins nothing, and a hook never has it activated, so it stands before `PATH`. */
+export const virtualEnvPin: Pin = async ({ bin, python }, context) => {
+  if (python === undefined || context.staticOnly || context.requirePins) return undefined;
+  const environment = packageDirectories(context)
+    .flatMap((directory) => ['.venv', 'venv'].map((name) => path.join(directory, name)))
+    .find((candidate) => isFile(path.join(candidate, 'bin', bin)));
+  return environment === undefined
+    ? undefined
+    : { ...inEnvironment(bin, environment), pinSource: 'path', evidence: sitePackages(environment) };
+};
