@@ -54,7 +54,7 @@ async function resolveFrom(
   tool: ToolSpec,
   context: PinContext,
 ): Promise<ResolvedTool | MissingTool | undefined> {
-  const entry = ADVISORY.has(tool.bin) ? undefined : entryFor(tool, source.entries);
+  const entry = ADVISORY.has(tool.bin) || tool.bin.includes('/') ? undefined : entryFor(tool, source.entries);
   if (!entry) return undefined;
   const { bin } = tool;
   const { pinSource } = source;

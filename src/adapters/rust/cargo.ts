@@ -1,0 +1,132 @@
+import path from 'node:path';
+
+import * as z from 'zod/mini';
+
+import type { Reads } from '../../core/plan.ts';
+import type { ToolSpec } from '../../core/tool.ts';
+import { isInside } from '../../repo/files.ts';
+import { runGit } from '../../repo/git.ts';
+import { RUSTUP_OFFLINE } from '../../toolchain/rust-toolchain.ts';
+import type { ExecOptions, RunContext, Scope } from '../adapter.ts';
+import { hasFlag } from '../arguments.ts';
+import { affectedMembers, type Member } from '../members.ts';
+import { parseJson } from '../parsing.ts';
+import { crateDirectories } from './manifests.ts';
+
+export const CARGO: ToolSpec = { bin: 'cargo', mise: ['rust'], rustComponent: 'cargo' };
+
+export const CARGO_ENV = { ...RUSTUP_OFFLINE, CARGO_NET_OFFLINE: 'true', CARGO_TERM_COLOR: 'never' } as const;
+
+/** Keeps a check from rewriting a lockfile that the project commits. */
+export function lockedFlag({ files, readOnly, args }: RunContext): string[] {
+  return (readOnly || files.includes('Cargo.lock')) && !hasFlag(args, '--locked', '--frozen') ? ['--locked'] : [];
+}
+
+/** Builds share the project's own `target/`, unless that would leave files for git to list. */
+export async function buildOptions(context: RunContext): Promise<ExecOptions> {
+  const NOT_IGNORED = 1;
+  const isListed = async (): Promise<boolean> =>
+    !context.env['CARGO_TARGET_DIR'] &&
+    (await runGit(context, ['check-ignore', '--quiet', 'target/CACHEDIR.TAG'])).exitCode === NOT_IGNORED;
+  // The checks of one target share the directory, as they would share `target/`.
+  return context.readOnly || (await isListed())
+    ? { env: { CARGO_TARGET_DIR: path.join(context.stateDir, '../cargo') } }
+    : {};
+}
+
+export async function runCargo(context: RunContext, argv: readonly string[]): Promise<number> {
+  return context.exec(argv, await buildOptions(context));
+}
+
+const Metadata = z.object({
+  packages: z.array(
+    z.object({
+      name: z.string(),
+      version: z.string(),
+      manifest_path: z.string(),
+      dependencies: z.array(z.object({ name: z.string() })),
+    }),
+  ),
+});
+
+export interface Crate extends Member {
+  /** For `--package`. */
+  readonly spec: string;
+}
+
+/** These change how every member is built or linted. */
+const GOVERNING =
+  /(^|\/)(Cargo\.(toml|lock)|rust-toolchain(\.toml)?|\.?clippy\.toml|\.cargo\/.*|\.config\/nextest\.toml)$/;
+
+/** The changed members of a workspace, and those that depend on them. `undefined` is all of them. */
+export async function affectedCrates(changed: readonly string[], context: RunContext): Promise<Crate[] | undefined> {
+  const { args, cwd } = context;
+  const choosesItself = hasFlag(
+    args,
+    '--exclude',
+    '--package',
+    '-p',
+    '--features',
+    '-F',
+    '--manifest-path',
+    '--lib',
+    '--bin',
+    '--test',
+    '--doc',
+  );
+  if (!hasFlag(args, '--workspace') || choosesItself || changed.some((file) => GOVERNING.test(file))) return undefined;
+  const { exitCode, stdout } = await context.capture(['metadata', '--no-deps', '--format-version=1'], {
+    tool: 'cargo',
+  });
+  if (exitCode !== 0) return undefined;
+  const { packages } = parseJson(stdout, Metadata);
+  // By name, so that a registry dependency which `[patch]` turns into a member counts too.
+  const directories = new Map(packages.map(({ name, manifest_path: manifest }) => [name, path.dirname(manifest)]));
+  const crates = packages.map(({ name, version, manifest_path: manifest, dependencies }) => ({
+    spec: `${name}@${version}`,
+    directory: path.dirname(manifest),
+    uses: dependencies.flatMap((dependency) => directories.get(dependency.name) ?? []),
+  }));
+  return affectedMembers(crates, changed, cwd);
+}
+
+export function argsForCrates(
+  crates: readonly Crate[] | undefined,
+  args: readonly string[],
+): string[] | 'none' | undefined {
+  if (crates?.length === 0) return 'none';
+  return (
+    crates && args.flatMap((arg) => (arg === '--workspace' ? crates.map(({ spec }) => `--package=${spec}`) : [arg]))
+  );
+}
+
+export async function affectedPackages(
+  changed: readonly string[],
+  context: RunContext,
+): Promise<string[] | 'none' | undefined> {
+  return argsForCrates(await affectedCrates(changed, context), context.args);
+}
+
+const CARGO_SETTINGS = [
+  'Cargo.toml',
+  'Cargo.lock',
+  '.cargo/config.toml',
+  '.cargo/config',
+  'rust-toolchain.toml',
+  'rust-toolchain',
+  '~/.cargo/config.toml',
+  '~/.cargo/config',
+  // From PATH, cargo is a proxy that stays the same while these change.
+  '~/.rustup/settings.toml',
+  '~/.rustup/toolchains',
+  '~/.rustup/tmp',
+];
+
+/** `undefined` when a path dependency leads out of the project, where the cache sees no change. */
+export function cargoReads(scope: Scope, reads: Reads): Reads | undefined {
+  if (crateDirectories(scope).some((directory) => !isInside(scope.root, directory))) return undefined;
+  return { ...reads, env: ['CARGO*', 'RUST*', 'XDG_*'], outside: [...CARGO_SETTINGS, ...(reads.outside ?? [])] };
+}
+
+/** Build scripts and macros are code, and `include_str!` reads Markdown, so a compile may read anything. */
+export const COMPILE_READS: Reads = { kind: 'analyser', loadsCode: true };
