@@ -1,22 +1,9 @@
 import type { PackName, SlotName } from '../core/slots.ts';
 import type { Adapter, Pack } from './adapter.ts';
-import { bashPack } from './bash/pack.ts';
-import { goPack } from './go/pack.ts';
-import { pythonPack } from './python/pack.ts';
+import { LANGUAGE_PACKS } from './language-packs.ts';
 import { repoPack } from './repo/pack.ts';
-import { rustPack } from './rust/pack.ts';
-import { terraformPack } from './terraform/pack.ts';
-import { tsPack } from './ts/pack.ts';
 
-export const PACKS: Readonly<Record<PackName, Pack>> = {
-  ts: tsPack,
-  go: goPack,
-  rust: rustPack,
-  python: pythonPack,
-  terraform: terraformPack,
-  bash: bashPack,
-  repo: repoPack,
-};
+export const PACKS: Readonly<Record<PackName, Pack>> = { ...LANGUAGE_PACKS, repo: repoPack };
 
 /** The default comes first. */
 export function adaptersFor(pack: PackName, slot: SlotName): Adapter[] {

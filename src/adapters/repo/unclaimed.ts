@@ -5,12 +5,13 @@ import { RUNTIME_DIR } from '../../core/names.ts';
 import type { Target } from '../../core/plan.ts';
 import type { Language } from '../../core/slots.ts';
 import { pathMatcher } from '../../repo/globs.ts';
+import { filesOfTarget } from '../../repo/target-files.ts';
 import { mainModules } from '../../toolchain/go-modules.ts';
 import type { Adapter, RunContext, Scope } from '../adapter.ts';
 import { builtIn } from '../built-in.ts';
+import { LANGUAGE_PACKS } from '../language-packs.ts';
 import { ownerOf } from '../members.ts';
 import { crateDirectories } from '../rust/manifests.ts';
-import { filesOfTarget } from '../target-files.ts';
 
 /** Test data and other people's code are not the project's source. */
 const NOT_SOURCE = /(^|\/)(vendor|testdata|fixtures|third[-_]party)\//;
@@ -38,12 +39,10 @@ function checkedBy(target: Target, { root, plan, files: all, env }: RunContext):
   return files.filter(isInMember).map((file) => path.posix.join(target.root, file));
 }
 
-async function findUnclaimed(context: RunContext): Promise<Finding[]> {
-  // The packs list this adapter, so they cannot be imported before it is defined.
-  const { PACKS } = await import('../packs.ts');
+function findUnclaimed(context: RunContext): Finding[] {
   const { targets, unclaimedIgnore } = context.plan;
   const isIgnored = pathMatcher([RUNTIME_DIR, ...unclaimedIgnore]);
-  return Object.values(PACKS).flatMap(({ name, extensions }) => {
+  return Object.values(LANGUAGE_PACKS).flatMap(({ name, extensions }) => {
     const claimed = new Set(
       targets.filter(({ pack }) => pack === name).flatMap((target) => checkedBy(target, context)),
     );
@@ -62,7 +61,7 @@ export const unclaimed: Adapter = {
   slot: 'unclaimed',
   description: 'Source files that no target checks',
   detect: { always: true },
-  ...builtIn(findUnclaimed),
+  ...builtIn(async (context) => findUnclaimed(context)),
   reads: {
     kind: 'analyser',
     only: ['**/*.{json,jsonc,toml}', '**/go.{mod,work}'],

@@ -1,8 +1,15 @@
 import type { Pack } from '../adapter.ts';
+import { astGrep } from '../ast-grep.ts';
+import { cargoCheck } from './cargo-check.ts';
+import { cargoMachete } from './cargo-machete.ts';
+import { cargoTest } from './cargo-test.ts';
+import { clippy } from './clippy.ts';
+import { nextest } from './nextest.ts';
+import { rustfmt } from './rustfmt.ts';
 
 export const rustPack: Pack = {
   name: 'rust',
   markers: ['Cargo.toml'],
   extensions: ['.rs'],
-  adapters: [],
+  adapters: [cargoCheck, rustfmt, clippy, astGrep, cargoMachete, cargoTest, nextest],
 };
