@@ -1,4 +1,5 @@
 import type { Language, PackageManager, SlotName } from '../src/core/slots.ts';
+import type { HarnessName, HookName } from '../src/hooks/names.ts';
 
 /** The shape of a repository that `init` adopted and did not create. */
 export const ADOPTED = 'existing';
@@ -29,9 +30,9 @@ export interface Answers {
   readonly add: readonly SlotName[];
   readonly ci: boolean;
   /** Absent is every hook. */
-  readonly hooks?: readonly string[] | undefined;
+  readonly hooks?: readonly HookName[] | undefined;
   /** Absent is Claude Code and the clients that are detected. */
-  readonly harnesses?: readonly string[] | undefined;
+  readonly harnesses?: readonly HarnessName[] | undefined;
 }
 
 /** What blocks and templates see. */

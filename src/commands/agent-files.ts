@@ -1,7 +1,7 @@
 import { UserError } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
 import { suggestion } from '../core/suggest.ts';
-import { HARNESSES } from '../hooks/harnesses.ts';
+import { adviceForClients } from '../hooks/harnesses.ts';
 import { HARNESS_NAMES, HOOK_NAMES } from '../hooks/names.ts';
 import { Draft } from '../repo/draft.ts';
 import { findRoot } from '../repo/root.ts';
@@ -31,9 +31,6 @@ export async function editAgentFiles(
   const draft = new Draft(findRoot(io.cwd));
   await edit(draft);
   const files = applyCreation(draft.toCreation(), choices.dryRun, io);
-  for (const { settings, advice } of Object.values(HARNESSES)) {
-    const isGrown = files.some(({ path, contents }) => path === settings.path && contents?.includes('checkride'));
-    if (advice && isGrown) io.stderr.write(`${advice}\n`);
-  }
+  io.stderr.write(adviceForClients(files));
   return { exitCode: 0, files };
 }

@@ -99,3 +99,12 @@ export function entryFor(harness: HarnessName, hook: HookName): HookEntry {
 export function runsHook(command: string, hook: HookName): boolean {
   return command.includes(`${HOOK_SCRIPT}" ${hook} `);
 }
+
+/** What the user must still do in each client whose settings just got our hooks. */
+export function adviceForClients(files: readonly { path: string; contents?: string }[]): string {
+  const isGrown = (file: string): boolean =>
+    files.some(({ path, contents }) => path === file && contents?.includes('checkride'));
+  return Object.values(HARNESSES)
+    .map(({ settings, advice }) => (advice && isGrown(settings.path) ? `${advice}\n` : ''))
+    .join('');
+}

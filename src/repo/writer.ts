@@ -40,7 +40,7 @@ function assertUnchanged({ change, file }: Staged): void {
 }
 
 function stage({ change, file, temporary, backup }: Staged): void {
-  if (change.before && statOf(file)) fs.copyFileSync(file, backup);
+  if (change.before) fs.copyFileSync(file, backup);
   if (change.action === 'delete') return;
   fs.outputFileSync(temporary, change.contents, { mode: change.executable ? 0o777 : 0o666 });
   const mode = statOf(file)?.mode;

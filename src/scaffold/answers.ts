@@ -3,11 +3,14 @@ import path from 'node:path';
 import semver from 'semver';
 import validatePackageName from 'validate-npm-package-name';
 
+import { objectionTo } from '../../generators/blocks/ts/names.ts';
 import { findShape } from '../../generators/compose.ts';
 import type { Answers, PublishedRuntime } from '../../generators/model.ts';
+import { SHAPES } from '../../generators/shapes/all.ts';
 import { UserError } from '../core/errors.ts';
-import { isSlot, SLOT_NAMES, type SlotName } from '../core/slots.ts';
+import { type Language, SLOT_NAMES } from '../core/slots.ts';
 import { suggestion } from '../core/suggest.ts';
+import { HARNESS_NAMES, HOOK_NAMES } from '../hooks/names.ts';
 import type { InitOptions } from './options.ts';
 
 const MAX_AUTHOR_LENGTH = 200;
@@ -19,12 +22,17 @@ export function nameFromDirectory(root: string): string {
     .normalize('NFKD')
     .replaceAll(/\p{M}|['’]/gu, '');
   const words = plain.toLowerCase().match(/[a-z\d]+/g) ?? [];
-  return words.join('-').slice(0, 60).replace(/-$/, '') || 'app';
+  const name = words.join('-').slice(0, 60).replace(/-$/, '') || 'app';
+  return objectionTo(name) || name === 'types' ? `${name}-app` : name;
 }
 
-function slotFrom(name: string): SlotName {
-  if (isSlot(name)) return name;
-  throw new UserError(`--add takes slots, and "${name}" is not one.${suggestion(name, SLOT_NAMES)}`);
+/** The words of a list flag, each once. */
+function namesFrom<Name extends string>(flag: string, words: readonly string[], known: readonly Name[]): Name[] {
+  return [...new Set(words)].map((word) => {
+    const name = known.find((candidate) => candidate === word);
+    if (name !== undefined) return name;
+    throw new UserError(`--${flag} takes ${known.join(', ')}, not "${word}".${suggestion(word, known)}`);
+  });
 }
 
 function runtimeFrom(spec: string): PublishedRuntime {
@@ -58,22 +66,30 @@ export function commonAnswers(options: InitOptions, root: string): Omit<Answers,
     year: new Date().getFullYear(),
     pm: options.pm,
     runtime: options.runtime === undefined ? undefined : runtimeFrom(options.runtime),
-    add: [...new Set(options.add?.map(slotFrom))],
-    hooks: options.noHook ? [] : options.hook,
-    harnesses: options.harness,
+    add: namesFrom('add', options.add ?? [], SLOT_NAMES),
+    hooks: options.noHook ? [] : options.hook && namesFrom('hook', options.hook, HOOK_NAMES),
+    harnesses: options.harness && namesFrom('harness', options.harness, HARNESS_NAMES),
   };
 }
 
 const LANGUAGE_FLAGS = { pm: 'ts', scope: 'ts', module: 'go' } as const;
 
+/** The language that the flags leave no doubt about, as `--shape crate` and `--pm` do. */
+export function impliedLanguage(options: InitOptions): Language | undefined {
+  const given: Readonly<Record<string, unknown>> = { ...options };
+  const [shape, another] = SHAPES.filter(({ name }) => name === options.shape);
+  const byFlag = Object.entries(LANGUAGE_FLAGS).find(([flag]) => given[flag] !== undefined)?.[1];
+  return options.lang ?? (another ? undefined : shape?.lang) ?? byFlag;
+}
+
 /** Checks the options of a new project and fills every default. */
 export function newProjectAnswers(options: InitOptions, root: string): Answers {
-  const { lang = 'ts', ci = true } = options;
+  const lang = impliedLanguage(options) ?? 'ts';
   const given: Readonly<Record<string, unknown>> = { ...options };
   for (const [flag, owner] of Object.entries(LANGUAGE_FLAGS)) {
     if (given[flag] !== undefined && owner !== lang) throw new UserError(`--${flag} is for --lang ${owner} only.`);
   }
   const shape = findShape(lang, options.shape);
-  const answers: Answers = { lang, shape: shape.name, ...commonAnswers(options, root), ci };
+  const answers: Answers = { lang, shape: shape.name, ...commonAnswers(options, root), ci: options.ci ?? true };
   return shape.resolve?.(answers) ?? answers;
 }

@@ -2,11 +2,14 @@ import path from 'node:path';
 
 import type { Io } from '../core/io.ts';
 import { shellLine } from '../core/text.ts';
+import { adviceForClients } from '../hooks/harnesses.ts';
 import { writeCreation } from '../repo/writer.ts';
 import { diffChanges, type FileReport, fileReports, listChanges } from '../report/creation.ts';
-import { install } from './install.ts';
+import { createProject } from './create.ts';
+import { install, requirementsOf, stepRunner } from './install.ts';
 import type { InitOptions, InitPlan } from './options.ts';
 import { planInit } from './plan.ts';
+import { treeOf } from './tree.ts';
 
 export interface InitReport {
   readonly mode: InitPlan['mode'];
@@ -14,15 +17,42 @@ export interface InitReport {
   readonly next_steps: readonly string[];
 }
 
+/** What is left for the user, from the directory they are in. */
+function nextSteps(plan: InitPlan, options: InitOptions, cwd: string): string[] {
+  const directory = path.relative(cwd, plan.creation.root).replace(/^-/, './-');
+  const steps = [...(options.install ? [] : plan.install), plan.check];
+  return [...(directory === '' ? [] : [['cd', directory]]), ...steps].map(shellLine);
+}
+
+function describeFiles({ mode, creation }: InitPlan, dryRun: boolean | undefined): string {
+  if (mode === 'new') return treeOf(creation.root, creation.files);
+  return (dryRun ? diffChanges(creation) : listChanges(creation)) || 'Nothing to change.\n';
+}
+
+/** Everything after the files are written. It resolves to the exit code. */
+async function carryOn(plan: InitPlan, options: InitOptions, io: Io): Promise<number> {
+  if (!options.install) return (await plan.finish?.()) ?? 0;
+  const run = await stepRunner(plan, io);
+  await install(plan, run);
+  if (plan.finish) return plan.finish();
+  const { exitCode } = await run(plan.check);
+  return exitCode === 0 || exitCode === 1 ? exitCode : 2;
+}
+
 export async function init(options: InitOptions, io: Io): Promise<InitReport & { exitCode: number }> {
   const plan = await planInit(path.resolve(io.cwd, options.dir ?? '.'), options, io);
   const { mode, creation } = plan;
-  const report = { mode, files: fileReports(creation), next_steps: [...plan.install, plan.check].map(shellLine) };
+  const report = { mode, files: fileReports(creation), next_steps: nextSteps(plan, options, io.cwd) };
   io.stderr.write(plan.notes.map((note) => `${note}\n`).join(''));
-  if (!options.dryRun) writeCreation(creation);
-  io.stderr.write(options.dryRun ? diffChanges(creation) : listChanges(creation));
+  if (!options.dryRun) await (mode === 'new' ? createProject(creation, io) : writeCreation(creation));
+  if (!(options.dryRun && options.json)) io.stderr.write(describeFiles(plan, options.dryRun));
   if (options.json) io.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
-  if (options.dryRun) return { exitCode: 0, ...report };
-  if (options.install) await install(plan, io);
-  return { exitCode: (await plan.finish?.()) ?? 0, ...report };
+  if (options.dryRun) {
+    io.stderr.write('\nDry run: nothing was written.\n');
+    return { exitCode: 0, ...report };
+  }
+  io.stderr.write(adviceForClients(report.files));
+  const exitCode = await carryOn(plan, options, io);
+  io.stderr.write(`\nNext:\n${report.next_steps.map((step) => `  ${step}\n`).join('')}${requirementsOf(plan)}`);
+  return { exitCode, ...report };
 }

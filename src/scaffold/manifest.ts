@@ -10,6 +10,7 @@ import { UserError } from '../core/errors.ts';
 import { RUNTIME_DIR } from '../core/names.ts';
 import { PACK_NAMES, PACKAGE_MANAGERS, SLOT_NAMES } from '../core/slots.ts';
 import { valueAt } from '../core/unknown.ts';
+import { HARNESS_NAMES, HOOK_NAMES } from '../hooks/names.ts';
 import type { Draft } from '../repo/draft.ts';
 import { readJsonc } from '../repo/json.ts';
 import type { Build } from './runtime.ts';
@@ -27,7 +28,6 @@ export interface Manifest {
 }
 
 const text = z.string().optional();
-const names = z.array(z.string()).optional();
 
 const ManifestFile = z.object({
   schema_version: z.literal(SCHEMA_VERSION),
@@ -45,8 +45,8 @@ const ManifestFile = z.object({
     runtime: z.object({ package: z.string(), version: z.string() }).optional(),
     add: z.array(z.enum(SLOT_NAMES)),
     ci: z.boolean(),
-    hooks: names,
-    harnesses: names,
+    hooks: z.array(z.enum(HOOK_NAMES)).optional(),
+    harnesses: z.array(z.enum(HARNESS_NAMES)).optional(),
   }),
   files: z.record(z.string(), z.string()),
 });

@@ -1,24 +1,50 @@
 import { findShape, renderProject } from '../../generators/compose.ts';
+import type { Answers } from '../../generators/model.ts';
+import { UserError } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
+import { addAgentFiles, detectHarnesses } from '../hooks/setup.ts';
 import { Draft } from '../repo/draft.ts';
+import { readPackageJson } from '../repo/package-json.ts';
 import { newProjectAnswers } from './answers.ts';
-import { addManifest, manifestOf } from './manifest.ts';
+import { canAsk } from './ask.ts';
+import { addAroundKept, answersInFiles } from './kept.ts';
+import { addManifest, type Manifest, manifestOf, readManifest } from './manifest.ts';
 import type { InitOptions, InitPlan } from './options.ts';
 import { addRuntime, runningBuild } from './runtime.ts';
+import { UNFINISHED_FILE } from './what-is-there.ts';
+import { runWizard } from './wizard.ts';
 
-export async function planNewProject(root: string, options: InitOptions, _io: Io): Promise<InitPlan> {
-  const answers = newProjectAnswers(options, root);
+async function answersFor(draft: Draft, flags: InitOptions, io: Io): Promise<Answers> {
+  const inFiles = await answersInFiles(draft.root);
+  const given = { ...inFiles, ...flags };
+  const options = canAsk(io) && !flags.yes ? await runWizard(given, draft.root, io) : given;
+  const answers = newProjectAnswers(options, draft.root);
+  return { ...answers, harnesses: answers.harnesses ?? detectHarnesses(draft) };
+}
+
+/** The steps after `init`, in a project that it created. */
+export function stepsOf(answers: Answers): Pick<InitPlan, 'install' | 'check' | 'pinnedManager'> {
   const shape = findShape(answers.lang, answers.shape);
+  return { install: shape.install(answers), check: shape.check(answers), pinnedManager: answers.pm };
+}
+
+function needsRuntime(root: string, answers: Answers, unfinished: Manifest | undefined): boolean {
+  if (unfinished) return unfinished.build.tarball !== undefined;
+  return answers.runtime === undefined && readPackageJson(root)?.dependencies['checkride'] === undefined;
+}
+
+export async function planNewProject(root: string, options: InitOptions, io: Io): Promise<InitPlan> {
+  if (options.template !== undefined || options.set) throw new UserError('This build cannot apply a --template.');
   const draft = new Draft(root);
-  const build = answers.runtime ? runningBuild() : addRuntime(draft);
-  const { files } = await renderProject({ ...answers, tarball: build.tarball });
-  for (const { path, contents, executable } of files) draft.create(path, contents, { executable });
+  const unfinished = readManifest(root, UNFINISHED_FILE);
+  const answers = unfinished?.answers ?? (await answersFor(draft, options, io));
+  const build = needsRuntime(root, answers, unfinished) ? addRuntime(draft) : runningBuild();
+  const { files, parts } = await renderProject({ ...answers, tarball: build.tarball });
+  addAroundKept(draft, files);
+  const { pm: packageManager, hooks, harnesses } = answers;
+  addAgentFiles(draft, { packageManager, notes: parts.agents, hooks, harnesses, force: options.force });
   addManifest(draft, manifestOf(build, answers, files));
-  return {
-    mode: 'new',
-    creation: draft.toCreation(),
-    notes: [],
-    install: shape.install(answers),
-    check: shape.check(answers),
-  };
+  const what = `${answers.name} (${[answers.lang, answers.shape, answers.pm].filter(Boolean).join(', ')})`;
+  const notes = [unfinished ? `Finishing ${what}, which an earlier init began.` : `A new project: ${what}`];
+  return { mode: 'new', creation: draft.toCreation(), notes, ...stepsOf(answers) };
 }

@@ -46,6 +46,8 @@ export interface InitPlan {
   /** The steps that need the network. */
   readonly install: readonly CommandLine[];
   readonly check: CommandLine;
+  /** The manager that the project pins, which `--install` fetches when the machine has none that works. */
+  readonly pinnedManager?: PackageManager | undefined;
   /** Runs in place of the first check, once the files are written and any install is done. */
   readonly finish?: () => Promise<number>;
 }

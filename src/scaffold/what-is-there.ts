@@ -1,10 +1,54 @@
 import fs from 'node:fs';
+import path from 'node:path';
 
-import { isDirectory } from '../repo/files.ts';
+import { UserError } from '../core/errors.ts';
+import { RUNTIME_DIR } from '../core/names.ts';
+import { valueAt } from '../core/unknown.ts';
+import { ancestorsOf, isDirectory, isFile, statOf } from '../repo/files.ts';
+import { readPackageJson } from '../repo/package-json.ts';
 
-const STARTING_FILES = /^(\.git|(readme|licen[cs]e)(\.\w+)?)$/i;
+/** Holds the manifest while a new project is being written, so that a killed `init` can be finished. */
+export const UNFINISHED_FILE: string = `${RUNTIME_DIR}/unfinished.json`;
+
+export const README: RegExp = /^readme(\.\w+)?$/i;
+export const LICENSE: RegExp = /^(licen[cs]e|copying)(-\w+)?(\.(md|txt|rst))?$/i;
+
+/** What a code host, an editor, an agent or the system leaves in a directory that has no project yet. */
+const SETTINGS =
+  /^(\.(git|gitignore|gitattributes|editorconfig|DS_Store|idea|vscode|claude|cursor|codex|gemini)|(AGENTS|CLAUDE|GEMINI)\.md)$/;
+
+/** What installing checkride alone adds beside `package.json`. */
+const INSTALL_FILES = /^(package\.json|node_modules|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lock)$/;
+
+/** The `test` script of `npm init`. */
+export const NO_TESTS: string = 'echo "Error: no test specified" && exit 1';
+
+function hasBarePackage(root: string): boolean {
+  const manifest = readPackageJson(root);
+  if (!manifest || ['workspaces', 'peerDependencies'].some((key) => valueAt(manifest.raw, key))) return false;
+  const hasScripts = Object.values(manifest.scripts).some((script) => script !== NO_TESTS);
+  return !hasScripts && Object.keys(manifest.dependencies).every((name) => name === 'checkride');
+}
+
+/** An empty directory, or what a writer that was killed had set aside. */
+function holdsNothing(file: string): boolean {
+  if (!fs.lstatSync(file).isDirectory()) return /^\.checkride-[\w-]+\.tmp$/.test(path.basename(file));
+  return fs.readdirSync(file).every((name) => holdsNothing(path.join(file, name)));
+}
+
+/** The names in a directory that may not exist yet. */
+export function entriesOf(root: string): string[] {
+  const nearest = ancestorsOf(root).find(statOf);
+  if (nearest !== undefined && !isDirectory(nearest)) {
+    throw new UserError(`${nearest} is a file, and init needs a directory. Name another one.`);
+  }
+  return nearest === root ? fs.readdirSync(root).toSorted() : [];
+}
 
 /** Whether `init` creates a project here, as opposed to adopting one. */
 export function isNewProject(root: string): boolean {
-  return !isDirectory(root) || fs.readdirSync(root).every((name) => STARTING_FILES.test(name));
+  const others = entriesOf(root).filter((name) => ![README, LICENSE, SETTINGS].some((known) => known.test(name)));
+  if (isFile(path.join(root, UNFINISHED_FILE))) return true;
+  const isBare = hasBarePackage(root);
+  return others.every((name) => (isBare && INSTALL_FILES.test(name)) || holdsNothing(path.join(root, name)));
 }

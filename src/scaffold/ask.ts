@@ -1,0 +1,32 @@
+import { Readable, Writable } from 'node:stream';
+
+import type { PromptObject } from 'prompts';
+
+import { Interrupted } from '../core/errors.ts';
+import { type Io, isCi } from '../core/io.ts';
+
+/** Whether a person is there to answer. */
+export function canAsk(io: Io): boolean {
+  return io.stdin.isTTY === true && io.stderr.isTTY === true && !isCi(io.env);
+}
+
+/** Asks one question on stderr. Ctrl-C, Escape and a signal throw `Interrupted`. */
+export async function ask(question: Omit<PromptObject, 'name'>, { stdin, stderr, signal }: Io): Promise<string> {
+  const { default: prompts } = await import('prompts');
+  const write = (chunk: Buffer, _encoding: string, done: () => void): void => {
+    stderr.write(String(chunk));
+    done();
+  };
+  const stdout = Object.assign(new Writable({ write }), { columns: stderr.columns });
+  const cancel = (): boolean => stdin.emit('keypress', '', { name: 'c', ctrl: true });
+  signal?.addEventListener('abort', cancel);
+  const { answer } = await prompts({
+    ...question,
+    name: 'answer',
+    stdout,
+    ...(stdin instanceof Readable && { stdin }),
+  });
+  signal?.removeEventListener('abort', cancel);
+  if (answer === undefined) throw new Interrupted();
+  return String(answer);
+}

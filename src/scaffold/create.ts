@@ -1,0 +1,39 @@
+import path from 'node:path';
+
+import type { Creation, FileChange } from '../core/creation.ts';
+import type { Io } from '../core/io.ts';
+import { Draft } from '../repo/draft.ts';
+import { isFile } from '../repo/files.ts';
+import { runGit, tryGit } from '../repo/git.ts';
+import { findGitRoot } from '../repo/root.ts';
+import { writeCreation } from '../repo/writer.ts';
+import { MANIFEST_FILE } from './manifest.ts';
+import { UNFINISHED_FILE } from './what-is-there.ts';
+
+function markerFor({ root, files }: Creation): FileChange[] {
+  const manifest = files.find((file) => file.path === MANIFEST_FILE);
+  if (manifest?.action !== 'create' || isFile(path.join(root, UNFINISHED_FILE))) return [];
+  return [{ ...manifest, path: UNFINISHED_FILE }];
+}
+
+async function startRepository(root: string, io: Io): Promise<void> {
+  const context = { cwd: root, env: io.env, signal: io.signal };
+  const branch = (await tryGit(context, 'config', 'init.defaultBranch'))?.trim() || 'main';
+  const { exitCode, failure, stderr } = await runGit(context, [
+    '-c',
+    `init.defaultBranch=${branch}`,
+    'init',
+    '--quiet',
+  ]);
+  if (exitCode !== 0) io.stderr.write(`"git init" failed (${failure?.message ?? stderr.trim()}). Run it yourself.\n`);
+}
+
+/** Writes a new project and starts its repository. A marker goes first and leaves last, so a kill can be mended. */
+export async function createProject(creation: Creation, io: Io): Promise<void> {
+  const { root } = creation;
+  writeCreation({ root, files: [...markerFor(creation), ...creation.files] });
+  if (findGitRoot(root) === undefined) await startRepository(root, io);
+  const draft = new Draft(root);
+  draft.remove(UNFINISHED_FILE);
+  writeCreation(draft.toCreation());
+}
