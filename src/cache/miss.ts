@@ -1,0 +1,68 @@
+import type { PlannedCheck, Reads } from '../core/plan.ts';
+import { Kind } from './entry.ts';
+import type { Facts } from './facts.ts';
+import { concealed, type Latest } from './history.ts';
+import { relevantTo } from './inputs.ts';
+import { readResult, type StoredResult } from './records.ts';
+import type { Snapshot } from './snapshot.ts';
+import { type Difference, Tree } from './tree.ts';
+
+/** Why a check has to run. */
+export interface Miss {
+  readonly reason: string;
+  /** The git-ignored path that is to blame, when nothing else is. */
+  readonly ignoredPath?: string;
+  /** When only these files were edited or added since `result`, a tool that judges each alone need see no others. */
+  readonly since?: { readonly result: StoredResult; readonly changed: readonly string[] };
+}
+
+const comparisons = new WeakMap<Tree, Map<string, Difference[] | undefined>>();
+
+/** Most checks last ran on the same tree, so each comparison is made once. */
+function differencesSince(treeId: string, { tree, store }: Snapshot): Difference[] | undefined {
+  const compared = comparisons.get(tree) ?? new Map<string, Difference[] | undefined>();
+  comparisons.set(tree, compared);
+  if (!compared.has(treeId)) {
+    const earlier = Tree.load(store, `tree-${treeId}`);
+    compared.set(treeId, earlier && tree.differencesFrom(earlier));
+  }
+  return compared.get(treeId);
+}
+
+function describe({ name, kind, change }: Difference): string {
+  if (kind === Kind.head) return 'HEAD moved';
+  if (kind === Kind.store || name.includes('node_modules/')) return 'the installed dependencies changed';
+  return change === 'changed' ? `${name} changed` : `${name} was ${change}`;
+}
+
+/** The outermost directory that holds nothing but ignored files, or else the file itself. */
+function ignoredAreaOf(name: string, tree: Tree): string {
+  const files = tree.files();
+  const directories = [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index + 1));
+  return directories.find((directory) => !files.some((file) => file.startsWith(directory)))?.slice(0, -1) ?? name;
+}
+
+export function explainMiss(check: PlannedCheck, reads: Reads, facts: Facts, latest: Latest | undefined, snapshot: Snapshot): Miss {
+  const all = latest && differencesSince(latest.treeId, snapshot);
+  if (!latest || !all) return { reason: 'no result is stored' };
+  const now = concealed(facts, snapshot.store);
+  const changedFacts = Object.keys({ ...latest.facts, ...now }).filter((label) => now[label] !== latest.facts[label]);
+  const differences = relevantTo(reads, all).toSorted((a, b) => Number(a.kind === Kind.directory) - Number(b.kind === Kind.directory));
+  const [first, ...more] = new Set([...differences.map(describe), ...changedFacts.map((label) => `${label} changed`)]);
+  if (first === undefined) return { reason: 'no result is stored' };
+  const reason = more.length > 0 ? `${first}, and ${more.length} more` : first;
+  if (changedFacts.length > 0) return { reason };
+
+  const ignoredPath = ignoredPathAmong(differences, snapshot.tree);
+  if (ignoredPath !== undefined) return { reason, ignoredPath };
+  const onlyEdits = check.perFile && differences.every(({ kind, change }) => kind === Kind.visible && change !== 'removed');
+  const result = onlyEdits ? readResult(snapshot.store, check, latest.key) : undefined;
+  return result && result.expired === undefined ? { reason, since: { result, changed: differences.map(({ name }) => name) } } : { reason };
+}
+
+/** The git-ignored path that changed, when nothing else did. */
+export function ignoredPathAmong(differences: readonly Difference[], tree: Tree): string | undefined {
+  const first = differences.find(({ kind }) => kind === Kind.ignored);
+  const isAllIgnored = differences.every(({ kind }) => kind === Kind.ignored || kind === Kind.directory);
+  return first && isAllIgnored ? ignoredAreaOf(first.name, tree) : undefined;
+}

@@ -1,0 +1,69 @@
+import type { Io } from '../core/io.ts';
+import type { Reads } from '../core/plan.ts';
+import type { Site } from '../plan/site.ts';
+import { Kind } from './entry.ts';
+import type { FilesDigest } from './inputs.ts';
+import { Store } from './store.ts';
+import { readTree, Tree } from './tree.ts';
+
+export const CURRENT_TREE = 'current-tree';
+
+/** The project's tree, kept up to date through a run and remembered for the next. */
+export class Snapshot {
+  readonly store: Store;
+  readonly #site: Site;
+  readonly #io: Pick<Io, 'env' | 'signal'>;
+  #tree: Tree;
+  #saved: Tree | undefined;
+
+  private constructor(site: Site, io: Pick<Io, 'env' | 'signal'>, store: Store, tree: Tree, saved: Tree | undefined) {
+    this.store = store;
+    this.#site = site;
+    this.#io = io;
+    this.#tree = tree;
+    this.#saved = saved;
+  }
+
+  /** When nothing changed since the last one was saved, this starts no process and reads no project file. */
+  static async take(site: Site, io: Pick<Io, 'env' | 'signal'>, readOnly: boolean = false): Promise<Snapshot> {
+    const store = new Store(site, readOnly);
+    const saved = Tree.load(store, CURRENT_TREE);
+    return new Snapshot(site, io, store, await readTree(site, io, saved), saved);
+  }
+
+  get tree(): Tree {
+    return this.#tree;
+  }
+
+  async refresh(cacheIgnore?: readonly string[]): Promise<void> {
+    this.#tree = await readTree(this.#site, this.#io, this.#tree, cacheIgnore);
+  }
+
+  /** Each file that git does not ignore, with a text that changes when its content, mode or link target does. */
+  fingerprints(): Map<string, string> {
+    const { names, ids, header } = this.#tree;
+    return new Map(names.flatMap((name, index) => (header.kinds[index] === Kind.visible ? [[name, ids[index] ?? '']] : [])));
+  }
+
+  /** An answer that depends on the tree alone is worked out once for each state of it. It must be plain data. */
+  async memo<T>(question: string, answer: (tree: Tree) => Promise<T>): Promise<T> {
+    const tree = this.#tree;
+    const { memo } = tree.header;
+    if (!(question in memo)) {
+      memo[question] = await answer(tree);
+      this.#saved = undefined;
+    }
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- a question always has one type of answer
+    return memo[question] as T;
+  }
+
+  /** The digest of the files that something with these `reads` depends on. */
+  digestFor({ env: _env, outside: _outside, ...claims }: Reads): Promise<FilesDigest> {
+    return this.memo(JSON.stringify(claims), async (tree) => (await import('./inputs.ts')).digestFiles(tree, claims));
+  }
+
+  save(): void {
+    if (this.#saved !== this.#tree) this.#tree.save(this.store, CURRENT_TREE);
+    this.#saved = this.#tree;
+  }
+}
