@@ -13,8 +13,20 @@ const SCRIPTS = {
 };
 
 const KEY_ORDER = [
-  ...['name', 'version', 'private', 'license', 'author', 'type', 'packageManager', 'engines', 'workspaces'],
-  ...['exports', 'files', 'scripts', 'dependencies', 'devDependencies'],
+  'name',
+  'version',
+  'private',
+  'license',
+  'author',
+  'type',
+  'packageManager',
+  'engines',
+  'workspaces',
+  'exports',
+  'files',
+  'scripts',
+  'dependencies',
+  'devDependencies',
 ];
 
 const rankOf = (key: string): number => (KEY_ORDER.includes(key) ? KEY_ORDER.indexOf(key) : KEY_ORDER.length);
