@@ -30,7 +30,8 @@ function hasCustomLanguage({ cwd }: Invocation): boolean {
 /** Named files skip its ignore rules, so any that those might hide makes the run whole. */
 function argsForFiles(files: readonly string[], invocation: Invocation): string[] | undefined {
   const { args, cwd, root } = invocation;
-  const mayBeHidden = (file: string): boolean => /(^|\/)\./.test(file) || isHiddenByIgnoreFile(path.join(cwd, file), findGitRoot(root) ?? root);
+  const mayBeHidden = (file: string): boolean =>
+    /(^|\/)\./.test(file) || isHiddenByIgnoreFile(path.join(cwd, file), findGitRoot(root) ?? root);
   return args.length > 0 || hasCustomLanguage(invocation) || files.some(mayBeHidden) ? undefined : files.map(asOperand);
 }
 
@@ -43,7 +44,8 @@ export const astGrep: Adapter = {
     bin: 'ast-grep',
     npm: '@ast-grep/cli',
     mise: ['ast-grep', 'npm:@ast-grep/cli'],
-    native: (packageDir) => besidePackage(packageDir, `@ast-grep/cli-${PLATFORM}${process.platform === 'linux' ? '-gnu' : ''}/ast-grep`),
+    native: (packageDir) =>
+      besidePackage(packageDir, `@ast-grep/cli-${PLATFORM}${process.platform === 'linux' ? '-gnu' : ''}/ast-grep`),
   },
   subcommand: ['scan'],
   reportArgs: ['--json=compact'],
@@ -51,16 +53,14 @@ export const astGrep: Adapter = {
   fixArgs: ({ args }) => ['scan', '--update-all', ...args],
   output: { from: 'stdout', format: 'json' },
   parse: ({ text }) => ({
-    findings: parseJson(text, Matches).map(
-      ({ file, range: { start }, ruleId, severity, message }): Finding => ({
-        file,
-        line: start.line + 1,
-        column: start.column + 1,
-        rule: ruleId,
-        message,
-        gates: severity === 'error',
-      }),
-    ),
+    findings: parseJson(text, Matches).map(({ file, range: { start }, ruleId, severity, message }): Finding => ({
+      file,
+      line: start.line + 1,
+      column: start.column + 1,
+      rule: ruleId,
+      message,
+      gates: severity === 'error',
+    })),
   }),
   baseline: true,
   reads: (invocation) => ({

@@ -16,7 +16,8 @@ export interface Judgement {
 }
 
 function compareFindings(a: Finding, b: Finding): number {
-  const byPlace = compareText(a.file ?? '', b.file ?? '') || (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0);
+  const byPlace =
+    compareText(a.file ?? '', b.file ?? '') || (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0);
   return byPlace || compareText(a.rule, b.rule) || compareText(a.message, b.message);
 }
 
@@ -36,23 +37,44 @@ function fromRoot(findings: readonly Finding[], cwd: string, root: string): Find
 
 function failureOf(adapter: Adapter, exitCode: number, report: ToolReport): string | undefined {
   if (report.incomplete !== undefined || exitCode === 0) return report.incomplete;
-  if (!(adapter.findingExitCodes ?? [1]).includes(exitCode)) return `${adapter.name} crashed with exit code ${exitCode}`;
-  return report.findings.some(({ gates }) => gates) ? undefined : `${adapter.name} exited with code ${exitCode}, and no finding says why`;
+  if (!(adapter.findingExitCodes ?? [1]).includes(exitCode))
+    return `${adapter.name} crashed with exit code ${exitCode}`;
+  return report.findings.some(({ gates }) => gates)
+    ? undefined
+    : `${adapter.name} exited with code ${exitCode}, and no finding says why`;
 }
 
 /** The verdict on a tool's output. It never throws, and passes only what it fully understands. */
 export function judge(adapter: Adapter, input: ParseInput, root: string): Judgement {
   const { exitCode } = input;
   if (!adapter.parse) {
-    return { passed: exitCode === 0, findings: [], isRecognized: true, reason: exitCode === 0 ? undefined : `exited with code ${exitCode}` };
+    return {
+      passed: exitCode === 0,
+      findings: [],
+      isRecognized: true,
+      reason: exitCode === 0 ? undefined : `exited with code ${exitCode}`,
+    };
   }
   try {
     const report = adapter.parse(input);
     const reason = failureOf(adapter, exitCode, report);
     const findings = fromRoot(report.findings, input.cwd, root);
-    return { passed: reason === undefined && !findings.some(({ gates }) => gates), findings, reason, isRecognized: true };
+    return {
+      passed: reason === undefined && !findings.some(({ gates }) => gates),
+      findings,
+      reason,
+      isRecognized: true,
+    };
   } catch (error) {
-    const cause = error instanceof SyntaxError || input.text.trim() === '' ? 'printed no report' : `printed output that checkride does not recognize (${truncate(messageOf(error), 200)})`;
-    return { passed: false, findings: [], isRecognized: false, reason: `${adapter.name} exited with code ${exitCode} and ${cause}` };
+    const cause =
+      error instanceof SyntaxError || input.text.trim() === ''
+        ? 'printed no report'
+        : `printed output that checkride does not recognize (${truncate(messageOf(error), 200)})`;
+    return {
+      passed: false,
+      findings: [],
+      isRecognized: false,
+      reason: `${adapter.name} exited with code ${exitCode} and ${cause}`,
+    };
   }
 }

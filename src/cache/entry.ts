@@ -72,7 +72,8 @@ function listingOf(directory: string, kind: string): string {
 
 function contentOf(file: string, kind: string, stats: fs.Stats | undefined): string {
   if (!stats) return 'absent';
-  if (stats.isDirectory()) return kind === Kind.directory || kind === Kind.store ? digestOf(listingOf(file, kind)) : 'directory';
+  if (stats.isDirectory())
+    return kind === Kind.directory || kind === Kind.store ? digestOf(listingOf(file, kind)) : 'directory';
   if (!stats.isFile()) return 'special';
   const limit = kind === Kind.ignored ? MAX_HASHED_BYTES.ignored : MAX_HASHED_BYTES.other;
   return `${stats.size > limit ? stampOf(file) : digestOf(fs.readFileSync(file))}${(stats.mode & 0o777).toString(8)}`;

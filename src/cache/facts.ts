@@ -33,9 +33,12 @@ function outsidePaths(name: string, root: string, home: string | undefined): str
 
 export function factsOf(check: PlannedCheck, root: string, environment: Readonly<Record<string, string>>): Facts {
   const { name, adapter, pack, cwd, args, timeout, skipExitCode, reads, tools } = check;
-  const facts: Facts = { 'its settings': JSON.stringify([name, adapter, pack, cwd, args, timeout, skipExitCode, reads]) };
+  const facts: Facts = {
+    'its settings': JSON.stringify([name, adapter, pack, cwd, args, timeout, skipExitCode, reads]),
+  };
   for (const tool of tools) facts[`the tool ${tool.bin}`] = identityOf(tool);
-  for (const variable of Object.keys(environment).toSorted()) facts[`the variable ${variable}`] = environment[variable] ?? '';
+  for (const variable of Object.keys(environment).toSorted())
+    facts[`the variable ${variable}`] = environment[variable] ?? '';
   for (const file of (reads?.outside ?? []).flatMap((entry) => outsidePaths(entry, root, environment['HOME']))) {
     const stamp = stampOf(file);
     if (stamp !== 'absent') facts[file] = stamp;

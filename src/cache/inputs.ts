@@ -31,7 +31,9 @@ function reachOfInputs(inputs: readonly string[]): (name: string, kind: string) 
   return (name, kind) => {
     if (kind === Kind.store || kind === Kind.rule || kind === Kind.outside) return 'content';
     if (kind === Kind.opaque) return name.startsWith('../') || mayLeadInto(wanted, name) ? 'content' : 'nothing';
-    return (kind === Kind.visible || kind === Kind.ignored) && isWanted(name) && !isLeftOut(name) ? 'content' : 'nothing';
+    return (kind === Kind.visible || kind === Kind.ignored) && isWanted(name) && !isLeftOut(name)
+      ? 'content'
+      : 'nothing';
   };
 }
 
@@ -51,7 +53,9 @@ function reachOf(reads: Reads): (name: string, kind: string) => Reach {
       case Kind.ignored:
         return name.endsWith('.gitignore') || readsIgnored(withoutParents(name)) ? 'content' : 'nothing';
       case Kind.opaque:
-        return runsCode || name.startsWith('../') || name.includes('\uFFFD') || mayLeadInto(reads.ignored ?? [], name) ? 'content' : 'nothing';
+        return runsCode || name.startsWith('../') || name.includes('\uFFFD') || mayLeadInto(reads.ignored ?? [], name)
+          ? 'content'
+          : 'nothing';
       case Kind.directory:
         return reads.kind === 'code' ? 'name' : 'nothing';
       case Kind.head:

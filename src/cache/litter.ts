@@ -10,7 +10,14 @@ const LITTER = new RegExp(
   ].join('|')})$`,
 );
 
-const COVERAGE_REPORTS = ['lcov.info', 'coverage-final.json', 'coverage-summary.json', 'clover.xml', 'index.html', '.tmp'];
+const COVERAGE_REPORTS = [
+  'lcov.info',
+  'coverage-final.json',
+  'coverage-summary.json',
+  'clover.xml',
+  'index.html',
+  '.tmp',
+];
 
 export function isLitter(name: string, file: string, isDirectory: boolean): boolean {
   if (LITTER.test(name)) return true;

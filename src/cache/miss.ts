@@ -42,12 +42,20 @@ function ignoredAreaOf(name: string, tree: Tree): string {
   return directories.find((directory) => !files.some((file) => file.startsWith(directory)))?.slice(0, -1) ?? name;
 }
 
-export function explainMiss(check: PlannedCheck, reads: Reads, facts: Facts, latest: Latest | undefined, snapshot: Snapshot): Miss {
+export function explainMiss(
+  check: PlannedCheck,
+  reads: Reads,
+  facts: Facts,
+  latest: Latest | undefined,
+  snapshot: Snapshot,
+): Miss {
   const all = latest && differencesSince(latest.treeId, snapshot);
   if (!latest || !all) return { reason: 'no result is stored' };
   const now = concealed(facts, snapshot.store);
   const changedFacts = Object.keys({ ...latest.facts, ...now }).filter((label) => now[label] !== latest.facts[label]);
-  const differences = relevantTo(reads, all).toSorted((a, b) => Number(a.kind === Kind.directory) - Number(b.kind === Kind.directory));
+  const differences = relevantTo(reads, all).toSorted(
+    (a, b) => Number(a.kind === Kind.directory) - Number(b.kind === Kind.directory),
+  );
   const [first, ...more] = new Set([...differences.map(describe), ...changedFacts.map((label) => `${label} changed`)]);
   if (first === undefined) return { reason: 'no result is stored' };
   const reason = more.length > 0 ? `${first}, and ${more.length} more` : first;
@@ -55,9 +63,12 @@ export function explainMiss(check: PlannedCheck, reads: Reads, facts: Facts, lat
 
   const ignoredPath = ignoredPathAmong(differences, snapshot.tree);
   if (ignoredPath !== undefined) return { reason, ignoredPath };
-  const onlyEdits = check.perFile && differences.every(({ kind, change }) => kind === Kind.visible && change !== 'removed');
+  const onlyEdits =
+    check.perFile && differences.every(({ kind, change }) => kind === Kind.visible && change !== 'removed');
   const result = onlyEdits ? readResult(snapshot.store, check, latest.key) : undefined;
-  return result && result.expired === undefined ? { reason, since: { result, changed: differences.map(({ name }) => name) } } : { reason };
+  return result && result.expired === undefined
+    ? { reason, since: { result, changed: differences.map(({ name }) => name) } }
+    : { reason };
 }
 
 /** The git-ignored path that changed, when nothing else did. */

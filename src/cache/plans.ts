@@ -7,7 +7,10 @@ import type { Snapshot } from './snapshot.ts';
 import { digestOf } from './store.ts';
 
 /** Planning reads any file that git does not ignore, and configs that it does, such as `mise.local.toml`. */
-const PLAN_READS: Reads = { kind: 'analyser', ignored: ['**/.*', '**/*.{toml,lock}', '**/*config*', '*.{json,jsonc,yaml,yml}'] };
+const PLAN_READS: Reads = {
+  kind: 'analyser',
+  ignored: ['**/.*', '**/*.{toml,lock}', '**/*config*', '*.{json,jsonc,yaml,yml}'],
+};
 
 interface StoredPlan {
   readonly plan: Plan;
@@ -16,7 +19,13 @@ interface StoredPlan {
 }
 
 /** The plan for this tree and environment. A stored one spares the validators, the adapters and the pin look-ups. */
-export async function planFor(snapshot: Snapshot, site: Site, io: Io, isUsable: (plan: Plan) => boolean, tries: number = 2): Promise<Plan> {
+export async function planFor(
+  snapshot: Snapshot,
+  site: Site,
+  io: Io,
+  isUsable: (plan: Plan) => boolean,
+  tries: number = 2,
+): Promise<Plan> {
   const searchPath = usersPath(io.env, site);
   const { digest } = await snapshot.digestFor(PLAN_READS);
   const record = `plan-${digestOf(JSON.stringify([digest, site.configFile, process.execPath, searchPath, lastingVariables(io.env)]))}`;
@@ -28,8 +37,17 @@ export async function planFor(snapshot: Snapshot, site: Site, io: Io, isUsable: 
   const plan = await (await import('../plan/build.ts')).buildPlan(site, io, snapshot.tree.files());
   // A config that was edited while it was being read must not be stored under what it held before.
   await snapshot.refresh(plan.cacheIgnore);
-  if ((await snapshot.digestFor(PLAN_READS)).digest !== digest) return tries > 1 ? planFor(snapshot, site, io, isUsable, tries - 1) : plan;
-  const sources = new Set([site.configFile, ...plan.configFiles, ...searchPath, ...plan.checks.flatMap(({ tools }) => tools.flatMap(filesOfTool))]);
-  snapshot.store.write(record, { plan, stamps: [...sources].map((file) => [file, installStampOf(file)]) } satisfies StoredPlan);
+  if ((await snapshot.digestFor(PLAN_READS)).digest !== digest)
+    return tries > 1 ? planFor(snapshot, site, io, isUsable, tries - 1) : plan;
+  const sources = new Set([
+    site.configFile,
+    ...plan.configFiles,
+    ...searchPath,
+    ...plan.checks.flatMap(({ tools }) => tools.flatMap(filesOfTool)),
+  ]);
+  snapshot.store.write(record, {
+    plan,
+    stamps: [...sources].map((file) => [file, installStampOf(file)]),
+  } satisfies StoredPlan);
   return plan;
 }

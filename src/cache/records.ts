@@ -39,7 +39,8 @@ export function readResult(store: Store, check: PlannedCheck, key: string): Stor
     outcome,
     expired: whyExpired(check, record.header),
     restore(outDir) {
-      for (const [index, name] of (outcome.artifacts ?? []).entries()) writeAtomic(path.join(outDir, name), record.sections[index] ?? '');
+      for (const [index, name] of (outcome.artifacts ?? []).entries())
+        writeAtomic(path.join(outDir, name), record.sections[index] ?? '');
       return outcome;
     },
   };
@@ -51,10 +52,19 @@ export function isStorable({ check, status, reason, narrowed }: Outcome): boolea
 }
 
 /** Gives whether it was stored. */
-export function writeResult(store: Store, key: string, { check: _check, ...outcome }: Outcome, outDir: string): boolean {
+export function writeResult(
+  store: Store,
+  key: string,
+  { check: _check, ...outcome }: Outcome,
+  outDir: string,
+): boolean {
   const files = (outcome.artifacts ?? []).map((name) => path.join(outDir, name));
   if (files.reduce((sum, file) => sum + (statOf(file)?.size ?? Infinity), 0) > MAX_RECORD_BYTES) return false;
   const header: Header = { outcome, storedAt: Date.now() };
-  store.write(`result-${key}`, header, files.map((file) => fs.readFileSync(file)));
+  store.write(
+    `result-${key}`,
+    header,
+    files.map((file) => fs.readFileSync(file)),
+  );
   return true;
 }

@@ -13,7 +13,8 @@ import { digestOf } from './store.ts';
 
 const MISSES_BEFORE_HINT = 3;
 
-export type Lookup = { readonly hit: StoredResult; readonly miss?: undefined } | { readonly hit?: undefined; readonly miss: Miss };
+export type Lookup =
+  { readonly hit: StoredResult; readonly miss?: undefined } | { readonly hit?: undefined; readonly miss: Miss };
 
 type EnvironmentOf = (check: PlannedCheck) => Record<string, string>;
 
@@ -96,9 +97,11 @@ export class ResultCache {
 
   async #find(check: PlannedCheck): Promise<Lookup> {
     const { reads } = check;
-    if (!reads) return { miss: { reason: check.adapter === null ? 'it is not cached without "inputs"' : 'it is never cached' } };
+    if (!reads)
+      return { miss: { reason: check.adapter === null ? 'it is not cached without "inputs"' : 'it is never cached' } };
     const { digest, unwatched } = await this.snapshot.digestFor(reads);
-    if (unwatched !== undefined) return { miss: { reason: `${unwatched} is too large to watch`, ignoredPath: unwatched } };
+    if (unwatched !== undefined)
+      return { miss: { reason: `${unwatched} is too large to watch`, ignoredPath: unwatched } };
     const facts = this.#factsOf(check);
     const key = digestOf(digest + JSON.stringify(facts));
     this.#keys.set(check, { key, facts });
@@ -114,7 +117,8 @@ export class ResultCache {
     const past = this.#history.of(name);
     const count = past.misses && past.misses.path === ignored ? past.misses.count + 1 : 1;
     past.misses = ignored === undefined ? undefined : { path: ignored, count };
-    if (ignored !== undefined && count >= MISSES_BEFORE_HINT) this.#hints.set(ignored, [...(this.#hints.get(ignored) ?? []), name]);
+    if (ignored !== undefined && count >= MISSES_BEFORE_HINT)
+      this.#hints.set(ignored, [...(this.#hints.get(ignored) ?? []), name]);
   }
 
   #factsOf(check: PlannedCheck): Facts {
@@ -123,6 +127,8 @@ export class ResultCache {
 
   /** A file that came and went during the run is in neither tree. */
   #namesVanishedFile({ findings }: Outcome): boolean {
-    return [...new Set(findings.map(({ file }) => file))].some((file) => file !== null && !statAt(path.join(this.#site.root, file)));
+    return [...new Set(findings.map(({ file }) => file))].some(
+      (file) => file !== null && !statAt(path.join(this.#site.root, file)),
+    );
   }
 }

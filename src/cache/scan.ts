@@ -16,7 +16,13 @@ import { isLitter } from './litter.ts';
 const IGNORED_BUDGET = 10_000;
 
 /** What the package managers rewrite on an install, and the one generator that writes among packages. */
-const INSTALL_RECORDS = ['.package-lock.json', '.pnpm/lock.yaml', '.yarn-integrity', '.yarn-state.yml', '.prisma/client/index.d.ts'];
+const INSTALL_RECORDS = [
+  '.package-lock.json',
+  '.pnpm/lock.yaml',
+  '.yarn-integrity',
+  '.yarn-state.yml',
+  '.prisma/client/index.d.ts',
+];
 
 export type Place = Pick<Site, 'root' | 'outDir'>;
 
@@ -51,7 +57,8 @@ class Scanner {
     this.found.set(directory, Kind.directory);
     for (const entry of entriesOf(directory)) {
       const file = `${directory === '/' ? '' : directory}/${entry.name}`;
-      const kind = entry.name === 'node_modules' ? undefined : (this.#listed.get(file) ?? this.#listed.get(file.normalize()));
+      const kind =
+        entry.name === 'node_modules' ? undefined : (this.#listed.get(file) ?? this.#listed.get(file.normalize()));
       if (kind === Kind.directory) this.#walkListed(file);
       else if (kind) this.#addFile(file, kind, entry.isSymbolicLink(), this.found);
       else this.#addUnlisted(file, entry.isDirectory(), Kind.ignored);
@@ -73,7 +80,9 @@ class Scanner {
 
   #addUnlisted(start: string, startsAsDirectory: boolean, kind: Kind): void {
     const below = new Map<string, Kind>();
-    const pending: [file: string, isDirectory: boolean, mayBeLink: boolean][] = [[start, startsAsDirectory, !startsAsDirectory]];
+    const pending: [file: string, isDirectory: boolean, mayBeLink: boolean][] = [
+      [start, startsAsDirectory, !startsAsDirectory],
+    ];
     for (const [file, isDirectory, mayBeLink] of pending) {
       if (this.#isSetAside(file, isDirectory)) continue;
       if (startsAsDirectory && below.size >= this.#budget) {
@@ -82,7 +91,8 @@ class Scanner {
       }
       if (isDirectory) {
         below.set(file, file.includes('\uFFFD') && !statAt(file) ? Kind.opaque : Kind.directory);
-        for (const entry of entriesOf(file)) pending.push([`${file}/${entry.name}`, entry.isDirectory(), entry.isSymbolicLink()]);
+        for (const entry of entriesOf(file))
+          pending.push([`${file}/${entry.name}`, entry.isDirectory(), entry.isSymbolicLink()]);
       } else this.#addFile(file, kind, mayBeLink, below);
     }
     this.#budget -= below.size;
@@ -93,7 +103,13 @@ class Scanner {
     const name = path.relative(this.#place.root, file);
     if (file.endsWith('/node_modules')) this.#addStore(file);
     else if (isDirectory && fs.existsSync(`${file}/pyvenv.cfg`)) this.#addVirtualEnv(file);
-    else return file.endsWith('/.git') || file === this.#place.outDir || this.#isCacheIgnored(name) || isLitter(name, file, isDirectory);
+    else
+      return (
+        file.endsWith('/.git') ||
+        file === this.#place.outDir ||
+        this.#isCacheIgnored(name) ||
+        isLitter(name, file, isDirectory)
+      );
     return true;
   }
 
@@ -101,7 +117,8 @@ class Scanner {
     this.found.set(directory, Kind.store);
     const entries = entriesOf(directory).filter(({ name }) => !STORE_LITTER.test(name));
     if (entries.length > 0 && directory.endsWith('/node_modules')) {
-      for (const record of INSTALL_RECORDS) if (statAt(`${directory}/${record}`)) this.found.set(`${directory}/${record}`, Kind.rule);
+      for (const record of INSTALL_RECORDS)
+        if (statAt(`${directory}/${record}`)) this.found.set(`${directory}/${record}`, Kind.rule);
     }
     for (const entry of entries) {
       const file = `${directory}/${entry.name}`;
@@ -112,7 +129,8 @@ class Scanner {
 
   #addVirtualEnv(directory: string): void {
     this.found.set(`${directory}/pyvenv.cfg`, Kind.rule);
-    for (const { name } of entriesOf(`${directory}/lib`)) this.found.set(`${directory}/lib/${name}/site-packages`, Kind.store);
+    for (const { name } of entriesOf(`${directory}/lib`))
+      this.found.set(`${directory}/lib/${name}/site-packages`, Kind.store);
   }
 }
 
@@ -123,7 +141,11 @@ function topOf(root: string, { env }: Pick<Io, 'env'>): string {
 }
 
 /** Every path that the cache watches, from the project root, sorted. */
-export async function scan(place: Place, io: Pick<Io, 'env' | 'signal'>, cacheIgnore: readonly string[]): Promise<[string, Kind][]> {
+export async function scan(
+  place: Place,
+  io: Pick<Io, 'env' | 'signal'>,
+  cacheIgnore: readonly string[],
+): Promise<[string, Kind][]> {
   const { root } = place;
   const top = topOf(root, io);
   const context = { env: io.env, signal: io.signal };
@@ -137,14 +159,19 @@ export async function scan(place: Place, io: Pick<Io, 'env' | 'signal'>, cacheIg
   const list = (file: string, kind: Kind): void => {
     if (file.startsWith(`${place.outDir}/`)) return;
     listed.set(file, kind);
-    for (let parent = path.dirname(file); !listed.has(parent); parent = path.dirname(parent)) listed.set(parent, Kind.directory);
+    for (let parent = path.dirname(file); !listed.has(parent); parent = path.dirname(parent))
+      listed.set(parent, Kind.directory);
   };
   for (const name of others) list(path.join(top, name), Kind.outside);
   for (const name of own) list(path.join(root, name), Kind.visible);
 
   const scanner = new Scanner(place, top, listed, cacheIgnore);
   scanner.scan();
-  const nameOf = (file: string): string => (file.startsWith(`${root}/`) ? file.slice(root.length + 1) : path.relative(root, file) || '.');
-  const entries = [...new Map([...ofGit, ...scanner.found])].map(([file, kind]): [string, Kind] => [nameOf(file), kind]);
+  const nameOf = (file: string): string =>
+    file.startsWith(`${root}/`) ? file.slice(root.length + 1) : path.relative(root, file) || '.';
+  const entries = [...new Map([...ofGit, ...scanner.found])].map(([file, kind]): [string, Kind] => [
+    nameOf(file),
+    kind,
+  ]);
   return entries.toSorted(([left], [right]) => compareText(left, right));
 }

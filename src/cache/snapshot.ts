@@ -42,7 +42,9 @@ export class Snapshot {
   /** Each file that git does not ignore, with a text that changes when its content, mode or link target does. */
   fingerprints(): Map<string, string> {
     const { names, ids, header } = this.#tree;
-    return new Map(names.flatMap((name, index) => (header.kinds[index] === Kind.visible ? [[name, ids[index] ?? '']] : [])));
+    return new Map(
+      names.flatMap((name, index) => (header.kinds[index] === Kind.visible ? [[name, ids[index] ?? '']] : [])),
+    );
   }
 
   /** An answer that depends on the tree alone is worked out once for each state of it. It must be plain data. */

@@ -60,7 +60,9 @@ export class Store {
     if (!bytes || bytes.toString('latin1', 0, SEAL_LENGTH) !== digestOf(bytes.subarray(SEAL_LENGTH))) return undefined;
     let end = bytes.indexOf('\n', SEAL_LENGTH) + 1;
     const [owner, header, lengths]: [string, Header, number[]] = JSON.parse(bytes.toString('utf8', SEAL_LENGTH, end));
-    return owner === this.#pathOf(name) ? { header, sections: lengths.map((length) => bytes.subarray(end, (end += length))) } : undefined;
+    return owner === this.#pathOf(name)
+      ? { header, sections: lengths.map((length) => bytes.subarray(end, (end += length))) }
+      : undefined;
   }
 
   write(name: string, header: unknown, sections: readonly Uint8Array[] = []): void {
@@ -89,7 +91,9 @@ export class Store {
   prune(isNeeded: (name: string) => boolean): void {
     quietly(() => {
       const parent = path.dirname(this.directory);
-      const others = fs.readdirSync(parent).filter((name) => name.startsWith(PREFIX) && name !== path.basename(this.directory));
+      const others = fs
+        .readdirSync(parent)
+        .filter((name) => name.startsWith(PREFIX) && name !== path.basename(this.directory));
       for (const name of others) fs.rmSync(path.join(parent, name), { recursive: true, force: true });
 
       const records = fs.readdirSync(this.directory).map((name) => ({ name, stats: fs.statSync(this.#pathOf(name)) }));

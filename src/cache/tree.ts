@@ -85,7 +85,8 @@ export class Tree {
         if (wasTouched || earlier.ids[old] !== this.ids[index]) differences.push({ name, kind, change: 'changed' });
       }
     }
-    for (const [name, old] of before) differences.push({ name, kind: earlier.header.kinds.charAt(old), change: 'removed' });
+    for (const [name, old] of before)
+      differences.push({ name, kind: earlier.header.kinds.charAt(old), change: 'removed' });
     return differences;
   }
 }
@@ -107,10 +108,21 @@ function recordStat(stats: Float64Array, index: number, now: Stats | undefined):
   stats.set(now ? [now.ino, now.size, now.mtimeMs, now.ctimeMs, Number(isRecent)] : [-1, 0, 0, 0, 0], index * FIELDS);
 }
 
-function treeOf(shape: Pick<Header, 'kinds' | 'cacheIgnore'>, names: readonly string[], stats: Float64Array, ids: string[], earlier?: Tree): Tree {
+function treeOf(
+  shape: Pick<Header, 'kinds' | 'cacheIgnore'>,
+  names: readonly string[],
+  stats: Float64Array,
+  ids: string[],
+  earlier?: Tree,
+): Tree {
   const { kinds, cacheIgnore } = shape;
   const id = digestOf([names.join('\0'), kinds, ids.join('\0')].join('\n'));
-  return new Tree({ id, kinds, cacheIgnore, memo: id === earlier?.header.id ? earlier.header.memo : {} }, names, stats, ids);
+  return new Tree(
+    { id, kinds, cacheIgnore, memo: id === earlier?.header.id ? earlier.header.memo : {} },
+    names,
+    stats,
+    ids,
+  );
 }
 
 /** The same paths as before, as they are now. `undefined` when the paths themselves may have changed. */
@@ -131,7 +143,12 @@ function update(root: string, earlier: Tree): Tree | undefined {
   return next ? treeOf(header, names, next.stats, next.ids, earlier) : earlier;
 }
 
-async function rescan(place: Place, io: Pick<Io, 'env' | 'signal'>, cacheIgnore: readonly string[], earlier: Tree | undefined): Promise<Tree> {
+async function rescan(
+  place: Place,
+  io: Pick<Io, 'env' | 'signal'>,
+  cacheIgnore: readonly string[],
+  earlier: Tree | undefined,
+): Promise<Tree> {
   const { scan } = await import('./scan.ts');
   const started = Date.now() + 1;
   const entries = await scan(place, io, cacheIgnore);
@@ -147,11 +164,18 @@ async function rescan(place: Place, io: Pick<Io, 'env' | 'signal'>, cacheIgnore:
       stats[index * FIELDS + FIELD.recent] = 1;
       return `unsettled:${started}`;
     }
-    const oldId = now && earlier?.header.kinds[old] === kind && isUnchanged(earlier.stats, old, now) ? earlier.ids[old] : undefined;
+    const oldId =
+      now && earlier?.header.kinds[old] === kind && isUnchanged(earlier.stats, old, now) ? earlier.ids[old] : undefined;
     return oldId === undefined || oldId.includes('>') ? identify(file, kind, now) : oldId;
   });
   const kinds = entries.map(([, kind]) => kind).join('');
-  return treeOf({ kinds, cacheIgnore }, entries.map(([name]) => name), stats, ids, earlier);
+  return treeOf(
+    { kinds, cacheIgnore },
+    entries.map(([name]) => name),
+    stats,
+    ids,
+    earlier,
+  );
 }
 
 /** The tree as it is now. When nothing changed this is one stat for each path, and gives `earlier` itself. */

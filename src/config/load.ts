@@ -58,11 +58,15 @@ function checkTables({ checks, packs = {}, targets = {} }: Config): [at: string,
 
 /** A misspelled slot must not pass for a custom check. `customNames` gathers those that any layer has defined. */
 function assertNames(config: Config, file: string, customNames: Set<string>): void {
-  const entries = checkTables(config).flatMap(([at, checks]) => Object.entries(checks).map(([name, entry]) => ({ at, name, entry })));
+  const entries = checkTables(config).flatMap(([at, checks]) =>
+    Object.entries(checks).map(([name, entry]) => ({ at, name, entry })),
+  );
   for (const { name, entry } of entries) if (isRecord(entry) && 'command' in entry) customNames.add(name);
   for (const { at, name, entry } of entries.filter((candidate) => !isSlot(candidate.name))) {
     if (!CHECK_NAME.test(name)) {
-      throw new UserError(`${file}: "${at}.${name}" cannot name a check. Start with a letter, and use no comma or slash.`);
+      throw new UserError(
+        `${file}: "${at}.${name}" cannot name a check. Start with a letter, and use no comma or slash.`,
+      );
     }
     if (!customNames.has(name) || typeof entry === 'string') {
       const next = suggestion(name, SLOT_NAMES) || ' A custom check needs a "command".';
@@ -71,7 +75,9 @@ function assertNames(config: Config, file: string, customNames: Set<string>): vo
   }
   const badTarget = Object.keys(config.targets ?? {}).find((name) => !TARGET_NAME.test(name) || isSlot(name));
   if (badTarget !== undefined) {
-    throw new UserError(`${file}: "${badTarget}" cannot name a target. Use letters, digits, ".", "_" and "-", and no slot's name.`);
+    throw new UserError(
+      `${file}: "${badTarget}" cannot name a target. Use letters, digits, ".", "_" and "-", and no slot's name.`,
+    );
   }
 }
 

@@ -36,7 +36,17 @@ function statusOf(check: PlannedCheck): CheckStatus {
   const copy = tool ? [tool.version, `from ${tool.pinSource}`].filter(Boolean).join(' ') : 'built in';
   const detail = missing ? `${missing.missing}. Run: ${missing.install}` : copy;
   const status = onRequest ? 'on-request' : missing ? 'missing' : 'ready';
-  return { name, adapter, status, detail, origin, pin_source: tool?.pinSource, tool_version: tool?.version, install: missing?.install, note };
+  return {
+    name,
+    adapter,
+    status,
+    detail,
+    origin,
+    pin_source: tool?.pinSource,
+    tool_version: tool?.version,
+    install: missing?.install,
+    note,
+  };
 }
 
 function markOf(status: Observation['status'] | CheckStatus['status'], style: Style): string {
@@ -51,18 +61,32 @@ export async function examine(io: Io, options: ReviewerOptions): Promise<DoctorR
   const plan = await buildPlan(site, io);
   const environment = await observeEnvironment(site, io, plan);
   const checks = plan.checks.map(statusOf);
-  const problems = [...environment, ...checks].filter(({ status }) => status === 'problem' || status === 'missing').length;
+  const problems = [...environment, ...checks].filter(
+    ({ status }) => status === 'problem' || status === 'missing',
+  ).length;
 
   const style = styleFor(io.stderr, io.env);
   const columnsOf = columnsFor(plan.checks);
   const checkLines = plan.checks.map((check) => {
     const { status, detail, note } = statusOf(check);
-    const words = [status === 'on-request' && 'on request:', detail, note && `(${oneLine(note)})`, status !== 'skipped' && style.dim(tagOf(check))];
+    const words = [
+      status === 'on-request' && 'on request:',
+      detail,
+      note && `(${oneLine(note)})`,
+      status !== 'skipped' && style.dim(tagOf(check)),
+    ];
     return `  ${markOf(status, style)} ${columnsOf(check)}  ${words.filter(Boolean).join(' ')}\n`;
   });
   const width = Math.max(...environment.map(({ name }) => name.length));
-  const environmentLines = environment.map(({ name, status, detail }) => `  ${markOf(status, style)} ${name.padEnd(width)}  ${detail}\n`);
-  const verdict = problems === 0 ? style.green('Ready to run.') : style.red(`${plural(problems, 'problem')} to fix before a run can pass.`);
-  io.stderr.write(`Environment of ${site.root}\n${environmentLines.join('')}\nChecks\n${checkLines.join('')}\n${verdict}\n`);
+  const environmentLines = environment.map(
+    ({ name, status, detail }) => `  ${markOf(status, style)} ${name.padEnd(width)}  ${detail}\n`,
+  );
+  const verdict =
+    problems === 0
+      ? style.green('Ready to run.')
+      : style.red(`${plural(problems, 'problem')} to fix before a run can pass.`);
+  io.stderr.write(
+    `Environment of ${site.root}\n${environmentLines.join('')}\nChecks\n${checkLines.join('')}\n${verdict}\n`,
+  );
   return { ok: problems === 0, root: site.root, environment, checks };
 }

@@ -30,14 +30,22 @@ function observeNode(site: Site): Observation {
   const running = process.versions.node;
   const advised = advisedVersion(site, 'node');
   const differs = advised !== undefined && /^\d/.test(advised) && !`${running}.`.startsWith(`${advised}.`);
-  return { name: 'node', status: differs ? 'advice' : 'ok', detail: differs ? `${running}, but mise.toml pins ${advised}` : running };
+  return {
+    name: 'node',
+    status: differs ? 'advice' : 'ok',
+    detail: differs ? `${running}, but mise.toml pins ${advised}` : running,
+  };
 }
 
 async function observeGit({ root }: Site, { env, signal }: Io): Promise<Observation> {
   const version = (await tryGit({ cwd: root, env, signal }, '--version'))?.replace('git version', '').trim();
   if (version === undefined) return { name: 'git', status: 'problem', detail: 'not installed. Install git.' };
   if (findGitRoot(root) !== undefined) return { name: 'git', status: 'ok', detail: version };
-  return { name: 'git', status: 'advice', detail: `${version}, but this is not a repository. --changed, guard and recover need "git init".` };
+  return {
+    name: 'git',
+    status: 'advice',
+    detail: `${version}, but this is not a repository. --changed, guard and recover need "git init".`,
+  };
 }
 
 /** It is not started: under Corepack, asking for its version may download it. */
@@ -46,7 +54,11 @@ function observeManager(site: Site, { env }: Io, manager: PackageManager): Obser
   const advised = advisedVersion(site, manager);
   const pin = advised === undefined ? '' : ` (mise.toml pins ${advised})`;
   if (found !== undefined) return { name: manager, status: 'ok', detail: found + pin };
-  return { name: manager, status: site.staticOnly ? 'advice' : 'problem', detail: `not on PATH. Run: npm install -g ${manager}${advised ? `@${advised}` : ''}` };
+  return {
+    name: manager,
+    status: site.staticOnly ? 'advice' : 'problem',
+    detail: `not on PATH. Run: npm install -g ${manager}${advised ? `@${advised}` : ''}`,
+  };
 }
 
 function observeInstall({ root, staticOnly }: Site, manager: PackageManager): Observation {
@@ -54,11 +66,18 @@ function observeInstall({ root, staticOnly }: Site, manager: PackageManager): Ob
   const declared = Object.keys(Object(valueAt(readPackageJson(root)?.raw, 'devDependencies')));
   const regular = Object.keys(Object(valueAt(readPackageJson(root)?.raw, 'dependencies')));
   const isInstalled = (name: string): boolean =>
-    directories.some((directory) => isDirectory(path.join(directory, 'node_modules', name)) || isFile(path.join(directory, '.pnp.cjs')));
+    directories.some(
+      (directory) =>
+        isDirectory(path.join(directory, 'node_modules', name)) || isFile(path.join(directory, '.pnp.cjs')),
+    );
   const missing = [...regular, ...declared].filter((name) => !isInstalled(name));
   if (missing.length === 0) return { name: 'install', status: 'ok', detail: 'every dependency is installed' };
   const named = missing.slice(0, 3).join(', ') + (missing.length > 3 ? ` and ${missing.length - 3} more` : '');
-  return { name: 'install', status: staticOnly ? 'advice' : 'problem', detail: `${named} not installed. Run: ${manager} install` };
+  return {
+    name: 'install',
+    status: staticOnly ? 'advice' : 'problem',
+    detail: `${named} not installed. Run: ${manager} install`,
+  };
 }
 
 export async function observeEnvironment(site: Site, io: Io, { packageManager }: Plan): Promise<Observation[]> {

@@ -32,13 +32,21 @@ function assertDistinct(checks: readonly PlannedCheck[], configFile: string): vo
 }
 
 /** Config and detection, resolved into every check the project has. It runs no check and writes nothing. */
-export async function buildPlan(site: Site, io: Pick<Io, 'env' | 'signal'>, knownFiles?: readonly string[]): Promise<Plan> {
+export async function buildPlan(
+  site: Site,
+  io: Pick<Io, 'env' | 'signal'>,
+  knownFiles?: readonly string[],
+): Promise<Plan> {
   const { root, configFile, pinsFile, staticOnly } = site;
   const { env, signal } = io;
   const { config, files: configFiles } = loadConfig(configFile);
   const defaults = site.defaultsFile === undefined ? undefined : loadConfig(site.defaultsFile);
   const files = knownFiles ?? (await listFiles({ cwd: root, env, signal }));
-  const project = { root, targets: await targetsOf(config, root, configFile), packageManager: await detectPackageManager(root) };
+  const project = {
+    root,
+    targets: await targetsOf(config, root, configFile),
+    packageManager: await detectPackageManager(root),
+  };
   const parts = partsOf(config, defaults?.config ?? {}, project.targets, languagesAt({ cwd: root, files }));
   const once = sharedLookUps();
   const requirePins = config.requirePins ?? false;

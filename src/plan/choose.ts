@@ -26,22 +26,39 @@ const offeredBy = (packs: readonly PackName[], slot: SlotName): { pack: PackName
 
 function detected(part: Part, slot: SlotName, scope: Scope): Extract<Choice, { kind: 'adapter' }> | undefined {
   const offered = offeredBy(part.packs, slot);
-  const found = detectAdapter(offered.map(({ adapter }) => adapter), scope);
+  const found = detectAdapter(
+    offered.map(({ adapter }) => adapter),
+    scope,
+  );
   const match = offered.find(({ adapter }) => adapter === found?.adapter);
-  return match && { kind: 'adapter', ...match, entry: {}, origin: found?.by ? 'detected' : 'built-in', detectedBy: found?.by };
+  return (
+    match && {
+      kind: 'adapter',
+      ...match,
+      entry: {},
+      origin: found?.by ? 'detected' : 'built-in',
+      detectedBy: found?.by,
+    }
+  );
 }
 
 function named(part: Part, slot: SlotName, scope: Scope, entry: SlotEntry, origin: Origin): Choice | undefined {
   const offered = offeredBy(origin === 'defaults' ? part.packs : part.namedPacks, slot);
-  const match = entry.use === undefined ? (detected(part, slot, scope) ?? offered[0]) : offered.find(({ adapter }) => adapter.name === entry.use);
+  const match =
+    entry.use === undefined
+      ? (detected(part, slot, scope) ?? offered[0])
+      : offered.find(({ adapter }) => adapter.name === entry.use);
   return match && { kind: 'adapter', pack: match.pack, adapter: match.adapter, entry, origin };
 }
 
 function unknownTool(part: Part, slot: SlotName, use: string | undefined, configFile: string): UserError {
   const known = [...new Set(offeredBy(part.namedPacks, slot).map(({ adapter }) => adapter.name))];
   const at = part.target === undefined ? `checks.${slot}` : `targets.${part.target}.checks.${slot}`;
-  if (known.length === 0) return new UserError(`${configFile}: "${at}" has no tool in this language. Remove it, or give it a "command".`);
-  return new UserError(`${configFile}: "${at}" names the unknown tool "${use}".${suggestion(use ?? '', known)} It takes ${known.join(', ')}.`);
+  if (known.length === 0)
+    return new UserError(`${configFile}: "${at}" has no tool in this language. Remove it, or give it a "command".`);
+  return new UserError(
+    `${configFile}: "${at}" names the unknown tool "${use}".${suggestion(use ?? '', known)} It takes ${known.join(', ')}.`,
+  );
 }
 
 /** The config decides, then detection, then a reviewer's defaults. */
@@ -57,7 +74,9 @@ export function chooseForSlot(part: Part, slot: SlotName, scope: Scope, configFi
   const fallback = part.defaults[slot];
   const fromDefaults = (): Choice | undefined => {
     if (typeof fallback !== 'object') return undefined;
-    return 'command' in fallback ? { kind: 'custom', entry: fallback, origin: 'defaults' } : named(part, slot, scope, fallback, 'defaults');
+    return 'command' in fallback
+      ? { kind: 'custom', entry: fallback, origin: 'defaults' }
+      : named(part, slot, scope, fallback, 'defaults');
   };
   return detected(part, slot, scope) ?? fromDefaults() ?? { kind: 'empty', reason: 'no tool detected' };
 }
@@ -65,6 +84,7 @@ export function chooseForSlot(part: Part, slot: SlotName, scope: Scope, configFi
 /** The checks that fill no slot. */
 export function chooseCustom(part: Part, name: string): Choice {
   const entry = part.checks[name] ?? part.defaults[name];
-  if (typeof entry !== 'object' || !('command' in entry)) return { kind: 'empty', reason: 'disabled in the config', origin: 'config' };
+  if (typeof entry !== 'object' || !('command' in entry))
+    return { kind: 'empty', reason: 'disabled in the config', origin: 'config' };
   return { kind: 'custom', entry, origin: name in part.checks ? 'custom' : 'defaults' };
 }

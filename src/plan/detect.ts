@@ -21,13 +21,16 @@ export function findMarker(globs: readonly string[], { cwd, files }: Pick<Scope,
   const patterns = globs.filter(isPattern);
   if (named !== undefined || patterns.length === 0) return named;
   const isDeep = patterns.some((glob) => glob.includes('/'));
-  return (isDeep ? files : fs.readdirSync(cwd).toSorted()).filter(matcher(patterns)).find((file) => isFile(path.join(cwd, file)));
+  return (isDeep ? files : fs.readdirSync(cwd).toSorted())
+    .filter(matcher(patterns))
+    .find((file) => isFile(path.join(cwd, file)));
 }
 
 /** The languages that a directory is a project of. Shell scripts alone make one only where nothing else does. */
 export function languagesAt(scope: Pick<Scope, 'cwd' | 'files'>): Language[] {
   const marked = PACK_NAMES.filter((pack) => pack !== 'repo').filter((pack) => findMarker(PACKS[pack].markers, scope));
-  const hasScripts = (): boolean => scope.files.some((file) => !file.startsWith('.') && PACKS.bash.extensions.includes(path.extname(file)));
+  const hasScripts = (): boolean =>
+    scope.files.some((file) => !file.startsWith('.') && PACKS.bash.extensions.includes(path.extname(file)));
   return marked.length === 0 && hasScripts() ? ['bash'] : marked;
 }
 
@@ -40,7 +43,8 @@ const EVIDENCE: readonly Evidence[] = [
   ({ detect }, scope) =>
     findMarker(detect.files ?? [], scope) ??
     inManifest(detect.packageKeys?.some((key) => valueAt(scope.packageJson?.raw, key) !== undefined)),
-  ({ detect }, { packageJson }) => inManifest(detect.packages?.some((name) => packageJson?.dependencies[name] !== undefined)),
+  ({ detect }, { packageJson }) =>
+    inManifest(detect.packages?.some((name) => packageJson?.dependencies[name] !== undefined)),
   ({ detect }, scope) => detect.when?.(scope),
 ];
 

@@ -25,14 +25,18 @@ export interface Part {
 }
 
 export function targetsOf(config: Config, root: string, configFile: string): Promise<Target[]> {
-  const targets = Object.entries(config.targets ?? {}).map(async ([name, { lang, root: given = '.', include, exclude }]) => {
-    const directory = realPath(path.resolve(root, given));
-    if (!isInside(root, directory) || !isDirectory(directory)) {
-      throw new UserError(`${configFile}: "targets.${name}.root" is "${given}", which is not a directory in the project. Fix it.`);
-    }
-    const packageManager = await detectPackageManager(directory);
-    return { name, pack: lang, root: path.relative(root, directory) || '.', include, exclude, packageManager };
-  });
+  const targets = Object.entries(config.targets ?? {}).map(
+    async ([name, { lang, root: given = '.', include, exclude }]) => {
+      const directory = realPath(path.resolve(root, given));
+      if (!isInside(root, directory) || !isDirectory(directory)) {
+        throw new UserError(
+          `${configFile}: "targets.${name}.root" is "${given}", which is not a directory in the project. Fix it.`,
+        );
+      }
+      const packageManager = await detectPackageManager(directory);
+      return { name, pack: lang, root: path.relative(root, directory) || '.', include, exclude, packageManager };
+    },
+  );
   return Promise.all(targets);
 }
 
@@ -40,7 +44,8 @@ function layered(...tables: readonly (Checks | undefined)[]): Checks {
   const asObject = (entry: CheckEntry | undefined): unknown => (typeof entry === 'string' ? { use: entry } : entry);
   const merged: Record<string, unknown> = {};
   for (const [name, entry] of tables.flatMap((table) => Object.entries(table ?? {}))) {
-    merged[name] = isRecord(entry) && !('use' in entry) && !('command' in entry) ? deepMerge(merged[name], entry) : asObject(entry);
+    merged[name] =
+      isRecord(entry) && !('use' in entry) && !('command' in entry) ? deepMerge(merged[name], entry) : asObject(entry);
   }
   // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- options laid over a valid entry leave it valid
   return merged as Checks;
@@ -68,7 +73,12 @@ function targetPart(name: string, pack: Language, own: Checks | undefined, confi
  * Splits a project into parts. Without targets the root takes its first language, and each further one is a part
  * named after it. With targets the root keeps the `repo` slots, and whatever the config names there.
  */
-export function partsOf(config: Config, defaults: Config, targets: readonly Target[], languages: readonly Language[]): Part[] {
+export function partsOf(
+  config: Config,
+  defaults: Config,
+  targets: readonly Target[],
+  languages: readonly Language[],
+): Part[] {
   const [first = 'ts', ...others] = languages;
   const disabled = only(config.checks, (name, entry) => isSlot(name) && entry === false);
   const parts =

@@ -39,16 +39,28 @@ export function locateSite({ cwd, env }: Pick<Io, 'cwd' | 'env'>, options: Revie
     if (options[name] === '') throw new UserError(`--${name} needs a path.`);
     if (!value) return undefined;
     const absolute = realPath(path.resolve(cwd, value));
-    if (name !== 'out' && !isFile(absolute)) throw new UserError(`--${name} names ${absolute}, which is not a file. Fix the path.`);
+    if (name !== 'out' && !isFile(absolute))
+      throw new UserError(`--${name} names ${absolute}, which is not a file. Fix the path.`);
     return absolute;
   };
   const root = findRoot(cwd);
   const outDir = pathFor('out') ?? path.join(root, OUT_DIR);
-  if (isInside(outDir, root)) throw new UserError(`--out names ${outDir}, which holds the project. Name a directory of its own.`);
+  if (isInside(outDir, root))
+    throw new UserError(`--out names ${outDir}, which holds the project. Name a directory of its own.`);
   const configFile = pathFor('config') ?? path.join(root, CONFIG_FILE);
   const defaultsFile = pathFor('defaults');
   const pinsFile = pathFor('pins');
   const staticOnly = options.staticOnly ?? false;
-  const isReviewer = Boolean(defaultsFile ?? pinsFile) || staticOnly || !isInside(root, outDir) || !isInside(root, configFile);
-  return { root, outDir, stateDir: path.join(outDir, STATE_DIR), configFile, defaultsFile, pinsFile, staticOnly, isReviewer };
+  const isReviewer =
+    Boolean(defaultsFile ?? pinsFile) || staticOnly || !isInside(root, outDir) || !isInside(root, configFile);
+  return {
+    root,
+    outDir,
+    stateDir: path.join(outDir, STATE_DIR),
+    configFile,
+    defaultsFile,
+    pinsFile,
+    staticOnly,
+    isReviewer,
+  };
 }

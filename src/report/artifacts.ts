@@ -36,7 +36,8 @@ export function clearArtifacts(outDir: string, checks: readonly Named[]): void {
     .filter((entry) => entry.isDirectory() && folders.has(entry.name))
     .flatMap(({ name }) => fs.readdirSync(path.join(outDir, name)).map((file) => `${name}/${file}`));
   for (const file of [...present.map(({ name }) => name), ...inFolders]) {
-    if (ARTIFACT_ENDING.test(file) && stems.has(file.replace(ARTIFACT_ENDING, ''))) fs.unlinkSync(path.join(outDir, file));
+    if (ARTIFACT_ENDING.test(file) && stems.has(file.replace(ARTIFACT_ENDING, '')))
+      fs.unlinkSync(path.join(outDir, file));
   }
 }
 

@@ -30,7 +30,10 @@ function section(outcome: Outcome, outDir: string, keep: number): string {
 export function renderDigest(outcomes: readonly Outcome[], outDir: string): string {
   const failed = outcomes.filter(({ status }) => status === 'failed');
   const render = (keep: number, count: number): string => {
-    const rest = count < failed.length ? `\nThe other ${failed.length - count} are in ${path.join(outDir, 'summary.json')}.\n` : '';
+    const rest =
+      count < failed.length
+        ? `\nThe other ${failed.length - count} are in ${path.join(outDir, 'summary.json')}.\n`
+        : '';
     const sections = failed.slice(0, count).map((outcome) => section(outcome, outDir, keep));
     return `# ${plural(failed.length, 'check')} failed\n${sections.join('')}${rest}`;
   };

@@ -17,7 +17,10 @@ export function findingLine(finding: Finding): string {
 export function failureLines({ findings, excerpt = '' }: Outcome): { lines: string[]; more: number } {
   const gating = findings.filter(({ gates }) => gates);
   if (gating.length > 0) {
-    return { lines: gating.slice(0, SHOWN_FINDINGS).map(findingLine), more: Math.max(0, gating.length - SHOWN_FINDINGS) };
+    return {
+      lines: gating.slice(0, SHOWN_FINDINGS).map(findingLine),
+      more: Math.max(0, gating.length - SHOWN_FINDINGS),
+    };
   }
   const output = splitLines(plainText(excerpt)).filter((line) => line.trim() !== '');
   return { lines: output.slice(-SHOWN_OUTPUT_LINES).map((line) => truncate(line, MAX_LINE_LENGTH)), more: 0 };
@@ -29,8 +32,17 @@ export function describeFailures(outcomes: readonly Outcome[], outDir: string, s
     .filter(({ status }) => status === 'failed')
     .map((outcome) => {
       const { lines, more } = failureLines(outcome);
-      const title = style.bold(style.red(outcome.check.name)) + (outcome.reason === undefined ? '' : `: ${oneLine(outcome.reason)}`);
-      const rest = outcome.outputFile === null ? [] : [style.dim(`${more > 0 ? `and ${more} more in` : 'full output:'} ${path.join(outDir, outcome.outputFile)}`)];
+      const title =
+        style.bold(style.red(outcome.check.name)) +
+        (outcome.reason === undefined ? '' : `: ${oneLine(outcome.reason)}`);
+      const rest =
+        outcome.outputFile === null
+          ? []
+          : [
+              style.dim(
+                `${more > 0 ? `and ${more} more in` : 'full output:'} ${path.join(outDir, outcome.outputFile)}`,
+              ),
+            ];
       return `\n${[title, ...lines, ...rest].join('\n  ')}\n`;
     });
   return sections.join('');

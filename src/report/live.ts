@@ -34,7 +34,9 @@ export function liveLines(output: Output, env: Env): LiveLines {
     const width = Math.max(10, (output.columns || 80) - 12);
     const rows = [...running]
       .slice(0, MAX_ROWS)
-      .map(([task, since]) => `${frame} ${truncate(task, width)} ${style.dim(`${((now - since) / 1000).toFixed(1)}s`)}\n`);
+      .map(
+        ([task, since]) => `${frame} ${truncate(task, width)} ${style.dim(`${((now - since) / 1000).toFixed(1)}s`)}\n`,
+      );
     output.write(`${drawn > 0 ? `\u001B[${drawn}F\u001B[J` : ''}${above}${rows.join('')}`);
     drawn = rows.length;
   };

@@ -40,8 +40,14 @@ function statusLine(outcome: Outcome, columns: string, style: Style): string {
   if (outcome.status === 'skipped') return style.dim(`- ${columns}  skipped: ${outcome.reason}`);
   const mark = outcome.status === 'passed' ? style.green('✓') : style.red('✗');
   const time = (outcome.cached ? 'cached' : formatDuration(outcome.durationMs)).padStart(6);
-  const details = [...(outcome.status === 'failed' ? ['failed'] : []), ...countsOf(outcome), ...(outcome.narrowed ? ['changes only'] : [])];
-  return [`${mark} ${columns}`, style.dim(time), details.join(', '), style.dim(tagOf(outcome.check))].filter(Boolean).join('  ');
+  const details = [
+    ...(outcome.status === 'failed' ? ['failed'] : []),
+    ...countsOf(outcome),
+    ...(outcome.narrowed ? ['changes only'] : []),
+  ];
+  return [`${mark} ${columns}`, style.dim(time), details.join(', '), style.dim(tagOf(outcome.check))]
+    .filter(Boolean)
+    .join('  ');
 }
 
 /** A line on stderr for each check that runs. One that was never going to run gets none. */

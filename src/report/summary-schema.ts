@@ -22,7 +22,9 @@ const Check = z.object({
   origin: z.enum(['config', 'detected', 'built-in', 'custom', 'defaults']).optional(),
   detected_by: z.string().optional(),
   argv: tokens,
-  pin_source: z.enum(['js-lockfile', 'go-mod-tool', 'rust-toolchain', 'uv-lock', 'tf-version', 'mise', 'override', 'path']).optional(),
+  pin_source: z
+    .enum(['js-lockfile', 'go-mod-tool', 'rust-toolchain', 'uv-lock', 'tf-version', 'mise', 'override', 'path'])
+    .optional(),
   tool_version: z.string().optional(),
   target: z.string().optional(),
   slot: z.enum(SLOT_NAMES).optional(),
@@ -49,8 +51,14 @@ export const SummarySchema: z.ZodType<Summary> = z.object({
     shard: z.string().optional(),
   }),
   git: z
-    .object({ head: z.string().nullable(), dirty: z.boolean(), base: z.object({ ref: z.string(), sha: z.string() }).optional() })
+    .object({
+      head: z.string().nullable(),
+      dirty: z.boolean(),
+      base: z.object({ ref: z.string(), sha: z.string() }).optional(),
+    })
     .optional(),
-  targets: z.array(z.object({ name: z.string(), pack: z.enum(PACK_NAMES).exclude(['repo']), root: z.string() })).optional(),
+  targets: z
+    .array(z.object({ name: z.string(), pack: z.enum(PACK_NAMES).exclude(['repo']), root: z.string() }))
+    .optional(),
   checks: z.array(Check),
 });

@@ -64,13 +64,22 @@ export function verdictLines(summary: Summary, strict: boolean | undefined, styl
   const { checks, checks_run: ran } = summary;
   if (ran === 0) {
     const why = checks.map(({ name, reason }) => `  ${name}: ${reason}\n`).join('');
-    const title = strict ? style.red('error: no check ran, so nothing was verified (--strict).') : style.yellow('warning: no check ran, so nothing was verified.');
+    const title = strict
+      ? style.red('error: no check ran, so nothing was verified (--strict).')
+      : style.yellow('warning: no check ran, so nothing was verified.');
     return `${style.bold(title)}\n${why}`;
   }
   const failed = checks.filter(({ ok }) => !ok).map(({ name }) => name);
   const cached = checks.filter((check) => check.cached).length;
-  const notes = [cached > 0 && `${cached} cached`, checks.length > ran && `${checks.length - ran} skipped`, summary.run.partial && 'partial run'];
+  const notes = [
+    cached > 0 && `${cached} cached`,
+    checks.length > ran && `${checks.length - ran} skipped`,
+    summary.run.partial && 'partial run',
+  ];
   const aside = [formatDuration(summary.total_duration_ms), ...notes].filter(Boolean).join(', ');
-  const verdict = failed.length === 0 ? style.green(`${plural(ran, 'check')} passed`) : style.red(`${failed.length} of ${plural(ran, 'check')} failed: ${failed.join(', ')}`);
+  const verdict =
+    failed.length === 0
+      ? style.green(`${plural(ran, 'check')} passed`)
+      : style.red(`${failed.length} of ${plural(ran, 'check')} failed: ${failed.join(', ')}`);
   return `\n${style.bold(verdict)} ${style.dim(`(${aside})`)}\n`;
 }

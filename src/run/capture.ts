@@ -49,12 +49,20 @@ export class Capture {
 
   /** Moves the output into place, and gives the artifacts' names, the main one first. */
   publish(outDir: string, stem: string, { from, format }: Adapter['output']): string[] {
-    const nameOf = (source: Source): string => (source === from && format !== 'text' ? `${stem}.${format}` : `${stem}.${source}.txt`);
-    const sources = [...new Set<Source>([from, 'stdout', 'stderr'])].filter((source) => source !== 'file' || format !== 'text');
+    const nameOf = (source: Source): string =>
+      source === from && format !== 'text' ? `${stem}.${format}` : `${stem}.${source}.txt`;
+    const sources = [...new Set<Source>([from, 'stdout', 'stderr'])].filter(
+      (source) => source !== 'file' || format !== 'text',
+    );
     const filled = sources.filter((source) => this.sizeOf(source) > 0);
     fs.mkdirSync(path.dirname(path.join(outDir, stem)), { recursive: true });
     // A tool that says nothing still leaves an artifact, which shows that.
-    const kept = format === 'text' && filled.length === 0 ? sources.slice(0, 1) : format === 'text' ? filled : [...new Set([from, ...filled])];
+    const kept =
+      format === 'text' && filled.length === 0
+        ? sources.slice(0, 1)
+        : format === 'text'
+          ? filled
+          : [...new Set([from, ...filled])];
     return kept
       .filter((source) => statOf(this.pathOf(source)))
       .map((source) => {

@@ -27,7 +27,12 @@ export function invocationOf(check: PlannedCheck, session: Session): Invocation 
 }
 
 /** Binds an adapter to the tools, environment, time limit and output files of one check. */
-export function createLauncher(check: PlannedCheck, adapter: Adapter | undefined, session: Session, capture: Capture): Launcher {
+export function createLauncher(
+  check: PlannedCheck,
+  adapter: Adapter | undefined,
+  session: Session,
+  capture: Capture,
+): Launcher {
   const { site, io } = session;
   const invocation = invocationOf(check, session);
   const deadline = performance.now() + check.timeout * 1000;
@@ -44,7 +49,11 @@ export function createLauncher(check: PlannedCheck, adapter: Adapter | undefined
     return made(path.join(temporary, name));
   };
 
-  async function start(args: readonly string[], options: ExecOptions, output: Partial<ProcessOptions>): Promise<ProcessResult> {
+  async function start(
+    args: readonly string[],
+    options: ExecOptions,
+    output: Partial<ProcessOptions>,
+  ): Promise<ProcessResult> {
     const tool = options.tool === undefined ? check.tools[0] : check.tools.find(({ bin }) => bin === options.tool);
     if (!tool) throw new Error(`${check.name} starts ${options.tool ?? 'a tool'}, which its adapter does not declare`);
     const command = [...tool.command, ...args];
@@ -60,7 +69,10 @@ export function createLauncher(check: PlannedCheck, adapter: Adapter | undefined
       ...output,
     });
     if (result.failure?.kind === 'timeout') throw new ToolFailure(`timed out after ${check.timeout}s`);
-    if (result.failure) throw new ToolFailure(result.failure.kind === 'start' ? result.failure.message : `${tool.bin} ${result.failure.message}`);
+    if (result.failure)
+      throw new ToolFailure(
+        result.failure.kind === 'start' ? result.failure.message : `${tool.bin} ${result.failure.message}`,
+      );
     return result;
   }
 
@@ -81,7 +93,8 @@ export function createLauncher(check: PlannedCheck, adapter: Adapter | undefined
     get stateDir() {
       return session.useCache ? made(path.join(site.stateDir, 'tools', artifactStem(check))) : temporaryDir('state');
     },
-    exec: async (words, options = {}) => (await start(words, options, { stdoutFd: capture.stdoutFd, stderrFd: capture.stderrFd })).exitCode,
+    exec: async (words, options = {}) =>
+      (await start(words, options, { stdoutFd: capture.stdoutFd, stderrFd: capture.stderrFd })).exitCode,
     capture: (words, options = {}) => start(words, options, {}),
     print: (text) => fs.appendFileSync(capture.stdoutFd, text),
   });

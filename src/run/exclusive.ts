@@ -10,7 +10,9 @@ import { ensureOutDir } from '../report/artifacts.ts';
 /** Runs `work` while no other run uses the output directory. Tools such as coverage reporters cannot share a tree. */
 export function exclusively<T>(site: Site, io: Io, work: () => Promise<T>): Promise<T> {
   if (io.env['CHECKRIDE_RUNNING_IN'] === site.root) {
-    throw new UserError('A check started checkride in the same project, which would never end. Remove that call from the check.');
+    throw new UserError(
+      'A check started checkride in the same project, which would never end. Remove that call from the check.',
+    );
   }
   ensureOutDir(site.outDir);
   const onWait = (): void => void io.stderr.write('Waiting for another checkride run in this project to finish.\n');

@@ -13,24 +13,43 @@ import { skipped } from './outcomes.ts';
 import type { Session } from './session.ts';
 
 /** A custom check is a command whose exit code alone decides. */
-const CUSTOM: Adapter = { name: 'custom', slot: 'test', description: '', detect: {}, output: { from: 'stdout', format: 'text' } };
+const CUSTOM: Adapter = {
+  name: 'custom',
+  slot: 'test',
+  description: '',
+  detect: {},
+  output: { from: 'stdout', format: 'text' },
+};
 
 async function startTool(adapter: Adapter, context: RunContext): Promise<number> {
   const argv = [...(adapter.subcommand ?? []), ...given(adapter.reportArgs ?? [], context), ...context.args];
   return adapter.run ? adapter.run(context, argv) : context.exec(argv);
 }
 
-function judgeCapture(adapter: Adapter, capture: Capture, { args, cwd, root }: RunContext, exitCode: number): Judgement {
+function judgeCapture(
+  adapter: Adapter,
+  capture: Capture,
+  { args, cwd, root }: RunContext,
+  exitCode: number,
+): Judgement {
   const { from } = adapter.output;
   if (!adapter.parse) return judge(adapter, { text: '', stderr: '', exitCode, args, cwd }, root);
   if (capture.sizeOf(from) > MAX_ARTIFACT_BYTES || capture.sizeOf('stderr') > MAX_ARTIFACT_BYTES) {
     const reason = `${adapter.name} printed more than the limit of ${MAX_ARTIFACT_BYTES / 1024 / 1024} MB`;
     return { passed: false, findings: [], isRecognized: false, reason };
   }
-  return judge(adapter, { text: capture.read(from), stderr: from === 'stderr' ? '' : capture.read('stderr'), exitCode, args, cwd }, root);
+  return judge(
+    adapter,
+    { text: capture.read(from), stderr: from === 'stderr' ? '' : capture.read('stderr'), exitCode, args, cwd },
+    root,
+  );
 }
 
-async function attempt(adapter: Adapter, capture: Capture, context: RunContext): Promise<Judgement & { exitCode: number }> {
+async function attempt(
+  adapter: Adapter,
+  capture: Capture,
+  context: RunContext,
+): Promise<Judgement & { exitCode: number }> {
   const exitCode = await startTool(adapter, context);
   return { exitCode, ...judgeCapture(adapter, capture, context, exitCode) };
 }
@@ -47,11 +66,18 @@ function excerptOf(adapter: Adapter, capture: Capture, isRecognized: boolean): s
   return [isReport ? '' : capture.tail('stdout'), capture.tail('stderr')].filter(Boolean).join('\n');
 }
 
-async function runWith(check: PlannedCheck, adapter: Adapter, session: Session, capture: Capture, launcher: Launcher): Promise<Outcome> {
+async function runWith(
+  check: PlannedCheck,
+  adapter: Adapter,
+  session: Session,
+  capture: Capture,
+  launcher: Launcher,
+): Promise<Outcome> {
   const started = performance.now();
   let narrowed: readonly string[] | 'none' | undefined;
   const narrowAndRun = async (): Promise<(Judgement & { exitCode: number }) | undefined> => {
-    narrowed = session.changed && (await narrowToChanges(check, adapter, launcher.contextWith(check.args), session.changed));
+    narrowed =
+      session.changed && (await narrowToChanges(check, adapter, launcher.contextWith(check.args), session.changed));
     return narrowed === 'none' ? undefined : attempt(adapter, capture, launcher.contextWith(narrowed ?? check.args));
   };
   const result = await narrowAndRun().catch(asFailure);
@@ -62,9 +88,24 @@ async function runWith(check: PlannedCheck, adapter: Adapter, session: Session, 
   // An artifact named .json always parses, so anything else is kept as text.
   const output = isRecognized ? adapter.output : { ...adapter.output, format: 'text' as const };
   const artifacts = capture.publish(session.site.outDir, artifactStem(check), output);
-  const ran = { check, durationMs: Math.round(performance.now() - started), outputFile: artifacts[0] ?? null, artifacts, argv: launcher.argv() };
-  if (exitCode === check.skipExitCode) return { ...skipped(check, `exited with its skipExitCode, ${exitCode}`), ...ran };
-  return { ...ran, status: passed ? 'passed' : 'failed', exitCode, findings, reason, excerpt, narrowed: narrowed && true };
+  const ran = {
+    check,
+    durationMs: Math.round(performance.now() - started),
+    outputFile: artifacts[0] ?? null,
+    artifacts,
+    argv: launcher.argv(),
+  };
+  if (exitCode === check.skipExitCode)
+    return { ...skipped(check, `exited with its skipExitCode, ${exitCode}`), ...ran };
+  return {
+    ...ran,
+    status: passed ? 'passed' : 'failed',
+    exitCode,
+    findings,
+    reason,
+    excerpt,
+    narrowed: narrowed && true,
+  };
 }
 
 /** Runs one check's tool, and leaves its artifacts in the output directory. */

@@ -30,7 +30,10 @@ async function applyFix(check: PlannedCheck, session: Session, dryRun: boolean):
   if (missing) return { name, argv: [], ok: false, reason: `${missing.missing}. Run: ${missing.install}`, output: '' };
   if (dryRun) return { name, argv, ok: true, output: '' };
   const invocation = invocationOf(check, session);
-  const env = { ...invocation.env, ...given(findAdapter(check.pack, check.slot, check.adapter)?.env ?? {}, invocation) };
+  const env = {
+    ...invocation.env,
+    ...given(findAdapter(check.pack, check.slot, check.adapter)?.env ?? {}, invocation),
+  };
   const cwd = path.join(session.site.root, check.cwd);
   const result = await runProcess(argv, { cwd, env, signal: session.io.signal, timeoutMs: check.timeout * 1000 });
   const reason = result.failure?.message ?? (result.exitCode === 0 ? undefined : `exited with code ${result.exitCode}`);
@@ -52,7 +55,9 @@ export async function fixAll(io: Io, selection: Selection, dryRun: boolean): Pro
       const { output, ...fix } = await applyFix(check, session, dryRun);
       const detail = fix.reason ?? shellLine([check.tools[0]?.bin ?? '', ...(check.fixArgs ?? [])]);
       const tail = fix.ok ? [] : splitLines(plainText(output).trim()).filter(Boolean).slice(-15);
-      io.stderr.write(`${[`${fix.ok ? style.green('✓') : style.red('✗')} ${columnsOf(check)}  ${detail}`, ...tail].join('\n    ')}\n`);
+      io.stderr.write(
+        `${[`${fix.ok ? style.green('✓') : style.red('✗')} ${columnsOf(check)}  ${detail}`, ...tail].join('\n    ')}\n`,
+      );
       fixes.push(fix);
     }
     return fixes;

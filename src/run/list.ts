@@ -29,7 +29,9 @@ export async function listRun(io: Io, settings: RunSettings): Promise<ListedChec
   const columnsOf = columnsFor(checks);
   const listed = checks.map((check) => {
     const { action, reason } = actionOf(check);
-    io.stderr.write(`${columnsOf(check)}  ${action.padEnd(6)}  ${reason}${action === 'skip' ? '' : `  ${tagOf(check)}`}\n`);
+    io.stderr.write(
+      `${columnsOf(check)}  ${action.padEnd(6)}  ${reason}${action === 'skip' ? '' : `  ${tagOf(check)}`}\n`,
+    );
     return { name: check.name, adapter: check.adapter, origin: check.origin, order: check.order, action, reason };
   });
   if (settings.json) io.stdout.write(`${JSON.stringify({ checks: listed }, null, 2)}\n`);

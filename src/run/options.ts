@@ -26,8 +26,13 @@ export interface RunRequest extends RunSettings {
   readonly refine?: (plan: Plan) => RunSettings;
 }
 
-export function describeRun({ only, skip, include, all, changed }: RunSettings, site: Site, hasBailed: boolean): RunSummary {
-  const listed = (tokens: readonly string[] | undefined): string[] | undefined => (tokens?.length ? [...tokens] : undefined);
+export function describeRun(
+  { only, skip, include, all, changed }: RunSettings,
+  site: Site,
+  hasBailed: boolean,
+): RunSummary {
+  const listed = (tokens: readonly string[] | undefined): string[] | undefined =>
+    tokens?.length ? [...tokens] : undefined;
   return {
     partial: Boolean(only?.length || skip?.length || changed || site.staticOnly || hasBailed),
     only: listed(only),

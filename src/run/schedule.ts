@@ -16,7 +16,11 @@ export interface Schedule {
 }
 
 /** Runs the checks wave by wave. The outcomes are in the checks' order, whichever finished first. */
-export async function runWaves(checks: readonly PlannedCheck[], session: Session, schedule: Schedule): Promise<Outcome[]> {
+export async function runWaves(
+  checks: readonly PlannedCheck[],
+  session: Session,
+  schedule: Schedule,
+): Promise<Outcome[]> {
   const { progress, bail } = schedule;
   const outcomes = new Map<PlannedCheck, Outcome>();
   let hasFailed = false;

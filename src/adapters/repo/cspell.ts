@@ -9,7 +9,10 @@ import { flagValue, hasFlag } from '../arguments.ts';
 import { nonBlankLines } from '../parsing.ts';
 import { asOperand, DATA_FILES } from '../reads.ts';
 
-const CONFIG_GLOBS = ['{.,}c{s,S}pell{.config,}.{json,jsonc,yaml,yml,toml,js,cjs,mjs,ts,mts,cts}', '.{config,vscode}/{.,}c{s,S}pell*.*'];
+const CONFIG_GLOBS = [
+  '{.,}c{s,S}pell{.config,}.{json,jsonc,yaml,yml,toml,js,cjs,mjs,ts,mts,cts}',
+  '.{config,vscode}/{.,}c{s,S}pell*.*',
+];
 const CONFIG = /(^|\/)\.?cspell(\.config)?\.\w+$/i;
 const FINDING = /^(.+):(\d+):(\d+) - ((.+?) \(.*?\))(.*)$/;
 
@@ -33,13 +36,25 @@ function parse({ text, stderr, args }: ParseInput): ToolReport {
     const [, file, row, column, issue = '', kind = '', advice] = FINDING.exec(line) ?? [];
     if (file === undefined) throw new Error(line);
     const rule = kind.toLowerCase().replaceAll(' ', '-');
-    return { file, line: Number(row), column: Number(column), rule, message: issue + advice, gates: true, stableMessage: advice ? issue : undefined };
+    return {
+      file,
+      line: Number(row),
+      column: Number(column),
+      rule,
+      message: issue + advice,
+      gates: true,
+      stableMessage: advice ? issue : undefined,
+    };
   });
-  const [, checked, issues, errors] = /Files checked: (\d+).*Issues found: (\d+) in \d+ files?(?: with (\d+) errors?)?/.exec(stderr) ?? [];
+  const [, checked, issues, errors] =
+    /Files checked: (\d+).*Issues found: (\d+) in \d+ files?(?: with (\d+) errors?)?/.exec(stderr) ?? [];
   if (issues === undefined) throw new Error('no summary line');
   if (errors !== undefined) return { findings, incomplete: 'cspell could not load its config, a dictionary or a file' };
   if (Number(issues) !== findings.length) throw new Error(`it counts ${issues} issues and lists ${findings.length}`);
-  return { findings, incomplete: checked === '0' && !hasFlag(args, '--no-must-find-files') ? 'cspell found no file to check' : undefined };
+  return {
+    findings,
+    incomplete: checked === '0' && !hasFlag(args, '--no-must-find-files') ? 'cspell found no file to check' : undefined,
+  };
 }
 
 const isCode = ({ file }: { file: string }): boolean => /\.[cm]?[jt]s$/.test(file);
@@ -47,13 +62,22 @@ const isCode = ({ file }: { file: string }): boolean => /\.[cm]?[jt]s$/.test(fil
 function reads(invocation: Invocation): Reads | undefined {
   const configs = configsOf(invocation, invocation.args);
   if (configs.some(({ text }) => /https?:\/\//.test(text.replaceAll(/.*\$schema.*/g, '')))) return undefined;
-  const skipsIgnored = hasFlag(invocation.args, '--gitignore') || configs.some(({ text }) => /useGitignore["']?\s*[:=]\s*true/.test(text));
+  const skipsIgnored =
+    hasFlag(invocation.args, '--gitignore') || configs.some(({ text }) => /useGitignore["']?\s*[:=]\s*true/.test(text));
   return {
     kind: 'analyser',
     loadsCode: configs.some(isCode),
     ignored: skipsIgnored ? ['**/*.{txt,dic,trie}', '**/*c{s,S}pell*'] : ['**'],
     env: ['CSPELL_*'],
-    outside: ['cspell.json', '.cspell.json', 'cspell.config.yaml', 'cspell.config.json', 'cspell.yaml', '~/.config/cspell/cspell.json', '~/Library/Preferences/cspell/cspell.json'],
+    outside: [
+      'cspell.json',
+      '.cspell.json',
+      'cspell.config.yaml',
+      'cspell.config.json',
+      'cspell.yaml',
+      '~/.config/cspell/cspell.json',
+      '~/Library/Preferences/cspell/cspell.json',
+    ],
   };
 }
 
@@ -61,7 +85,8 @@ function reads(invocation: Invocation): Reads | undefined {
 function argsForFiles(files: readonly string[], invocation: Invocation): string[] | undefined {
   const configs = configsOf(invocation, invocation.args);
   const mayBeDictionary = (file: string): boolean => configs.some(({ text }) => text.includes(path.basename(file)));
-  if (configs.some(isCode) || files.some(mayBeDictionary) || hasFlag(invocation.args, '--file', '--file-list')) return undefined;
+  if (configs.some(isCode) || files.some(mayBeDictionary) || hasFlag(invocation.args, '--file', '--file-list'))
+    return undefined;
   return [...invocation.args, '--no-must-find-files', '--file', ...files.map(asOperand)];
 }
 
@@ -74,10 +99,33 @@ export const cspell: Adapter = {
   subcommand: ['lint'],
   reportArgs: ['--no-progress', '--no-color', '--no-cache', '--reporter=default', '--exclude=.check/**'],
   args: defaultArgs,
-  dropFlags: ['--quiet', '--silent', '-s', '--no-summary', '--no-issues', '--no-exit-code', '--unique', '-u', '--words-only', '--show-context', '--fail-fast', '--color', '--cache', '--cache-location=', '--cache-strategy=', '--reporter=', '--issue-template=', '--verbose', '-v'],
+  dropFlags: [
+    '--quiet',
+    '--silent',
+    '-s',
+    '--no-summary',
+    '--no-issues',
+    '--no-exit-code',
+    '--unique',
+    '-u',
+    '--words-only',
+    '--show-context',
+    '--fail-fast',
+    '--color',
+    '--cache',
+    '--cache-location=',
+    '--cache-strategy=',
+    '--reporter=',
+    '--issue-template=',
+    '--verbose',
+    '-v',
+  ],
   output: { from: 'stdout', format: 'text' },
   parse,
   baseline: true,
   reads,
-  perFile: { configs: [DATA_FILES, '**/*.{txt,dic,trie,gz}', '**/*c{s,S}pell*', '**/*c{s,S}pell*/**'], args: argsForFiles },
+  perFile: {
+    configs: [DATA_FILES, '**/*.{txt,dic,trie,gz}', '**/*c{s,S}pell*', '**/*c{s,S}pell*/**'],
+    args: argsForFiles,
+  },
 };

@@ -34,13 +34,22 @@ function parse({ text }: ParseInput): ToolReport {
       const [, file, row, column, severity, rule = '', message = ''] = FINDING.exec(line) ?? [];
       if (file === undefined) throw new Error(line);
       const stableMessage = withoutNumbers(message.replace(/ \[.*/, ''));
-      return { file, line: Number(row), column: column ? Number(column) : undefined, rule, message, gates: severity !== 'warning', stableMessage };
+      return {
+        file,
+        line: Number(row),
+        column: column ? Number(column) : undefined,
+        rule,
+        message,
+        gates: severity !== 'warning',
+        stableMessage,
+      };
     });
   return { findings };
 }
 
 function loadsCode({ files, cwd, args }: Invocation): boolean {
-  const isCode = (file: string): boolean => /js$/.test(file) || /customRules|markdownItPlugins|outputFormatters/.test(readText(path.join(cwd, file)) ?? '');
+  const isCode = (file: string): boolean =>
+    /js$/.test(file) || /customRules|markdownItPlugins|outputFormatters/.test(readText(path.join(cwd, file)) ?? '');
   return args.includes('--config') || files.filter((file) => CONFIG.test(file)).some(isCode);
 }
 
@@ -49,8 +58,13 @@ const globsIn = (args: readonly string[]): string[] => args.filter((arg) => !arg
 
 /** Its globs are all known here, and name Markdown files only. */
 function lintsOnlyMarkdown({ args, cwd }: Invocation): boolean {
-  const hasOwnGlobs = ['.markdownlint-cli2.jsonc', '.markdownlint-cli2.yaml'].some((name) => readText(path.join(cwd, name))?.includes('globs'));
-  return (args.includes('--no-globs') || !hasOwnGlobs) && globsIn(args).every((glob) => isNegated(glob) || /^[^:]*\.(md|markdown)$/.test(glob));
+  const hasOwnGlobs = ['.markdownlint-cli2.jsonc', '.markdownlint-cli2.yaml'].some((name) =>
+    readText(path.join(cwd, name))?.includes('globs'),
+  );
+  return (
+    (args.includes('--no-globs') || !hasOwnGlobs) &&
+    globsIn(args).every((glob) => isNegated(glob) || /^[^:]*\.(md|markdown)$/.test(glob))
+  );
 }
 
 function reads(invocation: Invocation): Reads {
@@ -64,7 +78,8 @@ function argsForFiles(files: readonly string[], invocation: Invocation): string[
   if (loadsCode(invocation) || !lintsOnlyMarkdown(invocation)) return undefined;
   const globs = globsIn(invocation.args);
   const negations = globs.filter(isNegated);
-  if (globs.findIndex(isNegated) !== -1 && globs.findIndex(isNegated) < globs.length - negations.length) return undefined;
+  if (globs.findIndex(isNegated) !== -1 && globs.findIndex(isNegated) < globs.length - negations.length)
+    return undefined;
   const chosen = files.filter(matcher(globs.filter((glob) => !isNegated(glob))));
   // It turns backslashes into slashes, so a name that needs escaping cannot be given as a glob.
   if (chosen.some((file) => /^[-#:]|[!*?|\\()[\]{}]/.test(file))) return undefined;

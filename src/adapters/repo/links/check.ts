@@ -37,8 +37,13 @@ function existence(top: string): (file: string) => boolean {
 function chosenFiles({ files, args, cwd }: RunContext): string[] {
   const wanted = args.filter((glob) => !glob.startsWith('!'));
   const isWanted = wanted.length > 0 ? pathMatcher(wanted) : () => true;
-  const isLeftOut = pathMatcher([RUNTIME_DIR, ...args.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1))]);
-  return files.filter((file) => MARKDOWN.test(file) && isWanted(file) && !isLeftOut(file) && isFile(path.join(cwd, file)));
+  const isLeftOut = pathMatcher([
+    RUNTIME_DIR,
+    ...args.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)),
+  ]);
+  return files.filter(
+    (file) => MARKDOWN.test(file) && isWanted(file) && !isLeftOut(file) && isFile(path.join(cwd, file)),
+  );
 }
 
 /** Every link in the Markdown files that leads to no file or heading. Nothing is fetched. */
@@ -53,12 +58,29 @@ export async function findBrokenLinks(context: RunContext): Promise<Finding[]> {
     const bases = address.startsWith('/') ? [top, context.root] : [path.dirname(from)];
     const places = address === '' ? [from] : bases.map((base) => path.resolve(base, `./${unescape(address)}`));
     // On a forge, a link that climbs out of the repository leads to its issues or its wiki.
-    if (places.every((place) => !isInside(top, place) && /^(\.\.\/)+(issues|pulls?|wiki|releases|actions|discussions|security|graphs|commits?|compare|labels|tags|blob|tree)\b/.test(address))) return undefined;
+    if (
+      places.every(
+        (place) =>
+          !isInside(top, place) &&
+          /^(\.\.\/)+(issues|pulls?|wiki|releases|actions|discussions|security|graphs|commits?|compare|labels|tags|blob|tree)\b/.test(
+            address,
+          ),
+      )
+    )
+      return undefined;
     const target = places.find((place) => (isInside(top, place) ? exists(place) : statOf(place)));
     if (target === undefined) return { rule: 'missing-file', message: `${url} does not exist` };
 
-    const anchor = unescape(fragment).toLowerCase().replace(/^user-content-/, '');
-    if (['', 'top', 'readme'].includes(anchor) || /^l\d+(c\d+)?(-l\d+(c\d+)?)?$/.test(anchor) || !MARKDOWN.test(target) || !isFile(target)) return undefined;
+    const anchor = unescape(fragment)
+      .toLowerCase()
+      .replace(/^user-content-/, '');
+    if (
+      ['', 'top', 'readme'].includes(anchor) ||
+      /^l\d+(c\d+)?(-l\d+(c\d+)?)?$/.test(anchor) ||
+      !MARKDOWN.test(target) ||
+      !isFile(target)
+    )
+      return undefined;
     const { anchors } = await documents.get(target);
     if (anchors.includes(anchor)) return undefined;
     const stableMessage = `${url} names no heading or anchor.`;
@@ -75,7 +97,14 @@ export async function findBrokenLinks(context: RunContext): Promise<Finding[]> {
       if (problem) findings.push({ file, line: link.line, column: link.column, ...problem, gates: true });
     }
     for (const { url, line, column } of undefinedReferences) {
-      findings.push({ file, line, column, rule: 'missing-definition', message: `[${url}] has no definition`, gates: true });
+      findings.push({
+        file,
+        line,
+        column,
+        rule: 'missing-definition',
+        message: `[${url}] has no definition`,
+        gates: true,
+      });
     }
   }
   documents.save();

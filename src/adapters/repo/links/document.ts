@@ -20,7 +20,13 @@ export interface Document {
   readonly undefinedReferences: Link[];
 }
 
-const LINK_ATTRIBUTES: Readonly<Record<string, string>> = { a: 'href', img: 'src', source: 'src', video: 'src', audio: 'src' };
+const LINK_ATTRIBUTES: Readonly<Record<string, string>> = {
+  a: 'href',
+  img: 'src',
+  source: 'src',
+  video: 'src',
+  audio: 'src',
+};
 
 /** Brackets that follow a word, as in `grid[row][column]`, are prose. */
 const FULL_REFERENCE = /(?<![\w\]\\)])!?\[[^[\]\n]+\]\[([^[\]\n]*[^\d[\]\n][^[\]\n]*)\]/g;
@@ -37,7 +43,8 @@ function placeIn(node: Nodes, text: string, offset: number): Omit<Link, 'url'> {
 function readHtml(node: Nodes, html: string, document: Document): void {
   const parser: Parser = new Parser({
     onopentag(tag, attributes) {
-      for (const anchor of [attributes['id'], attributes['name']]) if (anchor) document.anchors.push(anchor.toLowerCase());
+      for (const anchor of [attributes['id'], attributes['name']])
+        if (anchor) document.anchors.push(anchor.toLowerCase());
       const url = attributes[LINK_ATTRIBUTES[tag] ?? ''];
       if (url !== undefined) document.links.push({ url, ...placeIn(node, html, parser.startIndex) });
     },

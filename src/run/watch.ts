@@ -1,0 +1,115 @@
+import { once } from 'node:events';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+import { watch } from 'chokidar';
+
+import { Kind } from '../cache/entry.ts';
+import { isLitter } from '../cache/litter.ts';
+import { Snapshot } from '../cache/snapshot.ts';
+import type { Difference } from '../cache/tree.ts';
+import { explainError, Interrupted, messageOf, UserError } from '../core/errors.ts';
+import type { Io } from '../core/io.ts';
+import type { Summary } from '../core/summary.ts';
+import { locateSite, type Site } from '../plan/site.ts';
+import { isDirectory } from '../repo/files.ts';
+import { pathMatcher } from '../repo/globs.ts';
+import { styleFor } from '../report/style.ts';
+import type { RunSettings } from './options.ts';
+import { executeRun } from './run.ts';
+
+/** An editor's save, or a formatter after it, is several writes. */
+const SETTLE_MS = 60;
+
+/** Git-ignored files are left out: a dev server's log, or the run's own output, would start runs without end. */
+const isSave = ({ kind }: Difference): boolean => kind === Kind.visible || kind === Kind.store || kind === Kind.rule;
+
+function isUnwatched(site: Site, { tree }: Snapshot): (file: string) => boolean {
+  const tooLarge = new Set(tree.names.filter((_, index) => tree.header.kinds[index] === Kind.opaque));
+  const visible = new Set(tree.names);
+  const isCacheIgnored = pathMatcher(tree.header.cacheIgnore);
+  return (file) => {
+    const name = path.relative(site.root, file);
+    if (
+      file === site.outDir ||
+      tooLarge.has(name) ||
+      /(^|\/)(\.git$|\.venv$|node_modules\/(?!\.(package-lock\.json|modules\.yaml|yarn-\w+(\.yml)?)$))/.test(name)
+    )
+      return true;
+    return name !== '' && !visible.has(name) && (isCacheIgnored(name) || isLitter(name, file, isDirectory(file)));
+  };
+}
+
+/** Runs the checks now and after every save, until `io.signal` aborts. */
+export async function watchProject(
+  io: Io,
+  settings: RunSettings,
+  onRun: ((summary: Summary) => void) | undefined,
+): Promise<void> {
+  const site = locateSite(io, settings);
+  const style = styleFor(io.stderr, io.env);
+  const snapshot = await Snapshot.take(site, { env: io.env, signal: undefined }, true);
+  const watcher = watch(site.root, {
+    ignoreInitial: true,
+    followSymlinks: false,
+    ignorePermissionErrors: true,
+    ignored: isUnwatched(site, snapshot),
+  });
+  let wake: (() => void) | undefined;
+  let isStirred = false;
+  let failure: unknown;
+  const stir = (): void => {
+    isStirred = true;
+    wake?.();
+  };
+  watcher.on('all', stir).on('error', (error) => {
+    failure = error;
+    stir();
+  });
+  io.signal?.addEventListener('abort', stir);
+
+  /** Resolves to the first saved file, or to nothing once it is time to stop. */
+  async function nextSave(): Promise<string | undefined> {
+    for (;;) {
+      if (!isStirred) await new Promise<void>((resolve) => (wake = resolve));
+      if (failure)
+        throw new UserError(
+          `Cannot watch ${site.root}: ${messageOf(failure)}. Raise the system's limit on watched files.`,
+        );
+      if (io.signal?.aborted) return undefined;
+      await sleep(SETTLE_MS);
+      isStirred = io.signal?.aborted ?? false;
+      const before = snapshot.tree;
+      await snapshot.refresh();
+      const saved = snapshot.tree.differencesFrom(before).find(isSave);
+      if (saved) return saved.name;
+    }
+  }
+
+  async function runOnce(signal: AbortSignal): Promise<void> {
+    try {
+      // Code that is half deleted for a moment must not cost its baseline entries.
+      const { summary } = await executeRun({ ...io, signal }, { ...settings, ratchet: false });
+      onRun?.(summary);
+    } catch (error) {
+      if (error instanceof Interrupted) return;
+      io.stderr.write(`checkride: ${explainError(error)}\n`);
+    }
+    io.stderr.write(style.dim('Watching for changes. Press Ctrl-C to stop.\n'));
+  }
+
+  try {
+    await once(watcher, 'ready').catch(() => {});
+    for (let saved: string | undefined = ''; saved !== undefined && !io.signal?.aborted;) {
+      if (saved !== '') io.stderr.write(`\n${style.bold(`${saved} changed`)}\n`);
+      const outdated = new AbortController();
+      const running = runOnce(outdated.signal);
+      saved = await nextSave().finally(() => {
+        outdated.abort();
+        return running;
+      });
+    }
+  } finally {
+    await watcher.close();
+  }
+}
