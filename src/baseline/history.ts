@@ -12,7 +12,7 @@ export interface Revision {
 /** The commits that changed the file, newest first. A merge that dropped one side's changes is among them. */
 export async function revisionsOf(context: GitContext, limit: number): Promise<Revision[]> {
   const options = ['--full-history', '--date-order', `--max-count=${limit}`, '--format=%H %h %P', '-z'];
-  const log = await tryGit(context, 'log', ...options, 'HEAD', '--', BASELINE_FILE);
+  const log = await tryGit(context, 'log', ...options, '--ignore-missing', 'HEAD', 'MERGE_HEAD', '--', BASELINE_FILE);
   return nulSeparated(log ?? '').map((line) => {
     const [sha = '', short = '', ...parents] = line.trim().split(' ');
     return { sha, short, parents };

@@ -1,6 +1,6 @@
 import { type Entry, type Identity, normalized, ruleOf } from './entry.ts';
 import type { Sighting } from './sightings.ts';
-import { fitsElsewhere, likeness, lineFits, sketchBytes, WHOLE } from './sketch.ts';
+import { fitsElsewhere, isBare, likeness, lineFits, sketchBytes, WHOLE } from './sketch.ts';
 
 /** One of today's findings, or an entry of another baseline. */
 export type Subject = Identity & Partial<Pick<Sighting, 'finding' | 'place' | 'words'>>;
@@ -91,14 +91,13 @@ function pairAlike<T extends Subject>(group: Pairing<T>): void {
   const occupied = new Set(all.map(({ place }) => place?.word ?? -2));
   // When the old surroundings still stand, now without a finding, that one was fixed and this is its twin.
   const isNoTwin: Test<T> = (entry, { hash, place, words }, score) => {
-    const isTellingLine = hash === entry.hash && place !== undefined && place.before + place.after > 1;
-    const floor = isTellingLine ? WHOLE : Math.max(score, MIN_LIKENESS) + 1;
+    const floor = hash === entry.hash && place && !isBare(place) ? WHOLE : Math.max(score, MIN_LIKENESS) + 1;
     return !words || !fitsElsewhere(sketchBytes(entry.sketch), words, floor, occupied);
   };
   const lineOf = ({ hash, sketch }: Identity): string => sketch && hash;
   group.within(lineOf, (sameLine) => {
     if (sameLine.isTooLargeToCompare) sameLine.byKey(lineOf, lineOf);
-    else sameLine.bestFirst(() => true, isNoTwin);
+    else sameLine.bestFirst((entry, { place }) => !place || !isBare(place) || lineFits(entry.sketch, place), isNoTwin);
   });
   if (!group.isTooLargeToCompare) {
     group.bestFirst(

@@ -19,7 +19,6 @@ export interface Progress {
 /** `startedAt` is when the tool started: its findings say nothing sure about a file that was saved since. */
 export function progressOf(root: string, { pairs, entries, subjects }: Pairing<Sighting>, startedAt: number): Progress {
   const moved = pairs.filter(([entry, sighting]) => entry.file !== sighting.file || isLoose(entry, sighting));
-  const bare = pairs.filter(([entry, sighting]) => entry.hash === '' && sighting.hash !== '');
   const unsettled = new Set([...moved.flat(), ...entries, ...subjects].map(({ file }) => file));
   const isFresh = (file: string): boolean =>
     file !== '' && (statOf(path.resolve(root, file))?.ctimeMs ?? 0) > startedAt;
@@ -28,8 +27,11 @@ export function progressOf(root: string, { pairs, entries, subjects }: Pairing<S
   // A file with a new finding may be in the middle of an edit, or may not even parse, so undoing that must be green.
   const failing = new Set(subjects.map(({ file }) => file));
   const removed = entries.filter(({ file }) => !failing.has(file));
+  // Where the file changes anyway, the entries around are brought up to date with it.
+  const touched = new Set([...moved.flat(), ...removed].map(({ file }) => file));
+  const refreshed = pairs.filter(([entry]) => entry.hash === '' || touched.has(entry.file));
   const changes = new Map<Entry, Entry | null>([
-    ...[...moved, ...bare].map(([entry, sighting]) => [entry, entryOf(sighting, entry.id)] as const),
+    ...refreshed.map(([entry, sighting]) => [entry, entryOf(sighting, entry.id)] as const),
     ...removed.map((entry) => [entry, null] as const),
   ]);
   return { fixed: entries.length, changes, isWorthWriting: moved.length + removed.length > 0, unsettled };

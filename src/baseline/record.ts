@@ -28,7 +28,7 @@ export function pairFindings(
 
 /** `eslint(no-var)`, `style/no-var` and `clippy::no-var` can each be called `no-var`. */
 function namesOf(rule: string): string[] {
-  return [rule, /([^(/:]+)\)?$/.exec(rule)?.[1] ?? rule];
+  return [rule, /([^()/:]+)\)?$/.exec(rule)?.[1] ?? rule];
 }
 
 function assertKnownRules(rules: readonly string[], baseline: Baseline, outcomes: readonly Outcome[]): void {

@@ -27,10 +27,20 @@ export function likeness(sketch: Buffer, words: Buffer, start: number = 0): numb
   return commonWords(sketch, 0, words, start) + commonWords(sketch, HALF, words, start + HALF);
 }
 
-/** Whether the words of today's line were the ones around the old finding, however those were wrapped. */
+/** A line such as `debugger;` says too little about which one it is. */
+export function isBare(place: Place): boolean {
+  return place.before + place.after <= 1;
+}
+
+/**
+ * Whether the words of today's line were the ones around the old finding, however those were wrapped. For a bare line
+ * the two words before it, or the two after, must be as well.
+ */
 export function lineFits(sketch: string, place: Place): boolean {
+  const same = (from: number, to: number): boolean =>
+    sketch.slice(2 * from, 2 * to) === place.sketch.slice(2 * from, 2 * to);
   const [from, to] = [HALF - Math.min(place.before, HALF), HALF + Math.min(place.after, HALF)];
-  return to - from > 1 && sketch.slice(2 * from, 2 * to) === place.sketch.slice(2 * from, 2 * to);
+  return isBare(place) ? same(from - 2, to) || same(from, to + 2) : same(from, to);
 }
 
 /** Whether a place in the file, other than those at or next to `occupied`, has at least `floor` of the sketch's words. */

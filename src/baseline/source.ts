@@ -12,6 +12,9 @@ const ASCII_FOLDED = Uint8Array.from({ length: 128 }, (_, code) => {
   return WORD_CHARACTER.test(character) ? character.toLowerCase().charCodeAt(0) : 0;
 });
 
+/** A line's hash leaves out the marks that formatters add and swap. */
+const FORMATTERS_OWN = new Set(Buffer.from(`;,'"()`));
+
 /** The lower case of a word's character, and 0 for any other. */
 function folded(code: number): number {
   if (code < 128) return ASCII_FOLDED[code] ?? 0;
@@ -52,7 +55,7 @@ export class Source {
         this.#wordEnds.push(offset);
         word = undefined;
       }
-      if (code > 32) line.hash = mix(line.hash, code);
+      if (code > 32 && !FORMATTERS_OWN.has(code)) line.hash = mix(line.hash, code);
       else if (code === 10) {
         this.#lines.push(line);
         line = { offset: offset + 1, word: this.#wordEnds.length, hash: HASH_SEED };

@@ -1,0 +1,123 @@
+import { describe, expect, it } from 'vitest';
+
+import type { Files, Project } from '../support/project.ts';
+import {
+  adopt,
+  BASELINE,
+  compare,
+  dropEntries,
+  expectExit,
+  filesIn,
+  fixed,
+  keysIn,
+  linted,
+  SOURCES,
+} from './legacy.ts';
+
+/** Makes each change on a branch of its own, ratchets, and starts to merge the two. */
+async function diverge(repo: Project, ours: Files, theirs: Files, command: string[] = []) {
+  repo.git('switch', '--quiet', '--create', 'other');
+  expectExit(await repo.write(theirs).cli(command), 0);
+  repo.commit('Theirs').git('switch', '--quiet', 'main');
+  expectExit(await repo.write(ours).cli(command), 0);
+  return (await repo.commit('Ours').run(['git', 'merge', '--no-edit', 'other'])).exitCode;
+}
+
+const NEW_DEBT = { 'src/new.js': compare('nectarine') };
+const newFindings = async (repo: Project) => expectExit(await repo.cli(), 1).match(/src\/[^:]+/g);
+
+describe('branches', () => {
+  it('merge cleanly when they fix findings in neighbouring files', async () => {
+    const repo = await adopt(linted());
+    const [ours, theirs] = [{ 'src/a.js': fixed('apple') + fixed('apricot') }, { 'src/c.js': fixed('cherry') }];
+    expect(await diverge(repo, ours, theirs)).toBe(0);
+    expect(filesIn(repo)).toEqual(['src/b.js', 'src/b.js']);
+  });
+
+  async function conflicted() {
+    const repo = await adopt(linted());
+    const [ours, theirs] = [{ 'src/b.js': fixed('banana') + fixed('berry') }, { 'src/c.js': fixed('cherry') }];
+    expect(await diverge(repo, ours, theirs)).toBe(1);
+    return repo;
+  }
+
+  it('in conflict mask nothing, and recover resolves it with what both fixed left out', async () => {
+    const repo = (await conflicted()).write(NEW_DEBT);
+    const text = repo.read(BASELINE);
+    expect(expectExit(await repo.cli(), 1)).toMatch(/merge-conflict markers.*checkride recover/);
+    expect(repo.check('lint').baselined).toBeUndefined();
+    for (const args of [['baseline'], ['baseline', 'diff']]) expectExit(await repo.cli(args), 2);
+    expectExit(await repo.cli(['recover', '--dry-run']), 0);
+    expect(repo.read(BASELINE)).toBe(text);
+
+    expect(expectExit(await repo.cli(['recover']), 0)).toContain(`git add ${BASELINE}`);
+    expect(filesIn(repo)).toEqual(['src/a.js', 'src/a.js']);
+    expect(await newFindings(repo)).toEqual(['src/new.js']);
+  });
+
+  it('whose markers were committed are resolved the same way', async () => {
+    const repo = (await conflicted()).commit('Merge').write(NEW_DEBT);
+    expectExit(await repo.cli(['recover']), 0);
+    expect(filesIn(repo)).toEqual(['src/a.js', 'src/a.js']);
+  });
+
+  it('keep what each recorded, once', async () => {
+    const repo = await adopt(linted());
+    const both = { 'src/f.js': compare('fig') };
+    expect(
+      await diverge(repo, { ...both, 'src/d.js': compare('date') }, { ...both, 'src/e.js': compare('elder') }, [
+        'baseline',
+      ]),
+    ).toBe(1);
+    repo.git('checkout', '--ours', BASELINE);
+    expect(expectExit(await repo.cli(), 1)).toContain('hint:');
+    repo.git('checkout', '--merge', BASELINE);
+    expectExit(await repo.cli(['recover']), 0);
+    expect(filesIn(repo).slice(5)).toEqual(['src/d.js', 'src/e.js', 'src/f.js']);
+  });
+});
+
+describe('lost entries', () => {
+  it('get a hint that names the commits, and come back without the new debt', async () => {
+    const repo = await adopt(linted());
+    const held = repo.git('rev-parse', '--short', 'HEAD').trim();
+    dropEntries(repo, 'src/a.js').write({ 'src/a.js': SOURCES['src/a.js'] + fixed('almond') });
+    expect(expectExit(await repo.cli(), 1)).toContain(
+      `2 findings grandfathered at ${held}, until an edit that is not committed`,
+    );
+    const dropped = repo.commit('Lose entries').git('rev-parse', '--short', 'HEAD').trim();
+    repo.commit('Go on').write(NEW_DEBT);
+    expect(expectExit(await repo.cli(), 1)).toMatch(
+      new RegExp(`^hint: .*${held}, until commit ${dropped}.*checkride recover`, 'm'),
+    );
+
+    expectExit(await repo.cli(['recover']), 0);
+    expect(await newFindings(repo)).toEqual(['src/new.js']);
+    expect(repo.git('status', '--porcelain')).toBe(` M ${BASELINE}\n?? src/new.js\n`);
+  });
+
+  it('do not include one that was fixed and then broken again, unless a ref is named', async () => {
+    const repo = await adopt(linted());
+    expectExit(await repo.write({ 'src/c.js': fixed('cherry') }).cli(), 0);
+    repo.commit('Fix').write(SOURCES);
+    expect(expectExit(await repo.cli(['recover']), 0)).toContain('No failing finding has lost its entry');
+    expect(keysIn(repo)).toHaveLength(4);
+    expect(expectExit(await repo.cli(['recover', 'HEAD~']), 0)).toContain('Restored 1 entry');
+    expect(expectExit(await repo.cli(['recover', 'HEAD~2']), 2)).toContain(`has no ${BASELINE}`);
+  });
+
+  it('come back from a file that was mangled or deleted', async () => {
+    const repo = await adopt(linted());
+    const recorded = repo.read(BASELINE);
+    for (const damage of [() => repo.write({ [BASELINE]: recorded.slice(0, 200) }), () => repo.remove(BASELINE)]) {
+      expectExit(await damage().commit().cli(['recover']), 0);
+      expect(repo.read(BASELINE)).toBe(recorded);
+    }
+  });
+
+  it('cannot come back without a history', async () => {
+    const repo = linted({ ...SOURCES, [BASELINE]: '{' });
+    expect(expectExit(await repo.cli(['recover']), 2)).toContain('no sound version');
+    expect(repo.read(BASELINE)).toBe('{');
+  });
+});
