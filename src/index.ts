@@ -7,6 +7,7 @@ export type { FileReport } from './report/creation.ts';
 export { listChecks, type ListResult, runChecks, type RunOptions, type RunResult } from './commands/check.ts';
 export { type DoctorOptions, type DoctorResult, runDoctor } from './commands/doctor.ts';
 export { type FixOptions, type FixResult, runFix } from './commands/fix.ts';
+export { runWatch, type WatchOptions, type WatchResult } from './commands/watch.ts';
 export type { CheckSummary, Summary } from './core/summary.ts';
 
 // setting up

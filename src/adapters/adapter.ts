@@ -52,6 +52,8 @@ export interface RunContext extends Invocation {
   exec(args: readonly string[], options?: ExecOptions): Promise<number>;
   /** Like `exec`, but hands the output back and keeps it out of the artifact. */
   capture(args: readonly string[], options?: ExecOptions): Promise<ToolOutput>;
+  /** Tells the cache of an absolute path, existing or not, that the verdict depends on and `reads` does not cover. */
+  dependsOn(file: string): void;
   /** Adds text to the artifact's stdout. */
   print(text: string): void;
 }

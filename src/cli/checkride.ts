@@ -9,6 +9,7 @@ export const CHECKRIDE: Program = {
     '': { load: () => import('../commands/check.ts') },
     doctor: { summary: 'Report the environment and each slot', load: () => import('../commands/doctor.ts') },
     fix: { summary: "Run each check's fix command", load: () => import('../commands/fix.ts') },
+    watch: { summary: 'Rerun what each save affects', load: () => import('../commands/watch.ts') },
 
     // setting up
     init: { summary: 'Create a project, or adopt the one that is there', load: () => import('../commands/init.ts') },

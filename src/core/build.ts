@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 
 import manifest from '../../package.json' with { type: 'json' };
@@ -12,4 +12,10 @@ export function packageRoot(): string {
     directory = path.dirname(directory);
   }
   return directory;
+}
+
+/** Differs between any two builds whose sources differ. */
+export function buildId(): string {
+  const file = path.join(packageRoot(), 'dist/build-id');
+  return existsSync(file) ? readFileSync(file, 'utf8') : VERSION;
 }

@@ -18,8 +18,6 @@ export interface Reads {
   readonly only?: readonly string[];
   /** Git-ignored files that an analyser can read, such as generated sources. */
   readonly ignored?: readonly string[];
-  /** It also notices which git-ignored files exist. */
-  readonly namesOfIgnored?: true;
   /** An analyser that loads a config which is code: any ignored file and any variable may count. */
   readonly loadsCode?: boolean;
   /** The variables an analyser needs beyond the common ones. A trailing `*` matches a prefix. */
@@ -131,6 +129,8 @@ export interface Outcome {
   /** All its artifacts. */
   readonly artifacts?: readonly string[];
   readonly argv?: readonly string[];
+  /** Paths beyond its `reads` that the verdict turned out to depend on, each with its stamp. */
+  readonly alsoRead?: Readonly<Record<string, string>>;
   readonly cached?: true;
   /** `--changed` narrowed it, so a finding that is absent may not be fixed. */
   readonly narrowed?: true;

@@ -30,9 +30,12 @@ async function toolsFor(
   return { tools: found.filter((tool) => 'command' in tool), missing: found.find((tool) => 'missing' in tool) };
 }
 
-function readsFor({ cache, inputs }: SlotEntry, own: Reads | undefined): Reads | undefined {
+/** `inputs` are written from where the check runs, and kept from the project root. */
+function readsFor({ cache, inputs }: SlotEntry, own: Reads | undefined, cwd: string): Reads | undefined {
   if (cache === false || !own) return undefined;
-  return inputs ? { ...own, inputs } : own;
+  const fromRoot = (glob: string): string =>
+    glob.replace(/^(!?)(.*)$/s, (_, not: string, rest: string) => not + path.posix.join(cwd, rest));
+  return inputs ? { ...own, inputs: inputs.map(fromRoot) } : own;
 }
 
 function emptyCheck({ key, target, scope, timeout }: Place, choice: Choice): PlannedCheck {
@@ -40,7 +43,9 @@ function emptyCheck({ key, target, scope, timeout }: Place, choice: Choice): Pla
   const entry: SlotEntry = choice.kind === 'empty' ? {} : choice.entry;
   const adapter = choice.kind === 'adapter' ? choice.adapter : undefined;
   const isNamed = choice.kind !== 'empty' && !['detected', 'built-in'].includes(choice.origin);
-  const onRequest = isNamed ? entry.onRequest : (slot?.optIn ?? adapter?.optIn);
+  const onRequest = isNamed
+    ? entry.onRequest
+    : (slot?.optIn ?? (choice.kind === 'empty' ? choice.optIn : adapter?.optIn));
   return {
     name: target === undefined ? key : `${target}:${key}`,
     description: adapter?.description ?? slot?.description ?? key,
@@ -74,7 +79,7 @@ async function customCheck(place: Place, choice: Extract<Choice, { kind: 'custom
   return {
     ...check,
     ...(await toolsFor([{ bin: command, mise: [command], ambient: true }], place.pins)),
-    reads: readsFor(choice.entry, inputs && { kind: 'code' }),
+    reads: readsFor(choice.entry, inputs && { kind: 'code' }, check.cwd),
   };
 }
 
@@ -95,7 +100,7 @@ async function adapterCheck(place: Place, choice: Extract<Choice, { kind: 'adapt
     args,
     fixArgs: entry.fixArgs ?? given(adapter.fixArgs, invocation),
     exclusive: adapter.exclusive && `${adapter.exclusive} in ${check.cwd}`,
-    reads: readsFor(entry, given(adapter.reads, invocation)),
+    reads: readsFor(entry, given(adapter.reads, invocation), check.cwd),
     baselinable: adapter.baseline,
     perFile: adapter.perFile && true,
   };

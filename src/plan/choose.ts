@@ -10,7 +10,7 @@ import type { Part } from './parts.ts';
 
 /** What fills a slot, and why. */
 export type Choice =
-  | { readonly kind: 'empty'; readonly reason: string; readonly origin?: Origin }
+  | { readonly kind: 'empty'; readonly reason: string; readonly origin?: Origin; readonly optIn?: true }
   | { readonly kind: 'custom'; readonly entry: CustomEntry; readonly origin: Origin }
   | {
       readonly kind: 'adapter';
@@ -78,7 +78,14 @@ export function chooseForSlot(part: Part, slot: SlotName, scope: Scope, configFi
       ? { kind: 'custom', entry: fallback, origin: 'defaults' }
       : named(part, slot, scope, fallback, 'defaults');
   };
-  return detected(part, slot, scope) ?? fromDefaults() ?? { kind: 'empty', reason: 'no tool detected' };
+  return (
+    detected(part, slot, scope) ??
+    fromDefaults() ?? {
+      kind: 'empty',
+      reason: 'no tool detected',
+      optIn: offeredBy(part.packs, slot)[0]?.adapter.optIn,
+    }
+  );
 }
 
 /** The checks that fill no slot. */

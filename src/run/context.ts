@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 
 import { type Adapter, type ExecOptions, given, type Invocation, type RunContext } from '../adapters/adapter.ts';
+import { stampOf } from '../cache/entry.ts';
 import type { PlannedCheck } from '../core/plan.ts';
 import { scopeOf } from '../plan/scope.ts';
 import { type ProcessOptions, type ProcessResult, runProcess } from '../repo/process.ts';
@@ -18,6 +19,7 @@ export interface Launcher {
   contextWith(args: readonly string[]): RunContext;
   /** The first command whose output went into the artifact. */
   argv(): readonly string[] | undefined;
+  readonly alsoRead: Readonly<Record<string, string>>;
   dispose(): void;
 }
 
@@ -36,7 +38,9 @@ export function createLauncher(
   const { site, io } = session;
   const invocation = invocationOf(check, session);
   const deadline = performance.now() + check.timeout * 1000;
-  const compileCache = session.useCache ? { NODE_COMPILE_CACHE: path.join(site.stateDir, 'node') } : {};
+  const kept = (name: string): string | undefined =>
+    session.useCache ? session.cache?.snapshot.store.subdirectory(name) : undefined;
+  const alsoRead: Record<string, string> = {};
   let argv: readonly string[] | undefined;
   let temporary: string | undefined;
 
@@ -60,7 +64,7 @@ export function createLauncher(
     if (output.stdoutFd !== undefined) argv ??= command;
     const cwd = path.resolve(invocation.cwd, options.cwd ?? '.');
     // V8 reports coverage less exactly for code that comes from the compile cache.
-    const cacheEnv = check.reads?.kind === 'analyser' ? compileCache : {};
+    const cacheEnv = check.reads?.kind === 'analyser' ? { NODE_COMPILE_CACHE: kept('node') } : {};
     const result = await runProcess(command, {
       cwd,
       env: { ...invocation.env, ...cacheEnv, PWD: cwd, ...given(adapter?.env ?? {}, invocation), ...options.env },
@@ -91,17 +95,19 @@ export function createLauncher(
       return temporaryDir('scratch');
     },
     get stateDir() {
-      return session.useCache ? made(path.join(site.stateDir, 'tools', artifactStem(check))) : temporaryDir('state');
+      return kept(`tools/${artifactStem(check)}`) ?? temporaryDir('state');
     },
     exec: async (words, options = {}) =>
       (await start(words, options, { stdoutFd: capture.stdoutFd, stderrFd: capture.stderrFd })).exitCode,
     capture: (words, options = {}) => start(words, options, {}),
+    dependsOn: (file) => void (alsoRead[file] ??= stampOf(file)),
     print: (text) => fs.appendFileSync(capture.stdoutFd, text),
   });
 
   return {
     contextWith,
     argv: () => argv,
+    alsoRead,
     dispose() {
       if (temporary !== undefined) fs.rmSync(temporary, { recursive: true, force: true });
     },

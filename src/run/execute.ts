@@ -3,12 +3,13 @@ import path from 'node:path';
 import { type Adapter, given, type RunContext } from '../adapters/adapter.ts';
 import { judge, type Judgement } from '../adapters/judge.ts';
 import { findAdapter } from '../adapters/packs.ts';
+import type { Miss } from '../cache/miss.ts';
 import { errorCode, explainError, Interrupted } from '../core/errors.ts';
 import type { Outcome, PlannedCheck } from '../core/plan.ts';
 import { artifactStem } from '../report/artifacts.ts';
 import { Capture, MAX_ARTIFACT_BYTES } from './capture.ts';
 import { createLauncher, type Launcher, ToolFailure } from './context.ts';
-import { narrowToChanges } from './narrow.ts';
+import { type Narrowed, narrowToChanges, narrowToEdits } from './narrow.ts';
 import { skipped } from './outcomes.ts';
 import type { Session } from './session.ts';
 
@@ -72,16 +73,18 @@ async function runWith(
   session: Session,
   capture: Capture,
   launcher: Launcher,
+  since: Miss['since'],
 ): Promise<Outcome> {
   const started = performance.now();
-  let narrowed: readonly string[] | 'none' | undefined;
+  let narrowed: Narrowed;
   const narrowAndRun = async (): Promise<(Judgement & { exitCode: number }) | undefined> => {
-    narrowed =
-      session.changed && (await narrowToChanges(check, adapter, launcher.contextWith(check.args), session.changed));
+    const whole = launcher.contextWith(check.args);
+    if (session.changed) narrowed = await narrowToChanges(check, adapter, whole, session.changed);
+    else if (since) narrowed = narrowToEdits(check, adapter, whole, since.changed, since.result.outcome);
     return narrowed === 'none' ? undefined : attempt(adapter, capture, launcher.contextWith(narrowed ?? check.args));
   };
   const result = await narrowAndRun().catch(asFailure);
-  if (!result) return skipped(check, 'no change affects it');
+  if (!result) return since?.result.restore(session.site.outDir) ?? skipped(check, 'no change affects it');
 
   const { exitCode, passed, findings, reason, isRecognized } = result;
   const excerpt = reason === undefined ? undefined : excerptOf(adapter, capture, isRecognized);
@@ -104,18 +107,19 @@ async function runWith(
     findings,
     reason,
     excerpt,
-    narrowed: narrowed && true,
+    alsoRead: launcher.alsoRead,
+    narrowed: session.changed && narrowed && true,
   };
 }
 
 /** Runs one check's tool, and leaves its artifacts in the output directory. */
-export async function executeCheck(check: PlannedCheck, session: Session): Promise<Outcome> {
+export async function executeCheck(check: PlannedCheck, session: Session, since: Miss['since']): Promise<Outcome> {
   const adapter = findAdapter(check.pack, check.slot, check.adapter) ?? CUSTOM;
   const capture = new Capture(path.join(session.site.stateDir, 'work'));
   let launcher: Launcher | undefined;
   try {
     launcher = createLauncher(check, adapter, session, capture);
-    return await runWith(check, adapter, session, capture, launcher);
+    return await runWith(check, adapter, session, capture, launcher, since);
   } finally {
     launcher?.dispose();
     capture.dispose();

@@ -45,7 +45,7 @@ export async function fixAll(io: Io, selection: Selection, dryRun: boolean): Pro
   const site = locateSite(io);
   const style = styleFor(io.stderr, io.env);
   const work = async (): Promise<Fix[]> => {
-    const { session } = await openSession(site, io, { cache: false });
+    const { session } = await openSession(site, io, {}, true);
     const checks = selectChecks(session.plan.checks, selection)
       .filter(({ skip, fixArgs }) => skip === undefined && fixArgs !== undefined)
       .toSorted((a, b) => Number(a.slot === 'format') - Number(b.slot === 'format'));

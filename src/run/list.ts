@@ -6,6 +6,8 @@ import { locateSite } from '../plan/site.ts';
 import { columnsFor, tagOf } from '../report/progress.ts';
 import { openSession } from './open.ts';
 import type { RunSettings } from './options.ts';
+import { lookUp } from './schedule.ts';
+import type { Session } from './session.ts';
 
 export interface ListedCheck {
   readonly name: string;
@@ -16,19 +18,23 @@ export interface ListedCheck {
   readonly reason: string;
 }
 
-function actionOf({ skip, missing }: PlannedCheck): Pick<ListedCheck, 'action' | 'reason'> {
+async function actionOf(check: PlannedCheck, session: Session): Promise<Pick<ListedCheck, 'action' | 'reason'>> {
+  const { skip, missing } = check;
   if (skip !== undefined) return { action: 'skip', reason: skip };
   if (missing) return { action: 'fail', reason: `${missing.missing}. Run: ${missing.install}` };
-  return { action: 'run', reason: 'selected' };
+  const { miss } = await lookUp(check, session);
+  return miss
+    ? { action: 'run', reason: miss.reason }
+    : { action: 'cached', reason: 'nothing that it reads has changed' };
 }
 
 /** `--list`: the plan and its reasons. */
 export async function listRun(io: Io, settings: RunSettings): Promise<ListedCheck[]> {
-  const { session } = await openSession(locateSite(io, settings), io, settings);
+  const { session } = await openSession(locateSite(io, settings), io, settings, true);
   const checks = selectChecks(session.plan.checks, settings);
   const columnsOf = columnsFor(checks);
-  const listed = checks.map((check) => {
-    const { action, reason } = actionOf(check);
+  const actions = await Promise.all(checks.map(async (check) => ({ check, ...(await actionOf(check, session)) })));
+  const listed = actions.map(({ check, action, reason }) => {
     io.stderr.write(
       `${columnsOf(check)}  ${action.padEnd(6)}  ${reason}${action === 'skip' ? '' : `  ${tagOf(check)}`}\n`,
     );

@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import type { Adapter, Invocation, RunContext } from '../adapters/adapter.ts';
-import type { PlannedCheck } from '../core/plan.ts';
+import type { Outcome, PlannedCheck } from '../core/plan.ts';
 import { isFile } from '../repo/files.ts';
 import { matcher } from '../repo/globs.ts';
 
@@ -22,7 +22,7 @@ function fromCwd(files: readonly string[], check: PlannedCheck): string[] {
 }
 
 /** Narrows a tool that judges each file alone to `changed` and `alsoJudge`, which are from the project root. */
-export function narrowToFiles(
+function narrowToFiles(
   check: PlannedCheck,
   { perFile }: Adapter,
   invocation: Invocation,
@@ -36,6 +36,20 @@ export function narrowToFiles(
   );
   if (files.length === 0) return 'none';
   return files.length > MAX_FILES ? undefined : perFile.args(files.toSorted(), invocation);
+}
+
+/** The edited files and those that had findings: judging them gives the findings of a whole run. */
+export function narrowToEdits(
+  check: PlannedCheck,
+  adapter: Adapter,
+  invocation: Invocation,
+  edited: readonly string[],
+  earlier: Outcome,
+): Narrowed {
+  const hadFindings = earlier.findings.flatMap(({ file }) => file ?? []);
+  if (hadFindings.length < earlier.findings.length) return undefined;
+  const narrowed = narrowToFiles(check, adapter, invocation, edited, hadFindings);
+  return narrowed === 'none' && hadFindings.length > 0 ? undefined : narrowed;
 }
 
 /** What `--changed` leaves of a check. A tool that judges the whole program runs whole. */

@@ -1,6 +1,10 @@
+import { planFor } from '../cache/plans.ts';
+import { ResultCache } from '../cache/results.ts';
+import { Snapshot } from '../cache/snapshot.ts';
 import type { Io } from '../core/io.ts';
+import type { Plan } from '../core/plan.ts';
+import type { GitSummary } from '../core/summary.ts';
 import type { Site } from '../plan/site.ts';
-import { listFiles } from '../repo/list-files.ts';
 import { environments } from '../toolchain/environment.ts';
 import type { RunRequest, RunSettings } from './options.ts';
 import type { Session } from './session.ts';
@@ -22,23 +26,56 @@ async function comparisonFor(
   };
 }
 
-/** Reads the project and plans its checks. */
+/** A reviewer trusts nothing that is stored. */
+async function readAfresh(site: Site, io: Io): Promise<Pick<Session, 'plan' | 'files'>> {
+  const files = await (
+    await import('../repo/list-files.ts')
+  ).listFiles({ cwd: site.root, env: io.env, signal: io.signal });
+  return { plan: await (await import('../plan/build.ts')).buildPlan(site, io, files), files: () => files };
+}
+
+async function readThrough(
+  snapshot: Snapshot,
+  site: Site,
+  io: Io,
+  request: RunRequest,
+): Promise<Pick<Session, 'plan' | 'files'>> {
+  const mayAddOptIns = Boolean(request.only ?? request.include ?? request.all ?? request.refine);
+  // A missing tool may have been installed anywhere since.
+  const isUsable = ({ checks }: Plan): boolean =>
+    request.cache !== false && !checks.some(({ missing, onRequest }) => missing && (mayAddOptIns || !onRequest));
+  return { plan: await planFor(snapshot, site, io, isUsable), files: () => snapshot.tree.files() };
+}
+
+/** Reads the project and plans its checks. A `readOnly` session stores nothing. */
 export async function openSession(
   site: Site,
   io: Io,
   request: RunRequest,
+  readOnly: boolean = false,
 ): Promise<{ session: Session; settings: RunSettings }> {
-  const files = await listFiles({ cwd: site.root, env: io.env, signal: io.signal });
-  const plan = await (await import('../plan/build.ts')).buildPlan(site, io, files);
+  const snapshot = site.isReviewer ? undefined : await Snapshot.take(site, io, readOnly);
+  const { plan, files } = await (snapshot ? readThrough(snapshot, site, io, request) : readAfresh(site, io));
   const settings = { ...request, ...request.refine?.(plan) };
+  const environmentOf = environments(io.env, site);
   const session: Session = {
     io,
     site,
     plan,
-    files: () => files,
-    environmentOf: environments(io.env, site),
-    useCache: settings.cache !== false && !site.isReviewer,
+    files,
+    environmentOf,
+    cache: snapshot && new ResultCache(snapshot, site, environmentOf),
+    useCache: settings.cache !== false && snapshot !== undefined,
     ...(await comparisonFor(site, io, settings, plan.changedBase)),
   };
   return { session, settings };
+}
+
+/** The commit and the state of the work tree, for the summary. Git is asked once for each state of the tree. */
+export async function gitSummaryOf({ site, io, cache, base }: Session): Promise<GitSummary | undefined> {
+  const ask = async (): Promise<GitSummary | null> =>
+    (await (await import('../repo/git-state.ts')).readGitState({ cwd: site.root, env: io.env, signal: io.signal })) ??
+    null;
+  const state = await (cache ? cache.snapshot.memo('git', ask) : ask());
+  return state ? { ...state, base } : undefined;
 }

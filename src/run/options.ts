@@ -24,6 +24,8 @@ export interface RunSettings extends Selection, ReviewerOptions {
 /** Settings, or a way to choose them once the plan is known, as the gate does from `plan.gate`. */
 export interface RunRequest extends RunSettings {
   readonly refine?: (plan: Plan) => RunSettings;
+  /** `false` leaves the baseline file alone. */
+  readonly ratchet?: boolean;
 }
 
 export function describeRun(

@@ -9,7 +9,6 @@ import type { Summary } from '../core/summary.ts';
 import { selectChecks } from '../plan/select.ts';
 import { locateSite, type Site } from '../plan/site.ts';
 import { statOf, writeAtomic } from '../repo/files.ts';
-import { readGitState } from '../repo/git-state.ts';
 import { checksOfLastRun, clearArtifacts, DIGEST_FILE, SUMMARY_FILE } from '../report/artifacts.ts';
 import { renderDigest } from '../report/digest.ts';
 import { describeFailures } from '../report/failures.ts';
@@ -17,7 +16,7 @@ import { showProgress } from '../report/progress.ts';
 import { styleFor } from '../report/style.ts';
 import { exitCodeOf, summarize, verdictLines } from '../report/summary.ts';
 import { exclusively } from './exclusive.ts';
-import { openSession } from './open.ts';
+import { gitSummaryOf, openSession } from './open.ts';
 import { describeRun, type RunRequest, type RunSettings } from './options.ts';
 import { runWaves } from './schedule.ts';
 
@@ -56,7 +55,8 @@ async function runAt(site: Site, io: Io, request: RunRequest): Promise<Completed
   const { plan } = session;
   clearArtifacts(site.outDir, plan.checks);
   const checks = selectChecks(plan.checks, settings);
-  const git = await readGitState({ cwd: site.root, env: io.env, signal: io.signal });
+  // Git answers while the checks run. If it is interrupted, so are they.
+  const git = gitSummaryOf(session).catch(() => undefined);
 
   const ledger = await openLedger(site, io);
   const progress = showProgress(checks, io);
@@ -66,15 +66,21 @@ async function runAt(site: Site, io: Io, request: RunRequest): Promise<Completed
     progress,
     review: (outcome: Outcome) => ledger?.mask(outcome) ?? outcome,
   };
-  const outcomes = await runWaves(checks, session, schedule).finally(() => progress.close());
+  let hints: readonly string[] = [];
+  const outcomes = await runWaves(checks, session, schedule).finally(async () => {
+    progress.close();
+    await git;
+    hints = session.cache?.close(plan.checks.map(({ name }) => name)) ?? [];
+  });
 
   const hasBailed = schedule.bail && outcomes.some(({ status }) => status === 'failed');
   const run = describeRun(settings, site, hasBailed);
-  const debtLines = (await ledger?.close(outcomes, !run.partial && !site.isReviewer && !isCi(io.env))) ?? [];
+  const mayRatchet = request.ratchet !== false && !run.partial && !site.isReviewer && !isCi(io.env);
+  const notes = [...((await ledger?.close(outcomes, mayRatchet)) ?? []), ...hints];
   const summary = summarize(outcomes, {
     plan,
     run,
-    git: git && { ...git, base: session.base },
+    git: await git,
     durationMs: performance.now() - started,
   });
   const summaryText = `${JSON.stringify(summary, null, 2)}\n`;
@@ -86,7 +92,7 @@ async function runAt(site: Site, io: Io, request: RunRequest): Promise<Completed
   const style = styleFor(io.stderr, io.env);
   io.stderr.write(
     describeFailures(outcomes, outDir, style) +
-      (debtLines.length > 0 ? `\n${debtLines.join('\n')}\n` : '') +
+      (notes.length > 0 ? `\n${notes.join('\n')}\n` : '') +
       verdictLines(summary, settings.strict, style) +
       (digest ? `\n${digest}` : ''),
   );

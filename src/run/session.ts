@@ -1,3 +1,4 @@
+import type { ResultCache } from '../cache/results.ts';
 import type { Io } from '../core/io.ts';
 import type { Plan, PlannedCheck } from '../core/plan.ts';
 import type { Site } from '../plan/site.ts';
@@ -14,6 +15,8 @@ export interface Session {
   readonly base: Base | undefined;
   /** Under `--changed`: what differs from the base, from the project root. */
   readonly changed: readonly string[] | undefined;
-  /** Without it, tools start from no state of their own either. */
+  /** Absent for a reviewer. */
+  readonly cache: ResultCache | undefined;
+  /** Off under `--no-cache`, when tools start from no state of their own either. */
   readonly useCache: boolean;
 }

@@ -77,6 +77,16 @@ export function usersPath(env: Env, { root, staticOnly }: Location): string[] {
   );
 }
 
+/** The variables that are the same whichever launcher, terminal or agent started us. `PATH` is not among them. */
+export function lastingVariables(env: Env): [string, string | undefined][] {
+  const isLasting = (name: string): boolean =>
+    !OURS.test(name) && !INCIDENTAL.test(name) && name !== 'PATH' && name !== 'NODE_PATH';
+  return Object.keys(env)
+    .filter(isLasting)
+    .toSorted()
+    .map((name) => [name, env[name]]);
+}
+
 function isDeclared(name: string, declared: readonly string[]): boolean {
   return declared.some((entry) => (entry.endsWith('*') ? name.startsWith(entry.slice(0, -1)) : name === entry));
 }

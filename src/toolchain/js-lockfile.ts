@@ -31,12 +31,15 @@ function fromPackage(tool: ToolSpec, link: string): ResolvedTool | undefined {
   const packageDir = fs.realpathSync(link);
   const program = tool.native?.(packageDir) ?? path.join(packageDir, entry);
   if (!isFile(program)) return undefined;
+  const store = /^.*\/node_modules\/\.pnpm(?=\/)/.exec(packageDir)?.[0];
   const version = stringAt(manifest, 'version');
   return {
     bin: tool.bin,
     command: isNodeScript(program) ? [process.execPath, program] : [program],
     pinSource: 'js-lockfile',
     evidence: [path.join(link, 'package.json')],
+    // pnpm's shim lets a tool find the plugins that are hoisted in its store.
+    env: store === undefined ? undefined : { NODE_PATH: `${store}/node_modules` },
     ...(version === undefined ? {} : { version }),
   };
 }

@@ -10,10 +10,5 @@ export const links: Adapter = {
   // With nothing to read it would pass, and hide that a run verified nothing.
   unavailable: ({ files }) => (files.some((file) => /\.(md|markdown)$/i.test(file)) ? undefined : 'no Markdown files'),
   baseline: true,
-  reads: {
-    kind: 'analyser',
-    only: ['**/*.{[mM][dD],markdown}'],
-    ignored: ['**/*.{[mM][dD],markdown}'],
-    namesOfIgnored: true,
-  },
+  reads: { kind: 'analyser', only: ['**/*.{[mM][dD],markdown}'] },
 };

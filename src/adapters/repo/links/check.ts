@@ -5,7 +5,7 @@ import { unescape } from 'node:querystring';
 import type { Finding } from '../../../core/finding.ts';
 import { RUNTIME_DIR } from '../../../core/names.ts';
 import { suggestion } from '../../../core/suggest.ts';
-import { isDirectory, isFile, isInside, statOf } from '../../../repo/files.ts';
+import { ancestorsOf, isDirectory, isFile, isInside, statOf } from '../../../repo/files.ts';
 import { pathMatcher } from '../../../repo/globs.ts';
 import { findGitRoot } from '../../../repo/root.ts';
 import type { RunContext } from '../../adapter.ts';
@@ -50,6 +50,7 @@ function chosenFiles({ files, args, cwd }: RunContext): string[] {
 export async function findBrokenLinks(context: RunContext): Promise<Finding[]> {
   const top = findGitRoot(context.root) ?? context.root;
   const exists = existence(top);
+  const listed = new Set(context.files.flatMap((file) => ancestorsOf(path.join(context.cwd, file))));
   const documents = new Documents(context.stateDir);
 
   async function problemWith({ url }: Link, from: string): Promise<Problem | undefined> {
@@ -68,6 +69,7 @@ export async function findBrokenLinks(context: RunContext): Promise<Finding[]> {
       )
     )
       return undefined;
+    for (const place of places) if (!listed.has(place)) context.dependsOn(place);
     const target = places.find((place) => (isInside(top, place) ? exists(place) : statOf(place)));
     if (target === undefined) return { rule: 'missing-file', message: `${url} does not exist` };
 
