@@ -1,0 +1,53 @@
+import type { Io, IoOptions } from '../core/io.ts';
+import { plural } from '../core/text.ts';
+import { describeWeakenings, type Weakening } from '../guard/weakening.ts';
+import { findRoot } from '../repo/root.ts';
+import { type Command, JSON_FLAG } from './command.ts';
+import { type CommandResult, invoke } from './invoke.ts';
+
+export interface GuardOptions extends IoOptions {
+  /** The tree is compared with where `HEAD` left this ref. The default is the default branch. */
+  readonly base?: string;
+  readonly json?: boolean;
+}
+
+export type GuardResult = CommandResult<{ readonly weakenings: readonly Weakening[] }>;
+
+const SHOWN = 200;
+
+async function report(weakenings: readonly Weakening[], since: string, root: string, io: Io): Promise<void> {
+  if (weakenings.length === 0) {
+    io.stderr.write(`Nothing weakens the check since ${since}.\n`);
+    return;
+  }
+  const { annotationLines, isGitHubActions, withoutCommands } = await import('../report/github.ts');
+  const verdict = `${plural(weakenings.length, 'change weakens', 'changes weaken')} the check since ${since}. Undo each, or have a reviewer accept it.`;
+  io.stderr.write(withoutCommands(`${describeWeakenings(weakenings, SHOWN)}\n\n${verdict}\n`));
+  if (!isGitHubActions(io.env)) return;
+  const annotations = weakenings.map(({ kind, file, line, message }) => ({ level: 'error' as const, title: `guard: ${kind}`, file, line, message }));
+  io.stderr.write(annotationLines(annotations, root));
+}
+
+/** Lists what makes the check easier to pass than it was at the base: exit 1 when anything does. */
+export function runGuard(options: GuardOptions = {}): Promise<GuardResult> {
+  return invoke(options, async (io) => {
+    const [{ findBase }, { findWeakenings }] = await Promise.all([import('../repo/changes.ts'), import('../guard/guard.ts')]);
+    const context = { cwd: findRoot(io.cwd), env: io.env, signal: io.signal };
+    const base = await findBase(context, options.base ?? (io.env['CHECKRIDE_BASE'] || undefined));
+    const weakenings = await findWeakenings(context, { tree: base.sha });
+    await report(weakenings, `${base.ref} (${base.sha.slice(0, 7)})`, context.cwd, io);
+    if (options.json) io.stdout.write(`${JSON.stringify({ ok: weakenings.length === 0, base, weakenings }, null, 2)}\n`);
+    return { exitCode: weakenings.length === 0 ? 0 : 1, weakenings };
+  });
+}
+
+export const command: Command<GuardOptions> = {
+  about:
+    'List what weakens the check since a base: baseline growth, checks or rules turned off, lower thresholds,\nnew suppressions, lost tests, removed hooks. Exit 1 when there is any.',
+  example: 'checkride guard --base origin/main',
+  flags: {
+    base: { type: 'string', value: 'ref', help: 'Compare with where HEAD left this ref (CHECKRIDE_BASE)' },
+    json: JSON_FLAG,
+  },
+  run: runGuard,
+};

@@ -1,0 +1,21 @@
+import { compareBaselines } from '../baseline/compare.ts';
+import { NO_BASELINE } from '../baseline/entry.ts';
+import { usableBaseline } from '../baseline/store.ts';
+import { BASELINE_FILE } from '../core/names.ts';
+import type { GitContext } from '../repo/git.ts';
+import type { CheckChanges } from './checks/compare.ts';
+import type { Delta } from './delta.ts';
+import type { Weakening } from './weakening.ts';
+
+/** New entries. Those of a check that did not run before are its first adoption. */
+export async function baselineGrowth(context: GitContext, delta: Delta, { checks }: CheckChanges): Promise<Weakening[]> {
+  await Promise.all([delta.before.load([BASELINE_FILE]), delta.after.load([BASELINE_FILE])]);
+  const before = (await usableBaseline(delta.before.text(BASELINE_FILE))) ?? NO_BASELINE;
+  const after = (await usableBaseline(delta.after.text(BASELINE_FILE))) ?? NO_BASELINE;
+  const newNames = new Map(checks.pairs.map(([was, now]) => [was.name, now.name]));
+  const renamed = new Map([...before].map(([name, entries]) => [newNames.get(name) ?? name, entries]));
+  const { added } = await compareBaselines(context, renamed, after);
+  return added
+    .filter(({ check }) => !checks.added.some(({ name }) => name === check))
+    .map(({ check, key }) => ({ kind: 'baseline', file: BASELINE_FILE, message: `new entry for ${check}: ${key}` }));
+}

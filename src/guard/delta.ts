@@ -1,0 +1,80 @@
+import path from 'node:path';
+
+import { Pairing } from './pairing.ts';
+import { familiesOf } from './settings/families.ts';
+import type { Snapshot } from './snapshot.ts';
+import { syntaxOf } from './source/syntax.ts';
+
+/** Two moments of a project. The text of each changed source or config file is loaded on both sides. */
+export interface Delta {
+  readonly before: Snapshot;
+  readonly after: Snapshot;
+  /** Added, edited or deleted. */
+  readonly changed: ReadonlySet<string>;
+  /** The new path of each renamed file, by its old one. */
+  readonly renames: ReadonlyMap<string, string>;
+  /** Where a path of the earlier moment is now. It may be a directory, or a glob under one. */
+  moved(file: string): string;
+  /** Whether a directory held any file. */
+  existed(directory: string): boolean;
+  exists(directory: string): boolean;
+}
+
+export function directoriesAbove(file: string): string[] {
+  const parent = path.posix.dirname(file);
+  return parent === '.' || parent === '/' ? ['.'] : [parent, ...directoriesAbove(parent)];
+}
+
+function directoryTest({ files }: Snapshot): (directory: string) => boolean {
+  let directories: Set<string> | undefined;
+  return (directory) => (directories ??= new Set([...files].flatMap(directoriesAbove))).has(directory);
+}
+
+function findRenames(before: Snapshot, after: Snapshot, changed: readonly string[]): Map<string, string> {
+  const textOf = (file: string): string => before.text(file) ?? after.text(file) ?? '';
+  const { pairs } = new Pairing(
+    changed.filter((file) => !after.files.has(file)),
+    changed.filter((file) => !before.files.has(file)),
+  )
+    .by((file) => `${path.posix.basename(file)}/${textOf(file)}`)
+    .by((file) => textOf(file) || undefined)
+    .byLikeness(textOf, 0.6);
+  return new Map(pairs);
+}
+
+/** A directory moved when it is gone, and a file from it is now at the same place under another. */
+function directoryMoves(renames: ReadonlyMap<string, string>, exists: Delta['exists']): Map<string, string> {
+  const moves = new Map<string, string>();
+  for (const [from, to] of renames) {
+    for (const directory of directoriesAbove(from).filter((each) => !exists(each))) {
+      const rest = from.slice(directory.length);
+      if (to.endsWith(rest)) moves.set(directory, to.slice(0, -rest.length));
+    }
+  }
+  return moves;
+}
+
+/** `candidates` holds every file that may differ. */
+export async function deltaBetween(before: Snapshot, after: Snapshot, candidates: readonly string[]): Promise<Delta> {
+  const readable = candidates.filter((file) => syntaxOf(file) !== undefined || familiesOf(file).length > 0);
+  await Promise.all([before.load(readable), after.load(readable)]);
+  const changed = candidates.filter((file) => {
+    const isKnown = before.files.has(file) || after.files.has(file);
+    return isKnown && (before.text(file) === undefined || before.text(file) !== after.text(file));
+  });
+  const exists = directoryTest(after);
+  const renames = findRenames(before, after, changed);
+  const moves = new Map([...renames, ...directoryMoves(renames, exists)]);
+  return {
+    before,
+    after,
+    changed: new Set(changed),
+    renames,
+    existed: directoryTest(before),
+    exists,
+    moved(file) {
+      const from = [file, ...directoriesAbove(file)].find((each) => moves.has(each));
+      return from === undefined ? file : `${moves.get(from)}${file.slice(from.length)}`;
+    },
+  };
+}

@@ -1,0 +1,93 @@
+import path from 'node:path';
+
+import { BASELINE_FILE, CONFIG_FILE, RUNTIME_DIR } from '../core/names.ts';
+import { compareText } from '../core/text.ts';
+import { changesSince } from '../repo/changes.ts';
+import { git, type GitContext, nulSeparated } from '../repo/git.ts';
+import { type Delta, deltaBetween } from './delta.ts';
+import { Pairing } from './pairing.ts';
+import { familiesOf } from './settings/families.ts';
+import { type Snapshot, treeSnapshot, withEdits, workTreeSnapshot } from './snapshot.ts';
+import { sourceWeakenings } from './source/compare.ts';
+import type { Weakening } from './weakening.ts';
+
+/** The earlier moment that the work tree is compared with. */
+export interface Start {
+  /** A commit or a tree. */
+  readonly tree: string;
+  /** Files that differed from `tree` at that moment, by their path from the root; `undefined` for one that was absent. */
+  readonly edits?: ReadonlyMap<string, string | undefined>;
+  /** The commit that was `HEAD`, and `Date.now()`. With both, what was merged in since then is left out. */
+  readonly head?: string | undefined;
+  readonly time?: number;
+}
+
+async function hadCheckride(snapshot: Snapshot): Promise<boolean> {
+  await snapshot.load(['package.json']);
+  const isOurs = (file: string): boolean => file === CONFIG_FILE || file === BASELINE_FILE || file.startsWith(`${RUNTIME_DIR}/`);
+  return [...snapshot.files].some(isOurs) || /"checkride"\s*:/.test(snapshot.text('package.json') ?? '');
+}
+
+/** Most changes only edit source files, and then the parsers of configs are never loaded. */
+function touchesSetUp({ changed, after }: Delta): boolean {
+  const isSetUp = (file: string): boolean =>
+    /\.(jsonc?|ya?ml|toml)$|^AGENTS\.md$|^\.checkride\//.test(file) || path.posix.basename(file).startsWith('.') || familiesOf(file).length > 0;
+  return [...changed].some((file) => isSetUp(file) || !after.files.has(file));
+}
+
+async function setUpWeakenings(context: GitContext, delta: Delta): Promise<Weakening[]> {
+  const [{ compareChecks }, { settingWeakenings }, { enforcementWeakenings }] = await Promise.all([
+    import('./checks/compare.ts'),
+    import('./settings/compare.ts'),
+    import('./enforcement.ts'),
+  ]);
+  const isFirstAdoption = !(await hadCheckride(delta.before));
+  if (isFirstAdoption && (await hadCheckride(delta.after))) {
+    return settingWeakenings(delta, { isNew: () => true, isDropped: () => false });
+  }
+  const changes = await compareChecks(delta);
+  const { added, gone, pairs } = changes.checks;
+  const uses = (checks: typeof added, tool: string): boolean => checks.some(({ adapter }) => adapter?.name.startsWith(tool));
+  const isKept = (tool: string): boolean => uses(pairs.map(([was]) => was), tool);
+  const settings = await settingWeakenings(delta, {
+    isNew: (tool) => uses(added, tool) && !isKept(tool),
+    isDropped: (tool) => uses(gone, tool) && !isKept(tool),
+  });
+  const growth = delta.changed.has(BASELINE_FILE) ? await (await import('./baseline.ts')).baselineGrowth(context, delta, changes) : [];
+  return [...growth, ...changes.weakenings, ...settings, ...(await enforcementWeakenings(delta))];
+}
+
+async function weakeningsIn(context: GitContext, delta: Delta): Promise<Weakening[]> {
+  return [...(touchesSetUp(delta) ? await setUpWeakenings(context, delta) : []), ...(await sourceWeakenings(delta))];
+}
+
+async function betweenCommits(context: GitContext, from: string, to: string): Promise<Weakening[]> {
+  const [before, after, names] = await Promise.all([
+    treeSnapshot(context, from),
+    treeSnapshot(context, to),
+    git(context, 'diff-tree', '-r', '-z', '--name-only', '--relative', from, to),
+  ]);
+  return weakeningsIn(context, await deltaBetween(before, after, nulSeparated(names)));
+}
+
+async function withoutMerged(context: GitContext, found: Weakening[], { head, time }: Start): Promise<Weakening[]> {
+  if (found.length === 0 || head === undefined || time === undefined) return found;
+  const merged = await (await import('./merged.ts')).mergedSince(context, head, time);
+  const theirs = await Promise.all(merged.map(({ from, to }) => betweenCommits(context, from, to)));
+  return new Pairing(theirs.flat(), found).by(({ file, message }) => `${file} ${message}`).added;
+}
+
+/** Every way in which the work tree is easier to pass than the project was at `start`. `cwd` is the project root. */
+export async function findWeakenings(context: GitContext, start: Start): Promise<Weakening[]> {
+  const { tree, edits = new Map() } = start;
+  const [committed, after, changes] = await Promise.all([
+    treeSnapshot(context, tree),
+    workTreeSnapshot(context),
+    changesSince(context, tree),
+  ]);
+  const candidates = new Set([...changes.map(({ file }) => file), ...edits.keys()]);
+  const delta = await deltaBetween(withEdits(committed, edits), after, [...candidates]);
+  const found = await withoutMerged(context, await weakeningsIn(context, delta), start);
+  const rank = ({ kind }: Weakening): number => Number(kind !== 'baseline');
+  return found.toSorted((a, b) => rank(a) - rank(b) || compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0));
+}

@@ -1,0 +1,41 @@
+import { splitLines } from '../core/text.ts';
+import { type GitContext, resolveCommit, tryGit } from '../repo/git.ts';
+
+/** Other people's work that has come into this branch. */
+export interface Merged {
+  /** Where it left the history that was here already. */
+  readonly from: string;
+  readonly to: string;
+}
+
+/** Past this many lines of history, the rest count as the turn's own work. */
+const MAX_TIPS = 8;
+
+/** The reflog's words for a commit that was made here. */
+const MADE_HERE = /^(\w+) (?:commit|revert|cherry-pick|am|.*: Merge made|.*\((?:pick|reword|squash|fixup|continue)\))/;
+
+async function linesOf(context: GitContext, ...args: string[]): Promise<string[]> {
+  return splitLines((await tryGit(context, ...args)) ?? '').filter(Boolean);
+}
+
+/** What was merged, pulled, checked out or rebased onto since `time`, when `head` was current. */
+export async function mergedSince(context: GitContext, head: string, time: number): Promise<Merged[]> {
+  const pending = await resolveCommit(context, 'MERGE_HEAD');
+  const range = ['HEAD', ...(pending === undefined ? [] : [pending]), `^${head}`];
+  const commits = (await linesOf(context, 'rev-list', '--timestamp', '--parents', ...range, '--')).map((line) => {
+    const [seconds = '', id = '', ...parents] = line.split(' ');
+    return { id, parents, isEarlier: Number(seconds) < Math.floor(time / 1000) };
+  });
+  if (commits.length === 0) return [];
+
+  const [unpublished, reflog] = await Promise.all([
+    linesOf(context, 'rev-list', ...range, '--not', '--remotes', '--'),
+    linesOf(context, 'reflog', '--max-count=1000', '--format=%H %gs'),
+  ]);
+  const own = new Set([...unpublished, ...reflog.flatMap((line) => MADE_HERE.exec(line)?.[1] ?? [])]);
+  const foreign = commits.filter(({ id, isEarlier }) => isEarlier || (reflog.length > 0 && !own.has(id)));
+  const covered = new Set(foreign.flatMap(({ parents }) => parents));
+  const tips = foreign.filter(({ id }) => !covered.has(id)).slice(0, MAX_TIPS);
+  const forks = await Promise.all(tips.map(({ id }) => linesOf(context, 'merge-base', head, id)));
+  return tips.map(({ id }, index) => ({ from: forks[index]?.[0] ?? head, to: id }));
+}

@@ -1,0 +1,114 @@
+import path from 'node:path';
+
+import type { Delta } from '../delta.ts';
+import { followMoves, lostFile, type Place } from '../globs.ts';
+import type { Snapshot } from '../snapshot.ts';
+import type { Weakening } from '../weakening.ts';
+import { type Family, familiesOf, sectionIn } from './families.ts';
+import type { Setting } from './flatten.ts';
+import { judge } from './judge.ts';
+import { readSettings, settingId } from './read.ts';
+
+/** The files that make up one config of one tool, at the two moments. */
+interface Config {
+  readonly family: Family;
+  readonly before: string[];
+  readonly after: string[];
+}
+
+/** What tells apart the tools that the change starts or stops using. Their configs are no weakening. */
+export interface ToolChanges {
+  isNew(tool: string): boolean;
+  isDropped(tool: string): boolean;
+}
+
+function configsIn(delta: Delta): Config[] {
+  const configs = new Map<string, Config>();
+  const add = (side: 'before' | 'after', file: string, now: string): void => {
+    for (const family of familiesOf(file)) {
+      const id = `${family.tool} ${family.standalone ? now : path.posix.dirname(now)}`;
+      const config = configs.get(id) ?? { family, before: [], after: [] };
+      configs.set(id, config);
+      config[side].push(file);
+    }
+  };
+  for (const file of delta.before.files) add('before', file, delta.moved(file));
+  for (const file of delta.after.files) add('after', file, file);
+  return [...configs.values()];
+}
+
+async function settingsOf(snapshot: Snapshot, family: Family, files: readonly string[]): Promise<Setting[] | undefined> {
+  const each = await Promise.all(files.map((file) => readSettings(snapshot, family, file)));
+  return each.every((settings) => settings !== undefined) ? each.flat() : undefined;
+}
+
+function editsBetween(before: readonly Setting[], after: readonly Setting[], { family }: Config, place: Place, delta: Delta): Weakening[] {
+  const follow = (text: string): string => followMoves(text, place, delta);
+  const moved = before.map(({ key, scope, value, file }) => ({
+    // Some tables are keyed by a file.
+    key: key.replace(/(?<=ignores?\.|Threshold\.|thresholds\.|workspaces\.).*\/[^.]*(\.[a-z]{1,4}\b)?/, follow),
+    scope: follow(scope),
+    value: typeof value === 'string' ? follow(value) : value,
+    file: delta.moved(file),
+  }));
+  const [was, now] = [Map.groupBy(moved, settingId), Map.groupBy(after, settingId)];
+  const isNewRule = ({ key, scope }: Setting): boolean => {
+    const rule = /^(.*\brules\.[^.]+)\./.exec(key)?.[1];
+    const isKnown = moved.some((setting) => setting.key.endsWith(`${rule?.replace(/.*\brules\./, 'rules.')}`));
+    return now.has(`${rule}\0${scope}`) && !isKnown;
+  };
+  return [...new Set([...was.keys(), ...now.keys()])].flatMap((id) => {
+    const [old = [], current = []] = [was.get(id), now.get(id)].map((settings) => settings?.map(({ value }) => value));
+    const setting = now.get(id)?.at(-1) ?? was.get(id)?.at(-1);
+    if (!setting || JSON.stringify(old) === JSON.stringify(current)) return [];
+    const { key, scope, file } = setting;
+    const name = `${key === '' ? 'the list of configs' : key}${scope && ` (for ${scope})`}`;
+    return judge({
+      key,
+      before: old,
+      after: current,
+      family,
+      isNewRule: old.length === 0 && isNewRule(setting),
+      lostFile: (from, to) => lostFile(from, to, place, delta),
+    }).map(({ kind, change }) => ({ kind, file, message: `${name} ${change}` }));
+  });
+}
+
+async function compareConfig(config: Config, delta: Delta, tools: ToolChanges): Promise<Weakening[]> {
+  const { family } = config;
+  const [oldFile, newFile] = [config.before[0], config.after[0]];
+  const was = path.posix.dirname(oldFile ?? newFile ?? '');
+  const now = path.posix.dirname(newFile ?? delta.moved(oldFile ?? ''));
+  if (!oldFile && (family.standalone || !delta.existed(now))) return [];
+  const isRuleFile = family.tool === 'ast-grep' && family.standalone === true;
+  if (!newFile && !delta.exists(now) && !isRuleFile) return [];
+  const [before, after] = await Promise.all([
+    settingsOf(delta.before, family, config.before),
+    settingsOf(delta.after, family, config.after),
+  ]);
+  if (!before || !after || (before.length === 0 && tools.isNew(family.tool))) return [];
+  if (isRuleFile && !before.some(({ key }) => key.startsWith('rule.'))) return [];
+  if (after.length === 0 && tools.isDropped(family.tool)) return [];
+  const edits = editsBetween(before, after, config, { was, now }, delta);
+  const deleted = config.before.find((file) => !sectionIn(family, file));
+  if (newFile || !deleted || edits.length === 0) return edits;
+  return [{ kind: 'rule', file: deleted, message: `the ${family.tool} ${isRuleFile ? 'rule' : 'config'} was deleted` }];
+}
+
+/** What the change does to the tools' own configs. */
+export async function settingWeakenings(delta: Delta, tools: ToolChanges): Promise<Weakening[]> {
+  const changed = [...delta.changed];
+  // A config may inherit from a data file of any name.
+  const mayBeInherited = changed.some((file) => /\.(jsonc?|ya?ml|toml)$/.test(file));
+  if (!mayBeInherited && !changed.some((file) => familiesOf(file).length > 0)) return [];
+  const isAffected = (file: string): boolean => delta.changed.has(file) || (mayBeInherited && /\.(jsonc?|ya?ml|toml)$/.test(file));
+  const configs = configsIn(delta).filter(({ before, after }) => [...before, ...after].some(isAffected));
+  await Promise.all([
+    delta.before.load(configs.flatMap(({ before }) => before)),
+    delta.after.load(configs.flatMap(({ after }) => after)),
+  ]);
+  const found: Weakening[] = [];
+  // oxlint-disable-next-line no-await-in-loop -- one at a time, so that a base which many share is fetched once
+  for (const config of configs) found.push(...(await compareConfig(config, delta, tools)));
+  return [...new Map(found.map((weakening) => [JSON.stringify(weakening), weakening])).values()];
+}

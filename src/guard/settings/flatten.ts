@@ -1,0 +1,59 @@
+import { UserError } from '../../core/errors.ts';
+import { isRecord, stringsIn } from '../../core/unknown.ts';
+
+export type Value = string | number | boolean;
+
+/** One value of a config, or one item of a list in it. */
+export interface Setting {
+  /** The dotted keys that lead to it. */
+  readonly key: string;
+  /** The files or modules that an override limits it to; empty for all. */
+  readonly scope: string;
+  readonly value: Value;
+  /** The config file that holds it. */
+  readonly file: string;
+}
+
+const MAX_SETTINGS = 200_000;
+
+/** The keys by which an item of a list of overrides says where it applies. */
+const SCOPE_KEYS = ['files', 'includes', 'filename', 'module', 'path', 'from', 'name'];
+
+/** A rule is its level alone, or `[level, …options]`, or `{ level, …options }`. All come out alike. */
+function asRule(key: string, value: unknown): [key: string, value: unknown][] | undefined {
+  if (!/(^|\.)(rules|lints)\./.test(key)) return undefined;
+  if (isRecord(value) && 'level' in value) {
+    const { level, priority: _, ...options } = value;
+    return [
+      [key, level],
+      [key, options],
+    ];
+  }
+  if (!Array.isArray(value) || !/^([012]|off|warn|error|allow|deny)$/.test(String(value[0]))) return undefined;
+  return value.map((item, index) => [index > 0 && !isRecord(item) ? `${key}.${typeof item === 'number' ? 'max' : 'mode'}` : key, item]);
+}
+
+export function flatten(document: unknown, file: string): Setting[] {
+  const settings: Setting[] = [];
+  const visitItem = (item: unknown, key: string, scope: string): void => {
+    const scopeKey = isRecord(item) && Object.keys(item).length > 1 && SCOPE_KEYS.find((name) => name in item);
+    const isOverride = key !== '' || /\.[cm]?[jt]s$/.test(file);
+    if (!isRecord(item) || !scopeKey || !isOverride || (key === '' && scopeKey === 'name')) return visit(item, key, scope);
+    const { [scopeKey]: where, ...rest } = item;
+    // One copy for each glob, so that a wider override adds settings and a narrower one drops them.
+    for (const glob of stringsIn(where)) visit(rest, key, glob);
+  };
+  const visit = (value: unknown, key: string, scope: string): void => {
+    const rule = asRule(key, value);
+    if (rule) for (const [partKey, part] of rule) visit(part, partKey, scope);
+    else if (Array.isArray(value)) for (const item of value) visitItem(item, key, scope);
+    else if (isRecord(value)) {
+      for (const [name, inner] of Object.entries(value)) visit(inner, key === '' ? name : `${key}.${name}`, scope);
+    } else if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') {
+      if (settings.push({ key, scope, value, file }) <= MAX_SETTINGS) return;
+      throw new UserError(`${file} holds more than ${MAX_SETTINGS} settings, which is the limit. Make it smaller.`);
+    }
+  };
+  visit(document, '', '');
+  return settings;
+}

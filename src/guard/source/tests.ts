@@ -1,0 +1,111 @@
+import type { Lexed } from './lex.ts';
+import type { Syntax } from './syntax.ts';
+
+export interface TestCase {
+  readonly name: string;
+  readonly offset: number;
+  readonly body: string;
+  /** What keeps it, or the tests around it, from counting. */
+  readonly state: 'runs' | 'skipped' | 'focused' | 'empty';
+}
+
+interface Source extends Lexed {
+  readonly text: string;
+}
+
+interface Dialect {
+  /** The files in which the runner looks for tests. */
+  readonly files: RegExp;
+  /** Matches in the blanked code up to the start of the body. It has a group `name`. */
+  readonly header: RegExp;
+  readonly bodyEnd: (code: string, start: number, header: RegExpExecArray) => number;
+  /** Matches a skipped test's blanked header and body. */
+  readonly skip?: RegExp;
+  /** Whether what surrounds the test skips it. */
+  readonly skipsAround?: (source: Source, header: RegExpExecArray) => boolean;
+}
+
+function closingBrace(code: string, start: number): number {
+  let depth = 1;
+  for (let index = start; index < code.length; index += 1) {
+    if (code[index] === '{') depth += 1;
+    else if (code[index] === '}' && (depth -= 1) === 0) return index;
+  }
+  return code.length;
+}
+
+function dedent(code: string, start: number, { groups }: RegExpExecArray): number {
+  const next = new RegExp(String.raw`\n[ \t]{0,${groups?.['indent']?.length ?? 0}}[^\s")\]}]`, 'g');
+  next.lastIndex = start;
+  return next.exec(code)?.index ?? code.length;
+}
+
+const PYTHON_SKIP = String.raw`\b(?:skip(?:if|If|Unless|Test)?|xfail|expectedFailure|SkipTest)\b`;
+const PYTHON_DECORATORS = String.raw`(?:[ \t]*@.*\n(?:[ \t]*(?![ \t@]|(?:async )?def |class ).*\n)*?)*`;
+
+function pythonSkipsAround({ code }: Source, { index, groups }: RegExpExecArray): boolean {
+  if (new RegExp(String.raw`^(?:pytestmark\s*=\s*(?:\[[^\]]*?|.*?)|pytest\.)${PYTHON_SKIP}`, 'm').test(code)) return true;
+  const classStart = groups?.['indent'] ? code.lastIndexOf('\nclass ', index) : -1;
+  if (classStart === -1) return false;
+  const decorators = code.slice(code.lastIndexOf('\n\n', classStart) + 1, classStart);
+  return new RegExp(`^@.*${PYTHON_SKIP}`, 'm').test(decorators);
+}
+
+/** A constraint that names a tag of the project's own keeps the file out of a plain `go test`. */
+function goSkipsAround({ comments }: Source): boolean {
+  const platform = /^(go1\.\d+|unix|linux|darwin|windows|\w+bsd|cgo|amd64|arm64)$/;
+  const constraint = comments.find(({ text }) => text.startsWith('go:build '))?.text.slice('go:build '.length);
+  return constraint?.match(/(?<![!\w.])[\w.]+/g)?.some((tag) => !platform.test(tag)) ?? false;
+}
+
+const RUST_NEVER = String.raw`cfg\s*\(\s*(?:any\s*\(\s*\)|false|FALSE|not\s*\(\s*test\s*\))\s*\)`;
+
+const DIALECTS: Readonly<Partial<Record<Syntax, Dialect>>> = {
+  go: {
+    files: /(^|\/)[^_./][^/]*_test\.go$/,
+    header: /^func\s+(?:\([^)]*\)\s*)?(?<name>(?:Test(?!Main\b)|Fuzz|Example)(?![a-z])[\p{L}\w]*)\s*\([^)]*\)\s*\{/dgmu,
+    bodyEnd: closingBrace,
+    skip: /\.Skip(?:f|Now)?\(/,
+    skipsAround: goSkipsAround,
+  },
+  rust: {
+    files: /\.rs$/,
+    header:
+      /(?=(?:#\[[^\]]*\]\s*)*?#\[(?:\w+::)*(?:test|rstest|test_case)\b)(?:#\[[^\]]*\]\s*)+(?:pub\s+)?(?:async\s+)?fn\s+(?<name>[\p{L}\w]+)[^{;]*\{/dgu,
+    bodyEnd: closingBrace,
+    skip: new RegExp(String.raw`#\[(?:cfg_attr\([^\]]*)?\bignore\b|#\[${RUST_NEVER}`),
+    skipsAround: ({ code }) => new RegExp(String.raw`#(?:!\[${RUST_NEVER}|\[${RUST_NEVER}\]\s*mod\b)`).test(code),
+  },
+  python: {
+    files: /(^|\/)(test_?[^/]*|[^/]*_test)\.py$/,
+    header: new RegExp(
+      String.raw`^${PYTHON_DECORATORS}(?<indent>[ \t]*)(?:async )?def (?<name>test[\p{L}\w]*)\s*\([^]*?\)[^:\n]*:`,
+      'dgmu',
+    ),
+    bodyEnd: dedent,
+    skip: new RegExp(String.raw`(?:@|\b(?:pytest|mark|self|unittest)\.)${PYTHON_SKIP}`),
+    skipsAround: pythonSkipsAround,
+  },
+  shell: { files: /\.bats$/, header: /^[ \t]*@test\s+(?<name>"+)\s*\{/dgm, bodyEnd: closingBrace, skip: /^\s*skip\b/m },
+  hcl: { files: /\.(tf|tofu)test\.hcl$/, header: /^run\s+(?<name>"+)\s*\{/dgm, bodyEnd: closingBrace },
+};
+
+/** The tests in a file of any language but JavaScript. */
+export function testsIn(file: string, syntax: Syntax, source: Source): TestCase[] {
+  const dialect = DIALECTS[syntax];
+  if (!dialect?.files.test(file)) return [];
+  const { text, code } = source;
+  return [...code.matchAll(dialect.header)].map((header) => {
+    const [offset, nameEnd] = header.indices?.groups?.['name'] ?? [header.index, header.index];
+    const start = header.index + header[0].length;
+    const end = dialect.bodyEnd(code, start, header);
+    const isSkipped = dialect.skip?.test(code.slice(header.index, end)) || dialect.skipsAround?.(source, header);
+    const isEmpty = /^[\s"]*(pass|\.\.\.|return;?|true|:)?\s*$/.test(code.slice(start, end).trim());
+    return {
+      name: text.slice(offset, nameEnd).replaceAll(/^["']|["']$/g, ''),
+      offset,
+      body: text.slice(start, end),
+      state: isSkipped ? 'skipped' : isEmpty ? 'empty' : 'runs',
+    };
+  });
+}
