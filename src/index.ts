@@ -27,6 +27,8 @@ export { type HooksOptions, type HooksResult, runHooksAdd, runHooksRemove } from
 export type { HarnessName, HookName } from './hooks/names.ts';
 
 // CI
+export { type GuardOptions, type GuardResult, runGuard } from './commands/guard.ts';
+export type { Weakening, WeakeningKind } from './guard/weakening.ts';
 
 // growing
 

@@ -42,6 +42,7 @@ export const CHECKRIDE: Program = {
     protect: { load: () => import('../commands/protect.ts') },
 
     // CI
+    guard: { summary: 'List what weakens the check since a base', load: () => import('../commands/guard.ts') },
 
     // growing
   },

@@ -24,19 +24,29 @@ async function report(weakenings: readonly Weakening[], since: string, root: str
   const verdict = `${plural(weakenings.length, 'change weakens', 'changes weaken')} the check since ${since}. Undo each, or have a reviewer accept it.`;
   io.stderr.write(withoutCommands(`${describeWeakenings(weakenings, SHOWN)}\n\n${verdict}\n`));
   if (!isGitHubActions(io.env)) return;
-  const annotations = weakenings.map(({ kind, file, line, message }) => ({ level: 'error' as const, title: `guard: ${kind}`, file, line, message }));
+  const annotations = weakenings.map(({ kind, file, line, message }) => ({
+    level: 'error' as const,
+    title: `guard: ${kind}`,
+    file,
+    line,
+    message,
+  }));
   io.stderr.write(annotationLines(annotations, root));
 }
 
 /** Lists what makes the check easier to pass than it was at the base: exit 1 when anything does. */
 export function runGuard(options: GuardOptions = {}): Promise<GuardResult> {
   return invoke(options, async (io) => {
-    const [{ findBase }, { findWeakenings }] = await Promise.all([import('../repo/changes.ts'), import('../guard/guard.ts')]);
+    const [{ findBase }, { findWeakenings }] = await Promise.all([
+      import('../repo/changes.ts'),
+      import('../guard/guard.ts'),
+    ]);
     const context = { cwd: findRoot(io.cwd), env: io.env, signal: io.signal };
     const base = await findBase(context, options.base ?? (io.env['CHECKRIDE_BASE'] || undefined));
     const weakenings = await findWeakenings(context, { tree: base.sha });
     await report(weakenings, `${base.ref} (${base.sha.slice(0, 7)})`, context.cwd, io);
-    if (options.json) io.stdout.write(`${JSON.stringify({ ok: weakenings.length === 0, base, weakenings }, null, 2)}\n`);
+    if (options.json)
+      io.stdout.write(`${JSON.stringify({ ok: weakenings.length === 0, base, weakenings }, null, 2)}\n`);
     return { exitCode: weakenings.length === 0 ? 0 : 1, weakenings };
   });
 }

@@ -8,7 +8,11 @@ import type { Delta } from './delta.ts';
 import type { Weakening } from './weakening.ts';
 
 /** New entries. Those of a check that did not run before are its first adoption. */
-export async function baselineGrowth(context: GitContext, delta: Delta, { checks }: CheckChanges): Promise<Weakening[]> {
+export async function baselineGrowth(
+  context: GitContext,
+  delta: Delta,
+  { checks }: CheckChanges,
+): Promise<Weakening[]> {
   await Promise.all([delta.before.load([BASELINE_FILE]), delta.after.load([BASELINE_FILE])]);
   const before = (await usableBaseline(delta.before.text(BASELINE_FILE))) ?? NO_BASELINE;
   const after = (await usableBaseline(delta.after.text(BASELINE_FILE))) ?? NO_BASELINE;

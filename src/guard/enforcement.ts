@@ -27,12 +27,20 @@ async function documentIn(snapshot: Snapshot, file: string): Promise<unknown> {
 }
 
 /** A client runs no hook from a file that it cannot parse, or when a switch turns them all off. */
-async function liveHooks(snapshot: Snapshot, settings: SettingsFile, events: Readonly<Record<string, string>>): Promise<string[]> {
+async function liveHooks(
+  snapshot: Snapshot,
+  settings: SettingsFile,
+  events: Readonly<Record<string, string>>,
+): Promise<string[]> {
   const document = await documentIn(snapshot, settings.path);
   const local = await documentIn(snapshot, settings.path.replace(/\.json$/, '.local.json'));
-  const isOff = [document, local].some((each) => valueAt(each, 'disableAllHooks') === true || valueAt(each, 'hooksConfig', 'enabled') === false);
+  const isOff = [document, local].some(
+    (each) => valueAt(each, 'disableAllHooks') === true || valueAt(each, 'hooksConfig', 'enabled') === false,
+  );
   const entries = isRecord(document) && !isOff ? entriesIn(JSON.stringify(document), settings) : [];
-  return HOOK_NAMES.filter((name) => entries.some(({ event, command }) => event === events[name] && runsHook(command, name)));
+  return HOOK_NAMES.filter((name) =>
+    entries.some(({ event, command }) => event === events[name] && runsHook(command, name)),
+  );
 }
 
 async function removedHooks({ before, after, changed }: Delta): Promise<Weakening[]> {
@@ -42,7 +50,9 @@ async function removedHooks({ before, after, changed }: Delta): Promise<Weakenin
   const removed = await Promise.all(
     touched.map(async ({ settings, events }) => {
       const [was, now] = await Promise.all([liveHooks(before, settings, events), liveHooks(after, settings, events)]);
-      return was.filter((name) => !now.includes(name)).map((name) => hook(settings.path, `the ${name} hook was removed or turned off`));
+      return was
+        .filter((name) => !now.includes(name))
+        .map((name) => hook(settings.path, `the ${name} hook was removed or turned off`));
     }),
   );
   return removed.flat();
@@ -50,12 +60,21 @@ async function removedHooks({ before, after, changed }: Delta): Promise<Weakenin
 
 function editedHookFiles({ before, after, changed }: Delta): Weakening[] {
   // An upgrade rewrites the script, and comes with a new runtime.
-  const isUpgrade = [...changed].some((file) => file.startsWith(`${RUNTIME_DIR}/`) && file.endsWith('.tgz') && !before.files.has(file));
-  const isScriptEdited = changed.has(HOOK_SCRIPT) && before.files.has(HOOK_SCRIPT) && !(isUpgrade && after.files.has(HOOK_SCRIPT));
-  const [hadStanza, hasStanza] = [before, after].map((snapshot) => snapshot.text(AGENTS_FILE)?.includes('<!-- checkride:begin'));
+  const isUpgrade = [...changed].some(
+    (file) => file.startsWith(`${RUNTIME_DIR}/`) && file.endsWith('.tgz') && !before.files.has(file),
+  );
+  const isScriptEdited =
+    changed.has(HOOK_SCRIPT) && before.files.has(HOOK_SCRIPT) && !(isUpgrade && after.files.has(HOOK_SCRIPT));
+  const [hadStanza, hasStanza] = [before, after].map((snapshot) =>
+    snapshot.text(AGENTS_FILE)?.includes('<!-- checkride:begin'),
+  );
   return [
-    ...(isScriptEdited ? [hook(HOOK_SCRIPT, `the hook script was ${after.files.has(HOOK_SCRIPT) ? 'edited' : 'deleted'}`)] : []),
-    ...(hadStanza && !hasStanza && changed.has(AGENTS_FILE) ? [hook(AGENTS_FILE, 'the checkride instructions were removed')] : []),
+    ...(isScriptEdited
+      ? [hook(HOOK_SCRIPT, `the hook script was ${after.files.has(HOOK_SCRIPT) ? 'edited' : 'deleted'}`)]
+      : []),
+    ...(hadStanza && !hasStanza && changed.has(AGENTS_FILE)
+      ? [hook(AGENTS_FILE, 'the checkride instructions were removed')]
+      : []),
   ];
 }
 
@@ -64,9 +83,15 @@ async function pipelineCalls(snapshot: Snapshot, file: string): Promise<{ line: 
   const visit = (value: unknown, conditions: string[]): { line: string; conditions: string[] }[] => {
     if (Array.isArray(value)) return value.flatMap((item) => visit(item, conditions));
     if (!isRecord(value)) return [];
-    const own = ['if', 'continue-on-error', 'allow_failure', 'when'].flatMap((key) => (value[key] === undefined || (value[key] === false && key !== 'if') ? [] : [`${key}: ${JSON.stringify(value[key])}`]));
+    const own = ['if', 'continue-on-error', 'allow_failure', 'when'].flatMap((key) =>
+      value[key] === undefined || (value[key] === false && key !== 'if')
+        ? []
+        : [`${key}: ${JSON.stringify(value[key])}`],
+    );
     const all = [...conditions, ...own];
-    const lines = flatten([value['run'], value['script']], file).flatMap((setting) => String(setting.value).split('\n'));
+    const lines = flatten([value['run'], value['script']], file).flatMap((setting) =>
+      String(setting.value).split('\n'),
+    );
     const calls = lines.filter((line) => RUNS_CHECKRIDE.test(line) && !line.trim().startsWith('#'));
     return [...calls.map((line) => ({ line: line.trim(), conditions: all })), ...visit(Object.values(value), all)];
   };
@@ -78,11 +103,21 @@ async function removedSteps({ before, after, changed }: Delta): Promise<Weakenin
   const now = (await Promise.all(files.map((file) => pipelineCalls(after, file)))).flat();
   // How checkride is spelled may change, as with the package manager, and so may how the work is split and reported.
   const essence = (line: string): string =>
-    `checkride ${line.slice(line.search(RUNS_CHECKRIDE)).replace(RUNS_CHECKRIDE, '')}`.replaceAll(/ --(?= )| --(shard|sarif|out|concurrency)[ =](\$\{\{.*?\}\}|\S)+/g, '');
+    `checkride ${line.slice(line.search(RUNS_CHECKRIDE)).replace(RUNS_CHECKRIDE, '')}`.replaceAll(
+      / --(?= )| --(shard|sarif|out|concurrency)[ =](\$\{\{.*?\}\}|\S)+/g,
+      '',
+    );
   const lost = await Promise.all(
     files.map(async (file) =>
       (await pipelineCalls(before, file))
-        .filter((was) => !now.some(({ line, conditions }) => conditions.every((each) => was.conditions.includes(each)) && scriptChecksNoLess(essence(was.line), essence(line))))
+        .filter(
+          (was) =>
+            !now.some(
+              ({ line, conditions }) =>
+                conditions.every((each) => was.conditions.includes(each)) &&
+                scriptChecksNoLess(essence(was.line), essence(line)),
+            ),
+        )
         .map(({ line }) => hook(file, `CI no longer has to pass "${line}"`)),
     ),
   );
@@ -92,7 +127,9 @@ async function removedSteps({ before, after, changed }: Delta): Promise<Weakenin
 async function editedAlias({ before, after, changed }: Delta): Promise<Weakening[]> {
   const file = 'package.json';
   if (!changed.has(file)) return [];
-  const [was, now = ''] = (await Promise.all([documentIn(before, file), documentIn(after, file)])).map((raw) => packageJsonOf(raw).scripts['check']);
+  const [was, now = ''] = (await Promise.all([documentIn(before, file), documentIn(after, file)])).map(
+    (raw) => packageJsonOf(raw).scripts['check'],
+  );
   if (!was?.includes('checkride') || scriptChecksNoLess(was, now)) return [];
   return [{ kind: 'check', file, message: `the check script went from "${was}" to "${now}"` }];
 }
@@ -103,12 +140,18 @@ function newlyIgnored({ before, after, changed }: Delta): Weakening[] {
     .filter((file) => path.posix.basename(file) === '.gitignore')
     .flatMap((file): Weakening[] => {
       const prefix = file.slice(0, -'.gitignore'.length);
-      const [was, now] = [before, after].map((snapshot) => ignore({ ignorecase: false }).add(snapshot.text(file) ?? ''));
+      const [was, now] = [before, after].map((snapshot) =>
+        ignore({ ignorecase: false }).add(snapshot.text(file) ?? ''),
+      );
       const hidden = [...after.files].find((each) => {
         const relative = each.slice(prefix.length);
-        return each.startsWith(prefix) && ignore.isPathValid(relative) && now?.ignores(relative) && !was?.ignores(relative);
+        return (
+          each.startsWith(prefix) && ignore.isPathValid(relative) && now?.ignores(relative) && !was?.ignores(relative)
+        );
       });
-      return hidden === undefined ? [] : [{ kind: 'check', file, message: `it now hides ${hidden}, which is still in git, from the tools` }];
+      return hidden === undefined
+        ? []
+        : [{ kind: 'check', file, message: `it now hides ${hidden}, which is still in git, from the tools` }];
     });
 }
 

@@ -22,7 +22,12 @@ export function followMoves(value: string, { was, now }: Place, delta: Delta): s
 }
 
 /** A source file, there at both moments, that the first globs cover and the second do not. */
-export function lostFile(before: readonly string[], after: readonly string[], place: Place, delta: Delta): string | undefined {
+export function lostFile(
+  before: readonly string[],
+  after: readonly string[],
+  place: Place,
+  delta: Delta,
+): string | undefined {
   const covers = (globs: readonly string[]): ((file: string) => boolean) =>
     pathMatcher(globs.map((glob) => fromRoot(place.now, glob)));
   const [didCover, doesCover] = [covers(before), covers(after)];

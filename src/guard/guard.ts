@@ -24,14 +24,17 @@ export interface Start {
 
 async function hadCheckride(snapshot: Snapshot): Promise<boolean> {
   await snapshot.load(['package.json']);
-  const isOurs = (file: string): boolean => file === CONFIG_FILE || file === BASELINE_FILE || file.startsWith(`${RUNTIME_DIR}/`);
+  const isOurs = (file: string): boolean =>
+    file === CONFIG_FILE || file === BASELINE_FILE || file.startsWith(`${RUNTIME_DIR}/`);
   return [...snapshot.files].some(isOurs) || /"checkride"\s*:/.test(snapshot.text('package.json') ?? '');
 }
 
 /** Most changes only edit source files, and then the parsers of configs are never loaded. */
 function touchesSetUp({ changed, after }: Delta): boolean {
   const isSetUp = (file: string): boolean =>
-    /\.(jsonc?|ya?ml|toml)$|^AGENTS\.md$|^\.checkride\//.test(file) || path.posix.basename(file).startsWith('.') || familiesOf(file).length > 0;
+    /\.(jsonc?|ya?ml|toml)$|^AGENTS\.md$|^\.checkride\//.test(file) ||
+    path.posix.basename(file).startsWith('.') ||
+    familiesOf(file).length > 0;
   return [...changed].some((file) => isSetUp(file) || !after.files.has(file));
 }
 
@@ -47,13 +50,20 @@ async function setUpWeakenings(context: GitContext, delta: Delta): Promise<Weake
   }
   const changes = await compareChecks(delta);
   const { added, gone, pairs } = changes.checks;
-  const uses = (checks: typeof added, tool: string): boolean => checks.some(({ adapter }) => adapter?.name.startsWith(tool));
-  const isKept = (tool: string): boolean => uses(pairs.map(([was]) => was), tool);
+  const uses = (checks: typeof added, tool: string): boolean =>
+    checks.some(({ adapter }) => adapter?.name.startsWith(tool));
+  const isKept = (tool: string): boolean =>
+    uses(
+      pairs.map(([was]) => was),
+      tool,
+    );
   const settings = await settingWeakenings(delta, {
     isNew: (tool) => uses(added, tool) && !isKept(tool),
     isDropped: (tool) => uses(gone, tool) && !isKept(tool),
   });
-  const growth = delta.changed.has(BASELINE_FILE) ? await (await import('./baseline.ts')).baselineGrowth(context, delta, changes) : [];
+  const growth = delta.changed.has(BASELINE_FILE)
+    ? await (await import('./baseline.ts')).baselineGrowth(context, delta, changes)
+    : [];
   return [...growth, ...changes.weakenings, ...settings, ...(await enforcementWeakenings(delta))];
 }
 

@@ -28,6 +28,8 @@ export interface Weakening {
 export function describeWeakenings(weakenings: readonly Weakening[], limit: number = 30): string {
   const lines = weakenings
     .slice(0, limit)
-    .map(({ kind, file, line, message }) => truncate(oneLine(`${file}${line ? `:${line}` : ''} [${kind}] ${message}`), 300));
+    .map(({ kind, file, line, message }) =>
+      truncate(oneLine(`${file}${line ? `:${line}` : ''} [${kind}] ${message}`), 300),
+    );
   return [...lines, ...(weakenings.length > limit ? [`and ${weakenings.length - limit} more`] : [])].join('\n');
 }

@@ -42,7 +42,7 @@ const KEEP = / # keep:([a-z,]+)$/;
 const listAt = (value: unknown, ...keys: string[]): unknown[] => [valueAt(value, ...keys) ?? []].flat();
 const isEmpty = (value: unknown): boolean => isDeepStrictEqual(value, []) || isDeepStrictEqual(value, {});
 
-function entriesIn(text: string, file: SettingsFile): Found[] {
+export function entriesIn(text: string, file: SettingsFile): Found[] {
   const hooks = valueAt(parseJsonc(text, file.path), 'hooks');
   return Object.keys(isRecord(hooks) ? hooks : {}).flatMap((event) =>
     listAt(hooks, event).flatMap((item, index) => {

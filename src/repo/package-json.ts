@@ -16,10 +16,7 @@ function stringTable(value: unknown): Record<string, string> {
   return Object.fromEntries(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
 }
 
-/** `undefined` when the directory has no `package.json`. */
-export function readPackageJson(directory: string): PackageJson | undefined {
-  const raw = readJsonc(path.join(directory, 'package.json'));
-  if (raw === undefined) return undefined;
+export function packageJsonOf(raw: unknown): PackageJson {
   const tables = ['optionalDependencies', 'dependencies', 'devDependencies'].map((key) =>
     stringTable(valueAt(raw, key)),
   );
@@ -28,4 +25,10 @@ export function readPackageJson(directory: string): PackageJson | undefined {
     scripts: stringTable(valueAt(raw, 'scripts')),
     dependencies: Object.fromEntries(tables.flatMap((table) => Object.entries(table))),
   };
+}
+
+/** `undefined` when the directory has no `package.json`. */
+export function readPackageJson(directory: string): PackageJson | undefined {
+  const raw = readJsonc(path.join(directory, 'package.json'));
+  return raw === undefined ? undefined : packageJsonOf(raw);
 }

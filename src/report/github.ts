@@ -32,11 +32,15 @@ const escapeProperty = (text: string): string => escapeData(text).replaceAll(/[:
 /** Workflow commands. The runner reads them on stderr too, which keeps stdout for machine output. */
 export function annotationLines(annotations: readonly Annotation[], root: string): string {
   const fromTop = repositoryPaths(root);
-  const shown = [...Map.groupBy(annotations, ({ level }) => level).values()].flatMap((group) => group.slice(0, MAX_ANNOTATIONS));
+  const shown = [...Map.groupBy(annotations, ({ level }) => level).values()].flatMap((group) =>
+    group.slice(0, MAX_ANNOTATIONS),
+  );
   return shown
     .map(({ level, title, message, file, line, column }) => {
       const place = file ? { file: fromTop(file), line, col: line && column } : {};
-      const properties = Object.entries({ ...place, title }).flatMap(([name, value]) => (value ? [`${name}=${escapeProperty(String(value))}`] : []));
+      const properties = Object.entries({ ...place, title }).flatMap(([name, value]) =>
+        value ? [`${name}=${escapeProperty(String(value))}`] : [],
+      );
       return `::${level} ${properties.join(',')}::${escapeData(truncate(message, 1000))}\n`;
     })
     .join('');

@@ -22,7 +22,9 @@ export function checksNoLess(before: readonly string[], after: readonly string[]
 export function scriptChecksNoLess(before: string, after: string): boolean {
   const commandsIn = (line: string): string[][] => line.split('&&').map((command) => command.trim().split(/\s+/));
   const isKept = (command: string[]): boolean =>
-    commandsIn(after).some((other) => checksNoLess(command, other) && other.every((word) => command.includes(word) || word.startsWith('-')));
+    commandsIn(after).some(
+      (other) => checksNoLess(command, other) && other.every((word) => command.includes(word) || word.startsWith('-')),
+    );
   const escapes = (line: string): number => line.match(/[;|#]|\bexit\b/g)?.length ?? 0;
   return commandsIn(before).every(isKept) && escapes(after) <= escapes(before);
 }

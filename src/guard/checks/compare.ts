@@ -18,7 +18,11 @@ type Problem = string | false | undefined;
 const added = (before: readonly string[] = [], after: readonly string[] = []): string[] =>
   after.filter((item) => !before.includes(item));
 
-function commandProblems(was: ActiveCheck, now: ActiveCheck, follow: (words?: readonly string[]) => string[]): Problem[] {
+function commandProblems(
+  was: ActiveCheck,
+  now: ActiveCheck,
+  follow: (words?: readonly string[]) => string[],
+): Problem[] {
   const [oldTool, newTool] = [was, now].map(({ adapter, entry }) => entry.command ?? adapter?.name);
   if (follow([oldTool ?? ''])[0] !== (newTool ?? '')) return [`now runs ${newTool}, not ${oldTool}`];
   const defaults = typeof was.adapter?.args === 'object' ? was.adapter.args : undefined;
@@ -28,7 +32,9 @@ function commandProblems(was: ActiveCheck, now: ActiveCheck, follow: (words?: re
   return [
     !(checksNoLess(oldArgs, after ?? []) && isOperandFree) &&
       `has arguments that may check less: ${shellLine(after ?? []) || 'none'} (they were: ${shellLine(oldArgs) || 'none'})`,
-    was.script !== undefined && !scriptChecksNoLess(was.script, now.script ?? '') && `runs a script that may check less: ${now.script}`,
+    was.script !== undefined &&
+      !scriptChecksNoLess(was.script, now.script ?? '') &&
+      `runs a script that may check less: ${now.script}`,
   ];
 }
 
@@ -41,8 +47,12 @@ function checkProblems(was: ActiveCheck, now: ActiveCheck, delta: Delta): Proble
   return [
     ...commandProblems(was, now, follow),
     after.onRequest && !before.onRequest && 'now runs only on request',
-    after.skipExitCode !== undefined && after.skipExitCode !== before.skipExitCode && `is now skipped on exit code ${after.skipExitCode}`,
-    after.detect && (!before.detect || added(after.detect, follow(before.detect)).length > 0) && `now runs only beside ${after.detect.join(', ')}`,
+    after.skipExitCode !== undefined &&
+      after.skipExitCode !== before.skipExitCode &&
+      `is now skipped on exit code ${after.skipExitCode}`,
+    after.detect &&
+      (!before.detect || added(after.detect, follow(before.detect)).length > 0) &&
+      `now runs only beside ${after.detect.join(', ')}`,
     unread && `no longer has ${unread} among its inputs`,
     after.changedArgs && String(after.changedArgs) !== String(before.changedArgs) && 'has new changedArgs',
   ];
@@ -54,7 +64,8 @@ function targetProblems(before: Setup, after: Setup, delta: Delta): Problem[] {
     const isNewDirectory = !old && (before.targets.length > 0 || root !== '.');
     if (isNewDirectory) return [];
     const place = { was: old?.root ?? root, now: root };
-    const follow = (globs: readonly string[] | undefined): string[] | undefined => globs?.map((glob) => followMoves(glob, place, delta));
+    const follow = (globs: readonly string[] | undefined): string[] | undefined =>
+      globs?.map((glob) => followMoves(glob, place, delta));
     const lost = lostFile(follow(old?.include) ?? ['**'], include ?? ['**'], place, delta);
     return [
       lost && `the target ${name} no longer includes ${lost}`,
@@ -66,7 +77,10 @@ function targetProblems(before: Setup, after: Setup, delta: Delta): Problem[] {
 function projectProblems(before: Setup, after: Setup, delta: Delta): Problem[] {
   const [was, now] = [before.config, after.config];
   const grown = (key: string, from: readonly string[] = [], to?: readonly string[]): string[] =>
-    added(from.map((item) => followMoves(item, { was: '.', now: '.' }, delta)), to).map((item) => `${key} now holds "${item}"`);
+    added(
+      from.map((item) => followMoves(item, { was: '.', now: '.' }, delta)),
+      to,
+    ).map((item) => `${key} now holds "${item}"`);
   const only = now.gate?.only;
   return [
     ...added(after.presets, before.presets).map((preset) => `it no longer extends "${preset}"`),
@@ -99,15 +113,24 @@ export async function compareChecks(delta: Delta): Promise<CheckChanges> {
     // A custom check that was only renamed.
     .by(({ root, entry }) => entry.command && JSON.stringify([root, entry.command, entry.args]))
     // A check of the whole repository covers what one target's did.
-    .by(({ pack, key }) => (pack === 'repo' ? key : undefined), ({ root, key }) => (root === '.' ? key : undefined));
+    .by(
+      ({ pack, key }) => (pack === 'repo' ? key : undefined),
+      ({ root, key }) => (root === '.' ? key : undefined),
+    );
   const weakening = (file: string, message: string): Weakening => ({ kind: 'check', file, message });
   const stillThere = checks.gone.filter(({ root }) => delta.exists(delta.moved(root)));
   const weakenings = [
-    ...stillThere.map(({ name, source }) => weakening(delta.changed.has(source) ? source : CONFIG_FILE, `the check ${name} no longer runs`)),
-    ...checks.pairs.flatMap(([was, now]) =>
-      checkProblems(was, now, delta).flatMap((problem) => (problem ? [weakening(now.source, `the check ${now.name} ${problem}`)] : [])),
+    ...stillThere.map(({ name, source }) =>
+      weakening(delta.changed.has(source) ? source : CONFIG_FILE, `the check ${name} no longer runs`),
     ),
-    ...projectProblems(before ?? after, after, delta).flatMap((problem) => (problem ? [weakening(CONFIG_FILE, problem)] : [])),
+    ...checks.pairs.flatMap(([was, now]) =>
+      checkProblems(was, now, delta).flatMap((problem) =>
+        problem ? [weakening(now.source, `the check ${now.name} ${problem}`)] : [],
+      ),
+    ),
+    ...projectProblems(before ?? after, after, delta).flatMap((problem) =>
+      problem ? [weakening(CONFIG_FILE, problem)] : [],
+    ),
   ];
   return { weakenings, checks };
 }

@@ -60,7 +60,9 @@ async function checksOf(part: Part, root: string, snapshot: Snapshot): Promise<A
   const manifest = path.posix.join(root, 'package.json');
   await snapshot.load([manifest]);
   const packageJson = packageJsonOf(await parseDocument(snapshot.text(manifest) ?? '', manifest));
-  const files = [...snapshot.files].flatMap((file) => (root === '.' ? [file] : file.startsWith(`${root}/`) ? [file.slice(root.length + 1)] : []));
+  const files = [...snapshot.files].flatMap((file) =>
+    root === '.' ? [file] : file.startsWith(`${root}/`) ? [file.slice(root.length + 1)] : [],
+  );
   const scope = { root: '/', cwd: '/dev/null', files, packageJson, packageManager: undefined, env: {} };
   const evidenceOf = ({ detect }: Adapter): string | undefined => {
     const isInManifest =
@@ -104,9 +106,13 @@ export async function readSetup(snapshot: Snapshot): Promise<Setup> {
     exclude,
   }));
   const files = [...snapshot.files];
-  const languages = PACK_NAMES.filter((pack) => pack !== 'repo').filter((pack) => files.some(matcher(PACKS[pack].markers)));
+  const languages = PACK_NAMES.filter((pack) => pack !== 'repo').filter((pack) =>
+    files.some(matcher(PACKS[pack].markers)),
+  );
   const rootOf = ({ target }: Part): string => targets.find(({ name }) => name === target)?.root ?? '.';
-  const checks = await Promise.all(partsOf(config, {}, targets, languages).map((part) => checksOf(part, rootOf(part), snapshot)));
+  const checks = await Promise.all(
+    partsOf(config, {}, targets, languages).map((part) => checksOf(part, rootOf(part), snapshot)),
+  );
   return { config, presets, targets, checks: checks.flat() };
 }
 

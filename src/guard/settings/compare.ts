@@ -37,12 +37,22 @@ function configsIn(delta: Delta): Config[] {
   return [...configs.values()];
 }
 
-async function settingsOf(snapshot: Snapshot, family: Family, files: readonly string[]): Promise<Setting[] | undefined> {
+async function settingsOf(
+  snapshot: Snapshot,
+  family: Family,
+  files: readonly string[],
+): Promise<Setting[] | undefined> {
   const each = await Promise.all(files.map((file) => readSettings(snapshot, family, file)));
   return each.every((settings) => settings !== undefined) ? each.flat() : undefined;
 }
 
-function editsBetween(before: readonly Setting[], after: readonly Setting[], { family }: Config, place: Place, delta: Delta): Weakening[] {
+function editsBetween(
+  before: readonly Setting[],
+  after: readonly Setting[],
+  { family }: Config,
+  place: Place,
+  delta: Delta,
+): Weakening[] {
   const follow = (text: string): string => followMoves(text, place, delta);
   const moved = before.map(({ key, scope, value, file }) => ({
     // Some tables are keyed by a file.
@@ -101,7 +111,8 @@ export async function settingWeakenings(delta: Delta, tools: ToolChanges): Promi
   // A config may inherit from a data file of any name.
   const mayBeInherited = changed.some((file) => /\.(jsonc?|ya?ml|toml)$/.test(file));
   if (!mayBeInherited && !changed.some((file) => familiesOf(file).length > 0)) return [];
-  const isAffected = (file: string): boolean => delta.changed.has(file) || (mayBeInherited && /\.(jsonc?|ya?ml|toml)$/.test(file));
+  const isAffected = (file: string): boolean =>
+    delta.changed.has(file) || (mayBeInherited && /\.(jsonc?|ya?ml|toml)$/.test(file));
   const configs = configsIn(delta).filter(({ before, after }) => [...before, ...after].some(isAffected));
   await Promise.all([
     delta.before.load(configs.flatMap(({ before }) => before)),

@@ -22,7 +22,11 @@ const python = (name: string): Record<string, RegExp> => {
 const FAMILIES: readonly Family[] = [
   { tool: 'tsc', names: /^[jt]sconfig.*\.json$/, standalone: true },
   { tool: 'oxlint', names: /^(\.oxlintrc\.jsonc?|oxlint\.config\.\w+)$/ },
-  { tool: 'eslint', names: /^(\.eslint(rc(\.\w+)?|ignore)|eslint\.config\.\w+)$/, sections: { 'package.json': /^eslint(Config\.|(?=Ignore))/ } },
+  {
+    tool: 'eslint',
+    names: /^(\.eslint(rc(\.\w+)?|ignore)|eslint\.config\.\w+)$/,
+    sections: { 'package.json': /^eslint(Config\.|(?=Ignore))/ },
+  },
   { tool: 'eslint', names: /^eslint-suppressions\.json$/ },
   { tool: 'biome', names: /^\.?biome\.jsonc?$/ },
   { tool: 'prettier', names: /^\.prettierignore$/ },
@@ -35,15 +39,26 @@ const FAMILIES: readonly Family[] = [
   { tool: 'stryker', names: /^\.?stryker\.conf(ig)?\.\w+$/, floors: true },
   { tool: 'markdownlint-cli2', names: /^\.markdownlint(ignore|(-cli2)?\.\w+)$/ },
   { tool: 'rumdl', names: /^\.?rumdl\.toml$/, sections: python('rumdl') },
-  { tool: 'cspell', names: /^\.?c[sS]pell(\.config)?\.(jsonc?|ya?ml|toml|[cm]?[jt]s)$/, sections: { 'package.json': /^cspell\./ } },
-  { tool: 'typos', names: /^[._]?typos\.toml$/, sections: { ...python('typos'), 'Cargo.toml': /^\w+\.metadata\.typos\./ } },
+  {
+    tool: 'cspell',
+    names: /^\.?c[sS]pell(\.config)?\.(jsonc?|ya?ml|toml|[cm]?[jt]s)$/,
+    sections: { 'package.json': /^cspell\./ },
+  },
+  {
+    tool: 'typos',
+    names: /^[._]?typos\.toml$/,
+    sections: { ...python('typos'), 'Cargo.toml': /^\w+\.metadata\.typos\./ },
+  },
   { tool: 'vale', names: /^[._]?vale\.ini$/ },
   { tool: 'golangci-lint', names: /^\.golangci\.(ya?ml|toml|json)$/ },
   { tool: 'staticcheck', names: /^staticcheck\.conf$/ },
   { tool: 'go', names: /^go\.work$/, standalone: true },
   {
     tool: 'cargo',
-    sections: { 'Cargo.toml': /^(?=(workspace\.)?(lints\.|members|default-members)|workspace\.exclude|\w+\.metadata\.cargo-machete|(lib|bin|test)\b.*\.(doc)?test$|package\.autotests)/ },
+    sections: {
+      'Cargo.toml':
+        /^(?=(workspace\.)?(lints\.|members|default-members)|workspace\.exclude|\w+\.metadata\.cargo-machete|(lib|bin|test)\b.*\.(doc)?test$|package\.autotests)/,
+    },
     standalone: true,
   },
   { tool: 'clippy', names: /^\.?clippy\.toml$/ },
@@ -54,11 +69,20 @@ const FAMILIES: readonly Family[] = [
   { tool: 'ruff', names: /^\.?ruff\.toml$/, sections: python('ruff') },
   { tool: 'mypy', names: /^\.?mypy\.ini$/, sections: python('mypy') },
   { tool: 'basedpyright', names: /^pyrightconfig\.json$/, sections: python('(based)?pyright') },
-  { tool: 'pytest', names: /^(\.?pytest\.(ini|toml)|\.coveragerc)$/, sections: python('(pytest|coverage)'), floors: true },
+  {
+    tool: 'pytest',
+    names: /^(\.?pytest\.(ini|toml)|\.coveragerc)$/,
+    sections: python('(pytest|coverage)'),
+    floors: true,
+  },
   { tool: 'tflint', names: /^\.tflint\.hcl$/ },
   { tool: 'trivy', names: /^(trivy\.yaml|\.trivyignore(\.yaml)?)$/ },
   { tool: 'shellcheck', names: /^\.?shellcheckrc$/ },
-  { tool: 'workspace', sections: { 'pnpm-workspace.yaml': /^(?=packages$|auditConfig\.)/, 'package.json': /^(?=workspaces)/ }, standalone: true },
+  {
+    tool: 'workspace',
+    sections: { 'pnpm-workspace.yaml': /^(?=packages$|auditConfig\.)/, 'package.json': /^(?=workspaces)/ },
+    standalone: true,
+  },
   { tool: 'search', names: /^\.ignore$/ },
 ];
 

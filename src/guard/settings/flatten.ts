@@ -30,7 +30,10 @@ function asRule(key: string, value: unknown): [key: string, value: unknown][] | 
     ];
   }
   if (!Array.isArray(value) || !/^([012]|off|warn|error|allow|deny)$/.test(String(value[0]))) return undefined;
-  return value.map((item, index) => [index > 0 && !isRecord(item) ? `${key}.${typeof item === 'number' ? 'max' : 'mode'}` : key, item]);
+  return value.map((item, index) => [
+    index > 0 && !isRecord(item) ? `${key}.${typeof item === 'number' ? 'max' : 'mode'}` : key,
+    item,
+  ]);
 }
 
 export function flatten(document: unknown, file: string): Setting[] {
@@ -38,7 +41,10 @@ export function flatten(document: unknown, file: string): Setting[] {
   const visitItem = (item: unknown, key: string, scope: string): void => {
     const scopeKey = isRecord(item) && Object.keys(item).length > 1 && SCOPE_KEYS.find((name) => name in item);
     const isOverride = key !== '' || /\.[cm]?[jt]s$/.test(file);
-    if (!isRecord(item) || !scopeKey || !isOverride || (key === '' && scopeKey === 'name')) return visit(item, key, scope);
+    if (!isRecord(item) || !scopeKey || !isOverride || (key === '' && scopeKey === 'name')) {
+      visit(item, key, scope);
+      return;
+    }
     const { [scopeKey]: where, ...rest } = item;
     // One copy for each glob, so that a wider override adds settings and a narrower one drops them.
     for (const glob of stringsIn(where)) visit(rest, key, glob);

@@ -34,7 +34,8 @@ const LEVELS: Readonly<Record<string, number>> = Object.fromEntries(
 );
 const [WARN, ERROR] = [2, 3];
 
-const RULE_KEY = /(^|\.)(rules|categories|lints|domains)\.|(^|\.)(severity|typeCheckingMode|report[A-Z]\w+|preset|linters\.default)$/;
+const RULE_KEY =
+  /(^|\.)(rules|categories|lints|domains)\.|(^|\.)(severity|typeCheckingMode|report[A-Z]\w+|preset|linters\.default)$/;
 const STRICT_SWITCH =
   /^(strict|alwaysstrict|no(implicit|unchecked|unused|fallthrough|property)|exactoptional|useunknown|check|typeaware|typecheck|enable|disallow|warn|deny|forbid|perfile$|(doc|auto)?tests?$|branch$|workspace$)/;
 const LAX_SWITCH =
@@ -44,7 +45,8 @@ const FLOOR = /threshold|fail.?under/i;
 const EXCLUSION = /ignor(?!ewords)|exclu|disable|skip|omit|allow|except|norecurse|nolint/;
 const FILE_LIST =
   /^(includes?|files|globs|members|defaultmembers|packages|workspaces|projects?|roots|ruledirs|mutate|path|test(match|paths)|collectcoveragefrom)$/;
-const RULE_LIST = /^(|extends?|import|plugins|(extend)?(select|enable)|checks|basedonstyles|flagwords|deny|disallowed\w+|enableerrorcode|\.\.\..*)$/;
+const RULE_LIST =
+  /^(|extends?|import|plugins|(extend)?(select|enable)|checks|basedonstyles|flagwords|deny|disallowed\w+|enableerrorcode|\.\.\..*)$/;
 const FILTER = /^(testnamepattern|testregex|newfrom\w+|defaultfilter|addopts)$/;
 
 const squash = (key: string): string => key.toLowerCase().replaceAll(/[-_]/g, '');
@@ -87,7 +89,8 @@ const threshold: Judge = ({ key, before, after, family, isNewRule }, name) => {
   if (typeof was !== 'number' && typeof now !== 'number') return undefined;
   const change = transition(was, now);
   // A number that became an expression cannot be compared, so it counts as weaker.
-  if (family.floors && FLOOR.test(key)) return verdict('threshold', was !== undefined && !(Number(now) >= Number(was)) && change);
+  if (family.floors && FLOOR.test(key))
+    return verdict('threshold', was !== undefined && !(Number(now) >= Number(was)) && change);
   if (!LIMIT.test(name) || (family.floors && !name.startsWith('retr'))) return [];
   if (now === undefined) return verdict('threshold', /warnings|threshold/.test(name) && change);
   return verdict('threshold', (was === undefined ? !isNewRule : !(Number(now) <= Number(was))) && change);
@@ -111,14 +114,17 @@ const inclusion: Judge = (edit, name) => {
   const isFileList = FILE_LIST.test(name) && (name !== 'path' || key.startsWith('references'));
   if (!isFileList && !RULE_LIST.test(name)) return undefined;
   const kind = isFileList ? 'check' : 'rule';
-  const negations = without(after, before).flatMap((value) => verdict(kind, isNegated(value) && `now holds "${value}"`));
+  const negations = without(after, before).flatMap((value) =>
+    verdict(kind, isNegated(value) && `now holds "${value}"`),
+  );
   if (!isFileList) {
     const lost = after.some((value) => squash(String(value)) === 'all') ? [] : positive(without(before, after));
     return [...negations, ...lost.map((value): Verdict => ({ kind, change: `lost "${value}"` }))];
   }
   // Most tools cover everything until such a list is given, but a workspace has only the members that it names.
   const implied = /^(members|packages|workspaces|path|ruledirs|projects)$/.test(name) ? [] : ['**'];
-  const globs = (values: readonly Value[]): string[] => (positive(values).length > 0 ? positive(values).map(String) : implied);
+  const globs = (values: readonly Value[]): string[] =>
+    positive(values).length > 0 ? positive(values).map(String) : implied;
   const file = edit.lostFile(globs(before), globs(after));
   return [...negations, ...verdict(kind, file !== undefined && `no longer covers ${file}`)];
 };
@@ -128,8 +134,11 @@ const filter: Judge = ({ before, after }, name) => {
   if (!FILTER.test(name)) return undefined;
   const words = (values: readonly Value[]): string[] => values.flatMap((value) => String(value).split(/\s+/));
   if (name !== 'addopts') return verdict('check', after.length > 0 && transition(before.at(-1), after.at(-1)));
-  const narrows = without(words(after), words(before)).some((word) => /^(-[km]|--(deselect|ignore|no-cov|co$|collect-only|lf))/.test(word));
-  const floor = (values: readonly Value[]): number => Number(/--cov-fail-under[= ](\d+)/.exec(values.join(' '))?.[1] ?? 0);
+  const narrows = without(words(after), words(before)).some((word) =>
+    /^(-[km]|--(deselect|ignore|no-cov|co$|collect-only|lf))/.test(word),
+  );
+  const floor = (values: readonly Value[]): number =>
+    Number(/--cov-fail-under[= ](\d+)/.exec(values.join(' '))?.[1] ?? 0);
   const change = `is now "${after.join(' ')}"`;
   return [...verdict('check', narrows && change), ...verdict('threshold', floor(after) < floor(before) && change)];
 };

@@ -24,7 +24,8 @@ function innerOf(node: Node): Node | null | undefined {
   if (node.type === 'BlockStatement') return node.body.findLast(({ type }) => type === 'ReturnStatement');
   if (node.type === 'ArrowFunctionExpression' || node.type === 'FunctionDeclaration') return node.body;
   if (node.type === 'TSAsExpression' || node.type === 'TSSatisfiesExpression') return node.expression;
-  const hasArgument = node.type === 'ReturnStatement' || node.type === 'SpreadElement' || node.type === 'AwaitExpression';
+  const hasArgument =
+    node.type === 'ReturnStatement' || node.type === 'SpreadElement' || node.type === 'AwaitExpression';
   return hasArgument ? node.argument : undefined;
 }
 
@@ -56,7 +57,8 @@ export function scriptValue(text: string, file: string): unknown {
       const args = node.arguments.map(valueOf);
       return sourceOf(node.callee) === 'globalIgnores' ? { ignores: args[0] } : args;
     }
-    if (node.type === 'StringLiteral' || node.type === 'NumericLiteral' || node.type === 'BooleanLiteral') return node.value;
+    if (node.type === 'StringLiteral' || node.type === 'NumericLiteral' || node.type === 'BooleanLiteral')
+      return node.value;
     return Number(sourceOf(node)) || sourceOf(node);
   };
   const valueOf = (node: Node): unknown => {

@@ -96,9 +96,7 @@ function lostTests(before: readonly Marks[], after: readonly Marks[], delta: Del
       state === 'runs' ? [] : [{ kind: 'test', file, line, message: `the test "${name}" ${STATE_MESSAGES[state]}` }],
     ),
     ...gone.flatMap(({ file, name, body }): Weakening[] =>
-      body.trim() !== ''
-        ? [{ kind: 'test', file: delta.moved(file), message: `the test "${name}" was deleted` }]
-        : [],
+      body.trim() !== '' ? [{ kind: 'test', file: delta.moved(file), message: `the test "${name}" was deleted` }] : [],
     ),
   ];
 }

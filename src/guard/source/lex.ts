@@ -44,7 +44,8 @@ export function lex(text: string, syntax: Syntax): Lexed {
   let end = 0;
   for (const { 0: token, index, groups } of text.matchAll(new RegExp(`(?<comment>${comment})|${string}`, 'g'))) {
     const isComment = groups?.['comment'] !== undefined;
-    if (isComment) comments.push({ text: token.replaceAll(/^(\/\/|\{?\/\*|#|<!--)|(\*\/\}?|-->)$/g, ''), offset: index });
+    if (isComment)
+      comments.push({ text: token.replaceAll(/^(\/\/|\{?\/\*|#|<!--)|(\*\/\}?|-->)$/g, ''), offset: index });
     code.push(text.slice(end, index), token.replaceAll(/[^\n]/g, isComment ? ' ' : '"'));
     end = index + token.length;
   }

@@ -6,7 +6,8 @@ import type { TestCase } from './tests.ts';
 const TEST_FILE = /[._-](test|spec)(-d)?\.\w+$|(^|\/)(__tests__|tests?)\/|(^|\/)test\.\w+$/;
 const CASE = /^[xf]?(it|test|specify)$/;
 const GROUP = /^[xf]?(describe|suite|context)$/;
-const MODIFIER = /^(skip|only|todo|skipIf|runIf|if|each|for|concurrent|sequential|serial|shuffle|fails|failing|fixme|prop)$/;
+const MODIFIER =
+  /^(skip|only|todo|skipIf|runIf|if|each|for|concurrent|sequential|serial|shuffle|fails|failing|fixme|prop)$/;
 const SKIPS = /^(x\w+|skip|todo|skipIf|runIf|if|fails|failing|fixme)$/;
 const FOCUSES = /^(only|fit|fdescribe)$/;
 

@@ -44,7 +44,8 @@ const PYTHON_SKIP = String.raw`\b(?:skip(?:if|If|Unless|Test)?|xfail|expectedFai
 const PYTHON_DECORATORS = String.raw`(?:[ \t]*@.*\n(?:[ \t]*(?![ \t@]|(?:async )?def |class ).*\n)*?)*`;
 
 function pythonSkipsAround({ code }: Source, { index, groups }: RegExpExecArray): boolean {
-  if (new RegExp(String.raw`^(?:pytestmark\s*=\s*(?:\[[^\]]*?|.*?)|pytest\.)${PYTHON_SKIP}`, 'm').test(code)) return true;
+  if (new RegExp(String.raw`^(?:pytestmark\s*=\s*(?:\[[^\]]*?|.*?)|pytest\.)${PYTHON_SKIP}`, 'm').test(code))
+    return true;
   const classStart = groups?.['indent'] ? code.lastIndexOf('\nclass ', index) : -1;
   if (classStart === -1) return false;
   const decorators = code.slice(code.lastIndexOf('\n\n', classStart) + 1, classStart);
