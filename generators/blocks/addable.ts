@@ -1,11 +1,13 @@
 import type { Block } from '../model.ts';
 import { links } from './repo/links.ts';
 import { TS_TOOL_BLOCKS } from './ts/all.ts';
+import { prettier } from './ts/prettier.ts';
 
 /** What `--add <slot>` can set up. The first block for the slot and the language is taken. */
 export const ADDABLE_BLOCKS: readonly Block[] = [
   // TypeScript
   ...TS_TOOL_BLOCKS,
+  prettier,
 
   // Go and Rust
 

@@ -1,37 +1,20 @@
-import path from 'node:path';
-
 import type { Creation } from '../core/creation.ts';
 import { UserError } from '../core/errors.ts';
 import { BASELINE_FILE } from '../core/names.ts';
 import { lineEndingOf } from '../core/text.ts';
-import { valueAt } from '../core/unknown.ts';
 import { Draft } from '../repo/draft.ts';
-import { isFile, MAX_FILE_BYTES, readText } from '../repo/files.ts';
-import { readJsonc } from '../repo/json.ts';
+import { MAX_FILE_BYTES } from '../repo/files.ts';
+import { indentOf, jsonStyleOf } from '../repo/json-style.ts';
 import { type Baseline, sizeOf } from './entry.ts';
 import { formatBaseline } from './format.ts';
 import { readBaselineText } from './store.ts';
-
-const indentOf = (text: string | undefined): string | undefined => /^[ \t]+(?=")/m.exec(text ?? '')?.[0];
-
-/** Biome indents with tabs unless it is told otherwise, by its own config or by `.editorconfig`. */
-function biomeIndent(root: string): string | undefined {
-  const file = ['biome.json', 'biome.jsonc'].map((name) => path.join(root, name)).find(isFile);
-  const config = file && readJsonc(file);
-  const setting = (key: string): unknown =>
-    valueAt(config, 'json', 'formatter', key) ?? valueAt(config, 'formatter', key);
-  if (!config || setting('enabled') === false) return undefined;
-  const width = setting('indentWidth');
-  if (setting('indentStyle') === 'space') return ' '.repeat(typeof width === 'number' ? width : 2);
-  return setting('indentStyle') === undefined && isFile(path.join(root, '.editorconfig')) ? undefined : '\t';
-}
 
 /**
  * The baseline as a file, indented as the project's formatter has it. `replaces` is the text that it was worked out
  * from: if the file has changed since, nothing is written.
  */
 export function baselineCreation(root: string, baseline: Baseline, replaces: string | undefined): Creation {
-  const indent = indentOf(replaces) ?? biomeIndent(root) ?? indentOf(readText(path.join(root, 'package.json'))) ?? '  ';
+  const indent = /^[ \t]+(?=")/m.exec(replaces ?? '')?.[0] ?? indentOf(jsonStyleOf(root, BASELINE_FILE));
   const text = formatBaseline(baseline, indent);
   const contents = lineEndingOf(replaces ?? '') === '\n' ? text : text.replaceAll('\n', '\r\n');
   if (Buffer.byteLength(contents) > MAX_FILE_BYTES) {

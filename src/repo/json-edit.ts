@@ -84,6 +84,15 @@ export function setJson(text: string, at: JSONPath, value: unknown, name: string
   return appendMember(text, parent, isIndex ? '' : `${JSON.stringify(key)}: `, value);
 }
 
+/** Adds a key above its sibling `below`, so that a diff shows added lines and no changed one. */
+export function insertJson(text: string, at: JSONPath, value: unknown, below: string, name: string): string {
+  const sibling = findNodeAtLocation(treeOf(text, name), [...at.slice(0, -1), below])?.parent;
+  const indent = indentAt(text, sibling?.offset ?? 0);
+  if (!sibling || !text.slice(0, sibling.offset).endsWith(`\n${indent}`)) return setJson(text, at, value, name);
+  const member = `${JSON.stringify(at.at(-1))}: ${render(text, value, indent)},${lineEndingOf(text)}${indent}`;
+  return splice(text, sibling.offset, sibling.offset, member);
+}
+
 /** Removes one key or list item, if it is there. It undoes `setJson` byte for byte. */
 export function removeJson(text: string, at: JSONPath, name: string): string {
   const node = findNodeAtLocation(treeOf(text, name), at);

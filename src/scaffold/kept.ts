@@ -5,7 +5,6 @@ import { MARKDOWNLINT_CONFIG } from '../../generators/blocks/ts/markdownlint.ts'
 import type { RenderedFile } from '../../generators/render.ts';
 import { serialize } from '../../generators/serialize.ts';
 import { UserError } from '../core/errors.ts';
-import { lineEndingOf, splitLines } from '../core/text.ts';
 import { isRecord, stringAt, stringsIn, valueAt } from '../core/unknown.ts';
 import type { Draft } from '../repo/draft.ts';
 import { readText } from '../repo/files.ts';
@@ -13,6 +12,7 @@ import { setJson } from '../repo/json-edit.ts';
 import { parseJsonc } from '../repo/json.ts';
 import { readPackageJson } from '../repo/package-json.ts';
 import { detectPackageManager } from '../toolchain/package-manager.ts';
+import { withMissingLines } from './missing.ts';
 import type { InitOptions } from './options.ts';
 import { entriesOf, LICENSE, NO_TESTS, README } from './what-is-there.ts';
 
@@ -73,13 +73,6 @@ function completePackage(text: string, rendered: string): string {
   return withOurKeys(text, ours);
 }
 
-function withOurLines(text: string, rendered: string): string {
-  const present = new Set(splitLines(text).map((line) => line.trim()));
-  const missing = splitLines(rendered).filter((line) => line !== '' && !present.has(line));
-  const eol = lineEndingOf(text);
-  return missing.length === 0 ? text : `${text}${/(^|\n)$/.test(text) ? '' : eol}${missing.join(eol)}${eol}`;
-}
-
 /** Our configs, made to accept the user's own description of the project. */
 function tolerating(root: string, { path: file, contents }: RenderedFile): string {
   const readme = entriesOf(root).find((name) => README.test(name) && /\.md$/i.test(name));
@@ -105,7 +98,7 @@ export function addAroundKept(draft: Draft, files: readonly RenderedFile[]): voi
   for (const file of files) {
     const kind = [README, LICENSE].find((pattern) => pattern.test(file.path));
     const name = (kind && entries.find((entry) => kind.test(entry))) ?? file.path;
-    const complete = { 'package.json': completePackage, '.gitignore': withOurLines }[name];
+    const complete = { 'package.json': completePackage, '.gitignore': withMissingLines }[name];
     if (complete) draft.edit(name, (text) => (text === undefined ? file.contents : complete(text, file.contents)));
     else draft.create(name, tolerating(draft.root, file), { executable: file.executable });
   }

@@ -10,6 +10,7 @@ const VERSIONS = {
   'markdownlint-cli2': '0.24.2',
   oxlint: '1.100.0',
   'oxlint-tsgolint': '7.1.2000',
+  prettier: '3.10.3',
   typescript: '7.1.2',
   vite: '8.4.6',
   vitest: '5.1.2',

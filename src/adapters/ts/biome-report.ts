@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 
 import type { Finding } from '../../core/finding.ts';
+import { OUT_DIR } from '../../core/names.ts';
 import { splitLines } from '../../core/text.ts';
 import type { ParseInput, ToolReport } from '../adapter.ts';
 import { hasFlag } from '../arguments.ts';
@@ -28,6 +29,9 @@ const Report = z.object({
 /** Categories that judge the code. Any other, such as `parse` or `fs/cantRead`, means that a file went unchecked. */
 const JUDGES_CODE = /^(lint|assist|format|organizeImports|suppressions|plugin)\b/;
 
+/** Other checks are still writing these. */
+const isArtifact = (file: string | null): boolean => file?.split('/').includes(OUT_DIR) ?? false;
+
 function positionOf({ start, span, sourceCode }: z.infer<typeof Location>): Pick<Finding, 'line' | 'column'> {
   if (start?.line) return { line: start.line, column: start.column };
   if (!span || typeof sourceCode !== 'string') return { line: null };
@@ -54,7 +58,7 @@ export function parseBiome({ text, args }: ParseInput): ToolReport {
   const { summary, diagnostics } = parseJson(text, Report);
   const warningsGate = hasFlag(args, '--error-on-warnings');
   const findings = diagnostics.map((diagnostic) => findingOf(diagnostic, warningsGate));
-  const failure = findings.find(({ gates, rule }) => gates && !JUDGES_CODE.test(rule));
+  const failure = findings.find(({ gates, rule, file }) => gates && !JUDGES_CODE.test(rule) && !isArtifact(file));
   if (failure) return { findings, incomplete: `biome could not check ${failure.file ?? 'a file'}` };
   if (summary.diagnosticsNotPrinted > 0) return { findings, incomplete: 'biome left out some of its findings' };
   const checkedNothing = summary.changed + summary.unchanged === 0 && !hasFlag(args, '--no-errors-on-unmatched');

@@ -1,11 +1,12 @@
 import type { Reads } from '../../core/plan.ts';
-import type { Adapter } from '../adapter.ts';
+import { BIOME_CONFIGS } from '../../repo/json-style.ts';
+import type { Adapter, RunContext } from '../adapter.ts';
 import { hasFlag } from '../arguments.ts';
 import { besidePackage, PLATFORM } from '../native.ts';
 import { parseBiome } from './biome-report.ts';
 import { narrowedTo, splitArgs } from './operands.ts';
+import { shieldArtifacts } from './shield.ts';
 
-const CONFIGS = ['biome.json', 'biome.jsonc', '.biome.json', '.biome.jsonc'];
 const REPORT_ARGS = ['--reporter=json', '--max-diagnostics=none'];
 const SWITCHES = /^--(error-on-warnings|no-errors-on-unmatched|skip-(parse-)?errors)$/;
 
@@ -14,7 +15,7 @@ const READS: Reads = {
   // Unless its `vcs` settings say otherwise, it checks git-ignored files too.
   ignored: ['**'],
   env: ['BIOME_*'],
-  outside: [...CONFIGS, '.editorconfig', '.gitignore', '.ignore', 'package.json'],
+  outside: [...BIOME_CONFIGS, '.editorconfig', '.gitignore', '.ignore', 'package.json'],
 };
 
 /** Where a package manager installed both Linux builds, only the shim can tell whether this system is musl. */
@@ -25,9 +26,16 @@ function nativeBinary(packageDir: string): string | undefined {
   return builds.length === 1 ? builds[0] : undefined;
 }
 
+function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  // Version 1 has no nested configs.
+  if (context.version?.startsWith('1.') === false)
+    shieldArtifacts(context, 'biome.json', { root: false, files: { includes: ['!**'] } });
+  return context.exec(argv);
+}
+
 const common = {
   name: 'biome',
-  detect: { files: CONFIGS, packages: ['@biomejs/biome'] },
+  detect: { files: BIOME_CONFIGS, packages: ['@biomejs/biome'] },
   tool: { bin: 'biome', npm: '@biomejs/biome', native: nativeBinary },
   reportArgs: REPORT_ARGS,
   args: ['.'],
@@ -53,6 +61,7 @@ const common = {
     '--formatter-enabled=',
   ],
   output: { from: 'stdout', format: 'json' },
+  run,
   parse: parseBiome,
   baseline: true,
   reads: READS,
@@ -71,7 +80,7 @@ export const biomeLint: Adapter = {
   slot: 'lint',
   description: 'Lint rules (Biome)',
   subcommand: ['lint'],
-  run: (context) => context.exec(lintCommand(context.args, REPORT_ARGS)),
+  run: (context) => run(context, lintCommand(context.args, REPORT_ARGS)),
   fixArgs: ({ args }) => lintCommand(args, ['--write']),
 };
 

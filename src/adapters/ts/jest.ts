@@ -9,8 +9,9 @@ export const jest: Adapter = {
   description: 'Tests (Jest)',
   detect: { files: ['jest.config.{js,mjs,cjs,ts,mts,cts,json}'], packageKeys: ['jest'], packages: ['jest'] },
   tool: { bin: 'jest', npm: 'jest' },
-  // `--ci` fails on a snapshot that is missing, where Jest would write it.
+  // `--ci` fails on a snapshot that is missing, where Jest would write it. A linter would read an HTML coverage report.
   reportArgs: ({ reportFile, outDir }) => [
+    '--coverageReporters=json-summary',
     '--ci',
     '--json',
     `--outputFile=${reportFile}`,
@@ -32,6 +33,7 @@ export const jest: Adapter = {
     '--json',
     '--outputFile=',
     '--coverageDirectory=',
+    '--coverageReporters=',
     '--notify',
     '--colors',
   ],

@@ -1,18 +1,11 @@
 import type { Finding } from '../../core/finding.ts';
 import { OUT_DIR, RUNTIME_DIR } from '../../core/names.ts';
+import { PRETTIER_CONFIGS } from '../../repo/json-style.ts';
 import type { Adapter } from '../adapter.ts';
 import { hasFlag } from '../arguments.ts';
 import { nonBlankLines } from '../parsing.ts';
 import { narrowedTo, splitArgs } from './operands.ts';
-
-const CODE = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'];
-
-/** In the order that Prettier looks for them, after `package.json`. */
-export const PRETTIER_CONFIGS: readonly string[] = [
-  '.prettierrc',
-  ...['json', 'yaml', 'yml', 'json5', ...CODE, 'toml'].map((extension) => `.prettierrc.${extension}`),
-  ...CODE.map((extension) => `prettier.config.${extension}`),
-];
+import { shieldArtifacts } from './shield.ts';
 
 const SWITCHES =
   /^(-u|--no-.*|--(ignore-unknown|with-node-modules|use-tabs|bracket-same-line|(jsx-)?single-quote|.*-pragma))$/;
@@ -33,7 +26,6 @@ export const prettier: Adapter = {
   optIn: true,
   detect: { files: PRETTIER_CONFIGS, packageKeys: ['prettier'], packages: ['prettier'] },
   tool: { bin: 'prettier', npm: 'prettier' },
-  // Prettier 2 does not read .gitignore, and would race the other checks through their artifacts.
   reportArgs: ['--list-different', '--ignore-unknown', '--no-color', `!${OUT_DIR}/**`, `!${RUNTIME_DIR}/**`],
   args: ['.'],
   dropFlags: [
@@ -52,6 +44,11 @@ export const prettier: Adapter = {
     '--experimental-cli',
   ],
   fixArgs: ({ args }) => ['--write', '--list-different', '--ignore-unknown', `!${RUNTIME_DIR}/**`, ...args],
+  run(context, argv) {
+    // No file there has the pragma. The JSON parser would claim that each does.
+    shieldArtifacts(context, '.prettierrc', { requirePragma: true, parser: 'yaml' });
+    return context.exec(argv);
+  },
   output: { from: 'stdout', format: 'text' },
   findingExitCodes: [1, 2],
   parse({ text, stderr, exitCode }) {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import { type Launch, launchOf } from './launchers.ts';
 import { commandsIn, type ShellCommand } from './shell.ts';
-import { type Package, selectMembers, type Workspace } from './workspace.ts';
+import { type Package, packageAt, selectMembers, type Workspace } from './workspace.ts';
 
 /** One start of a tool, once every script that calls another is followed. */
 export interface Step extends ShellCommand {
@@ -80,8 +80,7 @@ function followText(name: string, args: readonly string[], from: Place): Step[] 
       );
     }
     const directory = path.posix.join(place.directory, operand, '.');
-    const { top, members } = place.workspace;
-    place = { ...place, directory, owner: [top, ...members].find((one) => one.directory === directory) ?? place.owner };
+    place = { ...place, directory, owner: packageAt(place.workspace, directory) ?? place.owner };
     return [];
   });
 }

@@ -13,8 +13,12 @@ export interface Package {
 
 /** A package, and the members of the workspace that it heads. */
 export interface Workspace {
+  /** Of the top; absolute. */
+  readonly location: string;
   readonly top: Package;
   readonly members: readonly Package[];
+  /** The globs that say where members are. */
+  readonly patterns: readonly string[];
 }
 
 const NO_MANIFEST: PackageJson = { raw: {}, scripts: {}, dependencies: {} };
@@ -41,14 +45,22 @@ export function readWorkspace(directory: string, files: readonly string[]): Work
     .filter((file) => file.endsWith('/package.json') && isMember(path.posix.dirname(file)))
     .map((file) => path.posix.dirname(file))
     .map((member) => ({ directory: member, manifest: readPackageJson(path.join(directory, member)) ?? NO_MANIFEST }));
-  return { top: { directory: '.', manifest }, members };
+  return { location: directory, top: { directory: '.', manifest }, members, patterns };
+}
+
+/** The package in a directory, whether or not it is a member. */
+export function packageAt({ location }: Workspace, directory: string): Package | undefined {
+  const manifest = readPackageJson(path.join(location, directory));
+  return manifest && { directory: path.posix.join(directory, '.').replace(/\/$/, ''), manifest };
 }
 
 /** The members that filters such as `@acme/*`, `./apps/web...` or `!docs` select. No filter selects all. */
-export function selectMembers({ members }: Workspace, filters: readonly string[]): Package[] {
+export function selectMembers(workspace: Workspace, filters: readonly string[]): Package[] {
   const isSelected = selector(filters.map((filter) => filter.replaceAll(/\^?\.\.\.\^?|[{}]/g, '')));
-  return members.filter(({ directory, manifest }) => {
+  const selected = workspace.members.filter(({ directory, manifest }) => {
     const name = stringAt(manifest.raw, 'name') ?? directory;
     return isSelected(directory, name, name.replace(/^@.*\//, ''));
   });
+  // `--prefix web` needs no workspace.
+  return selected.length > 0 ? selected : filters.flatMap((filter) => packageAt(workspace, filter) ?? []);
 }

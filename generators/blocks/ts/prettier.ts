@@ -1,0 +1,23 @@
+import { BASELINE_FILE, RUNTIME_DIR } from '../../../src/core/names.ts';
+import type { Block } from '../../model.ts';
+import { LINE_WIDTH } from '../../serialize.ts';
+import { isAdopted } from './layout.ts';
+import { pinned } from './versions.ts';
+
+/** Files that a program writes. */
+const IGNORED = ['pnpm-lock.yaml', 'package-lock.json', `${RUNTIME_DIR}/`, BASELINE_FILE];
+
+export const prettier: Block = {
+  slot: 'format',
+  langs: ['ts'],
+  provide: (inputs) => ({
+    files: [
+      // An older repository keeps Prettier's defaults, and whatever its .editorconfig says.
+      { path: '.prettierrc.json', data: isAdopted(inputs) ? {} : { singleQuote: true, printWidth: LINE_WIDTH } },
+      { path: '.prettierignore', text: `${IGNORED.join('\n')}\n` },
+    ],
+    devDependencies: pinned('prettier'),
+    checks: { format: 'prettier' },
+    words: ['prettierrc'],
+  }),
+};

@@ -1,0 +1,130 @@
+import type { CheckEntry } from '../../config/schema.ts';
+import { isSlot, SLOT_NAMES, type SlotName } from '../../core/slots.ts';
+import { shellLine } from '../../core/text.ts';
+import { customEntryOf, mergeUses, slotEntryOf } from './entries.ts';
+import { type ScriptedTest, scriptedTest } from './scripted-tests.ts';
+import { type Step, stepsOf } from './steps.ts';
+import { isFixing, type Use, usesIn } from './uses.ts';
+import type { Package, Workspace } from './workspace.ts';
+
+export interface ScriptedCheck {
+  /** Where it runs, from the top of the workspace. */
+  readonly directory: string;
+  /** A slot, or a custom check's name. */
+  readonly name: string;
+  readonly entry: CheckEntry;
+  readonly script: string;
+}
+
+export interface Scripted {
+  readonly checks: readonly ScriptedCheck[];
+  /** Commands in scripts that check, which no check runs. */
+  readonly left: readonly { readonly command: string; readonly script: string }[];
+}
+
+const CHECKS =
+  /lint|type|tsc|check|format|fmt|prettier|biome|style|spell|knip|dead|unused|deps|valid|verify|^(ci|test)$/i;
+const DOES_MORE =
+  /watch|staged|changed|commit|debug|report|inspect|gen|build|release|publish|update|init|^(pre|post)(?!t[ti])/i;
+const FIXES = /fix|write/i;
+/** Commands that check nothing. */
+const CHORES = /^(echo|exit|true|rm|rimraf|mkdir|cp|checkride)$/;
+
+const scriptOf = ({ via }: Step): string => via[0] ?? '';
+const commandOf = ({ directory, words }: Step): string => JSON.stringify([directory, words]);
+
+function stepsOfScripts(workspace: Workspace, owner: Package, isWanted: (name: string) => boolean): Step[] {
+  const names = Object.keys(owner.manifest.scripts).filter(isWanted);
+  return names.toSorted((a, b) => a.length - b.length).flatMap((name) => stepsOf(workspace, owner, name));
+}
+
+const checkingSteps = (workspace: Workspace, owner: Package): Step[] =>
+  stepsOfScripts(workspace, owner, (name) => CHECKS.test(name) && !DOES_MORE.test(name));
+
+/** What the packages' scripts do for each slot, the surest evidence first: checks, then fixes, then builds. */
+function tiersOf(workspace: Workspace, owners: readonly Package[]): Use[][] {
+  const checking = owners.flatMap((owner) => checkingSteps(workspace, owner)).flatMap(usesIn);
+  const building = owners.flatMap((owner) =>
+    stepsOfScripts(workspace, owner, (name) => /^(build|compile)$/.test(name)),
+  );
+  const fixes = (use: Use): boolean => isFixing(use) || FIXES.test(scriptOf(use.step));
+  return [checking.filter((use) => !fixes(use)), checking, building.flatMap(usesIn)];
+}
+
+function mergedInto(uses: readonly Use[], next: Use): Use[] | undefined {
+  const merged = uses.map((use) => mergeUses(use, next));
+  const index = merged.findIndex(Boolean);
+  return index < 0 ? undefined : uses.map((use, at) => (at === index && merged[at]) || use);
+}
+
+/**
+ * The script that does the most for a slot leads. What other scripts do joins it where one start of the tool covers
+ * both; otherwise it may be an aspiration, like `lint:strict`, and is left out.
+ */
+function leading(uses: readonly Use[]): Use[] {
+  const scripts = [...Map.groupBy(uses, ({ step }) => scriptOf(step)).values()];
+  const [lead = [], ...others] = scripts.toSorted((a, b) => b.length - a.length);
+  const own = lead.reduce<Use[]>((kept, use) => mergedInto(kept, use) ?? [...kept, use], []);
+  const isNewTool = (kept: readonly Use[], { step }: Use): boolean =>
+    kept.every((use) => use.step.words[0] !== step.words[0]);
+  return others
+    .flat()
+    .reduce((kept, use) => mergedInto(kept, use) ?? (isNewTool(kept, use) ? [...kept, use] : kept), own);
+}
+
+function checksFor(slot: SlotName, uses: readonly Use[], taken: Set<string>): ScriptedCheck[] {
+  const main = uses.find(({ adapter }) => adapter) ?? uses.find(({ fillsSlot }) => fillsSlot);
+  return uses.map((use) => {
+    const { directory, words } = use.step;
+    let name = use === main ? slot : (words[0] ?? '');
+    for (let count = 2; use !== main && (taken.has(`${directory}/${name}`) || isSlot(name)); count += 1)
+      name = `${words[0]}-${count}`;
+    taken.add(`${directory}/${name}`);
+    const entry = use === main && use.adapter ? slotEntryOf(use) : customEntryOf(use, name);
+    return { directory, name, entry, script: scriptOf(use.step) };
+  });
+}
+
+function testsOf(workspace: Workspace): (ScriptedTest & { directory: string })[] {
+  const testOf = (owner: Package): (ScriptedTest & { directory: string })[] => {
+    const test = scriptedTest(workspace, owner);
+    return test ? [{ ...test, directory: owner.directory }] : [];
+  };
+  const atTop = testOf(workspace.top);
+  return atTop.length > 0 ? atTop : workspace.members.flatMap(testOf);
+}
+
+/**
+ * The checks that a workspace's scripts amount to. The top's scripts decide; for a slot that they leave empty, the
+ * members' own do. `isUsable` says whether a tool, as the repository configures it, can do that job.
+ */
+export function readScripts(workspace: Workspace, isUsable: (use: Use) => boolean): Scripted {
+  const tests = testsOf(workspace);
+  const tested = new Set(tests.flatMap(({ steps }) => steps.map(commandOf)));
+  const [top, members] = [tiersOf(workspace, [workspace.top]), tiersOf(workspace, workspace.members)];
+  const tiers = [top[0], top[1], members[0], members[1], top[2], members[2]];
+  const taken = new Set<string>();
+  const chosen = SLOT_NAMES.filter((slot) => slot !== 'test').flatMap((slot) => {
+    const isWanted = (use: Use): boolean =>
+      use.slot === slot && isUsable(use) && (use.adapter !== undefined || !tested.has(commandOf(use.step)));
+    const uses = tiers.map((tier = []) => tier.filter(isWanted)).find((tier) => tier.length > 0) ?? [];
+    return [...Map.groupBy(uses, ({ step }) => step.directory).values()].flatMap((here) =>
+      checksFor(slot, leading(here), taken),
+    );
+  });
+
+  const unknown = checkingSteps(workspace, workspace.top).filter(
+    (step) =>
+      usesIn(step).length === 0 &&
+      !tested.has(commandOf(step)) &&
+      !CHORES.test(step.words[0] ?? 'true') &&
+      !FIXES.test(scriptOf(step)),
+  );
+  const left = new Map(
+    unknown.toReversed().map((step) => [shellLine(step.words).replaceAll('\0', '$…'), scriptOf(step)]),
+  );
+  return {
+    checks: [...chosen, ...tests.map(({ directory, entry, script }) => ({ directory, name: 'test', entry, script }))],
+    left: [...left].toReversed().map(([command, script]) => ({ command, script })),
+  };
+}

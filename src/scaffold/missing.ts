@@ -1,0 +1,89 @@
+import { isDeepStrictEqual } from 'node:util';
+
+import { lineEndingOf, splitLines } from '../core/text.ts';
+import { isRecord, valueAt } from '../core/unknown.ts';
+import { insertJson, setJson } from '../repo/json-edit.ts';
+import { parseJsonc } from '../repo/json.ts';
+import { addToml, prependToml } from '../repo/toml-edit.ts';
+import { parseToml } from '../repo/toml.ts';
+
+// Each of these adds to a user's text what `ours` has, `before` had not, and the text lacks. Every other byte stays.
+
+interface Syntax {
+  parse(text: string, name: string): unknown;
+  addKey(text: string, keys: readonly string[], value: unknown, name: string): string;
+  addItem(text: string, keys: readonly string[], item: unknown, name: string): string;
+}
+
+/** A new key goes above one of these siblings, since after the last it would add a comma to the user's line. */
+function siblingBelow(keys: readonly string[], siblings: readonly string[]): string | undefined {
+  const key = keys.at(-1) ?? '';
+  if (/dependencies$/i.test(keys.at(-2) ?? '')) return siblings.find((sibling) => sibling > key) ?? siblings.at(-1);
+  if (keys.length > 1) return siblings[0];
+  return siblings.find((sibling) => sibling === 'devDependencies') ?? siblings.at(-1);
+}
+
+const JSON_SYNTAX: Syntax = {
+  parse: parseJsonc,
+  addKey(text, keys, value, name) {
+    const parent = valueAt(parseJsonc(text, name), ...keys.slice(0, -1));
+    const below =
+      name.endsWith('package.json') && isRecord(parent) ? siblingBelow(keys, Object.keys(parent)) : undefined;
+    return below === undefined
+      ? setJson(text, [...keys], value, name)
+      : insertJson(text, [...keys], value, below, name);
+  },
+  addItem: (text, keys, item, name) => setJson(text, [...keys, -1], item, name),
+};
+
+const TOML_SYNTAX: Syntax = {
+  parse: parseToml,
+  addKey(text, keys, value, name) {
+    // A tool's options stay one inline table.
+    const isTable = isRecord(value) && (keys.length === 1 || keys[0] !== 'tools');
+    if (!isTable) return addToml(text, keys, value, name);
+    const entries = Object.entries<unknown>(Object(value)).toReversed();
+    return entries.reduce((edited, [key, inner]) => TOML_SYNTAX.addKey(edited, [...keys, key], inner, name), text);
+  },
+  addItem: (text, keys, item, name) => prependToml(text, keys, String(item), name),
+};
+
+function withKeys(
+  syntax: Syntax,
+  name: string,
+  text: string,
+  ours: unknown,
+  before: unknown,
+  keys: readonly string[] = [],
+): string {
+  const [mine, old] = [valueAt(ours, ...keys), valueAt(before, ...keys)];
+  const theirs = valueAt(syntax.parse(text, name), ...keys);
+  if (isDeepStrictEqual(mine, old)) return text;
+  if (theirs === undefined && old === undefined) return syntax.addKey(text, keys, mine, name);
+  if (isRecord(mine) && (isRecord(theirs) || theirs === undefined)) {
+    return Object.keys(mine).reduce(
+      (edited, key) => withKeys(syntax, name, edited, ours, before, [...keys, key]),
+      text,
+    );
+  }
+  // A list that is the user's from the start, such as a tool's arguments, is one value and not a set.
+  const isSet =
+    Array.isArray(mine) && (syntax === TOML_SYNTAX ? theirs !== undefined : Array.isArray(theirs) && old !== undefined);
+  const known = [theirs, old].flat();
+  const items: unknown[] = isSet ? mine.filter((item) => !known.some((one) => isDeepStrictEqual(one, item))) : [];
+  return items.reduce<string>((edited, item) => syntax.addItem(edited, keys, item, name), text);
+}
+
+/** For a JSON or a TOML file, by its `name`. */
+export function withMissingKeys(name: string, text: string, ours: unknown, before?: unknown): string {
+  return withKeys(name.endsWith('.toml') ? TOML_SYNTAX : JSON_SYNTAX, name, text, ours, before);
+}
+
+/** For an ignore file, where `/dist`, `dist` and `dist/` say the same of the top directory. */
+export function withMissingLines(text: string, ours: string, before: string = ''): string {
+  const plain = (line: string): string => line.trim().replaceAll(/^\/|\/$/g, '');
+  const present = new Set([...splitLines(text), ...splitLines(before)].map(plain));
+  const missing = splitLines(ours).filter((line) => line !== '' && !present.has(plain(line)));
+  const eol = lineEndingOf(text);
+  return missing.length === 0 ? text : `${text}${/(^|\n)$/.test(text) ? '' : eol}${missing.join(eol)}${eol}`;
+}
