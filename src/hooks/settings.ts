@@ -36,7 +36,10 @@ interface Found {
   readonly at: JSONPath;
 }
 
-/** An entry notes which of its containers the user had left empty, so that removing it leaves those in place. */
+/**
+ * An entry notes which of its containers (`file`, `hooks`, `event`) the user had left empty, and whether the file was
+ * `bare` of its skeleton, so that removing the entry restores just that.
+ */
 const KEEP = / # keep:([a-z,]+)$/;
 
 const listAt = (value: unknown, ...keys: string[]): unknown[] => [valueAt(value, ...keys) ?? []].flat();
@@ -68,15 +71,24 @@ function emptyContainers(text: string, file: SettingsFile, event: string): strin
   return isEmpty(settings) || isDeepStrictEqual(settings, file.skeleton) ? ['file'] : empty;
 }
 
+function missingSkeleton(text: string, file: SettingsFile): [string, unknown][] {
+  const settings = parseJsonc(text, file.path);
+  return Object.entries(file.skeleton ?? {}).filter(([key]) => valueAt(settings, key) === undefined);
+}
+
+/** What a new entry must note: what the user's file is like now, and what earlier entries noted of it. */
+function keepFor(text: string, file: SettingsFile, event: string): string[] {
+  const noted = entriesIn(text, file).flatMap((found) => found.keep.filter((name) => name !== 'event' || found.event === event));
+  const bare = missingSkeleton(text, file).length > 0 ? ['bare'] : [];
+  return [...new Set([...noted, ...emptyContainers(text, file, event), ...bare])];
+}
+
 function withEntry(text: string, file: SettingsFile, entry: HookEntry, keep: readonly string[]): string {
   const line = keep.length > 0 ? `${entry.command} # keep:${keep.join(',')}` : entry.command;
   const handler = { type: 'command', [file.commandKey ?? 'command']: line, ...entry.extra };
   const matcher = entry.matcher === undefined ? {} : { matcher: entry.matcher };
   const item = file.isFlat ? { ...handler, ...matcher } : { ...matcher, hooks: [handler] };
-  const missing = Object.entries(file.skeleton ?? {}).filter(
-    ([key]) => valueAt(parseJsonc(text, file.path), key) === undefined,
-  );
-  const complete = missing.reduce((edited, [key, value]) => setJson(edited, [key], value, file.path), text);
+  const complete = missingSkeleton(text, file).reduce((edited, [key, value]) => setJson(edited, [key], value, file.path), text);
   return setJson(complete, ['hooks', entry.event, -1], item, file.path);
 }
 
@@ -85,7 +97,9 @@ function withoutEntry(text: string, file: SettingsFile, { at, event, keep }: Fou
     emptyContainers(edited, file, event).includes(name) && !keep.includes(name)
       ? removeJson(edited, container, file.path)
       : edited;
-  return prune(prune(removeJson(text, at, file.path), 'event', ['hooks', event]), 'hooks', ['hooks']);
+  const pruned = prune(prune(removeJson(text, at, file.path), 'event', ['hooks', event]), 'hooks', ['hooks']);
+  const addedKeys = keep.includes('bare') && entriesIn(pruned, file).length === 0 ? Object.keys(file.skeleton ?? {}) : [];
+  return addedKeys.reduce((edited, key) => removeJson(edited, [key], file.path), pruned);
 }
 
 const isSame = (a: Found | HookEntry, b: Found | HookEntry): boolean => a.event === b.event && a.command === b.command;
@@ -114,14 +128,9 @@ export function setHookEntries(
   const blank = `${JSON.stringify(file.skeleton ?? {}, null, 2)}\n`;
   const start = before ?? blank;
   const ours = entriesIn(start, file).filter(({ command }) => isOurs(command));
-  const keepFor = (event: string): string[] => {
-    const noted = ours.flatMap((found) => found.keep.filter((name) => name !== 'event' || found.event === event));
-    return [...new Set([...noted, ...(before === undefined ? [] : emptyContainers(before, file, event))])];
-  };
-
   const added = wanted
     .filter((entry) => !ours.some((found) => isSame(found, entry)))
-    .reduce((text, entry) => withEntry(text, file, entry, keepFor(entry.event)), start);
+    .reduce((text, entry) => withEntry(text, file, entry, before === undefined ? [] : keepFor(before, file, entry.event)), start);
   const removeStale = (text: string): string => {
     const stale = entriesIn(text, file).find((found) => isOurs(found.command) && !wanted.some((w) => isSame(w, found)));
     return stale ? removeStale(withoutEntry(text, file, stale)) : text;

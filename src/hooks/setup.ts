@@ -47,6 +47,11 @@ function isAnyOf(hooks: readonly HookName[]): (command: string) => boolean {
   return (command) => hooks.some((hook) => runsHook(command, hook));
 }
 
+/** By text, so that a client whose settings are broken, and none of our business, is not parsed. */
+function hookedHarnesses(draft: Draft): HarnessName[] {
+  return HARNESS_NAMES.filter((name) => draft.read(HARNESSES[name].settings.path)?.includes(HOOK_SCRIPT));
+}
+
 /** Adds hooks, and leaves any others in place. */
 export function addHooks(draft: Draft, hooks: readonly HookName[], harnesses: readonly HarnessName[]): void {
   if (hooks.length === 0 || harnesses.length === 0) return;
@@ -60,14 +65,15 @@ export function addHooks(draft: Draft, hooks: readonly HookName[], harnesses: re
 
 /** Removes hooks, and with the last of them the script. */
 export function removeHooks(draft: Draft, hooks: readonly HookName[], harnesses: readonly HarnessName[]): void {
-  for (const harness of harnesses) setHookEntries(draft, HARNESSES[harness].settings, isAnyOf(hooks), []);
-  const commands = HARNESS_NAMES.flatMap((harness) => hookCommands(draft, HARNESSES[harness].settings));
-  if (!commands.some((command) => command.includes(HOOK_SCRIPT))) draft.remove(HOOK_SCRIPT);
+  for (const harness of hookedHarnesses(draft).filter((name) => harnesses.includes(name))) {
+    setHookEntries(draft, HARNESSES[harness].settings, isAnyOf(hooks), []);
+  }
+  if (hookedHarnesses(draft).length === 0) draft.remove(HOOK_SCRIPT);
 }
 
 /** Brings the hooks that are set up to what this build writes. It adds none. */
 export function refreshHooks(draft: Draft): void {
-  for (const harness of HARNESS_NAMES) {
+  for (const harness of hookedHarnesses(draft)) {
     const commands = hookCommands(draft, HARNESSES[harness].settings);
     const present = HOOK_NAMES.filter((hook) => commands.some((command) => runsHook(command, hook)));
     addHooks(draft, present, [harness]);
