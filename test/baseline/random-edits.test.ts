@@ -64,12 +64,17 @@ class Model {
     if (type === 'reformat') file.printWidth = 20 + to;
     if (type === 'line ends') file.endOfLine = file.endOfLine === '\n' ? '\r\n' : '\n';
     if (type === 'rename') file.path = `src/moved/${this.#name()}.js`;
-    if (type === 'fix') statements[at].isFixed = true;
+    if (type === 'fix') this.#fix(statements[at].name);
     if (type === 'copy') this.files[to % 3].statements.splice(place, 0, { ...statements[at] });
     if (type === 'add') statements.splice(place, 0, { name: this.#name(), kind: from % KINDS.length, isFixed: false });
     if (type === 'undo')
       for (const one of this.files)
         one.statements = one.statements.filter((statement) => !this.#added(one).includes(statement));
+  }
+
+  /** Copies are fixed with their original: nothing could tell a copy that outlives it from a move. */
+  #fix(name: string) {
+    for (const one of this.files.flatMap(({ statements }) => statements)) one.isFixed ||= one.name === name;
   }
 
   #added({ statements, allowed }: File) {
