@@ -33,3 +33,40 @@ export type { Weakening, WeakeningKind } from './guard/weakening.ts';
 // growing
 
 // prosecheck
+export {
+  type ProsecheckConfigListOptions,
+  type ProsecheckConfigListResult,
+  runProsecheckConfigList,
+} from './commands/prosecheck/config-list.ts';
+export {
+  type ProsecheckConfigSetOptions,
+  type ProsecheckConfigSetResult,
+  runProsecheckConfigSet,
+} from './commands/prosecheck/config-set.ts';
+export {
+  type ProsecheckInitOptions,
+  type ProsecheckInitResult,
+  runProsecheckInit,
+} from './commands/prosecheck/init.ts';
+export {
+  type ProsecheckInstallHooksOptions,
+  type ProsecheckInstallHooksResult,
+  runProsecheckInstallHooks,
+} from './commands/prosecheck/install-hooks.ts';
+export {
+  type ProsecheckLintOptions,
+  type ProsecheckLintResult,
+  type ProsecheckReport,
+  runProsecheckLint,
+} from './commands/prosecheck/lint.ts';
+export {
+  type ProsecheckListRulesOptions,
+  type ProsecheckListRulesResult,
+  type ProsecheckRule,
+  runProsecheckListRules,
+} from './commands/prosecheck/list-rules.ts';
+export {
+  type ProsecheckStatusOptions,
+  type ProsecheckStatusResult,
+  runProsecheckStatus,
+} from './commands/prosecheck/status.ts';

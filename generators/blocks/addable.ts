@@ -1,5 +1,6 @@
 import type { Block } from '../model.ts';
 import { links } from './repo/links.ts';
+import { review } from './repo/review.ts';
 import { TS_TOOL_BLOCKS } from './ts/all.ts';
 import { prettier } from './ts/prettier.ts';
 
@@ -15,4 +16,5 @@ export const ADDABLE_BLOCKS: readonly Block[] = [
 
   // any language
   links,
+  review,
 ];

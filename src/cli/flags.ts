@@ -17,6 +17,20 @@ export function flagsOf(command: Command): NamedFlag[] {
   });
 }
 
+const SWITCH_VALUE = /^(0|1|true|false)$/;
+
+export const isOnOff = ({ type }: Flag): boolean => type === 'boolean' || type === 'switch';
+
+/** Joins each switch to the value after it, since `parseArgs` knows no optional values. */
+function withSwitchValues(args: readonly string[], flags: readonly NamedFlag[]): string[] {
+  const hasValue = (index: number): boolean =>
+    flags.some(({ name, type }) => type === 'switch' && args[index] === `--${name}`) &&
+    SWITCH_VALUE.test(args[index + 1] ?? '');
+  return args.flatMap((arg, index) =>
+    hasValue(index - 1) ? [] : [hasValue(index) ? `${arg}=${args[index + 1]}` : arg],
+  );
+}
+
 function assertChoice({ name, choices }: NamedFlag, value: string): string {
   if (!choices || choices.includes(value)) return value;
   throw new UserError(`--${name} takes ${choices.join(', ')}, not "${value}".${suggestion(value, choices)}`);
@@ -53,12 +67,15 @@ function applyToken(
 ): void {
   const { name, rawName, value } = token;
   const exact = flags.find((flag) => flag.name === name);
-  const flag = exact ?? flags.find((other) => other.type === 'boolean' && `no-${other.name}` === name);
+  const flag = exact ?? flags.find((other) => isOnOff(other) && `no-${other.name}` === name);
   if (!flag) {
     const known = flags.map((other) => `--${other.onByDefault ? 'no-' : ''}${other.name}`);
     throw new UserError(`Unknown flag ${rawName}.${suggestion(rawName, known)} See "${usage} --help".`);
   }
-  if (flag.type === 'boolean') {
+  if (flag.type === 'switch' && flag === exact && value !== undefined) {
+    if (!SWITCH_VALUE.test(value)) throw new UserError(`${rawName} takes 0 or 1, not "${value}".`);
+    options[flag.option] = value === '1' || value === 'true';
+  } else if (isOnOff(flag)) {
     if (value !== undefined) throw new UserError(`${rawName} takes no value.`);
     options[flag.option] = flag === exact;
   } else if (value === undefined || (!token.inlineValue && value.startsWith('--'))) {
@@ -74,8 +91,13 @@ export function parseFlags(
 ): { options: object; words: string[] } {
   if (args.length === 0) return { options: {}, words: [] };
   const flags = flagsOf(command);
-  const types = flags.map(({ name, type }) => [name, { type: type === 'boolean' ? type : 'string' }] as const);
-  const { tokens, positionals } = parseArgs({ args, options: Object.fromEntries(types), strict: false, tokens: true });
+  const types = flags.map((flag) => [flag.name, { type: isOnOff(flag) ? 'boolean' : 'string' }] as const);
+  const { tokens, positionals } = parseArgs({
+    args: withSwitchValues(args, flags),
+    options: Object.fromEntries(types),
+    strict: false,
+    tokens: true,
+  });
   const options: Record<string, unknown> = {};
   for (const token of tokens) if (token.kind === 'option') applyToken(options, token, flags, usage);
   return { options, words: positionals };

@@ -11,7 +11,7 @@ function section(title: string, rows: readonly Row[]): string {
 }
 
 function flagRow(flag: NamedFlag): Row {
-  const value = flag.type === 'boolean' ? '' : ` <${flag.value ?? 'value'}>`;
+  const value = flag.type === 'boolean' ? '' : flag.type === 'switch' ? ' [0|1]' : ` <${flag.value ?? 'value'}>`;
   const choices = flag.choices ? ` (${flag.choices.join(', ')})` : '';
   return [`--${flag.onByDefault ? 'no-' : ''}${flag.name}${value}`, flag.help + choices];
 }

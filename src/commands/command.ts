@@ -3,10 +3,11 @@ import type { IoOptions } from '../core/io.ts';
 
 export interface Flag {
   /**
-   * `boolean` also takes `--no-<name>`. `list` is comma-separated and may repeat. `repeated` collects each
+   * `boolean` also takes `--no-<name>`, and a `switch` is a boolean that may be followed by 0 or 1.
+   * `list` is comma-separated and may repeat. `repeated` collects each
    * value whole. `integer` is 1 or more, and `number` is 0 or more.
    */
-  readonly type: 'boolean' | 'string' | 'list' | 'repeated' | 'integer' | 'number';
+  readonly type: 'boolean' | 'switch' | 'string' | 'list' | 'repeated' | 'integer' | 'number';
   readonly help: string;
   /** The placeholder in the help, such as `ref`. */
   readonly value?: string;

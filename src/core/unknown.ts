@@ -20,3 +20,12 @@ export function stringAt(value: unknown, ...keys: readonly string[]): string | u
 export function stringsIn(value: unknown): string[] {
   return [value].flat().filter((item) => typeof item === 'string');
 }
+
+/** `undefined` for text that is not JSON. */
+export function parsedJson(text: string): unknown {
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    return undefined;
+  }
+}

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 
 import { errorCode } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
-import { isRecord, stringAt, stringsIn } from '../core/unknown.ts';
+import { isRecord, parsedJson, stringAt, stringsIn } from '../core/unknown.ts';
 
 /** What a client tells a hook, under one set of names. Anything may be absent. */
 export interface HookInput {
@@ -20,16 +20,8 @@ export interface HookInput {
   readonly wasBlocked: boolean | undefined;
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ''));
-  } catch {
-    return undefined;
-  }
-}
-
 function parseHookInput(text: string): HookInput {
-  const payload = parsed(text);
+  const payload = parsedJson(text);
   const raw = isRecord(payload) ? payload : {};
   const first = (...keys: string[]): string | undefined => keys.map((key) => stringAt(raw, key)).find(Boolean);
   const toolInput = raw['tool_input'] ?? raw['toolArgs'];
@@ -42,7 +34,7 @@ function parseHookInput(text: string): HookInput {
     transcript: first('transcript_path', 'transcriptPath'),
     prompt: first('prompt'),
     tool: first('tool_name', 'toolName'),
-    toolInput: typeof toolInput === 'string' ? (parsed(toolInput) ?? toolInput) : toolInput,
+    toolInput: typeof toolInput === 'string' ? (parsedJson(toolInput) ?? toolInput) : toolInput,
     wasBlocked: blocked === undefined ? undefined : Boolean(blocked),
   };
 }

@@ -21,6 +21,16 @@ export function statOf(file: string): fs.Stats | undefined {
   }
 }
 
+/** Like `statOf`, but of a link itself. */
+export function entryAt(file: string): fs.Stats | undefined {
+  try {
+    return fs.lstatSync(file, { throwIfNoEntry: false });
+  } catch (error) {
+    if (isAbsent(error)) return undefined;
+    throw error;
+  }
+}
+
 export function isFile(file: string): boolean {
   return statOf(file)?.isFile() ?? false;
 }

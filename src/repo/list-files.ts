@@ -1,21 +1,11 @@
-import fs from 'node:fs';
 import path from 'node:path';
 
 import { OUT_DIR } from '../core/names.ts';
 import { compareText } from '../core/text.ts';
-import { isAbsent } from './files.ts';
+import { entryAt } from './files.ts';
 import { type GitContext, nulSeparated, tryGit } from './git.ts';
 
 const NEVER_LISTED = /(^|\/)(node_modules|\.git)\//;
-
-function entryAt(file: string): fs.Stats | undefined {
-  try {
-    return fs.lstatSync(file, { throwIfNoEntry: false });
-  } catch (error) {
-    if (isAbsent(error)) return undefined;
-    throw error;
-  }
-}
 
 async function candidates(context: GitContext): Promise<Iterable<string>> {
   const listed = await tryGit(context, 'ls-files', '--cached', '--others', '--exclude-standard', '-z');

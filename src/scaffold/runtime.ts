@@ -59,13 +59,13 @@ function runtimeTar(): Uint8Array {
 }
 
 /** Puts the running package in the draft. New bytes always get a new name, or a package manager keeps the old build. */
-export function addRuntime(draft: Draft): Build {
+export function addRuntime(draft: Draft, directory: string = RUNTIME_DIR): Build {
   const tar = runtimeTar();
   const hash = createHash('sha256').update(tar).digest('hex').slice(0, 12);
-  const tarball = `${RUNTIME_DIR}/checkride-${VERSION}-${hash}.tgz`;
+  const tarball = `${directory}/checkride-${VERSION}-${hash}.tgz`;
   const packed = gzipSync(tar);
   packed[GZIP_SYSTEM_BYTE] = UNKNOWN_SYSTEM;
   draft.create(tarball, packed);
-  for (const [name, contents] of Object.entries(GUARDS)) draft.create(`${RUNTIME_DIR}/${name}`, contents);
+  for (const [name, contents] of Object.entries(GUARDS)) draft.create(`${directory}/${name}`, contents);
   return { ...runningBuild(), tarball };
 }

@@ -6,10 +6,11 @@ import { rumdl } from './rumdl.ts';
 import { typos } from './typos.ts';
 import { unclaimed } from './unclaimed.ts';
 import { vale } from './vale.ts';
+import { prosecheck } from './prosecheck.ts';
 
 export const repoPack: Pack = {
   name: 'repo',
   markers: [],
   extensions: [],
-  adapters: [markdownlint, links, cspell, vale, rumdl, typos, unclaimed],
+  adapters: [markdownlint, links, cspell, vale, rumdl, typos, unclaimed, prosecheck],
 };

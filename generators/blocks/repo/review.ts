@@ -1,0 +1,15 @@
+import type { Block } from '../../model.ts';
+
+/** It costs money, so it runs only when asked. */
+export const review: Block = {
+  slot: 'review',
+  provide: () => ({
+    files: [
+      { from: 'templates/prosecheck/starter-rules.md', to: 'RULES.md', starter: true },
+      { path: '.prosecheck/config.json', data: {}, starter: true },
+      { path: '.prosecheck/.gitignore', text: 'config.local.json\n', starter: true },
+    ],
+    checks: { review: { use: 'prosecheck', onRequest: true } },
+    words: ['prosecheck'],
+  }),
+};

@@ -1,0 +1,19 @@
+import { readHookInput } from '../../hooks/input.ts';
+import { remind } from '../../prosecheck/reminders/hook.ts';
+import type { Command } from '../command.ts';
+import { invokeProsecheck } from './shared.ts';
+
+export const command: Command = {
+  about: 'The hook that "install-hooks" registers. It counts a tool call, and prints the reminders that are due.',
+  example: `echo '{"hook_event_name":"PostToolUse","session_id":"1"}' | prosecheck hook`,
+  flags: {},
+  async run(options) {
+    await invokeProsecheck(options, async (io) => {
+      const answer = await remind(await readHookInput(options.stdin), io);
+      if (answer) io.stdout.write(`${JSON.stringify(answer)}\n`);
+      return { exitCode: 0 };
+    });
+    // Whatever went wrong, a reminder must not get in the agent's way.
+    return { exitCode: 0 };
+  },
+};

@@ -1,0 +1,30 @@
+import type { IoOptions } from '../../core/io.ts';
+import type { FileReport } from '../../report/creation.ts';
+import { type Command, DRY_RUN_FLAG } from '../command.ts';
+import type { CommandResult } from '../invoke.ts';
+import { invokeProsecheck } from './shared.ts';
+
+export interface ProsecheckInstallHooksOptions extends IoOptions {
+  readonly remove?: boolean;
+  readonly dryRun?: boolean;
+}
+
+export type ProsecheckInstallHooksResult = CommandResult<{ readonly files: readonly FileReport[] }>;
+
+/** Adds the hooks that deliver reminders to `.claude/settings.local.json`. */
+export function runProsecheckInstallHooks(
+  options: ProsecheckInstallHooksOptions = {},
+): Promise<ProsecheckInstallHooksResult> {
+  return invokeProsecheck(options, async (io) => {
+    const creation = await (await import('../../prosecheck/setup/hooks.ts')).planHooks(io, !options.remove);
+    return { exitCode: 0, files: (await import('../apply.ts')).applyCreation(creation, options.dryRun, io) };
+  });
+}
+
+export const command: Command<ProsecheckInstallHooksOptions> = {
+  about:
+    'Adds the Claude Code hooks that deliver reminders to .claude/settings.local.json, and keeps your own settings.',
+  example: 'prosecheck install-hooks',
+  flags: { remove: { type: 'boolean', help: 'Take the hooks out again' }, dryRun: DRY_RUN_FLAG },
+  run: runProsecheckInstallHooks,
+};

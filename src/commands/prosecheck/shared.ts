@@ -1,0 +1,24 @@
+import type { Io, IoOptions } from '../../core/io.ts';
+import type { Flag } from '../command.ts';
+import { type CommandResult, invoke } from '../invoke.ts';
+
+export const ENVIRONMENT_FLAG: Flag = {
+  type: 'string',
+  name: 'env',
+  value: 'name',
+  help: "The config's environment; the default is ci when CI is set, and otherwise interactive",
+};
+
+/** `invoke`, with errors under prosecheck's name. */
+export function invokeProsecheck<Details extends object>(
+  options: IoOptions,
+  body: (io: Io) => Promise<{ readonly exitCode: number } & Details>,
+): Promise<CommandResult<Details>> {
+  return invoke(options, body, 'prosecheck');
+}
+
+/** Data for a program on stdout, or else text for a person on stderr. */
+export function present(io: Io, asJson: boolean | undefined, data: unknown, text: string): void {
+  if (asJson) io.stdout.write(`${JSON.stringify(data, null, 2)}\n`);
+  else io.stderr.write(text);
+}

@@ -1,0 +1,27 @@
+import { LAST_RUN_FILE } from './home.ts';
+import type { Verdict } from './judge/verdict.ts';
+import type { Project } from './project.ts';
+import { type LastRun, readLastRun } from './records/last-run.ts';
+import type { RuleOutcome } from './report/report.ts';
+import type { Rule } from './rules/rule.ts';
+import { fingerprintsOf } from './scope/content.ts';
+
+const NEXT_STEP = `Run "prosecheck lint --last-run-write 1" until it passes, and commit ${LAST_RUN_FILE}.`;
+
+function verdictOn({ entries, problem }: LastRun, ruleId: string, fingerprint: string | undefined): Verdict {
+  const entry = entries.get(ruleId);
+  if (entry && entry.fingerprint === fingerprint) {
+    return entry.status === 'warn'
+      ? { status: 'warn', headline: 'The last run warned about this rule.', comments: [] }
+      : { status: 'pass', headline: 'The last run covers this content.', comments: [] };
+  }
+  const cause = entry ? 'The rule or its scope changed after the last run' : 'The last run did not pass this rule';
+  return { status: 'fail', headline: `${problem ?? cause}. ${NEXT_STEP}`, comments: [] };
+}
+
+/** Whether the recorded run saw the content that is here now. It needs no base, no history and no model. */
+export async function hashCheck(project: Project, rules: readonly Rule[]): Promise<RuleOutcome[]> {
+  const lastRun = readLastRun(project.root);
+  const fingerprints = await fingerprintsOf(project, rules);
+  return rules.map((rule) => ({ rule, judgement: verdictOn(lastRun, rule.id, fingerprints.get(rule.id)) }));
+}

@@ -1,0 +1,47 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import type { Env } from '../core/io.ts';
+import { ancestorsOf, isFile } from '../repo/files.ts';
+import { findGitRoot } from '../repo/root.ts';
+
+/** Paths that prosecheck owns, from the project root. */
+export const HOME_DIR = '.prosecheck';
+export const SETTINGS_FILE = '.prosecheck/config.json';
+export const LOCAL_SETTINGS_FILE = '.prosecheck/config.local.json';
+export const LAST_RUN_FILE = '.prosecheck/last-user-run';
+export const WORKING_DIR = '.prosecheck/working';
+export const RULES_FILE = 'RULES.md';
+
+/** The nearest directory that holds `.prosecheck/`, or else the top of the git repository. */
+export function findProject(cwd: string): string | undefined {
+  const gitRoot = findGitRoot(cwd);
+  return ancestorsOf(cwd).find((directory) => directory === gitRoot || fs.existsSync(path.join(directory, HOME_DIR)));
+}
+
+export function projectRoot(cwd: string): string {
+  return findProject(cwd) ?? cwd;
+}
+
+/** Creates the scratch directory in the work tree. It hides itself from git. */
+export function workingDir(root: string): string {
+  const directory = path.join(root, WORKING_DIR);
+  fs.mkdirSync(directory, { recursive: true });
+  fs.writeFileSync(path.join(directory, '.gitignore'), '*\n');
+  return directory;
+}
+
+/**
+ * Where passes and reminder counters are kept. Nothing in git's own directory can arrive by a commit, and no file
+ * watcher or cache sees it change.
+ */
+export function stateDir(root: string, env: Env): string {
+  const chosen = env['PROSECHECK_STATE_DIR'];
+  if (chosen) return path.resolve(root, chosen);
+  const gitRoot = findGitRoot(root);
+  if (gitRoot === undefined) return workingDir(root);
+  const dotGit = path.join(gitRoot, '.git');
+  // In a worktree or a submodule, `.git` is a file that names the directory.
+  const linked = isFile(dotGit) ? /^gitdir: (.+)/.exec(fs.readFileSync(dotGit, 'utf8'))?.[1] : undefined;
+  return path.resolve(gitRoot, linked ?? '.git', 'prosecheck', encodeURIComponent(path.relative(gitRoot, root)));
+}

@@ -1,0 +1,65 @@
+import { tmpdir } from 'node:os';
+
+import type { GitContext } from '../../repo/git.ts';
+import { runProcess } from '../../repo/process.ts';
+import { type Attach, withAttachments } from './attach.ts';
+import { type Reply, replyFrom } from './reply.ts';
+
+const CONFINING_FLAGS = [
+  ['--safe-mode', '--strict-mcp-config', '--permission-mode', 'dontAsk', '--no-session-persistence'],
+  // Even in safe mode, a repository's own settings could name a command to run for the API key.
+  ['--setting-sources', 'user'],
+].flat();
+
+const CONFINING_ENV = {
+  // Otherwise "@path" anywhere in the prompt, as in a diff, attaches that file.
+  CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+  // Otherwise the lead can answer while its subagents are still at work.
+  CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+  CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS: '1',
+  CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH: '1',
+};
+
+/** An isolated subagent gets a new git worktree, which writes to the repository, or a machine in the cloud. */
+const ISOLATED_SUBAGENTS = 'Agent(isolation:*)';
+
+export interface Question {
+  readonly model: string;
+  readonly system: string;
+  readonly prompt: (attach: Attach) => string;
+  readonly schema: object;
+  readonly tools: readonly string[];
+  /** Absolute paths that the agent may not read. A directory ends in a slash. */
+  readonly hidden: readonly string[];
+  readonly maxTurns: number;
+  /** 0 is no limit. */
+  readonly timeoutSeconds: number;
+}
+
+function settingsFor({ hidden }: Question): string {
+  const patterns = hidden.map((file) => file.replaceAll(/[\\*?[\]]/g, String.raw`\$&`).replace(/\/$/, '/**'));
+  const deny = [ISOLATED_SUBAGENTS, ...patterns.map((pattern) => `Read(/${pattern})`)];
+  return JSON.stringify({ permissions: { blockReadsOutsideWorkingDirectories: true, deny } });
+}
+
+/** One call of the user's Claude Code, which can read the project at `cwd` and do nothing else. */
+export function askClaude({ cwd, env, signal }: GitContext, question: Question): Promise<Reply> {
+  return withAttachments(tmpdir(), async (attach, directory) => {
+    const command = [
+      ['claude', '--print', '--output-format', 'stream-json', '--verbose', ...CONFINING_FLAGS],
+      ['--tools', question.tools.join(','), '--add-dir', directory, '--model', question.model],
+      ['--settings', attach('settings.json', settingsFor(question)), '--max-turns', String(question.maxTurns)],
+      ['--system-prompt', question.system, '--json-schema', JSON.stringify(question.schema)],
+    ].flat();
+    const { CLAUDECODE: _, ...inherited } = env;
+    const client = await runProcess(command, {
+      cwd,
+      // The client's own ten retries would take minutes to report a wrong key.
+      env: { CLAUDE_CODE_MAX_RETRIES: '4', ...inherited, ...CONFINING_ENV },
+      signal,
+      timeoutMs: question.timeoutSeconds * 1000,
+      input: question.prompt(attach),
+    });
+    return replyFrom(client);
+  });
+}

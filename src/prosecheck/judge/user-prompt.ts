@@ -1,0 +1,81 @@
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+import { throwIfInterrupted } from '../../core/errors.ts';
+import type { Output } from '../../core/io.ts';
+import { plural } from '../../core/text.ts';
+import { isRecord, parsedJson } from '../../core/unknown.ts';
+import { readText } from '../../repo/files.ts';
+import { workingDir } from '../home.ts';
+import { withAttachments } from './attach.ts';
+import { secondsFor } from './calls.ts';
+import type { Hearing, Judgements } from './judge.ts';
+import { briefText, INSTRUCTIONS } from './prompt.ts';
+import { isVerdict, type Judgement, judgementOf } from './verdict.ts';
+
+const POLL_MS = 100;
+/** A file that is still being written looks malformed, so one must stay so for this long. */
+const SETTLE_MS = 2000;
+
+const EXAMPLE = {
+  ruleId: "<the rule's id>",
+  status: '<pass, warn or fail>',
+  headline: '<the reason, in one sentence>',
+  comments: [{ message: '<what to change>', file: '<from the project root>', line: 1 }],
+};
+
+interface Awaited {
+  readonly ruleId: string;
+  readonly file: string;
+}
+
+function howToAnswer(awaited: readonly Awaited[]): string {
+  return `# Your answer
+
+Write one JSON file for each rule, shaped like ${JSON.stringify(EXAMPLE)}. These are the only files you may write:
+
+${awaited.map(({ ruleId, file }) => `- ${ruleId}: ${file}`).join('\n')}
+`;
+}
+
+function judgementIn(text: string, ruleId: string, root: string): Judgement {
+  const answer = parsedJson(text);
+  return isRecord(answer)
+    ? judgementOf(ruleId, [{ ruleId, ...answer }], root)
+    : { kind: 'malformed', message: 'The answer was malformed: its file is not a JSON object.' };
+}
+
+async function awaitVerdict({ project, io }: Hearing, { ruleId, file }: Awaited, seconds: number): Promise<Judgement> {
+  const deadline = seconds === 0 ? Infinity : Date.now() + seconds * 1000;
+  let seen: { text: string | undefined; since: number } = { text: undefined, since: 0 };
+  for (;;) {
+    throwIfInterrupted(io.signal);
+    const text = readText(file);
+    if (text !== seen.text) seen = { text, since: Date.now() };
+    const judgement = text ? judgementIn(text, ruleId, project.root) : undefined;
+    const isLate = Date.now() >= deadline;
+    if (judgement && (isVerdict(judgement) || isLate || Date.now() - seen.since > SETTLE_MS)) return judgement;
+    if (isLate)
+      return { kind: 'timeout', message: `No verdict file came: timed out after ${seconds}s. Raise "timeout".` };
+    await sleep(POLL_MS);
+  }
+}
+
+/** Prints a prompt for an agent that is already running, and waits for the files that it asks for. */
+export function judgeByUser(hearing: Hearing, output: Output): Promise<Judgements> {
+  const { project, io, rules } = hearing;
+  // The directory is this run's own, so no verdict of another run can be taken for one of these.
+  return withAttachments(workingDir(project.root), async (attach, directory) => {
+    const awaited = rules.map(({ rule }, index) => ({
+      ruleId: rule.id,
+      file: path.join(directory, `verdict-${index + 1}.json`),
+    }));
+    output.write(`${INSTRUCTIONS}\n\n${briefText(await hearing.briefFor(rules), attach)}\n\n${howToAnswer(awaited)}`);
+    const seconds = secondsFor([rules], project.settings);
+    io.stderr.write(
+      `Waiting ${seconds === 0 ? '' : `up to ${seconds}s `}for ${plural(rules.length, 'verdict file')}.\n`,
+    );
+    const pairs = awaited.map(async (one) => [one.ruleId, await awaitVerdict(hearing, one, seconds)] as const);
+    return new Map(await Promise.all(pairs));
+  });
+}

@@ -1,0 +1,30 @@
+import type { Io } from '../core/io.ts';
+import type { GitContext } from '../repo/git.ts';
+import { listFiles } from '../repo/list-files.ts';
+import { projectRoot } from './home.ts';
+import { findSources, type Sources } from './rules/load.ts';
+import { ignoreFilter } from './scope/matching.ts';
+import { loadSettings, type Settings, type SettingsChoice } from './settings.ts';
+
+export interface Project {
+  readonly root: string;
+  /** Runs git at the root. */
+  readonly git: GitContext;
+  readonly settings: Settings;
+  readonly isIgnored: (file: string) => boolean;
+  /** All that are not ignored. */
+  readonly files: readonly string[];
+  readonly sources: Sources;
+}
+
+export async function openProject(
+  { cwd, env, signal }: Pick<Io, 'cwd' | 'env' | 'signal'>,
+  choice: SettingsChoice = {},
+): Promise<Project> {
+  const root = projectRoot(cwd);
+  const git = { cwd: root, env, signal };
+  const { settings } = loadSettings(root, env, choice);
+  const isIgnored = ignoreFilter(root, settings);
+  const files = (await listFiles(git)).filter((file) => !isIgnored(file));
+  return { root, git, settings, isIgnored, files, sources: findSources(root, settings, files) };
+}

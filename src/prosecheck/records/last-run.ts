@@ -1,0 +1,70 @@
+import path from 'node:path';
+
+import * as z from 'zod';
+
+import { UserError } from '../../core/errors.ts';
+import { compareText } from '../../core/text.ts';
+import { parsedJson, valueAt } from '../../core/unknown.ts';
+import { Draft } from '../../repo/draft.ts';
+import { readText } from '../../repo/files.ts';
+import { runGit } from '../../repo/git.ts';
+import { writeCreation } from '../../repo/writer.ts';
+import { LAST_RUN_FILE } from '../home.ts';
+import type { Project } from '../project.ts';
+import type { Grounds } from './passes.ts';
+
+const SCHEMA_VERSION = 1;
+
+const Entry = z.object({
+  /** `unchanged` is a rule that the run had no cause to judge. */
+  status: z.enum(['pass', 'warn', 'unchanged']),
+  fingerprint: z.string(),
+  model: z.string().optional(),
+  base: z
+    .string()
+    .regex(/^[\da-f]+$/)
+    .optional(),
+});
+
+const LastRunFile = z.object({ schemaVersion: z.literal(SCHEMA_VERSION), rules: z.record(z.string(), Entry) });
+
+export type LastRunEntry = z.infer<typeof Entry>;
+
+export interface LastRun {
+  /** By rule id. */
+  readonly entries: ReadonlyMap<string, LastRunEntry>;
+  /** Why there are none. */
+  readonly problem?: string;
+}
+
+export function readLastRun(root: string): LastRun {
+  const text = readText(path.join(root, LAST_RUN_FILE));
+  if (text === undefined) return { entries: new Map(), problem: `${LAST_RUN_FILE} does not exist` };
+  const value = parsedJson(text);
+  if (Number(valueAt(value, 'schemaVersion')) > SCHEMA_VERSION) {
+    throw new UserError(`${LAST_RUN_FILE} was written by a newer prosecheck. Upgrade, or delete the file.`);
+  }
+  const { data } = LastRunFile.safeParse(value);
+  if (data) return { entries: new Map(Object.entries(data.rules)) };
+  const cause = /^<{7} /m.test(text) ? 'holds merge-conflict markers' : 'is damaged';
+  return { entries: new Map(), problem: `${LAST_RUN_FILE} ${cause}` };
+}
+
+export function writeLastRun(root: string, entries: LastRun['entries']): void {
+  const rules = Object.fromEntries([...entries].toSorted(([left], [right]) => compareText(left, right)));
+  const draft = new Draft(root);
+  draft.write(LAST_RUN_FILE, `${JSON.stringify({ schemaVersion: SCHEMA_VERSION, rules }, null, 2)}\n`);
+  writeCreation(draft.toCreation());
+}
+
+/** A pass from an older base covers a newer one too, since it judged those changes and more. */
+export async function coversAsPass(
+  project: Project,
+  entry: LastRunEntry | undefined,
+  grounds: Grounds,
+): Promise<boolean> {
+  if (entry?.status !== 'pass' || entry.fingerprint !== grounds.fingerprint || entry.model !== grounds.model)
+    return false;
+  if (entry.base === undefined || entry.base === grounds.base) return entry.base !== undefined;
+  return (await runGit(project.git, ['merge-base', '--is-ancestor', entry.base, grounds.base])).exitCode === 0;
+}

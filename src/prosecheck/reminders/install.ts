@@ -1,0 +1,40 @@
+import path from 'node:path';
+
+import { parse } from 'shell-quote';
+
+import { prosecheckScript } from '../../core/build.ts';
+import { shellLine } from '../../core/text.ts';
+import { stringsIn } from '../../core/unknown.ts';
+import { hookCommands, setHookEntries } from '../../hooks/settings.ts';
+import type { Draft } from '../../repo/draft.ts';
+import { isFile, realPath } from '../../repo/files.ts';
+
+export const HOOKS_FILE = '.claude/settings.local.json';
+
+/** A shell command that fails fires the last of these, and not the second. */
+const EVENTS = ['SessionStart', 'PostToolUse', 'PostToolUseFailure'];
+const TIMEOUT_SECONDS = 60;
+
+const isOurs = (command: string): boolean => /prosecheck\.js'? hook$/.test(command);
+
+/** The file is personal, so it can name this very Node, which a hook's shell may not find. */
+function hookCommand(root: string): string {
+  // The project's own link survives an upgrade, where the directory behind it may not.
+  const linked = path.join(root, 'node_modules/checkride/dist/prosecheck.js');
+  const script = realPath(linked) === realPath(prosecheckScript()) ? linked : prosecheckScript();
+  return shellLine([process.execPath, script, 'hook']);
+}
+
+export function setReminderHooks(draft: Draft, isWanted: boolean): void {
+  const entry = { command: hookCommand(draft.root), extra: { timeout: TIMEOUT_SECONDS } };
+  setHookEntries(draft, { path: HOOKS_FILE }, isOurs, isWanted ? EVENTS.map((event) => ({ event, ...entry })) : []);
+}
+
+/** `stale` hooks name a Node or a prosecheck that is no longer there. */
+export type HookState = 'installed' | 'stale' | 'missing';
+
+export function reminderHookState(draft: Draft): HookState {
+  const commands = hookCommands(draft, { path: HOOKS_FILE }).filter(isOurs);
+  if (commands.length === 0) return 'missing';
+  return commands.every((command) => stringsIn(parse(command)).slice(0, 2).every(isFile)) ? 'installed' : 'stale';
+}

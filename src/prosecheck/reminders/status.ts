@@ -1,0 +1,66 @@
+import type { Io } from '../../core/io.ts';
+import { plural } from '../../core/text.ts';
+import { Draft } from '../../repo/draft.ts';
+import { oneLine } from '../../report/style.ts';
+import { stateDir } from '../home.ts';
+import { openProject } from '../project.ts';
+import { readRules } from '../rules/load.ts';
+import { readCounters } from './counter.ts';
+import { HOOKS_FILE, type HookState, reminderHookState } from './install.ts';
+
+const MAX_SHOWN_CONVERSATIONS = 10;
+
+export interface Reminder {
+  readonly ruleId: string;
+  readonly rule: string;
+  readonly mode: 'reminderTimed' | 'reminderPrompt';
+  /** In tool calls. */
+  readonly frequency: number;
+}
+
+export interface ReminderStatus {
+  readonly hooks: HookState;
+  readonly reminders: readonly Reminder[];
+  /** The latest first. `lastCall` is an ISO date. */
+  readonly conversations: readonly { readonly id: string; readonly toolCalls: number; readonly lastCall: string }[];
+}
+
+export async function reminderStatus(io: Io): Promise<ReminderStatus> {
+  const { root, sources } = await openProject(io);
+  const reminders = readRules(root, sources).flatMap((rule) =>
+    rule.modes
+      .filter((mode) => mode !== 'independent')
+      .map((mode) => ({ ruleId: rule.id, rule: rule.name, mode, frequency: rule[`${mode}Frequency`] })),
+  );
+  const conversations = readCounters(stateDir(root, io.env)).map(({ conversation, toolCalls, lastCall }) => ({
+    id: conversation,
+    toolCalls,
+    lastCall: lastCall.toISOString(),
+  }));
+  return { hooks: reminderHookState(new Draft(root)), reminders, conversations };
+}
+
+const HOOK_LINES: Readonly<Record<HookState, string>> = {
+  installed: `installed in ${HOOKS_FILE}`,
+  stale: 'they name a Node or a prosecheck that has moved. Run "prosecheck install-hooks".',
+  missing: 'not installed. Run "prosecheck install-hooks".',
+};
+
+const section = (title: string, lines: readonly string[], none: string): string =>
+  lines.length === 0 ? `${title}: ${none}\n` : `${title}:\n${lines.map((line) => `  ${line}\n`).join('')}`;
+
+export function describeStatus({ hooks, reminders, conversations }: ReminderStatus): string {
+  const calls = conversations[0]?.toolCalls;
+  const reminderLines = reminders.map(({ rule, mode, frequency }) => {
+    const next = calls === undefined ? '' : `, next in ${frequency - (calls % frequency)}`;
+    return `${oneLine(rule)} (${mode}, every ${plural(frequency, 'tool call')}${next})`;
+  });
+  const conversationLines = conversations
+    .slice(0, MAX_SHOWN_CONVERSATIONS)
+    .map(({ id, toolCalls, lastCall }) => `${id}  ${plural(toolCalls, 'tool call')}, the last at ${lastCall}`);
+  return [
+    `Hooks: ${HOOK_LINES[hooks]}\n`,
+    section('Reminders', reminderLines, 'none. Give a rule the frontmatter "modes: [independent, reminderTimed]".'),
+    section('Conversations', conversationLines, 'none yet.'),
+  ].join('');
+}

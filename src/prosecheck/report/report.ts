@@ -1,0 +1,58 @@
+import { isModelsFault, isVerdict, type Judgement, type Problem, type Verdict } from '../judge/verdict.ts';
+import type { Rule } from '../rules/rule.ts';
+
+export interface RuleName {
+  readonly ruleId: string;
+  readonly rule: string;
+  readonly source: string;
+}
+
+/** What `--format json` prints. */
+export interface LintReport {
+  /** `fail` whenever the exit code is not 0. */
+  readonly overallStatus: Verdict['status'];
+  /** Reused passes included. */
+  readonly results: readonly (RuleName & Verdict)[];
+  /** The rules that got no verdict. */
+  readonly dropped: readonly (RuleName & { readonly reason: string })[];
+  /** The results that were reused. */
+  readonly cached: readonly RuleName[];
+  /** What kept the agent from answering at all. */
+  readonly errors: readonly (Problem & { readonly ruleIds: readonly string[] })[];
+}
+
+export interface RuleOutcome {
+  readonly rule: Rule;
+  readonly judgement: Judgement;
+  readonly isReused?: true;
+}
+
+const nameOf = ({ id, name, source }: Rule): RuleName => ({ ruleId: id, rule: name, source });
+
+export function reportOf(outcomes: readonly RuleOutcome[], warnAsError: boolean): LintReport {
+  const results = outcomes.flatMap(({ rule, judgement }) =>
+    isVerdict(judgement) ? [{ ...nameOf(rule), ...judgement }] : [],
+  );
+  const problems = outcomes.flatMap(({ rule, judgement }) => (isVerdict(judgement) ? [] : [{ rule, ...judgement }]));
+  const errors = Map.groupBy(
+    problems.filter((problem) => !isModelsFault(problem)),
+    ({ message }) => message,
+  );
+  const has = (status: Verdict['status']): boolean => results.some((result) => result.status === status);
+  const hasFailed = has('fail') || problems.length > 0 || (warnAsError && has('warn'));
+  return {
+    overallStatus: hasFailed ? 'fail' : has('warn') ? 'warn' : 'pass',
+    results,
+    dropped: problems.map(({ rule, message }) => ({ ...nameOf(rule), reason: message })),
+    cached: outcomes.filter(({ isReused }) => isReused).map(({ rule }) => nameOf(rule)),
+    errors: [...errors].map(([message, alike]) => ({
+      kind: alike[0]?.kind ?? 'client',
+      message,
+      ruleIds: alike.map(({ rule }) => rule.id),
+    })),
+  };
+}
+
+export function exitCodeOf({ overallStatus, errors }: LintReport): number {
+  return errors.length > 0 ? 2 : Number(overallStatus === 'fail');
+}

@@ -1,0 +1,52 @@
+import * as z from 'zod';
+
+import { validate } from '../../config/validate.ts';
+import { UserError } from '../../core/errors.ts';
+import { isRecord } from '../../core/unknown.ts';
+import { parseYaml } from '../../repo/yaml.ts';
+import { MODES } from '../choices.ts';
+
+const text = z.string().min(1);
+const count = z.int().min(1);
+const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
+  z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item).min(1));
+
+export const Frontmatter = z.strictObject({
+  modes: listOf(z.enum(MODES)).default(['independent']),
+  model: text.optional(),
+  timeout: z.number().min(0).optional(),
+  group: text.optional(),
+  inclusions: listOf(text).optional(),
+  reminderTimedFrequency: count.default(10),
+  reminderPromptFrequency: count.default(10),
+  reminderPromptHistory: count.default(10),
+  reminderPromptTemplate: text.optional(),
+});
+
+export type Frontmatter = z.infer<typeof Frontmatter>;
+
+export const FRONTMATTER_KEYS: readonly string[] = Object.keys(Frontmatter.shape);
+
+/** YAML between two `---` lines. */
+export interface YamlBlock {
+  readonly lines: readonly string[];
+  /** Of the opening `---`. */
+  readonly line: number;
+}
+
+/** The keys that a block sets, each checked at its own line. `foreign` lets through those meant for other tools. */
+export function readFrontmatter(block: YamlBlock | undefined, source: string, foreign: boolean = false): object {
+  if (!block) return {};
+  const value = parseYaml(block.lines.join('\n'), source, block.line + 1) ?? {};
+  if (!isRecord(value)) {
+    throw new UserError(
+      `${source}:${block.line}: frontmatter must be "key: value" lines. For a horizontal line here, write *** instead.`,
+    );
+  }
+  const entries = Object.entries(value).filter(([key]) => !foreign || FRONTMATTER_KEYS.includes(key));
+  for (const entry of entries) {
+    const line = block.line + 1 + block.lines.findIndex((written) => written.trimStart().startsWith(`${entry[0]}:`));
+    validate(Frontmatter, Object.fromEntries([entry]), `${source}:${line}`);
+  }
+  return Object.fromEntries(entries);
+}

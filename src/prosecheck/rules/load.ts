@@ -1,0 +1,106 @@
+import path from 'node:path';
+
+import { UserError } from '../../core/errors.ts';
+import { suggestion } from '../../core/suggest.ts';
+import { isDirectory, readText } from '../../repo/files.ts';
+import { RULES_FILE, SETTINGS_FILE } from '../home.ts';
+import type { Settings } from '../settings.ts';
+import { parseAdr, parseRulesFile } from './parse.ts';
+import type { Rule } from './rule.ts';
+
+const MAX_SOURCE_BYTES = 1024 * 1024;
+const MAX_RULES = 1000;
+
+/** By file, the parser for it. */
+export type Sources = ReadonlyMap<string, (text: string, source: string) => Rule[]>;
+
+/** A lower-case `rules.md` is usually a page of documentation, so only the extension may vary. */
+export function isRulesFile(file: string): boolean {
+  return /(?:^|\/)RULES\.[mM][dD]$/.test(file);
+}
+
+function directoryFor(root: string, { name, options }: Settings['ruleCalculators'][number]): string {
+  const written = options?.path ?? (name === 'adr' ? 'docs/adr' : '.');
+  const relative = path.relative(root, path.resolve(root, written));
+  if (isDirectory(path.join(root, relative)) && !relative.startsWith('..')) return relative && `${relative}/`;
+  throw new UserError(
+    `${SETTINGS_FILE}: the "${name}" rule calculator reads ${written}, which is not a directory in the project. Set its "options.path".`,
+  );
+}
+
+/** Which of the project's files hold rules. */
+export function findSources(root: string, settings: Settings, files: readonly string[]): Sources {
+  const pairs = settings.ruleCalculators.flatMap((calculator) => {
+    const directory = directoryFor(root, calculator);
+    const within = files.filter((file) => file.startsWith(directory));
+    return calculator.name === 'rules-md'
+      ? within.filter(isRulesFile).map((file) => [file, parseRulesFile] as const)
+      : within
+          .filter((file) => /\.(md|markdown)$/i.test(file) && !isRulesFile(file))
+          .map((file) => [file, parseAdr] as const);
+  });
+  return new Map(pairs);
+}
+
+const placeOf = ({ source, line }: Rule): string => `${source}:${line}`;
+
+function assertConsistent(rules: readonly Rule[]): void {
+  for (const [first, second] of Map.groupBy(rules, ({ id }) => id).values()) {
+    if (!first || !second) continue;
+    throw new UserError(
+      `${placeOf(second)}: the id "${second.id}" is also that of ${placeOf(first)}. Rename one rule.`,
+    );
+  }
+  for (const [group, [first, ...others]] of Map.groupBy(rules, (rule) => rule.group)) {
+    const odd = group === undefined ? undefined : others.find(({ model }) => model !== first?.model);
+    if (!first || !odd) continue;
+    throw new UserError(
+      `${placeOf(odd)}: one agent judges the group "${group}", but ${placeOf(first)} has another model. Give them the same one.`,
+    );
+  }
+}
+
+export function readRules(root: string, sources: Sources): Rule[] {
+  const rules = [...sources].flatMap(([source, parse]) => {
+    const text = readText(path.join(root, source), MAX_SOURCE_BYTES);
+    if (text === undefined) throw new UserError(`${source} is a link that leads nowhere. Mend it or remove it.`);
+    return parse(text, source);
+  });
+  if (rules.length > MAX_RULES) {
+    throw new UserError(`The project has ${rules.length} rules, and the limit is ${MAX_RULES}. Merge or remove some.`);
+  }
+  assertConsistent(rules);
+  return rules;
+}
+
+/** What to say when there are no rules at all. */
+export function noRulesNote(files: readonly string[]): string {
+  const nearMiss = files.find((file) => !isRulesFile(file) && /(?:^|\/)rules\.md$/i.test(file));
+  const next = nearMiss
+    ? `If ${nearMiss} holds them, rename it to ${RULES_FILE}.`
+    : `Write them in ${RULES_FILE}; "prosecheck init --rules" starts one.`;
+  return `No rules found. ${next}`;
+}
+
+/** The rules that `--rules` names, by id or by name. A name that holds commas arrives in pieces. */
+export function selectRules(rules: readonly Rule[], wanted: readonly string[]): Rule[] {
+  const fold = (text: string): string => text.toLowerCase().replaceAll(/\s*,\s*/g, ',');
+  const named = (text: string): Rule[] => rules.filter(({ id, name }) => [id, fold(name)].includes(fold(text)));
+  const chosen = new Set<Rule>();
+  for (let start = 0; start < wanted.length;) {
+    const from = start;
+    const end = wanted.findLastIndex(
+      (_, last) => last >= from && named(wanted.slice(from, last + 1).join()).length > 0,
+    );
+    if (end === -1) {
+      const word = wanted[start] ?? '';
+      const known = rules.flatMap(({ id, name }) => [id, name]);
+      throw new UserError(
+        `No rule for lint is called "${word}".${suggestion(word, known)} See "prosecheck list-rules".`,
+      );
+    }
+    for (const rule of named(wanted.slice(start, end + 1).join())) chosen.add(rule);
+    start = end + 1;
+  }
+  return rules.filter((rule) => chosen.has(rule));
+}

@@ -1,0 +1,103 @@
+import path from 'node:path';
+
+import { UserError } from '../../core/errors.ts';
+import { Frontmatter, readFrontmatter } from './frontmatter.ts';
+import { type Heading, type HoldsRules, type Outline, outlineOf } from './outline.ts';
+import type { Rule } from './rule.ts';
+
+type Named = Pick<Heading, 'depth' | 'title'>;
+
+const isRulesHeading = (heading: Named | undefined, depth: number): boolean =>
+  heading?.depth === depth && /^rules:?$/i.test(heading.title);
+
+function slugOf(text: string): string {
+  return (
+    text
+      .normalize('NFC')
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
+  ).join('-');
+}
+
+/** Where a heading's section ends: at the next heading that is no deeper. */
+function endOf({ headings, lines }: Outline, heading: Heading): number {
+  return headings.find(({ line, depth }) => line > heading.line && depth <= heading.depth)?.line ?? lines.length + 1;
+}
+
+/** The headings that no earlier one in the list contains. */
+function outermost(headings: readonly Heading[]): Heading[] {
+  const kept: Heading[] = [];
+  for (const heading of headings) if (heading.depth <= (kept.at(-1)?.depth ?? Infinity)) kept.push(heading);
+  return kept;
+}
+
+interface Setting {
+  readonly outline: Outline;
+  readonly directory: string;
+  /** Frontmatter from further out, which a rule's own overrides. */
+  readonly inherited: object;
+}
+
+function ruleAt({ outline, directory, inherited }: Setting, heading: Heading, name: string = heading.title): Rule {
+  const { source, lines } = outline;
+  if (slugOf(name) === '')
+    throw new UserError(`${source}:${heading.line}: this heading names no rule. Put words in it.`);
+  return {
+    id: `${slugOf(source)}--${slugOf(name)}`,
+    name,
+    source,
+    line: heading.line,
+    description: lines
+      .slice(heading.bodyLine - 1, endOf(outline, heading) - 1)
+      .join('\n')
+      .trim(),
+    directory,
+    ...Frontmatter.parse({ ...inherited, ...readFrontmatter(heading.frontmatter, source) }),
+  };
+}
+
+/** A section called "Rules": one rule for each heading in it, or else one for all its text. */
+function rulesUnder(setting: Setting, section: Heading, inner: readonly Heading[], fallbackName: string): Rule[] {
+  if (inner.length === 0) return [ruleAt(setting, section, fallbackName)].filter((rule) => rule.description !== '');
+  const inherited = { ...setting.inherited, ...readFrontmatter(section.frontmatter, setting.outline.source) };
+  return outermost(inner).map((heading) => ruleAt({ ...setting, inherited }, heading));
+}
+
+export function parseRulesFile(text: string, source: string): Rule[] {
+  const outline = outlineOf(text, source, (heading, before) => {
+    const ruleDepth = isRulesHeading(before[0], 1) ? (before[1]?.depth ?? Infinity) : (before[0]?.depth ?? Infinity);
+    return heading.depth <= ruleDepth;
+  });
+  const directory = source.slice(0, source.lastIndexOf('/') + 1);
+  const setting = { outline, directory, inherited: readFrontmatter(outline.frontmatter, source) };
+  const [first, ...rest] = outline.headings;
+  if (!first && text.trim() !== '') {
+    throw new UserError(`${source}:1: the file has no rules. Start each with a heading, as in "# Name of the rule".`);
+  }
+  if (!first || !isRulesHeading(first, 1))
+    return outermost(outline.headings).map((heading) => ruleAt(setting, heading));
+  const inner = rest.filter(({ depth }) => depth > 1);
+  return rulesUnder(setting, first, inner, first.title);
+}
+
+const holdsAdrRules: HoldsRules = (heading, before) =>
+  isRulesHeading(heading, 2) ||
+  (heading.depth === 3 &&
+    isRulesHeading(
+      before.findLast(({ depth }) => depth <= 2),
+      2,
+    ));
+
+/** An ADR's rules govern the whole project. */
+export function parseAdr(text: string, source: string): Rule[] {
+  const outline = outlineOf(text, source, holdsAdrRules);
+  const title = outline.headings.find(({ depth }) => depth === 1)?.title ?? path.posix.parse(source).name;
+  return outline.headings
+    .filter((heading) => isRulesHeading(heading, 2))
+    .flatMap((section) => {
+      const end = endOf(outline, section);
+      const inner = outline.headings.filter(({ line }) => line > section.line && line < end);
+      const inherited = readFrontmatter(outline.frontmatter, source, true);
+      return rulesUnder({ outline, directory: '', inherited }, section, inner, title);
+    });
+}

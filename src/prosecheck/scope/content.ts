@@ -1,0 +1,82 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { compareText } from '../../core/text.ts';
+import { withoutFilters } from '../../repo/changes.ts';
+import { entryAt } from '../../repo/files.ts';
+import { git, type GitContext, nulSeparated, runGit } from '../../repo/git.ts';
+import { digestOf } from '../digest.ts';
+import type { Project } from '../project.ts';
+import { type Rule, wordingOf } from '../rules/rule.ts';
+import { scopeFilter } from './matching.ts';
+
+const FILES_PER_COMMAND = 500;
+
+/** Runs a git command on a list of files of any length, and joins the output. */
+export async function gitOnFiles(
+  context: GitContext,
+  args: readonly string[],
+  files: readonly string[],
+): Promise<string> {
+  let output = '';
+  for (let start = 0; start < files.length; start += FILES_PER_COMMAND) {
+    output += await git(
+      context,
+      '--literal-pathspecs',
+      ...args,
+      '--',
+      ...files.slice(start, start + FILES_PER_COMMAND),
+    );
+  }
+  return output;
+}
+
+/** The mode and id that git would give a link or a nested repository. */
+async function specialId(context: GitContext, file: string, stats: fs.Stats): Promise<string> {
+  const absolute = path.join(context.cwd, file);
+  if (stats.isSymbolicLink()) {
+    return `120000 ${(await runGit(context, ['hash-object', '--stdin'], fs.readlinkSync(absolute))).stdout.trim()}`;
+  }
+  if (!stats.isDirectory() || !fs.existsSync(path.join(absolute, '.git'))) return '';
+  return digestOf([...(await contentIds({ ...context, cwd: absolute }, () => false))]);
+}
+
+/**
+ * Each file's mode and blob id, as it would be committed now. Git's own ids are the same before and after a commit,
+ * and in a checkout with other line endings.
+ */
+async function contentIds(context: GitContext, isIgnored: (file: string) => boolean): Promise<Map<string, string>> {
+  const inert = await withoutFilters(context);
+  const [staged, dirty] = await Promise.all([
+    git(context, 'ls-files', '--stage', '-z'),
+    git(context, ...inert, 'ls-files', '--modified', '--others', '--exclude-standard', '-z'),
+  ]);
+  const ids = new Map(
+    nulSeparated(staged).map((row) => [row.slice(row.indexOf('\t') + 1), row.split(' ', 2).join(' ')]),
+  );
+  const regular: { file: string; mode: string }[] = [];
+  for (const file of new Set(nulSeparated(dirty).filter((name) => !isIgnored(name)))) {
+    const stats = entryAt(path.join(context.cwd, file));
+    if (stats?.isFile()) regular.push({ file, mode: stats.mode & 0o100 ? '100755' : '100644' });
+    else ids.set(file, stats ? await specialId(context, file, stats) : '');
+  }
+  const names = regular.map(({ file }) => file);
+  const blobs = (await gitOnFiles(context, [...inert, 'hash-object'], names)).split('\n');
+  for (const [index, { file, mode }] of regular.entries()) ids.set(file, `${mode} ${blobs[index]}`);
+  const present = [...ids].filter(([file, id]) => id !== '' && !isIgnored(file));
+  return new Map(present.toSorted(([left], [right]) => compareText(left, right)));
+}
+
+/** By rule id, a digest of the rule's wording and of every file in its scope. */
+export type Fingerprints = ReadonlyMap<string, string>;
+
+export async function fingerprintsOf(project: Project, rules: readonly Rule[]): Promise<Fingerprints> {
+  const ids = [...(await contentIds(project.git, project.isIgnored))];
+  const sharingScope = Map.groupBy(rules, ({ directory, inclusions }) => JSON.stringify([directory, inclusions]));
+  const pairs = [...sharingScope.values()].flatMap((alike) => {
+    const inScope = alike[0] && scopeFilter(alike[0]);
+    const content = digestOf(ids.filter(([file]) => inScope?.(file)));
+    return alike.map((rule) => [rule.id, digestOf(wordingOf(rule), content)] as const);
+  });
+  return new Map(pairs);
+}

@@ -1,0 +1,104 @@
+import path from 'node:path';
+
+import * as z from 'zod';
+
+import { deepMerge } from '../config/merge.ts';
+import { validate } from '../config/validate.ts';
+import { UserError } from '../core/errors.ts';
+import { type Env, isCi } from '../core/io.ts';
+import { suggestion } from '../core/suggest.ts';
+import { readText } from '../repo/files.ts';
+import { parseJsonc } from '../repo/json.ts';
+import { SHAPES } from './choices.ts';
+import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from './home.ts';
+
+const MAX_SETTINGS_BYTES = 1024 * 1024;
+
+const name = z.string().min(1);
+const count = z.int().min(1);
+
+const Calculator = z.strictObject({
+  name: z.enum(['rules-md', 'adr']),
+  options: z.strictObject({ path: name.optional() }).optional(),
+});
+
+/** Every setting, with its default. */
+export const Settings = z.strictObject({
+  baseBranch: name.optional().describe('The branch that changes are measured from.'),
+  globalIgnore: z.array(name).default(['node_modules/']).describe('Gitignore patterns whose changes trigger nothing.'),
+  additionalIgnore: z.array(name).default(['.gitignore']).describe('Ignore files whose patterns are added to those.'),
+  lastRun: z
+    .strictObject({
+      read: z.boolean().default(false).describe('Reuse the passes in .prosecheck/last-user-run.'),
+      write: z.boolean().default(false).describe('Record each run in .prosecheck/last-user-run.'),
+    })
+    .prefault({}),
+  timeout: z.number().min(0).default(300).describe('Seconds to judge one rule. 0 is no limit.'),
+  warnAsError: z.boolean().default(false).describe('A warning fails the run.'),
+  retryDropped: z.boolean().default(true).describe('Ask again about a rule that got no verdict.'),
+  retryDroppedMaxAttempts: z.int().min(0).default(1).describe('How many times to ask again.'),
+  claudeCode: z
+    .strictObject({
+      claudeToRuleShape: z.enum(SHAPES).default('one-to-many-teams').describe('How rules are shared among agents.'),
+      maxConcurrentAgents: count.default(10).describe('The most agents that judge at once.'),
+      maxTurns: count.default(50).describe('The most turns in one call.'),
+      defaultModel: name.default('sonnet').describe('The model for a rule that names none.'),
+    })
+    .prefault({}),
+  ruleCalculators: z
+    .array(Calculator)
+    .min(1)
+    .default([{ name: 'rules-md' }])
+    .describe('Where rules come from: rules-md, adr.'),
+});
+
+const SettingsFile = Settings.extend({
+  $schema: z.string().optional(),
+  environments: z.record(name, Settings).optional(),
+});
+
+export type Settings = z.infer<typeof Settings>;
+type SettingsFile = z.input<typeof SettingsFile>;
+
+/** One file's own values, checked but without the defaults, which would hide the layers under it. */
+export function parseSettingsFile(text: string, file: string): SettingsFile {
+  const value = parseJsonc(text, file);
+  assertSettingsFile(value, file);
+  return value;
+}
+
+function assertSettingsFile(value: unknown, file: string): asserts value is SettingsFile {
+  validate(SettingsFile, value, file);
+}
+
+export interface LoadedSettings {
+  readonly settings: Settings;
+  readonly environment: string;
+  /** Each file's overrides, by environment. */
+  readonly environments: unknown;
+}
+
+export interface SettingsChoice {
+  readonly environment?: string | undefined;
+  /** From the command line; wins over every file. */
+  readonly overrides?: z.input<typeof Settings>;
+}
+
+/** Later layers win: `config.json`, its environment, `config.local.json`, its environment, then the flags. */
+export function loadSettings(root: string, env: Env, choice: SettingsChoice = {}): LoadedSettings {
+  const files = [SETTINGS_FILE, LOCAL_SETTINGS_FILE].map((file) =>
+    parseSettingsFile(readText(path.join(root, file), MAX_SETTINGS_BYTES) ?? '{}', file),
+  );
+  const environment = choice.environment ?? (isCi(env) ? 'ci' : 'interactive');
+  const known = ['ci', 'interactive', ...files.flatMap((file) => Object.keys(file.environments ?? {}))];
+  if (!known.includes(environment)) {
+    const next = suggestion(environment, known) || ` Add it under "environments" in ${SETTINGS_FILE}.`;
+    throw new UserError(`Unknown environment "${environment}".${next}`);
+  }
+  const layers = files.flatMap(({ $schema: _, environments, ...own }) => [own, environments?.[environment]]);
+  return {
+    settings: validate(Settings, [...layers, choice.overrides].reduce<unknown>(deepMerge, {}), 'the options'),
+    environment,
+    environments: files.map((file) => file.environments).reduce<unknown>(deepMerge, {}),
+  };
+}
