@@ -1,4 +1,5 @@
 import type { Block } from '../model.ts';
+import { OPT_IN_BLOCKS } from './opt-in/all.ts';
 import { links } from './repo/links.ts';
 import { review } from './repo/review.ts';
 import { TS_TOOL_BLOCKS } from './ts/all.ts';
@@ -13,6 +14,7 @@ export const ADDABLE_BLOCKS: readonly Block[] = [
   // Go and Rust
 
   // opt-in slots
+  ...OPT_IN_BLOCKS,
 
   // any language
   links,

@@ -2,7 +2,10 @@ import type { PackageManager } from '../../../src/core/slots.ts';
 
 // Each is over a day old at release: pnpm and yarn hold back anything newer.
 const VERSIONS = {
+  '@arethetypeswrong/cli': '0.18.5',
   '@ast-grep/cli': '0.51.3',
+  '@stryker-mutator/core': '10.3.0',
+  '@stryker-mutator/vitest-runner': '10.3.0',
   '@types/node': '22.20.8',
   '@vitest/coverage-v8': '5.1.2',
   cspell: '10.7.0',
@@ -11,6 +14,7 @@ const VERSIONS = {
   oxlint: '1.100.0',
   'oxlint-tsgolint': '7.1.2000',
   prettier: '3.10.3',
+  publint: '0.3.25',
   typescript: '7.1.2',
   vite: '8.4.6',
   vitest: '5.1.2',

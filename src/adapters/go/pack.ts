@@ -5,11 +5,12 @@ import { goBuild } from './go-build.ts';
 import { goTest } from './go-test.ts';
 import { gofmt } from './gofmt.ts';
 import { golangciLint } from './golangci-lint.ts';
+import { govulncheck } from './govulncheck.ts';
 import { staticcheck } from './staticcheck.ts';
 
 export const goPack: Pack = {
   name: 'go',
   markers: ['go.mod', 'go.work'],
   extensions: ['.go'],
-  adapters: [goBuild, gofmt, golangciLint, staticcheck, astGrep, deadcode, goTest],
+  adapters: [goBuild, gofmt, golangciLint, staticcheck, astGrep, deadcode, goTest, govulncheck],
 };

@@ -1,12 +1,16 @@
 import type { Pack } from '../adapter.ts';
 import { astGrep } from '../ast-grep.ts';
+import { audits } from './audit.ts';
 import { biomeFormat, biomeLint } from './biome.ts';
 import { eslint } from './eslint.ts';
+import { fallowDupes, fallowHealth } from './fallow-quality.ts';
 import { fallowDead } from './fallow.ts';
 import { jest } from './jest.ts';
 import { knip } from './knip.ts';
+import { libraryBundle } from './library/all.ts';
 import { oxlint } from './oxlint.ts';
 import { prettier } from './prettier.ts';
+import { stryker } from './stryker.ts';
 import { testScript } from './test-script.ts';
 import { tsc } from './tsc.ts';
 import { vitest } from './vitest.ts';
@@ -28,5 +32,10 @@ export const tsPack: Pack = {
     vitest,
     jest,
     testScript,
+    fallowDupes,
+    fallowHealth,
+    ...audits,
+    stryker,
+    ...libraryBundle,
   ],
 };

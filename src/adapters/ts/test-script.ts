@@ -1,4 +1,5 @@
 import type { Adapter } from '../adapter.ts';
+import { managerTool } from './manager.ts';
 
 /** What `npm init` writes, and a script that would start the check again. */
 export function isNoTest(script: string): boolean {
@@ -11,7 +12,7 @@ export const testScript: Adapter = {
   slot: 'test',
   description: "Tests (the package's script)",
   detect: { when: ({ packageJson }) => (isNoTest(packageJson?.scripts['test'] ?? '') ? undefined : 'package.json') },
-  tool: ({ packageManager = 'npm' }) => ({ bin: packageManager, mise: [packageManager], ambient: true }),
+  tool: managerTool,
   subcommand: ['run'],
   args: ['test'],
   // By this, a runner knows not to watch and not to write snapshots.

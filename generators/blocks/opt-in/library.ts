@@ -1,0 +1,38 @@
+import type { SlotName } from '../../../src/core/slots.ts';
+import type { Block, Inputs, Parts } from '../../model.ts';
+import { FIRST_LIB, isAdopted, layoutOf, rootPackageName } from '../ts/layout.ts';
+import { memberName } from '../ts/members.ts';
+import { pinned } from '../ts/versions.ts';
+
+/** A check of the build's output. An older repository may have no build, so there it is named on its own. */
+function ofTheBuild(slot: SlotName, provide: (inputs: Inputs) => Partial<Parts> = () => ({})): Block {
+  return {
+    slot,
+    langs: ['ts'],
+    provide: (inputs) => ({
+      ...provide(inputs),
+      checks: { ...(!isAdopted(inputs) && { build: 'build' }), [slot]: slot },
+    }),
+  };
+}
+
+/** With no tagged snippet the check would have nothing to verify, so a first one is written. */
+function usagePage(inputs: Inputs): Partial<Parts> {
+  const library = layoutOf(inputs).libs ? memberName(inputs, FIRST_LIB) : rootPackageName(inputs);
+  const values = { library: isAdopted(inputs) ? false : library };
+  return { files: [{ from: 'templates/opt-in/usage.md.hbs', to: 'docs/usage.md', values, starter: true }] };
+}
+
+export const LIBRARY_BLOCKS: readonly Block[] = [
+  ofTheBuild('build'),
+  ofTheBuild('publint', () => ({ devDependencies: pinned('publint'), words: ['publint'] })),
+  ofTheBuild('attw', () => ({ devDependencies: pinned('@arethetypeswrong/cli'), words: ['attw', 'arethetypeswrong'] })),
+  ofTheBuild('pack'),
+  ofTheBuild('smoke'),
+  {
+    slot: 'snippets',
+    langs: ['ts'],
+    provide: (inputs) => ({ ...usagePage(inputs), checks: { snippets: 'snippets' } }),
+  },
+  ofTheBuild('snippets-dist', usagePage),
+];

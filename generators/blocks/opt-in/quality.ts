@@ -1,0 +1,26 @@
+import type { Block } from '../../model.ts';
+import { pinned } from '../ts/versions.ts';
+
+export const VALE_VERSION = '3.13.1';
+
+const fallowFor = (slot: 'dupes' | 'health'): Block => ({
+  slot,
+  langs: ['ts'],
+  provide: () => ({ devDependencies: pinned('fallow'), checks: { [slot]: 'fallow' }, ignore: ['.fallow/'] }),
+});
+
+/** Its rules are in the project, so that no check needs `vale sync`. Vale's makers publish no npm package, so mise pins it. */
+const vale: Block = {
+  slot: 'prose',
+  provide: ({ lang }) => ({
+    files: [{ from: 'templates/opt-in/vale' }],
+    mise: { tools: { vale: VALE_VERSION } },
+    checks: { prose: 'vale' },
+    words: ['ignorecase', 'mise'],
+    // The workflows of other languages install all that mise pins.
+    ciSteps:
+      lang === 'ts' ? [{ uses: 'jdx/mise-action@v3', with: { install_args: 'vale', add_shims_to_path: false } }] : [],
+  }),
+};
+
+export const QUALITY_BLOCKS: readonly Block[] = [fallowFor('dupes'), fallowFor('health'), vale];

@@ -1,0 +1,26 @@
+import path from 'node:path';
+
+import type { ToolSpec } from '../../core/tool.ts';
+import { stringAt } from '../../core/unknown.ts';
+import { isFile, readText } from '../../repo/files.ts';
+import { packageDirectories } from '../../toolchain/js-lockfile.ts';
+import type { Scope } from '../adapter.ts';
+
+export function managerTool({ packageManager = 'npm' }: Pick<Scope, 'packageManager'>): ToolSpec {
+  return { bin: packageManager, mise: [packageManager], ambient: true };
+}
+
+/** The nearest of these files, in the package or above it in the repository. */
+export function findUpward(scope: Scope, ...names: readonly string[]): string | undefined {
+  return packageDirectories(scope)
+    .flatMap((directory) => names.map((name) => path.join(directory, name)))
+    .find(isFile);
+}
+
+/** Yarn 1 and later versions share a name and little else. */
+export function isClassicYarn(scope: Scope): boolean {
+  const declared = /^yarn@(\d+)/.exec(stringAt(scope.packageJson?.raw, 'packageManager') ?? '')?.[1];
+  if (declared !== undefined) return declared === '1';
+  const lockfile = findUpward(scope, 'yarn.lock');
+  return !findUpward(scope, '.yarnrc.yml') && !(lockfile && /^__metadata:/m.test(readText(lockfile) ?? ''));
+}
