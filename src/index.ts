@@ -20,6 +20,7 @@ export { type BaselineOptions, type BaselineResult, runBaseline } from './comman
 export { type RecoverOptions, type RecoverResult, runRecover } from './commands/recover.ts';
 
 // targets
+export { runTargetAdd, type TargetAddOptions, type TargetAddResult } from './commands/target-add.ts';
 
 // agents
 export { type AgentSetupOptions, type AgentSetupResult, runAgentSetup } from './commands/agent-setup.ts';

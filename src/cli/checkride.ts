@@ -25,6 +25,10 @@ export const CHECKRIDE: Program = {
     recover: { summary: 'Mend a baseline after a bad merge', load: () => import('../commands/recover.ts') },
 
     // targets
+    'target add': {
+      summary: 'Declare one part of a repository of several languages',
+      load: () => import('../commands/target-add.ts'),
+    },
 
     // agents
     'agent-setup': {

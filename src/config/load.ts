@@ -73,12 +73,15 @@ function assertNames(config: Config, file: string, customNames: Set<string>): vo
       throw new UserError(`${file}: unknown key "${at}.${name}", which is not a slot.${next}`);
     }
   }
-  const badTarget = Object.keys(config.targets ?? {}).find((name) => !TARGET_NAME.test(name) || isSlot(name));
-  if (badTarget !== undefined) {
-    throw new UserError(
-      `${file}: "${badTarget}" cannot name a target. Use letters, digits, ".", "_" and "-", and no slot's name.`,
-    );
-  }
+  for (const name of Object.keys(config.targets ?? {})) assertTargetName(name, file);
+}
+
+/** `source` is the file or command named in the error. */
+export function assertTargetName(name: string, source: string): void {
+  if (TARGET_NAME.test(name) && !isSlot(name)) return;
+  throw new UserError(
+    `${source}: "${name}" cannot name a target. Use letters, digits, ".", "_" and "-", and no slot's name.`,
+  );
 }
 
 /** Reads a config file and all that it extends. A file that is not there gives the empty config. */

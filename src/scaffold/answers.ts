@@ -91,5 +91,11 @@ export function newProjectAnswers(options: InitOptions, root: string): Answers {
   }
   const shape = findShape(lang, options.shape);
   const answers: Answers = { lang, shape: shape.name, ...commonAnswers(options, root), ci: options.ci ?? true };
-  return shape.resolve?.(answers) ?? answers;
+  try {
+    return shape.resolve?.(answers) ?? answers;
+  } catch (error) {
+    if (options.name !== undefined || !shape.resolve) throw error;
+    // A directory may have a name that the language reserves, such as `test` or `2048` in Rust.
+    return shape.resolve({ ...answers, name: `app-${answers.name}` });
+  }
 }

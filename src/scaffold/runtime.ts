@@ -21,8 +21,8 @@ export interface Build {
 /** Written by the build. Package managers add files to an installed package, so a walk would not give the same list. */
 export const FILE_LIST = 'dist/files.txt';
 
-/** Without these, common repository settings hide, corrupt or publish the tarball. */
-const GUARDS = { '.gitignore': '!*.tgz\n', '.gitattributes': '*.tgz binary\n', '.npmignore': '*\n' };
+/** Without these, common repository settings hide, corrupt or publish the tarball, or hide the launcher. */
+const GUARDS = { '.gitignore': '!*.tgz\n!/bin/\n!/bin/*\n', '.gitattributes': '*.tgz binary\n', '.npmignore': '*\n' };
 
 const MANIFEST_KEYS = ['name', 'version', 'description', 'license', 'type', 'engines', 'bin', 'exports'];
 const GZIP_SYSTEM_BYTE = 9;

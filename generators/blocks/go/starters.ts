@@ -1,0 +1,54 @@
+import type { Block, FileSource, Parts } from '../../model.ts';
+import { MISE_VERSIONS, misePin } from '../mise/versions.ts';
+
+/** The oldest release of the pinned Go's series. */
+const GO_LINE = `go ${MISE_VERSIONS.go.replace(/\d+$/, '0')}`;
+
+export const WORKSPACE_LIBRARY = 'libs/slug';
+export const WORKSPACE_BINARY = 'apps/cli';
+
+/** `uses` are other members of the workspace: each one's module path, and the way to its directory. */
+export function goMod(directory: string, module: string, uses: Readonly<Record<string, string>> = {}): FileSource {
+  // With these lines, `go mod tidy` and a build outside the workspace work too.
+  const links = Object.entries(uses).flatMap(([name, at]) => [`require ${name} v0.0.0`, `replace ${name} => ${at}`]);
+  return {
+    path: directory === '.' ? 'go.mod' : `${directory}/go.mod`,
+    text: `${[`module ${module}`, GO_LINE, ...links].join('\n\n')}\n`,
+    starter: true,
+  };
+}
+
+function project(module: string, library: string, binary: string, manifests: readonly FileSource[]): Partial<Parts> {
+  const values = { libraryPath: `${module}/${library}` };
+  return {
+    files: [
+      ...manifests,
+      { from: 'templates/go/slug', to: library, values, starter: true },
+      { from: 'templates/go/cli', to: binary, values, starter: true },
+    ],
+    mise: misePin('go'),
+    ignore: ['/bin/', '*.test', '*.out'],
+  };
+}
+
+export const moduleStarter: Block = {
+  provide: ({ name, module = '' }) => project(module, 'slug', `cmd/${name}`, [goMod('.', module)]),
+};
+
+export const workspaceStarter: Block = {
+  provide: ({ module = '' }) => ({
+    ...project(module, WORKSPACE_LIBRARY, WORKSPACE_BINARY, [
+      {
+        path: 'go.work',
+        text: `${GO_LINE}\n\nuse (\n\t./${WORKSPACE_BINARY}\n\t./${WORKSPACE_LIBRARY}\n)\n`,
+        starter: true,
+      },
+      goMod(WORKSPACE_LIBRARY, `${module}/${WORKSPACE_LIBRARY}`),
+      goMod(WORKSPACE_BINARY, `${module}/${WORKSPACE_BINARY}`, {
+        [`${module}/${WORKSPACE_LIBRARY}`]: `../../${WORKSPACE_LIBRARY}`,
+      }),
+      { from: 'templates/go/workspace', values: { appsPattern: `"${module.replaceAll('.', '[.]')}/apps/` } },
+    ]),
+    agents: ['Each directory in `libs/` and `apps/` is a module, listed in `go.work`. A library never imports an app.'],
+  }),
+};

@@ -1,0 +1,35 @@
+import path from 'node:path';
+
+import { RUNTIME_DIR } from '../../../src/core/names.ts';
+import type { Block } from '../../model.ts';
+import { NODE_VERSION } from '../repo/mise.ts';
+
+const BIN_DIRECTORY = `${RUNTIME_DIR}/bin`;
+
+/** Makes `mise exec -- checkride` work in a repository with no `package.json`. */
+export const launcher: Block = {
+  provide({ tarball, runtime }) {
+    const node = { node: NODE_VERSION };
+    if (runtime) {
+      // mise refuses a package with few downloads, as a team's own always has.
+      return {
+        mise: {
+          tools: { ...node, [`npm:${runtime.package}`]: { version: runtime.version, allow_low_downloads: true } },
+        },
+      };
+    }
+    if (tarball === undefined) return {};
+    return {
+      mise: { tools: node, env: { _: { path: [BIN_DIRECTORY] } } },
+      files: [
+        {
+          from: 'templates/launcher/checkride.hbs',
+          to: `${BIN_DIRECTORY}/checkride`,
+          values: { name: path.basename(tarball, '.tgz') },
+          executable: true,
+        },
+        { path: `${BIN_DIRECTORY}/.gitattributes`, text: '* text eol=lf\n' },
+      ],
+    };
+  },
+};

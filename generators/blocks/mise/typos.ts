@@ -1,0 +1,31 @@
+import { BASELINE_FILE, OUT_DIR, RUNTIME_DIR } from '../../../src/core/names.ts';
+import { compareText } from '../../../src/core/text.ts';
+import type { Block } from '../../model.ts';
+import { misePin } from './versions.ts';
+
+/** Split as typos splits a name: at each capital that follows a small letter. */
+function wordsIn(texts: readonly string[]): string[] {
+  const words = texts.flatMap((text) => text.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []);
+  return [...new Set(words.map((word) => word.toLowerCase()))].toSorted(compareText);
+}
+
+export const typos: Block = {
+  slot: 'spell',
+  provide: () => ({ mise: misePin('typos'), checks: { spell: 'typos' } }),
+  assemble: (_parts, { name, module = '', author = '', runtime }) => [
+    {
+      path: 'typos.toml',
+      data: {
+        files: {
+          'ignore-hidden': false,
+          'extend-exclude': ['.git', OUT_DIR, RUNTIME_DIR, BASELINE_FILE, '/target', 'vendor'],
+        },
+        default: {
+          'extend-words': Object.fromEntries(
+            wordsIn([name, module, author, runtime?.package ?? '']).map((word) => [word, word]),
+          ),
+        },
+      },
+    },
+  ],
+};

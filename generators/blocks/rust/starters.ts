@@ -1,0 +1,52 @@
+import type { Block, FileSource, Parts } from '../../model.ts';
+import { MISE_VERSIONS } from '../mise/versions.ts';
+import { crateName } from './names.ts';
+
+export const WORKSPACE_LIBRARY = 'crates/slug';
+export const WORKSPACE_BINARY = 'crates/cli';
+
+/** The manifest of a workspace's member. `uses` are keys of `[workspace.dependencies]`. */
+export function memberManifest(directory: string, name: string, uses: readonly string[] = []): FileSource {
+  return {
+    from: 'templates/rust/member.toml.hbs',
+    to: `${directory}/Cargo.toml`,
+    values: { package: name, uses },
+    starter: true,
+  };
+}
+
+function project(
+  libraryName: string,
+  library: string,
+  binary: string,
+  manifests: readonly FileSource[],
+): Partial<Parts> {
+  const values = { libraryCrate: crateName(libraryName) };
+  return {
+    files: [
+      ...manifests,
+      { from: 'templates/rust/slug', to: library, values, starter: true },
+      { from: 'templates/rust/cli', to: binary, values, starter: true },
+    ],
+    // A machine whose rustup profile is minimal, as on GitHub Actions, would get neither.
+    mise: { tools: { rust: { version: MISE_VERSIONS.rust, components: 'clippy,rustfmt' } } },
+    ignore: ['/target/'],
+  };
+}
+
+export const crateStarter: Block = {
+  provide: ({ name }) => project(name, '.', '.', [{ from: 'templates/rust/crate', starter: true }]),
+};
+
+export const workspaceStarter: Block = {
+  provide: ({ name }) => ({
+    ...project(`${name}-slug`, WORKSPACE_LIBRARY, WORKSPACE_BINARY, [
+      { from: 'templates/rust/workspace', starter: true },
+      memberManifest(WORKSPACE_LIBRARY, `${name}-slug`),
+      memberManifest(WORKSPACE_BINARY, name, [`${name}-slug`]),
+    ]),
+    agents: [
+      'Each directory in `crates/` is a crate. Declare a dependency in the root `Cargo.toml`, and inherit it with `workspace = true`.',
+    ],
+  }),
+};

@@ -1,0 +1,19 @@
+import type { Block } from '../../model.ts';
+import { structureRules } from '../mise/ast-grep.ts';
+import { fixedTool } from '../mise/tool.ts';
+import { MACHETE, misePin } from '../mise/versions.ts';
+
+/** Clippy passes a warning, unless it is told otherwise. */
+const CLIPPY = { use: 'clippy', args: ['--workspace', '--all-targets', '--', '-D', 'warnings'] };
+
+export const RUST_TOOL_BLOCKS: readonly Block[] = [
+  fixedTool('rust', 'types', 'cargo-check'),
+  fixedTool('rust', 'format', 'rustfmt'),
+  fixedTool('rust', 'lint', CLIPPY, { files: [{ path: 'clippy.toml', data: { 'allow-unwrap-in-tests': true } }] }),
+  structureRules(
+    'rust',
+    "Only a binary's entry point prints or exits; other code returns values and errors. Export items by name, never with `*`.",
+  ),
+  fixedTool('rust', 'dead', 'cargo-machete', { mise: misePin(MACHETE) }),
+  fixedTool('rust', 'test', 'cargo-test'),
+];

@@ -1,0 +1,69 @@
+import path from 'node:path';
+
+import { PACKS } from '../adapters/packs.ts';
+import { withTarget } from '../config/add-target.ts';
+import { assertTargetName, loadConfig } from '../config/load.ts';
+import type { Creation } from '../core/creation.ts';
+import { UserError } from '../core/errors.ts';
+import type { Io } from '../core/io.ts';
+import { CONFIG_FILE } from '../core/names.ts';
+import type { Target } from '../core/plan.ts';
+import { findMarker, languagesAt } from '../plan/detect.ts';
+import { targetsOf } from '../plan/parts.ts';
+import { Draft } from '../repo/draft.ts';
+import { ancestorsOf, isDirectory, isFile, isInside, realPath } from '../repo/files.ts';
+import { findGitRoot, findRoot } from '../repo/root.ts';
+
+type Wanted = Pick<Target, 'name' | 'pack' | 'root'>;
+
+/** Run from inside a part, the project is still the whole repository, unless a config says where it starts. */
+function projectRoot(cwd: string): string {
+  const root = findRoot(cwd);
+  return isFile(path.join(root, CONFIG_FILE)) ? root : (findGitRoot(cwd) ?? root);
+}
+
+function directoryOf({ pack, root: given }: Wanted, cwd: string, root: string): string {
+  const directory = realPath(path.resolve(cwd, given));
+  if (!isInside(root, directory) || !isDirectory(directory)) {
+    throw new UserError(`--root names ${directory}, which is not a directory in ${root}. Create it, or fix the path.`);
+  }
+  // Go and cargo also work from a directory inside a module or a crate.
+  const places = ancestorsOf(directory).filter((place) => isInside(root, place));
+  const { markers } = PACKS[pack];
+  if ((pack === 'go' || pack === 'rust') && !places.some((place) => findMarker(markers, { cwd: place, files: [] }))) {
+    throw new UserError(`${directory} has no ${markers.join(' or ')}. Create one there, or fix --root or --lang.`);
+  }
+  return path.relative(root, directory) || '.';
+}
+
+/** Decides the edit of the config that declares a target, and changes nothing. */
+export async function planTarget(
+  wanted: Wanted,
+  { cwd }: Pick<Io, 'cwd'>,
+): Promise<{ creation: Creation; notes: string[] }> {
+  const root = projectRoot(cwd);
+  const configFile = path.join(root, CONFIG_FILE);
+  assertTargetName(wanted.name, 'target add');
+  const target = { ...wanted, root: directoryOf(wanted, cwd, root) };
+  const existing = await targetsOf(loadConfig(configFile).config, root, configFile);
+  const isSamePart = (other: Wanted): boolean => other.pack === target.pack && other.root === target.root;
+  const clash =
+    existing.find((other) => other.name.toLowerCase() === target.name.toLowerCase()) ?? existing.find(isSamePart);
+  if (clash && !(clash.name === target.name && isSamePart(clash))) {
+    throw new UserError(
+      `${CONFIG_FILE} already has the target "${clash.name}" (${clash.pack} in ${clash.root}). Edit it there, or choose another name and root.`,
+    );
+  }
+
+  const draft = new Draft(root);
+  draft.edit(CONFIG_FILE, (text) => (clash ? text : withTarget(text, target)));
+  const dropped =
+    existing.length > 0
+      ? []
+      : languagesAt({ cwd: root, files: [] }).filter((pack) => !isSamePart({ name: '', pack, root: '.' }));
+  const notes = dropped.map(
+    (pack) =>
+      `With targets, the ${pack} code at the root needs one too. From ${root}, run: checkride target add ${pack} --lang ${pack} --root .`,
+  );
+  return { creation: draft.toCreation(), notes };
+}
