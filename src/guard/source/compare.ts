@@ -61,7 +61,9 @@ function newSuppressions(before: readonly Marks[], after: readonly Marks[], delt
     .by(key)
     // One that named no rule and now names one is narrower.
     .by(inFile, (mark) => inFile({ ...mark, rule: '' }));
-  return added.map(({ file, line, text }) => ({
+  // A comment that names several new rules is one change.
+  const distinct = new Map(added.map((mark) => [`${mark.file} ${mark.offset}`, mark]));
+  return [...distinct.values()].map(({ file, line, text }) => ({
     kind: 'suppression',
     file,
     line,
@@ -86,6 +88,7 @@ function lostTests(before: readonly Marks[], after: readonly Marks[], delta: Del
     .by(({ body }) => squeezed(body) || undefined)
     .by(({ name }) => name)
     .byLikeness(({ name, body }) => `${name} ${body}`, 0.7);
+  const misplaced = pairs.flatMap(([was, now]) => (now.isLooselyPlaced && !was.isLooselyPlaced ? [was] : []));
   const changed = [
     ...pairs.flatMap(([was, now]) => (was.state === now.state ? [] : [now])),
     // A new test with nothing in it is a note of work to do.
@@ -95,7 +98,7 @@ function lostTests(before: readonly Marks[], after: readonly Marks[], delta: Del
     ...changed.flatMap(({ file, line, name, state }): Weakening[] =>
       state === 'runs' ? [] : [{ kind: 'test', file, line, message: `the test "${name}" ${STATE_MESSAGES[state]}` }],
     ),
-    ...gone.flatMap(({ file, name, body }): Weakening[] =>
+    ...[...gone, ...misplaced].flatMap(({ file, name, body }): Weakening[] =>
       body.trim() !== '' ? [{ kind: 'test', file: delta.moved(file), message: `the test "${name}" was deleted` }] : [],
     ),
   ];

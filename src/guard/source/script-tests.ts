@@ -3,7 +3,10 @@ import type { CallExpression, Node } from '@babel/types';
 import { childrenOf } from '../../repo/javascript.ts';
 import type { TestCase } from './tests.ts';
 
-const TEST_FILE = /[._-](test|spec)(-d)?\.\w+$|(^|\/)(__tests__|tests?)\/|(^|\/)test\.\w+$/;
+/** Every runner finds these. */
+const NAMED_AS_TEST = /[._-](test|spec)(-d)?\.\w+$|(^|\/)(__tests__\/|test\.\w+$)/;
+/** Only some find these. */
+const AMONG_TESTS = /(^|\/)tests?\//;
 const CASE = /^[xf]?(it|test|specify)$/;
 const GROUP = /^[xf]?(describe|suite|context)$/;
 const MODIFIER =
@@ -51,7 +54,8 @@ function stateOf(modifiers: readonly string[], body: Node | undefined, source: s
 
 /** The tests of vitest, jest, mocha, bun and `node:test`. */
 export function scriptTests(file: string, text: string, program: Node): TestCase[] {
-  if (!TEST_FILE.test(file)) return [];
+  const isLooselyPlaced = !NAMED_AS_TEST.test(file);
+  if (isLooselyPlaced && !AMONG_TESTS.test(file)) return [];
   const sourceOf = (node: Node | undefined): string => text.slice(node?.start ?? 0, node?.end ?? 0);
   const visit = (node: Node, inherited: readonly string[]): TestCase[] => {
     const within = (modifiers: readonly string[]): TestCase[] =>
@@ -65,7 +69,7 @@ export function scriptTests(file: string, text: string, program: Node): TestCase
     if (!title || !CASE.test(first) || !rest.every((name) => MODIFIER.test(name))) return within(inherited);
     const body = bodyOf(node);
     const name = title.type === 'StringLiteral' ? title.value : sourceOf(title).replaceAll('`', '');
-    return [{ name, offset: node.start ?? 0, body: sourceOf(body), state: stateOf(modifiers, body, sourceOf(body)) }];
+    return [{ name, isLooselyPlaced, offset: node.start ?? 0, body: sourceOf(body), state: stateOf(modifiers, body, sourceOf(body)) }];
   };
   return visit(program, []);
 }

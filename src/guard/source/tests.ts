@@ -5,6 +5,8 @@ export interface TestCase {
   readonly name: string;
   readonly offset: number;
   readonly body: string;
+  /** Its file is not named as a test, so a runner that found it elsewhere may not find it here. */
+  readonly isLooselyPlaced?: boolean;
   /** What keeps it, or the tests around it, from counting. */
   readonly state: 'runs' | 'skipped' | 'focused' | 'empty';
 }
