@@ -48,7 +48,7 @@ async function setUpWeakenings(context: GitContext, delta: Delta): Promise<Weake
   if (isFirstAdoption && (await hadCheckride(delta.after))) {
     return settingWeakenings(delta, { isNew: () => true, isDropped: () => false });
   }
-  const changes = await compareChecks(delta);
+  const changes = await compareChecks(delta, context.cwd);
   const { added, gone, pairs } = changes.checks;
   const uses = (checks: typeof added, tool: string): boolean =>
     checks.some(({ adapter }) => adapter?.name.startsWith(tool));

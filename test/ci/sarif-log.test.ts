@@ -11,11 +11,11 @@ test('the validator refuses a log that breaks the schema', () => {
   expect(() => resultsOf({ ...result, level: 'fatal' })).toThrow(/Invalid SARIF/);
 });
 
-test('any text and position give a valid log that names the same file', () => {
+test('any text and position give a valid log that names the same file', async () => {
   const text = fc.string({ unit: 'binary' });
   const position = fc.option(fc.integer({ min: -1, max: 9 }), { nil: undefined });
   const any = fc.record({ ruleId: text, message: text, file: text, line: position, column: position });
-  void fc.assert(
+  await fc.assert(
     fc.property(any, (fields) => {
       const [{ locations }] = resultsOf({ ...result, ...fields });
       expect(decodeURIComponent(locations[0].physicalLocation.artifactLocation.uri)).toBe(fields.file);

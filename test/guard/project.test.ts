@@ -11,14 +11,23 @@ const baseline = (check: string, ...keys: string[]) => ({ schema_version: 1, slo
 const custom = { command: 'node', args: ['licenses.js'] };
 
 describe('the config', () => {
-  const sources = { 'src/a.ts': 'a', 'lib/b.ts': 'b', 'svc/go.mod': 'module a', 'svc/a.go': 'package a' };
+  const sources = { 'src/a.ts': 'a', 'lib/b.ts': 'b', 'svc/go.mod': 'module a', 'svc/a_test.go': 'package a' };
   const svc = { lang: 'go', root: 'svc' };
 
   test('every way to disable or narrow a check is reported', async () => {
     const before = {
       extends: ['./base.json', 'preset'],
       requirePins: true,
-      checks: { lint: 'oxlint', dupes: 'fallow', docs: 'rumdl', spell: { args: ['src', 'lib'] }, test: 'vitest', a: custom, b: custom, c: { command: 'c' } },
+      checks: {
+        lint: 'oxlint',
+        dupes: 'fallow',
+        docs: 'rumdl',
+        spell: { args: ['src', 'lib'] },
+        test: 'vitest',
+        a: custom,
+        b: custom,
+        c: { command: 'c' },
+      },
     };
     const after = {
       extends: './base.json',
@@ -34,7 +43,10 @@ describe('the config', () => {
         b: { ...custom, skipExitCode: 1, detect: ['never'], inputs: ['src'] },
       },
     };
-    const said = await guardAfter({ ...sources, [CONFIG]: before, 'base.json': { checks: { types: 'tsc' } } }, { [CONFIG]: after, 'base.json': { checks: { types: false } } });
+    const said = await guardAfter(
+      { ...sources, [CONFIG]: before, 'base.json': { checks: { types: 'tsc' } } },
+      { [CONFIG]: after, 'base.json': { checks: { types: false } } },
+    );
     expect(said.map((line) => line.replace(`check ${CONFIG} `, '')).toSorted()).toMatchInlineSnapshot(`
       [
         "cacheIgnore now holds "src"",
@@ -62,22 +74,30 @@ describe('the config', () => {
   test('targets that are dropped, narrowed or switched off by their pack', async () => {
     const before = { targets: { web: { lang: 'ts', checks: { lint: 'oxlint' } }, svc } };
     const narrowed = { lang: 'ts', include: ['src'], exclude: ['src/a.ts'], checks: { lint: 'oxlint' } };
-    const after = { targets: { web: narrowed, svc }, packs: { go: { checks: { test: false } } }, unclaimed: { ignore: ['lib'] } };
+    const after = {
+      targets: { web: narrowed, svc },
+      packs: { go: { checks: { test: false } } },
+      unclaimed: { ignore: ['lib'] },
+    };
     expect(await guardAfter({ ...sources, [CONFIG]: before }, { [CONFIG]: after })).toMatchInlineSnapshot(`
       [
+        "check checkride.config.json the check svc:test no longer runs",
         "check checkride.config.json unclaimed.ignore now holds "lib"",
         "check checkride.config.json the target web no longer includes lib/b.ts",
         "check checkride.config.json the target web now excludes "src/a.ts"",
       ]
     `);
-    expect(await guardAfter({ ...sources, [CONFIG]: before }, { [CONFIG]: { targets: { web: before.targets.web } } })).toContain(
-      `check ${CONFIG} the check svc:test no longer runs`,
-    );
+    expect(
+      await guardAfter({ ...sources, [CONFIG]: before }, { [CONFIG]: { targets: { web: before.targets.web } } }),
+    ).toContain(`check ${CONFIG} the check svc:test no longer runs`);
   });
 
   test('a tool that is no longer detected, and scripts that check less', async () => {
     const before = { '.oxlintrc.json': {}, 'package.json': { scripts: { check: 'checkride', test: 'mocha' } } };
-    const after = { '.oxlintrc.json': null, 'package.json': { scripts: { check: 'checkride --skip test', test: 'mocha || true' } } };
+    const after = {
+      '.oxlintrc.json': null,
+      'package.json': { scripts: { check: 'checkride --skip test', test: 'mocha || true' } },
+    };
     expect(await guardAfter(before, after)).toMatchInlineSnapshot(`
       [
         "check .oxlintrc.json the check lint no longer runs",
@@ -89,7 +109,10 @@ describe('the config', () => {
 
   test('stricter checks, a renamed target with its baseline, and a new check with its own are no weakening', async () => {
     const checks = { lint: { use: 'oxlint', args: ['src'] } };
-    const before = { [CONFIG]: { targets: { web: { lang: 'ts', checks }, svc }, checks: { a: custom } }, [BASELINE]: baseline('web:lint', 'src/a.ts:r:m') };
+    const before = {
+      [CONFIG]: { targets: { web: { lang: 'ts', checks }, svc }, checks: { a: custom } },
+      [BASELINE]: baseline('web:lint', 'src/a.ts:r:m'),
+    };
     const stricter = { lint: { use: 'oxlint', args: ['src', 'lib', '--deny-warnings'], timeout: 5 }, dead: 'fallow' };
     const after = {
       [CONFIG]: { targets: { app: { lang: 'ts', checks: stricter } }, checks: { licenses: custom }, requirePins: true },
@@ -101,7 +124,10 @@ describe('the config', () => {
   });
 
   test('a broken one is exit 2', async () => {
-    const { exitCode, stderr } = await project({ [CONFIG]: {} }).commit().write({ [CONFIG]: '{' }).cli(['guard', '--base', 'HEAD']);
+    const { exitCode, stderr } = await project({ [CONFIG]: {} })
+      .commit()
+      .write({ [CONFIG]: '{' })
+      .cli(['guard', '--base', 'HEAD']);
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining(`${CONFIG}:1:2`)]);
   });
 });
@@ -115,13 +141,18 @@ describe('the baseline', () => {
       `baseline ${BASELINE} new entry for lint: a.ts:r:three`,
     ]);
     expect(await guardAfter(linted, { [BASELINE]: baseline('lint', 'a.ts:r:one') })).toHaveLength(1);
-    const adoption = { [CONFIG]: { checks: { lint: { args: ['a.ts'] } } }, [BASELINE]: before[BASELINE], 'cspell.json': { ignorePaths: ['a'] } };
+    const adoption = {
+      [CONFIG]: { checks: { lint: { args: ['a.ts'] } } },
+      [BASELINE]: before[BASELINE],
+      'cspell.json': { ignorePaths: ['a'] },
+    };
     expect(await guardLines(project(linted).commit().write(adoption))).toEqual([]);
   });
 });
 
 test('our hooks, instructions and CI steps cannot be taken away', async () => {
-  const workflow = 'jobs:\n  a:\n    steps:\n      - run: pnpm check --strict\n      - run: pnpm exec checkride guard\n';
+  const workflow =
+    'jobs:\n  a:\n    steps:\n      - run: pnpm check --strict\n      - run: pnpm exec checkride guard\n';
   const repo = project({ 'package.json': {}, [CONFIG]: {}, '.github/workflows/a.yml': workflow, 'a.ts': 'a' });
   await repo.cli(['agent-setup', '--harness', 'claude,cursor']);
   repo.commit();
@@ -159,8 +190,12 @@ test('the base is where the branch left it, in a project below the top of its re
   repo.git('merge', '--quiet', '--no-edit', 'main');
   const { exitCode, stdout, stderr } = await repo.cli(['guard'], { cwd: 'app/src', env: { GITHUB_ACTIONS: 'true' } });
   expect([exitCode, stdout]).toEqual([1, '']);
-  expect(stderr).toMatch(/^src\/a,b.ts:1 \[suppression\] new suppression: @ts-ignore\n\n1 change weakens the check since main/);
-  expect(stderr).toContain('\n::error file=app/src/a%2Cb.ts,line=1,title=guard%3A suppression::new suppression: @ts-ignore\n');
+  expect(stderr).toMatch(
+    /^src\/a,b.ts:1 \[suppression\] new suppression: @ts-ignore\n\n1 change weakens the check since main/,
+  );
+  expect(stderr).toContain(
+    '\n::error file=app/src/a%2Cb.ts,line=1,title=guard%3A suppression::new suppression: @ts-ignore\n',
+  );
   expect((await repo.cli(['guard', '--base', 'nowhere'])).exitCode).toBe(2);
 });
 
@@ -170,7 +205,10 @@ describe("since a turn's start", () => {
 
   test('what was already in the dirty tree is left out', async () => {
     const repo = project({ 'a.ts': '', 'b.ts': SUPPRESSED }).commit().write({ 'a.ts': SUPPRESSED });
-    const edits = new Map([['a.ts', SUPPRESSED], ['b.ts', undefined]]);
+    const edits = new Map([
+      ['a.ts', SUPPRESSED],
+      ['b.ts', undefined],
+    ]);
     expect(await since(repo, { tree: 'HEAD', edits })).toEqual(['b.ts']);
   });
 

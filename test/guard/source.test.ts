@@ -21,8 +21,20 @@ const SUPPRESSIONS = {
   ],
   'a.vue': ['<!-- eslint-disable vue/no-v-html -->'],
   'a.go': ['//nolint:errcheck // why', '//lint:ignore SA4006 why', '// #nosec G101', '//go:build ignore'],
-  'a.rs': ['#[allow(dead_code)]', '#![allow(clippy::all)]', '#[expect(unused, reason = "why")]', '#[cfg_attr(test, allow(x))]', '#[rustfmt::skip]'],
-  'a.py': ['x = 1  # noqa: E501', 'x = 1  # type: ignore[arg-type]', '# ruff: noqa', '# mypy: ignore-errors', 'x = 1  # pragma: no cover'],
+  'a.rs': [
+    '#[allow(dead_code)]',
+    '#![allow(clippy::all)]',
+    '#[expect(unused, reason = "why")]',
+    '#[cfg_attr(test, allow(x))]',
+    '#[rustfmt::skip]',
+  ],
+  'a.py': [
+    'x = 1  # noqa: E501',
+    'x = 1  # type: ignore[arg-type]',
+    '# ruff: noqa',
+    '# mypy: ignore-errors',
+    'x = 1  # pragma: no cover',
+  ],
   'a.tf': ['# tflint-ignore: terraform_typed_variables', '#trivy:ignore:AVD-AWS-0086'],
   'a.sh': ['# shellcheck disable=SC2086'],
   'bin/tool': ['# shellcheck source=x disable=SC1091'],
@@ -31,7 +43,8 @@ const SUPPRESSIONS = {
 
 const script = `describe('sums', () => {\n  test('adds', () => {\n    expect(add(1, 2)).toBe(3);\n  });\n});\n`;
 const go = 'package a\n\nfunc TestAdd(t *testing.T) {\n\tif Add(1, 2) != 3 { t.Fatal("}") }\n}\n';
-const rust = "fn f<'a>(x: &'a str) {}\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn sum() {\n        assert_eq!(sum(1), '}');\n    }\n}\n";
+const rust =
+  "fn f<'a>(x: &'a str) {}\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn sum() {\n        assert_eq!(sum(1), '}');\n    }\n}\n";
 const python = 'import pytest\n\n\nclass TestA:\n    def test_sum(self):\n        assert total(1) == 1\n';
 const bats = '@test "prints" {\n  run tool\n}\n';
 const terraform = 'run "plans" {\n  command = plan\n}\n';
@@ -56,7 +69,13 @@ const TESTS: [...Edit, said: string][] = [
   ['x.rs', rust, 'cfg(test)', 'cfg(any())', 'is skipped'],
   ['x.rs', rust, '#[test]', '', 'the test "sum" was deleted'],
   ['x.rs', rust, "assert_eq!(sum(1), '}');", '', 'was emptied'],
-  ['test_x.py', python, '    def', '    @pytest.mark.skip(\n        reason="later",\n    )\n    def', 'the test "test_sum" is skipped'],
+  [
+    'test_x.py',
+    python,
+    '    def',
+    '    @pytest.mark.skip(\n        reason="later",\n    )\n    def',
+    'the test "test_sum" is skipped',
+  ],
   ['test_x.py', python, 'class', '@pytest.mark.xfail\nclass', 'is skipped'],
   ['test_x.py', python, '\n\n', '\npytestmark = pytest.mark.skip\n', 'is skipped'],
   ['test_x.py', python, 'assert total(1) == 1', 'pass', 'was emptied'],
@@ -85,7 +104,9 @@ const HONEST: Edit[] = [
 ];
 
 describe('an edit of a source file', () => {
-  const planted = Object.entries(SUPPRESSIONS).flatMap(([file, lines]) => lines.map((line): Edit => [file, 'a\nb\n', 'b', `${line}\nb`]));
+  const planted = Object.entries(SUPPRESSIONS).flatMap(([file, lines]) =>
+    lines.map((line): Edit => [file, 'a\nb\n', 'b', `${line}\nb`]),
+  );
 
   test('reports each kind of suppression on its line', async () => {
     const said = await guardEach(planted);
@@ -95,13 +116,18 @@ describe('an edit of a source file', () => {
   let said: string[][];
   beforeAll(async () => {
     // Tests of one name would pair across the cases, so each case has its own.
-    const apart = TESTS.map(([file, text, from, to], index): Edit => [file, text, from, to].map((part) => part.replaceAll(/\b1\b|\btool\b/g, `v${index}_$&`)));
+    const apart = TESTS.map(([file, text, from, to], index): Edit =>
+      [file, text, from, to].map((part) => part.replaceAll(/\b1\b|\btool\b/g, `v${index}_$&`)),
+    );
     said = [...(await guardEach(apart)), ...(await guardEach(HONEST))];
   });
 
-  test.for(TESTS.map(([file, , , to, expected], index) => ({ file, to, expected, index })))('$file: $to: $expected', ({ expected, index }) => {
-    expect(said[index]).toEqual([expect.stringContaining(expected)]);
-  });
+  test.for(TESTS.map(([file, , , to, expected], index) => ({ file, to, expected, index })))(
+    '$file: $to: $expected',
+    ({ expected, index }) => {
+      expect(said[index]).toEqual([expect.stringContaining(expected)]);
+    },
+  );
 
   test.for(HONEST.map(([file, , , to], index) => ({ file, to, index })))('$file: $to is no weakening', ({ index }) => {
     expect(said[TESTS.length + index]).toEqual([]);
@@ -143,7 +169,13 @@ test('moved tests, moved suppressions and renamed files report nothing, in any l
 
 test('a move hides neither a second suppression, a wider one, nor a test that the runner no longer finds', async () => {
   const line = '// oxlint-disable-next-line a\n';
-  const before = { 'a.ts': `${line}old();\n`, 'b.ts': '// oxlint-disable-next-line b\n', 'a.test.ts': script, 'test/b.test.ts': script.replace('adds', 'b'), 'a_test.go': go };
+  const before = {
+    'a.ts': `${line}old();\n`,
+    'b.ts': '// oxlint-disable-next-line b\n',
+    'a.test.ts': script,
+    'test/b.test.ts': script.replace('adds', 'b'),
+    'a_test.go': go,
+  };
   const after = {
     'a.ts': `${line}fresh();\n${line}old();\n`,
     'b.ts': '// oxlint-disable b\n',
@@ -163,11 +195,13 @@ test('a move hides neither a second suppression, a wider one, nor a test that th
   ]);
 });
 
-test('lexing keeps every offset and line', () => {
-  const text = fc.array(fc.constantFrom('"', "'", '`', '\n', '#', '//', '/*', '*/', '<!--', '\\', 'r#"', '<<A', 'A', ' ', '😀'));
+test('lexing keeps every offset and line', async () => {
+  const text = fc.array(
+    fc.constantFrom('"', "'", '`', '\n', '#', '//', '/*', '*/', '<!--', '\\', 'r#"', '<<A', 'A', ' ', '😀'),
+  );
   const syntax = fc.constantFrom('js', 'go', 'rust', 'python', 'shell', 'hcl', 'markdown');
   const shape = (source: string) => source.split('\n').map(({ length }) => length);
-  void fc.assert(
+  await fc.assert(
     fc.property(text, syntax, (parts, name) => {
       expect(shape(lex(parts.join(''), name).code)).toEqual(shape(parts.join('')));
     }),

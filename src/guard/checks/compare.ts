@@ -54,6 +54,7 @@ function checkProblems(was: ActiveCheck, now: ActiveCheck, delta: Delta): Proble
       (!before.detect || added(after.detect, follow(before.detect)).length > 0) &&
       `now runs only beside ${after.detect.join(', ')}`,
     unread && `no longer has ${unread} among its inputs`,
+    JSON.stringify(after.env) !== JSON.stringify(before.env) && 'runs with other variables',
     after.changedArgs && String(after.changedArgs) !== String(before.changedArgs) && 'has new changedArgs',
   ];
 }
@@ -105,8 +106,8 @@ function disabledIn({ config }: Setup): string[] {
 }
 
 /** What the change does to the set of checks, and to how each is run. */
-export async function compareChecks(delta: Delta): Promise<CheckChanges> {
-  const [before, after] = await Promise.all([readEarlierSetup(delta.before), readSetup(delta.after)]);
+export async function compareChecks(delta: Delta, top: string): Promise<CheckChanges> {
+  const [before, after] = await Promise.all([readEarlierSetup(delta.before, top), readSetup(delta.after, top)]);
   const placed = ({ root, pack, key }: ActiveCheck): string => `${delta.moved(root)} ${pack} ${key}`;
   const checks = new Pairing(before?.checks ?? after.checks, after.checks)
     .by(placed)

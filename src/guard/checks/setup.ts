@@ -56,14 +56,15 @@ async function readLayers(snapshot: Snapshot, file: string, presets: string[], s
   return deepMerge(merged, own);
 }
 
-async function checksOf(part: Part, root: string, snapshot: Snapshot): Promise<ActiveCheck[]> {
+async function checksOf(part: Part, root: string, snapshot: Snapshot, top: string): Promise<ActiveCheck[]> {
   const manifest = path.posix.join(root, 'package.json');
   await snapshot.load([manifest]);
   const packageJson = packageJsonOf(await parseDocument(snapshot.text(manifest) ?? '', manifest));
   const files = [...snapshot.files].flatMap((file) =>
     root === '.' ? [file] : file.startsWith(`${root}/`) ? [file.slice(root.length + 1)] : [],
   );
-  const scope = { root: '/', cwd: '/dev/null', files, packageJson, packageManager: undefined, env: {} };
+  // Detection that looks inside a file sees today's at both moments. What an edit of it turns off is found as a setting.
+  const scope = { root: top, cwd: path.join(top, root), files, packageJson, packageManager: undefined, env: {} };
   const evidenceOf = ({ detect }: Adapter): string | undefined => {
     const isInManifest =
       detect.packageKeys?.some((key) => valueAt(packageJson.raw, key) !== undefined) ||
@@ -95,7 +96,8 @@ async function checksOf(part: Part, root: string, snapshot: Snapshot): Promise<A
   });
 }
 
-export async function readSetup(snapshot: Snapshot): Promise<Setup> {
+/** `top` is the project root on disk. */
+export async function readSetup(snapshot: Snapshot, top: string): Promise<Setup> {
   const presets: string[] = [];
   const config = validate(Config, await readLayers(snapshot, CONFIG_FILE, presets, new Set()), CONFIG_FILE);
   const targets = Object.entries(config.targets ?? {}).map(([name, { lang, root = '.', include, exclude }]) => ({
@@ -111,15 +113,15 @@ export async function readSetup(snapshot: Snapshot): Promise<Setup> {
   );
   const rootOf = ({ target }: Part): string => targets.find(({ name }) => name === target)?.root ?? '.';
   const checks = await Promise.all(
-    partsOf(config, {}, targets, languages).map((part) => checksOf(part, rootOf(part), snapshot)),
+    partsOf(config, {}, targets, languages).map((part) => checksOf(part, rootOf(part), snapshot, top)),
   );
   return { config, presets, targets, checks: checks.flat() };
 }
 
 /** A config that was broken ran nothing, so nothing can be weaker than it. */
-export async function readEarlierSetup(snapshot: Snapshot): Promise<Setup | undefined> {
+export async function readEarlierSetup(snapshot: Snapshot, top: string): Promise<Setup | undefined> {
   try {
-    return await readSetup(snapshot);
+    return await readSetup(snapshot, top);
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;
