@@ -51,9 +51,14 @@ function reachOf(reads: Reads): (name: string, kind: string) => Reach {
       case Kind.outside:
         return isNever(withoutParents(name)) ? 'name' : 'content';
       case Kind.ignored:
-        return name.endsWith('.gitignore') || readsIgnored(withoutParents(name)) ? 'content' : 'nothing';
+        if (name.endsWith('.gitignore') || readsIgnored(withoutParents(name))) return 'content';
+        return reads.namesOfIgnored ? 'name' : 'nothing';
       case Kind.opaque:
-        return runsCode || name.startsWith('../') || name.includes('\uFFFD') || mayLeadInto(reads.ignored ?? [], name)
+        return runsCode ||
+          reads.namesOfIgnored ||
+          name.startsWith('../') ||
+          name.includes('\uFFFD') ||
+          mayLeadInto(reads.ignored ?? [], name)
           ? 'content'
           : 'nothing';
       case Kind.directory:

@@ -18,6 +18,8 @@ export interface Reads {
   readonly only?: readonly string[];
   /** Git-ignored files that an analyser can read, such as generated sources. */
   readonly ignored?: readonly string[];
+  /** It also notices which git-ignored files exist. */
+  readonly namesOfIgnored?: true;
   /** An analyser that loads a config which is code: any ignored file and any variable may count. */
   readonly loadsCode?: boolean;
   /** The variables an analyser needs beyond the common ones. A trailing `*` matches a prefix. */
