@@ -3,8 +3,9 @@ import { UserError } from '../src/core/errors.ts';
 import type { Language, SlotName } from '../src/core/slots.ts';
 import { suggestion } from '../src/core/suggest.ts';
 import { ADDABLE_BLOCKS } from './blocks/addable.ts';
-import type { Block, Inputs, Parts, Shape, Table } from './model.ts';
+import { ADOPTED, type Block, type Inputs, type Parts, type Shape, type Table } from './model.ts';
 import { type RenderedFile, renderFiles } from './render.ts';
+import { adoptedBlocks } from './shapes/adopted.ts';
 import { SHAPES } from './shapes/all.ts';
 
 export interface Rendering {
@@ -59,9 +60,9 @@ export async function renderBlocks(blocks: readonly Block[], inputs: Inputs): Pr
   return { parts, files: await renderFiles([...parts.files, ...assembled], inputs) };
 }
 
-/** Every file of a new project, from its answers alone. It reads nothing of the project, and writes nothing. */
+/** Every file of a new project, or our part of an adopted one, from its answers alone. It reads nothing of the project, and writes nothing. */
 export function renderProject(inputs: Inputs): Promise<Rendering> {
-  const { blocks } = findShape(inputs.lang, inputs.shape);
+  const blocks = inputs.shape === ADOPTED ? adoptedBlocks(inputs) : findShape(inputs.lang, inputs.shape).blocks;
   const missing = inputs.add.filter((slot) => !blocks.some((block) => block.slot === slot));
   return renderBlocks([...blocks, ...new Set(missing.map((slot) => blockForSlot(slot, inputs.lang)))], inputs);
 }

@@ -14,7 +14,7 @@ export interface Spelling {
 }
 
 /** None of these falls back to a registry, as `npx` and `bunx` would. */
-const INSTALLED_BINARY: Readonly<Record<PackageManager, string>> = {
+export const INSTALLED_BINARY: Readonly<Record<PackageManager, string>> = {
   pnpm: 'pnpm exec checkride',
   npm: 'node_modules/.bin/checkride',
   yarn: 'yarn run checkride',

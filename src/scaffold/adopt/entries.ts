@@ -55,10 +55,7 @@ const envOf = ({ step }: Use): Pick<SlotEntry, 'env'> => (Object.keys(step.env).
 
 /** The config entry of a use whose tool has an adapter. */
 export function slotEntryOf(use: Use): SlotEntry {
-  const noEmit = use.adapter?.name === 'tsc' && hasFlag(use.args, ...BUILD_FLAGS) ? ['--noEmit'] : [];
-  // Prettier and ESLint 8 check nothing without an operand.
-  const args = use.args.length > 0 ? { args: [...use.args, ...noEmit] } : {};
-  return { use: use.adapter?.name, ...args, ...envOf(use) };
+  return { use: use.adapter?.name, ...(use.args.length > 0 ? { args: [...use.args] } : {}), ...envOf(use) };
 }
 
 /** What an adapter would have added to make its tool a check. */

@@ -73,7 +73,10 @@ function leading(uses: readonly Use[]): Use[] {
 }
 
 function checksFor(slot: SlotName, uses: readonly Use[], taken: Set<string>): ScriptedCheck[] {
-  const main = uses.find(({ adapter }) => adapter) ?? uses.find(({ fillsSlot }) => fillsSlot);
+  // tsc on single files adds to tsc on the project.
+  const isPartial = ({ adapter, args }: Use): boolean =>
+    adapter?.name === 'tsc' && args.some((arg) => /\.[cm]?[jt]sx?$/.test(arg));
+  const main = uses.find((use) => use.adapter && !isPartial(use)) ?? uses.find(({ fillsSlot }) => fillsSlot);
   return uses.map((use) => {
     const { directory, words } = use.step;
     let name = use === main ? slot : (words[0] ?? '');
@@ -96,9 +99,9 @@ function testsOf(workspace: Workspace): (ScriptedTest & { directory: string })[]
 
 /**
  * The checks that a workspace's scripts amount to. The top's scripts decide; for a slot that they leave empty, the
- * members' own do. `isUsable` says whether a tool, as the repository configures it, can do that job.
+ * members' own do.
  */
-export function readScripts(workspace: Workspace, isUsable: (use: Use) => boolean): Scripted {
+export function readScripts(workspace: Workspace): Scripted {
   const tests = testsOf(workspace);
   const tested = new Set(tests.flatMap(({ steps }) => steps.map(commandOf)));
   const [top, members] = [tiersOf(workspace, [workspace.top]), tiersOf(workspace, workspace.members)];
@@ -106,7 +109,7 @@ export function readScripts(workspace: Workspace, isUsable: (use: Use) => boolea
   const taken = new Set<string>();
   const chosen = SLOT_NAMES.filter((slot) => slot !== 'test').flatMap((slot) => {
     const isWanted = (use: Use): boolean =>
-      use.slot === slot && isUsable(use) && (use.adapter !== undefined || !tested.has(commandOf(use.step)));
+      use.slot === slot && (use.adapter !== undefined || !tested.has(commandOf(use.step)));
     const uses = tiers.map((tier = []) => tier.filter(isWanted)).find((tier) => tier.length > 0) ?? [];
     return [...Map.groupBy(uses, ({ step }) => step.directory).values()].flatMap((here) =>
       checksFor(slot, leading(here), taken),

@@ -1,0 +1,45 @@
+import { CONFIG_FILE, OUT_DIR } from '../../src/core/names.ts';
+import { INSTALLED_BINARY } from '../../src/hooks/spelling.ts';
+import { gitignore } from '../blocks/repo/gitignore.ts';
+import { workflow } from '../blocks/repo/workflow.ts';
+import { manager } from '../blocks/ts/manager.ts';
+import { rootPackage, runtimeDependency } from '../blocks/ts/package.ts';
+import type { Block, Inputs } from '../model.ts';
+
+/** A repository with a `package.json` at its root gets checkride as a dev dependency. */
+const asDependency: Block = {
+  provide: (inputs) => ({
+    packageJson: { scripts: { check: 'checkride' } },
+    devDependencies: runtimeDependency(inputs),
+    config: rootPackage.provide?.(inputs).config ?? {},
+    ciSteps: manager.provide?.(inputs).ciSteps ?? [],
+  }),
+  assemble: ({ packageJson, devDependencies }) => [
+    {
+      path: 'package.json',
+      data: { ...packageJson, ...(Object.keys(devDependencies).length > 0 && { devDependencies }) },
+    },
+  ],
+};
+
+const sharedFiles: Block = {
+  provide: () => ({ ignore: [`${OUT_DIR}/`], words: ['checkride'] }),
+  assemble: (parts, inputs) => [
+    {
+      path: CONFIG_FILE,
+      data: { ...parts.config, ...(Object.keys(parts.checks).length > 0 && { checks: parts.checks }) },
+    },
+    ...(gitignore.assemble?.(parts, inputs) ?? []),
+    ...(Object.keys(parts.mise).length > 0 ? [{ path: 'mise.toml', data: parts.mise }] : []),
+  ],
+};
+
+/**
+ * What checkride adds to any repository that it adopts. Where the repository has one of these files too, the rendering
+ * is only our part of it.
+ */
+export function adoptedBlocks({ pm }: Inputs): Block[] {
+  return pm === undefined
+    ? [sharedFiles, workflow(() => 'mise exec -- checkride')]
+    : [asDependency, sharedFiles, workflow(() => INSTALLED_BINARY[pm])];
+}

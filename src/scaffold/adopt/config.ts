@@ -1,0 +1,51 @@
+import path from 'node:path';
+
+import { PACKS } from '../../adapters/packs.ts';
+import type { Checks, Config } from '../../config/schema.ts';
+import { isSlot, SLOT_NAMES } from '../../core/slots.ts';
+import { asideDirectoryOf } from '../../plan/discover.ts';
+import { filesOfTarget } from '../../repo/target-files.ts';
+import type { FoundCheck, Stock } from './stock.ts';
+
+const rankOf = ({ name }: FoundCheck): number => (isSlot(name) ? SLOT_NAMES.indexOf(name) : SLOT_NAMES.length);
+
+export function inSlotOrder(checks: readonly FoundCheck[]): FoundCheck[] {
+  return checks.toSorted((a, b) => rankOf(a) - rankOf(b));
+}
+
+function tableOf(checks: readonly FoundCheck[]): { checks?: Checks } {
+  const entries = inSlotOrder(checks).map(({ name, entry }) => [name, entry]);
+  return entries.length > 0 ? { checks: Object.fromEntries(entries) } : {};
+}
+
+/** Sample and fixture directories, and members that no script checks, where their sources are in no target. */
+function leftUnclaimed({ parts, members }: Stock, files: readonly string[]): string[] {
+  const claimed = new Set(
+    parts.flatMap((part) =>
+      filesOfTarget(part, parts, files)
+        .filter((file) => PACKS[part.pack].extensions.includes(path.extname(file)))
+        .map((file) => path.posix.join(part.root, file)),
+    ),
+  );
+  const extensions = new Set(Object.values(PACKS).flatMap((pack) => pack.extensions));
+  const unclaimed = files.filter((file) => extensions.has(path.extname(file)) && !claimed.has(file));
+  const places = unclaimed.flatMap(
+    (file) => members.find((member) => file.startsWith(`${member}/`)) ?? asideDirectoryOf(file) ?? [],
+  );
+  return [...new Set(places)];
+}
+
+/** The config that names every check found, so that none can drop out unseen when a file is deleted. */
+export function configOf(stock: Stock, files: readonly string[]): Config {
+  if (!stock.hasTargets) return tableOf(stock.checks);
+  const targets = stock.parts.map(({ name, pack: lang, root, exclude }) => {
+    const own = stock.checks.filter(({ part }) => part?.name === name);
+    return [name, { lang, root, ...(exclude && { exclude: [...exclude] }), ...tableOf(own) }] as const;
+  });
+  const ignore = leftUnclaimed(stock, files);
+  return {
+    targets: Object.fromEntries(targets),
+    ...tableOf(stock.checks.filter(({ part }) => part === undefined)),
+    ...(ignore.length > 0 && { unclaimed: { ignore } }),
+  };
+}

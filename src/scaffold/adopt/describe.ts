@@ -1,0 +1,59 @@
+import type { CheckEntry } from '../../config/schema.ts';
+import { plural, shellLine } from '../../core/text.ts';
+import { oneLine } from '../../report/style.ts';
+import { inSlotOrder } from './config.ts';
+import type { Repository } from './layout.ts';
+import type { FoundCheck, Stock } from './stock.ts';
+
+function commandOf(entry: CheckEntry): string {
+  if (typeof entry !== 'object') return String(entry);
+  const variables = Object.entries(entry.env ?? {}).map(([name, value]) => `${name}=${value}`);
+  const program = 'command' in entry ? entry.command : (entry.use ?? '');
+  const line =
+    program === 'script'
+      ? `the "${entry.args?.[0] ?? 'test'}" script`
+      : shellLine([...variables, program, ...(entry.args ?? [])]);
+  return entry.onRequest ? `${line}, on request only` : line;
+}
+
+function tableOf(rows: readonly (readonly [string, string, string])[]): string[] {
+  const widths = [0, 1].map((column) => Math.min(Math.max(...rows.map((row) => row[column]?.length ?? 0)), 44));
+  return rows.map(
+    ([name, command, why]) => `  ${name.padEnd(widths[0] ?? 0)}  ${command.padEnd(widths[1] ?? 0)}  [${why}]`,
+  );
+}
+
+function partsLine({ parts, hasTargets, members }: Stock, { packageManager }: Repository): string {
+  const languages = parts.map(({ name, pack, root }) => (hasTargets ? `${name} (${pack}, in ${root})` : pack));
+  const found = [
+    ...(hasTargets ? [`${plural(parts.length, 'target')}: ${languages.join(', ')}`] : languages),
+    ...(packageManager ? [packageManager] : []),
+    ...(members.length > 0 ? [`a workspace of ${plural(members.length, 'package')}`] : []),
+  ];
+  return `An existing repository: ${found.join('; ') || 'no language that checkride knows'}`;
+}
+
+/** What was found and what will run. */
+export function describeStock(stock: Stock, repository: Repository): string[] {
+  const rowOf = ({ part, name, entry, evidence }: FoundCheck): [string, string, string] => [
+    part && stock.hasTargets ? `${part.name}:${name}` : name,
+    oneLine(commandOf(entry === 'script' ? { use: entry } : entry)),
+    oneLine(evidence),
+  ];
+  const inOrder = stock.hasTargets
+    ? [...stock.parts, undefined].flatMap((owner) => inSlotOrder(stock.checks.filter(({ part }) => part === owner)))
+    : inSlotOrder(stock.checks);
+  const checksCode = stock.checks.some(({ part }) => part !== undefined);
+  return [
+    partsLine(stock, repository),
+    '\nThese checks will run:',
+    ...tableOf(inOrder.map(rowOf)),
+    '',
+    ...(checksCode ? [] : ['No tool checks the code yet. "init --add types,lint,test" sets some up.']),
+    ...stock.optIn.map(({ slot, tool }) => `Found ${tool}, whose slot is opt-in: "init --add ${slot}" turns it on.`),
+    ...stock.left.map(
+      ({ command, script }) =>
+        `No check runs "${oneLine(command)}", from the script "${oneLine(script)}". To run it, add a custom check.`,
+    ),
+  ];
+}

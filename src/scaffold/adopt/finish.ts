@@ -1,0 +1,74 @@
+import path from 'node:path';
+
+import type { Answers } from '../../../generators/model.ts';
+import { sizeOf } from '../../baseline/entry.ts';
+import { debtOf, isAccountedFor, withRecorded } from '../../baseline/record.ts';
+import { baselineCreation } from '../../baseline/save.ts';
+import { readBaselineText, soundBaseline } from '../../baseline/store.ts';
+import type { Io } from '../../core/io.ts';
+import { BASELINE_FILE } from '../../core/names.ts';
+import type { Outcome } from '../../core/plan.ts';
+import { plural } from '../../core/text.ts';
+import { addHooks, detectHarnesses } from '../../hooks/setup.ts';
+import { Draft } from '../../repo/draft.ts';
+import { writeCreation } from '../../repo/writer.ts';
+import { describeFailures } from '../../report/failures.ts';
+import { styleFor } from '../../report/style.ts';
+import { executeRun } from '../../run/run.ts';
+import { applyProjectStyle } from './style.ts';
+
+function nextStepFor({ check, reason, findings }: Outcome): string {
+  const again = `"checkride --only ${check.name}"`;
+  if (check.missing) return `${check.missing.missing}. Run: ${check.missing.install}`;
+  if (check.slot === 'test') return `a failing test is never grandfathered. Make ${again} pass.`;
+  if (!check.baselinable) return `its failures cannot be grandfathered. Make ${again} pass.`;
+  return findings.length > 0 && reason !== undefined
+    ? `it stopped early, which may hide other findings. Mend the cause, or have the tool ignore that file.`
+    : `the tool did not finish. Mend what it printed, and try it with ${again}.`;
+}
+
+async function record(root: string, io: Io, outcomes: readonly Outcome[]): Promise<void> {
+  const text = readBaselineText(root);
+  const baseline = await withRecorded(
+    { cwd: root, env: io.env, signal: io.signal },
+    await soundBaseline(text),
+    outcomes,
+  );
+  writeCreation(baselineCreation(root, baseline, text));
+  const counts = outcomes.filter((outcome) => isAccountedFor(outcome) && debtOf(outcome).length > 0);
+  const perCheck = counts.map((outcome) => `${outcome.check.name} ${debtOf(outcome).length}`).join(', ');
+  io.stderr.write(`${BASELINE_FILE} holds ${plural(sizeOf(baseline), 'finding')}${perCheck && `: ${perCheck}`}.\n`);
+}
+
+function addGate(root: string, { hooks, harnesses }: Answers): boolean {
+  if (hooks && !hooks.includes('gate')) return false;
+  const draft = new Draft(root);
+  addHooks(draft, ['gate'], harnesses ?? detectHarnesses(draft));
+  applyProjectStyle(draft);
+  writeCreation(draft.toCreation());
+  return true;
+}
+
+/** Runs every check once and grandfathers what it can. The gate goes in only if the repository is then green. */
+export async function finishWithBaseline(root: string, answers: Answers, io: Io): Promise<number> {
+  // A damaged baseline is refused before the long run, not after it.
+  await soundBaseline(readBaselineText(root));
+  io.stderr.write('\nRunning every check once.\n');
+  const { outcomes, site } = await executeRun({ ...io, cwd: root, stderr: { write: () => {} } }, {});
+  await record(root, io, outcomes);
+
+  const blocking = outcomes.filter((outcome) => outcome.status === 'failed' && !isAccountedFor(outcome));
+  if (blocking.length === 0) {
+    const gate = addGate(root, answers) ? ', and the agent gate is on' : '';
+    io.stderr.write(`The repository is green${gate}. From now on a new finding fails the check.\n`);
+    return 0;
+  }
+  const steps = blocking.map((outcome) => `  ${outcome.check.name}: ${nextStepFor(outcome)}\n`).join('');
+  const details = blocking.filter(({ check }) => !check.missing);
+  io.stderr.write(describeFailures(details, path.relative(io.cwd, site.outDir), styleFor(io.stderr, io.env)));
+  io.stderr.write(`\nNot green yet. These cannot be grandfathered:\n${steps}`);
+  io.stderr.write(
+    'Then run "checkride init --baseline" again. The agent gate is held back until the repository is green.\n',
+  );
+  return 1;
+}

@@ -1,0 +1,81 @@
+import path from 'node:path';
+
+import type { Env } from '../../core/io.ts';
+import type { Target } from '../../core/plan.ts';
+import type { PackageManager } from '../../core/slots.ts';
+import { languagesAt } from '../../plan/detect.ts';
+import { proposeTargets, targetName } from '../../plan/discover.ts';
+import { isDirectory } from '../../repo/files.ts';
+import { filesOfTarget } from '../../repo/target-files.ts';
+import { detectPackageManager } from '../../toolchain/package-manager.ts';
+import { readScripts, type Scripted, type ScriptedCheck } from './scripted.ts';
+import { readWorkspace } from './workspace.ts';
+
+export interface Repository {
+  /** Absolute. */
+  readonly root: string;
+  readonly files: readonly string[];
+  readonly env: Env;
+  readonly packageManager: PackageManager | undefined;
+}
+
+export interface Part extends Target {
+  /** What the scripts run in this part's directory. */
+  readonly scripted: readonly ScriptedCheck[];
+  /** The slots that its workspace's scripts fill, here or elsewhere. */
+  readonly workspaceSlots: readonly string[];
+}
+
+export interface Layout {
+  readonly parts: readonly Part[];
+  /** Whether the parts are written as targets. One part at the root is not. */
+  readonly hasTargets: boolean;
+  /** The directories of every workspace's members. */
+  readonly members: readonly string[];
+  readonly left: Scripted['left'];
+}
+
+/** A workspace's top, then each directory in it where a script runs a check. */
+function partsOfWorkspace(top: Target, repository: Repository, taken: Set<string>): Omit<Layout, 'hasTargets'> {
+  const workspace = readWorkspace(path.join(repository.root, top.root), filesOfTarget(top, [], repository.files));
+  const { checks, left } = readScripts(workspace);
+  const workspaceSlots = checks.map(({ name }) => name);
+  const fromRoot = (directory: string): string => path.posix.join(top.root, directory);
+  const byDirectory = Map.groupBy(checks, ({ directory }) => directory);
+  const inner = [...byDirectory]
+    .filter(([directory]) => directory !== '.' && isDirectory(path.join(workspace.location, directory)))
+    .map(([directory, scripted]): Part => {
+      const name = targetName('ts', fromRoot(directory), taken);
+      taken.add(name);
+      return { name, pack: 'ts', root: fromRoot(directory), scripted, workspaceSlots };
+    });
+  // A member that is added later then belongs to no target, and `unclaimed` says so.
+  const memberGlobs = workspace.patterns.filter((pattern) => !/^(!|\.\/?$|\*+$)/.test(pattern));
+  const exclude = inner.length > 0 && memberGlobs.length > 0 ? memberGlobs : undefined;
+  const parts = [{ ...top, exclude, scripted: byDirectory.get('.') ?? [], workspaceSlots }, ...inner];
+  return { parts, left, members: workspace.members.map(({ directory }) => fromRoot(directory)) };
+}
+
+export async function readLayout(repository: Repository): Promise<Layout> {
+  const { root, files } = repository;
+  const proposed = proposeTargets(files);
+  const atRoot = languagesAt({ cwd: root, files }).map((pack): Target => ({ name: pack, pack, root: '.' }));
+  const tops = proposed.length > 0 ? proposed : atRoot;
+  const taken = new Set(tops.map(({ name }) => name));
+  const found = tops.map((top) =>
+    top.pack === 'ts'
+      ? partsOfWorkspace(top, repository, taken)
+      : { parts: [{ ...top, scripted: [], workspaceSlots: [] }], members: [], left: [] },
+  );
+  const parts = await Promise.all(
+    found
+      .flatMap((one) => one.parts)
+      .map(async (part) => ({ ...part, packageManager: await detectPackageManager(path.join(root, part.root)) })),
+  );
+  return {
+    parts,
+    hasTargets: parts.length > 1 || parts.some((part) => part.root !== '.'),
+    members: found.flatMap(({ members }) => members),
+    left: found.flatMap(({ left }) => left),
+  };
+}

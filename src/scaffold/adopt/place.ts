@@ -1,0 +1,84 @@
+import type { RenderedFile } from '../../../generators/render.ts';
+import { serialize } from '../../../generators/serialize.ts';
+import { deepMerge } from '../../config/merge.ts';
+import { CONFIG_FILE } from '../../core/names.ts';
+import { isRecord, valueAt } from '../../core/unknown.ts';
+import type { Draft } from '../../repo/draft.ts';
+import { parseJsonc } from '../../repo/json.ts';
+import { readPackageJson } from '../../repo/package-json.ts';
+import { parseToml } from '../../repo/toml.ts';
+import { withMissingKeys, withMissingLines } from '../missing.ts';
+import { isRepoSlot } from './stock.ts';
+
+/** Files that are the repository's and ours at once. Any other that it already has is never touched. */
+const SHARED: ReadonlySet<string> = new Set(['package.json', '.gitignore', 'mise.toml', CONFIG_FILE]);
+
+/** Adds the keys of `ours` that a JSON or TOML file lacks, or creates it. */
+export function addKeys(draft: Draft, file: string, ours: unknown, before?: unknown): void {
+  draft.edit(file, (text) => (text === undefined ? serialize(file, ours) : withMissingKeys(file, text, ours, before)));
+}
+
+/** In a config with targets, a language's checks belong to its target at the root. */
+export function underTarget(config: unknown, target: string | undefined): unknown {
+  const checks = valueAt(config, 'checks');
+  if (target === undefined || !isRecord(config) || !isRecord(checks)) return config;
+  const { own = [], shared = [] } = Object.groupBy(Object.entries(checks), ([name]) =>
+    isRepoSlot(name) ? 'shared' : 'own',
+  );
+  const rest = Object.fromEntries(Object.entries(config).filter(([key]) => key !== 'checks'));
+  return deepMerge(rest, {
+    ...(own.length > 0 && { targets: { [target]: { checks: Object.fromEntries(own) } } }),
+    ...(shared.length > 0 && { checks: Object.fromEntries(shared) }),
+  });
+}
+
+/** A package that the repository depends on in any way is not added again. */
+export function withoutInstalled(manifest: unknown, root: string): unknown {
+  const installed = readPackageJson(root)?.dependencies ?? {};
+  const { devDependencies, ...rest } = Object(manifest);
+  const missing = Object.entries(Object(devDependencies)).filter(([name]) => !(name in installed));
+  return missing.length > 0 ? { ...rest, devDependencies: Object.fromEntries(missing) } : rest;
+}
+
+function update(
+  draft: Draft,
+  { path: file, contents }: RenderedFile,
+  before: string | undefined,
+  target: string | undefined,
+): void {
+  const valueOf = (text: string): unknown => {
+    const value = file.endsWith('.toml') ? parseToml(text, file) : parseJsonc(text, file);
+    if (file === 'package.json') return withoutInstalled(value, draft.root);
+    return file === CONFIG_FILE ? underTarget(value, target) : value;
+  };
+  const isDotted = file === 'mise.toml' && !draft.has(file) && draft.has('.mise.toml');
+  if (file.endsWith('ignore')) draft.edit(file, (text = '') => withMissingLines(text, contents, before));
+  else if (before !== undefined && draft.read(file) === before) draft.write(file, contents);
+  else if (/\.(jsonc?|toml)$/.test(file)) {
+    addKeys(
+      draft,
+      isDotted ? '.mise.toml' : file,
+      valueOf(contents),
+      before === undefined ? undefined : valueOf(before),
+    );
+  }
+}
+
+/**
+ * Adds to the project what `after` renders and `before` did not. A file that the user has deleted stays deleted.
+ * `target` is where the config's checks go, if it has targets.
+ */
+export function placeFiles(
+  draft: Draft,
+  after: readonly RenderedFile[],
+  before: readonly RenderedFile[],
+  target: string | undefined,
+): void {
+  for (const file of after) {
+    const old = before.find(({ path }) => path === file.path)?.contents;
+    const isShared = SHARED.has(file.path);
+    if (old === undefined && !isShared) draft.create(file.path, file.contents, { executable: file.executable });
+    else if (old !== file.contents && (isShared || (draft.has(file.path) && !file.starter)))
+      update(draft, file, old, target);
+  }
+}

@@ -1,0 +1,121 @@
+import path from 'node:path';
+
+import { type Adapter, given, type Scope } from '../../adapters/adapter.ts';
+import { hasFlag } from '../../adapters/arguments.ts';
+import { adaptersFor, findAdapter } from '../../adapters/packs.ts';
+import { BUILD_FLAGS } from '../../adapters/ts/tsc-run.ts';
+import type { CheckEntry } from '../../config/schema.ts';
+import { OUT_DIR } from '../../core/names.ts';
+import type { Target } from '../../core/plan.ts';
+import { isSlot, type PackName, SLOT_NAMES, type SlotName, SLOTS } from '../../core/slots.ts';
+import { valueAt } from '../../core/unknown.ts';
+import { type Detected, detectAdapter } from '../../plan/detect.ts';
+import { scopeOf } from '../../plan/scope.ts';
+import { readBiomeConfig } from '../../repo/json-style.ts';
+import { type Layout, type Part, readLayout, type Repository } from './layout.ts';
+
+export interface FoundCheck {
+  /** Absent for a check of the whole repository. */
+  readonly part?: Target | undefined;
+  readonly name: string;
+  readonly entry: CheckEntry;
+  /** What shows that the repository uses it. */
+  readonly evidence: string;
+}
+
+export interface Stock extends Layout {
+  readonly checks: readonly FoundCheck[];
+  /** Opt-in slots whose tool the repository has a config for. */
+  readonly optIn: readonly { readonly slot: SlotName; readonly tool: string }[];
+}
+
+export const isRepoSlot = (name: string): boolean => isSlot(name) && adaptersFor('repo', name).length > 0;
+
+/** A repository may keep Biome for one of its two jobs only. */
+function isSwitchedOn({ name, slot }: Adapter, cwd: string): boolean {
+  return (
+    name !== 'biome' || valueAt(readBiomeConfig(cwd), slot === 'lint' ? 'linter' : 'formatter', 'enabled') !== false
+  );
+}
+
+export function detectIn(pack: PackName, slot: SlotName, scope: Scope): Detected | undefined {
+  const usable = adaptersFor(pack, slot).filter((adapter) => isSwitchedOn(adapter, scope.cwd));
+  return detectAdapter(usable, scope);
+}
+
+/** What keeps a tool's output out of the tree, where its adapter leaves that to the arguments. */
+function leavingNoOutput({ name }: Adapter, args: readonly string[]): readonly string[] {
+  if (name === 'tsc' && hasFlag(args, ...BUILD_FLAGS)) return [...args, '--noEmit'];
+  const coverage = [`--coverage.reportsDirectory=${OUT_DIR}/coverage`, '--coverage.reporter=json-summary'];
+  const measures = name === 'vitest' && hasFlag(args, '--coverage', '--coverage.enabled');
+  return measures ? [...args.filter((arg) => !/^--coverage\.report\w+=/.test(arg)), ...coverage] : args;
+}
+
+/** The entry as it is written: with its arguments only where they are not the default. */
+function finished(entry: CheckEntry, pack: PackName, name: string, scope: Scope): CheckEntry {
+  if (typeof entry !== 'object' || 'command' in entry || !isSlot(name)) return entry;
+  const { use = '', args: written, ...options } = entry;
+  const adapter = findAdapter(isRepoSlot(name) ? 'repo' : pack, name, use);
+  const defaults = given(adapter?.args ?? [], scope);
+  const args = adapter ? leavingNoOutput(adapter, written ?? defaults) : defaults;
+  const own = { ...(args.join('\0') === defaults.join('\0') ? {} : { args: [...args] }), ...options };
+  return Object.keys(own).length === 0 ? use : { use, ...own };
+}
+
+const isOptIn = (slot: SlotName, { adapter }: Detected): boolean => Boolean(SLOTS[slot].optIn ?? adapter.optIn);
+
+function detectedIn(pack: PackName, scope: Scope, named: readonly FoundCheck[]): (Detected & { slot: SlotName })[] {
+  return SLOT_NAMES.filter((slot) => slot !== 'unclaimed' && !named.some(({ name }) => name === slot)).flatMap(
+    (slot) => {
+      const found = detectIn(pack, slot, scope);
+      return found ? [{ ...found, slot }] : [];
+    },
+  );
+}
+
+function scriptedIn(part: Part, scope: Scope): FoundCheck[] {
+  return part.scripted
+    .filter(({ name, entry }) => {
+      const adapter =
+        isSlot(name) && typeof entry === 'object' && 'use' in entry && findAdapter('ts', name, entry.use ?? null);
+      return !adapter || isSwitchedOn(adapter, scope.cwd);
+    })
+    .map(({ name, entry, script }) => ({
+      part: isRepoSlot(name) && part.root === '.' ? undefined : part,
+      name,
+      entry: finished(entry, part.pack, name, scope),
+      evidence: `script "${script}"`,
+    }));
+}
+
+/** What a repository is made of, and how it checks itself. It runs none of the repository's code. */
+export async function takeStock(repository: Repository): Promise<Stock> {
+  const { root, files, env, packageManager } = repository;
+  const layout = await readLayout(repository);
+  const scopeFor = (part?: Part): Scope =>
+    scopeOf({ root, targets: layout.parts, packageManager }, part?.name, files, env);
+  const scripted = layout.parts.flatMap((part) => scriptedIn(part, scopeFor(part)));
+  const checks = [...scripted];
+  const optIn = new Map<SlotName, string>();
+
+  for (const part of [...layout.parts, undefined]) {
+    const [pack, scope] = [part?.pack ?? 'repo', scopeFor(part)];
+    const named = scripted.filter((check) => check.part === part);
+    for (const found of detectedIn(pack, scope, named)) {
+      const { slot, adapter, by } = found;
+      // A workspace's scripts say where a slot is checked. The same tool elsewhere in it would run twice, or wrongly.
+      const isElsewhere = part?.workspaceSlots.includes(slot) === true;
+      const aside = isElsewhere ? { onRequest: true, note: "The workspace's scripts check this elsewhere." } : {};
+      if (!isOptIn(slot, found)) {
+        const entry = finished({ use: adapter.name, ...aside }, pack, slot, scope);
+        checks.push({ part, name: slot, entry, evidence: by ? path.posix.join(part?.root ?? '.', by) : 'built in' });
+      } else if (
+        !isElsewhere &&
+        (slot === 'format' || (by !== undefined && by !== 'package.json' && adapter.name !== 'fallow'))
+      ) {
+        optIn.set(slot, adapter.name);
+      }
+    }
+  }
+  return { ...layout, checks, optIn: [...optIn].map(([slot, tool]) => ({ slot, tool })) };
+}
