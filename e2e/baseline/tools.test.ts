@@ -73,7 +73,7 @@ const TOOLS: Tool[] = [
     npm: 'markdownlint-cli2',
     config: { '.markdownlint-cli2.jsonc': { config: { default: false, MD034: true }, globs: ['src/**/*.md'] } },
     extension: 'md',
-    fault: (name) => `All about the ${name} is at https://example.com/${name} for ${name} lovers.\n\n`,
+    fault: (name) => `Ripe ${name} and dried ${name} at https://${name}.example/${name} for ${name} lovers.\n\n`,
   },
   {
     slot: 'links',

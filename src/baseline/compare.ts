@@ -1,8 +1,8 @@
 import { compareText } from '../core/text.ts';
 import type { GitContext } from '../repo/git.ts';
 import { type Baseline, type Entry, keyOf, ruleOf } from './entry.ts';
-import { Pairing } from './pairing.ts';
-import { pairAll } from './renames.ts';
+import { Pairing, pairInFile } from './pairing.ts';
+import { pairRenamed } from './renames.ts';
 
 /** One grandfathered finding. */
 export interface BaselineItem {
@@ -21,7 +21,7 @@ export interface BaselineChanges {
 }
 
 /** Pairs two versions of one check's entries: by id, and where they were recorded afresh, as a run would. */
-export function pairVersions(
+export async function pairVersions(
   context: GitContext,
   before: readonly Entry[] = [],
   after: readonly Entry[] = [],
@@ -33,7 +33,11 @@ export function pairVersions(
     ({ id, hash }) => (hash ? '' : id),
     ({ id }) => id,
   );
-  return pairAll(context, pairing);
+  await pairRenamed(
+    context,
+    pairing.within(({ file }) => file, pairInFile),
+  );
+  return pairing;
 }
 
 function itemsOf(check: string, entries: readonly Entry[]): BaselineItem[] {

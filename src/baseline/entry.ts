@@ -57,7 +57,7 @@ export function isOwnFile({ file }: Finding): boolean {
   );
 }
 
-export const HASH_SEED = 0x811c9dc5;
+export const HASH_SEED: number = 0x811c9dc5 | 0;
 
 /** One step of FNV-1a. Stored hashes must never change, and this one is quick enough to run on every word. */
 export function mix(hash: number, code: number): number {

@@ -6,9 +6,10 @@ import { plural } from '../core/text.ts';
 import type { GitContext } from '../repo/git.ts';
 import { type Baseline, NO_BASELINE } from './entry.ts';
 import { DamagedBaseline, parseBaseline } from './format.ts';
+import { pairFindings } from './match.ts';
 import { Memo } from './memo.ts';
 import { type Progress, progressOf, ratcheted } from './ratchet.ts';
-import { debtOf, isAccountedFor, pairFindings } from './record.ts';
+import { debtOf, isAccountedFor } from './record.ts';
 import { byFile } from './sightings.ts';
 import { readBaselineText, RECOVER_ADVICE } from './store.ts';
 
@@ -91,12 +92,12 @@ export class Ledger {
 
     const settled = new Set(files.flatMap(({ file, isSettled }) => (isSettled ? [file] : [])));
     const entries = ((await this.#load()).baseline.get(name) ?? []).filter(({ file }) => !settled.has(file));
-    const pairing = await pairFindings(
+    const match = await pairFindings(
       this.#context,
       entries,
       debt.filter(({ file }) => !settled.has(file ?? '')),
     );
-    const progress = progressOf(this.#context.cwd, pairing, Date.now() - (outcome.cached ? 0 : outcome.durationMs));
+    const progress = progressOf(this.#context.cwd, match, Date.now() - (outcome.cached ? 0 : outcome.durationMs));
     if (!outcome.narrowed) {
       this.#progress.set(name, progress);
       this.#memo.settle(
@@ -104,7 +105,7 @@ export class Ledger {
         files.flatMap(({ file, signature }) => (signature && !progress.unsettled.has(file) ? [signature] : [])),
       );
     }
-    return new Set(pairing.subjects.map(({ finding }) => finding));
+    return new Set(match.fresh.map(({ finding }) => finding));
   }
 
   #debtLine({ check, baselined = [] }: Outcome, isRed: boolean): string[] {

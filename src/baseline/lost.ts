@@ -3,9 +3,10 @@ import type { Outcome } from '../core/plan.ts';
 import { plural } from '../core/text.ts';
 import { fileAtCommit, type GitContext, nulSeparated, tryGit } from '../repo/git.ts';
 import { pairVersions } from './compare.ts';
-import { type Baseline, type Entry, entryOf, keyOf } from './entry.ts';
+import { type Baseline, type Entry, keyOf } from './entry.ts';
 import { type Revision, revisionsHolding, revisionsOf } from './history.ts';
-import { isAccountedFor, pairFindings } from './record.ts';
+import { pairFindings } from './match.ts';
+import { isAccountedFor } from './record.ts';
 import { Source } from './source.ts';
 import { baselineAtCommit } from './store.ts';
 
@@ -56,21 +57,21 @@ async function lossAt(
   current: Baseline,
   fresh: Map<string, readonly Finding[]>,
 ): Promise<Loss> {
-  const held = await baselineAtCommit(context, heldAt.sha);
+  const old = await baselineAtCommit(context, heldAt.sha);
   const entries = new Map<string, Entry[]>();
   let droppedAt: Revision | undefined;
   for (const [check, findings] of fresh) {
-    const dropped = (await pairVersions(context, held.get(check), current.get(check))).entries;
-    const { pairs, subjects } = await pairFindings(context, dropped, findings);
-    if (pairs.length === 0) continue;
+    const dropped = (await pairVersions(context, old.get(check), current.get(check))).entries;
+    const match = await pairFindings(context, dropped, findings);
+    if (match.held.size === 0) continue;
     droppedAt ??= await successorOf(context, heldAt, revisions);
     const stood = droppedAt && (await stoodWhenDropped(context, heldAt, droppedAt));
     const lost: Entry[] = [];
-    for (const [entry, sighting] of pairs) if (!stood || (await stood(entry))) lost.push(entryOf(sighting, entry.id));
+    for (const [entry, now] of match.held) if (!stood || (await stood(entry))) lost.push(now);
     if (lost.length > 0) entries.set(check, lost);
     fresh.set(
       check,
-      subjects.map(({ finding }) => finding),
+      match.fresh.map(({ finding }) => finding),
     );
   }
   return { heldAt, droppedAt, entries };

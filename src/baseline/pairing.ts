@@ -131,6 +131,6 @@ export function pairInFile<T extends Subject>(pairing: Pairing<T>): Pairing<T> {
 }
 
 /** Whether the pair held by likeness alone, so that one more edit might break it. */
-export function isLoose(entry: Entry, subject: Subject): boolean {
+export function isLoose(entry: Entry, subject: Identity): boolean {
   return entry.sketch !== '' && entry.sketch !== subject.sketch && entry.hash !== subject.hash;
 }

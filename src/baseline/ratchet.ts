@@ -1,9 +1,11 @@
 import path from 'node:path';
 
 import { statOf } from '../repo/files.ts';
-import { type Baseline, type Entry, entryOf } from './entry.ts';
-import { isLoose, type Pairing } from './pairing.ts';
-import type { Sighting } from './sightings.ts';
+import type { Baseline, Entry, Identity } from './entry.ts';
+import type { Match } from './match.ts';
+import { isLoose } from './pairing.ts';
+
+const filesOf = (identities: readonly Identity[]): Set<string> => new Set(identities.map(({ file }) => file));
 
 /** What one complete check shows about its entries. */
 export interface Progress {
@@ -17,24 +19,23 @@ export interface Progress {
 }
 
 /** `startedAt` is when the tool started: its findings say nothing sure about a file that was saved since. */
-export function progressOf(root: string, { pairs, entries, subjects }: Pairing<Sighting>, startedAt: number): Progress {
-  const moved = pairs.filter(([entry, sighting]) => entry.file !== sighting.file || isLoose(entry, sighting));
-  const unsettled = new Set([...moved.flat(), ...entries, ...subjects].map(({ file }) => file));
-  const isFresh = (file: string): boolean =>
+export function progressOf(root: string, { held, gone, fresh }: Match, startedAt: number): Progress {
+  const drifted: (readonly [Entry, Entry])[] = [];
+  held.forEach((now, entry) => now !== entry && drifted.push([entry, now]));
+  const moved = drifted.filter(([entry, now]) => entry.file !== now.file || isLoose(entry, now));
+  const unsettled = filesOf([...moved.flat(), ...gone, ...fresh]);
+  const wasSaved = (file: string): boolean =>
     file !== '' && (statOf(path.resolve(root, file))?.ctimeMs ?? 0) > startedAt;
-  if ([...unsettled].some(isFresh)) return { fixed: 0, changes: new Map(), isWorthWriting: false, unsettled };
+  if ([...unsettled].some(wasSaved)) return { fixed: 0, changes: new Map(), isWorthWriting: false, unsettled };
 
   // A file with a new finding may be in the middle of an edit, or may not even parse, so undoing that must be green.
-  const failing = new Set(subjects.map(({ file }) => file));
-  const removed = entries.filter(({ file }) => !failing.has(file));
-  // Where the file changes anyway, the entries around are brought up to date with it.
-  const touched = new Set([...moved.flat(), ...removed].map(({ file }) => file));
-  const refreshed = pairs.filter(([entry]) => entry.hash === '' || touched.has(entry.file));
-  const changes = new Map<Entry, Entry | null>([
-    ...refreshed.map(([entry, sighting]) => [entry, entryOf(sighting, entry.id)] as const),
-    ...removed.map((entry) => [entry, null] as const),
-  ]);
-  return { fixed: entries.length, changes, isWorthWriting: moved.length + removed.length > 0, unsettled };
+  const failing = filesOf(fresh);
+  const removed = gone.filter(({ file }) => !failing.has(file));
+  // Where the baseline changes anyway, the entries around are brought up to date with it.
+  const touched = filesOf([...moved.flat(), ...removed]);
+  const changes = new Map<Entry, Entry | null>(drifted.filter(([{ file, hash }]) => hash === '' || touched.has(file)));
+  for (const entry of removed) changes.set(entry, null);
+  return { fixed: gone.length, changes, isWorthWriting: touched.size > 0, unsettled };
 }
 
 export function ratcheted(baseline: Baseline, progress: ReadonlyMap<string, Progress>): Baseline {

@@ -3,10 +3,8 @@ import type { Finding } from '../core/finding.ts';
 import type { Outcome } from '../core/plan.ts';
 import { suggestion } from '../core/suggest.ts';
 import type { GitContext } from '../repo/git.ts';
-import { type Baseline, type Entry, entryOf, isOwnFile, newEntries, ruleOf } from './entry.ts';
-import { Pairing } from './pairing.ts';
-import { pairAll } from './renames.ts';
-import { type Sighting, sightingsOf } from './sightings.ts';
+import { type Baseline, type Entry, isOwnFile, newEntries, ruleOf } from './entry.ts';
+import { pairFindings } from './match.ts';
 
 /** Whether the findings are all that is wrong, so that they can be masked or recorded. */
 export function isAccountedFor({ check, status, reason }: Outcome): boolean {
@@ -16,14 +14,6 @@ export function isAccountedFor({ check, status, reason }: Outcome): boolean {
 /** The findings that fail a check, masked or not. */
 export function debtOf({ findings, baselined = [] }: Outcome): Finding[] {
   return [...baselined, ...findings].filter((finding) => finding.gates && !isOwnFile(finding));
-}
-
-export function pairFindings(
-  context: GitContext,
-  entries: readonly Entry[],
-  findings: readonly Finding[],
-): Promise<Pairing<Sighting>> {
-  return pairAll(context, new Pairing(entries, sightingsOf(context.cwd, findings)));
 }
 
 /** `eslint(no-var)`, `style/no-var` and `clippy::no-var` can each be called `no-var`. */
@@ -62,13 +52,12 @@ export async function withRecorded(
     const { chosen = [], others = [] } = Object.groupBy(old, (entry) =>
       isChosen(ruleOf(entry)) ? 'chosen' : 'others',
     );
-    const { pairs, subjects } = await pairFindings(
+    const { held, fresh } = await pairFindings(
       context,
       chosen,
       debtOf(outcome).filter(({ rule }) => isChosen(rule)),
     );
-    const kept = pairs.map(([{ id }, sighting]) => entryOf(sighting, id));
-    return [outcome.check.name, [...others, ...kept, ...newEntries(subjects, old)]];
+    return [outcome.check.name, [...others, ...held.values(), ...newEntries(fresh, old)]];
   });
   return new Map([...baseline, ...(await Promise.all(recorded))]);
 }

@@ -59,7 +59,7 @@ async function lastKnownText(context: GitContext, file: string): Promise<string 
  * Pairs the entries of files that are gone with the findings in the files that they became. A file is known by
  * half of its entries having the very same surroundings, or else by the content that git has for it.
  */
-async function pairRenamed<T extends Subject>(context: GitContext, pairing: Pairing<T>): Promise<void> {
+export async function pairRenamed<T extends Subject>(context: GitContext, pairing: Pairing<T>): Promise<void> {
   if (pairing.entries.length === 0 || pairing.subjects.length === 0) return;
   const gone = new Map(
     [...Map.groupBy(pairing.entries, ({ file }) => file)].filter(([file]) => isGone(context.cwd, file)),
@@ -92,13 +92,4 @@ async function pairRenamed<T extends Subject>(context: GitContext, pairing: Pair
     settle(from, old && candidates.find((to) => readSource(context.cwd, to)?.resembles(old)));
   }
   pairing.within(({ file }) => newNames.get(file) ?? file, pairInFile);
-}
-
-/** Pairs one check's entries with its findings, file by file and then across renames. `cwd` is the project root. */
-export async function pairAll<T extends Subject>(context: GitContext, pairing: Pairing<T>): Promise<Pairing<T>> {
-  await pairRenamed(
-    context,
-    pairing.within(({ file }) => file, pairInFile),
-  );
-  return pairing;
 }

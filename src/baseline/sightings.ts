@@ -19,12 +19,15 @@ export function sightingsIn(root: string, file: string, findings: readonly Findi
   const source = readSource(root, file);
   const content = findings.some(({ line }) => line === null) ? source?.contentHash() : undefined;
   const ordered = findings.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0));
+  // Findings with one message share one string.
+  const texts = new Map<string, string>();
+  const shared = (text: string): string => texts.get(text) ?? texts.set(text, text).get(text) ?? text;
   return ordered.map((finding) => {
     const place = finding.line === null ? undefined : source?.placeOf(finding.line, finding.column);
     const hash = place?.hash ?? content ?? '';
     return {
       file,
-      text: textOf(finding, root),
+      text: shared(textOf(finding, root)),
       hash,
       sketch: place?.sketch ?? '',
       finding,
@@ -34,7 +37,7 @@ export function sightingsIn(root: string, file: string, findings: readonly Findi
   });
 }
 
-export function sightingsOf(root: string, findings: readonly Finding[]): Sighting[] {
+function sightingsOf(root: string, findings: readonly Finding[]): Sighting[] {
   return [...byFile(findings)].flatMap(([file, inFile]) => sightingsIn(root, file, inFile));
 }
 

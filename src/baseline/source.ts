@@ -7,19 +7,60 @@ import { HASH_SEED, hashOf, hex, mix } from './entry.ts';
 export const HALF = 6;
 
 const WORD_CHARACTER = /[\p{L}\p{N}\p{M}_]/u;
-const ASCII_FOLDED = Uint8Array.from({ length: 128 }, (_, code) => {
-  const character = String.fromCharCode(code);
-  return WORD_CHARACTER.test(character) ? character.toLowerCase().charCodeAt(0) : 0;
-});
-
-/** A line's hash leaves out the marks that formatters add and swap. */
-const FORMATTERS_OWN = new Set(Buffer.from(`;,'"()`));
+const NEWLINE = 10;
 
 /** The lower case of a word's character, and 0 for any other. */
 function folded(code: number): number {
-  if (code < 128) return ASCII_FOLDED[code] ?? 0;
   const character = String.fromCharCode(code);
   return WORD_CHARACTER.test(character) ? character.toLowerCase().charCodeAt(0) : 0;
+}
+
+const ASCII_FOLDED = Uint8Array.from({ length: 128 }, (_, code) => folded(code));
+/** A line's hash leaves out whitespace, and the marks that formatters add and swap. */
+const ASCII_COUNTS = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(/[^\0- ;,'"()]/.test(String.fromCharCode(code))),
+);
+
+/** From 1 to 255. Names that differ only at the end have FNV hashes that are too alike, so it is stirred first. */
+function byteOf(word: number): number {
+  return 1 + ((Math.imul(word ^ (word >>> 15), 0x85ebca6b) >>> 16) % 255);
+}
+
+interface Line {
+  readonly offset: number;
+  /** The index of its first word. */
+  readonly word: number;
+  readonly hash: number;
+}
+
+function scan(text: string): { bytes: Buffer; wordEnds: Int32Array; lines: Line[] } {
+  const wordEnds = new Int32Array((text.length >> 1) + 1);
+  const bytes = Buffer.alloc(wordEnds.length + 2 * HALF);
+  const lines: Line[] = [];
+  let words = 0;
+  let wordHash = HASH_SEED;
+  let isInWord = false;
+  let lineHash = HASH_SEED;
+  let lineOffset = 0;
+  let lineWord = 0;
+  for (let offset = 0; offset <= text.length; offset++) {
+    const code = offset < text.length ? text.charCodeAt(offset) : NEWLINE;
+    const letter = code < 128 ? (ASCII_FOLDED[code] ?? 0) : folded(code);
+    if (letter !== 0) wordHash = mix(isInWord ? wordHash : HASH_SEED, letter);
+    else if (isInWord) {
+      bytes[HALF + words] = byteOf(wordHash);
+      wordEnds[words++] = offset;
+    }
+    isInWord = letter !== 0;
+    if (code >= 128 || ASCII_COUNTS[code] === 1) lineHash = mix(lineHash, code);
+    else if (code === NEWLINE) {
+      lines.push({ offset: lineOffset, word: lineWord, hash: lineHash });
+      lineHash = HASH_SEED;
+      lineOffset = offset + 1;
+      lineWord = words;
+    }
+  }
+  return { bytes: Buffer.from(bytes.subarray(0, words + 2 * HALF)), wordEnds: wordEnds.subarray(0, words), lines };
 }
 
 /** Where a finding is among the words of its file. */
@@ -38,30 +79,15 @@ export class Source {
   /** A byte for each word, between `HALF` zeros at either end. The sketch of word `n` starts at index `n`. */
   readonly bytes: Buffer;
   readonly #text: string;
-  readonly #wordEnds: number[] = [];
-  readonly #lines: { offset: number; word: number; hash: number }[] = [];
+  readonly #wordEnds: Int32Array;
+  readonly #lines: readonly Line[];
 
   constructor(text: string) {
+    const { bytes, wordEnds, lines } = scan(text);
+    this.bytes = bytes;
     this.#text = text;
-    const bytes: number[] = Array.from({ length: HALF }, () => 0);
-    let line = { offset: 0, word: 0, hash: HASH_SEED };
-    let word: number | undefined;
-    for (let offset = 0; offset <= text.length; offset++) {
-      const code = offset < text.length ? text.charCodeAt(offset) : 10;
-      const letter = folded(code);
-      if (letter !== 0) word = mix(word ?? HASH_SEED, letter);
-      else if (word !== undefined) {
-        bytes.push(1 + ((word >>> 0) % 255));
-        this.#wordEnds.push(offset);
-        word = undefined;
-      }
-      if (code > 32 && !FORMATTERS_OWN.has(code)) line.hash = mix(line.hash, code);
-      else if (code === 10) {
-        this.#lines.push(line);
-        line = { offset: offset + 1, word: this.#wordEnds.length, hash: HASH_SEED };
-      }
-    }
-    this.bytes = Buffer.concat([Buffer.from(bytes), Buffer.alloc(HALF)]);
+    this.#wordEnds = wordEnds;
+    this.#lines = lines;
   }
 
   placeOf(lineNumber: number, column: number = 1): Place {

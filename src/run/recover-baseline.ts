@@ -1,8 +1,9 @@
 import { mergeSides, sidesInIndex, sidesInText, unionOf } from '../baseline/conflict.ts';
-import { type Baseline, entryOf, NO_BASELINE, sizeOf } from '../baseline/entry.ts';
+import { type Baseline, NO_BASELINE, sizeOf } from '../baseline/entry.ts';
 import { lastSoundVersion } from '../baseline/history.ts';
 import { describeLoss, findLosses, RECOVER_DEPTH } from '../baseline/lost.ts';
-import { debtOf, isAccountedFor, pairFindings } from '../baseline/record.ts';
+import { pairFindings } from '../baseline/match.ts';
+import { debtOf, isAccountedFor } from '../baseline/record.ts';
 import { baselineCreation } from '../baseline/save.ts';
 import { baselineAtRef, readBaselineText, usableBaseline } from '../baseline/store.ts';
 import { UserError } from '../core/errors.ts';
@@ -36,11 +37,8 @@ async function fromBothSides(context: GitContext, io: Io, union: Baseline): Prom
   const { outcomes } = await runForDebt(io, {});
   const baseline = new Map(union);
   for (const outcome of outcomes.filter(isAccountedFor)) {
-    const { pairs } = await pairFindings(context, union.get(outcome.check.name) ?? [], debtOf(outcome));
-    baseline.set(
-      outcome.check.name,
-      pairs.map(([{ id }, sighting]) => entryOf(sighting, id)),
-    );
+    const { held } = await pairFindings(context, union.get(outcome.check.name) ?? [], debtOf(outcome));
+    baseline.set(outcome.check.name, [...held.values()]);
   }
   return { baseline, summary: `Resolved the conflict: ${entries(sizeOf(baseline))} of the two sides remain.` };
 }
