@@ -51,7 +51,8 @@ function byPackageManager(manager: string, args: readonly string[]): Launch | un
   let members: string[] | undefined;
   let runsBinary = false;
   // npm reads its own flags up to `--`; the others, up to the script's name.
-  while (rest.length > 0 && (plain.length === 0 || (manager === 'npm' && !runsBinary && rest[0] !== '--'))) {
+  const readsOn = (): boolean => plain.length === 0 || (manager === 'npm' && !runsBinary && rest[0] !== '--');
+  while (rest.length > 0 && readsOn()) {
     const word = rest.shift() ?? '';
     const [flag = '', inline] = word.split(/=(.*)/s);
     const isFilter = FILTERS.test(flag) || word === 'workspace' || (manager === 'npm' && flag === '-w');

@@ -9,7 +9,7 @@ import { isDirectory } from '../../repo/files.ts';
 import { filesOfTarget } from '../../repo/target-files.ts';
 import { detectPackageManager } from '../../toolchain/package-manager.ts';
 import { readScripts, type Scripted, type ScriptedCheck } from './scripted.ts';
-import { readWorkspace } from './workspace.ts';
+import { readWorkspace } from '../../repo/workspace.ts';
 
 export interface Repository {
   /** Absolute. */

@@ -3,7 +3,7 @@ import type { SlotEntry } from '../../config/schema.ts';
 import { slotEntryOf } from './entries.ts';
 import { type Step, stepsOf } from './steps.ts';
 import { usesIn } from './uses.ts';
-import type { Package, Workspace } from './workspace.ts';
+import type { Package, Workspace } from '../../repo/workspace.ts';
 
 export interface ScriptedTest {
   readonly entry: SlotEntry;

@@ -1,11 +1,11 @@
 import type { CheckEntry } from '../../config/schema.ts';
-import { isSlot, SLOT_NAMES, type SlotName } from '../../core/slots.ts';
+import { SLOT_NAMES, type SlotName } from '../../core/slots.ts';
 import { shellLine } from '../../core/text.ts';
 import { customEntryOf, mergeUses, slotEntryOf } from './entries.ts';
 import { type ScriptedTest, scriptedTest } from './scripted-tests.ts';
 import { type Step, stepsOf } from './steps.ts';
 import { isFixing, type Use, usesIn } from './uses.ts';
-import type { Package, Workspace } from './workspace.ts';
+import type { Package, Workspace } from '../../repo/workspace.ts';
 
 export interface ScriptedCheck {
   /** Where it runs, from the top of the workspace. */
@@ -72,6 +72,14 @@ function leading(uses: readonly Use[]): Use[] {
     .reduce((kept, use) => mergedInto(kept, use) ?? (isNewTool(kept, use) ? [...kept, use] : kept), own);
 }
 
+/** A custom check is named after its tool. */
+function claimName(bin: string, directory: string, taken: Set<string>, count: number = 1): string {
+  const name = count === 1 ? bin : `${bin}-${count}`;
+  if (taken.has(`${directory}/${name}`)) return claimName(bin, directory, taken, count + 1);
+  taken.add(`${directory}/${name}`);
+  return name;
+}
+
 function checksFor(slot: SlotName, uses: readonly Use[], taken: Set<string>): ScriptedCheck[] {
   // tsc on single files adds to tsc on the project.
   const isPartial = ({ adapter, args }: Use): boolean =>
@@ -79,10 +87,7 @@ function checksFor(slot: SlotName, uses: readonly Use[], taken: Set<string>): Sc
   const main = uses.find((use) => use.adapter && !isPartial(use)) ?? uses.find(({ fillsSlot }) => fillsSlot);
   return uses.map((use) => {
     const { directory, words } = use.step;
-    let name = use === main ? slot : (words[0] ?? '');
-    for (let count = 2; use !== main && (taken.has(`${directory}/${name}`) || isSlot(name)); count += 1)
-      name = `${words[0]}-${count}`;
-    taken.add(`${directory}/${name}`);
+    const name = use === main ? slot : claimName(words[0] ?? '', directory, taken);
     const entry = use === main && use.adapter ? slotEntryOf(use) : customEntryOf(use, name);
     return { directory, name, entry, script: scriptOf(use.step) };
   });

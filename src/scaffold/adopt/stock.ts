@@ -99,7 +99,8 @@ export async function takeStock(repository: Repository): Promise<Stock> {
   const optIn = new Map<SlotName, string>();
 
   for (const part of [...layout.parts, undefined]) {
-    const [pack, scope] = [part?.pack ?? 'repo', scopeFor(part)];
+    const pack = part?.pack ?? 'repo';
+    const scope = scopeFor(part);
     const named = scripted.filter((check) => check.part === part);
     for (const found of detectedIn(pack, scope, named)) {
       const { slot, adapter, by } = found;
