@@ -10,6 +10,9 @@ const MISE_PACKAGE = `@jdxcode/mise-${process.platform}-${process.arch}`;
 const MISE_VERSION = '2026.9.15';
 const MISE_HOME = path.join(TOOL_CACHE, `mise-${MISE_VERSION}`);
 
+/** Under their own backends, mise would take these for broken installs and replace them. */
+const ALWAYS_FROM_CONDA = ['go', 'rust'];
+
 /** Tools whose name in mise differs from their package's on conda-forge. */
 const CONDA_NAMES: Record<string, string> = { shfmt: 'go-shfmt' };
 
@@ -25,7 +28,7 @@ export interface MiseTools {
 /** Real mise with private directories, which takes each of `names` from conda-forge. */
 async function miseEnv(names: string[]): Promise<Record<string, string>> {
   const modules = await npmTools({ [MISE_PACKAGE]: MISE_VERSION });
-  const backends = names.map((name) => [
+  const backends = [...ALWAYS_FROM_CONDA, ...names].map((name) => [
     `MISE_BACKENDS_${name.toUpperCase().replaceAll('-', '_')}`,
     `conda:${CONDA_NAMES[name] ?? name}`,
   ]);
@@ -37,12 +40,18 @@ async function miseEnv(names: string[]): Promise<Record<string, string>> {
     MISE_STATE_DIR: path.join(process.env.CHECKRIDE_TEST_TMP ?? MISE_HOME, 'mise-state'),
     MISE_USE_VERSIONS_HOST: '0',
     MISE_DISABLE_UPDATE_WARNING: '1',
+    // The Go of conda-forge would want that channel's C compiler.
+    CGO_ENABLED: '0',
     ...Object.fromEntries(backends),
   };
 }
 
+function recordOf(name: string, version: string, how = 'provisioned') {
+  return path.join(MISE_HOME, how, `${name.replaceAll(/[:/]/g, '-')}-${version}`);
+}
+
 async function install(name: string, version: string, env: Record<string, string>) {
-  const record = await provisionOnce(path.join(MISE_HOME, 'provisioned', `${name}-${version}`), async (empty) => {
+  const record = await provisionOnce(recordOf(name, version), async (empty) => {
     await mustRun(project(), ['mise', 'install', '--yes', `${name}@${version}`], { env });
     const { stdout } = await mustRun(project(), ['mise', 'bin-paths', `${name}@${version}`], { env });
     fs.writeFileSync(path.join(empty, 'bin'), stdout.split('\n')[0]);
@@ -70,5 +79,22 @@ export function miseTools(context: TestContext, versions: Record<string, string>
     const bins: Record<string, string> = {};
     for (const [name, version] of tools) bins[name] = await install(name, version, env);
     return { env, bins, onPath: { ...env, PATH: [...Object.values(bins), env.PATH].join(path.delimiter) } };
+  });
+}
+
+/** Installs a tool whose name holds its backend, such as a `go:` one, with the tools of `base` on PATH. */
+export function miseInstall(base: MiseTools, name: string, version: string) {
+  return install(name, version, base.onPath);
+}
+
+/** Makes mise adopt programs that came another way, as `name` at `version`. */
+export async function miseLink({ env }: MiseTools, name: string, version: string, programs: string[]) {
+  await provisionOnce(recordOf(name, version, 'linked'), async (empty) => {
+    fs.mkdirSync(path.join(empty, 'bin'));
+    // Backends differ in where they look.
+    for (const directory of [empty, path.join(empty, 'bin')]) {
+      for (const program of programs) fs.symlinkSync(program, path.join(directory, path.basename(program)));
+    }
+    await mustRun(project(), ['mise', 'link', '--force', `${name}@${version}`, empty], { env });
   });
 }
