@@ -24,6 +24,7 @@ export { runTargetAdd, type TargetAddOptions, type TargetAddResult } from './com
 
 // agents
 export { type AgentSetupOptions, type AgentSetupResult, runAgentSetup } from './commands/agent-setup.ts';
+export { type GateOptions, type GateResult, runGate } from './commands/gate.ts';
 export { type HooksOptions, type HooksResult, runHooksAdd, runHooksRemove } from './commands/hooks.ts';
 export type { HarnessName, HookName } from './hooks/names.ts';
 

@@ -43,6 +43,8 @@ export const CHECKRIDE: Program = {
       summary: 'Remove agent hooks',
       load: async () => ({ command: (await import('../commands/hooks.ts')).removeCommand }),
     },
+    gate: { summary: "Answer an agent's stop hook", load: () => import('../commands/gate.ts') },
+    dirty: { load: () => import('../commands/dirty.ts') },
     protect: { load: () => import('../commands/protect.ts') },
 
     // CI

@@ -6,6 +6,8 @@ export interface GitContext {
   readonly cwd: string;
   readonly env: Env;
   readonly signal?: AbortSignal | undefined;
+  /** An index to use in place of the repository's. */
+  readonly indexFile?: string;
 }
 
 /** A checkout's own git settings must not start a program just because we read it. */
@@ -24,7 +26,14 @@ export async function runGit(context: GitContext, args: readonly string[], input
   const inherited = Object.fromEntries(Object.entries(context.env).filter(([name]) => !HOOK_VARIABLES.test(name)));
   return runProcess(['git', ...INERT_SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
     cwd: context.cwd,
-    env: { ...inherited, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', GIT_NO_LAZY_FETCH: '1', LC_ALL: 'C' },
+    env: {
+      ...inherited,
+      GIT_INDEX_FILE: context.indexFile,
+      GIT_OPTIONAL_LOCKS: '0',
+      GIT_TERMINAL_PROMPT: '0',
+      GIT_NO_LAZY_FETCH: '1',
+      LC_ALL: 'C',
+    },
     signal: context.signal,
     ...(input === undefined ? {} : { input }),
   });

@@ -19,7 +19,10 @@ export function probed(files: Files = {}, config: object = {}, repo = project())
   const log = `${tempDir('log')}/runs`;
   repo.write({
     '.gitignore': 'node_modules\n.check\n*.log\n',
-    'checkride.config.json': { checks: { links: false, probe: { command: './probe.sh', args: [log] } }, ...config },
+    'checkride.config.json': {
+      checks: { links: false, lint: false, probe: { command: './probe.sh', args: [log] } },
+      ...config,
+    },
     'probe.sh': PROBE,
     'state.txt': 'fine\n',
     ...files,

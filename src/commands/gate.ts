@@ -1,0 +1,50 @@
+import { stopReply } from '../hooks/answers.ts';
+import { type HookOptions, readHookCall } from '../hooks/call.ts';
+import { GATE_DEADLINE_SECONDS } from '../hooks/names.ts';
+import type { Verdict } from '../hooks/turn.ts';
+import type { Command } from './command.ts';
+import { HOOK_FLAGS } from './hook-flags.ts';
+import { type CommandResult, invoke } from './invoke.ts';
+
+export interface GateOptions extends HookOptions {
+  /** Lets a turn end unchecked when it changed no file. With no record of the turn's start, the gate runs. */
+  readonly ifDirty?: boolean;
+  /** Seconds after which it answers "could not run". The default is `CHECKRIDE_GATE_DEADLINE`, or else 840. */
+  readonly deadline?: number;
+}
+
+/** The exit code is 0 whenever there is an answer, since that is how a client takes it. */
+export type GateResult = CommandResult<{
+  readonly verdict: Verdict;
+  /** Whether the agent must keep working. */
+  readonly blocked: boolean;
+  /** For the agent when blocked, and otherwise for the user. */
+  readonly message: string | undefined;
+}>;
+
+/** Answers a stop hook: reads the client's payload from `stdin`, and writes its reply to `stdout`. */
+export function runGate(options: GateOptions = {}): Promise<GateResult> {
+  const firedAt = Date.now();
+  return invoke(options, async (io) => {
+    const call = await readHookCall(options, io);
+    const deadlineSeconds = options.deadline || Number(io.env['CHECKRIDE_GATE_DEADLINE']) || GATE_DEADLINE_SECONDS;
+    const { answerStop } = await import('../hooks/gate.ts');
+    const ruling = await answerStop({ call, ifDirty: options.ifDirty ?? false, deadlineSeconds, firedAt }, io);
+    const message = ruling.block ?? ruling.notice;
+    io.stdout.write(`${JSON.stringify(stopReply(call.client, ruling))}\n`);
+    if (options.harness === undefined) io.stderr.write(`${message ?? `checkride gate: ${ruling.verdict}.`}\n`);
+    return { exitCode: 0, verdict: ruling.verdict, blocked: ruling.block !== undefined, message };
+  });
+}
+
+export const command: Command<GateOptions> = {
+  about:
+    "An agent's stop hook. It runs the checks and the guard, and blocks the stop unless both pass.\nIt reads the client's JSON on stdin, answers in JSON on stdout, and exits 0 whatever the verdict.",
+  example: 'checkride gate --if-dirty < /dev/null',
+  flags: {
+    ifDirty: { type: 'boolean', help: 'Let a turn end that changed no file' },
+    deadline: { type: 'number', value: 'seconds', help: 'When to give up and block (CHECKRIDE_GATE_DEADLINE; 840)' },
+    ...HOOK_FLAGS,
+  },
+  run: runGate,
+};

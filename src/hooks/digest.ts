@@ -1,0 +1,15 @@
+import { Snapshot } from '../cache/snapshot.ts';
+import { digestOf } from '../cache/store.ts';
+import { locateSite } from '../plan/site.ts';
+import type { GitContext } from '../repo/git.ts';
+
+/** Changes when any file that git does not ignore changes, by whatever means, and not when one is only committed. */
+export async function treeDigest({ cwd, env, signal }: GitContext): Promise<string> {
+  // No variables, so that a reviewer's cannot move it.
+  const snapshot = await Snapshot.take(locateSite({ cwd, env: {} }), { env, signal });
+  const digest = await snapshot.memo('visible files', async () =>
+    digestOf(JSON.stringify([...snapshot.fingerprints()])),
+  );
+  snapshot.save();
+  return digest;
+}

@@ -1,0 +1,108 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { describe, expect, test } from 'vitest';
+
+import { HARNESSES } from '../../src/hooks/harnesses.ts';
+import { HARNESS_NAMES, type HarnessName, type HookName } from '../../src/hooks/names.ts';
+import { Project, project, tempDir, type Variables } from '../support/project.ts';
+import { install, probed } from './support.ts';
+
+async function hooked(files = {}) {
+  const repo = probed({ 'sub/a.txt': '', ...files }, {}, new Project(tempDir("it's a $project")));
+  await repo.cli(['hooks', 'add', '--harness', HARNESS_NAMES.join(',')]);
+  return repo.commit();
+}
+
+/** Runs the line in the client's settings, as the client would. */
+async function fireEntry(repo: Project, client: HarnessName, hook: HookName, payload: object, env: Variables = {}) {
+  const [entry] = repo.json(HARNESSES[client].settings.path).hooks[HARNESSES[client].events[hook]];
+  const result = await repo.run(['/bin/sh', '-c', entry.bash ?? entry.command ?? entry.hooks[0].command], {
+    cwd: client === 'cursor' ? '.' : 'sub',
+    input: JSON.stringify(payload),
+    env: { CLAUDE_PROJECT_DIR: repo.dir, GEMINI_PROJECT_DIR: repo.dir, HOME: tempDir('home'), ...env },
+  });
+  expect(result.exitCode).toBe(0);
+  return JSON.parse(result.stdout || '{}');
+}
+
+/** A `PATH` with the system's tools, and no Node but the one given. */
+function pathWith(files = {}) {
+  const bin = project(files);
+  for (const tool of ['sh', 'cat', 'grep', 'mkdir', 'git', 'env']) {
+    const found = ['/usr/bin', '/bin', '/usr/local/bin']
+      .map((directory) => path.join(directory, tool))
+      .find(fs.existsSync);
+    fs.symlinkSync(found ?? tool, bin.path(tool));
+  }
+  return bin.dir;
+}
+
+const blockOf = (reply: { reason?: string; followup_message?: string }) => reply.reason ?? reply.followup_message;
+const again = (count: number) => ({ stop_hook_active: count > 0, loop_count: count });
+const EDIT = { tool_name: 'Write', tool_input: { file_path: '/any/checkride.baseline.json' } };
+
+describe.each(HARNESS_NAMES)('%s', (client) => {
+  test('in a fresh clone with no install, the gate blocks three times and protect still denies', async () => {
+    const repo = await hooked();
+    const env = { PATH: pathWith({ node: '#!/bin/sh\n' }) };
+    expect(await fireEntry(repo, client, 'dirty', {}, env)).toEqual({});
+    expect(JSON.stringify(await fireEntry(repo, client, 'protect', EDIT, env))).toContain('"deny"');
+    for (const count of [0, 1, 2]) {
+      expect(blockOf(await fireEntry(repo, client, 'gate', again(count), env))).toMatch(/could not run.*not installed/);
+    }
+    expect(blockOf(await fireEntry(repo, client, 'gate', again(3), env))).toBeUndefined();
+    expect(blockOf(await fireEntry(repo, client, 'gate', again(0), env))).toContain('could not run');
+  });
+
+  test('deleting the script does not open the gate', async () => {
+    const repo = (await hooked()).remove('.checkride');
+    expect(blockOf(await fireEntry(repo, client, 'gate', again(0)))).toBe('Restore .checkride/hook.sh');
+    expect(await fireEntry(repo, client, 'gate', again(1))).toEqual({});
+  });
+});
+
+test("with an old Node on PATH it takes a version manager's", async () => {
+  const repo = install(await hooked({ 'state.txt': 'broken' }));
+  const home = project();
+  fs.mkdirSync(home.path('.nvm/versions/node/v24/bin'), { recursive: true });
+  fs.symlinkSync(process.execPath, home.path('.nvm/versions/node/v24/bin/node'));
+  const env = { PATH: pathWith({ node: '#!/bin/sh\nexit 2\n' }), HOME: home.dir, NVM_DIR: '', XDG_DATA_HOME: '' };
+  expect(blockOf(await fireEntry(repo, 'codex', 'gate', {}, env))).toContain('the check is red');
+});
+
+test('an install that crashes blocks', async () => {
+  const repo = (await hooked()).write({ 'node_modules/checkride/dist/bin.js': 'throw new Error("damaged")' });
+  expect(blockOf(await fireEntry(repo, 'claude', 'gate', {}))).toContain('checkride failed to start');
+});
+
+test('an edit that names nothing of ours starts no Node', async () => {
+  const repo = install(await hooked());
+  const env = { PATH: pathWith({ node: `#!/bin/sh\necho '{"started":true}'\n` }) };
+  const edit = { tool_input: { file_path: repo.path('a.ts'), content: 'box.checked = true' } };
+  expect(await fireEntry(repo, 'claude', 'protect', edit, env)).toEqual({});
+  expect(await fireEntry(repo, 'claude', 'protect', EDIT, env)).toEqual({ started: true });
+});
+
+// The payloads follow Cursor's documentation; the client itself cannot run against a mock.
+test('Cursor: a turn from its first prompt to its last stop', async () => {
+  const repo = install(await hooked());
+  const common = { conversation_id: 'c', generation_id: 'g', cursor_version: '3.7.21', workspace_roots: [repo.dir] };
+  const fire = (hook: HookName, payload: object, entry: HarnessName = 'cursor') =>
+    fireEntry(repo, entry, hook, { ...common, hook_event_name: HARNESSES.cursor.events[hook], ...payload });
+  const write = (file: string) => ({ tool_name: 'Write', tool_input: { file_path: repo.path(file) }, cwd: repo.dir });
+
+  expect(await fire('dirty', { prompt: 'Go', attachments: [] })).toEqual({ continue: true });
+  expect(await fire('protect', write('.check/summary.json'))).toMatchObject({ permission: 'deny' });
+  expect(await fire('protect', write('state.txt'))).toEqual({});
+  repo.write({ 'state.txt': 'broken' });
+  expect(await fire('gate', { status: 'aborted', loop_count: 0 })).toEqual({});
+
+  const blocked = await fire('gate', { status: 'completed', loop_count: 0 });
+  expect(blocked).toEqual({ followup_message: expect.stringContaining('no such file') });
+  expect(await fire('gate', { status: 'completed', loop_count: 0 }, 'claude')).toEqual(blocked);
+  await fire('dirty', { prompt: blocked.followup_message, attachments: [] });
+  repo.write({ 'state.txt': 'mended' });
+  expect(await fire('gate', { status: 'completed', loop_count: 1 })).toEqual({});
+  expect(repo.runs()).toBe(2);
+});
