@@ -10,6 +10,7 @@ import { Ledger } from '../../src/baseline/ledger.ts';
 import { withRecorded } from '../../src/baseline/record.ts';
 import { baselineCreation } from '../../src/baseline/save.ts';
 import type { Finding } from '../../src/core/finding.ts';
+import { prepareHeapFor } from '../../src/core/memory.ts';
 import type { Outcome } from '../../src/core/plan.ts';
 import { writeCreation } from '../../src/repo/writer.ts';
 
@@ -59,6 +60,8 @@ function outcomeFor(directory: string, count: number): Outcome {
 async function measure(step: string, root: string, directory: string, count: number): Promise<void> {
   const context = { cwd: root, env: process.env };
   const outcome = outcomeFor(directory, count);
+  // A run does this when it reads the tool's report, which has some 300 bytes for each finding.
+  prepareHeapFor(count * 300);
   const started = performance.now();
   if (step === 'record')
     writeCreation(baselineCreation(root, await withRecorded(context, NO_BASELINE, [outcome]), undefined));

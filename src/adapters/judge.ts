@@ -2,6 +2,7 @@ import path from 'node:path';
 
 import { messageOf } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
+import { prepareHeapFor } from '../core/memory.ts';
 import { compareText, truncate } from '../core/text.ts';
 import type { Adapter, ParseInput, ToolReport } from './adapter.ts';
 
@@ -56,6 +57,7 @@ export function judge(adapter: Adapter, input: ParseInput, root: string): Judgem
     };
   }
   try {
+    prepareHeapFor(input.text.length);
     const report = adapter.parse(input);
     const reason = failureOf(adapter, exitCode, report);
     const findings = fromRoot(report.findings, input.cwd, root);

@@ -1,4 +1,5 @@
 import { UserError } from '../core/errors.ts';
+import { prepareHeapFor } from '../core/memory.ts';
 import { BASELINE_FILE } from '../core/names.ts';
 import { compareText } from '../core/text.ts';
 import { isRecord, valueAt } from '../core/unknown.ts';
@@ -84,6 +85,7 @@ export function baselineFrom(value: unknown, name: string = BASELINE_FILE): Base
 
 /** Throws `DamagedBaseline` for text that is not one. */
 export async function parseBaseline(text: string, name: string = BASELINE_FILE): Promise<Baseline> {
+  prepareHeapFor(text.length);
   let value: unknown;
   try {
     value = JSON.parse(text);

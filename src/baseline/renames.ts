@@ -47,6 +47,23 @@ class Candidates {
 
 const surroundingsOf = ({ sketch, hash }: Identity): string => sketch || hash;
 
+/** The candidate that has the surroundings of most of the entries, and at least half. A namesake wins a tie. */
+function mostAlike(
+  from: string,
+  entries: readonly Entry[],
+  candidates: readonly string[],
+  files: ReadonlyMap<string, readonly Subject[]>,
+): string | undefined {
+  const isNamesake = (file: string): number => Number(path.basename(file) === path.basename(from));
+  let best: { file?: string; same: number } = { same: (entries.length - 1) / 2 };
+  for (const file of candidates.toSorted((a, b) => isNamesake(b) - isNamesake(a))) {
+    const same = new Pairing(entries, files.get(file) ?? []).byKey(surroundingsOf, surroundingsOf).pairs.length;
+    if (same > best.same) best = { file, same };
+    if (same === entries.length) break;
+  }
+  return best.file;
+}
+
 /** The file's last text in the index or in history. */
 async function lastKnownText(context: GitContext, file: string): Promise<string | undefined> {
   const atHand = (await fileAtCommit(context, '', file)) ?? (await fileAtCommit(context, 'HEAD', file));
@@ -76,12 +93,7 @@ export async function pairRenamed<T extends Subject>(context: GitContext, pairin
 
   const bySurroundings = new Candidates(arrived, (identity) => [surroundingsOf(identity)]);
   for (const [from, entries] of gone) {
-    const scored = bySurroundings.for(entries).map((to) => {
-      const same = new Pairing(entries, arrived.get(to) ?? []).byKey(surroundingsOf, surroundingsOf).pairs.length;
-      return { to, same, isNamesake: path.basename(to) === path.basename(from) };
-    });
-    const [best] = scored.toSorted((a, b) => b.same - a.same || Number(b.isNamesake) - Number(a.isNamesake));
-    if (best && best.same * 2 >= entries.length) settle(from, best.to);
+    settle(from, mostAlike(from, entries, bySurroundings.for(entries), arrived));
   }
 
   const byLooks = new Candidates(arrived, ({ file, text, hash }) => [hash, path.basename(file) + text, text]);
