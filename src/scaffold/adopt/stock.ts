@@ -29,6 +29,9 @@ export interface Stock extends Layout {
   readonly optIn: readonly { readonly slot: SlotName; readonly tool: string }[];
 }
 
+/** The opt-in slots whose detection shows that the repository uses the tool, and not merely that it could. */
+const WORTH_MENTIONING: ReadonlySet<SlotName> = new Set(['format', 'prose', 'review', 'mutation']);
+
 export const isRepoSlot = (name: string): boolean => isSlot(name) && adaptersFor('repo', name).length > 0;
 
 /** A repository may keep Biome for one of its two jobs only. */
@@ -110,10 +113,7 @@ export async function takeStock(repository: Repository): Promise<Stock> {
       if (!isOptIn(slot, found)) {
         const entry = finished({ use: adapter.name, ...aside }, pack, slot, scope);
         checks.push({ part, name: slot, entry, evidence: by ? path.posix.join(part?.root ?? '.', by) : 'built in' });
-      } else if (
-        !isElsewhere &&
-        (slot === 'format' || (by !== undefined && by !== 'package.json' && adapter.name !== 'fallow'))
-      ) {
+      } else if (!isElsewhere && WORTH_MENTIONING.has(slot)) {
         optIn.set(slot, adapter.name);
       }
     }
