@@ -52,10 +52,7 @@ export const Settings = z.strictObject({
     .describe('Where rules come from: rules-md, adr.'),
 });
 
-const SettingsFile = Settings.extend({
-  $schema: z.string().optional(),
-  environments: z.record(name, Settings).optional(),
-});
+const SettingsFile = Settings.extend({ environments: z.record(name, Settings).optional() });
 
 export type Settings = z.infer<typeof Settings>;
 type SettingsFile = z.input<typeof SettingsFile>;
@@ -95,7 +92,7 @@ export function loadSettings(root: string, env: Env, choice: SettingsChoice = {}
     const next = suggestion(environment, known) || ` Add it under "environments" in ${SETTINGS_FILE}.`;
     throw new UserError(`Unknown environment "${environment}".${next}`);
   }
-  const layers = files.flatMap(({ $schema: _, environments, ...own }) => [own, environments?.[environment]]);
+  const layers = files.flatMap(({ environments, ...own }) => [own, environments?.[environment]]);
   return {
     settings: validate(Settings, [...layers, choice.overrides].reduce<unknown>(deepMerge, {}), 'the options'),
     environment,

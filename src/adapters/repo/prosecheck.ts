@@ -33,7 +33,7 @@ export const prosecheck: Adapter = {
   name: 'prosecheck',
   slot: 'review',
   description: 'Rules in plain English, judged by Claude Code',
-  detect: { files: ['.prosecheck/config.json', 'RULES.md'] },
+  detect: { files: ['.prosecheck/config.json'] },
   // It ships with checkride, so no pin and no PATH can choose another copy.
   tool: { bin: process.execPath, ambient: true },
   subcommand: [prosecheckScript(), 'lint'],

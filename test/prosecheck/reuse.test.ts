@@ -1,0 +1,121 @@
+import fs from 'node:fs';
+
+import { describe, expect, test } from 'vitest';
+
+import { tempDir } from '../support/project.ts';
+import { branched, CONFIG, Repo } from './support.ts';
+
+const LAST_RUN = '.prosecheck/last-user-run';
+const FILES = {
+  'a/RULES.md': '# A\n',
+  'a/x': '1\n',
+  'a/old': '1\n',
+  'b/RULES.md': '# B\n',
+  'b/x': '1\n',
+  'c/RULES.md': '# C\n',
+};
+const edited = () => branched(FILES).write({ 'a/x': '2\n', 'b/x': '2\n' });
+
+function cloneOf(origin: Repo, ...flags: string[]) {
+  const clone = new Repo(tempDir());
+  clone.git('clone', '--quiet', ...flags, `file://${origin.dir}`, '.');
+  return clone.write({ '.prosecheck/config.local.json': { baseBranch: 'main' } });
+}
+
+describe('a pass', () => {
+  test('is reused, also once committed, until its scope, text, model or base changes', async () => {
+    const made = edited().write({ 'a/new': '' });
+    fs.symlinkSync('x', made.path('a/link'));
+    expect(await made.judged()).toEqual(['a', 'b']);
+    const { report } = await made.commit().lint();
+    expect([made.takeCalls(), report.cached.length, report.results.length]).toEqual([[], 2, 2]);
+
+    expect(await made.write({ 'a/x': '3\n' }).judged()).toEqual(['a']);
+    expect(await made.remove('a/old').judged()).toEqual(['a']);
+    fs.chmodSync(made.path('a/new'), 0o755);
+    expect(await made.judged()).toEqual(['a']);
+    expect(await made.write({ 'b/RULES.md': '# B\nMore\n' }).judged()).toEqual(['b']);
+    expect(await made.write({ [CONFIG]: { claudeCode: { defaultModel: 'opus' } } }).judged()).toEqual(['a', 'b']);
+    expect(await made.judged(['--ref', 'HEAD'])).toEqual(['a', 'b']);
+    expect(await made.judged(['--ref', 'HEAD', '--last-run-read', '0'])).toEqual(['a', 'b']);
+  });
+
+  test('is the only verdict that is reused, and a later failure withdraws it', async () => {
+    const made = edited();
+    await made.judged();
+    made.script({ answers: { a: { status: 'warn' }, b: { status: 'fail' } } });
+    await made.judged(['--last-run-read=0']);
+    expect(await made.judged()).toEqual(['a', 'b']);
+  });
+
+  test('is not kept when its scope changed during the run', async () => {
+    const made = edited().script({ edit: { 'a/x': 'during' } });
+    expect((await made.lint(['--last-run-write', '1'])).stderr).toContain('1 rule will be judged again');
+    made.takeCalls();
+    made.script({}).write({ 'a/x': '2\n' });
+    expect((await made.lint(['--hash-check'])).exitCode).toBe(1);
+    expect(await made.judged()).toEqual(['a']);
+  });
+
+  test("is not outdated by the run's own report", async () => {
+    const made = branched({}).write({ 'RULES.md': '# A\n' });
+    expect(await made.judged(['--output', 'report.json'])).toEqual(['a']);
+    expect(await made.judged(['--output', 'report.json'])).toEqual([]);
+  });
+
+  test('is outdated by an edit in a nested repository', async () => {
+    const made = branched({ 'RULES.md': '# A\n' });
+    const inner = new Repo(made.path('inner')).write({ x: '1' }).commit();
+    await made.judged();
+    inner.write({ x: '2' });
+    expect(await made.judged()).toEqual(['a']);
+  });
+});
+
+describe('the last-run file', () => {
+  test('survives being committed and cloned, and no later change in a scope', async () => {
+    const made = edited();
+    await made.lint(['--last-run-write', '1']);
+    const clone = cloneOf(made.commit(), '--depth=1', '--config', 'core.autocrlf=true');
+    clone.bin.remove('claude');
+    expect(clone.read('a/x')).toBe('2\r\n');
+    expect((await clone.write({ 'outside.txt': '' }).lint(['--hash-check'])).exitCode).toBe(0);
+
+    const { exitCode, report } = await clone
+      .write({ 'c/new': '', 'a/RULES.md': '# A\nMore\n' })
+      .commit()
+      .lint(['--hash-check']);
+    expect([exitCode, report.results.map(({ status }) => status)]).toEqual([1, ['fail', 'pass', 'fail']]);
+  });
+
+  test('vouches for no rule that failed, was dropped or was left out', async () => {
+    const made = edited().script({ answers: { a: { status: 'fail' }, b: 'skip' } });
+    await made.lint(['--last-run-write', '--rules', 'a,b']);
+    expect(made.json(LAST_RUN)).toEqual({ schemaVersion: 1, rules: {} });
+    await made.script({ answers: { a: { status: 'warn' } } }).lint(['--last-run-write']);
+    expect((await made.lint(['--hash-check'])).exitCode).toBe(0);
+    expect((await made.lint(['--hash-check', '--warn-as-error'])).exitCode).toBe(1);
+  });
+
+  test('gives another checkout its passes only when asked, and only from a base that covers the changes', async () => {
+    const made = edited().commit().write({ 'a/x': '3\n' });
+    await made.lint(['--last-run-write', '1', '--ref', 'HEAD']);
+    expect(await cloneOf(made.commit()).judged(['--last-run-read', '1'])).toEqual(['a', 'b']);
+    await made.lint(['--last-run-write', '1']);
+    const clone = cloneOf(made.commit());
+    expect(await clone.judged(['--last-run-read', '1'])).toEqual([]);
+    expect(await clone.judged(['--last-run-read', '1', '--ref', 'HEAD~2'])).toEqual([]);
+    expect(await clone.write({ 'b/x': '4\n' }).judged(['--last-run-read', '1'])).toEqual(['b']);
+    expect(await clone.judged()).toEqual(['a']);
+  });
+
+  test.for([
+    [undefined, 1, 'does not exist'],
+    ['<<<<<<< HEAD\n', 1, 'holds merge-conflict markers'],
+    ['{"schemaVersion":1}', 1, 'is damaged'],
+    ['{"schemaVersion":2}', 2, 'newer prosecheck'],
+  ] as const)('as %j fails the hash check', async ([text, exitCode, message]) => {
+    const made = edited().write(text ? { [LAST_RUN]: text } : {});
+    expect(await made.lint(['--hash-check'])).toMatchObject({ exitCode, stderr: expect.stringContaining(message) });
+  });
+});
