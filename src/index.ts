@@ -33,6 +33,7 @@ export { type GuardOptions, type GuardResult, runGuard } from './commands/guard.
 export type { Weakening, WeakeningKind } from './guard/weakening.ts';
 
 // growing
+export { type GenerateOptions, type GenerateResult, runGenerate } from './commands/generate.ts';
 
 // prosecheck
 export {

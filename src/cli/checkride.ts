@@ -51,6 +51,7 @@ export const CHECKRIDE: Program = {
     guard: { summary: 'List what weakens the check since a base', load: () => import('../commands/guard.ts') },
 
     // growing
+    generate: { summary: 'Add a module, a package or a rule', load: () => import('../commands/generate.ts') },
   },
 };
 

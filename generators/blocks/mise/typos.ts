@@ -4,7 +4,7 @@ import type { Block } from '../../model.ts';
 import { misePin } from './versions.ts';
 
 /** Split as typos splits a name: at each capital that follows a small letter. */
-function wordsIn(texts: readonly string[]): string[] {
+export function wordsIn(texts: readonly string[]): string[] {
   const words = texts.flatMap((text) => text.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []);
   return [...new Set(words.map((word) => word.toLowerCase()))].toSorted(compareText);
 }

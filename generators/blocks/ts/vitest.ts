@@ -16,7 +16,7 @@ export const vitest: Block = {
       devDependencies: isNew ? pinned('vitest', 'vite', '@vitest/coverage-v8') : pinned('vitest', 'vite'),
       packageJson: isNew ? { scripts: { test: 'vitest run' } } : {},
       checks: { test: 'vitest' },
-      ignore: ['coverage/', '.vitest/'],
+      ignore: ['/coverage/', '.vitest/'],
       words: ['vite', 'vitest'],
     };
   },

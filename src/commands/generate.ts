@@ -1,0 +1,81 @@
+import path from 'node:path';
+
+import type { Site } from '../../generators/grow/generator.ts';
+import { UserError } from '../core/errors.ts';
+import type { Io, IoOptions } from '../core/io.ts';
+import type { FileReport } from '../report/creation.ts';
+import { type Command, DRY_RUN_FLAG, JSON_FLAG } from './command.ts';
+import { type CommandResult, invoke } from './invoke.ts';
+
+export interface GenerateOptions extends IoOptions {
+  /** Such as `module` or `rule`. Without it, the kinds that fit the project are listed. */
+  readonly kind?: string;
+  readonly name?: string;
+  /** The package to add to, from `cwd`. The default is the one that `cwd` is in. */
+  readonly in?: string;
+  readonly dryRun?: boolean;
+  readonly json?: boolean;
+}
+
+interface GenerateReport {
+  /** What fits the project. It is there when no kind was named. */
+  readonly generators?: readonly { readonly kind: string; readonly about: string }[];
+  readonly files: readonly FileReport[];
+  readonly next_steps: readonly string[];
+}
+
+export type GenerateResult = CommandResult<GenerateReport>;
+
+async function list(site: Site, io: Io): Promise<GenerateReport> {
+  const { generatorsFor } = await import('../../generators/grow/all.ts');
+  const generators = generatorsFor(site).map(({ kind, about }) => ({ kind, about }));
+  const rows = generators.map(({ kind, about }) => `  ${kind.padEnd(8)} ${about}\n`).join('');
+  io.stderr.write(rows ? `checkride generate <kind> <name> can add:\n${rows}` : 'No generator fits this project.\n');
+  return { generators, files: [], next_steps: [] };
+}
+
+async function add(site: Site, options: GenerateOptions, io: Io): Promise<GenerateReport> {
+  const [{ planRequest }, { applyCreation }] = await Promise.all([
+    import('../scaffold/generate.ts'),
+    import('./apply.ts'),
+  ]);
+  const { creation, notes, nextSteps } = await planRequest(site, options, io);
+  const files = applyCreation(creation, options.dryRun, io);
+  const next = options.dryRun ? [] : ['', 'Next:', ...nextSteps.map((step) => `  ${step}`)];
+  for (const line of [...notes, ...next]) io.stderr.write(`${line}\n`);
+  return { files, next_steps: nextSteps };
+}
+
+/** Adds a module, a package or a rule to the project, and wires it in. */
+export function runGenerate(options: GenerateOptions = {}): Promise<GenerateResult> {
+  return invoke(options, async (io) => {
+    const [{ siteAt }, { canAsk }] = await Promise.all([
+      import('../scaffold/generation.ts'),
+      import('../scaffold/ask.ts'),
+    ]);
+    const site = siteAt(path.resolve(io.cwd, options.in ?? '.'));
+    const onlyLists = options.kind === undefined && (options.json || !canAsk(io));
+    const report = await (onlyLists ? list(site, io) : add(site, options, io));
+    if (options.json) io.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
+    return { exitCode: 0, ...report };
+  });
+}
+
+export const command: Command<GenerateOptions> = {
+  operands: '[kind] [name]',
+  about: [
+    'Adds to the project and does the wiring, so that the check stays green. With no kind, it lists what fits here.',
+    'TypeScript: module, lib, app, package. Go: package, module. Rust: module, crate. Any of them: rule.',
+  ].join('\n'),
+  example: 'checkride generate module billing --in apps/cli\ncheckride generate rule no-eval',
+  flags: {
+    in: { type: 'string', value: 'dir', help: 'The package to add to; the default is the one you are in' },
+    dryRun: DRY_RUN_FLAG,
+    json: JSON_FLAG,
+  },
+  words([kind, name, extra]) {
+    if (extra !== undefined) throw new UserError(`generate takes a kind and a name, so "${extra}" is one too many.`);
+    return { kind, name };
+  },
+  run: runGenerate,
+};
