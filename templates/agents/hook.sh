@@ -44,11 +44,19 @@ find_installed() {
   return 1
 }
 
+# The gate gets the environment of "mise exec -- checkride": the project's variables, and the same cached results.
+try_launcher() {
+  if [ "$hook" = gate ] && has mise && grep -qs '[.]checkride/bin' "$project/mise.toml" "$project/.mise.toml"; then
+    project=$(cd "$project" && pwd) && try env MISE_EXEC_AUTO_INSTALL=0 mise -C "$project" exec -- checkride
+  fi
+  try sh "$1"
+}
+
 try_runtime() {
   if find_installed "$project" || find_installed "$PWD"; then
     try node "$bin"
   elif [ -f "$project/.checkride/bin/checkride" ]; then
-    try sh "$project/.checkride/bin/checkride"
+    try_launcher "$project/.checkride/bin/checkride"
   elif [ -f "$project/.pnp.cjs" ]; then
     try yarn --cwd "$project" run --binaries-only checkride
   elif bin=$(mise_which checkride) || bin=$(command -v checkride); then

@@ -1,40 +1,36 @@
-import path from 'node:path';
-
-import { UserError } from '../../core/errors.ts';
 import { splitLines } from '../../core/text.ts';
-import { ancestorsOf } from '../../repo/files.ts';
-import type { Adapter, Invocation, ParseInput, RunContext, ToolReport } from '../adapter.ts';
+import type { Adapter, ParseInput, RunContext, ToolReport } from '../adapter.ts';
 import { findingsInHunks } from '../diff-findings.ts';
-import { asOperand } from '../reads.ts';
+import { fileList } from '../file-list.ts';
 import { compilerErrors } from './compiler-errors.ts';
 import { GO_PROJECT } from './packages.ts';
+
+const REPORT_ARGS = ['-d', '-e'];
 
 /** Keeps a command line far below the system's limit. */
 const FILES_PER_START = 1000;
 
 /** What the go command leaves out of `./...`. gofmt itself would walk into all of it. */
-export const OUTSIDE_PACKAGES = /(^|\/)(vendor\/|testdata\/|[._])/;
+const OUTSIDE_PACKAGES = /(^|\/)(vendor\/|testdata\/|[._])/;
 
-const flagsIn = (args: readonly string[]): string[] => args.filter((arg) => arg.startsWith('-'));
+const GO_FILES = fileList({
+  noun: 'Go files',
+  switches: /^-/,
+  select: ({ files }) => files.filter((file) => file.endsWith('.go') && !OUTSIDE_PACKAGES.test(file)),
+});
 
-/** The Go files in scope that lie under the paths in the arguments. */
-function filesFor({ args, files, cwd }: Invocation): string[] {
-  const named = args.filter((arg) => !arg.startsWith('-'));
-  const paths = new Set(named.map((name) => path.resolve(cwd, name.replace(/\/\.\.\.$/, ''))));
-  const isNamed = (file: string): boolean =>
-    paths.size === 0 || ancestorsOf(path.join(cwd, file)).some((at) => paths.has(at));
-  return files.filter((file) => file.endsWith('.go') && !OUTSIDE_PACKAGES.test(file) && isNamed(file)).map(asOperand);
-}
-
-async function run(context: RunContext): Promise<number> {
-  const files = filesFor(context);
-  if (files.length === 0)
-    throw new UserError('gofmt found no Go file to check. Add one, or fix the paths in its args.');
+async function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  const { flags = [], files = [] } = Object.groupBy(GO_FILES.argsOf(context), (arg) =>
+    arg.startsWith('-') ? 'flags' : 'files',
+  );
+  if (files.length <= FILES_PER_START) return GO_FILES.run(context, argv);
   let worst = 0;
   for (let start = 0; start < files.length; start += FILES_PER_START) {
-    const batch = files.slice(start, start + FILES_PER_START);
     // oxlint-disable-next-line no-await-in-loop -- they write to one artifact
-    worst = Math.max(worst, await context.exec(['-d', '-e', ...flagsIn(context.args), ...batch]));
+    worst = Math.max(
+      worst,
+      await context.exec([...REPORT_ARGS, ...flags, ...files.slice(start, start + FILES_PER_START)]),
+    );
   }
   return worst;
 }
@@ -64,19 +60,13 @@ export const gofmt: Adapter = {
   description: 'Formatting (gofmt)',
   detect: { files: GO_PROJECT },
   tool: { bin: 'gofmt', mise: ['go'] },
+  reportArgs: REPORT_ARGS,
   dropFlags: ['-w', '-l', '-d', '-e', '-r='],
-  fixArgs: (invocation) => ['-w', ...flagsIn(invocation.args), ...filesFor(invocation)],
+  fixArgs: (invocation) => ['-w', ...GO_FILES.argsOf(invocation)],
   run,
   output: { from: 'stdout', format: 'text' },
   parse,
   baseline: true,
   reads: { kind: 'analyser', only: ['**/*.go'] },
-  perFile: {
-    configs: [],
-    args(files, invocation) {
-      const changed = new Set(files.map(asOperand));
-      const judged = filesFor(invocation).filter((file) => changed.has(file));
-      return judged.length === 0 ? 'none' : [...flagsIn(invocation.args), ...judged];
-    },
-  },
+  perFile: { configs: [], args: GO_FILES.narrow },
 };

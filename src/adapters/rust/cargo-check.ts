@@ -1,5 +1,6 @@
 import type { Adapter, ParseInput, ToolReport } from '../adapter.ts';
-import { affectedPackages, CARGO, CARGO_ENV, cargoReads, COMPILE_READS, lockedFlag, runCargo } from './cargo.ts';
+import { runCargo } from './build.ts';
+import { affectedPackages, CARGO, CARGO_ENV, cargoReads, COMPILE_READS, lockedFlag } from './cargo.ts';
 import { cargoFailure, distinct, parseBuilds, renderedErrors } from './diagnostics.ts';
 
 function parse({ text, stderr, exitCode }: ParseInput): ToolReport {

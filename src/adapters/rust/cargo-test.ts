@@ -2,7 +2,8 @@ import path from 'node:path';
 
 import { isInside, readText } from '../../repo/files.ts';
 import type { Adapter, RunContext, Scope } from '../adapter.ts';
-import { affectedCrates, argsForCrates, CARGO, CARGO_ENV, cargoReads, lockedFlag, runCargo } from './cargo.ts';
+import { runCargo } from './build.ts';
+import { affectedCrates, argsForCrates, CARGO, CARGO_ENV, cargoReads, lockedFlag } from './cargo.ts';
 import { parseTestOutput } from './test-output.ts';
 
 const TEST_ATTRIBUTE = /#\[[\w:]*test\b/;

@@ -5,9 +5,8 @@ import * as z from 'zod/mini';
 import type { Reads } from '../../core/plan.ts';
 import type { ToolSpec } from '../../core/tool.ts';
 import { isInside } from '../../repo/files.ts';
-import { runGit } from '../../repo/git.ts';
 import { RUSTUP_OFFLINE } from '../../toolchain/rust-toolchain.ts';
-import type { ExecOptions, RunContext, Scope } from '../adapter.ts';
+import type { RunContext, Scope } from '../adapter.ts';
 import { hasFlag } from '../arguments.ts';
 import { affectedMembers, type Member } from '../members.ts';
 import { parseJson } from '../parsing.ts';
@@ -22,22 +21,6 @@ export function lockedFlag({ files, readOnly, args }: RunContext): string[] {
   return (readOnly || files.includes('Cargo.lock')) && !hasFlag(args, '--locked', '--frozen') ? ['--locked'] : [];
 }
 
-/** Builds share the project's own `target/`, unless that would leave files for git to list. */
-export async function buildOptions(context: RunContext): Promise<ExecOptions> {
-  const NOT_IGNORED = 1;
-  const isListed = async (): Promise<boolean> =>
-    !context.env['CARGO_TARGET_DIR'] &&
-    (await runGit(context, ['check-ignore', '--quiet', 'target/CACHEDIR.TAG'])).exitCode === NOT_IGNORED;
-  // The checks of one target share the directory, as they would share `target/`.
-  return context.readOnly || (await isListed())
-    ? { env: { CARGO_TARGET_DIR: path.join(context.stateDir, '../cargo') } }
-    : {};
-}
-
-export async function runCargo(context: RunContext, argv: readonly string[]): Promise<number> {
-  return context.exec(argv, await buildOptions(context));
-}
-
 const Metadata = z.object({
   packages: z.array(
     z.object({
@@ -50,8 +33,25 @@ const Metadata = z.object({
 });
 
 export interface Crate extends Member {
-  /** For `--package`. */
-  readonly spec: string;
+  readonly name: string;
+  readonly version: string;
+}
+
+/** `undefined` when cargo cannot read the manifests. */
+export async function workspaceCrates(context: RunContext): Promise<Crate[] | undefined> {
+  const { exitCode, stdout } = await context.capture(['metadata', '--no-deps', '--format-version=1'], {
+    tool: 'cargo',
+  });
+  if (exitCode !== 0) return undefined;
+  const { packages } = parseJson(stdout, Metadata);
+  // By name, so that a registry dependency which `[patch]` turns into a member counts too.
+  const directories = new Map(packages.map(({ name, manifest_path: manifest }) => [name, path.dirname(manifest)]));
+  return packages.map(({ name, version, manifest_path: manifest, dependencies }) => ({
+    name,
+    version,
+    directory: path.dirname(manifest),
+    uses: dependencies.flatMap((dependency) => directories.get(dependency.name) ?? []),
+  }));
 }
 
 /** These change how every member is built or linted. */
@@ -75,19 +75,8 @@ export async function affectedCrates(changed: readonly string[], context: RunCon
     '--doc',
   );
   if (!hasFlag(args, '--workspace') || choosesItself || changed.some((file) => GOVERNING.test(file))) return undefined;
-  const { exitCode, stdout } = await context.capture(['metadata', '--no-deps', '--format-version=1'], {
-    tool: 'cargo',
-  });
-  if (exitCode !== 0) return undefined;
-  const { packages } = parseJson(stdout, Metadata);
-  // By name, so that a registry dependency which `[patch]` turns into a member counts too.
-  const directories = new Map(packages.map(({ name, manifest_path: manifest }) => [name, path.dirname(manifest)]));
-  const crates = packages.map(({ name, version, manifest_path: manifest, dependencies }) => ({
-    spec: `${name}@${version}`,
-    directory: path.dirname(manifest),
-    uses: dependencies.flatMap((dependency) => directories.get(dependency.name) ?? []),
-  }));
-  return affectedMembers(crates, changed, cwd);
+  const crates = await workspaceCrates(context);
+  return crates && affectedMembers(crates, changed, cwd);
 }
 
 export function argsForCrates(
@@ -96,7 +85,10 @@ export function argsForCrates(
 ): string[] | 'none' | undefined {
   if (crates?.length === 0) return 'none';
   return (
-    crates && args.flatMap((arg) => (arg === '--workspace' ? crates.map(({ spec }) => `--package=${spec}`) : [arg]))
+    crates &&
+    args.flatMap((arg) =>
+      arg === '--workspace' ? crates.map(({ name, version }) => `--package=${name}@${version}`) : [arg],
+    )
   );
 }
 

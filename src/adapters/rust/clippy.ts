@@ -1,18 +1,20 @@
 import type { Finding } from '../../core/finding.ts';
 import type { Adapter, ParseInput, RunContext, ToolReport } from '../adapter.ts';
+import { inBuildDirectory } from './build.ts';
 import { cargoCheck } from './cargo-check.ts';
-import { buildOptions, CARGO, cargoReads, COMPILE_READS } from './cargo.ts';
+import { CARGO, cargoReads, COMPILE_READS } from './cargo.ts';
 import { cargoFailure, type Diagnostic, distinct, parseBuilds, renderedErrors } from './diagnostics.ts';
 
 const CONFIGS = ['clippy.toml', '.clippy.toml'];
 
 /** A denied lint in a library keeps cargo from linting all that uses it. With lints capped, a second pass sees the rest. */
-async function run(context: RunContext, argv: readonly string[]): Promise<number> {
-  const options = await buildOptions(context);
-  const exitCode = await context.exec(argv, options);
-  if (exitCode !== 0)
-    await context.exec([...argv, ...(argv.includes('--') ? [] : ['--']), '--cap-lints=warn'], options);
-  return exitCode;
+function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  return inBuildDirectory(context, async (options) => {
+    const exitCode = await context.exec(argv, options);
+    if (exitCode !== 0)
+      await context.exec([...argv, ...(argv.includes('--') ? [] : ['--']), '--cap-lints=warn'], options);
+    return exitCode;
+  });
 }
 
 /** The cap makes every lint a warning. Its real level is in a note on its first finding in the crate. */

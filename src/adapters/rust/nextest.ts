@@ -1,6 +1,7 @@
 import type { Adapter, RunContext } from '../adapter.ts';
+import { inBuildDirectory } from './build.ts';
 import { cargoTest } from './cargo-test.ts';
-import { buildOptions, CARGO, lockedFlag } from './cargo.ts';
+import { CARGO, lockedFlag } from './cargo.ts';
 
 const SWITCH =
   /^--(workspace|all|all-features|no-default-features|release|locked|frozen)$|^--(package|exclude|features|manifest-path|target)=/;
@@ -14,14 +15,15 @@ function selectionIn(args: readonly string[]): string[] {
 }
 
 /** nextest cannot run doctests, so cargo runs them after it. */
-async function run(context: RunContext, argv: readonly string[]): Promise<number> {
-  const options = await buildOptions(context);
-  const exitCode = await context.exec(argv, options);
-  const doctests = ['test', '--doc', '--no-fail-fast', ...lockedFlag(context), ...selectionIn(context.args)];
-  const docs = await context.capture(doctests, { ...options, tool: 'cargo' });
-  if (docs.stderr.includes('no library targets found')) return exitCode;
-  context.print(docs.stderr + docs.stdout);
-  return exitCode || docs.exitCode;
+function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  return inBuildDirectory(context, async (options) => {
+    const exitCode = await context.exec(argv, options);
+    const doctests = ['test', '--doc', '--no-fail-fast', ...lockedFlag(context), ...selectionIn(context.args)];
+    const docs = await context.capture(doctests, { ...options, tool: 'cargo' });
+    if (docs.stderr.includes('no library targets found')) return exitCode;
+    context.print(docs.stderr + docs.stdout);
+    return exitCode || docs.exitCode;
+  });
 }
 
 export const nextest: Adapter = {

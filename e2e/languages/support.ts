@@ -1,0 +1,40 @@
+import fs from 'node:fs';
+
+import { expect } from 'vitest';
+
+import { type Files, type Project, project, type Result } from '../../test/support/project.ts';
+
+/** The lines of a red run that name a finding, as `file:line rule`. */
+export function placesIn({ stderr }: Result) {
+  return [...stderr.matchAll(/^\s+([^\s:]+(?::\d+)?)(?::\d+)? +([\w:/-]+) /gm)].map(
+    ([, place, rule]) => `${place} ${rule}`,
+  );
+}
+
+export function expectGreen(result: Result) {
+  expect(result.exitCode, result.stderr).toBe(0);
+}
+
+export function expectRed(result: Result, ...places: string[]) {
+  expect(result.exitCode, result.stderr).toBe(1);
+  expect(placesIn(result), result.stderr).toEqual(expect.arrayContaining(places));
+}
+
+/** Adds lines to the end of a file, and gives `file:line` for the first of them. */
+export function append(place: Project, file: string, lines: string) {
+  const line = place.read(file).split('\n').length;
+  fs.appendFileSync(place.path(file), lines);
+  return (offset = 0) => `${file}:${line + offset}`;
+}
+
+export function committed(files: Files, env: Record<string, string>) {
+  const place = project({ '.gitignore': '.check/\ntarget/\n', ...files });
+  place.env = env;
+  return place.commit('Start');
+}
+
+/** Every finding of one check of the last run. */
+export async function findingsOf(place: Project, name: string) {
+  const { findingsFor } = await import('../../src/findings.ts');
+  return (await findingsFor(place.check(name), place.path('.check'), { repoRoot: place.dir })) ?? [];
+}
