@@ -29,6 +29,11 @@ export { type HooksOptions, type HooksResult, runHooksAdd, runHooksRemove } from
 export type { HarnessName, HookName } from './hooks/names.ts';
 
 // CI
+export { type MergeOptions, type MergeResult, runMerge } from './commands/merge.ts';
+export { type QaOptions, type QaResult, runQa } from './commands/qa.ts';
+export { runTriage, type TriageOptions, type TriageResult } from './commands/triage.ts';
+export type { QaSection } from './insight/qa.ts';
+export type { Cause } from './insight/triage.ts';
 export { type GuardOptions, type GuardResult, runGuard } from './commands/guard.ts';
 export type { Weakening, WeakeningKind } from './guard/weakening.ts';
 

@@ -10,6 +10,11 @@ export const CHECKRIDE: Program = {
     doctor: { summary: 'Report the environment and each slot', load: () => import('../commands/doctor.ts') },
     fix: { summary: "Run each check's fix command", load: () => import('../commands/fix.ts') },
     watch: { summary: 'Rerun what each save affects', load: () => import('../commands/watch.ts') },
+    triage: { summary: 'Name the likely root cause of a red run', load: () => import('../commands/triage.ts') },
+    qa: {
+      summary: 'Summarize coverage, mutation, duplication and complexity',
+      load: () => import('../commands/qa.ts'),
+    },
 
     // setting up
     init: { summary: 'Create a project, or adopt the one that is there', load: () => import('../commands/init.ts') },
@@ -48,6 +53,7 @@ export const CHECKRIDE: Program = {
     protect: { load: () => import('../commands/protect.ts') },
 
     // CI
+    merge: { summary: 'Join the results of shards', load: () => import('../commands/merge.ts') },
     guard: { summary: 'List what weakens the check since a base', load: () => import('../commands/guard.ts') },
 
     // growing

@@ -1,10 +1,10 @@
-import type { IoOptions } from '../core/io.ts';
+import { type IoOptions, isGitHubActions } from '../core/io.ts';
 import type { Summary } from '../core/summary.ts';
 import type { ListedCheck } from '../run/list.ts';
 import type { RunSettings } from '../run/options.ts';
 import type { Command } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
-import { REVIEWER_FLAGS, SELECTION_FLAGS } from './run-flags.ts';
+import { REPORT_FLAGS, REVIEWER_FLAGS, SELECTION_FLAGS } from './run-flags.ts';
 
 export interface RunOptions extends IoOptions, RunSettings {}
 
@@ -16,18 +16,24 @@ export type ListResult = CommandResult<{ readonly checks: readonly ListedCheck[]
 /** Runs the checks: exit 0 when all passed, 1 when one failed, 2 when they could not be run. */
 export function runChecks(options: RunOptions = {}): Promise<RunResult> {
   return invoke(options, async (io) => {
-    const { exitCode, summary } = await (await import('../run/run.ts')).executeRun(io, options);
+    const isForCi = options.sarif !== undefined || options.shard !== undefined || isGitHubActions(io.env);
+    const run = isForCi ? (await import('../ci/run.ts')).runForCi : (await import('../run/run.ts')).executeRun;
+    const { exitCode, summary } = await run(io, options);
     return { exitCode, summary };
   });
 }
 
 /** Says what `runChecks` would run and why. It runs nothing and writes nothing. */
 export function listChecks(options: RunOptions = {}): Promise<ListResult> {
-  return invoke(options, async (io) => ({ exitCode: 0, checks: await (await import('../run/list.ts')).listRun(io, options) }));
+  return invoke(options, async (io) => ({
+    exitCode: 0,
+    checks: await (await import('../run/list.ts')).listRun(io, options),
+  }));
 }
 
 export const command: Command<RunOptions & { readonly list?: boolean }> = {
-  about: 'Run the checks, from the project root or any directory under it.\nExit 0: done. Exit 1: a check failed. Exit 2: they could not be run.',
+  about:
+    'Run the checks, from the project root or any directory under it.\nExit 0: done. Exit 1: a check failed. Exit 2: they could not be run.',
   example: 'checkride --only types,lint --bail',
   flags: {
     ...SELECTION_FLAGS,
@@ -35,9 +41,8 @@ export const command: Command<RunOptions & { readonly list?: boolean }> = {
     base: { type: 'string', value: 'ref', help: 'What --changed compares with (CHECKRIDE_BASE)' },
     bail: { type: 'boolean', help: 'Run one check at a time, and stop at the first failure' },
     concurrency: { type: 'integer', value: 'n', help: 'How many checks run at once' },
-    strict: { type: 'boolean', help: 'Exit 2 when no check ran' },
-    json: { type: 'boolean', help: 'Print the summary on stdout' },
-    digest: { type: 'boolean', help: 'On failure, write and print .check/digest.md' },
+    shard: { type: 'string', value: 'i/n', help: 'Run one part of the checks, for "checkride merge" to join' },
+    ...REPORT_FLAGS,
     cache: { type: 'boolean', onByDefault: true, help: 'Run every check afresh' },
     list: { type: 'boolean', help: 'Show the plan and its reasons, and run nothing' },
     ...REVIEWER_FLAGS,

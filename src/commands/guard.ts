@@ -1,4 +1,4 @@
-import type { Io, IoOptions } from '../core/io.ts';
+import { type Io, type IoOptions, isGitHubActions } from '../core/io.ts';
 import { plural } from '../core/text.ts';
 import { describeWeakenings, type Weakening } from '../guard/weakening.ts';
 import { findRoot } from '../repo/root.ts';
@@ -20,7 +20,7 @@ async function report(weakenings: readonly Weakening[], since: string, root: str
     io.stderr.write(`Nothing weakens the check since ${since}.\n`);
     return;
   }
-  const { annotationLines, isGitHubActions, withoutCommands } = await import('../report/github.ts');
+  const { annotationLines, withoutCommands } = await import('../report/github.ts');
   const verdict = `${plural(weakenings.length, 'change weakens', 'changes weaken')} the check since ${since}. Undo each, or have a reviewer accept it.`;
   io.stderr.write(withoutCommands(`${describeWeakenings(weakenings, SHOWN)}\n\n${verdict}\n`));
   if (!isGitHubActions(io.env)) return;

@@ -28,3 +28,7 @@ export function isCi(env: Env): boolean {
   const value = env['CI']?.toLowerCase();
   return value !== undefined && !['', '0', 'false'].includes(value);
 }
+
+export function isGitHubActions(env: Env): boolean {
+  return env['GITHUB_ACTIONS'] === 'true';
+}

@@ -30,6 +30,13 @@ export interface CheckSummary {
   pack?: PackName;
   /** From the project root. */
   cwd?: string;
+  /** Only after `merge`: where the project was when this check ran, which paths in its artifact may start with. */
+  root?: string;
+}
+
+/** Whether a check was skipped for this reason because another shard runs it. */
+export function isInOtherShard(reason: string | undefined): boolean {
+  return reason?.startsWith('in shard ') ?? false;
 }
 
 /** What a run covered. */

@@ -3,7 +3,7 @@ import type { Origin, PlannedCheck } from '../core/plan.ts';
 import { plural } from '../core/text.ts';
 import type { PinSource } from '../core/tool.ts';
 import { buildPlan } from '../plan/build.ts';
-import { locateSite, type ReviewerOptions } from '../plan/site.ts';
+import { ioAt, locateSite, type ReviewerOptions } from '../plan/site.ts';
 import { columnsFor, tagOf } from '../report/progress.ts';
 import { oneLine, type Style, styleFor } from '../report/style.ts';
 import { type Observation, observeEnvironment } from './environment.ts';
@@ -58,8 +58,8 @@ function markOf(status: Observation['status'] | CheckStatus['status'], style: St
 /** Reports the environment and every slot. It runs no check and writes nothing. */
 export async function examine(io: Io, options: ReviewerOptions): Promise<DoctorReport> {
   const site = locateSite(io, options);
-  const plan = await buildPlan(site, io);
-  const environment = await observeEnvironment(site, io, plan);
+  const plan = await buildPlan(site, ioAt(site, io));
+  const environment = await observeEnvironment(site, ioAt(site, io), plan);
   const checks = plan.checks.map(statusOf);
   const problems = [...environment, ...checks].filter(
     ({ status }) => status === 'problem' || status === 'missing',

@@ -39,9 +39,10 @@ export async function buildPlan(
 ): Promise<Plan> {
   const { root, configFile, pinsFile, staticOnly } = site;
   const { env, signal } = io;
-  const { config, files: configFiles } = loadConfig(configFile);
+  const { config: written, files: configFiles } = loadConfig(configFile);
   const defaults = site.defaultsFile === undefined ? undefined : loadConfig(site.defaultsFile);
   const files = knownFiles ?? (await listFiles({ cwd: root, env, signal }));
+  const config = site.discover ? (await import('./discovered.ts')).withDiscoveredTargets(written, files) : written;
   const project = {
     root,
     targets: await targetsOf(config, root, configFile),
@@ -63,9 +64,10 @@ export async function buildPlan(
   });
   const checks = await Promise.all(choices.map(({ place, choice }) => planCheck(place, choice)));
   assertDistinct(checks, configFile);
+  const allowed = staticOnly ? (await import('./static-only.ts')).keepStatic(checks, site) : checks;
   return {
     ...project,
-    checks: checks.toSorted(compareOrder),
+    checks: allowed.toSorted(compareOrder),
     changedBase: config.changedBase,
     cacheIgnore: config.cacheIgnore ?? [],
     unclaimedIgnore: config.unclaimed?.ignore ?? [],

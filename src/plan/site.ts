@@ -4,7 +4,7 @@ import { UserError } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
 import { CONFIG_FILE, OUT_DIR, STATE_DIR } from '../core/names.ts';
 import { isFile, isInside, realPath } from '../repo/files.ts';
-import { findRoot } from '../repo/root.ts';
+import { checkoutOf, findRoot } from '../repo/root.ts';
 
 /** How a reviewer checks a repository that is not theirs. Paths are from `cwd`. */
 export interface ReviewerOptions {
@@ -16,6 +16,8 @@ export interface ReviewerOptions {
   readonly defaults?: string;
   /** A `mise.toml` whose versions win over the repository's pins. */
   readonly pins?: string;
+  /** Check the targets that `init` would propose. */
+  readonly discover?: boolean;
   /** Start nothing that the checkout supplies. */
   readonly staticOnly?: boolean;
 }
@@ -28,6 +30,7 @@ export interface Site {
   readonly configFile: string;
   readonly defaultsFile: string | undefined;
   readonly pinsFile: string | undefined;
+  readonly discover: boolean;
   readonly staticOnly: boolean;
   /** A reviewer's run writes nothing in the repository, and neither trusts nor fills the cache. */
   readonly isReviewer: boolean;
@@ -50,9 +53,13 @@ export function locateSite({ cwd, env }: Pick<Io, 'cwd' | 'env'>, options: Revie
   const configFile = pathFor('config') ?? path.join(root, CONFIG_FILE);
   const defaultsFile = pathFor('defaults');
   const pinsFile = pathFor('pins');
-  const staticOnly = options.staticOnly ?? false;
+  const { discover = false, staticOnly = false } = options;
   const isReviewer =
-    Boolean(defaultsFile ?? pinsFile) || staticOnly || !isInside(root, outDir) || !isInside(root, configFile);
+    Boolean(defaultsFile ?? pinsFile) ||
+    discover ||
+    staticOnly ||
+    !isInside(root, outDir) ||
+    !isInside(root, configFile);
   return {
     root,
     outDir,
@@ -60,7 +67,21 @@ export function locateSite({ cwd, env }: Pick<Io, 'cwd' | 'env'>, options: Revie
     configFile,
     defaultsFile,
     pinsFile,
+    discover,
     staticOnly,
     isReviewer,
+  };
+}
+
+/** Under `--static-only`, `PATH` leads nowhere in the checkout, not even for git, and git reaches no remote. */
+export function ioAt({ root, staticOnly }: Site, io: Io): Io {
+  if (!staticOnly) return io;
+  const isOutside = (directory: string): boolean =>
+    path.isAbsolute(directory) && ![directory, realPath(directory)].some((each) => isInside(checkoutOf(root), each));
+  const directories = (io.env['PATH'] ?? '').split(path.delimiter).filter(isOutside);
+  // An empty PATH would mean the working directory.
+  return {
+    ...io,
+    env: { ...io.env, PATH: directories.join(path.delimiter) || '/usr/bin', GIT_ALLOW_PROTOCOL: 'none' },
   };
 }

@@ -1,6 +1,6 @@
 import { UserError } from '../core/errors.ts';
 import { compareText } from '../core/text.ts';
-import { git, type GitContext, nulSeparated, resolveCommit, tryGit } from './git.ts';
+import { EMPTY_VARIABLE, git, type GitContext, nulSeparated, resolveCommit, tryGit } from './git.ts';
 
 export interface Base {
   readonly ref: string;
@@ -54,14 +54,31 @@ export async function withoutFilters(context: GitContext): Promise<string[]> {
   );
   const fields = nulSeparated(keys ?? '');
   const local = fields.filter((_, index) => index % 2 === 1 && !['global', 'system'].includes(fields[index - 1] ?? ''));
-  return local.flatMap((key) => ['-c', `${key}=${key.endsWith('.required') ? 'false' : ''}`]);
+  // `-c` would split a name that holds "=". An empty value is no command, and is false.
+  return local.map((key) => `--config-env=${key}=${EMPTY_VARIABLE}`);
 }
 
 const STATUS: Readonly<Record<string, Change['status']>> = { A: 'added', D: 'deleted' };
 
 /** Every difference between a commit and the work tree under `cwd`: committed, staged, unstaged or untracked. */
-export async function changesSince(context: GitContext, commit: string): Promise<Change[]> {
-  const diff = ['diff', '--name-status', '-z', '--no-renames', '--no-ext-diff', '--relative', commit, '--'];
+export async function changesSince(
+  context: GitContext,
+  commit: string,
+  isUntrusted: boolean = false,
+): Promise<Change[]> {
+  // Looking into a submodule would run its own filters.
+  const submodules = isUntrusted ? ['--ignore-submodules=dirty'] : [];
+  const diff = [
+    'diff',
+    '--name-status',
+    '-z',
+    '--no-renames',
+    '--no-ext-diff',
+    '--relative',
+    ...submodules,
+    commit,
+    '--',
+  ];
   const [tracked, untracked] = await Promise.all([
     withoutFilters(context).then((settings) => git(context, ...settings, ...diff)),
     git(context, 'ls-files', '--others', '--exclude-standard', '-z'),

@@ -21,6 +21,9 @@ const INERT_SETTINGS = [
 /** Git sets these for its hooks. They are relative to another directory, or name another index. */
 const HOOK_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
 
+/** Every git that we start has this set to nothing, for `--config-env`. */
+export const EMPTY_VARIABLE = 'CHECKRIDE_EMPTY';
+
 export async function runGit(context: GitContext, args: readonly string[], input?: string): Promise<ProcessResult> {
   const { runProcess } = await import('./process.ts');
   const inherited = Object.fromEntries(Object.entries(context.env).filter(([name]) => !HOOK_VARIABLES.test(name)));
@@ -33,6 +36,7 @@ export async function runGit(context: GitContext, args: readonly string[], input
       GIT_TERMINAL_PROMPT: '0',
       GIT_NO_LAZY_FETCH: '1',
       LC_ALL: 'C',
+      [EMPTY_VARIABLE]: '',
     },
     signal: context.signal,
     ...(input === undefined ? {} : { input }),

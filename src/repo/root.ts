@@ -29,6 +29,11 @@ export function findGitRoot(cwd: string): string | undefined {
   return ancestorsOf(cwd).find((directory) => holds(directory, '.git'));
 }
 
+/** All that came with a project: its git work tree, or else its root. */
+export function checkoutOf(root: string): string {
+  return findGitRoot(root) ?? root;
+}
+
 /** The project that `cwd` belongs to. The search never leaves the git repository. */
 export function findRoot(cwd: string): string {
   const ancestors = ancestorsOf(cwd);

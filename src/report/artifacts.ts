@@ -7,6 +7,10 @@ import { isDirectory } from '../repo/files.ts';
 
 export const SUMMARY_FILE = 'summary.json';
 export const DIGEST_FILE = 'digest.md';
+export const SHARD_FILE = 'shard.json';
+
+/** The most output that is parsed. More fails the check, and stays on disk. */
+export const MAX_ARTIFACT_BYTES: number = 128 * 1024 * 1024;
 
 const ARTIFACT_ENDING = /\.(jsonl?|std(out|err)\.txt)$/;
 
@@ -29,7 +33,7 @@ export function checksOfLastRun(outDir: string): Named[] {
 /** Removes the summary, the digest and these checks' artifacts, and nothing else: the directory may be the user's own. */
 export function clearArtifacts(outDir: string, checks: readonly Named[]): void {
   const stems = new Set(checks.map(artifactStem));
-  for (const name of [SUMMARY_FILE, DIGEST_FILE]) fs.rmSync(path.join(outDir, name), { force: true });
+  for (const name of [SUMMARY_FILE, DIGEST_FILE, SHARD_FILE]) fs.rmSync(path.join(outDir, name), { force: true });
   const present = fs.readdirSync(outDir, { withFileTypes: true });
   const folders = new Set([...stems].map((stem) => path.dirname(stem)));
   const inFolders = present

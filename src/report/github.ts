@@ -1,8 +1,7 @@
 import path from 'node:path';
 
-import type { Env } from '../core/io.ts';
 import { truncate } from '../core/text.ts';
-import { findGitRoot } from '../repo/root.ts';
+import { checkoutOf } from '../repo/root.ts';
 import { plainText } from './style.ts';
 
 export interface Annotation {
@@ -18,11 +17,9 @@ export interface Annotation {
 /** GitHub shows ten of each level for a step, and drops the rest. */
 const MAX_ANNOTATIONS = 10;
 
-export const isGitHubActions = (env: Env): boolean => env['GITHUB_ACTIONS'] === 'true';
-
 /** Names a project's files from the top of its repository, as a code host does. */
 export function repositoryPaths(root: string): (file: string) => string {
-  const prefix = path.relative(findGitRoot(root) ?? root, root);
+  const prefix = path.relative(checkoutOf(root), root);
   return (file) => path.posix.join(prefix, file);
 }
 

@@ -26,7 +26,7 @@ export function columnsFor(checks: readonly PlannedCheck[]): (check: PlannedChec
   return (check) => `${check.name.padEnd(nameWidth)}  ${toolNameOf(check).padEnd(toolWidth)}`;
 }
 
-function countsOf({ findings, baselined = [] }: Outcome): string[] {
+export function countsOf({ findings, baselined = [] }: Outcome): string[] {
   const gating = findings.filter(({ gates }) => gates).length;
   const counts = [
     gating > 0 && plural(gating, baselined.length > 0 ? 'new finding' : 'finding'),

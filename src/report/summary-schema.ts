@@ -30,6 +30,7 @@ const Check = z.object({
   slot: z.enum(SLOT_NAMES).optional(),
   pack: z.enum(PACK_NAMES).optional(),
   cwd: z.string().optional(),
+  root: z.string().optional().describe('Only after merge: where the project was when this check ran.'),
 });
 
 /** Reads a `summary.json`, and is the source of its JSON Schema. */

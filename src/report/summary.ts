@@ -1,5 +1,5 @@
 import type { Outcome, Plan } from '../core/plan.ts';
-import type { CheckSummary, GitSummary, RunSummary, Summary } from '../core/summary.ts';
+import { type CheckSummary, type GitSummary, isInOtherShard, type RunSummary, type Summary } from '../core/summary.ts';
 import { plural } from '../core/text.ts';
 import { formatDuration } from './live.ts';
 import type { Style } from './style.ts';
@@ -54,14 +54,19 @@ export function summarize(outcomes: readonly Outcome[], { plan, run, git, durati
   return JSON.parse(JSON.stringify(summary));
 }
 
-export function exitCodeOf({ ok, checks_run }: Summary, strict: boolean | undefined): 0 | 1 | 2 {
-  if (!ok) return 1;
-  return strict && checks_run === 0 ? 2 : 0;
+/** With more shards than work some have none, and it is for `merge` to say whether anything ran. */
+const isIdleShard = ({ checks_run, checks }: Summary): boolean =>
+  checks_run === 0 && checks.some(({ reason }) => isInOtherShard(reason));
+
+export function exitCodeOf(summary: Summary, strict: boolean | undefined): 0 | 1 | 2 {
+  if (!summary.ok) return 1;
+  return strict && summary.checks_run === 0 && !isIdleShard(summary) ? 2 : 0;
 }
 
 /** The last lines of a run. */
 export function verdictLines(summary: Summary, strict: boolean | undefined, style: Style): string {
   const { checks, checks_run: ran } = summary;
+  if (isIdleShard(summary)) return `Shard ${summary.run.shard} has no check to run.\n`;
   if (ran === 0) {
     const why = checks.map(({ name, reason }) => `  ${name}: ${reason}\n`).join('');
     const title = strict

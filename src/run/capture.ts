@@ -4,8 +4,6 @@ import path from 'node:path';
 import type { Adapter } from '../adapters/adapter.ts';
 import { statOf } from '../repo/files.ts';
 
-/** The most output that is parsed. More fails the check, and stays on disk. */
-export const MAX_ARTIFACT_BYTES: number = 128 * 1024 * 1024;
 const EXCERPT_BYTES = 4096;
 
 type Source = Adapter['output']['from'];

@@ -1,11 +1,10 @@
 import type { Io } from '../core/io.ts';
 import type { Origin, PlannedCheck } from '../core/plan.ts';
 import type { Order } from '../core/slots.ts';
-import { selectChecks } from '../plan/select.ts';
-import { locateSite } from '../plan/site.ts';
+import { ioAt, locateSite } from '../plan/site.ts';
 import { columnsFor, tagOf } from '../report/progress.ts';
 import { openSession } from './open.ts';
-import type { RunSettings } from './options.ts';
+import { checksToRun, type RunSettings } from './options.ts';
 import { lookUp } from './schedule.ts';
 import type { Session } from './session.ts';
 
@@ -30,8 +29,9 @@ async function actionOf(check: PlannedCheck, session: Session): Promise<Pick<Lis
 
 /** `--list`: the plan and its reasons. */
 export async function listRun(io: Io, settings: RunSettings): Promise<ListedCheck[]> {
-  const { session } = await openSession(locateSite(io, settings), io, settings, true);
-  const checks = selectChecks(session.plan.checks, settings);
+  const site = locateSite(io, settings);
+  const { session } = await openSession(site, ioAt(site, io), settings, true);
+  const checks = await checksToRun(session.plan, settings);
   const columnsOf = columnsFor(checks);
   const actions = await Promise.all(checks.map(async (check) => ({ check, ...(await actionOf(check, session)) })));
   const listed = actions.map(({ check, action, reason }) => {

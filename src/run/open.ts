@@ -22,7 +22,9 @@ async function comparisonFor(
   const base = await findBase(context, ref ?? configured);
   return {
     base,
-    changed: settings.changed ? (await changesSince(context, base.sha)).map(({ file }) => file) : undefined,
+    changed: settings.changed
+      ? (await changesSince(context, base.sha, site.staticOnly)).map(({ file }) => file)
+      : undefined,
   };
 }
 

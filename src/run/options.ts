@@ -1,9 +1,10 @@
-import type { Plan } from '../core/plan.ts';
+import type { Plan, PlannedCheck } from '../core/plan.ts';
 import type { RunSummary } from '../core/summary.ts';
-import type { Selection } from '../plan/select.ts';
+import { selectChecks, type Selection } from '../plan/select.ts';
 import type { ReviewerOptions, Site } from '../plan/site.ts';
+import type { ReportSettings } from '../report/publish.ts';
 
-export interface RunSettings extends Selection, ReviewerOptions {
+export interface RunSettings extends Selection, ReviewerOptions, ReportSettings {
   /** Narrow each check to what the changes since the base can affect. */
   readonly changed?: boolean;
   /** The ref that `changed` compares with. */
@@ -11,12 +12,8 @@ export interface RunSettings extends Selection, ReviewerOptions {
   /** Run one check at a time, and stop at the first failure. */
   readonly bail?: boolean;
   readonly concurrency?: number;
-  /** A run in which no check ran is exit 2. */
-  readonly strict?: boolean;
-  /** Print the summary on stdout. */
-  readonly json?: boolean;
-  /** On failure, write `digest.md` and print it. */
-  readonly digest?: boolean;
+  /** Run one part of the checks, as in `2/3`. */
+  readonly shard?: string;
   /** `false` runs every check afresh. */
   readonly cache?: boolean;
 }
@@ -28,20 +25,30 @@ export interface RunRequest extends RunSettings {
   readonly ratchet?: boolean;
 }
 
+/** The checks of one run, in order. Those that a flag leaves out are there as skipped. */
+export async function checksToRun({ checks }: Plan, settings: RunSettings): Promise<PlannedCheck[]> {
+  const selected = selectChecks(checks, settings);
+  if (settings.shard === undefined) return selected;
+  const { keepShard, parseShard } = await import('../plan/shard.ts');
+  return keepShard(selected, parseShard(settings.shard));
+}
+
 export function describeRun(
-  { only, skip, include, all, changed }: RunSettings,
+  { only, skip, include, all, changed, shard }: RunSettings,
   site: Site,
   hasBailed: boolean,
 ): RunSummary {
   const listed = (tokens: readonly string[] | undefined): string[] | undefined =>
     tokens?.length ? [...tokens] : undefined;
   return {
-    partial: Boolean(only?.length || skip?.length || changed || site.staticOnly || hasBailed),
+    partial: Boolean(only?.length || skip?.length || changed || shard || site.staticOnly || hasBailed),
     only: listed(only),
     skip: listed(skip),
     include: listed(include),
     all: all || undefined,
     changed: changed || undefined,
     static_only: site.staticOnly || undefined,
+    discover: site.discover || undefined,
+    shard,
   };
 }

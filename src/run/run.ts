@@ -6,18 +6,15 @@ import { type Io, isCi } from '../core/io.ts';
 import { BASELINE_FILE } from '../core/names.ts';
 import type { Outcome, Plan } from '../core/plan.ts';
 import type { Summary } from '../core/summary.ts';
-import { selectChecks } from '../plan/select.ts';
-import { locateSite, type Site } from '../plan/site.ts';
-import { statOf, writeAtomic } from '../repo/files.ts';
-import { checksOfLastRun, clearArtifacts, DIGEST_FILE, SUMMARY_FILE } from '../report/artifacts.ts';
-import { renderDigest } from '../report/digest.ts';
-import { describeFailures } from '../report/failures.ts';
+import { ioAt, locateSite, type Site } from '../plan/site.ts';
+import { statOf } from '../repo/files.ts';
+import { checksOfLastRun, clearArtifacts } from '../report/artifacts.ts';
 import { showProgress } from '../report/progress.ts';
-import { styleFor } from '../report/style.ts';
-import { exitCodeOf, summarize, verdictLines } from '../report/summary.ts';
+import { publishRun } from '../report/publish.ts';
+import { exitCodeOf, summarize } from '../report/summary.ts';
 import { exclusively } from './exclusive.ts';
 import { gitSummaryOf, openSession } from './open.ts';
-import { describeRun, type RunRequest, type RunSettings } from './options.ts';
+import { checksToRun, describeRun, type RunRequest, type RunSettings } from './options.ts';
 import { runWaves } from './schedule.ts';
 
 export interface CompletedRun {
@@ -36,11 +33,6 @@ function concurrencyOf({ concurrency }: RunSettings): number {
   throw new UserError(`--concurrency takes a whole number from 1 up, not "${concurrency}".`);
 }
 
-function shownPath(outDir: string, cwd: string): string {
-  const relative = path.relative(cwd, outDir);
-  return relative.length < outDir.length ? relative : outDir;
-}
-
 /** A project with no baseline loads none of that code. */
 async function openLedger({ root, stateDir }: Site, { env, signal }: Io): Promise<Ledger | undefined> {
   if (!statOf(path.join(root, BASELINE_FILE))) return undefined;
@@ -54,7 +46,7 @@ async function runAt(site: Site, io: Io, request: RunRequest): Promise<Completed
   const { session, settings } = await openSession(site, io, request);
   const { plan } = session;
   clearArtifacts(site.outDir, plan.checks);
-  const checks = selectChecks(plan.checks, settings);
+  const checks = await checksToRun(plan, settings);
   // Git answers while the checks run. If it is interrupted, so are they.
   const git = gitSummaryOf(session).catch(() => undefined);
 
@@ -83,25 +75,12 @@ async function runAt(site: Site, io: Io, request: RunRequest): Promise<Completed
     git: await git,
     durationMs: performance.now() - started,
   });
-  const summaryText = `${JSON.stringify(summary, null, 2)}\n`;
-  const outDir = shownPath(site.outDir, io.cwd);
-  const digest = settings.digest && !summary.ok ? renderDigest(outcomes, outDir) : undefined;
-  if (digest !== undefined) writeAtomic(path.join(site.outDir, DIGEST_FILE), digest);
-  writeAtomic(path.join(site.outDir, SUMMARY_FILE), summaryText);
-
-  const style = styleFor(io.stderr, io.env);
-  io.stderr.write(
-    describeFailures(outcomes, outDir, style) +
-      (notes.length > 0 ? `\n${notes.join('\n')}\n` : '') +
-      verdictLines(summary, settings.strict, style) +
-      (digest ? `\n${digest}` : ''),
-  );
-  if (settings.json) io.stdout.write(summaryText);
+  const digest = publishRun({ summary, outcomes, outDir: site.outDir, notes }, settings, io);
   return { exitCode: exitCodeOf(summary, settings.strict), summary, outcomes, plan, site, digest };
 }
 
 /** One whole run: plan, check, write `.check/`, and report on `io.stderr`. */
 export function executeRun(io: Io, request: RunRequest): Promise<CompletedRun> {
   const site = locateSite(io, request);
-  return exclusively(site, io, () => runAt(site, io, request));
+  return exclusively(site, io, () => runAt(site, ioAt(site, io), request));
 }

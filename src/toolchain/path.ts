@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { isFile, isInside, realPath } from '../repo/files.ts';
+import { checkoutOf } from '../repo/root.ts';
 import type { PinContext } from './pin.ts';
 
 function isProgram(file: string): boolean {
@@ -23,6 +24,7 @@ export function findOnPath(
     .map((directory) => path.resolve(context.cwd, directory, bin))
     .find(
       (file) =>
-        isProgram(file) && !(context.staticOnly && [file, realPath(file)].some((at) => isInside(context.root, at))),
+        isProgram(file) &&
+        !(context.staticOnly && [file, realPath(file)].some((at) => isInside(checkoutOf(context.root), at))),
     );
 }

@@ -1,0 +1,30 @@
+import type { Finding } from './core/finding.ts';
+import type { CheckSummary } from './core/summary.ts';
+import { judgeArtifact } from './report/stored.ts';
+
+export type { CheckSummary, Finding };
+
+export interface FindingsOptions {
+  /** Where the project was when the check ran. Files are named from here. */
+  readonly repoRoot: string;
+}
+
+/**
+ * The findings in one check's artifact, grandfathered ones too. `check` is an item of `summary.json`, and `runDir` is
+ * the directory that holds that file. It gives `null` for a check that did not run, has no parser, crashed, or left
+ * output that cannot be trusted.
+ */
+export function findingsFor(check: CheckSummary, runDir: string, { repoRoot }: FindingsOptions): Finding[] | null {
+  const judgement = judgeArtifact(check, runDir, repoRoot);
+  if (!judgement || (judgement.reason !== undefined && !judgement.findings.some(({ gates }) => gates))) return null;
+  // A failure with no reason had findings, so an artifact without any is not this run's.
+  if (!check.ok && judgement.passed) return null;
+  return judgement.findings.map(({ file, line, column, rule, message, gates }) => ({
+    file,
+    line,
+    ...(column === undefined ? {} : { column }),
+    rule,
+    message,
+    gates,
+  }));
+}

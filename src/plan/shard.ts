@@ -1,0 +1,48 @@
+import { UserError } from '../core/errors.ts';
+import type { PlannedCheck } from '../core/plan.ts';
+import type { SlotName } from '../core/slots.ts';
+import { compareOrder } from './order.ts';
+
+export interface Shard {
+  /** Counts from 1. */
+  readonly index: number;
+  readonly count: number;
+}
+
+const MAX_SHARDS = 1000;
+
+/** Fixed, where measured times would give each machine another split. */
+const WEIGHTS: Partial<Record<SlotName, number>> = { mutation: 20, test: 6, build: 3, types: 3, lint: 3, dead: 2 };
+
+export function parseShard(text: string): Shard {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= count && count <= MAX_SHARDS) return { index, count };
+  throw new UserError(`--shard takes <i>/<n> with i from 1 to n, as in 2/3, and n up to ${MAX_SHARDS}; not "${text}".`);
+}
+
+/** Checks with an order may need each other's output, and those that take turns share a build. */
+function unitsOf(checks: readonly PlannedCheck[]): PlannedCheck[][] {
+  const ordered = new Set(checks.flatMap(({ order, exclusive }) => (order === 'any' ? [] : [exclusive])));
+  const unitOf = (check: PlannedCheck): unknown =>
+    check.order !== 'any' || (check.exclusive && ordered.has(check.exclusive)) ? ordered : (check.exclusive ?? check);
+  return [...Map.groupBy(checks, unitOf).values()];
+}
+
+const weightOf = (unit: readonly PlannedCheck[]): number =>
+  unit.reduce((sum, { slot }) => sum + ((slot && WEIGHTS[slot]) ?? 1), 0);
+
+/** Skips the checks that belong to other shards. What runs before the main group prepares for it, so each shard runs that. */
+export function keepShard(checks: readonly PlannedCheck[], { index, count }: Shard): PlannedCheck[] {
+  const shared = checks.filter((check) => check.skip === undefined && compareOrder(check, { order: 'any' }) >= 0);
+  const loads = Array.from({ length: count }, () => 0);
+  const owners = new Map<PlannedCheck, number>();
+  for (const unit of unitsOf(shared).toSorted((a, b) => weightOf(b) - weightOf(a))) {
+    const lightest = loads.indexOf(Math.min(...loads));
+    loads[lightest] = (loads[lightest] ?? 0) + weightOf(unit);
+    for (const check of unit) owners.set(check, lightest + 1);
+  }
+  return checks.map((check) => {
+    const owner = owners.get(check) ?? index;
+    return owner === index ? check : { ...check, skip: `in shard ${owner}/${count}` };
+  });
+}

@@ -1,0 +1,59 @@
+import path from 'node:path';
+
+import type { Io } from '../core/io.ts';
+import type { Outcome } from '../core/plan.ts';
+import type { Summary } from '../core/summary.ts';
+import { writeAtomic } from '../repo/files.ts';
+import { DIGEST_FILE, SUMMARY_FILE } from './artifacts.ts';
+import { renderDigest } from './digest.ts';
+import { describeFailures } from './failures.ts';
+import { styleFor } from './style.ts';
+import { verdictLines } from './summary.ts';
+
+interface Results {
+  readonly summary: Summary;
+  readonly outcomes: readonly Outcome[];
+  readonly outDir: string;
+  /** Lines to print above the verdict. */
+  readonly notes: readonly string[];
+}
+
+export interface ReportSettings {
+  /** A run in which no check ran is exit 2. */
+  readonly strict?: boolean;
+  /** Print the summary on stdout. */
+  readonly json?: boolean;
+  /** On failure, write `digest.md` and print it. */
+  readonly digest?: boolean;
+  /** Write the findings to this file, as SARIF. */
+  readonly sarif?: string;
+}
+
+/** The output directory as a reader in `cwd` should type it. */
+export function shownPath(outDir: string, cwd: string): string {
+  const relative = path.relative(cwd, outDir);
+  return relative.length < outDir.length ? relative : outDir;
+}
+
+/** Writes a run's summary and digest, and prints its report. It gives the digest, if there is one. */
+export function publishRun(
+  { summary, outcomes, outDir, notes }: Results,
+  settings: ReportSettings,
+  io: Io,
+): string | undefined {
+  const summaryText = `${JSON.stringify(summary, null, 2)}\n`;
+  const shown = shownPath(outDir, io.cwd);
+  const digest = settings.digest && !summary.ok ? renderDigest(outcomes, shown) : undefined;
+  if (digest !== undefined) writeAtomic(path.join(outDir, DIGEST_FILE), digest);
+  writeAtomic(path.join(outDir, SUMMARY_FILE), summaryText);
+
+  const style = styleFor(io.stderr, io.env);
+  io.stderr.write(
+    describeFailures(outcomes, shown, style) +
+      (notes.length > 0 ? `\n${notes.join('\n')}\n` : '') +
+      verdictLines(summary, settings.strict, style) +
+      (digest ? `\n${digest}` : ''),
+  );
+  if (settings.json) io.stdout.write(summaryText);
+  return digest;
+}
