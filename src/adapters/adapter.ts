@@ -70,6 +70,8 @@ export interface ParseInput {
   readonly text: string;
   /** The tool's stderr, when that is not the main artifact. */
   readonly stderr: string;
+  /** The end of its stdout, when stderr is the main artifact. */
+  readonly stdout?: string;
   readonly exitCode: number;
   /** The arguments, as for a flag that makes warnings fail. */
   readonly args: readonly string[];

@@ -39,11 +39,8 @@ function judgeCapture(
     const reason = `${adapter.name} printed more than the limit of ${MAX_ARTIFACT_BYTES / 1024 / 1024} MB`;
     return { passed: false, findings: [], isRecognized: false, reason };
   }
-  return judge(
-    adapter,
-    { text: capture.read(from), stderr: from === 'stderr' ? '' : capture.read('stderr'), exitCode, args, cwd },
-    root,
-  );
+  const other = from === 'stderr' ? { stderr: '', stdout: capture.tail('stdout') } : { stderr: capture.read('stderr') };
+  return judge(adapter, { text: capture.read(from), ...other, exitCode, args, cwd }, root);
 }
 
 async function attempt(

@@ -27,7 +27,7 @@ function defaultArgs({ cwd, packageJson }: Scope): string[] {
   return globs.length > 0 ? ['--no-globs', ...globs] : ['**/*.md'];
 }
 
-function parse({ text }: ParseInput): ToolReport {
+function parse({ text, stdout = '', args }: ParseInput): ToolReport {
   const findings = nonBlankLines(text)
     .filter((line) => !/^\((node:\d+\)|Use `node)/.test(line))
     .map((line): Finding => {
@@ -44,7 +44,10 @@ function parse({ text }: ParseInput): ToolReport {
         stableMessage,
       };
     });
-  return { findings };
+  // Files that are named one by one may all be ignored, but a glob that matches nothing is a mistake.
+  const isVacuous =
+    /^Linting: 0 file/m.test(stdout) && globsIn(args).some((glob) => !isNegated(glob) && glob.includes('*'));
+  return { findings, incomplete: isVacuous ? 'markdownlint-cli2 found no Markdown file to check' : undefined };
 }
 
 function loadsCode({ files, cwd, args }: Invocation): boolean {
@@ -99,6 +102,8 @@ export const markdownlint: Adapter = {
   },
   tool: { bin: 'markdownlint-cli2', npm: 'markdownlint-cli2', mise: ['markdownlint-cli2', 'npm:markdownlint-cli2'] },
   args: defaultArgs,
+  unavailable: ({ files }) =>
+    files.some((file) => /\.(md|mdx|markdown)$/i.test(file)) ? undefined : 'no Markdown files',
   dropFlags: ['--fix', '--format'],
   fixArgs: ({ args }) => ['--fix', ...args, ...NEVER_LINTED],
   run: (context, argv) => context.exec([...argv, ...NEVER_LINTED]),

@@ -1,0 +1,114 @@
+import fs from 'node:fs';
+
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+
+import { toolProject } from '../support/checks.ts';
+import { type Project, tempDir } from '../support/project.ts';
+
+/** `CACHE_PROPERTY_STEPS=300` is the long run, which also takes in the slower tools. */
+const STEPS = Number(process.env.CACHE_PROPERTY_STEPS ?? 0);
+const SELECTION = STEPS > 0 ? [] : ['--only', 'types,lint,struct,dead,links,gauge'];
+
+const FILES = [
+  'src/a.ts',
+  'src/b.ts',
+  'src/deep/c.ts',
+  'src/.hidden/d.ts',
+  'docs/a.md',
+  'docs/b.md',
+  'vendor/a.md',
+  'generated/value.ts',
+  'generated/page.md',
+];
+
+/** All of one length for each kind of file, so that any edit can keep the size. */
+const CODE = [
+  'export const a = 1;',
+  'export const a: 2 = 1;',
+  'debugger; alert(1);',
+  '// wrold',
+  "export * from './b.ts';",
+  "export * from '../generated/value.ts';",
+].map((text) => `${text.padEnd(40)}\n`);
+const PROSE = [
+  '# Title',
+  '#wrold',
+  '# A\n\n[a](b.md#title)',
+  '# A\n\n[a](../src/a.ts)',
+  '# A\n\n[a](../generated/page.md#title)',
+].map((text) => `${text}\n\n${'x'.repeat(50 - text.length)}\n`);
+
+const textFor = (file: string, pick: number) =>
+  file.endsWith('.md') ? PROSE[pick % PROSE.length] : CODE[pick % CODE.length];
+const isRegular = (place: Project, file: string) => fs.lstatSync(place.path(file), { throwIfNoEntry: false })?.isFile();
+
+const CHANGES: Record<string, (place: Project, file: string, other: string, pick: number) => unknown> = {
+  edit: (place, file, _, pick) =>
+    (isRegular(place, file) ? place : place.remove(file)).write({ [file]: textFor(file, pick) }),
+  stealthyEdit(place, file, _, pick) {
+    if (!isRegular(place, file)) return;
+    const { atime, mtime } = fs.statSync(place.path(file));
+    fs.utimesSync(place.write({ [file]: textFor(file, pick) }).path(file), atime, mtime);
+  },
+  delete: (place, file) => place.remove(file),
+  rename: (place, file, other) => isRegular(place, file) && fs.renameSync(place.path(file), place.path(other)),
+  chmod: (place, file, _, pick) => isRegular(place, file) && fs.chmodSync(place.path(file), pick % 2 ? 0o755 : 0o644),
+  symlink: (place, file, other) =>
+    file !== other && isRegular(place, other) && fs.symlinkSync(place.path(other), place.remove(file).path(file)),
+  ignore: (place, file, _, pick) => place.write({ '.gitignore': `node_modules\ngenerated\n${pick % 2 ? file : ''}\n` }),
+  config: (place, _, __, pick) =>
+    place.write({ '.oxlintrc.json': { categories: { correctness: pick % 2 ? 'error' : 'warn' } } }),
+  dependency: (place, _, __, pick) =>
+    pick % 2 ? place.remove('node_modules/dep') : place.write({ 'node_modules/dep/index.d.ts': 'export {};\n' }),
+  environment: (place, _, __, pick) => (place.env.GAUGE = String(pick % 2)),
+  branch(place, _, __, pick) {
+    place.commit().git('switch', '--quiet', '--force', `branch-${pick % 2}`);
+  },
+  nothing: () => {},
+};
+
+/** The verdict and the findings, as a person reads them. */
+function reportOf(stderr: string) {
+  return stderr
+    .split('\n')
+    .filter((line) => /^( {2}\S+(:\d+)? \S|\w+$)/.test(line) && !/^ {2}(full output|and \d+ more)/.test(line));
+}
+
+test('after any changes, a cached run equals a fresh one in verdict and findings', { timeout: 7_200_000 }, async () => {
+  const place = toolProject({
+    ...Object.fromEntries(FILES.map((file) => [file, textFor(file, 0)])),
+    ...Object.fromEntries(['docs', 'vendor', 'src/deep', 'src/.hidden'].map((directory) => [`${directory}/keep`, ''])),
+    'src/uses.ts': "export * from 'dep';\n",
+    'checkride.config.json': {
+      checks: { gauge: { command: 'sh', args: ['-c', '[ "$GAUGE" != 1 ] && [ ! -x src/a.ts ]'], inputs: ['src'] } },
+    },
+  });
+  for (const name of ['branch-0', 'branch-1']) place.git('branch', name);
+  // The fresh runs go elsewhere, so that they cannot mend the cache.
+  const out = tempDir();
+  const step = fc.tuple(
+    fc.constantFrom(...Object.keys(CHANGES)),
+    fc.constantFrom(...FILES),
+    fc.constantFrom(...FILES),
+    fc.nat(60),
+  );
+  const verdicts = (stdout: string) =>
+    JSON.parse(stdout).checks.map(({ name, ok }: Record<string, unknown>) => [name, ok]);
+  let hits = 0;
+  for (const [index, [change, file, other, pick]] of [
+    ...fc.sample(step, { seed: 5, numRuns: STEPS || 24 }),
+  ].entries()) {
+    CHANGES[change](place, file, other, pick);
+    const cached = await place.cli([...SELECTION, '--json']);
+    const fresh = await place.cli([...SELECTION, '--json', '--no-cache', '--out', out]);
+    const label = `step ${index}: ${change} ${file} ${other} ${pick}`;
+    expect([cached.exitCode, verdicts(cached.stdout), reportOf(cached.stderr)], label).toEqual([
+      fresh.exitCode,
+      verdicts(fresh.stdout),
+      reportOf(fresh.stderr),
+    ]);
+    hits += cached.stdout.split('"cached"').length - 1;
+  }
+  expect(hits).toBeGreaterThan(20);
+});
