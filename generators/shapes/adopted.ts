@@ -1,5 +1,7 @@
 import { CONFIG_FILE, OUT_DIR } from '../../src/core/names.ts';
+import type { Language } from '../../src/core/slots.ts';
 import { INSTALLED_BINARY } from '../../src/hooks/spelling.ts';
+import { launcher } from '../blocks/mise/launcher.ts';
 import { gitignore } from '../blocks/repo/gitignore.ts';
 import { workflow } from '../blocks/repo/workflow.ts';
 import { manager } from '../blocks/ts/manager.ts';
@@ -22,6 +24,17 @@ const asDependency: Block = {
   ],
 };
 
+const FETCH_COMMANDS: Readonly<Partial<Record<Language, string>>> = { go: 'go mod download', rust: 'cargo fetch' };
+
+/** Any other gets a launcher, and Node from mise. */
+const asLauncher: Block = {
+  provide(inputs) {
+    const fetch = FETCH_COMMANDS[inputs.lang];
+    const ciSteps = [{ uses: 'jdx/mise-action@v3' }, ...(fetch ? [{ name: 'Download dependencies', run: fetch }] : [])];
+    return { ...launcher.provide?.(inputs), ciSteps };
+  },
+};
+
 const sharedFiles: Block = {
   provide: () => ({ ignore: [`${OUT_DIR}/`], words: ['checkride'] }),
   assemble: (parts, inputs) => [
@@ -40,6 +53,6 @@ const sharedFiles: Block = {
  */
 export function adoptedBlocks({ pm }: Inputs): Block[] {
   return pm === undefined
-    ? [sharedFiles, workflow(() => 'mise exec -- checkride')]
+    ? [asLauncher, sharedFiles, workflow(() => 'mise exec -- checkride')]
     : [asDependency, sharedFiles, workflow(() => INSTALLED_BINARY[pm])];
 }

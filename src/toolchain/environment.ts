@@ -44,9 +44,8 @@ const ANALYSER_VARIABLES = [
 /** A tool from `PATH` may be a version manager's shim, which these steer. */
 const SHIM_VARIABLES = ['MISE_*', 'ASDF_*', 'PYENV_*', 'VOLTA_*', 'NIX_*', 'COREPACK_HOME'];
 
-/** Plain output, and no download or install on the side. */
+/** No download or install on the side. */
 const FIXED = {
-  NO_COLOR: '1',
   pnpm_config_verify_deps_before_run: 'false',
   npm_config_update_notifier: 'false',
   COREPACK_ENABLE_NETWORK: '0',
@@ -102,7 +101,7 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
   const minimalPath = [path.dirname(process.execPath), ...(git ? [path.dirname(git)] : []), '/usr/bin', '/bin'];
   const projectBins = new Map<string, string[]>();
 
-  return ({ reads, tools, cwd, env: configured }) => {
+  return ({ slot, reads, tools, cwd, env: configured }) => {
     const isAnalyser = reads?.kind === 'analyser' && !reads.loadsCode;
     const mayBeShim = tools.some(({ pinSource }) => pinSource === 'path');
     const declared = [...ANALYSER_VARIABLES, ...(mayBeShim ? SHIM_VARIABLES : []), ...(reads?.env ?? [])];
@@ -131,6 +130,8 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
     ];
     return {
       ...variables,
+      // A project's tests may be about colour.
+      ...(slot === 'test' ? {} : { NO_COLOR: '1' }),
       ...FIXED,
       ...configured,
       ...Object.fromEntries(tools.toReversed().flatMap((tool) => Object.entries(tool.env ?? {}))),

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 
 import * as z from 'zod/mini';
 
@@ -17,13 +18,20 @@ const Report = z.object({
       name: z.string(),
       status: z.string(),
       message: z.optional(z.string()),
-      assertionResults: z.array(z.object({ fullName: z.string(), status: z.string(), failureMessages: z.nullish(z.array(z.string())) })),
+      assertionResults: z.array(
+        z.object({ fullName: z.string(), status: z.string(), failureMessages: z.nullish(z.array(z.string())) }),
+      ),
     }),
   ),
 });
 
-function failureIn(file: string, title: string, detail: string): Finding {
-  const [line, column] = /^(\d+):(\d+)/.exec(detail.split(`${file}:`)[1] ?? '')?.slice(1).map(Number) ?? [];
+function failureIn(file: string, title: string, report: string): Finding {
+  const detail = stripVTControlCharacters(report);
+  const [line, column] =
+    /^(\d+):(\d+)/
+      .exec(detail.split(`${file}:`)[1] ?? '')
+      ?.slice(1)
+      .map(Number) ?? [];
   const [message = ''] = detail.split(/\n\s+at /);
   return { file, line: line ?? null, column, rule: 'test', message: `${title}: ${message.trim()}`, gates: true };
 }
@@ -37,13 +45,20 @@ export function parseTestReport({ text, stderr, args }: ParseInput): ToolReport 
     return failed.map(({ fullName, failureMessages }) => failureIn(name, fullName, failureMessages?.[0] ?? ''));
   });
   // A missed threshold shows only here and in the exit code: the report still says "success".
-  const thresholds = [...stderr.matchAll(/^ERROR: ((?:Coverage for|Uncovered) .*?)(?: for (\S.*))?$/gm)].map(
-    ([, message = '', file]): Finding => ({ file: /\.\w+$/.test(file ?? '') && !file?.includes('%') ? (file ?? null) : null, line: null, rule: 'coverage', message, gates: true }),
-  );
+  const thresholds = [
+    ...stripVTControlCharacters(stderr).matchAll(/^ERROR: ((?:Coverage for|Uncovered) .*?)(?: for (\S.*))?$/gm),
+  ].map(([, message = '', file]): Finding => ({
+    file: /\.\w+$/.test(file ?? '') && !file?.includes('%') ? (file ?? null) : null,
+    line: null,
+    rule: 'coverage',
+    message,
+    gates: true,
+  }));
   const findings = [...failures, ...thresholds];
   if (findings.length > 0) return { findings };
   const mayBeEmpty = args.includes('--passWithNoTests');
-  if (report.numPassedTests + report.numFailedTests === 0 && !mayBeEmpty && !report.success) return { findings, incomplete: 'no test ran' };
+  if (report.numPassedTests + report.numFailedTests === 0 && !mayBeEmpty && !report.success)
+    return { findings, incomplete: 'no test ran' };
   return { findings, incomplete: report.success && report.numFailedTests === 0 ? undefined : 'the tests failed' };
 }
 
@@ -53,7 +68,9 @@ const RELATED = 'related';
 async function affected(changed: readonly string[], { args, cwd }: RunContext): Promise<string[] | 'none' | undefined> {
   if (changed.length === 0) return 'none';
   const isModule = (file: string): boolean =>
-    /\.[cm]?[jt]sx?$/.test(file) && !/(^|\/)\.\.\/|config|setup|workspace|fixture|__mocks__/i.test(file) && isFile(path.join(cwd, file));
+    /\.[cm]?[jt]sx?$/.test(file) &&
+    !/(^|\/)\.\.\/|config|setup|workspace|fixture|__mocks__/i.test(file) &&
+    isFile(path.join(cwd, file));
   if (changed.length > 500 || !changed.every(isModule) || args.some((arg) => !arg.startsWith('-'))) return undefined;
   // Thresholds are for the whole suite.
   const flags = args.filter((arg) => !arg.startsWith('--coverage'));
@@ -64,12 +81,32 @@ export const vitest: Adapter = {
   name: 'vitest',
   slot: 'test',
   description: 'Tests (vitest)',
-  detect: { files: ['vitest.config.{ts,mts,cts,js,mjs,cjs}', 'vitest.workspace.{ts,mts,js,mjs,json}'], packages: ['vitest'] },
+  detect: {
+    files: ['vitest.config.{ts,mts,cts,js,mjs,cjs}', 'vitest.workspace.{ts,mts,js,mjs,json}'],
+    packages: ['vitest'],
+  },
   tool: { bin: 'vitest', npm: 'vitest' },
   subcommand: ['run'],
   // A stray `.only` would skip the rest of its file.
-  reportArgs: ({ reportFile }) => ['--reporter=default', '--reporter=json', `--outputFile.json=${reportFile}`, '--allowOnly=false'],
-  dropFlags: ['--watch', '-w', '--run', '--ui', '--update', '-u', '--reporter=', '--outputFile=', '--allowOnly', 'watch', 'dev'],
+  reportArgs: ({ reportFile }) => [
+    '--reporter=default',
+    '--reporter=json',
+    `--outputFile.json=${reportFile}`,
+    '--allowOnly=false',
+  ],
+  dropFlags: [
+    '--watch',
+    '-w',
+    '--run',
+    '--ui',
+    '--update',
+    '-u',
+    '--reporter=',
+    '--outputFile=',
+    '--allowOnly',
+    'watch',
+    'dev',
+  ],
   run(context, argv) {
     const isRelated = context.args[0] === RELATED;
     return context.exec(isRelated ? [RELATED, '--run', ...argv.slice(1).filter((arg) => arg !== RELATED)] : argv);

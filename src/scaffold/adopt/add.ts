@@ -2,6 +2,7 @@ import { blockForSlot } from '../../../generators/compose.ts';
 import type { Inputs } from '../../../generators/model.ts';
 import type { Config } from '../../config/schema.ts';
 import { UserError } from '../../core/errors.ts';
+import { CONFIG_FILE } from '../../core/names.ts';
 import type { SlotName } from '../../core/slots.ts';
 import { stringAt, valueAt } from '../../core/unknown.ts';
 import { detectAdapter } from '../../plan/detect.ts';
@@ -47,6 +48,9 @@ export function planAdditions(
     const entry = provided.checks?.[slot];
     const adapter = detectIn(isRepoSlot(slot) ? 'repo' : inputs.lang, slot, scope)?.adapter;
     const named = valueAt(config, 'targets', homeTarget(config, inputs) ?? '', 'checks', slot) ?? config.checks?.[slot];
+    if (named === false) {
+      throw new UserError(`${CONFIG_FILE} turns "${slot}" off. Remove that entry, then run the command again.`);
+    }
     const theirs = stringAt(named) ?? stringAt(named, 'use') ?? stringAt(named, 'command') ?? adapter?.name;
     const isSameTool = theirs === undefined || theirs === (stringAt(entry) ?? stringAt(entry, 'use'));
     const byConfig = adapter && {
