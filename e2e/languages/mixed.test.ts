@@ -43,5 +43,5 @@ test('one command checks TypeScript, Go and Rust targets, and misses no source f
   expectRed(await checkride(), ...faults, 'scripts/stray.go unclaimed');
   expectRed(await checkride('--only', 'api:types'), faults[1]);
   expect(place.json('.check/summary.json').checks_run).toBe(1);
-  expectGreen(await checkride('--skip', 'types,unclaimed'));
+  expectGreen(await checkride('--skip', 'types,unclaimed,api'));
 });

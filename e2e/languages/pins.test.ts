@@ -1,6 +1,7 @@
 import path from 'node:path';
 
 import { expect, test, type TestContext } from 'vitest';
+import which from 'which';
 
 import { MISE_VERSIONS } from '../../generators/blocks/mise/versions.ts';
 import { type Files, project } from '../../test/support/project.ts';
@@ -108,8 +109,9 @@ test('a static-only run evaluates nothing in a mise file, even a trusted one', a
 });
 
 test('rust-toolchain.toml comes before mise, and never falls through to it', async (t) => {
-  const { env, onPath, bins } = await miseTools(t, { rust: MISE_VERSIONS.rust });
-  const rustup = await miseTools(t, { rustup: '0' });
+  const { env, bins } = await miseTools(t, { rust: MISE_VERSIONS.rust });
+  const rustup = which.sync('rustup', { nothrow: true });
+  if (rustup === null) return t.skip('rustup is on neither npm nor conda-forge. Install it from https://rustup.rs.');
   const files = {
     'Cargo.toml': '[package]\nname = "one"\nedition = "2021"\n',
     'src/lib.rs': '\n',
@@ -117,7 +119,7 @@ test('rust-toolchain.toml comes before mise, and never falls through to it', asy
   };
   const place = committed(
     { ...files, 'rust-toolchain.toml': '[toolchain]\nchannel = "linked"\n' },
-    { ...env, PATH: `${rustup.bins.rustup}:${onPath.PATH}` },
+    { ...env, PATH: `${env.PATH}:${path.dirname(rustup)}` },
   );
   place.env.RUSTUP_HOME = place.path('../rustup');
   const missing = await place.cli(['--only', 'format']);

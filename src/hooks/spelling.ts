@@ -23,7 +23,8 @@ export const INSTALLED_BINARY: Readonly<Record<PackageManager, string>> = {
 
 function withoutPackageJson(draft: Draft): string {
   const mise = draft.read('mise.toml') ?? draft.read('.mise.toml') ?? '';
-  if (mise.includes('checkride')) return 'mise exec -- checkride';
+  // A team's own package, from --runtime, may have any name. Its pin sets this option.
+  if (/checkride|allow_low_downloads/.test(mise)) return 'mise exec -- checkride';
   const launcher = `${RUNTIME_DIR}/bin/checkride`;
   return draft.has(launcher) ? launcher : 'checkride';
 }

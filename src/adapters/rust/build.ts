@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import path from 'node:path';
 
 import { OUT_DIR, STATE_DIR } from '../../core/names.ts';
@@ -30,7 +31,7 @@ export async function inBuildDirectory(
   if (context.readOnly) return build({ env: { CARGO_TARGET_DIR: context.scratchDir } });
 
   // All the checks of one root share this, as they share `target/`.
-  const shared = path.join(root, OUT_DIR, STATE_DIR, 'cargo', encodeURIComponent(`/${path.relative(root, cwd)}`));
+  const shared = path.join(root, OUT_DIR, STATE_DIR, 'cargo', hash('sha256', cwd).slice(0, 12));
   const options = (await wouldLitter(context)) ? { env: { CARGO_TARGET_DIR: path.join(shared, 'target') } } : {};
   const stamp = path.join(shared, 'last-build');
   const lastBuild = statOf(stamp)?.mtimeMs;
