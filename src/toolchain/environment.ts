@@ -110,7 +110,9 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
     );
     const variables = Object.fromEntries(passed);
     // pnpm's shim sets this for our own package. A tool's pin sets it for that tool's.
-    if (variables['NODE_PATH']?.includes('/node_modules/.pnpm/')) delete variables['NODE_PATH'];
+    const modules = variables['NODE_PATH']?.split(path.delimiter).filter((entry) => !entry.includes('/.pnpm/'));
+    if (modules?.length) variables['NODE_PATH'] = modules.join(path.delimiter);
+    else delete variables['NODE_PATH'];
 
     const bins =
       projectBins.get(cwd) ??

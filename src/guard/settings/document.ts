@@ -1,5 +1,7 @@
 import path from 'node:path';
 
+import { parseAllDocuments } from 'yaml';
+
 import { UserError } from '../../core/errors.ts';
 import { parseJsonc } from '../../repo/json.ts';
 import { parseToml } from '../../repo/toml.ts';
@@ -53,7 +55,6 @@ async function parse(text: string, file: string): Promise<unknown> {
   if (name.endsWith('.hcl')) return parseFlatHcl(text);
   if (/\.(ini|cfg)$|(coverage|shellcheck)rc$/.test(name)) return parseIni(text);
   if (/\.jsonc?$/.test(name) || /^\s*[{/]/.test(text)) return parseJsonc(text, file);
-  const { parseAllDocuments } = await import('yaml');
   const documents = parseAllDocuments(text, { logLevel: 'silent', merge: true });
   return documents.some(({ errors }) => errors.length > 0) ? undefined : documents.map((document) => document.toJS());
 }
