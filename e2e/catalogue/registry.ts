@@ -55,7 +55,8 @@ export async function startRegistry() {
       return response.writeHead(200, { 'content-type': 'text/html' }).end('<html>Sign in</html>');
     const severity = registry.audit === 'clean' ? undefined : registry.audit;
     if (!url.endsWith('/bulk')) return json(200, fullAudit(severity));
-    return json(200, severity ? { [PACKAGE]: [{ ...ADVISORY, severity }] } : {});
+    // npm remembers an advisory by its id, so each severity has its own.
+    return json(200, severity ? { [PACKAGE]: [{ ...ADVISORY, id: ADVISORY.id + severity.length, severity }] } : {});
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   registry.url = `http://127.0.0.1:${Object(server.address()).port}`;

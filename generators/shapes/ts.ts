@@ -16,7 +16,10 @@ function tsShape(name: string, description: string, starter: Block): Shape {
     description,
     blocks: [starter, rootPackage, ...TS_TOOL_BLOCKS, ...REPO_BLOCKS, manager, readme, workflow(checkrideCommand)],
     resolve: resolveNames,
-    install: (answers) => [[managerOf(answers), 'install']],
+    install: (answers) => [
+      [managerOf(answers), 'install'],
+      ...(answers.add.includes('prose') ? [['mise', 'install', 'vale'] as const] : []),
+    ],
     check: (answers) => (managerOf(answers) === 'pnpm' ? ['pnpm', 'check'] : [managerOf(answers), 'run', 'check']),
   };
 }

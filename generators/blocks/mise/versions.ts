@@ -1,6 +1,8 @@
 import type { Table } from '../../model.ts';
 
 export const DEADCODE = 'go:golang.org/x/tools/cmd/deadcode';
+export const GOVULNCHECK = 'go:golang.org/x/vuln/cmd/govulncheck';
+export const MUTANTS = 'cargo:cargo-mutants';
 export const MACHETE = 'cargo:cargo-machete';
 
 /** The exact version of each tool that a generated `mise.toml` pins, by its name in mise. */
@@ -13,6 +15,11 @@ export const MISE_VERSIONS = {
   'ast-grep': '0.51.3',
   rumdl: '0.2.75',
   typos: '1.47.0',
+  [GOVULNCHECK]: '1.10.0',
+  [MUTANTS]: '27.1.0',
+  'cargo-deny': '0.19.0',
+  trivy: '0.70.0',
+  vale: '3.13.1',
 } as const;
 
 /** The part of `mise.toml` that pins one tool. */

@@ -1,8 +1,8 @@
 import type { Block } from '../../model.ts';
+import { fixedTool } from '../mise/tool.ts';
+import { misePin, MUTANTS } from '../mise/versions.ts';
 import { isAdopted, managerOf, sourceDirectories } from '../ts/layout.ts';
 import { pinned } from '../ts/versions.ts';
-
-export const CARGO_MUTANTS_VERSION = '27.1.0';
 
 const RUNNER = '@stryker-mutator/vitest-runner';
 
@@ -31,14 +31,11 @@ const stryker: Block = {
   },
 };
 
-const cargoMutants: Block = {
-  slot: 'mutation',
-  langs: ['rust'],
-  provide: () => ({
-    mise: { tools: { 'cargo:cargo-mutants': CARGO_MUTANTS_VERSION } },
-    checks: { mutation: { use: 'cargo-mutants', onRequest: true } },
-    ignore: ['mutants.out*/'],
-  }),
-};
+const cargoMutants = fixedTool(
+  'rust',
+  'mutation',
+  { use: 'cargo-mutants', onRequest: true },
+  { mise: misePin(MUTANTS) },
+);
 
 export const MUTATION_BLOCKS: readonly Block[] = [stryker, cargoMutants];

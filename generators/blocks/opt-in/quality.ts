@@ -1,7 +1,6 @@
 import type { Block } from '../../model.ts';
+import { misePin } from '../mise/versions.ts';
 import { pinned } from '../ts/versions.ts';
-
-export const VALE_VERSION = '3.13.1';
 
 const fallowFor = (slot: 'dupes' | 'health'): Block => ({
   slot,
@@ -9,12 +8,12 @@ const fallowFor = (slot: 'dupes' | 'health'): Block => ({
   provide: () => ({ devDependencies: pinned('fallow'), checks: { [slot]: 'fallow' }, ignore: ['.fallow/'] }),
 });
 
-/** Its rules are in the project, so that no check needs `vale sync`. Vale's makers publish no npm package, so mise pins it. */
+/** Its rules are in the project, so that no check needs `vale sync`. Its npm package only downloads it, so mise pins it. */
 const vale: Block = {
   slot: 'prose',
   provide: ({ lang }) => ({
     files: [{ from: 'templates/opt-in/vale' }],
-    mise: { tools: { vale: VALE_VERSION } },
+    mise: misePin('vale'),
     checks: { prose: 'vale' },
     words: ['ignorecase', 'mise'],
     // The workflows of other languages install all that mise pins.

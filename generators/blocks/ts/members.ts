@@ -8,6 +8,9 @@ export const BUILD_SCRIPT: string = `tsc --build ${BUILD_CONFIG}`;
 
 export const BUILT_EXPORT: Table = { types: './dist/index.d.ts', default: './dist/index.js' };
 
+/** The sources too, since the source condition leads to them. */
+const LIB_FILES = ['dist', 'src', '!dist/.tsbuildinfo', '!**/__tests__'];
+
 export interface Member {
   readonly kind: 'app' | 'lib';
   /** From the project root. */
@@ -61,7 +64,10 @@ export function memberFiles(answers: Answers, { kind, directory, uses }: Member)
     type: 'module',
     ...(kind === 'app'
       ? { scripts: appScripts(answers) }
-      : { exports: { '.': { [sourceCondition(answers) ?? 'source']: './src/index.ts', ...BUILT_EXPORT } } }),
+      : {
+          exports: { '.': { [sourceCondition(answers) ?? 'source']: './src/index.ts', ...BUILT_EXPORT } },
+          files: LIB_FILES,
+        }),
     ...(uses.length > 0 && { dependencies: dependenciesOn(answers, uses) }),
   };
   return [

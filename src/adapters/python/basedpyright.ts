@@ -20,7 +20,7 @@ const Report = z.object({
 });
 
 function parse({ text, exitCode }: ParseInput): ToolReport {
-  const { generalDiagnostics, summary } = parseJson(text, Report);
+  const { generalDiagnostics, summary } = parseJson(text.replace(/^baseline file is outdated.*/, ''), Report);
   const findings = generalDiagnostics.map(({ file, severity, message, rule = 'basedpyright', range }) => ({
     file,
     line: range ? range.start.line + 1 : null,

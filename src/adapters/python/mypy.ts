@@ -6,7 +6,7 @@ import type { Finding } from '../../core/finding.ts';
 import { readText } from '../../repo/files.ts';
 import type { Adapter, ParseInput, Scope, ToolReport } from '../adapter.ts';
 import { nonBlankLines, parseJson } from '../parsing.ts';
-import { configuredIn, OTHER_LANGUAGES, pyproject, pythonTool, readsWithPackages, requiredIn } from './project.ts';
+import { configuredIn, pyproject, pythonTool, readsWithPackages, requiredIn } from './project.ts';
 
 const MYPY = pythonTool('mypy');
 const CONFIGS = ['mypy.ini', '.mypy.ini'];
@@ -67,7 +67,6 @@ export const mypy: Adapter = {
     readsWithPackages(scope, MYPY, {
       kind: 'analyser',
       loadsCode: true,
-      never: [OTHER_LANGUAGES],
       outside: [...CONFIGS, '~/.mypy.ini', '~/.config/mypy/config'],
     }),
 };

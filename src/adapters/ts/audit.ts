@@ -99,6 +99,7 @@ function classicAdvisories(text: string): NamedAdvisory[] | undefined {
 
 function parseYarn(input: ParseInput): ToolReport {
   const { text, exitCode } = input;
+  if (text.startsWith('➤')) return unanswered(nonBlankLines(text)[0] ?? '');
   const advisories = text.startsWith('{"type":')
     ? classicAdvisories(text)
     : parseJsonLines(text, YarnLine).map(({ value, children: { ID, Issue, URL, Severity } }) => ({
