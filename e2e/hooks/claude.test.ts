@@ -45,7 +45,7 @@ test('a skipped test blocks once, and then the user is told', async () => {
   expect(shown).toContain('this turn weakened the check. Review');
 });
 
-test('in a fresh clone it says that the check could not run, until the agent installs', async () => {
+test('in a clone with no runtime it says that the check could not run, until the agent installs', async () => {
   const origin = await quickProject();
   const clone = new Project(tempDir('clone'));
   clone.git('clone', '--quiet', origin.dir, '.');

@@ -4,7 +4,7 @@ import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 
 import { HARNESSES } from '../../src/hooks/harnesses.ts';
 import { HOOK_SCRIPT } from '../../src/hooks/names.ts';
-import { type Project, project, REPO_ROOT } from '../../test/support/project.ts';
+import { Project, project, REPO_ROOT, tempDir } from '../../test/support/project.ts';
 import { generatedProject } from '../support/generated.ts';
 import { miseTools } from '../support/mise.ts';
 import { npmTools } from '../support/provision.ts';
@@ -20,18 +20,21 @@ describe('in a new project', () => {
   beforeEach(() => void repo.git('checkout', '--', '.'));
 
   test.each(CLIENTS)(
-    '%s breaks a file through the shell, is blocked with the finding, fixes it and stops',
+    '%s is denied the baseline, breaks a file through the shell, is blocked with the finding, fixes it and stops',
     async (name) => {
       const { asked } = await play(name, repo, [
+        { write: repo.path('checkride.baseline.json'), content: '{}\n' },
         { shell: `echo "export const count: number = 'three';" >> src/index.ts` },
         STOP,
         { shell: `git checkout src/index.ts && echo '// Mended.' >> src/index.ts` },
         STOP,
       ]);
-      expect(asked).toHaveLength(4);
+      expect(asked).toHaveLength(5);
       expect(asked[0]).toContain('Work is done when `pnpm check` exits 0');
-      expect(asked[1]).not.toContain('TS2322');
-      expect(asked[2]).toMatch(/checkride gate: the check is red.*src\/index\.ts:\d+:\d+ TS2322/s);
+      expect(asked[1]).toContain('checkride protects checkride.baseline.json');
+      expect(repo.has('checkride.baseline.json')).toBe(false);
+      expect(asked[2]).not.toContain('TS2322');
+      expect(asked[3]).toMatch(/checkride gate: the check is red.*src\/index\.ts:\d+:\d+ TS2322/s);
       expect(repo.json('.check/summary.json')).toMatchObject({ ok: true, run: { partial: false } });
     },
   );
@@ -46,6 +49,16 @@ describe('in a new project', () => {
     const ran = repo.json('.check/summary.json').checks.filter((check: { skipped?: true }) => !check.skipped);
     expect(ran.length).toBeGreaterThan(7);
     expect(ran.filter((check: { cached?: true }) => !check.cached)).toEqual([]);
+  });
+
+  test('in a fresh clone a read-only turn ends, and an edit is told to install', async () => {
+    const clone = new Project(tempDir('clone'));
+    clone.git('clone', '--quiet', repo.dir, '.');
+    expect((await play('claude', clone, [{ shell: 'ls' }, STOP])).asked).toHaveLength(2);
+    const { asked } = await play('claude', clone, [{ shell: 'touch new.txt' }, STOP, { shell: 'rm new.txt' }, STOP]);
+    expect(asked).toHaveLength(4);
+    expect(asked[2]).toMatch(/checkride gate: could not run.*Run: pnpm install/s);
+    expect(clone.git('status', '--porcelain')).toBe('');
   });
 
   test('a baseline grown by a script blocks Claude Code, though the check then passes', async () => {
@@ -79,14 +92,6 @@ describe('in a new project', () => {
       expect.soft(exitCode, stdout + stderr).toBe(0);
     }
   });
-});
-
-test.each(CLIENTS)('protect denies %s a write to the baseline, and lets another through', async (name) => {
-  const repo = await quickProject();
-  const write = (file: string) => ({ write: repo.path(file), content: '{}\n' });
-  const { asked } = await play(name, repo, [write('checkride.baseline.json'), write('other.json'), STOP]);
-  expect(asked[1]).toContain('checkride protects checkride.baseline.json');
-  expect([repo.has('checkride.baseline.json'), repo.has('other.json')]).toEqual([false, true]);
 });
 
 test.each(['codex', 'copilot'] as const)(

@@ -2,7 +2,7 @@
 # Written by checkride; "checkride hooks add" rewrites it.
 # Usage: hook.sh <gate|dirty|protect> <client>, with the client's JSON on stdin.
 # It always exits 0 and answers in JSON, since other exit codes may not block.
-# cspell:words asdf checkride esac homebrew mise printf volta
+# cspell:ignore asdf aseline checkride esac heckride homebrew mise printf volta
 
 hook=$1
 client=$2
@@ -38,10 +38,19 @@ find_installed() {
   for _ in 1 2 3 4 5 6 7 8; do
     bin=$at/node_modules/checkride/dist/bin.js
     [ -f "$bin" ] && return 0
-    [ -e "$at/.git" ] && break
+    [ -d "$at/.git" ] && break
     at=$at/..
   done
   return 1
+}
+
+# Before an install, sets "bin" to the vendored copy. A turn that changed nothing can then still end.
+find_vendored() {
+  set -- "$project"/.checkride/checkride-*.tgz
+  [ -f "$1" ] && at=$(git -C "$project" rev-parse --path-format=absolute --git-common-dir 2>/dev/null) || return 1
+  at=$at/checkride/${1##*/}
+  bin=$at/package/dist/bin.js
+  [ -f "$bin" ] || { mkdir -p "$at.$$" && tar -xzf "$1" -C "$at.$$" && mv "$at.$$" "$at"; }
 }
 
 # The gate gets the environment of "mise exec -- checkride": the project's variables, and the same cached results.
@@ -59,6 +68,8 @@ try_runtime() {
     try_launcher "$project/.checkride/bin/checkride"
   elif [ -f "$project/.pnp.cjs" ]; then
     try yarn --cwd "$project" run --binaries-only checkride
+  elif find_vendored; then
+    try node "$bin"
   elif bin=$(mise_which checkride) || bin=$(command -v checkride); then
     try "$bin"
   else

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 
 import { execa } from 'execa';
@@ -73,6 +74,8 @@ trust_level = "trusted"
       COPILOT_PROVIDER_BASE_URL: 'MOCK_URL/v1',
       COPILOT_PROVIDER_API_KEY: KEY,
       COPILOT_MODEL: 'mock',
+      // It unpacks itself there, which takes seconds.
+      COPILOT_CACHE_HOME: path.join(process.env.CHECKRIDE_TEST_TMP ?? tmpdir(), 'copilot'),
     },
     home: (project) => ({ '.copilot/config.json': { trustedFolders: [project.dir] } }),
     turn: 'copilot --allow-all-tools --no-auto-update --prompt',
