@@ -2,13 +2,15 @@ import { fingerprintsOf } from '../baseline/sightings.ts';
 import type { Finding } from '../core/finding.ts';
 import { CONFIG_FILE } from '../core/names.ts';
 import type { Outcome } from '../core/plan.ts';
+import { compareText } from '../core/text.ts';
 import { repositoryPaths } from '../report/github.ts';
 import { sarifLog, type SarifResult } from '../report/sarif.ts';
 
 /** One check's findings for SARIF. It reads the sources, so it runs where the check did. */
 export function sarifResultsOf({ check, findings, baselined = [] }: Outcome, root: string): SarifResult[] {
   const all = [...findings, ...baselined].toSorted(
-    (a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0),
+    (a, b) =>
+      compareText(a.file ?? '', b.file ?? '') || (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0),
   );
   const fingerprints = fingerprintsOf(root, all);
   const old = new Set<Finding>(baselined);

@@ -7,7 +7,7 @@ import { git, type GitContext, nulSeparated } from '../repo/git.ts';
 import { type Delta, deltaBetween } from './delta.ts';
 import { Pairing } from './pairing.ts';
 import { familiesOf } from './settings/families.ts';
-import { type Snapshot, treeSnapshot, withEdits, workTreeSnapshot } from './snapshot.ts';
+import { type Snapshot, treeSnapshot, workTreeSnapshot } from './snapshot.ts';
 import { sourceWeakenings } from './source/compare.ts';
 import type { Weakening } from './weakening.ts';
 
@@ -15,8 +15,6 @@ import type { Weakening } from './weakening.ts';
 export interface Start {
   /** A commit or a tree. */
   readonly tree: string;
-  /** Files that differed from `tree` at that moment, by their path from the root; `undefined` for one that was absent. */
-  readonly edits?: ReadonlyMap<string, string | undefined>;
   /** The commit that was `HEAD`, and `Date.now()`. With both, what was merged in since then is left out. */
   readonly head?: string | undefined;
   readonly time?: number;
@@ -89,14 +87,17 @@ async function withoutMerged(context: GitContext, found: Weakening[], { head, ti
 
 /** Every way in which the work tree is easier to pass than the project was at `start`. `cwd` is the project root. */
 export async function findWeakenings(context: GitContext, start: Start): Promise<Weakening[]> {
-  const { tree, edits = new Map() } = start;
-  const [committed, after, changes] = await Promise.all([
+  const { tree } = start;
+  const [before, after, changes] = await Promise.all([
     treeSnapshot(context, tree),
     workTreeSnapshot(context),
     changesSince(context, tree),
   ]);
-  const candidates = new Set([...changes.map(({ file }) => file), ...edits.keys()]);
-  const delta = await deltaBetween(withEdits(committed, edits), after, [...candidates]);
+  const delta = await deltaBetween(
+    before,
+    after,
+    changes.map(({ file }) => file),
+  );
   const found = await withoutMerged(context, await weakeningsIn(context, delta), start);
   const rank = ({ kind }: Weakening): number => Number(kind !== 'baseline');
   return found.toSorted((a, b) => rank(a) - rank(b) || compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0));

@@ -59,17 +59,6 @@ export async function treeSnapshot(context: GitContext, tree: string): Promise<S
   return snapshotOf(new Set(ids.keys()), (files) => readBlobs(context, idsOf(files)));
 }
 
-/** A snapshot with some files changed; `undefined` deletes one. */
-export function withEdits(snapshot: Snapshot, edits: ReadonlyMap<string, string | undefined>): Snapshot {
-  const files = [...snapshot.files, ...edits.keys()].filter(
-    (file) => !edits.has(file) || edits.get(file) !== undefined,
-  );
-  return snapshotOf(new Set(files), async (wanted) => {
-    await snapshot.load(wanted.filter((file) => !edits.has(file)));
-    return wanted.map((file) => edits.get(file) ?? snapshot.text(file) ?? '');
-  });
-}
-
 function readEntry(file: string): string {
   const entry = fs.lstatSync(file, { throwIfNoEntry: false });
   if (entry?.isSymbolicLink()) return fs.readlinkSync(file);

@@ -52,6 +52,9 @@ function rankOf(outcome: Outcome): number {
 const namesIn = ({ message }: Finding): string[] =>
   [...message.matchAll(/['"`]([\w./@-]{2,})['"`]/g)].flatMap(([, name]) => name ?? []);
 
+/** A module is named with and without its directory and its extension. */
+const stemOf = (name: string): string => path.posix.parse(name).name;
+
 /** The finding whose file the most other checks mention; of those, the one whose message recurs most. */
 function leadingFinding({ findings }: Outcome, others: readonly Outcome[]): Finding | undefined {
   const repeats = Map.groupBy(findings, ({ message }) => message);
@@ -73,12 +76,13 @@ function leadingFinding({ findings }: Outcome, others: readonly Outcome[]): Find
 function echoes(cause: Outcome, effect: Outcome): boolean {
   const places = new Set(cause.findings.map(({ file, line }) => `${file}:${line}`));
   const files = new Set(cause.findings.map(({ file }) => file));
-  const names = new Set(cause.findings.flatMap(namesIn));
+  const names = new Set(cause.findings.flatMap(namesIn).map(stemOf));
   const isEcho = (finding: Finding): boolean =>
     places.has(`${finding.file}:${finding.line}`) ||
     // A tool that stopped early could not read the file.
     (effect.reason !== undefined && files.has(finding.file)) ||
-    (effect.check.slot === 'dead' && finding.message.split(/[\s:]+/).some((word) => names.has(word)));
+    (effect.check.slot === 'dead' &&
+      [finding.file ?? '', ...finding.message.split(/[\s:]+/)].some((word) => names.has(stemOf(word))));
   if (effect.findings.length > 0) return effect.findings.every(isEcho);
   return [...files].some((file) => file && `${effect.reason}${effect.excerpt}`.includes(path.posix.basename(file)));
 }

@@ -1,9 +1,10 @@
+import fs from 'node:fs';
 import path from 'node:path';
 
 import { UserError } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
 import { CONFIG_FILE, OUT_DIR, STATE_DIR } from '../core/names.ts';
-import { isFile, isInside, realPath } from '../repo/files.ts';
+import { ancestorsOf, isDirectory, isFile, isInside, realPath } from '../repo/files.ts';
 import { checkoutOf, findRoot } from '../repo/root.ts';
 
 /** How a reviewer checks a repository that is not theirs. Paths are from `cwd`. */
@@ -36,6 +37,21 @@ export interface Site {
   readonly isReviewer: boolean;
 }
 
+/** A checkout could plant a link where the results go, and so have them overwrite files elsewhere. */
+function assertNoLinks(outDir: string, checkout: string): void {
+  if (!isInside(checkout, outDir)) return;
+  const entries = (): fs.Dirent[] =>
+    isDirectory(outDir) ? fs.readdirSync(outDir, { recursive: true, withFileTypes: true }) : [];
+  const places = ancestorsOf(outDir).filter((directory) => isInside(checkout, directory));
+  const isLink = (file: string): boolean => fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+  const link =
+    places.find(isLink) ??
+    entries()
+      .map(({ parentPath, name }) => path.join(parentPath, name))
+      .find(isLink);
+  if (link !== undefined) throw new UserError(`${link} is a link. Pass --out with a directory outside the checkout.`);
+}
+
 export function locateSite({ cwd, env }: Pick<Io, 'cwd' | 'env'>, options: ReviewerOptions = {}): Site {
   const pathFor = (name: 'out' | 'config' | 'defaults' | 'pins'): string | undefined => {
     const value = options[name] ?? env[`CHECKRIDE_${name.toUpperCase()}`];
@@ -54,6 +70,7 @@ export function locateSite({ cwd, env }: Pick<Io, 'cwd' | 'env'>, options: Revie
   const defaultsFile = pathFor('defaults');
   const pinsFile = pathFor('pins');
   const { discover = false, staticOnly = false } = options;
+  if (staticOnly) assertNoLinks(path.resolve(cwd, options.out ?? (env['CHECKRIDE_OUT'] || outDir)), checkoutOf(root));
   const isReviewer =
     Boolean(defaultsFile ?? pinsFile) ||
     discover ||

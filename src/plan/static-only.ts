@@ -127,6 +127,8 @@ class Inspection {
     const name = path.relative(this.#top, file);
     if (!DATA_FILE.test(file) || !DATA_FILE.test(realPath(file))) return `${name} is code`;
     try {
+      // A broken package.json among the fixtures is no reason to skip a tool that it cannot name.
+      if (keys[0] !== undefined && !new RegExp(String.raw`${keys[0]}|\\`).test(readText(file) ?? '')) return undefined;
       const section = keys.reduce((parent, key) => (isRecord(parent) ? parent[key] : undefined), parseData(file));
       return entriesIn(section)
         .map(([key, value]) => this.#objectionTo(key, value, file))
@@ -173,11 +175,12 @@ function configObjection(tool: StaticTool, top: string, files: () => readonly st
 }
 
 function argumentObjection(
-  { args }: PlannedCheck,
+  check: PlannedCheck,
   { flags }: StaticTool,
   isReviewers: boolean,
   top: string,
 ): string | undefined {
+  const args = [...check.args, ...(check.changedArgs ?? [])];
   const isAllowed = (arg: string): boolean => {
     const value = arg.replace(/^-[^=]*=/, '');
     // A reviewer may name a config of their own.
@@ -199,21 +202,12 @@ function toolObjection({ tools }: PlannedCheck, top: string): string | undefined
   return supplied && `${supplied.bin} comes from the checkout`;
 }
 
-function assertOwnOutDir({ outDir }: Site, top: string, files: () => readonly string[]): void {
-  if (!isInside(top, outDir)) return;
-  const link = files().find(
-    (file) => (isInside(outDir, file) || isInside(file, outDir)) && fs.lstatSync(file).isSymbolicLink(),
-  );
-  if (link !== undefined) throw new UserError(`${link} is a link, so results would land elsewhere. Pass --out <dir>.`);
-}
-
 /** The plan of a static-only run: each check that might start something from the checkout is skipped, and says why. */
 export function keepStatic(checks: readonly PlannedCheck[], site: Site): PlannedCheck[] {
   const top = checkoutOf(site.root);
   let listed: string[] | undefined;
   const files = (): string[] => (listed ??= everythingUnder(top));
   const inspected = new Map<StaticTool, string | undefined>();
-  assertOwnOutDir(site, top, files);
 
   const objectionTo = (check: PlannedCheck): string | undefined => {
     if (check.adapter === null) return `${check.name} is a custom command`;

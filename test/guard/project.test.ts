@@ -204,12 +204,11 @@ describe("since a turn's start", () => {
     (await findWeakenings({ cwd: repo.dir, env: cleanEnv() }, start)).map(({ file }) => file);
 
   test('what was already in the dirty tree is left out', async () => {
-    const repo = project({ 'a.ts': '', 'b.ts': SUPPRESSED }).commit().write({ 'a.ts': SUPPRESSED });
-    const edits = new Map([
-      ['a.ts', SUPPRESSED],
-      ['b.ts', undefined],
-    ]);
-    expect(await since(repo, { tree: 'HEAD', edits })).toEqual(['b.ts']);
+    const repo = project({ 'a.ts': '' }).commit().write({ 'a.ts': SUPPRESSED, 'untracked.ts': SUPPRESSED });
+    repo.git('add', '--all');
+    const tree = repo.git('write-tree').trim();
+    repo.git('reset', '--quiet');
+    expect(await since(repo.write({ 'b.ts': SUPPRESSED }), { tree })).toEqual(['b.ts']);
   });
 
   test('what was pulled in is left out, and what the turn committed and pushed is not', async () => {
