@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 
 import { defineConfig } from 'tsup';
 
+import { startupPlugin } from './scripts/startup-plugin.ts';
+
 const entry = {
   bin: 'src/bin.ts',
   index: 'src/index.ts',
@@ -20,6 +22,9 @@ export default defineConfig({
   silent: true,
   metafile: true,
   removeNodeProtocol: false,
+  minifyWhitespace: true,
+  minifySyntax: true,
+  esbuildPlugins: [startupPlugin()],
   noExternal: [/./],
   esbuildOptions(options) {
     options.mainFields = ['module', 'main'];

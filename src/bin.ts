@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { isNodeSupported } from './cli/supported.ts';
+import { launch } from './cli/launch.ts';
 
-if (isNodeSupported('checkride')) void import('./cli/checkride.ts').then((cli) => cli.startCheckride());
+launch('checkride', () => import('./cli/checkride.ts').then((cli) => cli.startCheckride()));

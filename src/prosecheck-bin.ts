@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { isNodeSupported } from './cli/supported.ts';
+import { launch } from './cli/launch.ts';
 
-if (isNodeSupported('prosecheck')) void import('./cli/prosecheck.ts').then((cli) => cli.startProsecheck());
+launch('prosecheck', () => import('./cli/prosecheck.ts').then((cli) => cli.startProsecheck()));

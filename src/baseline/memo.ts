@@ -1,6 +1,6 @@
-import { hash } from 'node:crypto';
 import path from 'node:path';
 
+import { digestOf } from '../core/digest.ts';
 import { VERSION } from '../core/build.ts';
 import type { Finding } from '../core/finding.ts';
 import { BASELINE_FILE } from '../core/names.ts';
@@ -84,7 +84,7 @@ export class Memo {
     const lines = findings.map(
       (one) => `${one.line}:${one.column}:${one.rule}\0${one.message}\0${one.stableMessage}\0`,
     );
-    return hash('sha1', `${file}\0${stamp}\0${lines.join('')}`, 'base64url');
+    return digestOf(`${file}\0${stamp}\0${lines.join('')}`);
   }
 
   isSettled(check: string, signature: string | undefined): boolean {

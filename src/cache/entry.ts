@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 
 import { errorCode } from '../core/errors.ts';
-import { digestOf } from './store.ts';
+import { digestOf } from '../core/digest.ts';
 
 /** What a path is to the cache. One letter each, so that a tree's kinds are one string. */
 export const Kind = {

@@ -1,5 +1,6 @@
 import type { Facts } from './facts.ts';
-import { digestOf, type Store } from './store.ts';
+import { digestOf } from '../core/digest.ts';
+import type { Store } from './store.ts';
 
 export const HISTORY = 'history';
 

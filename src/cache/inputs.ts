@@ -3,7 +3,7 @@ import picomatch from 'picomatch';
 import type { Reads } from '../core/plan.ts';
 import { matcher, pathMatcher } from '../repo/globs.ts';
 import { Kind } from './entry.ts';
-import { digestOf } from './store.ts';
+import { digestOf } from '../core/digest.ts';
 import type { Difference, Tree } from './tree.ts';
 
 export interface FilesDigest {

@@ -4,7 +4,7 @@ import type { Site } from '../plan/site.ts';
 import { lastingVariables, usersPath } from '../toolchain/environment.ts';
 import { filesOfTool, installStampOf } from './facts.ts';
 import type { Snapshot } from './snapshot.ts';
-import { digestOf } from './store.ts';
+import { digestOf } from '../core/digest.ts';
 
 /** Planning reads any file that git does not ignore, and configs that it does, such as `mise.local.toml`. */
 const PLAN_READS: Reads = {

@@ -9,7 +9,7 @@ import { concealed, HISTORY, History } from './history.ts';
 import type { Miss } from './miss.ts';
 import { isStorable, readResult, type StoredResult, writeResult } from './records.ts';
 import { CURRENT_TREE, type Snapshot } from './snapshot.ts';
-import { digestOf } from './store.ts';
+import { digestOf } from '../core/digest.ts';
 
 const MISSES_BEFORE_HINT = 3;
 

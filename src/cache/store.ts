@@ -1,8 +1,8 @@
-import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 
 import { buildId } from '../core/build.ts';
+import { DIGEST_LENGTH, digestOf } from '../core/digest.ts';
 import { errorCode } from '../core/errors.ts';
 import type { Site } from '../plan/site.ts';
 import { statOf, writeAtomic } from '../repo/files.ts';
@@ -10,13 +10,8 @@ import { ensureOutDir } from '../report/artifacts.ts';
 
 const ANCHOR = 'anchor';
 const PREFIX = 'cache-';
-const SEAL_LENGTH = 32;
 const MAX_RECORDS = 400;
 const MAX_BYTES = 256 * 1024 * 1024;
-
-export function digestOf(data: string | Uint8Array): string {
-  return hash('sha256', data).slice(0, SEAL_LENGTH);
-}
 
 /** A cache that cannot be read or written is no cache, and no error. */
 function quietly<T>(action: () => T): T | undefined {
@@ -57,9 +52,10 @@ export class Store {
   // oxlint-disable-next-line typescript/no-unnecessary-type-parameters
   read<Header>(name: string): { header: Header; sections: Buffer[] } | undefined {
     const bytes = quietly(() => fs.readFileSync(this.#pathOf(name)));
-    if (!bytes || bytes.toString('latin1', 0, SEAL_LENGTH) !== digestOf(bytes.subarray(SEAL_LENGTH))) return undefined;
-    let end = bytes.indexOf('\n', SEAL_LENGTH) + 1;
-    const [owner, header, lengths]: [string, Header, number[]] = JSON.parse(bytes.toString('utf8', SEAL_LENGTH, end));
+    if (!bytes || bytes.toString('latin1', 0, DIGEST_LENGTH) !== digestOf(bytes.subarray(DIGEST_LENGTH)))
+      return undefined;
+    let end = bytes.indexOf('\n', DIGEST_LENGTH) + 1;
+    const [owner, header, lengths]: [string, Header, number[]] = JSON.parse(bytes.toString('utf8', DIGEST_LENGTH, end));
     return owner === this.#pathOf(name)
       ? { header, sections: lengths.map((length) => bytes.subarray(end, (end += length))) }
       : undefined;
@@ -68,8 +64,8 @@ export class Store {
   write(name: string, header: unknown, sections: readonly Uint8Array[] = []): void {
     if (this.#readOnly) return;
     const firstLine = JSON.stringify([this.#pathOf(name), header, sections.map(({ length }) => length)]);
-    const record = Buffer.concat([Buffer.alloc(SEAL_LENGTH), Buffer.from(`${firstLine}\n`), ...sections]);
-    record.write(digestOf(record.subarray(SEAL_LENGTH)), 'latin1');
+    const record = Buffer.concat([Buffer.alloc(DIGEST_LENGTH), Buffer.from(`${firstLine}\n`), ...sections]);
+    record.write(digestOf(record.subarray(DIGEST_LENGTH)), 'latin1');
     quietly(() => writeAtomic(this.#pathOf(name), record));
   }
 

@@ -3,7 +3,8 @@ import type { Stats } from 'node:fs';
 import type { Io } from '../core/io.ts';
 import { identify, Kind, statAt } from './entry.ts';
 import type { Place } from './scan.ts';
-import { digestOf, type Store } from './store.ts';
+import { digestOf } from '../core/digest.ts';
+import type { Store } from './store.ts';
 
 /** Where each part of a path's stat sits among its numbers. `recent` marks a stat that was too new to trust. */
 const FIELD = { inode: 0, size: 1, modified: 2, changed: 3, recent: 4 };

@@ -1,5 +1,5 @@
 import { Snapshot } from '../cache/snapshot.ts';
-import { digestOf } from '../cache/store.ts';
+import { digestOf } from '../core/digest.ts';
 import { locateSite } from '../plan/site.ts';
 import type { GitContext } from '../repo/git.ts';
 

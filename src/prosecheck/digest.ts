@@ -1,6 +1,5 @@
-import { createHash } from 'node:crypto';
-
+import { digestOf as digestOfText } from '../core/digest.ts';
 /** Stands for any plain data. */
 export function digestOf(...parts: readonly unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
+  return digestOfText(JSON.stringify(parts));
 }

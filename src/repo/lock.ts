@@ -1,8 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { lock } from 'proper-lockfile';
-
 import { errorCode, throwIfInterrupted } from '../core/errors.ts';
 
 /** A holder that was killed stops refreshing its lock, which is free again after this long. */
@@ -18,10 +16,11 @@ export interface LockOptions {
 /** Runs `work` while no other process does under the same `file`, waiting for as long as that takes. */
 export async function withLock<T>(file: string, work: () => Promise<T> | T, options: LockOptions = {}): Promise<T> {
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  const acquire = async (hasWaited: boolean): Promise<() => Promise<void>> => {
+  const { lockSync } = (await import('proper-lockfile')).default;
+  const acquire = async (hasWaited: boolean): Promise<() => void> => {
     throwIfInterrupted(options.signal);
     try {
-      return await lock(file, { realpath: false, stale: STALE_MS, update: 1000, onCompromised: () => {} });
+      return lockSync(file, { realpath: false, stale: STALE_MS, update: 1000, onCompromised: () => {} });
     } catch (error) {
       if (errorCode(error) !== 'ELOCKED') throw error;
       if (!hasWaited) options.onWait?.();
@@ -33,7 +32,10 @@ export async function withLock<T>(file: string, work: () => Promise<T> | T, opti
   try {
     return await work();
   } finally {
-    // The lock may be gone already, if someone deleted the directory.
-    await release().catch(() => {});
+    try {
+      release();
+    } catch {
+      // The lock is gone already, as when someone deleted the directory.
+    }
   }
 }

@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-
+import { digestOf } from '../core/digest.ts';
 import { VERSION } from '../core/build.ts';
 import { plainText } from './style.ts';
 
@@ -51,7 +50,7 @@ function fingerprinter(): (result: SarifResult) => string {
   const seen = new Map<string, number>();
   return ({ ruleId, file, identity, message }) => {
     const key = JSON.stringify([ruleId, file, identity ?? message]);
-    const hash = createHash('sha256').update(key).digest('hex').slice(0, 32);
+    const hash = digestOf(key);
     const occurrence = (seen.get(hash) ?? 0) + 1;
     seen.set(hash, occurrence);
     return `${hash}:${occurrence}`;

@@ -4,6 +4,7 @@ import path from 'node:path';
 
 import { type Adapter, type ExecOptions, given, type Invocation, type RunContext } from '../adapters/adapter.ts';
 import { stampOf } from '../cache/entry.ts';
+import { elapsedMs } from '../core/clock.ts';
 import type { PlannedCheck } from '../core/plan.ts';
 import { scopeOf } from '../plan/scope.ts';
 import { type ProcessOptions, type ProcessResult, runProcess } from '../repo/process.ts';
@@ -37,7 +38,7 @@ export function createLauncher(
 ): Launcher {
   const { site, io } = session;
   const invocation = invocationOf(check, session);
-  const deadline = performance.now() + check.timeout * 1000;
+  const deadline = elapsedMs() + check.timeout * 1000;
   const kept = (name: string): string | undefined =>
     session.useCache ? session.cache?.snapshot.store.subdirectory(name) : undefined;
   const alsoRead: Record<string, string> = {};
@@ -69,7 +70,7 @@ export function createLauncher(
       cwd,
       env: { ...invocation.env, ...cacheEnv, PWD: cwd, ...given(adapter?.env ?? {}, invocation), ...options.env },
       signal: io.signal,
-      timeoutMs: check.timeout === 0 ? 0 : Math.max(1, deadline - performance.now()),
+      timeoutMs: check.timeout === 0 ? 0 : Math.max(1, deadline - elapsedMs()),
       ...output,
     });
     if (result.failure?.kind === 'timeout') throw new ToolFailure(`timed out after ${check.timeout}s`);

@@ -5,6 +5,7 @@ import { judge, type Judgement } from '../adapters/judge.ts';
 import { findAdapter } from '../adapters/packs.ts';
 import type { Miss } from '../cache/miss.ts';
 import { errorCode, explainError, Interrupted } from '../core/errors.ts';
+import { elapsedMs } from '../core/clock.ts';
 import type { Outcome, PlannedCheck } from '../core/plan.ts';
 import { artifactStem, MAX_ARTIFACT_BYTES } from '../report/artifacts.ts';
 import { Capture } from './capture.ts';
@@ -72,7 +73,7 @@ async function runWith(
   launcher: Launcher,
   since: Miss['since'],
 ): Promise<Outcome> {
-  const started = performance.now();
+  const started = elapsedMs();
   let narrowed: Narrowed;
   const narrowAndRun = async (): Promise<(Judgement & { exitCode: number }) | undefined> => {
     const whole = launcher.contextWith(check.args);
@@ -90,7 +91,7 @@ async function runWith(
   const artifacts = capture.publish(session.site.outDir, artifactStem(check), output);
   const ran = {
     check,
-    durationMs: Math.round(performance.now() - started),
+    durationMs: Math.round(elapsedMs() - started),
     outputFile: artifacts[0] ?? null,
     artifacts,
     argv: launcher.argv(),

@@ -4,6 +4,7 @@ import type { Ledger } from '../baseline/ledger.ts';
 import { UserError } from '../core/errors.ts';
 import { type Io, isCi } from '../core/io.ts';
 import { BASELINE_FILE } from '../core/names.ts';
+import { elapsedMs } from '../core/clock.ts';
 import type { Outcome, Plan } from '../core/plan.ts';
 import type { Summary } from '../core/summary.ts';
 import { ioAt, locateSite, type Site } from '../plan/site.ts';
@@ -40,7 +41,7 @@ async function openLedger({ root, stateDir }: Site, { env, signal }: Io): Promis
 }
 
 async function runAt(site: Site, io: Io, request: RunRequest): Promise<CompletedRun> {
-  const started = performance.now();
+  const started = elapsedMs();
   // If this run dies, the last one's verdict must not stand in for its own.
   clearArtifacts(site.outDir, checksOfLastRun(site.outDir));
   const { session, settings } = await openSession(site, io, request);
@@ -73,7 +74,7 @@ async function runAt(site: Site, io: Io, request: RunRequest): Promise<Completed
     plan,
     run,
     git: await git,
-    durationMs: performance.now() - started,
+    durationMs: elapsedMs() - started,
   });
   const digest = publishRun({ summary, outcomes, outDir: site.outDir, notes }, settings, io);
   return { exitCode: exitCodeOf(summary, settings.strict), summary, outcomes, plan, site, digest };

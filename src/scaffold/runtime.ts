@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 
+import { digestOf } from '../core/digest.ts';
 import { createTar } from 'nanotar';
 
 import { packageRoot, VERSION } from '../core/build.ts';
@@ -61,7 +61,7 @@ function runtimeTar(): Uint8Array {
 /** Puts the running package in the draft. New bytes always get a new name, or a package manager keeps the old build. */
 export function addRuntime(draft: Draft, directory: string = RUNTIME_DIR): Build {
   const tar = runtimeTar();
-  const hash = createHash('sha256').update(tar).digest('hex').slice(0, 12);
+  const hash = digestOf(tar).slice(0, 12);
   const tarball = `${directory}/checkride-${VERSION}-${hash}.tgz`;
   const packed = gzipSync(tar);
   packed[GZIP_SYSTEM_BYTE] = UNKNOWN_SYSTEM;

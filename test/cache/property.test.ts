@@ -96,9 +96,9 @@ test('after any changes, a cached run equals a fresh one in verdict and findings
   const verdicts = (stdout: string) =>
     JSON.parse(stdout).checks.map(({ name, ok }: Record<string, unknown>) => [name, ok]);
   let hits = 0;
-  for (const [index, [change, file, other, pick]] of [
-    ...fc.sample(step, { seed: 5, numRuns: STEPS || 24 }),
-  ].entries()) {
+  for (const [index, [change, file, other, pick]] of (
+    await fc.sample(step, { seed: 5, numRuns: STEPS || 24 })
+  ).entries()) {
     CHANGES[change](place, file, other, pick);
     const cached = await place.cli([...SELECTION, '--json']);
     const fresh = await place.cli([...SELECTION, '--json', '--no-cache', '--out', out]);

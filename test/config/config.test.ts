@@ -79,9 +79,9 @@ test('extends layers packages and files left to right: objects merge, and lists 
   ]);
 });
 
-test('a JSON edit sets its value, and removing it restores every byte', () => {
+test('a JSON edit sets its value, and removing it restores every byte', async () => {
   const document = fc.dictionary(fc.stringMatching(/^[a-z]{1,4}$/), fc.jsonValue({ maxDepth: 2 }), { maxKeys: 4 });
-  fc.assert(
+  await fc.assert(
     fc.property(
       document,
       fc.constantFrom('', '  ', '    ', '\t'),

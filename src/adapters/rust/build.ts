@@ -1,6 +1,6 @@
-import { hash } from 'node:crypto';
 import path from 'node:path';
 
+import { digestOf } from '../../core/digest.ts';
 import { OUT_DIR, STATE_DIR } from '../../core/names.ts';
 import { statOf, writeAtomic } from '../../repo/files.ts';
 import { runGit } from '../../repo/git.ts';
@@ -31,7 +31,7 @@ export async function inBuildDirectory(
   if (context.readOnly) return build({ env: { CARGO_TARGET_DIR: context.scratchDir } });
 
   // All the checks of one root share this, as they share `target/`.
-  const shared = path.join(root, OUT_DIR, STATE_DIR, 'cargo', hash('sha256', cwd).slice(0, 12));
+  const shared = path.join(root, OUT_DIR, STATE_DIR, 'cargo', digestOf(cwd).slice(0, 12));
   const options = (await wouldLitter(context)) ? { env: { CARGO_TARGET_DIR: path.join(shared, 'target') } } : {};
   const stamp = path.join(shared, 'last-build');
   const lastBuild = statOf(stamp)?.mtimeMs;

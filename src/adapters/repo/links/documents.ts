@@ -1,7 +1,6 @@
-import { hash } from 'node:crypto';
 import path from 'node:path';
 
-import { VERSION } from '../../../core/build.ts';
+import { digestOf } from '../../../core/digest.ts';
 import { readText, writeAtomic } from '../../../repo/files.ts';
 import type { Document } from './document.ts';
 
@@ -13,7 +12,7 @@ export class Documents {
   readonly #byFile = new Map<string, Document>();
 
   constructor(stateDir: string) {
-    this.#store = path.join(stateDir, `documents-${VERSION}`);
+    this.#store = path.join(stateDir, 'documents');
     try {
       this.#earlier = JSON.parse(readText(this.#store) ?? '{}');
     } catch {
@@ -25,7 +24,7 @@ export class Documents {
     const known = this.#byFile.get(file);
     if (known) return known;
     const text = readText(file) ?? '';
-    const id = hash('sha1', text, 'base64url');
+    const id = digestOf(text);
     const document = this.#earlier[id] ?? (await import('./document.ts')).readDocument(text);
     this.#byContent.set(id, document);
     this.#byFile.set(file, document);
