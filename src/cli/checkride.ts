@@ -58,6 +58,12 @@ export const CHECKRIDE: Program = {
 
     // growing
     generate: { summary: 'Add a module, a package or a rule', load: () => import('../commands/generate.ts') },
+
+    // the shell
+    completions: {
+      summary: 'Print a completion script for bash, zsh or fish',
+      load: async () => ({ command: (await import('./completions/command.ts')).completionsCommand(CHECKRIDE) }),
+    },
   },
 };
 

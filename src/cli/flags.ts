@@ -17,6 +17,11 @@ export function flagsOf(command: Command): NamedFlag[] {
   });
 }
 
+/** As the help shows it. */
+export function spellingOf({ name, onByDefault }: NamedFlag): string {
+  return `--${onByDefault ? 'no-' : ''}${name}`;
+}
+
 const SWITCH_VALUE = /^(0|1|true|false)$/;
 
 export const isOnOff = ({ type }: Flag): boolean => type === 'boolean' || type === 'switch';
@@ -69,7 +74,7 @@ function applyToken(
   const exact = flags.find((flag) => flag.name === name);
   const flag = exact ?? flags.find((other) => isOnOff(other) && `no-${other.name}` === name);
   if (!flag) {
-    const known = flags.map((other) => `--${other.onByDefault ? 'no-' : ''}${other.name}`);
+    const known = flags.map(spellingOf);
     throw new UserError(`Unknown flag ${rawName}.${suggestion(rawName, known)} See "${usage} --help".`);
   }
   if (flag.type === 'switch' && flag === exact && value !== undefined) {

@@ -1,5 +1,5 @@
 import type { Command, Program } from '../commands/command.ts';
-import { flagsOf, type NamedFlag } from './flags.ts';
+import { flagsOf, type NamedFlag, spellingOf } from './flags.ts';
 
 type Row = readonly [term: string, meaning: string];
 
@@ -13,7 +13,7 @@ function section(title: string, rows: readonly Row[]): string {
 function flagRow(flag: NamedFlag): Row {
   const value = flag.type === 'boolean' ? '' : flag.type === 'switch' ? ' [0|1]' : ` <${flag.value ?? 'value'}>`;
   const choices = flag.choices ? ` (${flag.choices.join(', ')})` : '';
-  return [`--${flag.onByDefault ? 'no-' : ''}${flag.name}${value}`, flag.help + choices];
+  return [spellingOf(flag) + value, flag.help + choices];
 }
 
 /** The listed commands whose names start with `prefix`. */

@@ -23,6 +23,10 @@ export const PROSECHECK: Program = {
       summary: 'Show the reminders and their counters',
       load: () => import('../commands/prosecheck/status.ts'),
     },
+    completions: {
+      summary: 'Print a completion script for bash, zsh or fish',
+      load: async () => ({ command: (await import('./completions/command.ts')).completionsCommand(PROSECHECK) }),
+    },
     hook: { load: () => import('../commands/prosecheck/hook.ts') },
   },
 };

@@ -1,0 +1,42 @@
+import { shellWord } from '../../core/text.ts';
+import type { Place, Values } from './model.ts';
+
+function offer(values: Values): string {
+  return `kind=${values.kind}${'words' in values ? ` words=${shellWord(values.words.join(' '))}` : ''}`;
+}
+
+function branchFor({ words, subcommands, options, operands }: Place): string {
+  const typed = shellWord(` ${words.map((word) => `${word} `).join('')}`);
+  const next = subcommands.map(({ word }) => word).join(' ');
+  return `    ${typed}*)
+      flags=${shellWord(options.map(({ flag }) => flag).join(' '))}${next && `\n      ((COMP_CWORD == ${words.length + 1})) && commands=${shellWord(next)}`}
+      case $previous in
+${options.map(({ flag, values }) => (values ? `        ${flag}) ${offer(values)} flags= ;;\n` : '')).join('')}        *) ${offer(operands)} ;;
+      esac
+      ;;
+`;
+}
+
+/** It keeps to bash 3.2, which macOS ships, and needs no bash-completion package. */
+export function bashScript(name: string, places: readonly Place[]): string {
+  return `# shellcheck shell=bash disable=SC2207,SC1007
+_${name}() {
+  local current=\${COMP_WORDS[COMP_CWORD]} previous=\${COMP_WORDS[COMP_CWORD - 1]} kind words flags commands before
+  # Bash splits --flag=value into three words.
+  if [[ $current == = ]]; then current=; elif [[ $previous == = ]]; then previous=\${COMP_WORDS[COMP_CWORD - 2]}; fi
+  case " \${COMP_WORDS[*]:1:COMP_CWORD-1} " in
+${places.map(branchFor).join('')}  esac
+  if [[ $current == -* ]]; then kind=words words=$flags commands=; fi
+  if [[ $kind == list && $current == *,* ]]; then before=\${current%,*}, current=\${current##*,}; fi
+  case $kind in
+    files | directories)
+      local IFS=$'\\n'
+      compopt -o filenames 2>/dev/null
+      COMPREPLY=($(compgen "-\${kind:0:1}" -- "$current"))
+      ;;
+    *) COMPREPLY=($(compgen -P "$before" -W "$commands $words" -- "$current")) ;;
+  esac
+}
+complete -F _${name} ${name}
+`;
+}

@@ -1,0 +1,43 @@
+import type { Place, Values } from './model.ts';
+
+const quoted = (text: string): string => `'${text.replaceAll(/[\\']/g, String.raw`\$&`)}'`;
+
+function argumentsFor(name: string, values: Values): string {
+  if (!('words' in values))
+    return { text: '', files: ' -F', directories: " -a '(__fish_complete_directories)'" }[values.kind];
+  const words = values.words.join(' ');
+  return ` -a ${quoted(values.kind === 'list' ? `(__${name}_list ${words})` : words)}`;
+}
+
+function linesFor(name: string, { words, subcommands, options, operands }: Place): string[] {
+  const at = `complete -c ${name} -n ${quoted(`test (__${name}_place) = /${words.join('/')}`)}`;
+  const isNext = `-n 'test (count (commandline -opc)) = ${words.length + 1}'`;
+  return [
+    ...subcommands.map(({ word, summary }) => `${at} ${isNext} -a ${word} -d ${quoted(summary)}`),
+    ...options.map(({ flag, help, values }) => {
+      const value = values ? ` ${values.kind === 'files' ? '-r' : '-x'}${argumentsFor(name, values)}` : '';
+      return `${at} -l ${flag.slice(2)}${value} -d ${quoted(help)}`;
+    }),
+    ...(operands.kind === 'text' ? [] : [at + argumentsFor(name, operands)]),
+  ];
+}
+
+export function fishScript(name: string, places: readonly Place[]): string {
+  const cases = places.map(
+    ({ words }) =>
+      `        case '${words.map((word) => `/${word}`).join('')}/*'\n            echo /${words.join('/')}\n`,
+  );
+  return `function __${name}_place
+    set -l typed (commandline -opc)
+    switch (string join / -- '' $typed[2..] '')
+${cases.join('')}    end
+end
+function __${name}_list
+    set -l before (commandline -ct | string replace -r -- '^--[^=]*=' '' | string replace -r -- '[^,]*$' '')
+    printf '%s\\n' "$before"$argv
+end
+complete -c ${name} -e
+complete -c ${name} -f
+${places.flatMap((place) => linesFor(name, place)).join('\n')}
+`;
+}

@@ -1,0 +1,71 @@
+import type { Program } from '../../commands/command.ts';
+import { SLOT_NAMES } from '../../core/slots.ts';
+import { flagsOf, isOnOff, type NamedFlag, spellingOf } from '../flags.ts';
+
+/** What can be offered for a value. `text` is anything else, for which nothing is. */
+export type Values =
+  | { readonly kind: 'text' | 'files' | 'directories' }
+  | { readonly kind: 'words' | 'list'; readonly words: readonly string[] };
+
+export interface Option {
+  /** With its dashes. */
+  readonly flag: string;
+  readonly help: string;
+  /** Absent when it takes no value. */
+  readonly values?: Values;
+}
+
+/** The program itself, a command, or a word such as `hooks` that only groups commands. */
+export interface Place {
+  readonly words: readonly string[];
+  readonly subcommands: readonly { readonly word: string; readonly summary: string }[];
+  readonly options: readonly Option[];
+  readonly operands: Values;
+}
+
+/** Goes by the placeholder that the help shows. */
+function valuesFor(placeholder: string, choices: readonly string[] | undefined, isList: boolean): Values {
+  const words = choices ?? (['checks', 'slots'].includes(placeholder) ? SLOT_NAMES : undefined);
+  if (words) return { kind: isList ? 'list' : 'words', words };
+  if (placeholder === 'dir') return { kind: 'directories' };
+  return { kind: /^(file|\w+\.\w+)$/.test(placeholder) ? 'files' : 'text' };
+}
+
+function optionFor(flag: NamedFlag): Option {
+  const values = isOnOff(flag) ? undefined : valuesFor(flag.value ?? '', flag.choices, flag.type === 'list');
+  return { flag: spellingOf(flag), help: flag.help, values };
+}
+
+function operandsFor(usage: string = ''): Values {
+  const placeholder = /^[<[]([^>\]…]+)/.exec(usage)?.[1] ?? '';
+  const choices = /[|,]/.test(placeholder) ? placeholder.split(/[|,]/) : undefined;
+  return valuesFor(placeholder, choices, placeholder.includes(','));
+}
+
+function subcommandsOf(program: Program, words: readonly string[]): Place['subcommands'] {
+  const prefix = words.map((word) => `${word} `).join('');
+  const under = Object.entries(program.commands).flatMap(([name, { summary }]) =>
+    summary && name.startsWith(prefix) ? [{ rest: name.slice(prefix.length).split(' '), summary }] : [],
+  );
+  return [...Map.groupBy(under, ({ rest }) => rest[0] ?? '')].map(([word, family]) => ({
+    word,
+    summary: family.find(({ rest }) => rest.length === 1)?.summary ?? family.map(({ summary }) => summary).join('; '),
+  }));
+}
+
+async function placeAt(program: Program, words: readonly string[]): Promise<Place[]> {
+  const command = (await program.commands[words.join(' ')]?.load())?.command;
+  const subcommands = subcommandsOf(program, words);
+  const options = [
+    ...(command ? flagsOf(command).map(optionFor) : []),
+    { flag: '--help', help: 'Show the help' },
+    ...(words.length === 0 ? [{ flag: '--version', help: 'Show the version' }] : []),
+  ];
+  const deeper = await Promise.all(subcommands.map(({ word }) => placeAt(program, [...words, word])));
+  return [...deeper.flat(), { words, subcommands, options, operands: operandsFor(command?.operands) }];
+}
+
+/** Each place comes after those under it, so the first whose words were typed is the right one. */
+export function placesOf(program: Program): Promise<Place[]> {
+  return placeAt(program, []);
+}
