@@ -9,8 +9,6 @@ import type { FileSource } from '../model.ts';
 import type { Generator, Site } from './generator.ts';
 import { fromRoot, hasFile } from './site.ts';
 
-const { join, relative } = path.posix;
-
 const KEYWORDS =
   'break case chan const continue default defer else fallthrough for func go goto if import interface map package range return select struct switch type var';
 /** The go command gives each a meaning of its own. */
@@ -30,7 +28,7 @@ function packageFiles(directory: string, name: string): FileSource {
 /** Those under `libs/` come first. */
 function modulesOf({ root, top }: Site): string[] {
   const modules = mainModules({ cwd: path.join(root, top), env: {} }).filter((directory) => isInside(root, directory));
-  const isLibrary = (directory: string): number => Number(directory.startsWith(join(top, 'libs/')));
+  const isLibrary = (directory: string): number => Number(directory.startsWith(path.join(top, 'libs/')));
   return modules.map((directory) => fromRoot(root, directory)).toSorted((a, b) => isLibrary(b) - isLibrary(a));
 }
 
@@ -40,7 +38,7 @@ const goPackage: Generator = {
   fits: (site) => modulesOf(site).length > 0,
   homes: modulesOf,
   add({ here }, name, home) {
-    const directory = join(isInside(`/${home}`, `/${here}`) ? here : home, packageNameOf(name));
+    const directory = path.join(isInside(`/${home}`, `/${here}`) ? here : home, packageNameOf(name));
     return { path: directory, files: [packageFiles(directory, name)], words: [packageNameOf(name)] };
   },
 };
@@ -53,8 +51,8 @@ function firstArgument({ root }: Site, file: string, verb: string): string | und
 function pathOfTop(site: Site): string {
   const paths = modulesOf(site).map((directory) => {
     const [module = '', suffix] = [
-      firstArgument(site, join(directory, 'go.mod'), 'module'),
-      relative(`/${site.top}`, `/${directory}`),
+      firstArgument(site, path.join(directory, 'go.mod'), 'module'),
+      path.relative(`/${site.top}`, `/${directory}`),
     ];
     const unversioned = module.replace(/\/v\d+$/, '');
     return suffix === '' ? unversioned : unversioned.endsWith(`/${suffix}`) && unversioned.slice(0, -suffix.length - 1);
@@ -68,7 +66,7 @@ function pathOfTop(site: Site): string {
 
 function withUse(text: string, directory: string): string {
   const eol = lineEndingOf(text);
-  const block = /^use\s*\([^]*?^(?=\))/m.exec(text);
+  const block = /^[ \t]*use\s*\([^]*?^(?=[ \t]*\))/m.exec(text);
   const end = block ? block.index + block[0].length : text.length;
   const line = block ? `\t./${directory}` : `${text.endsWith('\n') ? '' : eol}use ./${directory}`;
   return `${text.slice(0, end)}${line}${eol}${text.slice(end)}`;
@@ -82,16 +80,16 @@ const goModule: Generator = {
     const { root, top } = site;
     const isWorkspace = hasFile(site, top, 'go.work');
     const fromTop = isDirectory(path.join(root, top, 'libs')) ? `libs/${name}` : name;
-    const version = firstArgument(site, join(top, isWorkspace ? 'go.work' : 'go.mod'), 'go');
+    const version = firstArgument(site, path.join(top, isWorkspace ? 'go.work' : 'go.mod'), 'go');
     const goLine = version === undefined ? '' : `go ${version}\n`;
-    const directory = join(top, fromTop);
+    const directory = path.join(top, fromTop);
     const isListed = modulesOf(site).includes(directory);
     const goMod = { path: `${directory}/go.mod`, text: `module ${pathOfTop(site)}/${fromTop}\n\n${goLine}` };
     return {
       path: directory,
       files: [goMod, packageFiles(directory, name)],
       wire: (draft) =>
-        draft.edit(join(top, 'go.work'), (text) =>
+        draft.edit(path.join(top, 'go.work'), (text) =>
           isListed ? undefined : withUse(text ?? `${goLine}\nuse (\n\t.\n)\n`, fromTop),
         ),
       words: [packageNameOf(name)],

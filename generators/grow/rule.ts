@@ -12,8 +12,6 @@ import { serialize } from '../serialize.ts';
 import type { Generator, Site } from './generator.ts';
 import { hasFile } from './site.ts';
 
-const { join } = path.posix;
-
 const CONFIG = 'sgconfig.yml';
 const DEFAULT_CASES = 'rule-tests';
 
@@ -50,7 +48,7 @@ export const rule: Generator = {
   fits: (site) => configDirectory(site) !== undefined,
   add(site, name) {
     const base = configDirectory(site) ?? '.';
-    const file = join(base, CONFIG);
+    const file = path.join(base, CONFIG);
     const config = readYaml(path.join(site.root, file));
     const ruleDirectories = stringsIn(valueAt(config, 'ruleDirs'));
     const rules = forLanguage(ruleDirectories, site);
@@ -61,14 +59,14 @@ export const rule: Generator = {
       site,
     );
     const values = { id: serialize(CONFIG, name).trim(), ...LANGUAGES[site.lang] };
-    const ruleFile = join(base, rules, `${name}.yml`);
+    const ruleFile = path.join(base, rules, `${name}.yml`);
     return {
       path: ruleFile,
       files: [
         { from: 'templates/generate/rule/rule.yml.hbs', to: ruleFile, values },
         {
           from: 'templates/generate/rule/cases.yml.hbs',
-          to: join(base, cases ?? DEFAULT_CASES, `${name}-test.yml`),
+          to: path.join(base, cases ?? DEFAULT_CASES, `${name}-test.yml`),
           values,
         },
       ],

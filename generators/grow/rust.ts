@@ -16,8 +16,6 @@ import { serialize } from '../serialize.ts';
 import type { Generator, Site } from './generator.ts';
 import { fromRoot, hasFile } from './site.ts';
 
-const { join } = path.posix;
-
 const SHARED_KEYS = ['version', 'edition', 'rust-version', 'authors', 'license', 'publish'];
 
 /** What must stay at the top of a file: its inner comments and attributes. */
@@ -63,7 +61,7 @@ const rustModule: Generator = {
     const module = crateName(name);
     if (!isCrateName(name) || ['lib', 'main', 'bin'].includes(module))
       throw new UserError(`Rust reserves "${name}". Choose another name.`);
-    const [file, library] = [join(home, 'src', `${module}.rs`), join(home, 'src/lib.rs')];
+    const [file, library] = [path.join(home, 'src', `${module}.rs`), path.join(home, 'src/lib.rs')];
     return {
       path: file,
       files: [sourceFile(file, module, 'module')],
@@ -111,7 +109,7 @@ const crate: Generator = {
     const packageName = answers ? `${answers.name}-${name}` : name;
     if (!isCrateName(packageName))
       throw new UserError(`Rust cannot name a crate "${packageName}". Choose another name.`);
-    const [file, directory] = [join(top, 'Cargo.toml'), join(top, 'crates', name)];
+    const [file, directory] = [path.join(top, 'Cargo.toml'), path.join(top, 'crates', name)];
     const nameOf = (at: string): string =>
       crateName(stringAt(readToml(path.join(root, at, 'Cargo.toml')), 'package', 'name') ?? '');
     const twin = cratesOf(site).find((other) => other !== directory && nameOf(other) === crateName(packageName));

@@ -18,8 +18,6 @@ import type { FileSource } from '../model.ts';
 import { LINE_WIDTH } from '../serialize.ts';
 import type { Addition, Generator, Site } from './generator.ts';
 
-const { join } = path.posix;
-
 function identifierFor(name: string, suffix: string = ''): string {
   return `describe${name.replaceAll(/(?:^|[-_])(.)/g, (_match, letter: string) => letter.toUpperCase())}${suffix}`;
 }
@@ -35,7 +33,7 @@ function packagesOf({ root, top }: Site): string[] {
   const workspace = readWorkspace(at, manifests);
   return [workspace.top, ...workspace.members]
     .filter(({ manifest }) => [manifest, workspace.top.manifest].some(({ dependencies }) => dependencies['vitest']))
-    .map(({ directory }) => join(top, directory))
+    .map(({ directory }) => path.join(top, directory))
     .filter((directory) => isDirectory(path.join(root, directory, 'src')));
 }
 
@@ -49,10 +47,10 @@ function extensionIn({ root, top }: Site, home: string): string {
 function exportFromIndex(draft: Draft, home: string, identifier: string, from: string): void {
   const manifest = readPackageJson(path.join(draft.root, home))?.raw;
   if (!['exports', 'types'].some((key) => valueAt(manifest, key))) return;
-  draft.edit(join(home, 'src/index.ts'), (text) => {
+  draft.edit(path.join(home, 'src/index.ts'), (text) => {
     if (text === undefined) return undefined;
     if (new RegExp(String.raw`\b${identifier}\b`).test(text)) {
-      throw new UserError(`${join(home, 'src/index.ts')} already has a ${identifier}. Choose another name.`);
+      throw new UserError(`${path.join(home, 'src/index.ts')} already has a ${identifier}. Choose another name.`);
     }
     const oneLine = `export { ${identifier} } from '${from}';`;
     const lines = oneLine.length <= LINE_WIDTH ? [oneLine] : ['export {', `  ${identifier},`, `} from '${from}';`];
@@ -68,7 +66,7 @@ const module: Generator = {
   homes: packagesOf,
   add(site, name, home) {
     const [directory, identifier, extension] = [
-      join(home, 'src', name),
+      path.join(home, 'src', name),
       identifierFor(name, 'Module'),
       extensionIn(site, home),
     ];

@@ -2,7 +2,7 @@ import { Readable, Writable } from 'node:stream';
 
 import type { PromptObject } from 'prompts';
 
-import { Interrupted } from '../core/errors.ts';
+import { Interrupted, throwIfInterrupted } from '../core/errors.ts';
 import { type Io, isCi } from '../core/io.ts';
 
 /** Whether a person is there to answer. */
@@ -13,6 +13,7 @@ export function canAsk(io: Io): boolean {
 /** Asks one question on stderr. Ctrl-C, Escape and a signal throw `Interrupted`. */
 export async function ask(question: Omit<PromptObject, 'name'>, { stdin, stderr, signal }: Io): Promise<string> {
   const { default: prompts } = await import('prompts');
+  throwIfInterrupted(signal);
   const write = (chunk: Buffer, _encoding: string, done: () => void): void => {
     stderr.write(String(chunk));
     done();

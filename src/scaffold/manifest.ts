@@ -68,6 +68,7 @@ export function manifestOf(build: Build, answers: Answers, files: readonly Rende
   return { schema_version: SCHEMA_VERSION, build, answers, files: Object.fromEntries(bases) };
 }
 
+/** The schema puts the keys in one order, however the manifest was built. */
 export function addManifest(draft: Draft, manifest: Manifest): void {
-  draft.write(MANIFEST_FILE, serialize(MANIFEST_FILE, manifest));
+  draft.write(MANIFEST_FILE, serialize(MANIFEST_FILE, ManifestFile.parse(manifest)));
 }
