@@ -1,12 +1,13 @@
 import { CONFIG_FILE, OUT_DIR } from '../../src/core/names.ts';
 import type { Language } from '../../src/core/slots.ts';
+import { shellLine } from '../../src/core/text.ts';
 import { INSTALLED_BINARY } from '../../src/hooks/spelling.ts';
 import { launcher } from '../blocks/mise/launcher.ts';
 import { gitignore } from '../blocks/repo/gitignore.ts';
 import { workflow } from '../blocks/repo/workflow.ts';
 import { manager } from '../blocks/ts/manager.ts';
 import { rootPackage, runtimeDependency } from '../blocks/ts/package.ts';
-import type { Block, Inputs } from '../model.ts';
+import type { Block, CommandLine, Inputs } from '../model.ts';
 
 /** A repository with a `package.json` at its root gets checkride as a dev dependency. */
 const asDependency: Block = {
@@ -24,13 +25,20 @@ const asDependency: Block = {
   ],
 };
 
-const FETCH_COMMANDS: Readonly<Partial<Record<Language, string>>> = { go: 'go mod download', rust: 'cargo fetch' };
+/** What downloads a language's dependencies, which a check never does. */
+export const FETCH_COMMANDS: Readonly<Partial<Record<Language, CommandLine>>> = {
+  go: ['go', 'mod', 'download'],
+  rust: ['cargo', 'fetch'],
+};
 
 /** Any other gets a launcher, and Node from mise. */
 const asLauncher: Block = {
   provide(inputs) {
     const fetch = FETCH_COMMANDS[inputs.lang];
-    const ciSteps = [{ uses: 'jdx/mise-action@v3' }, ...(fetch ? [{ name: 'Download dependencies', run: fetch }] : [])];
+    const ciSteps = [
+      { uses: 'jdx/mise-action@v3' },
+      ...(fetch ? [{ name: 'Download dependencies', run: shellLine(fetch) }] : []),
+    ];
     return { ...launcher.provide?.(inputs), ciSteps };
   },
 };

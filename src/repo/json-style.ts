@@ -1,11 +1,12 @@
 import path from 'node:path';
 
 import { lineEndingOf } from '../core/text.ts';
-import { valueAt } from '../core/unknown.ts';
+import { stringsIn, valueAt } from '../core/unknown.ts';
 import { readText } from './files.ts';
 import { matcher } from './globs.ts';
 import { readJsonc } from './json.ts';
 import { readPackageJson } from './package-json.ts';
+import { parseYaml } from './yaml.ts';
 
 export interface JsonStyle {
   readonly useTabs: boolean;
@@ -37,6 +38,8 @@ export function readBiomeConfig(directory: string): unknown {
   return BIOME_CONFIGS.map((name) => readJsonc(path.join(directory, name))).find(Boolean);
 }
 
+const OVERRIDES = /overrides["']?\s*:\s*\[[^]*\]|^overrides:\s*\n([ -].*\n?)+/m;
+
 /** The first value of a key in JSON, YAML, TOML, INI or a config that is code, which is never run for this. */
 function valueIn(text: string, key: string): string | undefined {
   return new RegExp(String.raw`(?<!^\s*(?://|[#;]).*)\b${key}["']?\s*[:=]\s*["']?(\w+)`, 'm').exec(text)?.[1];
@@ -56,13 +59,32 @@ function fromEditorconfig(root: string, file: string): Settings {
   };
 }
 
+/** The overrides in a formatter's config that apply to a file, the strongest first. */
+function overridesFor(config: unknown, file: string): unknown[] {
+  const applies = (override: unknown): boolean => {
+    const globs = ['files', 'includes', 'include'].flatMap((key) => stringsIn(valueAt(override, key)));
+    return [file, path.basename(file)].some(matcher(globs.filter((glob) => /^[^!]/.test(glob))));
+  };
+  return [valueAt(config, 'overrides')].flat().filter(applies).toReversed();
+}
+
+/** A config that is JSON or YAML has its overrides applied. Of one that is code, only the plain settings are read. */
+function prettierSettingsIn(text: string, file: string): string {
+  try {
+    const overrides = overridesFor(parseYaml(text, file), file).map((override) => valueAt(override, 'options'));
+    return JSON.stringify(overrides) + text.replace(OVERRIDES, '');
+  } catch {
+    return text.replace(OVERRIDES, '');
+  }
+}
+
 /** oxfmt takes the same options. */
-function fromPrettier(root: string): Settings | undefined {
+function fromPrettier(root: string, file: string): Settings | undefined {
   const inManifest = JSON.stringify(valueAt(readPackageJson(root)?.raw, 'prettier'));
   const oxfmt = readText(path.join(root, '.oxfmtrc.json'))?.concat('\nprintWidth: 100');
   const whole = inManifest ?? PRETTIER_CONFIGS.map((name) => readText(path.join(root, name))).find(Boolean) ?? oxfmt;
-  const text = whole?.replace(/overrides["']?\s*:\s*\[[^]*\]/, '');
-  if (text === undefined) return undefined;
+  if (whole === undefined) return undefined;
+  const text = prettierSettingsIn(whole, file);
   return {
     indentStyle: { true: 'tab', false: 'space' }[valueIn(text, 'useTabs') ?? ''],
     indentWidth: valueIn(text, 'tabWidth'),
@@ -72,9 +94,12 @@ function fromPrettier(root: string): Settings | undefined {
 }
 
 /** Its settings, then what it falls back on: it indents with tabs, and version 1 reads no `.editorconfig`. */
-function fromBiome(root: string, editorconfig: Settings): Settings[] | undefined {
+function fromBiome(root: string, file: string, editorconfig: Settings): Settings[] | undefined {
   const config = readBiomeConfig(root);
-  const tables = [valueAt(config, 'json', 'formatter'), valueAt(config, 'formatter')];
+  const tables = [...overridesFor(config, file), config].flatMap((layer) => [
+    valueAt(layer, 'json', 'formatter'),
+    valueAt(layer, 'formatter'),
+  ]);
   if (!config || tables.some((table) => valueAt(table, 'enabled') === false)) return undefined;
   const isFirst = /^\D*1\./.test(readPackageJson(root)?.dependencies['@biomejs/biome'] ?? '');
   const readsEditorconfig = valueAt(config, 'formatter', 'useEditorconfig') ?? !isFirst;
@@ -91,8 +116,8 @@ function fromExample(text: string): Settings {
 /** How the project's formatter would lay out a JSON file, as far as its settings and its `package.json` tell. */
 export function jsonStyleOf(root: string, file: string): JsonStyle {
   const editorconfig = fromEditorconfig(root, file);
-  const prettier = fromPrettier(root);
-  const configured = (prettier ? undefined : fromBiome(root, editorconfig)) ?? [prettier ?? {}, editorconfig];
+  const prettier = fromPrettier(root, file);
+  const configured = (prettier ? undefined : fromBiome(root, file, editorconfig)) ?? [prettier ?? {}, editorconfig];
   const layers = [...configured, fromExample(readText(path.join(root, 'package.json')) ?? '')];
   const setting = (key: keyof Settings): unknown => layers.map((layer) => layer[key]).find(Boolean);
   return {

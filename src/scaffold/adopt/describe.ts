@@ -23,14 +23,19 @@ function tableOf(rows: readonly (readonly [string, string, string])[]): string[]
   );
 }
 
-function partsLine({ parts, hasTargets, members }: Stock, { packageManager }: Repository): string {
-  const languages = parts.map(({ name, pack, root }) => (hasTargets ? `${name} (${pack}, in ${root})` : pack));
+function describeParts({ parts, hasTargets, members }: Stock, { packageManager }: Repository): string[] {
   const found = [
-    ...(hasTargets ? [`${plural(parts.length, 'target')}: ${languages.join(', ')}`] : languages),
+    ...new Set(parts.map(({ pack }) => pack)),
     ...(packageManager ? [packageManager] : []),
     ...(members.length > 0 ? [`a workspace of ${plural(members.length, 'package')}`] : []),
   ];
-  return `An existing repository: ${found.join('; ') || 'no language that checkride knows'}`;
+  const targets = parts.map(
+    ({ name, pack, root }) => `    "${name}": { "lang": "${pack}", "root": ${JSON.stringify(root)} }`,
+  );
+  return [
+    `An existing repository: ${found.join(', ') || 'no language that checkride knows'}.`,
+    ...(hasTargets ? ['\nIts parts are checked as targets:', '  "targets": {', targets.join(',\n'), '  }'] : []),
+  ];
 }
 
 /** What was found and what will run. */
@@ -45,7 +50,7 @@ export function describeStock(stock: Stock, repository: Repository): string[] {
     : inSlotOrder(stock.checks);
   const checksCode = stock.checks.some(({ part }) => part !== undefined);
   return [
-    partsLine(stock, repository),
+    ...describeParts(stock, repository),
     '\nThese checks will run:',
     ...tableOf(inOrder.map(rowOf)),
     '',

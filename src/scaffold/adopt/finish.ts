@@ -10,6 +10,7 @@ import { BASELINE_FILE } from '../../core/names.ts';
 import type { Outcome } from '../../core/plan.ts';
 import { plural } from '../../core/text.ts';
 import { addHooks, detectHarnesses } from '../../hooks/setup.ts';
+import { spellingOf } from '../../hooks/spelling.ts';
 import { Draft } from '../../repo/draft.ts';
 import { writeCreation } from '../../repo/writer.ts';
 import { describeFailures } from '../../report/failures.ts';
@@ -17,9 +18,10 @@ import { styleFor } from '../../report/style.ts';
 import { executeRun } from '../../run/run.ts';
 import { applyProjectStyle } from './style.ts';
 
-function nextStepFor({ check, reason, findings }: Outcome): string {
-  const again = `"checkride --only ${check.name}"`;
-  if (check.missing) return `${check.missing.missing}. Run: ${check.missing.install}`;
+function nextStepFor({ check, reason, findings }: Outcome, cli: string): string {
+  const again = `"${cli} --only ${check.name}"`;
+  // A missing tool or dependency comes with its own command.
+  if (reason?.includes('Run: ')) return reason;
   if (check.slot === 'test') return `a failing test is never grandfathered. Make ${again} pass.`;
   if (!check.baselinable) return `its failures cannot be grandfathered. Make ${again} pass.`;
   return findings.length > 0 && reason !== undefined
@@ -63,8 +65,9 @@ export async function finishWithBaseline(root: string, answers: Answers, io: Io)
     io.stderr.write(`The repository is green${gate}. From now on a new finding fails the check.\n`);
     return 0;
   }
-  const steps = blocking.map((outcome) => `  ${outcome.check.name}: ${nextStepFor(outcome)}\n`).join('');
-  const details = blocking.filter(({ check }) => !check.missing);
+  const { cli } = spellingOf(new Draft(root), answers.pm);
+  const steps = blocking.map((outcome) => `  ${outcome.check.name}: ${nextStepFor(outcome, cli)}\n`).join('');
+  const details = blocking.filter(({ reason }) => !reason?.includes('Run: '));
   io.stderr.write(describeFailures(details, path.relative(io.cwd, site.outDir), styleFor(io.stderr, io.env)));
   io.stderr.write(`\nNot green yet. These cannot be grandfathered:\n${steps}`);
   io.stderr.write(

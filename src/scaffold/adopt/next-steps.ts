@@ -1,4 +1,5 @@
 import { ADOPTED, type Answers, type CommandLine } from '../../../generators/model.ts';
+import { FETCH_COMMANDS } from '../../../generators/shapes/adopted.ts';
 import { spellingOf } from '../../hooks/spelling.ts';
 import type { Draft } from '../../repo/draft.ts';
 import { stepsOf } from '../new-project.ts';
@@ -23,6 +24,9 @@ export function nextSteps(
         ['mise', 'install'],
       ]
     : [];
+  const fetch =
+    draft.has('go.mod') || draft.has('go.work') || draft.has('Cargo.toml') ? FETCH_COMMANDS[answers.lang] : undefined;
+  const byLanguage: CommandLine[] = fetch && needsMise ? [['mise', 'exec', '--', ...fetch]] : [];
   const [program = 'checkride', ...args] = spellingOf(draft, pm).check.split(' ');
-  return { install: [...byMise, ...byManager], check: [program, ...args] };
+  return { install: [...byMise, ...byLanguage, ...byManager], check: [program, ...args] };
 }

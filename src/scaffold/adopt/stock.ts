@@ -12,6 +12,7 @@ import { valueAt } from '../../core/unknown.ts';
 import { type Detected, detectAdapter } from '../../plan/detect.ts';
 import { scopeOf } from '../../plan/scope.ts';
 import { readBiomeConfig } from '../../repo/json-style.ts';
+import { whereClippyDenies } from './clippy.ts';
 import { type Layout, type Part, readLayout, type Repository } from './layout.ts';
 
 export interface FoundCheck {
@@ -111,8 +112,16 @@ export async function takeStock(repository: Repository): Promise<Stock> {
       const isElsewhere = part?.workspaceSlots.includes(slot) === true;
       const aside = isElsewhere ? { onRequest: true, note: "The workspace's scripts check this elsewhere." } : {};
       if (!isOptIn(slot, found)) {
-        const entry = finished({ use: adapter.name, ...aside }, pack, slot, scope);
-        checks.push({ part, name: slot, entry, evidence: by ? path.posix.join(part?.root ?? '.', by) : 'built in' });
+        const denier = adapter.name === 'clippy' ? whereClippyDenies(repository) : undefined;
+        const args =
+          denier === undefined ? {} : { args: [...given(adapter.args ?? [], scope), '--', '-D', 'warnings'] };
+        const evidence = denier ?? (by ? path.posix.join(part?.root ?? '.', by) : 'built in');
+        checks.push({
+          part,
+          name: slot,
+          entry: finished({ use: adapter.name, ...args, ...aside }, pack, slot, scope),
+          evidence,
+        });
       } else if (!isElsewhere && WORTH_MENTIONING.has(slot)) {
         optIn.set(slot, adapter.name);
       }
