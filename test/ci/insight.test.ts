@@ -3,8 +3,9 @@ import path from 'node:path';
 
 import { expect, test } from 'vitest';
 
+import { sh } from '../support/checks.ts';
 import { type Project, project, REPO_ROOT } from '../support/project.ts';
-import { OXLINT_CONFIG, shell } from './support.ts';
+import { OXLINT_CONFIG } from './support.ts';
 
 const CONFIG = 'checkride.config.json';
 const jsonOf = async (repo: Project, command: string) => JSON.parse((await repo.cli([command, '--json'])).stdout);
@@ -12,7 +13,7 @@ const jsonOf = async (repo: Project, command: string) => JSON.parse((await repo.
 test('triage names the one type error behind several red checks, and not the old ones', async () => {
   const repo = project({
     [CONFIG]: {
-      checks: { types: 'tsc', lint: 'oxlint', dead: 'fallow', test: 'vitest', smoke2: shell('node src/index.ts') },
+      checks: { types: 'tsc', lint: 'oxlint', dead: 'fallow', test: 'vitest', smoke2: sh('node src/index.ts') },
     },
     'package.json': { name: 'a', type: 'module', main: 'src/index.ts', devDependencies: { vitest: '*' } },
     'tsconfig.json': {
@@ -68,8 +69,8 @@ test('triage puts a missing install first, once, and says when there is nothing 
   const repo = project({
     [CONFIG]: {
       checks: {
-        own: shell('echo last words; exit 4', { order: 'first' }),
-        fine: shell('true'),
+        own: sh('echo last words; exit 4', { order: 'first' }),
+        fine: sh('true'),
         types: 'tsc',
         lint: 'oxlint',
       },
@@ -124,7 +125,7 @@ test('qa summarizes duplication and complexity, and says how to get what is miss
 });
 
 test('qa reads each coverage format, the newest first, and calls no damaged one good', async () => {
-  const repo = project({ [CONFIG]: { checks: { test: shell('true') } } });
+  const repo = project({ [CONFIG]: { checks: { test: sh('true') } } });
   await repo.cli();
   const coverage = async () => (await jsonOf(repo, 'qa')).sections[0];
   expect(await coverage()).toMatchObject({ status: 'missing', summary: expect.stringContaining('no coverage report') });

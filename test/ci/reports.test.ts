@@ -6,9 +6,10 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { findingsFor } from '../../src/findings.ts';
 import { parseMarkdown } from '../../src/repo/markdown.ts';
 import { annotationLines, withoutCommands } from '../../src/report/github.ts';
+import { sh } from '../support/checks.ts';
 import { Project, project, tempDir } from '../support/project.ts';
 import { validSarif } from '../support/sarif.ts';
-import { findingsIn, OXLINT_CONFIG, shell, toolsOnPath } from './support.ts';
+import { findingsIn, OXLINT_CONFIG, toolsOnPath } from './support.ts';
 
 const HOSTILE = '::error::planted ##[add-mask]x ``` | <img src=x>';
 
@@ -20,7 +21,7 @@ describe('a red run of a project below the top of its repository', () => {
   const results = () => validSarif(new Project(path.dirname(sarifFile)).read('log.sarif')).runs[0].results;
 
   beforeAll(async () => {
-    const checks = { lint: 'oxlint', 'odd|<b>': shell(`echo '${HOSTILE}'; exit 3`), fine: shell('true') };
+    const checks = { lint: 'oxlint', 'odd|<b>': sh(`echo '${HOSTILE}'; exit 3`), fine: sh('true') };
     app.write({ 'checkride.config.json': { checks }, '.oxlintrc.json': OXLINT_CONFIG, 'old.js': 'debugger;\n' });
     app.env = { PATH: toolsOnPath('oxlint') };
     new Project(path.dirname(app.dir)).commit();
@@ -115,7 +116,7 @@ describe('a red run of a project below the top of its repository', () => {
 });
 
 test('--sarif overwrites no other file, and a run that dies leaves no old log', async () => {
-  const repo = project({ 'checkride.config.json': { checks: { a: shell('true') } }, 'notes.txt': 'mine' });
+  const repo = project({ 'checkride.config.json': { checks: { a: sh('true') } }, 'notes.txt': 'mine' });
   for (const name of ['notes.txt', '.']) expect((await repo.cli(['--sarif', name])).exitCode).toBe(2);
   expect(repo.read('notes.txt')).toBe('mine');
   const { exitCode, stderr } = await repo.cli(['--sarif', 'log.json'], {

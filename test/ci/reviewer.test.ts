@@ -3,8 +3,9 @@ import path from 'node:path';
 
 import { describe, expect, test } from 'vitest';
 
+import { sh } from '../support/checks.ts';
 import { type Files, project, tempDir } from '../support/project.ts';
-import { OXLINT_CONFIG, shell, stampsUnder, statusesIn, summaryIn, toolsOnPath } from './support.ts';
+import { OXLINT_CONFIG, stampsUnder, statusesIn, summaryIn, toolsOnPath } from './support.ts';
 
 const CONFIG = 'checkride.config.json';
 const NAMED = { lint: 'oxlint', struct: 'ast-grep', docs: 'markdownlint-cli2', spell: 'cspell' };
@@ -25,7 +26,7 @@ describe('--static-only skips a tool when the checkout could make it do more tha
   test.for<[string, Files, string]>([
     ['types', { 'tsconfig.json': {} }, "tsc isn't a static check"],
     ['lint', using('lint', 'eslint'), "eslint isn't a static check"],
-    ['lint', using('lint', shell('true')), 'lint is a custom command'],
+    ['lint', using('lint', sh('true')), 'lint is a custom command'],
     ['lint', { 'deep/oxlint.config.ts': '' }, 'deep/oxlint.config.ts is code'],
     ['lint', { '.oxlintrc.json': { overrides: [{ jsPlugins: ['./a.js'] }] } }, '.oxlintrc.json sets jsPlugins'],
     ['lint', { '.oxlintrc.json': String.raw`{"\u006asPlugins": ["./a.js"]}` }, '.oxlintrc.json sets jsPlugins'],
@@ -143,7 +144,7 @@ test('--static-only starts no program and no git setting of the checkout, which 
 });
 
 test('a static-only pass that skips everything is exit 2 under --strict, and its results follow no link', async () => {
-  const repo = project({ [CONFIG]: { checks: { a: shell('true') } } });
+  const repo = project({ [CONFIG]: { checks: { a: sh('true') } } });
   const { exitCode, stderr } = await repo.cli(['--static-only', '--strict']);
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining('a: static-only: a is a custom command')]);
 
@@ -155,8 +156,8 @@ test('a static-only pass that skips everything is exit 2 under --strict, and its
 
 describe("a reviewer's run", () => {
   const reviewer = project({
-    'config.json': { checks: { mine: shell('test -z "$CHECKRIDE_OUT$CHECKRIDE_CONFIG"') } },
-    'defaults.json': { checks: { lint: 'biome', types: shell('true'), docs: shell('false') } },
+    'config.json': { checks: { mine: sh('test -z "$CHECKRIDE_OUT$CHECKRIDE_CONFIG"') } },
+    'defaults.json': { checks: { lint: 'biome', types: sh('true'), docs: sh('false') } },
     'mise.toml': '[tools]\n',
   });
 
@@ -208,7 +209,7 @@ describe("a reviewer's run", () => {
       'fixtures/b.rs': '',
       'deploy.sh': '',
     };
-    const repo = project({ ...files, [CONFIG]: { checks: { lint: 'biome', types: false, own: shell('true') } } });
+    const repo = project({ ...files, [CONFIG]: { checks: { lint: 'biome', types: false, own: sh('true') } } });
     const listed = async () =>
       JSON.parse((await repo.cli(['--list', '--json', '--discover'])).stdout).checks.flatMap(
         ({ name, adapter, action }) => (action === 'skip' ? [] : [`${name} ${adapter}`]),

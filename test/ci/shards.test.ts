@@ -5,19 +5,20 @@ import * as fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 
 import { keepShard } from '../../src/plan/shard.ts';
+import { sh } from '../support/checks.ts';
 import { Project, project, tempDir } from '../support/project.ts';
 import { validSarif } from '../support/sarif.ts';
-import { cloneOf, findingsIn, OXLINT_CONFIG, shell, statusesIn, summaryIn, toolsOnPath } from './support.ts';
+import { cloneOf, findingsIn, OXLINT_CONFIG, statusesIn, summaryIn, toolsOnPath } from './support.ts';
 
 const checks = {
-  generate: shell('touch generated.out', { order: 'first' }),
+  generate: sh('touch generated.out', { order: 'first' }),
   lint: 'oxlint',
   types: 'tsc',
-  needy: shell('test -f generated.out', { order: 'any' }),
-  red: shell('echo broken; exit 1', { order: 'any' }),
-  absent: shell('exit 7', { order: 'any', skipExitCode: 7 }),
-  compile: shell('touch built.out', { order: 10 }),
-  inspect: shell('test -f built.out'),
+  needy: sh('test -f generated.out', { order: 'any' }),
+  red: sh('echo broken; exit 1', { order: 'any' }),
+  absent: sh('exit 7', { order: 'any', skipExitCode: 7 }),
+  compile: sh('touch built.out', { order: 10 }),
+  inspect: sh('test -f built.out'),
   spell: false,
 };
 
@@ -125,7 +126,7 @@ describe('three shards in three clones', () => {
 });
 
 test('a shard with no work passes --strict, and a merge in which nothing ran does not', async () => {
-  const repo = project({ 'checkride.config.json': { checks: { a: shell('exit 7', { skipExitCode: 7 }) } } }).commit();
+  const repo = project({ 'checkride.config.json': { checks: { a: sh('exit 7', { skipExitCode: 7 }) } } }).commit();
   const out = tempDir();
   await repo.cli(['--shard', '1/2', '--out', `${out}/1`]);
   expect(await repo.cli(['--shard', '2/2', '--strict', '--out', `${out}/2`])).toMatchObject({

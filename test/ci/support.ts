@@ -4,9 +4,6 @@ import path from 'node:path';
 import { findingsFor } from '../../src/findings.ts';
 import { Project, REPO_ROOT, tempDir } from '../support/project.ts';
 
-/** A custom check that runs a line of shell. */
-export const shell = (line: string, options = {}) => ({ command: 'sh', args: ['-c', line], ...options });
-
 export const OXLINT_CONFIG = {
   categories: { correctness: 'off' },
   rules: { 'no-debugger': 'error', 'no-var': 'warn' },

@@ -8,6 +8,7 @@ import { isFile } from '../../repo/files.ts';
 import type { Adapter, ParseInput, RunContext, ToolReport } from '../adapter.ts';
 import { parseJson } from '../parsing.ts';
 import { asOperand } from '../reads.ts';
+import { readOnlyArgs } from './vitest-read-only.ts';
 
 const Report = z.object({
   success: z.boolean(),
@@ -109,7 +110,8 @@ export const vitest: Adapter = {
   ],
   run(context, argv) {
     const isRelated = context.args[0] === RELATED;
-    return context.exec(isRelated ? [RELATED, '--run', ...argv.slice(1).filter((arg) => arg !== RELATED)] : argv);
+    const words = isRelated ? [RELATED, '--run', ...argv.slice(1).filter((arg) => arg !== RELATED)] : argv;
+    return context.exec(context.readOnly ? readOnlyArgs(words, context) : words);
   },
   output: { from: 'file', format: 'json' },
   parse: parseTestReport,
