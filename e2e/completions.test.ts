@@ -16,6 +16,8 @@ const CASES = {
   'checkride --base n': 'checkride --base n',
   'checkride baseline d': 'checkride baseline diff',
   'checkride baseline diff --fail': 'checkride baseline diff --fail-on-added',
+  'checkride baseline diff main --js': 'checkride baseline diff main --json',
+  'checkride init app --ye': 'checkride init app --yes',
   'checkride baseline --fail': 'checkride baseline --fail',
   'checkride hooks r': 'checkride hooks remove',
   'checkride hooks add gate,pro': 'checkride hooks add gate,protect',
@@ -60,12 +62,13 @@ async function withScripts(shell: string) {
   return place.write({ script: outputs.map(({ stdout }) => stdout).join('') });
 }
 
+/** Less the space, or zsh's comma, that a shell adds for the next word. */
 const linesIn = (place: Project) =>
   place
     .read('lines')
     .trimEnd()
     .split('\n')
-    .map((line) => line.trimEnd());
+    .map((line) => line.replace(/[ ,]$/, ''));
 
 test.for(['bash', 'zsh'] as const)('Tab completes in %s', async (shell, t) => {
   const { onPath } = await miseTools(t, { zsh: '5.9' });

@@ -14,7 +14,7 @@ function specFor({ flag, help, values }: Option): string {
 function branchFor({ words, subcommands, options, operands }: Place): string {
   const typed = shellWord(` ${words.map((word) => `${word} `).join('')}`);
   const commands = shellLine(subcommands.map(({ word, summary }) => `${word}:${summary}`));
-  const specs = [...options.map(specFor), `*:argument:${actionFor(operands)}`];
+  const specs = [...options.map(specFor), ...(operands.kind === 'text' ? [] : [`*:argument:${actionFor(operands)}`])];
   return `    ${typed}*)
       depth=${words.length} next=(${commands})
       specs=(
