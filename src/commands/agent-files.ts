@@ -31,6 +31,6 @@ export async function editAgentFiles(
   const draft = new Draft(findRoot(io.cwd));
   await edit(draft);
   const files = applyCreation(draft.toCreation(), choices.dryRun, io);
-  io.stderr.write(adviceForClients(files));
+  io.stderr.write(adviceForClients(draft.root, files));
   return { exitCode: 0, files };
 }

@@ -51,14 +51,17 @@ async function decide(request: GateRequest, io: Io, saved: Turn): Promise<Turn &
   if (request.ifDirty && turn.start?.digest === before)
     return { ...turn, last: stop({ verdict: 'unchanged' }, before) };
 
-  const isGuarded = before === turn.guarded || before === turn.start?.digest;
-  const judgement = await judge({ ...request, root: call.root, start: turn.start, isGuarded }, io);
+  const known = turn.guarded?.digest === before ? turn.guarded.weakenings : undefined;
+  const judgement = await judge({ ...request, root: call.root, start: turn.start, known }, io);
   const repeats = turn.last?.digest === before ? turn.repeats : 0;
   const ruling = rule(judgement, { ...turn, repeats });
-  if (ruling.verdict === 'green') return { ...turn, guarded: before, last: stop(ruling, before) };
+  // Only beside a green check is it certain that the guard ran to its end.
+  const guarded = judgement.check === 'green' ? { digest: before, weakenings: judgement.weakenings } : undefined;
+  if (ruling.verdict === 'green') return { ...turn, guarded, last: stop(ruling, before) };
   const added = Number(ruling.block !== undefined);
   return {
     ...turn,
+    guarded,
     blocks: turn.blocks + added,
     repeats: repeats + added,
     asked: [...new Set([...turn.asked, ...judgement.weakenings.map(keyOf)])],

@@ -1,3 +1,6 @@
+import path from 'node:path';
+
+import { findGitRoot } from '../repo/root.ts';
 import { CLIENT_TIMEOUT_SECONDS, type HarnessName, HOOK_SCRIPT, type HookName } from './names.ts';
 import type { HookEntry, SettingsFile } from './settings.ts';
 
@@ -17,8 +20,8 @@ export interface Harness {
   timeout(seconds: number): Record<string, number>;
   /** More keys for the gate's handler. */
   readonly gateKeys?: Readonly<Record<string, unknown>>;
-  /** What the user must do before its hooks run. */
-  readonly advice?: string;
+  /** What the user must do before its hooks run. `below` is the project's path from the git root, or empty. */
+  advice?(below: string): string | undefined;
 }
 
 const CLAUDE_EVENTS = { gate: 'Stop', dirty: 'UserPromptSubmit', protect: 'PreToolUse' };
@@ -50,7 +53,7 @@ export const HARNESSES: Readonly<Record<HarnessName, Harness>> = {
     events: CLAUDE_EVENTS,
     editTools: 'apply_patch',
     timeout: (timeout) => ({ timeout }),
-    advice: 'Codex runs new hooks only once you trust them: open /hooks in Codex.',
+    advice: () => 'Codex runs new hooks only once you trust them: open /hooks in Codex.',
   },
   gemini: {
     settings: { path: '.gemini/settings.json' },
@@ -67,6 +70,9 @@ export const HARNESSES: Readonly<Record<HarnessName, Harness>> = {
     events: { gate: 'agentStop', dirty: 'userPromptSubmitted', protect: 'preToolUse' },
     editTools: 'create|edit|apply_patch|str_replace_editor',
     timeout: (timeoutSec) => ({ timeoutSec }),
+    advice: (below) =>
+      below &&
+      `Copilot CLI reads hooks only at the git root. Copy .github/hooks/checkride.json there, and add "cwd": ${JSON.stringify(below)} to each entry.`,
   },
 };
 
@@ -101,10 +107,10 @@ export function runsHook(command: string, hook: HookName): boolean {
 }
 
 /** What the user must still do in each client whose settings just got our hooks. */
-export function adviceForClients(files: readonly { path: string; contents?: string }[]): string {
-  const isGrown = (file: string): boolean =>
-    files.some(({ path, contents }) => path === file && contents?.includes('checkride'));
-  return Object.values(HARNESSES)
-    .map(({ settings, advice }) => (advice && isGrown(settings.path) ? `${advice}\n` : ''))
-    .join('');
+export function adviceForClients(root: string, files: readonly { path: string; contents?: string }[]): string {
+  const below = path.relative(findGitRoot(root) ?? root, root);
+  const isGrown = ({ settings }: Harness): boolean =>
+    files.some((file) => file.path === settings.path && file.contents?.includes(HOOK_SCRIPT));
+  const lines = Object.values(HARNESSES).map((harness) => isGrown(harness) && harness.advice?.(below));
+  return lines.map((line) => (line ? `${line}\n` : '')).join('');
 }

@@ -21,8 +21,8 @@ export interface JudgeRequest {
   readonly root: string;
   /** What the guard compares with; without one, `HEAD`. */
   readonly start: TurnStart | undefined;
-  /** The guard has already passed this tree. */
-  readonly isGuarded: boolean;
+  /** What the guard has already said of this tree. */
+  readonly known: readonly Weakening[] | undefined;
   readonly deadlineSeconds: number;
 }
 
@@ -84,11 +84,10 @@ export async function judge(request: JudgeRequest, io: Io): Promise<Judgement> {
   };
   try {
     // The guard goes first, since a run rewrites the baseline.
-    const guarded = request.isGuarded
-      ? []
-      : await (await import('./weakenings.ts')).weakeningsSince(request.start, inner).catch(explain);
+    const guarded =
+      request.known ?? (await (await import('./weakenings.ts')).weakeningsSince(request.start, inner).catch(explain));
     const checked = await runCheck(inner).catch(explain);
-    if (Array.isArray(guarded)) return { ...checked, weakenings: guarded };
+    if (!('check' in guarded)) return { ...checked, weakenings: guarded };
     return checked.check === 'green' ? guarded : checked;
   } finally {
     clearTimeout(timer);

@@ -51,7 +51,7 @@ export async function init(options: InitOptions, io: Io): Promise<InitReport & {
     io.stderr.write('\nDry run: nothing was written.\n');
     return { exitCode: 0, ...report };
   }
-  io.stderr.write(adviceForClients(report.files));
+  io.stderr.write(adviceForClients(creation.root, report.files));
   const exitCode = await carryOn(plan, options, io);
   io.stderr.write(`\nNext:\n${report.next_steps.map((step) => `  ${step}\n`).join('')}${requirementsOf(plan)}`);
   return { exitCode, ...report };

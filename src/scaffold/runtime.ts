@@ -22,7 +22,11 @@ export interface Build {
 export const FILE_LIST = 'dist/files.txt';
 
 /** Without these, common repository settings hide, corrupt or publish the tarball, or hide the launcher. */
-const GUARDS = { '.gitignore': '!*.tgz\n!/bin/\n!/bin/*\n', '.gitattributes': '*.tgz binary\n', '.npmignore': '*\n' };
+const GUARDS = {
+  '.gitignore': '!*.tgz\n!/bin/\n!/bin/*\n',
+  '.gitattributes': '*.tgz binary\n*.sh text eol=lf\n',
+  '.npmignore': '*\n',
+};
 
 const MANIFEST_KEYS = ['name', 'version', 'description', 'license', 'type', 'engines', 'bin', 'exports'];
 const GZIP_SYSTEM_BYTE = 9;

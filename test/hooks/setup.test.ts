@@ -86,7 +86,10 @@ describe('the stanza', () => {
 
   test('a lost marker is refused, even with --force', async () => {
     const repo = project({ ...PACKAGE, 'AGENTS.md': '<!-- checkride:begin -->\nMine.\n' });
-    expect(await repo.cli(['agent-setup', '--force'])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('markers') });
+    expect(await repo.cli(['agent-setup', '--force'])).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining('markers'),
+    });
   });
 
   test('a CLAUDE.md that links to AGENTS.md stays a link, and does not import itself', async () => {
@@ -109,6 +112,12 @@ describe('hook entries', () => {
     await named.cli(['hooks', 'add', 'gate,dirty', '--harness', 'codex'], { cwd: 'src' });
     expect(present(named)).toEqual(['claude', 'codex']);
     expect(Object.keys(named.json(SETTINGS).hooks)).toEqual(['Stop', 'UserPromptSubmit']);
+  });
+
+  test('below the git root it says what Copilot needs', async () => {
+    const repo = project({ 'app/package.json': {} }).commit();
+    expect((await repo.cli(['hooks', 'add', '--harness', 'copilot'], { cwd: 'app' })).stderr).toContain('"cwd": "app"');
+    expect((await project(PACKAGE).commit().cli(['hooks', 'add', '--harness', 'copilot'])).stderr).not.toContain('cwd');
   });
 
   test('removing them leaves no file of ours', async () => {
