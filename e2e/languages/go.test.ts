@@ -46,8 +46,8 @@ test('a workspace with no config is detected, and a fault in its last member is 
 
   append(place, 'solo/solo.go', `\n${'var _ int = "text"\n'.repeat(12)}`);
   expectRed(await place.cli(), 'solo/solo.go:3 compile');
-  expect(await findingsOf(place, 'types')).toHaveLength(12);
-  expect(await findingsOf(place, 'test')).toContainEqual(expect.objectContaining({ file: 'solo/solo.go', line: 3 }));
+  expect(findingsOf(place, 'types')).toHaveLength(12);
+  expect(findingsOf(place, 'test')).toContainEqual(expect.objectContaining({ file: 'solo/solo.go', line: 3 }));
 });
 
 test('go test names a failed subtest and a panic, and fails when it ran nothing', async (t) => {
@@ -58,7 +58,7 @@ test('go test names a failed subtest and a panic, and fails when it ran nothing'
     'checkride.config.json': { checks: { test: 'go-test' } },
   });
   expectRed(await place.cli(['--only', 'test']));
-  expect(await findingsOf(place, 'test')).toMatchObject([
+  expect(findingsOf(place, 'test')).toMatchObject([
     { file: 'main_test.go', line: 6, message: 'TestA/sub: wrong' },
     { file: 'main_test.go', line: 9, message: expect.stringContaining('TestB: panic: boom') },
   ]);
@@ -83,7 +83,7 @@ test.for(LINTERS)(
     expect(place.check('lint').adapter).toBe(tool);
 
     expectRed(await place.write({ 'solo/many.go': SIXTY }).cli(['--only', 'lint']));
-    const findings = await findingsOf(place, 'lint');
+    const findings = findingsOf(place, 'lint');
     expect(findings).toHaveLength(60);
     expect(findings[0]).toMatchObject({ file: 'solo/many.go', line: 4 });
 
@@ -92,7 +92,7 @@ test.for(LINTERS)(
     const broken = append(place, 'solo/solo.go', 'var _ int = "text"\n');
     expectRed(await lint());
     expect(place.check('lint').reason).toMatch(/does not compile|could not load/);
-    expect((await findingsOf(place, 'lint')).map(({ file, line }) => `${file}:${line}`)).toContain(broken());
+    expect(findingsOf(place, 'lint').map(({ file, line }) => `${file}:${line}`)).toContain(broken());
   },
 );
 
@@ -115,7 +115,7 @@ test('gofmt judges only what changed, keeps old findings, and fails a file that 
   expectRed(await format());
   place.write({ 'new.go': 'package main\r\n' });
   expectRed(await format(), 'new.go:1 gofmt');
-  expect(await findingsOf(place, 'format')).toMatchObject([{ file: 'new.go' }, { file: 'old file.go', line: 3 }]);
+  expect(findingsOf(place, 'format')).toMatchObject([{ file: 'new.go' }, { file: 'old file.go', line: 3 }]);
   expectGreen(
     await place.write({ 'new.go': 'package main\n' }).cli(['--only', 'format', '--changed', '--base', 'HEAD']),
   );

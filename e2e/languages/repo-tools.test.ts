@@ -13,9 +13,9 @@ const ALONE = '[global]\ndisable = ["MD051", "MD057"]\nexclude = ["skipped"]\n';
 /** The run that builds on the cache, which must report what a whole run does. Gives what its tool was handed. */
 async function expectSameAsWhole(place: Project, slot: string) {
   const partial = await place.cli(['--only', slot]);
-  const [{ argv }, findings] = [place.check(slot), await findingsOf(place, slot)];
+  const [{ argv }, findings] = [place.check(slot), findingsOf(place, slot)];
   const whole = await place.cli(['--only', slot, '--no-cache']);
-  expect([partial.exitCode, findings], partial.stderr).toEqual([whole.exitCode, await findingsOf(place, slot)]);
+  expect([partial.exitCode, findings], partial.stderr).toEqual([whole.exitCode, findingsOf(place, slot)]);
   return argv;
 }
 

@@ -45,7 +45,7 @@ test('a workspace with no config is detected, and a fault in its last member is 
   append(place, 'solo/src/lib.rs', 'const _: i32 = "text";\n');
   expectRed(await place.cli(), 'solo/src/lib.rs:2 E0308');
   for (const slot of ['types', 'lint', 'test'])
-    expect(await findingsOf(place, slot)).toMatchObject([{ file: 'solo/src/lib.rs', line: 2 }]);
+    expect(findingsOf(place, slot)).toMatchObject([{ file: 'solo/src/lib.rs', line: 2 }]);
   expect(place.check('lint').reason).toContain('does not compile');
 });
 
@@ -67,7 +67,7 @@ test('a clippy warning passes unless warnings are denied, and then all sixty are
     'checkride.config.json': { checks: { lint: { args: ['clippy', '--all-targets', '--', '-D', 'warnings'] } } },
   });
   expectRed(await place.cli(['--only', 'lint']), 'src/lib.rs:2 clippy::needless_return');
-  expect((await findingsOf(place, 'lint')).filter(({ gates }) => gates)).toHaveLength(60);
+  expect(findingsOf(place, 'lint').filter(({ gates }) => gates)).toHaveLength(60);
 
   expectGreen(await place.cli(['fix']));
   expectGreen(await place.cli(['--only', 'lint,format']));
@@ -132,7 +132,7 @@ test.for(RUNNERS)('%s %o runs tests and doctests, and fails when there are none'
   expectGreen(await testWith(doctest(true)));
   expectRed(await testWith(`${doctest(false)}${PASSING}`), 'src/lib.rs:1 failed-test');
   expectRed(await testWith(`${doctest(true)}#[test]\nfn wrong() {\n    assert_eq!(1, 2);\n}\n`));
-  expect(await findingsOf(place, 'test')).toMatchObject([
+  expect(findingsOf(place, 'test')).toMatchObject([
     { file: 'src/lib.rs', line: 7, message: expect.stringMatching(/^wrong: assertion/) },
   ]);
 

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 
 import { expect } from 'vitest';
 
+import { findingsFor } from '../../src/findings.ts';
 import { type Files, type Project, project, type Result } from '../../test/support/project.ts';
 
 /** The lines of a red run that name a finding, as `file:line rule`. */
@@ -34,7 +35,6 @@ export function committed(files: Files, env: Record<string, string>) {
 }
 
 /** Every finding of one check of the last run. */
-export async function findingsOf(place: Project, name: string) {
-  const { findingsFor } = await import('../../src/findings.ts');
-  return (await findingsFor(place.check(name), place.path('.check'), { repoRoot: place.dir })) ?? [];
+export function findingsOf(place: Project, name: string) {
+  return findingsFor(place.check(name), place.path('.check'), { repoRoot: place.dir }) ?? [];
 }

@@ -56,7 +56,7 @@ find_vendored() {
 # The gate gets the environment of "mise exec -- checkride": the project's variables, and the same cached results.
 try_launcher() {
   if [ "$hook" = gate ] && has mise && grep -qs '[.]checkride/bin' "$project/mise.toml" "$project/.mise.toml"; then
-    project=$(cd "$project" && pwd) && try env MISE_EXEC_AUTO_INSTALL=0 mise -C "$project" exec -- checkride
+    project=$(cd "$project" && pwd) && try env MISE_AUTO_INSTALL=0 mise -C "$project" exec -- checkride
   fi
   try sh "$1"
 }

@@ -50,8 +50,10 @@ function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
   }
   const findings = findingsInHunks(hunks, 'gofmt');
   if (file !== undefined && findings.length === 0) throw new Error('a diff with no change');
-  if (exitCode < 2) return { findings };
-  return { findings: [...findings, ...compilerErrors(stderr)], incomplete: 'gofmt could not read or parse a file' };
+  // The exit code is that of the last file with a fault, so a later diff hides an earlier syntax error.
+  const errors = compilerErrors(stderr);
+  if (exitCode < 2 && errors.length === 0 && !/^(open|read|stat) /m.test(stderr)) return { findings };
+  return { findings: [...findings, ...errors], incomplete: 'gofmt could not read or parse a file' };
 }
 
 export const gofmt: Adapter = {
