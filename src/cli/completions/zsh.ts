@@ -2,7 +2,7 @@ import { shellLine, shellWord } from '../../core/text.ts';
 import type { Option, Place, Values } from './model.ts';
 
 function actionFor(values: Values): string {
-  if (!('words' in values)) return { text: ' ', files: '_files', directories: '_files -/' }[values.kind];
+  if (!('words' in values)) return { text: ':', files: '_files', directories: '_files -/' }[values.kind];
   return values.kind === 'list' ? `_sequence compadd - ${values.words.join(' ')}` : `(${values.words.join(' ')})`;
 }
 
@@ -14,7 +14,7 @@ function specFor({ flag, help, values }: Option): string {
 function branchFor({ words, subcommands, options, operands }: Place): string {
   const typed = shellWord(` ${words.map((word) => `${word} `).join('')}`);
   const commands = shellLine(subcommands.map(({ word, summary }) => `${word}:${summary}`));
-  const specs = [...options.map(specFor), ...(operands.kind === 'text' ? [] : [`*:argument:${actionFor(operands)}`])];
+  const specs = [...options.map(specFor), `*:argument:${actionFor(operands)}`];
   return `    ${typed}*)
       depth=${words.length} next=(${commands})
       specs=(
