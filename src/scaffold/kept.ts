@@ -11,6 +11,7 @@ import { readText } from '../repo/files.ts';
 import { setJson } from '../repo/json-edit.ts';
 import { parseJsonc } from '../repo/json.ts';
 import { readPackageJson } from '../repo/package-json.ts';
+import { parseYaml } from '../repo/yaml.ts';
 import { detectPackageManager } from '../toolchain/package-manager.ts';
 import { withMissingLines } from './missing.ts';
 import type { InitOptions } from './options.ts';
@@ -78,7 +79,10 @@ function tolerating(root: string, { path: file, contents }: RenderedFile): strin
   const readme = entriesOf(root).find((name) => README.test(name) && /\.md$/i.test(name));
   if (file === MARKDOWNLINT_CONFIG && readme !== undefined) {
     const config = Object.fromEntries(LAYOUT_RULES.map((rule) => [rule, false]));
-    return serialize(file, { ...JSON.parse(contents), overrides: [{ filter: [readme], config, combine: 'merge' }] });
+    return serialize(file, {
+      ...Object(parseYaml(contents, file)),
+      overrides: [{ filter: [readme], config, combine: 'merge' }],
+    });
   }
   if (file !== CSPELL_CONFIG) return contents;
   const manifest = readPackageJson(root)?.raw;

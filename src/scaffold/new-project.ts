@@ -14,11 +14,21 @@ import { addRuntime, runningBuild } from './runtime.ts';
 import { UNFINISHED_FILE } from './what-is-there.ts';
 import { runWizard } from './wizard.ts';
 
+/** Vite reads the first three as parts of a URL, and a colon splits `PATH`, where scripts find their tools. */
+function assertToolsCanRunIn(root: string): void {
+  const character = /[#?\\:\p{Cc}]/u.exec(root)?.[0];
+  if (character === undefined) return;
+  throw new UserError(
+    `A TypeScript project's tools cannot run in ${root}, since the path holds ${JSON.stringify(character)}. Choose another directory.`,
+  );
+}
+
 async function answersFor(draft: Draft, flags: InitOptions, io: Io): Promise<Answers> {
   const inFiles = await answersInFiles(draft.root);
   const given = { ...inFiles, ...flags };
   const options = canAsk(io) && !flags.yes ? await runWizard(given, draft.root, io) : given;
   const answers = newProjectAnswers(options, draft.root);
+  if (answers.lang === 'ts') assertToolsCanRunIn(draft.root);
   return { ...answers, harnesses: answers.harnesses ?? detectHarnesses(draft) };
 }
 

@@ -129,6 +129,13 @@ describe('a new project', () => {
     expect(fs.readdirSync(place.dir)).toEqual([]);
   });
 
+  it.each(['c#/app', 'why?', 'a:b'])('refuses the path %s, where its tools cannot run', async (directory) => {
+    const place = project();
+    const { exitCode, stderr } = await place.cli(['init', directory]);
+    expect([exitCode, stderr.includes('cannot run in')]).toEqual([2, true]);
+    expect(fs.readdirSync(place.dir)).toEqual([]);
+  });
+
   it('refuses a file in place of the directory', async () => {
     const { exitCode, stderr } = await project({ notes: 'mine' }).cli(['init', 'notes/app', '--dry-run']);
     expect([exitCode, stderr.includes('notes is a file')]).toEqual([2, true]);

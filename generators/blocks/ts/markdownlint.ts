@@ -1,7 +1,8 @@
 import type { Block } from '../../model.ts';
 import { pinned } from './versions.ts';
 
-export const MARKDOWNLINT_CONFIG = '.markdownlint-cli2.jsonc';
+/** YAML, since formatters disagree on trailing commas in JSONC. */
+export const MARKDOWNLINT_CONFIG = '.markdownlint-cli2.yaml';
 
 const data = {
   globs: ['**/*.md'],

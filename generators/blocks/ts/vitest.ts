@@ -14,7 +14,7 @@ export const vitest: Block = {
       files: [{ from: 'templates/ts/config/vitest.config.ts.hbs', to, values }],
       // vite is vitest's peer, which yarn does not install by itself.
       devDependencies: isNew ? pinned('vitest', 'vite', '@vitest/coverage-v8') : pinned('vitest', 'vite'),
-      packageJson: isNew ? { scripts: { test: 'vitest run' } } : {},
+      packageJson: isNew ? { scripts: { test: 'vitest run', 'test:watch': 'vitest --coverage.enabled=false' } } : {},
       checks: { test: 'vitest' },
       ignore: ['/coverage/', '.vitest/'],
       words: ['vite', 'vitest'],
