@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 
 import { sh } from '../support/checks.ts';
 import { type Files, project, tempDir } from '../support/project.ts';
-import { OXLINT_CONFIG, stampsUnder, statusesIn, summaryIn, toolsOnPath } from './support.ts';
+import { OXLINT_CONFIG, statusesIn, summaryIn, toolsOnPath, watchWrites } from './support.ts';
 
 const CONFIG = 'checkride.config.json';
 const NAMED = { lint: 'oxlint', struct: 'ast-grep', docs: 'markdownlint-cli2', spell: 'cspell' };
@@ -170,7 +170,7 @@ describe("a reviewer's run", () => {
     repo.env = { PATH: toolsOnPath('oxlint') };
     await repo.commit().cli(['baseline']);
     repo.write({ 'a.js': 'fixed();\n' }).remove('.check');
-    const before = stampsUnder(repo.dir);
+    const writes = watchWrites(repo.dir);
     const out = tempDir();
     const origins = () =>
       Object.fromEntries(
@@ -191,7 +191,7 @@ describe("a reviewer's run", () => {
     ).toBe(0);
     expect(origins()).toEqual({ lint: 'detected', mine: 'custom' });
     expect((await repo.cli(['doctor'], { env })).stderr).toContain('[defaults]');
-    expect(stampsUnder(repo.dir)).toEqual(before);
+    expect(writes()).toEqual([]);
 
     const baseline = repo.read('checkride.baseline.json');
     await repo.cli(['--discover']);

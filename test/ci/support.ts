@@ -25,10 +25,16 @@ export function cloneOf(origin: Project) {
 }
 
 /** Every entry under a directory, with when it was last written. Even a file made and removed shows, in its parent. */
-export function stampsUnder(directory: string): string[] {
+function stampsUnder(directory: string): string[] {
   const stamp = `${directory} ${fs.lstatSync(directory).mtimeMs}`;
   if (!fs.lstatSync(directory).isDirectory()) return [stamp];
   return [stamp, ...fs.readdirSync(directory).flatMap((name) => stampsUnder(path.join(directory, name)))];
+}
+
+/** Gives a function that lists what has been written under the directory since. */
+export function watchWrites(directory: string) {
+  const before = new Set(stampsUnder(directory));
+  return () => stampsUnder(directory).filter((stamp) => !before.has(stamp));
 }
 
 export function summaryIn(runDir: string) {

@@ -30,5 +30,6 @@ export function readOnlyArgs(argv: readonly string[], context: RunContext): stri
     hasFlag([arg], '--coverage.reportsDirectory') ||
     (standIn.length > 0 && (hasFlag([arg], '--config', '-c') || ['--config', '-c'].includes(argv[index - 1] ?? '')));
   const coverage = `--coverage.reportsDirectory=${path.join(context.outDir, 'coverage')}`;
-  return [...argv.filter((arg, index) => !isReplaced(arg, index)), ...standIn, coverage, '--no-cache'];
+  const caches = ['--no-cache', ...(Number.parseInt(context.version ?? '') >= 5 ? ['--fsModuleCache=false'] : [])];
+  return [...argv.filter((arg, index) => !isReplaced(arg, index)), ...standIn, coverage, ...caches];
 }
