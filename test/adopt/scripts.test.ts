@@ -128,12 +128,17 @@ describe("a repository's scripts become its checks", () => {
   });
 
   test('what is not understood is reported, and never run', async () => {
-    const repo = repoWith({ lint: 'node scripts/lint.js && eslint $(git ls-files) && echo done' });
+    const repo = repoWith({
+      lint: 'node scripts/lint.js && eslint $(git ls-files) && echo done',
+      'lint:a': 'knip',
+      'lint:b': 'knip --strict',
+    });
     const said = await adopt(repo);
     expect(said).toContain('No check runs "node scripts/lint.js", from the script "lint"');
     expect(said).toContain('No check runs "eslint');
+    expect(said).toContain('No check runs "knip --strict", from the script "lint:b"');
     expect(said).not.toContain('echo');
-    expect(Object.keys(repo.json('checkride.config.json').checks)).toEqual(['links']);
+    expect(Object.keys(repo.json('checkride.config.json').checks)).toEqual(['dead', 'links']);
   });
 
   test('scripts that multiply without end are refused', async () => {

@@ -22,8 +22,8 @@ export interface Repository {
 export interface Part extends Target {
   /** What the scripts run in this part's directory. */
   readonly scripted: readonly ScriptedCheck[];
-  /** The slots that its workspace's scripts fill, here or elsewhere. */
-  readonly workspaceSlots: readonly string[];
+  /** The slots that its workspace's scripts fill in other directories. */
+  readonly filledElsewhere: readonly string[];
 }
 
 export interface Layout {
@@ -39,7 +39,8 @@ export interface Layout {
 function partsOfWorkspace(top: Target, repository: Repository, taken: Set<string>): Omit<Layout, 'hasTargets'> {
   const workspace = readWorkspace(path.join(repository.root, top.root), filesOfTarget(top, [], repository.files));
   const { checks, left } = readScripts(workspace);
-  const workspaceSlots = checks.map(({ name }) => name);
+  const elsewhere = (here: string): string[] =>
+    checks.filter(({ directory }) => directory !== here).map(({ name }) => name);
   const fromRoot = (directory: string): string => path.posix.join(top.root, directory);
   const byDirectory = Map.groupBy(checks, ({ directory }) => directory);
   const inner = [...byDirectory]
@@ -47,12 +48,12 @@ function partsOfWorkspace(top: Target, repository: Repository, taken: Set<string
     .map(([directory, scripted]): Part => {
       const name = targetName('ts', fromRoot(directory), taken);
       taken.add(name);
-      return { name, pack: 'ts', root: fromRoot(directory), scripted, workspaceSlots };
+      return { name, pack: 'ts', root: fromRoot(directory), scripted, filledElsewhere: elsewhere(directory) };
     });
   // A member that is added later then belongs to no target, and `unclaimed` says so.
   const memberGlobs = workspace.patterns.filter((pattern) => !/^(!|\.\/?$|\*+$)/.test(pattern));
   const exclude = inner.length > 0 && memberGlobs.length > 0 ? memberGlobs : undefined;
-  const parts = [{ ...top, exclude, scripted: byDirectory.get('.') ?? [], workspaceSlots }, ...inner];
+  const parts = [{ ...top, exclude, scripted: byDirectory.get('.') ?? [], filledElsewhere: elsewhere('.') }, ...inner];
   return { parts, left, members: workspace.members.map(({ directory }) => fromRoot(directory)) };
 }
 
@@ -65,7 +66,7 @@ export async function readLayout(repository: Repository): Promise<Layout> {
   const found = tops.map((top) =>
     top.pack === 'ts'
       ? partsOfWorkspace(top, repository, taken)
-      : { parts: [{ ...top, scripted: [], workspaceSlots: [] }], members: [], left: [] },
+      : { parts: [{ ...top, scripted: [], filledElsewhere: [] }], members: [], left: [] },
   );
   const parts = await Promise.all(
     found

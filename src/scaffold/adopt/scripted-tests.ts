@@ -64,5 +64,5 @@ export function scriptedTest(workspace: Workspace, owner: Package): ScriptedTest
     .map((script) => testsIn(workspace, owner, script));
   const neverEnds = ({ entry, steps }: ScriptedTest): boolean =>
     entry.use === 'script' && steps.some(({ words }) => words.some((word) => WATCHES.test(word)));
-  return candidates.find((test) => !neverEnds(test)) ?? candidates[0];
+  return candidates.find((test) => !neverEnds(test) && !test.entry.onRequest) ?? candidates[0];
 }

@@ -47,7 +47,8 @@ function tiersOf(workspace: Workspace, owners: readonly Package[]): Use[][] {
   const building = owners.flatMap((owner) =>
     stepsOfScripts(workspace, owner, (name) => /^(build|compile)$/.test(name)),
   );
-  const fixes = (use: Use): boolean => isFixing(use) || FIXES.test(scriptOf(use.step));
+  const fixing = new Set(checking.filter(isFixing).map(({ step }) => scriptOf(step)));
+  const fixes = ({ step }: Use): boolean => fixing.has(scriptOf(step)) || FIXES.test(scriptOf(step));
   return [checking.filter((use) => !fixes(use)), checking, building.flatMap(usesIn)];
 }
 
@@ -61,15 +62,18 @@ function mergedInto(uses: readonly Use[], next: Use): Use[] | undefined {
  * The script that does the most for a slot leads. What other scripts do joins it where one start of the tool covers
  * both; otherwise it may be an aspiration, like `lint:strict`, and is left out.
  */
-function leading(uses: readonly Use[]): Use[] {
+function leading(uses: readonly Use[]): { kept: Use[]; left: Step[] } {
   const scripts = [...Map.groupBy(uses, ({ step }) => scriptOf(step)).values()];
   const [lead = [], ...others] = scripts.toSorted((a, b) => b.length - a.length);
-  const own = lead.reduce<Use[]>((kept, use) => mergedInto(kept, use) ?? [...kept, use], []);
-  const isNewTool = (kept: readonly Use[], { step }: Use): boolean =>
-    kept.every((use) => use.step.words[0] !== step.words[0]);
-  return others
-    .flat()
-    .reduce((kept, use) => mergedInto(kept, use) ?? (isNewTool(kept, use) ? [...kept, use] : kept), own);
+  let kept: Use[] = [];
+  const left: Step[] = [];
+  for (const next of [...lead, ...others.flat()]) {
+    const standsAlone = lead.includes(next) || kept.every(({ step }) => step.words[0] !== next.step.words[0]);
+    const joined = mergedInto(kept, next) ?? (standsAlone ? [...kept, next] : undefined);
+    if (joined) kept = joined;
+    else left.push(next.step);
+  }
+  return { kept, left };
 }
 
 /** A custom check is named after its tool. */
@@ -111,28 +115,27 @@ export function readScripts(workspace: Workspace): Scripted {
   const tested = new Set(tests.flatMap(({ steps }) => steps.map(commandOf)));
   const [top, members] = [tiersOf(workspace, [workspace.top]), tiersOf(workspace, workspace.members)];
   const tiers = [top[0], top[1], members[0], members[1], top[2], members[2]];
-  const taken = new Set<string>();
   const chosen = SLOT_NAMES.filter((slot) => slot !== 'test').flatMap((slot) => {
     const isWanted = (use: Use): boolean =>
       use.slot === slot && (use.adapter !== undefined || !tested.has(commandOf(use.step)));
     const uses = tiers.map((tier = []) => tier.filter(isWanted)).find((tier) => tier.length > 0) ?? [];
-    return [...Map.groupBy(uses, ({ step }) => step.directory).values()].flatMap((here) =>
-      checksFor(slot, leading(here), taken),
-    );
+    return [...Map.groupBy(uses, ({ step }) => step.directory).values()].map((here) => ({ slot, ...leading(here) }));
   });
-
   const unknown = checkingSteps(workspace, workspace.top).filter(
-    (step) =>
-      usesIn(step).length === 0 &&
-      !tested.has(commandOf(step)) &&
-      !CHORES.test(step.words[0] ?? 'true') &&
-      !FIXES.test(scriptOf(step)),
+    (step) => usesIn(step).length === 0 && !CHORES.test(step.words[0] ?? 'true'),
   );
-  const left = new Map(
-    unknown.toReversed().map((step) => [shellLine(step.words).replaceAll('\0', '$…'), scriptOf(step)]),
+  const left = [...unknown, ...chosen.flatMap((choice) => choice.left)].filter(
+    (step) => !tested.has(commandOf(step)) && !FIXES.test(scriptOf(step)),
   );
+  const taken = new Set<string>();
   return {
-    checks: [...chosen, ...tests.map(({ directory, entry, script }) => ({ directory, name: 'test', entry, script }))],
-    left: [...left].toReversed().map(([command, script]) => ({ command, script })),
+    checks: [
+      ...chosen.flatMap(({ slot, kept }) => checksFor(slot, kept, taken)),
+      ...tests.map(({ directory, entry, script }) => ({ directory, name: 'test', entry, script })),
+    ],
+    left: [...Map.groupBy(left, ({ words }) => shellLine(words).replaceAll('\0', '$…'))].map(([command, [first]]) => ({
+      command,
+      script: first ? scriptOf(first) : '',
+    })),
   };
 }

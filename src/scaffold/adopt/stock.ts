@@ -109,7 +109,7 @@ export async function takeStock(repository: Repository): Promise<Stock> {
     for (const found of detectedIn(pack, scope, named)) {
       const { slot, adapter, by } = found;
       // A workspace's scripts say where a slot is checked. The same tool elsewhere in it would run twice, or wrongly.
-      const isElsewhere = part?.workspaceSlots.includes(slot) === true;
+      const isElsewhere = part?.filledElsewhere.includes(slot) === true;
       const aside = isElsewhere ? { onRequest: true, note: "The workspace's scripts check this elsewhere." } : {};
       if (!isOptIn(slot, found)) {
         const denier = adapter.name === 'clippy' ? whereClippyDenies(repository) : undefined;

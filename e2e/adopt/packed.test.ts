@@ -1,0 +1,74 @@
+import { expect, test } from 'vitest';
+
+import { project } from '../../test/support/project.ts';
+import { generatedProject } from '../support/generated.ts';
+import { languageTools, MISE_CHECK } from '../support/languages.ts';
+import { managerEnv } from '../support/managers.ts';
+import { mustRun, packedProduct } from '../support/provision.ts';
+
+test('an adopted repository installs its runtime, and its gate reaches it past a check script of its own', async () => {
+  const repo = project({
+    '.gitignore': 'node_modules\n*.tgz\n',
+    'package.json': { name: 'legacy', scripts: { check: 'exit 0', test: 'node --test' } },
+    'a.test.js': "require('node:test')('a', () => {});\n",
+    'README.md': '[old](gone.md)\n',
+  }).commit();
+  repo.env = await managerEnv('pnpm');
+  const { stderr } = await mustRun(repo, [
+    (await packedProduct()).checkride,
+    'init',
+    '--baseline',
+    '--install',
+    '--pm',
+    'pnpm',
+    '--add',
+    'format',
+  ]);
+  expect(stderr).toContain('holds 2 findings: format 1, links 1');
+  expect(repo.commit().git('ls-files', '.checkride')).toContain('.tgz');
+  await mustRun(repo, ['pnpm', 'exec', 'checkride', '--strict']);
+
+  repo.write({ 'a.test.js': 'throw new Error("planted");\n' });
+  const { command } = repo.json('.claude/settings.json').hooks.Stop[0].hooks[0];
+  const gate = await repo.run(['sh', '-c', command], { input: '{}', env: { CLAUDE_PROJECT_DIR: repo.dir } });
+  expect(JSON.parse(gate.stdout)).toMatchObject({ decision: 'block', reason: expect.stringContaining('planted') });
+});
+
+test('--add format leaves a new project green', async () => {
+  const created = await generatedProject('flat');
+  await mustRun(created, ['pnpm', 'exec', 'checkride', 'init', '--add', 'format', '--install']);
+  expect(created.check('format')).toMatchObject({ ok: true, exit_code: 0 });
+});
+
+test.for([
+  {
+    lang: 'go' as const,
+    files: { 'go.mod': 'module example.com/old\n\ngo 1.22\n', 'old.go': 'package old\nfunc  Old() {}\n' },
+    debt: 'format 1',
+    fault: { 'new.go': 'package old\nfunc  New() {}\n' },
+  },
+  {
+    lang: 'rust' as const,
+    files: {
+      '.gitignore': 'target\nCargo.lock\n',
+      'Cargo.toml': '[package]\nname = "old"\nversion = "0.1.0"\nedition = "2021"\n',
+      Makefile: 'lint:\n\tcargo clippy -- -D warnings\n',
+      'src/lib.rs': 'pub fn old() -> u8 {\n    return 1;\n}\n',
+    },
+    debt: 'lint 1',
+    fault: { 'src/lib.rs': 'pub fn old() -> u8 {\n    return 1;\n}\n\npub fn new(a: &Vec<u8>) -> u8 {\n    a[0]\n}\n' },
+  },
+])('a $lang repository adopts in place', async ({ lang, files, debt, fault }, context) => {
+  const { env, onPath } = await languageTools(context, lang);
+  const repo = project(files).commit();
+  // It pins no toolchain, so that comes from PATH.
+  repo.env = { ...env, ...onPath, PATH: `${env.PATH}:${onPath.PATH}` };
+  expect((await mustRun(repo, [(await packedProduct()).checkride, 'init', '--baseline'])).stderr).toContain(debt);
+  await mustRun(repo.commit(), ['mise', 'trust']);
+  await mustRun(repo, [...MISE_CHECK, '--strict']);
+  expect(repo.git('status', '--porcelain')).toBe('');
+  expect(await repo.write(fault).run(MISE_CHECK)).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining(Object.keys(fault)[0]),
+  });
+});
