@@ -16,6 +16,11 @@ function ofTheBuild(slot: SlotName, provide: (inputs: Inputs) => Partial<Parts> 
   };
 }
 
+function libraryDirectory(inputs: Inputs): string {
+  const { libs } = layoutOf(inputs);
+  return libs ? `${libs}/${FIRST_LIB}` : '.';
+}
+
 /** With no tagged snippet the check would have nothing to verify, so a first one is written. */
 function usagePage(inputs: Inputs): Partial<Parts> {
   const library = layoutOf(inputs).libs ? memberName(inputs, FIRST_LIB) : rootPackageName(inputs);
@@ -25,8 +30,19 @@ function usagePage(inputs: Inputs): Partial<Parts> {
 
 export const LIBRARY_BLOCKS: readonly Block[] = [
   ofTheBuild('build'),
-  ofTheBuild('publint', () => ({ devDependencies: pinned('publint'), words: ['publint'] })),
-  ofTheBuild('attw', () => ({ devDependencies: pinned('@arethetypeswrong/cli'), words: ['attw', 'arethetypeswrong'] })),
+  // The scripts run each tool by hand, and show a dead-code check that the package is in use.
+  ofTheBuild('publint', (inputs) => ({
+    devDependencies: pinned('publint'),
+    packageJson: { scripts: { publint: `publint ${libraryDirectory(inputs)}` } },
+    words: ['publint'],
+  })),
+  ofTheBuild('attw', (inputs) => ({
+    devDependencies: pinned('@arethetypeswrong/cli'),
+    packageJson: {
+      scripts: { attw: `attw --pack ${libraryDirectory(inputs)}${isAdopted(inputs) ? '' : ' --profile esm-only'}` },
+    },
+    words: ['attw', 'arethetypeswrong'],
+  })),
   ofTheBuild('pack'),
   ofTheBuild('smoke'),
   {

@@ -1,12 +1,15 @@
+import path from 'node:path';
+
 import * as z from 'zod/mini';
 
 import type { Finding } from '../../core/finding.ts';
 import type { ToolSpec } from '../../core/tool.ts';
-import { GO, GO_OFFLINE } from '../../toolchain/go-modules.ts';
+import { GO, GO_OFFLINE, memberDirectories } from '../../toolchain/go-modules.ts';
 import type { Adapter, ParseInput, ToolReport } from '../adapter.ts';
-import { nonBlankLines, parseJson } from '../parsing.ts';
-import { compilerErrors, missingModules } from './compiler-errors.ts';
-import { ALL_PACKAGES, runOnMembers } from './packages.ts';
+import { nonBlankLines } from '../parsing.ts';
+import { parsePerDirectory, runPerDirectory } from '../per-directory.ts';
+import { missingModules } from './compiler-errors.ts';
+import { ALL_PACKAGES } from './packages.ts';
 import { pinOf } from './pinned.ts';
 
 const PACKAGE = 'golang.org/x/vuln/cmd/govulncheck';
@@ -32,23 +35,16 @@ const Run = z.object({
 });
 
 /** A vulnerability is an error when the code reaches it, and a warning or a note when it is only imported or required. */
-function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
-  if (exitCode !== 0) {
-    return {
-      findings: compilerErrors(stderr),
-      incomplete: missingModules(stderr) ?? `govulncheck did not finish: ${nonBlankLines(stderr)[0]}`,
-    };
-  }
-  const [{ tool, results }] = parseJson(text, z.object({ runs: z.tuple([Run]) })).runs;
-  const findings = (results ?? []).map(({ ruleId, level, message, codeFlows }): Finding => {
+function findingsOf(directory: string, { tool, results }: z.infer<typeof Run>): Finding[] {
+  return (results ?? []).map(({ ruleId, level, message, codeFlows }): Finding => {
     const caller = codeFlows?.[0]?.threadFlows[0]?.locations[0]?.location.physicalLocation;
     const title = tool.driver.rules?.find(({ id }) => id === ruleId)?.fullDescription.text ?? ruleId;
     const from = caller?.artifactLocation.uri
-      ? ` The first call is at ${caller.artifactLocation.uri}:${caller.region.startLine}.`
+      ? ` One call is at ${caller.artifactLocation.uri}:${caller.region.startLine}.`
       : '';
     // The call that it picks changes with edits elsewhere, and the mend is a newer version.
     return {
-      file: 'go.mod',
+      file: path.posix.join(directory, 'go.mod'),
       line: null,
       rule: ruleId,
       message: `${title}. ${message.text}${from}`,
@@ -56,7 +52,16 @@ function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
       gates: level === 'error',
     };
   });
-  return { findings };
+}
+
+function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
+  if (exitCode !== 0)
+    return {
+      findings: [],
+      incomplete: missingModules(stderr) ?? `govulncheck did not finish: ${nonBlankLines(stderr)[0]}`,
+    };
+  const reports = parsePerDirectory(text, z.object({ runs: z.tuple([Run]) }));
+  return { findings: reports.flatMap(([directory, { runs }]) => findingsOf(directory, runs[0])) };
 }
 
 /** It asks a database, so it has no `reads`: its result is never stored. */
@@ -69,10 +74,13 @@ export const govulncheck: Adapter = {
   alsoUses: [GO],
   // Its other JSON format is a stream, which cannot be told from one that was cut short.
   reportArgs: ['-format=sarif'],
-  args: [ALL_PACKAGES],
   dropFlags: ['-format=', '-json', '-show='],
   env: GO_OFFLINE,
-  run: runOnMembers,
+  // It refuses to start outside a module, as at the top of a workspace.
+  run: (context, argv) =>
+    runPerDirectory(context, memberDirectories(context), (cwd) =>
+      context.exec(context.args.some((arg) => arg.endsWith('...')) ? argv : [...argv, ALL_PACKAGES], { cwd }),
+    ),
   output: { from: 'stdout', format: 'json' },
   parse,
   baseline: true,
