@@ -75,6 +75,11 @@ export function startupPlugin(): Plugin {
         return { contents: hot.has(file) ? source : `import '${HOT_CHUNK}';${source}`, loader: 'ts' };
       });
 
+      // It opens stdout as it loads, to see whether that is a terminal. `styleFor` decides that for itself.
+      build.onLoad({ filter: /\/picocolors\.js$/ }, ({ path: file }) => ({
+        contents: fs.readFileSync(file, 'utf8').replace('(p.stdout || {}).isTTY', 'false'),
+      }));
+
       // The lock's two helpers patch `fs` and `process` as they load. We release the lock ourselves, on a signal too.
       build.onResolve({ filter: /^(graceful-fs|signal-exit)$/ }, ({ path: id, importer }) =>
         importer.includes('/proper-lockfile/') ? { path: id, namespace: 'lock-helper' } : undefined,
