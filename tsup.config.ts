@@ -1,19 +1,16 @@
-import { existsSync } from 'node:fs';
-
 import { defineConfig } from 'tsup';
 
 import { startupPlugin } from './scripts/startup-plugin.ts';
-
-const entry = {
-  bin: 'src/bin.ts',
-  index: 'src/index.ts',
-  prosecheck: 'src/prosecheck-bin.ts',
-  findings: 'src/findings.ts',
-  plop: 'generators/plop.ts',
-};
+import { stubsPlugin } from './scripts/stubs-plugin.ts';
 
 export default defineConfig({
-  entry: Object.fromEntries(Object.entries(entry).filter(([, file]) => existsSync(file))),
+  entry: {
+    bin: 'src/bin.ts',
+    index: 'src/index.ts',
+    prosecheck: 'src/prosecheck-bin.ts',
+    findings: 'src/findings.ts',
+    plop: 'generators/plop.ts',
+  },
   format: 'esm',
   platform: 'node',
   target: 'node22',
@@ -22,9 +19,9 @@ export default defineConfig({
   silent: true,
   metafile: true,
   removeNodeProtocol: false,
-  minifyWhitespace: true,
-  minifySyntax: true,
-  esbuildPlugins: [startupPlugin()],
+  // Every project commits a copy of the bundle.
+  minify: true,
+  esbuildPlugins: [startupPlugin(), stubsPlugin],
   noExternal: [/./],
   esbuildOptions(options) {
     options.mainFields = ['module', 'main'];

@@ -1,9 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import type { Options } from 'tsup';
-
-type Plugin = NonNullable<Options['esbuildPlugins']>[number];
+import type { Plugin } from './stubs-plugin.ts';
 
 /** What an unchanged run and the hooks load. With all they import, these become one chunk: each file costs start-up time. */
 const HOT_ROOTS = [
@@ -20,10 +18,6 @@ const HOT_ROOTS = [
 
 /** These run before the check of Node's version. */
 const BEFORE_VERSION_CHECK = /\/src\/([\w-]*bin|cli\/launch)\.ts$/;
-
-const LOCK_FS = ['mkdir', 'realpath', 'stat', 'rmdir', 'utimes']
-  .map((name) => `exports.${name}Sync = process.getBuiltinModule('node:fs').${name}Sync;`)
-  .join('\n');
 
 const HOT_CHUNK = 'checkride:hot';
 const STATIC_IMPORT = /^(?:import|export) (?!type )[^;(]*?from '(\.[^']+\.ts)';/gm;
@@ -78,14 +72,6 @@ export function startupPlugin(): Plugin {
       // It opens stdout as it loads, to see whether that is a terminal. `styleFor` decides that for itself.
       build.onLoad({ filter: /\/picocolors\.js$/ }, ({ path: file }) => ({
         contents: fs.readFileSync(file, 'utf8').replace('(p.stdout || {}).isTTY', 'false'),
-      }));
-
-      // The lock's two helpers patch `fs` and `process` as they load. We release the lock ourselves, on a signal too.
-      build.onResolve({ filter: /^(graceful-fs|signal-exit)$/ }, ({ path: id, importer }) =>
-        importer.includes('/proper-lockfile/') ? { path: id, namespace: 'lock-helper' } : undefined,
-      );
-      build.onLoad({ filter: /./, namespace: 'lock-helper' }, ({ path: id }) => ({
-        contents: id === 'graceful-fs' ? LOCK_FS : 'module.exports = () => {};',
       }));
     },
   };

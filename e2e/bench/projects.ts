@@ -50,7 +50,7 @@ async function installTurbo(place: Project, scripts: Record<string, string>, tas
     scripts: { ...Object(manifest.scripts), ...scripts, turbo: 'turbo run' },
     devDependencies: { ...Object(manifest.devDependencies), turbo: TURBO_VERSION },
   }));
-  editJson(place, 'cspell.json', ({ words }) => ({ words: [words, 'turbo'].flat() }));
+  editJson(place, 'cspell.json', ({ words }) => ({ words: [words, 'turbo', 'sgconfig'].flat() }));
   place.write({
     'turbo.json': { tasks },
     '.gitignore': `${place.read('.gitignore')}.turbo\n`,

@@ -1,0 +1,2 @@
+ruleDirs:
+  - .ast-grep
