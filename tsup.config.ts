@@ -1,5 +1,6 @@
 import { defineConfig } from 'tsup';
 
+import { REMINDER_WORK } from './scripts/reminder-bundle.ts';
 import { startupPlugin } from './scripts/startup-plugin.ts';
 import { stubsPlugin } from './scripts/stubs-plugin.ts';
 
@@ -10,6 +11,7 @@ export default defineConfig({
     prosecheck: 'src/prosecheck-bin.ts',
     findings: 'src/findings.ts',
     plop: 'generators/plop.ts',
+    ...REMINDER_WORK,
   },
   format: 'esm',
   platform: 'node',

@@ -40,6 +40,7 @@ const buildId = hashSources();
 if (!fs.existsSync(BUILD_ID_FILE) || fs.readFileSync(BUILD_ID_FILE, 'utf8') !== buildId) {
   const { build } = await import('tsup');
   await build({ config: 'tsup.config.ts' });
+  await build((await import('./reminder-bundle.ts')).REMINDER_BUNDLE);
   fs.writeFileSync('dist/THIRD-PARTY-LICENSES', thirdPartyLicenses(readJsonc(METAFILE)));
   fs.rmSync(METAFILE);
   (await import('./schemas.ts')).writeSchemas();

@@ -13,7 +13,6 @@ const HOT_ROOTS = [
   'src/hooks/gate.ts',
   'src/commands/dirty.ts',
   'src/commands/protect.ts',
-  'src/commands/prosecheck/hook.ts',
 ].map((file) => path.resolve(file));
 
 /** These run before the check of Node's version. */
@@ -34,7 +33,7 @@ function withImports(roots: readonly string[]): Set<string> {
 }
 
 /** An `import` of one of Node's modules evaluates every lazy part of it, such as the streams behind `node:fs`. */
-function withBuiltinsRequired(source: string): string {
+export function withBuiltinsRequired(source: string): string {
   return source.replaceAll(BUILTIN_IMPORT, (_, whole: string | undefined, names: string | undefined, id: string) => {
     const values = names?.split(',').filter((name) => !name.trim().startsWith('type '));
     return `const ${whole ?? `{${values?.join(',').replaceAll(' as ', ': ')}}`} = process.getBuiltinModule('${id}');`;

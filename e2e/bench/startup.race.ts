@@ -38,7 +38,7 @@ test('hooks', async () => {
   const hook = (name: string) => [['sh', '.checkride/hook.sh', name, 'claude']];
 
   const reminder = {
-    commands: [['node', 'node_modules/checkride/dist/prosecheck.js', 'hook']],
+    commands: [['node', 'node_modules/checkride/dist/prosecheck-hook.js']],
     input: event({ hook_event_name: 'PostToolUse', tool_name: 'Read' }),
   };
   race(place, { name: 'A reminder hook with nothing due ÷ Node', target: 1.5, rounds: 41, ours: reminder, theirs });

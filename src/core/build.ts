@@ -19,8 +19,3 @@ export function buildId(): string {
   const file = path.join(packageRoot(), 'dist/build-id');
   return existsSync(file) ? readFileSync(file, 'utf8') : VERSION;
 }
-
-/** The package's second command. */
-export function prosecheckScript(): string {
-  return path.join(packageRoot(), 'dist/prosecheck.js');
-}

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { REPO_ROOT } from '../support/project.ts';
 import { Repo, repo } from './support.ts';
 
-const HOOK = [process.execPath, path.join(REPO_ROOT, 'dist/prosecheck.js'), 'hook'];
+const HOOK = [process.execPath, path.join(REPO_ROOT, 'dist/prosecheck-hook.js')];
 const SETTINGS = '.claude/settings.local.json';
 
 const timed = (name: string, every: number, text = 'Text.') =>
@@ -91,9 +91,9 @@ registerHooks({ load(url, context, next) { const loaded = next(url, context); co
       .trim()
       .split('\n')
       .map((line) => Number(line.split(' ')[1]));
-    expect(stdout).toContain('prosecheck.js');
+    expect(stdout).toContain('prosecheck-hook.js');
     expect(stdout).not.toContain('child_process');
-    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(50_000);
+    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(15_000);
   });
 });
 
@@ -168,7 +168,7 @@ describe('install-hooks', () => {
 
   test('replaces hooks that name a copy that has moved', async () => {
     const stale = {
-      hooks: { PostToolUse: [{ hooks: [{ type: 'command', command: "node '/gone now/prosecheck.js' hook" }] }] },
+      hooks: { PostToolUse: [{ hooks: [{ type: 'command', command: "node '/gone now/dist/prosecheck-hook.js'" }] }] },
     };
     const made = repo({ [SETTINGS]: stale });
     expect((await made.prosecheck(['status'])).stderr).toContain('has moved');

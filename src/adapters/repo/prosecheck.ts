@@ -1,6 +1,8 @@
+import path from 'node:path';
+
 import * as z from 'zod/mini';
 
-import { prosecheckScript } from '../../core/build.ts';
+import { packageRoot } from '../../core/build.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Adapter } from '../adapter.ts';
 import { hasFlag } from '../arguments.ts';
@@ -36,7 +38,7 @@ export const prosecheck: Adapter = {
   detect: { files: ['.prosecheck/config.json'] },
   // It ships with checkride, so no pin and no PATH can choose another copy.
   tool: { bin: process.execPath, ambient: true },
-  subcommand: [prosecheckScript(), 'lint'],
+  subcommand: [path.join(packageRoot(), 'dist/prosecheck.js'), 'lint'],
   reportArgs: ({ args, base }) => [
     '--format',
     'json',

@@ -4,7 +4,7 @@ import type { Command } from '../command.ts';
 import { invokeProsecheck } from './shared.ts';
 
 export const command: Command = {
-  about: 'The hook that "install-hooks" registers. It counts a tool call, and prints the reminders that are due.',
+  about: 'Does what the hook of "install-hooks" does: counts a tool call, and prints the reminders that are due.',
   example: `echo '{"hook_event_name":"PostToolUse","session_id":"1"}' | prosecheck hook`,
   flags: {},
   async run(options) {

@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import { parse } from 'shell-quote';
 
-import { prosecheckScript } from '../../core/build.ts';
+import { packageRoot } from '../../core/build.ts';
 import { shellLine } from '../../core/text.ts';
 import { stringsIn } from '../../core/unknown.ts';
 import { hookCommands, setHookEntries } from '../../hooks/settings.ts';
@@ -13,16 +13,17 @@ export const HOOKS_FILE = '.claude/settings.local.json';
 
 /** A shell command that fails fires the last of these, and not the second. */
 const EVENTS = ['SessionStart', 'PostToolUse', 'PostToolUseFailure'];
+const SCRIPT = 'dist/prosecheck-hook.js';
 const TIMEOUT_SECONDS = 60;
 
-const isOurs = (command: string): boolean => /prosecheck\.js'? hook$/.test(command);
+const isOurs = (command: string): boolean => command.includes(SCRIPT);
 
 /** The file is personal, so it can name this very Node, which a hook's shell may not find. */
 function hookCommand(root: string): string {
   // The project's own link survives an upgrade, where the directory behind it may not.
-  const linked = path.join(root, 'node_modules/checkride/dist/prosecheck.js');
-  const script = realPath(linked) === realPath(prosecheckScript()) ? linked : prosecheckScript();
-  return shellLine([process.execPath, script, 'hook']);
+  const linked = path.join(root, 'node_modules/checkride');
+  const home = realPath(linked) === realPath(packageRoot()) ? linked : packageRoot();
+  return shellLine([process.execPath, path.join(home, SCRIPT)]);
 }
 
 export function setReminderHooks(draft: Draft, isWanted: boolean): void {
