@@ -2,12 +2,12 @@ import type { Io } from '../core/io.ts';
 import { type GitContext, resolveCommit } from '../repo/git.ts';
 import { GATE_PREFIX } from './answers.ts';
 import type { HookCall } from './call.ts';
-import { treeDigest } from './digest.ts';
+import { lookAt } from './look.ts';
 import { forgetOldTurns, hasEnded, NEW_TURN, readTurn, turnFileOf, type TurnStart, writeTurn } from './turn.ts';
 
 async function observe(context: GitContext): Promise<TurnStart> {
   const time = Date.now();
-  const digest = await treeDigest(context);
+  const { digest } = await lookAt(context);
   const { storeWorkTree } = await import('./git-tree.ts');
   const [tree, head] = await Promise.all([storeWorkTree(context), resolveCommit(context, 'HEAD')]);
   return { digest, tree, head, time };

@@ -3,7 +3,7 @@ import type { Io } from '../core/io.ts';
 import { stringAt } from '../core/unknown.ts';
 import { withLock } from '../repo/lock.ts';
 import type { HookCall } from './call.ts';
-import { treeDigest } from './digest.ts';
+import { lookAt } from './look.ts';
 import { couldNotRun, judge } from './judge.ts';
 import { keyOf, rule, type Ruling } from './ruling.ts';
 import { hasEnded, NEW_TURN, readTurn, type Stop, type Turn, turnFileOf, writeTurn } from './turn.ts';
@@ -35,7 +35,7 @@ function isSameStop(last: Stop, digest: string, { call, firedAt }: GateRequest):
 async function decide(request: GateRequest, io: Io, saved: Turn): Promise<Turn & { last: Stop }> {
   const { call } = request;
   const context = { cwd: call.root, env: io.env, signal: io.signal };
-  const before = await treeDigest(context);
+  const { digest: before, snapshot } = await lookAt(context);
   if (saved.last && isSameStop(saved.last, before, request)) {
     return { ...saved, last: { ...saved.last, givenTo: [...saved.last.givenTo, call.entry] } };
   }
@@ -51,22 +51,18 @@ async function decide(request: GateRequest, io: Io, saved: Turn): Promise<Turn &
   if (request.ifDirty && turn.start?.digest === before)
     return { ...turn, last: stop({ verdict: 'unchanged' }, before) };
 
-  const known = turn.guarded?.digest === before ? turn.guarded.weakenings : undefined;
-  const judgement = await judge({ ...request, root: call.root, start: turn.start, known }, io);
+  const judgement = await judge({ ...request, root: call.root, start: turn.start, snapshot }, io);
   const repeats = turn.last?.digest === before ? turn.repeats : 0;
   const ruling = rule(judgement, { ...turn, repeats });
-  // Only beside a green check is it certain that the guard ran to its end.
-  const guarded = judgement.check === 'green' ? { digest: before, weakenings: judgement.weakenings } : undefined;
-  if (ruling.verdict === 'green') return { ...turn, guarded, last: stop(ruling, before) };
+  if (ruling.verdict === 'green') return { ...turn, last: stop(ruling, before) };
   const added = Number(ruling.block !== undefined);
   return {
     ...turn,
-    guarded,
     blocks: turn.blocks + added,
     repeats: repeats + added,
     asked: [...new Set([...turn.asked, ...judgement.weakenings.map(keyOf)])],
     // What the run itself wrote, such as a pruned baseline, is no progress by the agent.
-    last: stop(ruling, await treeDigest(context)),
+    last: stop(ruling, (await lookAt(context)).digest),
   };
 }
 

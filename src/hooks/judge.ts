@@ -1,3 +1,4 @@
+import type { Snapshot } from '../cache/snapshot.ts';
 import { explainError, throwIfInterrupted } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
 import type { GateScope } from '../core/plan.ts';
@@ -21,8 +22,7 @@ export interface JudgeRequest {
   readonly root: string;
   /** What the guard compares with; without one, `HEAD`. */
   readonly start: TurnStart | undefined;
-  /** What the guard has already said of this tree. */
-  readonly known: readonly Weakening[] | undefined;
+  readonly snapshot: Snapshot;
   readonly deadlineSeconds: number;
 }
 
@@ -55,6 +55,14 @@ function judgeRun({ outcomes, plan, digest = '', exitCode }: CompletedRun): Judg
   return { check: exitCode === 0 ? 'green' : 'red', detail: digest, failed: names, narrowing, weakenings: [] };
 }
 
+/** Its answer is kept for as long as the tree and `HEAD` stay as they are. */
+async function runGuard({ start, snapshot }: JudgeRequest, io: Io): Promise<Weakening[]> {
+  const ask = async (): Promise<Weakening[]> => (await import('./weakenings.ts')).weakeningsSince(start, io);
+  const weakenings = await snapshot.memo(`weakenings since ${start?.tree ?? start?.head} ${start?.head}`, ask);
+  snapshot.save();
+  return weakenings;
+}
+
 async function runCheck(io: Io): Promise<Judgement> {
   const { executeRun } = await import('../run/run.ts');
   return judgeRun(await executeRun(io, { strict: true, digest: true, refine: (plan) => plan.gate }));
@@ -84,8 +92,7 @@ export async function judge(request: JudgeRequest, io: Io): Promise<Judgement> {
   };
   try {
     // The guard goes first, since a run rewrites the baseline.
-    const guarded =
-      request.known ?? (await (await import('./weakenings.ts')).weakeningsSince(request.start, inner).catch(explain));
+    const guarded = await runGuard(request, inner).catch(explain);
     const checked = await runCheck(inner).catch(explain);
     if (!('check' in guarded)) return { ...checked, weakenings: guarded };
     return checked.check === 'green' ? guarded : checked;

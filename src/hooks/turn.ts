@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { OUT_DIR, STATE_DIR } from '../core/names.ts';
-import type { Weakening } from '../guard/weakening.ts';
 import { statOf, writeAtomic } from '../repo/files.ts';
 import { findGitRoot } from '../repo/root.ts';
 import type { StopAnswer } from './answers.ts';
@@ -42,8 +41,6 @@ export interface Turn {
   readonly repeats: number;
   /** The weakenings that the agent has been asked about. */
   readonly asked: readonly string[];
-  /** The guard's latest answer, and the digest of the tree that it was about. */
-  readonly guarded?: { readonly digest: string; readonly weakenings: readonly Weakening[] } | undefined;
   readonly last?: Stop | undefined;
 }
 

@@ -233,6 +233,8 @@ describe('weakening', () => {
   });
 
   test('with no record of the start, it compares with HEAD', async () => {
-    expect(await stop(probed().commit().write(SUPPRESSED))).toEqual(blocks('a.ts:1'));
+    const repo = probed().commit().write(SUPPRESSED);
+    expect(await stop(repo)).toEqual(blocks('a.ts:1'));
+    expect(await stop(repo.commit())).toEqual({});
   });
 });

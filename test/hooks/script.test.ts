@@ -106,3 +106,27 @@ test('Cursor: a turn from its first prompt to its last stop', async () => {
   expect(await fire('gate', { status: 'completed', loop_count: 1 })).toEqual({});
   expect(repo.runs()).toBe(2);
 });
+
+test('an unchanged green gate starts no git and no tool, and loads no validator', async () => {
+  const repo = install(await hooked());
+  const { checks } = repo.json('checkride.config.json');
+  repo.write({ 'checkride.config.json': { checks: { ...checks, probe: { ...checks.probe, inputs: ['state.txt'] } } } });
+  repo.commit();
+  const trace = project({
+    'trace.cjs': `require('node:module').registerHooks({ load(url, context, next) {
+      const loaded = next(url, context);
+      if (/ZodError|ExecaError/.test(loaded.source ?? '')) require('node:fs').appendFileSync(__dirname + '/heavy', url);
+      return loaded;
+    } });`,
+  });
+  const env = { HOME: trace.dir, NODE_OPTIONS: `--require ${trace.path('trace.cjs')}` };
+  const loadsHeavyCode = async (session: string) => {
+    trace.remove('heavy');
+    expect(await fireEntry(repo, 'claude', 'gate', { session_id: session }, env)).toEqual({});
+    return trace.has('heavy');
+  };
+  expect(await loadsHeavyCode('first')).toBe(true);
+  await loadsHeavyCode('settles');
+  expect(await loadsHeavyCode('third')).toBe(false);
+  expect(repo.runs()).toBe(1);
+});
