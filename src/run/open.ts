@@ -2,8 +2,9 @@ import { planFor } from '../cache/plans.ts';
 import { ResultCache } from '../cache/results.ts';
 import { Snapshot } from '../cache/snapshot.ts';
 import type { Io } from '../core/io.ts';
-import type { Plan } from '../core/plan.ts';
+import type { Plan, PlannedCheck } from '../core/plan.ts';
 import type { GitSummary } from '../core/summary.ts';
+import { isCoveredBy } from '../plan/select.ts';
 import type { Site } from '../plan/site.ts';
 import { environments } from '../toolchain/environment.ts';
 import type { RunRequest, RunSettings } from './options.ts';
@@ -42,10 +43,13 @@ async function readThrough(
   io: Io,
   request: RunRequest,
 ): Promise<Pick<Session, 'plan' | 'files'>> {
-  const mayAddOptIns = Boolean(request.only ?? request.include ?? request.all ?? request.refine);
   // A missing tool may have been installed anywhere since.
-  const isUsable = ({ checks }: Plan): boolean =>
-    request.cache !== false && !checks.some(({ missing, onRequest }) => missing && (mayAddOptIns || !onRequest));
+  const isUsable = (plan: Plan): boolean => {
+    const { only = [], include = [], all } = { ...request, ...request.refine?.(plan) };
+    const mayRun = (check: PlannedCheck): boolean =>
+      !check.onRequest || all || isCoveredBy(check, [...only, ...include]);
+    return request.cache !== false && !plan.checks.some((check) => check.missing && mayRun(check));
+  };
   return { plan: await planFor(snapshot, site, io, isUsable), files: () => snapshot.tree.files() };
 }
 
