@@ -1,0 +1,93 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { expect, test } from 'vitest';
+
+import { toolsPage } from '../scripts/tools-page.ts';
+import { toolProject } from '../test/support/checks.ts';
+import { blocksIn } from '../test/support/docs.ts';
+import { Project, project, REPO_ROOT, tempDir } from '../test/support/project.ts';
+import { miseTools } from './support/mise.ts';
+import { mustRun, npmTools, packedProduct } from './support/provision.ts';
+
+test('the packed package brings no dependency, and carries the licences of what it bundles', async () => {
+  const { packageDir, checkride, prosecheck } = await packedProduct();
+  expect(fs.readdirSync(path.dirname(packageDir)).filter((name) => !name.startsWith('.'))).toEqual(['checkride']);
+  expect(new Project(packageDir).read('dist/THIRD-PARTY-LICENSES')).toMatch(/^execa \d[^]*^zod \d/m);
+  for (const program of [checkride, prosecheck])
+    expect((await project().run([program, '--help'])).stdout).toContain('Usage:');
+});
+
+test('it installs from a local git URL, building itself', async () => {
+  const source = new Project(tempDir('source'));
+  const files = new Project(REPO_ROOT).git('ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
+  for (const file of files.filter((name) => name && fs.existsSync(path.join(REPO_ROOT, name)))) {
+    fs.cpSync(path.join(REPO_ROOT, file), source.path(file));
+  }
+  const user = project({ 'package.json': { private: true }, 'README.md': '# Mine\n' });
+  await mustRun(user, [
+    'npm',
+    'install',
+    '--save-dev',
+    '--prefer-offline',
+    '--allow-git=all',
+    `git+file://${source.commit().dir}`,
+  ]);
+  expect((await user.run(['node_modules/.bin/checkride', '--strict'])).exitCode).toBe(0);
+  expect((await user.run(['node_modules/.bin/checkride', 'init', tempDir('new')])).exitCode).toBe(0);
+});
+
+test('on Node 20 it says which Node it needs', async () => {
+  const oldNode = path.join(await npmTools({ node: '20.20.2' }), 'node/bin/node');
+  const result = await project().run([oldNode, (await packedProduct()).checkride]);
+  expect(result).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('needs Node 22.18 or later') });
+});
+
+test('an unchanged run loads no validator, process runner or adapter', async () => {
+  const { checkride } = await packedProduct();
+  const place = project({ 'README.md': '# Title\n' }).commit();
+  const spy = project({
+    'spy.mjs':
+      "import { registerHooks } from 'node:module';\nregisterHooks({ load: (url, context, next) => (console.log(url), next(url, context)) });\n",
+  });
+  const loaded = async () => {
+    const { stdout } = await mustRun(place, ['node', '--import', spy.path('spy.mjs'), checkride]);
+    return stdout
+      .split('\n')
+      .flatMap((url) => (url.startsWith('file:') ? fs.readFileSync(new URL(url), 'utf8') : []))
+      .join('');
+  };
+  const heavy = /ZodError|killDescendants|markdownlint-cli2 found/g;
+  expect(new Set((await loaded()).match(heavy)).size).toBe(3);
+  await loaded();
+  expect((await loaded()).match(heavy)).toBeNull();
+});
+
+test("the manual's commands, configs and library example run", async () => {
+  const { packageDir } = await packedProduct();
+  const place = toolProject().link(['checkride'], path.dirname(packageDir));
+  place.env.PATH = `${place.path('node_modules/.bin')}:${path.dirname(process.execPath)}:/usr/bin:/bin`;
+  for (const script of blocksIn('docs/running.md', 'sh')) await mustRun(place, ['sh', '-ec', script]);
+
+  const [example] = blocksIn('docs/library.md', 'ts');
+  expect(await place.write({ 'example.ts': example }).run(['node', 'example.ts'])).toMatchObject({
+    exitCode: 0,
+    stdout: '2 checks ran\n',
+  });
+
+  place.write({ 'node_modules/@acme/checkride-preset/checkride.config.json': {}, 'team.json': {} });
+  for (const config of [...blocksIn('docs/configuration.md', 'json'), ...blocksIn('docs/cache.md', 'json')]) {
+    expect((await place.write({ 'checkride.config.json': config }).cli(['--list'])).exitCode).toBe(0);
+  }
+});
+
+test('the table of tools is up to date', () => {
+  expect(new Project(REPO_ROOT).read('docs/tools.md'), 'Run "npm run docs"').toBe(toolsPage());
+});
+
+test("this repository's workflow passes actionlint", async (context) => {
+  const { onPath } = await miseTools(context, { actionlint: '1.7.12' });
+  expect(await new Project(REPO_ROOT).run(['actionlint', '.github/workflows/test.yml'], { env: onPath })).toMatchObject(
+    { exitCode: 0 },
+  );
+});

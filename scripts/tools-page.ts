@@ -1,0 +1,38 @@
+import fs from 'node:fs';
+
+import type { Adapter, Pack } from '../src/adapters/adapter.ts';
+import { PACKS } from '../src/adapters/packs.ts';
+import { SLOT_NAMES, SLOTS } from '../src/core/slots.ts';
+
+const PAGE = 'docs/tools.md';
+const MARKER = '<!-- The rest of this page is written by "npm run docs". -->';
+
+const code = (words: readonly string[] = []): string => words.map((word) => `\`${word}\``).join(', ');
+
+function detectionOf({ detect: { files, packageKeys, packages, when, always } }: Adapter): string {
+  const kinds = [
+    code(files),
+    packageKeys && `the key ${code(packageKeys)}`,
+    packages && `the package ${code(packages)}`,
+    when && "the project's manifest or files",
+    always && 'always',
+  ];
+  return kinds.filter(Boolean).join('; ') || 'only when named';
+}
+
+function tableOf({ name, adapters }: Pack): string {
+  const mark = (isSo: unknown): string => (isSo ? 'yes' : 'no');
+  const rows = SLOT_NAMES.flatMap((slot) => adapters.filter((adapter) => adapter.slot === slot)).map((adapter) => {
+    const slot = `\`${adapter.slot}\`${(SLOTS[adapter.slot].optIn ?? adapter.optIn) ? ' (opt-in)' : ''}`;
+    return `| ${[slot, `\`${adapter.name}\``, detectionOf(adapter), ...[adapter.fixArgs, adapter.baseline, adapter.reads].map(mark)].join(' | ')} |\n`;
+  });
+  return `\n## ${name}\n\n| Slot | Tool | Detected by | Fix | Baseline | Cached |\n| --- | --- | --- | --- | --- | --- |\n${rows.join('')}`;
+}
+
+/** The page with its tables made afresh from the adapters. */
+export function toolsPage(): string {
+  const [intro] = fs.readFileSync(PAGE, 'utf8').split(MARKER);
+  return `${intro}${MARKER}\n${Object.values(PACKS).map(tableOf).join('')}`;
+}
+
+if (import.meta.main) fs.writeFileSync(PAGE, toolsPage());
