@@ -19,14 +19,25 @@ export interface RenderedFile {
   readonly executable: boolean;
 }
 
-type Fill = (template: string, values: object) => string;
+export type Fill = (template: string, values: object) => string;
 
 const CASE_HELPERS = ['camelCase', 'pascalCase', 'snakeCase', 'kebabCase', 'constantCase'];
+
+export const HELPER_NAMES: readonly string[] = [
+  ...CASE_HELPERS,
+  'json',
+  'shell',
+  'markdown',
+  'eq',
+  ...Object.keys(Handlebars.helpers),
+];
 
 /** Plop's own renderer escapes HTML and blanks unknown names, so templates get a Handlebars that does neither. */
 function fillerFor(plop: NodePlopAPI): Fill {
   const handlebars = Handlebars.create();
   for (const name of CASE_HELPERS) handlebars.registerHelper(name, (text) => plop.getHelper(name)(text));
+  // It would print on stdout.
+  handlebars.unregisterHelper('log');
   handlebars.registerHelper({
     json: (value) => JSON.stringify(value),
     shell: (word) => shellWord(String(word)),
@@ -34,6 +45,10 @@ function fillerFor(plop: NodePlopAPI): Fill {
     eq: (left, right) => left === right,
   });
   return (template, values) => handlebars.compile(template, { noEscape: true, strict: true })(values);
+}
+
+export async function createFiller(): Promise<Fill> {
+  return fillerFor(await nodePlop());
 }
 
 function textsOf(source: FileSource, inputs: object, fill: Fill): [file: string, text: string][] {

@@ -1,12 +1,12 @@
 import { stringify as toToml } from 'smol-toml';
 import { stringify as toYaml } from 'yaml';
 
-import { layOutJson } from '../src/repo/json-style.ts';
+import { type JsonStyle, layOutJson } from '../src/repo/json-style.ts';
 
 /** The width that generated files keep to, which `.editorconfig` tells formatters. */
 export const LINE_WIDTH = 100;
 
-const JSON_STYLE = { useTabs: false, indentWidth: 2, lineWidth: LINE_WIDTH, lineEnding: '\n' };
+export const JSON_STYLE: JsonStyle = { useTabs: false, indentWidth: 2, lineWidth: LINE_WIDTH, lineEnding: '\n' };
 
 /** A value in the syntax that the file's extension names. */
 export function serialize(file: string, data: unknown): string {

@@ -39,6 +39,7 @@ export type { Weakening, WeakeningKind } from './guard/weakening.ts';
 
 // growing
 export { type GenerateOptions, type GenerateResult, runGenerate } from './commands/generate.ts';
+export { runUpgrade, type UpgradeOptions, type UpgradeResult } from './commands/upgrade.ts';
 
 // prosecheck
 export {

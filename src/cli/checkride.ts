@@ -58,6 +58,10 @@ export const CHECKRIDE: Program = {
 
     // growing
     generate: { summary: 'Add a module, a package or a rule', load: () => import('../commands/generate.ts') },
+    upgrade: {
+      summary: 'Bring the project to this build and its template',
+      load: () => import('../commands/upgrade.ts'),
+    },
 
     // the shell
     completions: {

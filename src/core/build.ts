@@ -19,3 +19,7 @@ export function buildId(): string {
   const file = path.join(packageRoot(), 'dist/build-id');
   return existsSync(file) ? readFileSync(file, 'utf8') : VERSION;
 }
+
+export function describeBuild({ version, id }: { readonly version: string; readonly id: string }): string {
+  return `${version} (build ${id.slice(0, 8)})`;
+}

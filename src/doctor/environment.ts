@@ -12,6 +12,7 @@ import { findGitRoot } from '../repo/root.ts';
 import { readToml } from '../repo/toml.ts';
 import { packageDirectories } from '../toolchain/js-lockfile.ts';
 import { findOnPath } from '../toolchain/path.ts';
+import { observeBuild } from './build.ts';
 
 /** One fact about the machine or the install. Only a `problem` makes `doctor` exit 1. */
 export interface Observation {
@@ -83,6 +84,7 @@ function observeInstall({ root, staticOnly }: Site, manager: PackageManager): Ob
 export async function observeEnvironment(site: Site, io: Io, { packageManager }: Plan): Promise<Observation[]> {
   return [
     observeNode(site),
+    ...observeBuild(site.root),
     await observeGit(site, io),
     ...(packageManager ? [observeManager(site, io, packageManager), observeInstall(site, packageManager)] : []),
   ];

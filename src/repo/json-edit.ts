@@ -93,6 +93,18 @@ export function insertJson(text: string, at: JSONPath, value: unknown, below: st
   return splice(text, sibling.offset, sibling.offset, member);
 }
 
+/** Adds a list item at an index, and shifts the later ones. */
+export function insertJsonItem(text: string, at: JSONPath, value: unknown, name: string): string {
+  const next = findNodeAtLocation(treeOf(text, name), at);
+  if (!next) return setJson(text, at, value, name);
+  const indent = indentAt(text, next.offset);
+  const startsLine = text.slice(0, next.offset).endsWith(`\n${indent}`);
+  const item = startsLine
+    ? `${render(text, value, indent)},${lineEndingOf(text)}${indent}`
+    : `${JSON.stringify(value)}, `;
+  return splice(text, next.offset, next.offset, item);
+}
+
 /** Removes one key or list item, if it is there. It undoes `setJson` byte for byte. */
 export function removeJson(text: string, at: JSONPath, name: string): string {
   const node = findNodeAtLocation(treeOf(text, name), at);

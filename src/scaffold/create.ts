@@ -2,12 +2,12 @@ import path from 'node:path';
 
 import type { Creation, FileChange } from '../core/creation.ts';
 import type { Io } from '../core/io.ts';
+import { MANIFEST_FILE } from '../core/names.ts';
 import { Draft } from '../repo/draft.ts';
 import { isFile } from '../repo/files.ts';
 import { runGit, tryGit } from '../repo/git.ts';
 import { findGitRoot } from '../repo/root.ts';
 import { writeCreation } from '../repo/writer.ts';
-import { MANIFEST_FILE } from './manifest.ts';
 import { UNFINISHED_FILE } from './what-is-there.ts';
 
 function markerFor({ root, files }: Creation): FileChange[] {

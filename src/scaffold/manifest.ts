@@ -7,15 +7,18 @@ import type { RenderedFile } from '../../generators/render.ts';
 import { serialize } from '../../generators/serialize.ts';
 import { validate } from '../config/validate.ts';
 import { UserError } from '../core/errors.ts';
-import { RUNTIME_DIR } from '../core/names.ts';
+import { CONFIG_FILE, MANIFEST_FILE } from '../core/names.ts';
 import { PACK_NAMES, PACKAGE_MANAGERS, SLOT_NAMES } from '../core/slots.ts';
 import { valueAt } from '../core/unknown.ts';
 import { HARNESS_NAMES, HOOK_NAMES } from '../hooks/names.ts';
 import type { Draft } from '../repo/draft.ts';
 import { readJsonc } from '../repo/json.ts';
 import type { Build } from './runtime.ts';
+import { TemplateRecord } from './template/record.ts';
 
-export const MANIFEST_FILE: string = `${RUNTIME_DIR}/manifest.json`;
+/** Files that are the repository's and ours at once. Any other that it already has is never touched. */
+export const SHARED_FILES: ReadonlySet<string> = new Set(['package.json', '.gitignore', 'mise.toml', CONFIG_FILE]);
+
 const SCHEMA_VERSION = 1;
 
 /** What `upgrade` needs to merge without the build that wrote the project. */
@@ -25,6 +28,11 @@ export interface Manifest {
   readonly answers: Answers;
   /** For each managed file, the text that we rendered, never the merged result. In an adopted file, only our part. */
   readonly files: Readonly<Record<string, string>>;
+  /** Those of the files that were the user's before we came, and that we never wrote. */
+  readonly kept?: readonly string[] | undefined;
+  /** The ids of the builds that the project was upgraded from, since its version last changed. */
+  readonly superseded?: readonly string[] | undefined;
+  readonly template?: TemplateRecord | undefined;
 }
 
 const text = z.string().optional();
@@ -49,6 +57,9 @@ const ManifestFile = z.object({
     harnesses: z.array(z.enum(HARNESS_NAMES)).optional(),
   }),
   files: z.record(z.string(), z.string()),
+  kept: z.array(z.string()).optional(),
+  superseded: z.array(z.string()).optional(),
+  template: TemplateRecord.optional(),
 });
 
 /** `undefined` when the file does not exist. */
@@ -66,6 +77,17 @@ export function readManifest(root: string, name: string = MANIFEST_FILE): Manife
 export function manifestOf(build: Build, answers: Answers, files: readonly RenderedFile[]): Manifest {
   const bases = files.filter(({ starter }) => !starter).map((file) => [file.path, file.contents]);
   return { schema_version: SCHEMA_VERSION, build, answers, files: Object.fromEntries(bases) };
+}
+
+/** Notes the files that are new to the manifest, but that the draft found there and left alone. */
+export function withKept(draft: Draft, manifest: Manifest, previous: Manifest | undefined): Manifest {
+  const lists = (one: Manifest | undefined, file: string): boolean =>
+    file in { ...one?.files, ...one?.template?.files };
+  const isTheirs = (file: string): boolean =>
+    lists(manifest, file) && !lists(previous, file) && !SHARED_FILES.has(file);
+  const found = draft.toCreation().files.filter((file) => file.action === 'keep' && isTheirs(file.path));
+  const kept = [...(previous?.kept ?? []), ...found.map((file) => file.path)];
+  return kept.length === 0 ? manifest : { ...manifest, kept };
 }
 
 /** The schema puts the keys in one order, however the manifest was built. */

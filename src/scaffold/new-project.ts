@@ -1,6 +1,5 @@
 import { findShape, renderProject } from '../../generators/compose.ts';
 import type { Answers } from '../../generators/model.ts';
-import { UserError } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
 import { addAgentFiles, detectHarnesses } from '../hooks/setup.ts';
 import { Draft } from '../repo/draft.ts';
@@ -8,9 +7,10 @@ import { readPackageJson } from '../repo/package-json.ts';
 import { newProjectAnswers } from './answers.ts';
 import { canAsk } from './ask.ts';
 import { addAroundKept, answersInFiles } from './kept.ts';
-import { addManifest, type Manifest, manifestOf, readManifest } from './manifest.ts';
+import { addManifest, type Manifest, manifestOf, readManifest, withKept } from './manifest.ts';
 import type { InitOptions, InitPlan } from './options.ts';
 import { addRuntime, runningBuild } from './runtime.ts';
+import { applyTemplate, choicesOf, templateForInit } from './template/apply.ts';
 import { UNFINISHED_FILE } from './what-is-there.ts';
 import { runWizard } from './wizard.ts';
 
@@ -44,16 +44,24 @@ function needsRuntime(root: string, answers: Answers, unfinished: Manifest | und
 }
 
 export async function planNewProject(root: string, options: InitOptions, io: Io): Promise<InitPlan> {
-  if (options.template !== undefined || options.set) throw new UserError('This build cannot apply a --template.');
   const draft = new Draft(root);
   const unfinished = readManifest(root, UNFINISHED_FILE);
-  const answers = unfinished?.answers ?? (await answersFor(draft, options, io));
+  const source = await templateForInit(draft.root, options, unfinished?.template, io);
+  const answers = unfinished?.answers ?? (await answersFor(draft, { ...choicesOf(source), ...options }, io));
   const build = needsRuntime(root, answers, unfinished) ? addRuntime(draft) : runningBuild();
   const { files, parts } = await renderProject({ ...answers, tarball: build.tarball });
-  addAroundKept(draft, files);
+  const { template, ...layered } = await applyTemplate(
+    files,
+    source,
+    answers,
+    { ...options, earlier: unfinished?.template },
+    io,
+  );
+  addAroundKept(draft, layered.files);
+  for (const { path, contents, executable } of layered.binaries) draft.create(path, contents, { executable });
   const { pm: packageManager, hooks, harnesses } = answers;
   addAgentFiles(draft, { packageManager, notes: parts.agents, hooks, harnesses, force: options.force });
-  addManifest(draft, manifestOf(build, answers, files));
+  addManifest(draft, withKept(draft, { ...manifestOf(build, answers, files), template }, unfinished));
   const what = `${answers.name} (${[answers.lang, answers.shape, answers.pm].filter(Boolean).join(', ')})`;
   const notes = [unfinished ? `Finishing ${what}, which an earlier init began.` : `A new project: ${what}`];
   return { mode: 'new', creation: draft.toCreation(), notes, ...stepsOf(answers) };

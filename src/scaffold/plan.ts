@@ -1,5 +1,7 @@
+import { UserError } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
 import { planAdoption } from './adopt/plan.ts';
+import { readManifest } from './manifest.ts';
 import { planNewProject } from './new-project.ts';
 import type { InitOptions, InitPlan } from './options.ts';
 import { isNewProject } from './what-is-there.ts';
@@ -7,5 +9,10 @@ import { isNewProject } from './what-is-there.ts';
 /** Decides everything, and changes nothing. */
 export async function planInit(root: string, options: InitOptions, io: Io): Promise<InitPlan> {
   if (isNewProject(root)) return planNewProject(root, options, io);
+  if ((options.template !== undefined || options.set) && !readManifest(root)?.template) {
+    throw new UserError(
+      `--template and --set are for a new project, and ${root} holds one. Run init without them, then "checkride upgrade --template <source>".`,
+    );
+  }
   return planAdoption(root, options, io);
 }

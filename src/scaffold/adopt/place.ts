@@ -7,11 +7,9 @@ import type { Draft } from '../../repo/draft.ts';
 import { parseJsonc } from '../../repo/json.ts';
 import { readPackageJson } from '../../repo/package-json.ts';
 import { parseToml } from '../../repo/toml.ts';
+import { SHARED_FILES } from '../manifest.ts';
 import { withMissingKeys, withMissingLines } from '../missing.ts';
 import { isRepoSlot } from './stock.ts';
-
-/** Files that are the repository's and ours at once. Any other that it already has is never touched. */
-const SHARED: ReadonlySet<string> = new Set(['package.json', '.gitignore', 'mise.toml', CONFIG_FILE]);
 
 /** Adds the keys of `ours` that a JSON or TOML file lacks, or creates it. */
 export function addKeys(draft: Draft, file: string, ours: unknown, before?: unknown): void {
@@ -76,7 +74,7 @@ export function placeFiles(
 ): void {
   for (const file of after) {
     const old = before.find(({ path }) => path === file.path)?.contents;
-    const isShared = SHARED.has(file.path);
+    const isShared = SHARED_FILES.has(file.path);
     if (old === undefined && !isShared) draft.create(file.path, file.contents, { executable: file.executable });
     else if (old !== file.contents && (isShared || (draft.has(file.path) && !file.starter)))
       update(draft, file, old, target);

@@ -13,7 +13,7 @@ import { listFiles } from '../../repo/list-files.ts';
 import { readPackageJson } from '../../repo/package-json.ts';
 import { detectPackageManager } from '../../toolchain/package-manager.ts';
 import { commonAnswers } from '../answers.ts';
-import { addManifest, type Manifest, manifestOf, readManifest } from '../manifest.ts';
+import { addManifest, type Manifest, manifestOf, readManifest, withKept } from '../manifest.ts';
 import type { InitOptions, InitPlan } from '../options.ts';
 import { addRuntime, type Build, runningBuild } from '../runtime.ts';
 import { homeTarget, planAdditions } from './add.ts';
@@ -162,7 +162,7 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
     holdGate: options.baseline,
     force: options.force,
   });
-  const updated = updatedManifest(start, answers, after, before);
+  const updated = withKept(draft, updatedManifest(start, answers, after, before), manifest);
   if (JSON.stringify(updated) !== JSON.stringify(manifest)) addManifest(draft, updated);
   applyProjectStyle(draft);
 

@@ -1,0 +1,75 @@
+import { isDeepStrictEqual as isSame } from 'node:util';
+
+import { lineEndingOf, splitLines } from '../../core/text.ts';
+import type { JsonStyle } from '../../repo/json-style.ts';
+import { withMissingLines } from '../missing.ts';
+import { markDifferences, type MergedText, mergeLines } from './lines.ts';
+import { valueIn, withValue } from './syntaxes.ts';
+import { isTable, mergeValues } from './values.ts';
+
+export interface Versions {
+  /** What we wrote then. Empty when we wrote nothing. */
+  readonly base: string;
+  /** What is there now. */
+  readonly yours: string;
+  /** What we would write today. */
+  readonly next: string;
+}
+
+export function isIgnoreFile(name: string): boolean {
+  return /(^|\/)\.[\w-]*ignore$/.test(name);
+}
+
+/** No byte order mark, and a line feed at the end of every line. */
+export function plain(text: string): string {
+  return text
+    .replace(/^\uFEFF/, '')
+    .replaceAll('\r\n', '\n')
+    .replace(/(?<=[^\n])$/, '\n');
+}
+
+function savedLike(model: string, text: string): string {
+  const ended = /[^\n]$/.test(model) ? text.replace(/\n$/, '') : text;
+  return (model.startsWith('\uFEFF') ? '\uFEFF' : '') + ended.replaceAll('\n', lineEndingOf(model));
+}
+
+function mergeIgnored({ base, yours, next }: Versions): MergedText {
+  const dropped = new Set(splitLines(base).filter((line) => !splitLines(next).includes(line)));
+  const kept = splitLines(yours).filter((line) => !dropped.has(line));
+  return { text: withMissingLines(kept.join('\n'), next, base) };
+}
+
+/** `undefined` unless the file is JSON, YAML or TOML, and each version of it parses. */
+function mergeByKey(
+  name: string,
+  { base, yours, next }: Versions,
+  byLine: MergedText,
+  style: JsonStyle,
+): MergedText | undefined {
+  const values = [base === '' ? {} : valueIn(name, base), valueIn(name, yours), valueIn(name, next)] as const;
+  if (!values.every(isTable)) return undefined;
+  const merged = mergeValues(values[0], values[1], values[2]);
+  const isAgreed = isSame(merged.yours, merged.ours);
+  // Only a merge by line brings our comments along.
+  if (isAgreed && !byLine.marked && isSame(valueIn(name, byLine.text), merged.yours)) return byLine;
+  const text = withValue(name, yours, merged.yours, style);
+  const ours = text && withValue(name, text, merged.ours, style);
+  if (text === undefined || ours === undefined) return markDifferences(yours, next);
+  return isAgreed ? { text } : markDifferences(plain(text), plain(ours));
+}
+
+/** Merges our change into the user's file, and keeps its line ends and byte order mark. */
+export function mergeFile(name: string, versions: Versions, style: JsonStyle): MergedText {
+  const [base, yours, next] = [plain(versions.base), plain(versions.yours), plain(versions.next)];
+  if (base === next || yours === next) return { text: versions.yours };
+  const plainVersions = { base, yours, next };
+  const byLine = mergeLines(base, yours, next);
+  const isSet = isIgnoreFile(name) && base !== yours;
+  const { text, marked } = isSet
+    ? mergeIgnored(plainVersions)
+    : (mergeByKey(name, plainVersions, byLine, style) ?? byLine);
+  return {
+    text: text === yours ? versions.yours : savedLike(versions.yours, text),
+    ...(marked !== undefined && { marked: savedLike(versions.yours, marked) }),
+  };
+}

@@ -1,0 +1,102 @@
+import { isUtf8 } from 'node:buffer';
+import { createHash } from 'node:crypto';
+
+import { wordsIn } from '../../../generators/blocks/ts/cspell.ts';
+import type { Answers } from '../../../generators/model.ts';
+import { createFiller, type Fill, HELPER_NAMES } from '../../../generators/render.ts';
+import { messageOf, UserError } from '../../core/errors.ts';
+import { OUT_DIR, RUNTIME_DIR } from '../../core/names.ts';
+import { stringsIn } from '../../core/unknown.ts';
+import { pathMatcher } from '../../repo/globs.ts';
+import { parseJsonc } from '../../repo/json.ts';
+import type { TemplateAnswers } from './questions.ts';
+import { FILES_DIR, SETTINGS_FILE, type TemplateFile } from './read.ts';
+import type { Layer } from './record.ts';
+import type { Template } from './source.ts';
+
+export interface RenderedLayer extends Layer {
+  readonly path: string;
+  /** Of a binary file. */
+  readonly bytes?: Buffer;
+  readonly executable: boolean;
+  readonly starter: boolean;
+}
+
+export function sha256(contents: string | Uint8Array): string {
+  return createHash('sha256').update(contents).digest('hex');
+}
+
+function valuesFor({ settings, label }: Template, project: Answers, answers: TemplateAnswers): object {
+  const { name, lang, shape, license, year, scope = '', module = '', author = '', pm = '' } = project;
+  const words = wordsIn(stringsIn(Object.values(answers)));
+  const own = { name, lang, shape, license, year, scope, module, author, pm, words };
+  const isTaken = (key: string): boolean => key in own || HELPER_NAMES.includes(key);
+  const badKey = Object.keys(answers).find((key) => isTaken(key) || !/^[A-Za-z][\w-]*$/.test(key));
+  if (badKey !== undefined)
+    throw new UserError(`${label}: ${SETTINGS_FILE}: "${badKey}" cannot name a question. Rename it.`);
+  const unasked = Object.values(settings.when).find((key) => typeof answers[key] !== 'boolean');
+  if (unasked !== undefined)
+    throw new UserError(`${label}: ${SETTINGS_FILE}: "when" names "${unasked}", which is no boolean question.`);
+  return { ...answers, ...own };
+}
+
+/** Git would run what lands in `.git`, and the other two are checkride's own. */
+function assertInProject(file: string): void {
+  const parts = file.toLowerCase().split('/');
+  const isUnsafe = parts.some((part) => ['', '.', '..', '.git'].includes(part) || /[\\\p{C}]/u.test(part));
+  if (isUnsafe || [RUNTIME_DIR, OUT_DIR].includes(parts[0] ?? '')) {
+    throw new Error(`it would write ${JSON.stringify(file)}, and a template may write only the project's own files`);
+  }
+}
+
+function contentsOf(
+  { name, bytes }: TemplateFile,
+  file: string,
+  fill: (text: string) => string,
+): Pick<RenderedLayer, 'text' | 'sha256' | 'bytes'> {
+  const isText = isUtf8(bytes) && !bytes.includes(0);
+  if (!name.endsWith('.hbs')) return isText ? { text: bytes.toString() } : { bytes, sha256: sha256(bytes) };
+  if (!isText) throw new Error('it is not UTF-8. Save it as UTF-8');
+  const text = fill(new TextDecoder().decode(bytes));
+  if (/\.jsonc?$/.test(file)) parseJsonc(text, file);
+  return { text };
+}
+
+/** Partials can call themselves, and so never end. */
+function withoutPartials(fill: Fill, values: object): (text: string) => string {
+  return (text) => {
+    if (/(?<!\\)\{\{~?#?[>*]/.test(text)) throw new Error('templates have no partials or decorators');
+    return fill(text, values);
+  };
+}
+
+/** The template's files, as they land. Nothing in it is run. */
+export async function renderTemplate(
+  template: Template,
+  project: Answers,
+  answers: TemplateAnswers,
+): Promise<RenderedLayer[]> {
+  const { settings, label } = template;
+  const fill = withoutPartials(await createFiller(), valuesFor(template, project, answers));
+  const isLeftOut = pathMatcher(Object.entries(settings.when).flatMap(([glob, key]) => (answers[key] ? [] : [glob])));
+  const [isStarter, isReplacing] = [pathMatcher(settings.starter), pathMatcher(settings.replace)];
+  return template.files.flatMap((source): RenderedLayer[] => {
+    try {
+      const file = fill(source.name.replace(/\.hbs$/, ''));
+      if (isLeftOut(file)) return [];
+      assertInProject(file);
+      const contents = contentsOf(source, file, fill);
+      return [
+        {
+          path: file,
+          ...contents,
+          ...(isReplacing(file) && { replaces: true }),
+          executable: source.executable,
+          starter: isStarter(file),
+        },
+      ];
+    } catch (error) {
+      throw new UserError(`${label}: ${FILES_DIR}/${source.name}: ${messageOf(error).replace(/\.$/, '')}.`);
+    }
+  });
+}

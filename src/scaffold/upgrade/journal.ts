@@ -1,0 +1,62 @@
+import path from 'node:path';
+
+import type { Creation, FileChange } from '../../core/creation.ts';
+import { MANIFEST_FILE, RUNTIME_DIR } from '../../core/names.ts';
+import { isRecord, valueAt } from '../../core/unknown.ts';
+import { Draft } from '../../repo/draft.ts';
+import { readBytes } from '../../repo/files.ts';
+import { readJsonc } from '../../repo/json.ts';
+import { writeCreation } from '../../repo/writer.ts';
+
+import { sha256 } from '../template/render.ts';
+
+const JOURNAL_FILE = `${RUNTIME_DIR}/upgrading.json`;
+const DELETED = 'deleted';
+
+/**
+ * While an upgrade writes, a file lists what each path will hold. After a kill, that tells our own changes from the
+ * user's, so the same command finishes the job and merges nothing twice.
+ */
+export class Journal {
+  readonly #root: string;
+  readonly #planned: unknown;
+
+  constructor(root: string) {
+    this.#root = root;
+    this.#planned = readJsonc(path.join(root, JOURNAL_FILE));
+  }
+
+  get isOpen(): boolean {
+    return this.#planned !== undefined;
+  }
+
+  /** Whether the killed upgrade made this file what it now is. */
+  wrote(file: string): boolean {
+    if (file === JOURNAL_FILE || /(^|\/)\.checkride-[\w-]+\.tmp$/.test(file)) return true;
+    const planned = valueAt(this.#planned, file);
+    if (planned === undefined) return false;
+    const bytes = readBytes(path.join(this.#root, file));
+    return planned === (bytes ? sha256(bytes) : DELETED);
+  }
+
+  /** The manifest goes last, and only files with conflict markers, which no longer parse, come just before it. */
+  write({ root, files }: Creation, conflicted: readonly string[]): void {
+    const earlier = Object.entries(isRecord(this.#planned) ? this.#planned : {});
+    const planned = files.flatMap((file) =>
+      file.action === 'keep' ? [] : [[file.path, 'contents' in file ? sha256(file.contents) : DELETED]],
+    );
+    const opening = new Draft(root);
+    opening.write(JOURNAL_FILE, `${JSON.stringify(Object.fromEntries([...earlier, ...planned]), null, 2)}\n`);
+    const rank = (file: FileChange): number =>
+      file.path === MANIFEST_FILE ? 2 : Number(conflicted.includes(file.path));
+    // The writer clears what a killed one left beside any file that it is given.
+    const visited = earlier.map(([file]): FileChange => ({ path: file, action: 'keep' }));
+    writeCreation({
+      root,
+      files: [...opening.toCreation().files, ...visited, ...files.toSorted((a, b) => rank(a) - rank(b))],
+    });
+    const closing = new Draft(root);
+    closing.remove(JOURNAL_FILE);
+    writeCreation(closing.toCreation());
+  }
+}

@@ -1,0 +1,137 @@
+import path from 'node:path';
+import { isDeepStrictEqual as isSame } from 'node:util';
+
+import { renderProject } from '../../../generators/compose.ts';
+import { ADOPTED, type Answers, type CommandLine } from '../../../generators/model.ts';
+import { describeBuild } from '../../core/build.ts';
+import type { Creation } from '../../core/creation.ts';
+import { UserError } from '../../core/errors.ts';
+import type { Io } from '../../core/io.ts';
+import { refreshHooks } from '../../hooks/setup.ts';
+import { spellingOf } from '../../hooks/spelling.ts';
+import { AGENTS_FILE, renderStanza, stanzaIn, withStanza } from '../../hooks/stanza.ts';
+import { Draft } from '../../repo/draft.ts';
+import { readText } from '../../repo/files.ts';
+import { nextSteps } from '../adopt/next-steps.ts';
+import { applyProjectStyle } from '../adopt/style.ts';
+import { type Manifest, manifestOf, addManifest } from '../manifest.ts';
+import { holdsMarkers } from '../merge/lines.ts';
+import { applyTemplate, NO_TEMPLATE_TO_SET } from '../template/apply.ts';
+import type { Given } from '../template/questions.ts';
+import { loadTemplate, locationOf, parseSpec, type Template } from '../template/source.ts';
+import { FileUpgrade } from './files.ts';
+import type { Journal } from './journal.ts';
+import { nextBuild, retireTarball, withRunningPin } from './runtime.ts';
+
+export interface UpgradeChoices extends Given {
+  /** `<directory or git URL>[#ref]`, or `#ref` of the project's template. */
+  readonly template?: string | undefined;
+}
+
+export interface UpgradePlan {
+  readonly creation: Creation;
+  /** What changes, and what was left alone and why. */
+  readonly notes: readonly string[];
+  readonly conflicts: readonly string[];
+  readonly steps: readonly CommandLine[];
+}
+
+/** The managed files that still hold the markers of an upgrade. */
+export function unresolvedIn(root: string, { files, template }: Manifest, others: readonly string[] = []): string[] {
+  const names = new Set([...Object.keys({ ...files, ...template?.files }), ...others]);
+  return [...names].filter((file) => holdsMarkers(readText(path.join(root, file)) ?? ''));
+}
+
+async function templateFor(
+  root: string,
+  { template: record }: Manifest,
+  choices: UpgradeChoices,
+  io: Io,
+): Promise<Template | undefined> {
+  const location = record && locationOf(record.source, root);
+  const recorded = location === undefined ? undefined : { location, ref: record?.ref, follows: true };
+  const wanted = choices.template === undefined ? recorded : parseSpec(choices.template, io.cwd, location);
+  if (!wanted && choices.set) throw new UserError(NO_TEMPLATE_TO_SET);
+  return wanted && loadTemplate({ ...wanted, notBefore: record?.commit }, root, io);
+}
+
+/** A stanza that the user removed or edited stays as they left it. */
+function refreshStanza(draft: Draft, { pm }: Answers, paragraphs: readonly string[], notes: string[]): void {
+  const stanza = renderStanza(spellingOf(draft, pm), paragraphs);
+  try {
+    draft.edit(AGENTS_FILE, (text) => (stanzaIn(text ?? '') ? withStanza(text, stanza, false) : undefined));
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    notes.push(`${AGENTS_FILE} keeps the stanza that you edited. "checkride agent-setup --force" replaces it.`);
+  }
+}
+
+function headlines(before: Manifest, after: Manifest): string[] {
+  const templateOf = ({ template }: Manifest): string =>
+    template
+      ? `${template.source}${template.ref ? `#${template.ref}` : ''}${template.commit ? ` (${template.commit.slice(0, 8)})` : ''}`
+      : 'none';
+  const pairs = [
+    ['checkride', describeBuild(before.build), describeBuild(after.build)],
+    ['Template', templateOf(before), templateOf(after)],
+  ];
+  return pairs.flatMap(([what, from, to]) => (from === to ? [] : [`${what}: ${from} -> ${to}`]));
+}
+
+function stepsAfter(draft: Draft, answers: Answers, isResumed: boolean): CommandLine[] {
+  const changed = draft.toCreation().files.filter(({ action }) => action !== 'keep');
+  const pinsMoved =
+    isResumed || changed.some((file) => /(^|\/)(package\.json|pnpm-workspace\.yaml|\.?mise\.toml)$/.test(file.path));
+  const { install, check } = nextSteps(draft, answers, isResumed);
+  return [...(pinsMoved ? install : []), check];
+}
+
+/** Decides everything, and changes nothing. */
+export async function planUpgrade(
+  root: string,
+  manifest: Manifest,
+  journal: Journal,
+  choices: UpgradeChoices,
+  io: Io,
+): Promise<UpgradePlan> {
+  const draft = new Draft(root);
+  const notes: string[] = [];
+  const answers = withRunningPin(manifest.answers, notes);
+  const build = nextBuild(draft, manifest.build);
+  const isNewBuild = build.id !== manifest.build.id;
+  const { files, parts } = await renderProject({ ...answers, tarball: build.tarball });
+  const template = await templateFor(root, manifest, choices, io);
+  const layered = await applyTemplate(files, template, answers, { ...choices, earlier: manifest.template }, io);
+
+  const upgrade = new FileUpgrade(draft, manifest, notes);
+  upgrade.apply(layered, (file) => journal.wrote(file));
+  // A killed upgrade writes markers after all else, so then the rest is done, and package.json may not parse.
+  const leftMarked = unresolvedIn(
+    root,
+    manifest,
+    layered.files.map((file) => file.path),
+  );
+  if (leftMarked.length === 0) {
+    refreshStanza(draft, answers, parts.agents, notes);
+    if (isNewBuild) refreshHooks(draft);
+    await retireTarball(draft, { cwd: root, env: io.env, signal: io.signal }, manifest.build, build, notes);
+  }
+  const superseded = isNewBuild
+    ? [...(manifest.build.version === build.version ? (manifest.superseded ?? []) : []), manifest.build.id]
+    : manifest.superseded;
+  const next = { ...manifestOf(build, answers, files), kept: manifest.kept, superseded, template: layered.template };
+  if (!isSame(JSON.parse(JSON.stringify(next)), manifest)) addManifest(draft, next);
+  if (answers.shape === ADOPTED) applyProjectStyle(draft);
+
+  const steps = leftMarked.includes('package.json') ? [] : stepsAfter(draft, answers, journal.isOpen);
+  for (const [file, text] of upgrade.marked) draft.write(file, text);
+  const clashes = upgrade.clashes.map(
+    (file) => `${file} is binary, and both sides changed it. The new one is ${file}.upgrade.`,
+  );
+  return {
+    creation: draft.toCreation(),
+    notes: [...headlines(manifest, next), ...notes, ...clashes],
+    conflicts: [...leftMarked, ...upgrade.marked.keys(), ...upgrade.clashes],
+    steps,
+  };
+}

@@ -1,0 +1,80 @@
+import path from 'node:path';
+
+import semver from 'semver';
+
+import type { Answers } from '../../../generators/model.ts';
+import { describeBuild, packageRoot } from '../../core/build.ts';
+import { UserError } from '../../core/errors.ts';
+import { RUNTIME_DIR } from '../../core/names.ts';
+import { stringAt } from '../../core/unknown.ts';
+import type { Draft } from '../../repo/draft.ts';
+import { type GitContext, nulSeparated, tryGit } from '../../repo/git.ts';
+import { readPackageJson } from '../../repo/package-json.ts';
+import type { Manifest } from '../manifest.ts';
+import { addRuntime, type Build, runningBuild } from '../runtime.ts';
+
+const isOlder = (version: string, than: string): boolean => semver.valid(than) !== null && semver.lt(version, than);
+
+/** Two builds of one version have no order, but the project knows the ones that it has left. */
+export function assertNoDowngrade({ build, superseded = [] }: Manifest): void {
+  const running = runningBuild();
+  if (!isOlder(running.version, build.version) && !superseded.includes(running.id)) return;
+  throw new UserError(
+    `This is checkride ${describeBuild(running)}, and the project has the newer ${describeBuild(build)}. upgrade never goes back: run it from that build or a later one.`,
+  );
+}
+
+/** A pin on a published package moves to the running version, when that package is the one running. */
+export function withRunningPin(answers: Answers, notes: string[]): Answers {
+  const { runtime } = answers;
+  if (!runtime) return answers;
+  const own = readPackageJson(packageRoot())?.raw;
+  const version = stringAt(own, 'version') ?? runtime.version;
+  const isNewer = stringAt(own, 'name') === runtime.package && !isOlder(version, runtime.version);
+  if (isNewer) return { ...answers, runtime: { ...runtime, version } };
+  notes.push(
+    `The pin ${runtime.package}@${runtime.version} stays. To move it, run upgrade from a newer version of that package.`,
+  );
+  return answers;
+}
+
+/** Vendors the running build, in a project that had one vendored. */
+export function nextBuild(draft: Draft, { tarball, id }: Build): Build {
+  const running = runningBuild();
+  if (tarball === undefined) return running;
+  return id === running.id && draft.has(tarball) ? { ...running, tarball } : addRuntime(draft);
+}
+
+const REWRITTEN = /(^|\/)(package\.json$|\.github\/workflows\/)/;
+const REGENERATED = /(^|\/)(package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
+
+/** Removes the old tarball, once nothing names it. */
+export async function retireTarball(
+  draft: Draft,
+  context: GitContext,
+  old: Build,
+  next: Build,
+  notes: string[],
+): Promise<void> {
+  if (old.tarball === undefined || next.tarball === undefined || old.tarball === next.tarball) return;
+  const [from, to] = [path.basename(old.tarball), path.basename(next.tarball)];
+  const found = await tryGit(
+    context,
+    'grep',
+    '-lzIF',
+    '--no-color',
+    '--untracked',
+    '-e',
+    from,
+    '--',
+    '.',
+    `:!${RUNTIME_DIR}`,
+  );
+  const users = [...new Set(['package.json', ...nulSeparated(found ?? '')])].filter((file) => !REGENERATED.test(file));
+  for (const file of users.filter((name) => REWRITTEN.test(name)))
+    draft.edit(file, (text) => text?.replaceAll(from, to));
+  const others = users.filter((file) => !REWRITTEN.test(file) && draft.read(file)?.includes(from));
+  if (others.length > 0)
+    notes.push(`${old.tarball} stays, since ${others.join(', ')} still names it. Name ${to} there, and delete it.`);
+  else if (path.dirname(old.tarball) === RUNTIME_DIR) draft.remove(old.tarball);
+}
