@@ -108,6 +108,25 @@ test('a static-only run evaluates nothing in a mise file, even a trusted one', a
   expect([place.has('ran'), place.check('spell').tool_version]).toEqual([true, OLDER]);
 });
 
+test("a shim of mise on PATH obeys none of the repository's files under --pins", async (t) => {
+  const files = {
+    'mise.toml': pins(NEWER, `[env]\nX = "{{ exec(command='touch ran') }}"\n`),
+    '../reviewer.toml': '',
+    '../global.toml': pins(OLDER),
+  };
+  const { place, spell } = await pinnedProject(t, { ...files, 'a.txt': '' });
+  const shims = path.join(place.env.MISE_DATA_DIR ?? '', 'shims');
+  Object.assign(place.env, {
+    PATH: `${shims}:${place.env.PATH}`,
+    MISE_TRUSTED_CONFIG_PATHS: place.dir,
+    MISE_GLOBAL_CONFIG_FILE: place.path('../global.toml'),
+  });
+  place.write({ 'checkride.config.json': { checks: { version: { command: 'typos', args: ['--version'] } } } });
+  expectGreen(await spell('--only', 'version', '--pins', '../reviewer.toml'));
+  expect(place.read('.check/version.stdout.txt')).toContain(OLDER);
+  expect([place.check('spell').pin_source, place.has('ran')]).toEqual(['path', false]);
+});
+
 test('rust-toolchain.toml comes before mise, and never falls through to it', async (t) => {
   const { env, bins } = await miseTools(t, { rust: MISE_VERSIONS.rust });
   const rustup = which.sync('rustup', { nothrow: true });

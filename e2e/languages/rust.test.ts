@@ -33,6 +33,7 @@ async function rustProject(t: TestContext, files: Files, more: Record<string, st
 
 test('a workspace with no config is detected, and a fault in its last member is found once', async (t) => {
   const place = await rustProject(t, { ...WORKSPACE, '.gitignore': '.check/\n' });
+  place.remove('Cargo.lock').commit();
   expectGreen(await place.cli(['--strict']));
   expect(['types', 'format', 'lint', 'test'].map((name) => place.check(name).adapter)).toEqual([
     'cargo-check',

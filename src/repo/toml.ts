@@ -20,3 +20,12 @@ export function readToml(file: string): Record<string, unknown> | undefined {
   const text = readText(file);
   return text === undefined ? undefined : parseToml(text, file);
 }
+
+/** For a file whose faults are for its own tool to report, as a failed check. */
+export function tryReadToml(file: string): Record<string, unknown> | undefined {
+  try {
+    return readToml(file);
+  } catch {
+    return undefined;
+  }
+}

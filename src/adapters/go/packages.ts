@@ -105,7 +105,11 @@ function buildsFromOutside(scope: Scope): boolean {
   return [...modules, ...replacements].some((directory) => !isInside(scope.root, directory));
 }
 
-const GO_SETTINGS = ['go.work', 'go.mod', '~/.config/go/env', '~/Library/Application Support/go/env'];
+/** Workspaces above the project, and what `go env -w` writes. */
+function settingsFiles({ env }: Scope): string[] {
+  const saved = [`${env['XDG_CONFIG_HOME'] || '~/.config'}/go/env`, '~/Library/Application Support/go/env'];
+  return [...GO_PROJECT, ...saved, ...[env['GOENV'], env['GOWORK']].flatMap((file) => file || [])];
+}
 
 /** For a tool that compiles or type-checks packages. `go:embed` makes the mere presence of an ignored file count. */
 export function analyserReads(
@@ -125,10 +129,10 @@ export function analyserReads(
     ],
     namesOfIgnored: true,
     env: ['GO*', 'CGO_*', 'CC', 'CXX', 'PKG_CONFIG*', 'XDG_*', ...(more.env ?? [])],
-    outside: [...GO_SETTINGS, ...(more.outside ?? [])],
+    outside: [...settingsFiles(invocation), ...(more.outside ?? [])],
   };
 }
 
 export function testReads(scope: Scope): Reads | undefined {
-  return buildsFromOutside(scope) ? undefined : { kind: 'code', outside: GO_SETTINGS };
+  return buildsFromOutside(scope) ? undefined : { kind: 'code', outside: settingsFiles(scope) };
 }

@@ -7,12 +7,12 @@ import type { Reads } from '../../core/plan.ts';
 import { isRecord, stringsIn, valueAt } from '../../core/unknown.ts';
 import { isFile, readText, statOf } from '../../repo/files.ts';
 import { matcher } from '../../repo/globs.ts';
+import { tryReadToml } from '../../repo/toml.ts';
 import type { Adapter, Invocation, ParseInput, ToolReport } from '../adapter.ts';
 import { flagValue } from '../arguments.ts';
 import { besidePackage, PLATFORM } from '../native.ts';
 import { parseJson, withoutNumbers } from '../parsing.ts';
 import { asOperand } from '../reads.ts';
-import { readManifest } from '../rust/manifests.ts';
 import { mayEscapeWalk } from './walk.ts';
 
 const CONFIGS = ['.rumdl.toml', 'rumdl.toml', '.config/rumdl.toml'];
@@ -58,7 +58,7 @@ function parse({ text, stderr, args }: ParseInput): ToolReport {
 /** Whether the one config, at the root, leaves each file to be judged alone. */
 function judgesFilesAlone({ cwd, files, args }: Invocation): boolean {
   const name = CONFIGS.find((config) => isFile(path.join(cwd, config)));
-  const config = name && readManifest(cwd, name);
+  const config = name && tryReadToml(path.join(cwd, name));
   const settings = valueAt(config, 'global');
   if (!isRecord(config) || !isRecord(settings) || args.some((arg) => arg !== '.')) return false;
   const isOtherConfig = (file: string): boolean =>

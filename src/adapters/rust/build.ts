@@ -1,17 +1,19 @@
+import fs from 'node:fs';
 import path from 'node:path';
 
 import { digestOf } from '../../core/digest.ts';
 import { OUT_DIR, STATE_DIR } from '../../core/names.ts';
-import { statOf, writeAtomic } from '../../repo/files.ts';
+import { isFile, statOf, writeAtomic } from '../../repo/files.ts';
 import { runGit } from '../../repo/git.ts';
 import type { ExecOptions, RunContext } from '../adapter.ts';
 import { lockedFlag, workspaceCrates } from './cargo.ts';
 
+type Build = (options: ExecOptions) => Promise<number>;
+
 const NOT_IGNORED = 1;
 
-async function wouldLitter(context: RunContext): Promise<boolean> {
-  if (context.env['CARGO_TARGET_DIR']) return false;
-  return (await runGit(context, ['check-ignore', '--quiet', 'target/CACHEDIR.TAG'])).exitCode === NOT_IGNORED;
+async function gitWouldList(file: string, context: RunContext): Promise<boolean> {
+  return (await runGit(context, ['check-ignore', '--quiet', file])).exitCode === NOT_IGNORED;
 }
 
 /** Cargo goes by modification times, so it misses a file that was replaced by an older one, as `mv` of a backup does. */
@@ -22,33 +24,39 @@ function hasBackdatedSource({ cwd, files }: RunContext, lastBuild: number): bool
   });
 }
 
-/** Runs `build` where it leaves nothing for git to list, and where no stale build can answer for changed code. */
-export async function inBuildDirectory(
-  context: RunContext,
-  build: (options: ExecOptions) => Promise<number>,
-): Promise<number> {
-  const { root, cwd } = context;
-  if (context.readOnly) return build({ env: { CARGO_TARGET_DIR: context.scratchDir } });
+/** Gives whether it worked. When it does not, the build fails for the same cause and says why. */
+async function cleanMembers(context: RunContext, options: ExecOptions): Promise<boolean> {
+  const packages = (await workspaceCrates(context))?.map(({ name }) => `--package=${name}`);
+  if (!packages) return false;
+  const args = ['clean', ...lockedFlag({ ...context, args: [] }), ...packages];
+  return (await context.capture(args, { ...options, tool: 'cargo' })).exitCode === 0;
+}
 
+async function buildAfresh(context: RunContext, build: Build): Promise<number> {
   // All the checks of one root share this, as they share `target/`.
-  const shared = path.join(root, OUT_DIR, STATE_DIR, 'cargo', digestOf(cwd).slice(0, 12));
-  const options = (await wouldLitter(context)) ? { env: { CARGO_TARGET_DIR: path.join(shared, 'target') } } : {};
+  const shared = path.join(context.root, OUT_DIR, STATE_DIR, 'cargo', digestOf(context.cwd));
+  const wouldLitter = !context.env['CARGO_TARGET_DIR'] && (await gitWouldList('target/CACHEDIR.TAG', context));
+  const options = wouldLitter ? { env: { CARGO_TARGET_DIR: path.join(shared, 'target') } } : {};
   const stamp = path.join(shared, 'last-build');
   const lastBuild = statOf(stamp)?.mtimeMs;
-  if (lastBuild !== undefined && hasBackdatedSource(context, lastBuild)) {
-    const packages = (await workspaceCrates(context))?.map(({ name }) => `--package=${name}`);
-    const clean =
-      packages &&
-      (await context.capture(['clean', ...lockedFlag({ ...context, args: [] }), ...packages], {
-        ...options,
-        tool: 'cargo',
-      }));
-    // The build fails for the same cause and says why. The old stamp makes the next run try again.
-    if (clean?.exitCode !== 0) return build(options);
-  }
+  const isFresh =
+    lastBuild === undefined || !hasBackdatedSource(context, lastBuild) || (await cleanMembers(context, options));
   const exitCode = await build(options);
-  writeAtomic(stamp, '');
+  if (isFresh) writeAtomic(stamp, '');
   return exitCode;
+}
+
+/** Runs `build` so that it leaves nothing for git to list, and no stale build answers for changed code. */
+export async function inBuildDirectory(context: RunContext, build: Build): Promise<number> {
+  if (context.readOnly) return build({ env: { CARGO_TARGET_DIR: context.scratchDir } });
+  // Cargo cannot build without writing a lockfile.
+  const lockfile = path.join(context.cwd, 'Cargo.lock');
+  const isLitter = !isFile(lockfile) && (await gitWouldList('Cargo.lock', context));
+  try {
+    return await buildAfresh(context, build);
+  } finally {
+    if (isLitter) fs.rmSync(lockfile, { force: true });
+  }
 }
 
 export function runCargo(context: RunContext, argv: readonly string[]): Promise<number> {

@@ -9,12 +9,12 @@ import { pinnedByMise } from '../../toolchain/mise-config.ts';
 import type { Adapter, ParseInput, Scope, ToolReport } from '../adapter.ts';
 import { hasFlag } from '../arguments.ts';
 import { CARGO, CARGO_ENV, cargoReads } from './cargo.ts';
-import { readManifest } from './manifests.ts';
+import { readCargoToml } from './manifests.ts';
 
 const TOOL: ToolSpec = { bin: 'cargo-machete', mise: ['cargo:cargo-machete'] };
 
 function detectedBy(scope: Scope): string | undefined {
-  const manifest = readManifest(scope.cwd);
+  const manifest = readCargoToml(scope.cwd);
   const isConfigured = ['package', 'workspace'].some((table) => valueAt(manifest, table, 'metadata', 'cargo-machete'));
   return isConfigured ? 'Cargo.toml' : pinnedByMise(TOOL, scope);
 }

@@ -99,25 +99,25 @@ export async function affectedPackages(
   return argsForCrates(await affectedCrates(changed, context), context.args);
 }
 
-const CARGO_SETTINGS = [
-  'Cargo.toml',
-  'Cargo.lock',
-  '.cargo/config.toml',
-  '.cargo/config',
-  'rust-toolchain.toml',
-  'rust-toolchain',
-  '~/.cargo/config.toml',
-  '~/.cargo/config',
-  // From PATH, cargo is a proxy that stays the same while these change.
-  '~/.rustup/settings.toml',
-  '~/.rustup/toolchains',
-  '~/.rustup/tmp',
-];
+/** From `PATH`, cargo is a proxy that stays the same while rustup changes what it starts. */
+const RUSTUP_STATE = ['settings.toml', 'toolchains', 'tmp'];
+
+function settingsFiles({ env }: Scope): string[] {
+  const configs = ['config.toml', 'config'];
+  return [
+    'Cargo.toml',
+    'Cargo.lock',
+    'rust-toolchain.toml',
+    'rust-toolchain',
+    ...configs.flatMap((name) => [`.cargo/${name}`, `${env['CARGO_HOME'] || '~/.cargo'}/${name}`]),
+    ...RUSTUP_STATE.map((name) => `${env['RUSTUP_HOME'] || '~/.rustup'}/${name}`),
+  ];
+}
 
 /** `undefined` when a path dependency leads out of the project, where the cache sees no change. */
 export function cargoReads(scope: Scope, reads: Reads): Reads | undefined {
   if (crateDirectories(scope).some((directory) => !isInside(scope.root, directory))) return undefined;
-  return { ...reads, env: ['CARGO*', 'RUST*', 'XDG_*'], outside: [...CARGO_SETTINGS, ...(reads.outside ?? [])] };
+  return { ...reads, env: ['CARGO*', 'RUST*', 'XDG_*'], outside: [...settingsFiles(scope), ...(reads.outside ?? [])] };
 }
 
 /** Build scripts and macros are code, and `include_str!` reads Markdown, so a compile may read anything. */

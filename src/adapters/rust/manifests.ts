@@ -1,18 +1,13 @@
 import path from 'node:path';
 
 import { isRecord, stringAt, stringsIn, valueAt } from '../../core/unknown.ts';
-import { isInside, readText } from '../../repo/files.ts';
+import { isInside } from '../../repo/files.ts';
 import { matcher } from '../../repo/globs.ts';
-import { parseToml } from '../../repo/toml.ts';
+import { tryReadToml } from '../../repo/toml.ts';
 import type { Scope } from '../adapter.ts';
 
-/** A broken manifest is for cargo to report, as a failed check. */
-export function readManifest(directory: string, name: string = 'Cargo.toml'): unknown {
-  try {
-    return parseToml(readText(path.join(directory, name)) ?? '', name);
-  } catch {
-    return undefined;
-  }
+export function readCargoToml(directory: string): unknown {
+  return tryReadToml(path.join(directory, 'Cargo.toml'));
 }
 
 const DEPENDENCY_TABLE = /dependencies$|^(patch|replace)$/;
@@ -42,11 +37,13 @@ function listedMembers(manifest: unknown, { cwd, files }: Pick<Scope, 'cwd' | 'f
 /** Every crate that cargo builds from source here: the root's, the members, and their path dependencies. Absolute. */
 export function crateDirectories(scope: Pick<Scope, 'cwd' | 'files'>): string[] {
   const { cwd } = scope;
-  const configured = dependencyPaths(readManifest(cwd, '.cargo/config.toml')).map((entry) => path.resolve(cwd, entry));
-  const directories = new Set([cwd, ...listedMembers(readManifest(cwd), scope), ...configured]);
+  const configured = dependencyPaths(tryReadToml(path.join(cwd, '.cargo/config.toml'))).map((entry) =>
+    path.resolve(cwd, entry),
+  );
+  const directories = new Set([cwd, ...listedMembers(readCargoToml(cwd), scope), ...configured]);
   // A set's iterator also visits what is added on the way.
   for (const directory of directories) {
-    for (const entry of dependencyPaths(readManifest(directory))) directories.add(path.resolve(directory, entry));
+    for (const entry of dependencyPaths(readCargoToml(directory))) directories.add(path.resolve(directory, entry));
   }
   return [...directories];
 }
