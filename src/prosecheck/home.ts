@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import type { Env } from '../core/io.ts';
-import { ancestorsOf, isFile } from '../repo/files.ts';
+import { ancestorsOf, isFile, realPath } from '../repo/files.ts';
 import { findGitRoot } from '../repo/root.ts';
 
 /** Paths that prosecheck owns, from the project root. */
@@ -31,6 +31,13 @@ export function workingDir(root: string): string {
   return directory;
 }
 
+function gitDirOf(gitRoot: string): string {
+  const dotGit = path.join(gitRoot, '.git');
+  // In a worktree or a submodule, `.git` is a file that names the directory.
+  const linked = isFile(dotGit) ? /^gitdir: (.+)/.exec(fs.readFileSync(dotGit, 'utf8'))?.[1] : undefined;
+  return path.resolve(gitRoot, linked ?? '.git');
+}
+
 /**
  * Where passes and reminder counters are kept. Nothing in git's own directory can arrive by a commit, and no file
  * watcher or cache sees it change.
@@ -40,8 +47,14 @@ export function stateDir(root: string, env: Env): string {
   if (chosen) return path.resolve(root, chosen);
   const gitRoot = findGitRoot(root);
   if (gitRoot === undefined) return workingDir(root);
-  const dotGit = path.join(gitRoot, '.git');
-  // In a worktree or a submodule, `.git` is a file that names the directory.
-  const linked = isFile(dotGit) ? /^gitdir: (.+)/.exec(fs.readFileSync(dotGit, 'utf8'))?.[1] : undefined;
-  return path.resolve(gitRoot, linked ?? '.git', 'prosecheck', encodeURIComponent(path.relative(gitRoot, root)));
+  return path.join(gitDirOf(gitRoot), 'prosecheck', encodeURIComponent(path.relative(gitRoot, root)));
+}
+
+/** Whether two directories are in one repository, perhaps in two of its worktrees. */
+export function isSameRepository(left: string, right: string): boolean {
+  const [first, second] = [left, right].map((directory) => {
+    const gitRoot = findGitRoot(directory);
+    return gitRoot && realPath(gitDirOf(gitRoot)).replace(/\/worktrees\/[^/]+$/, '');
+  });
+  return first === second;
 }

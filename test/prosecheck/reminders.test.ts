@@ -62,12 +62,21 @@ describe('timed reminders', () => {
     const main = repo({ 'RULES.md': timed('Log', 1) }).commit();
     const made = new Repo();
     main.git('worktree', 'add', '--quiet', made.dir);
+    made.env.CLAUDE_PROJECT_DIR = main.dir;
     await fire(made);
     expect(await fire(made.write({ 'RULES.md': timed('Log', 1, 'Edited.') }))).toContain('Edited.');
     expect(
       await fire(made.write({ 'a/RULES.md': timed('New', 1) }), { tool_input: { file_path: 'a/RULES.md' } }),
     ).toContain('New');
     expect(await fire(main)).not.toContain('Edited.');
+  });
+
+  test('never come from another repository that the agent steps into', async () => {
+    const made = repo({ 'RULES.md': timed('Ours', 1) }).commit();
+    const other = repo({ 'RULES.md': timed('Theirs', 1) }).commit();
+    made.env.CLAUDE_PROJECT_DIR = made.dir;
+    expect(await fire(made, { cwd: other.dir })).toContain('Ours');
+    expect(other.has('.git/prosecheck')).toBe(false);
   });
 
   test("fit the client's limit, and a long one does not crowd out a short one", async () => {

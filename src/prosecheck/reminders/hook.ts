@@ -1,7 +1,7 @@
 import type { Io } from '../../core/io.ts';
 import { stringAt } from '../../core/unknown.ts';
 import type { HookInput } from '../../hooks/input.ts';
-import { findProject, RULES_FILE, stateDir } from '../home.ts';
+import { findProject, isSameRepository, RULES_FILE, stateDir } from '../home.ts';
 import { countCall, dropOldCounters } from './counter.ts';
 import type { Compiled } from './compile.ts';
 import type { HookAnswer } from './deliver.ts';
@@ -13,9 +13,17 @@ function mayAddRules({ event, toolInput }: HookInput): boolean {
   return event === 'SessionStart' || target.includes(RULES_FILE);
 }
 
+/** Reminders follow the agent into a worktree, but not into another repository, whose rules the user never chose. */
+function projectOf(input: HookInput, io: Io): string | undefined {
+  const started = io.env['CLAUDE_PROJECT_DIR'];
+  const current = input.cwd ?? io.cwd;
+  if (!started || started === current) return findProject(current);
+  return (isSameRepository(started, current) ? findProject(current) : undefined) ?? findProject(started);
+}
+
 /** What to tell Claude Code after one hook event. With nothing due, it loads nothing more and starts nothing. */
 export async function remind(input: HookInput, io: Io): Promise<HookAnswer | undefined> {
-  const root = findProject(input.cwd ?? io.cwd) ?? findProject(io.env['CLAUDE_PROJECT_DIR'] ?? io.cwd);
+  const root = projectOf(input, io);
   if (root === undefined || input.session === undefined) return undefined;
   const state = stateDir(root, io.env);
   const { rules, problem }: Compiled =
