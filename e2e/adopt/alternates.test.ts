@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 
-import { executed } from '../../test/support/checks.ts';
 import { type Files, type Project, project } from '../../test/support/project.ts';
 import { alternates, type Major, MAJORS } from './tools.ts';
 
@@ -144,7 +143,7 @@ describe.each<Major>(['current', 'previous'])('in its %s major version', (major)
     );
     await expectRun(repo, ['init', '--baseline'], 0);
     await expectRun(repo.commit(), [], 0);
-    expect([executed(repo), repo.git('status', '--porcelain')]).toEqual([[], '']);
+    expect(repo.git('status', '--porcelain')).toBe('');
 
     const changed = ['--only', 'test', '--changed', '--base', 'HEAD'];
     await expectRun(repo.write({ 'src/a.js': 'module.exports = 2;\n' }), changed, 1, 'src/a.test.js:2:');

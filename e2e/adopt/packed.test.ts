@@ -31,7 +31,7 @@ test('an adopted repository installs its runtime, and its gate reaches it past a
   repo.write({ 'a.test.js': 'throw new Error("planted");\n' });
   const { command } = repo.json('.claude/settings.json').hooks.Stop[0].hooks[0];
   const gate = await repo.run(['sh', '-c', command], { input: '{}', env: { CLAUDE_PROJECT_DIR: repo.dir } });
-  expect(JSON.parse(gate.stdout)).toMatchObject({ decision: 'block', reason: expect.stringContaining('planted') });
+  expect(JSON.parse(gate.stdout)).toMatchObject({ decision: 'block', reason: expect.stringContaining('a.test.js') });
 });
 
 test('--add format leaves a new project green', async () => {

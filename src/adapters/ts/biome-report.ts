@@ -45,7 +45,7 @@ function findingOf(diagnostic: z.infer<typeof Diagnostic>, warningsGate: boolean
   const said = typeof diagnostic.message === 'string' ? diagnostic.message : (diagnostic.description ?? rule);
   const message = said.replace(/^Formatter would have printed.*|^File content differs.*/, 'The file is not formatted.');
   return {
-    file: (typeof location?.path === 'string' ? location.path : location?.path?.file) ?? null,
+    file: (typeof location?.path === 'string' ? location.path : location?.path?.file)?.replace(/^\.\//, '') ?? null,
     ...positionOf(location ?? {}),
     rule,
     message,

@@ -62,7 +62,7 @@ export const knip: Adapter = {
     '--performance',
   ],
   // Removing a dependency would leave the lockfile behind.
-  fixArgs: ({ args }) => ['--fix', '--fix-type=exports,types', '--no-progress', ...args],
+  fixArgs: ({ args }) => ['--fix', '--fix-type=exports', '--fix-type=types', '--no-progress', ...args],
   output: { from: 'stdout', format: 'json' },
   parse({ text, exitCode }) {
     // The configs that it loads may print before the report.
