@@ -18,6 +18,7 @@ const prepares = ({ order, slot }: PlannedCheck): boolean => order === 'first' |
 
 /** Runs the checks whose findings can be grandfathered, and prints no report. It never ratchets. */
 export async function runForDebt(io: Io, selection: Selection): Promise<DebtRun> {
+  let isAnnounced = false;
   const refine = (plan: Plan): Selection => {
     const active = selectChecks(plan.checks, selection).filter(({ skip }) => skip === undefined);
     const names = active.filter((check) => check.baselinable || prepares(check)).map(({ name }) => name);
@@ -30,7 +31,8 @@ export async function runForDebt(io: Io, selection: Selection): Promise<DebtRun>
         `${which}: a baseline holds only the findings of linters and other analysers. See "checkride --list".`,
       );
     }
-    io.stderr.write(`Running ${names.join(', ')}.\n`);
+    if (!isAnnounced) io.stderr.write(`Running ${names.join(', ')}.\n`);
+    isAnnounced = true;
     return { only: names };
   };
   const run = await executeRun({ ...io, stderr: { write: () => {} } }, { refine });

@@ -20,6 +20,7 @@ export interface RunSettings extends Selection, ReviewerOptions, ReportSettings 
 
 /** Settings, or a way to choose them once the plan is known, as the gate does from `plan.gate`. */
 export interface RunRequest extends RunSettings {
+  /** It may be called more than once. */
   readonly refine?: (plan: Plan) => RunSettings;
   /** `false` leaves the baseline file alone. */
   readonly ratchet?: boolean;
