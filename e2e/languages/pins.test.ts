@@ -130,7 +130,7 @@ test("a shim of mise on PATH obeys none of the repository's files under --pins",
 test('rust-toolchain.toml comes before mise, and never falls through to it', async (t) => {
   const { env, bins } = await miseTools(t, { rust: MISE_VERSIONS.rust });
   const rustup = which.sync('rustup', { nothrow: true });
-  if (rustup === null) return t.skip('rustup is on neither npm nor conda-forge. Install it from https://rustup.rs.');
+  t.skip(rustup === null, 'rustup is on neither npm nor conda-forge. Install it from https://rustup.rs.');
   const files = {
     'Cargo.toml': '[package]\nname = "one"\nedition = "2021"\n',
     'src/lib.rs': '\n',
@@ -138,7 +138,7 @@ test('rust-toolchain.toml comes before mise, and never falls through to it', asy
   };
   const place = committed(
     { ...files, 'rust-toolchain.toml': '[toolchain]\nchannel = "linked"\n' },
-    { ...env, PATH: `${env.PATH}:${path.dirname(rustup)}` },
+    { ...env, PATH: `${env.PATH}:${path.dirname(rustup ?? '')}` },
   );
   place.env.RUSTUP_HOME = place.path('../rustup');
   const missing = await place.cli(['--only', 'format']);

@@ -46,7 +46,9 @@ test('--runtime pins a published package, which --install takes from its registr
   const npmrc = project({ '.npmrc': `registry=${registry}\n` }).path('.npmrc');
   place.env = { ...env, npm_config_userconfig: npmrc, npm_config_registry: registry };
   const pin = `npm:${PUBLISHED.name}@${PUBLISHED.version}`;
-  onTestFinished(async () => void (await project().run(['mise', 'uninstall', pin], { env })));
+  onTestFinished(async () => {
+    await project().run(['mise', 'uninstall', pin], { env });
+  });
 
   await mustRun(place, [checkride, 'init', '--lang', 'rust', '--runtime', pin.slice('npm:'.length), '--install']);
   expect(fs.readdirSync(place.path('.checkride')).filter((name) => name === 'bin' || name.endsWith('.tgz'))).toEqual(

@@ -99,7 +99,7 @@ test.for(SHAPES)(
       `Ada "${MISSPELLED}d" O'Neil`,
     ]);
     expect(origin.has('package.json')).toBe(false);
-    const clone = new Project(tempDir('clone'));
+    const clone = new Project(tempDir("Zoé's clone"));
     clone.env = env;
     clone.git('clone', '--quiet', origin.commit().dir, '.');
 

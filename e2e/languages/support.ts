@@ -6,7 +6,7 @@ import { findingsFor } from '../../src/findings.ts';
 import { type Files, type Project, project, type Result } from '../../test/support/project.ts';
 
 /** The lines of a red run that name a finding, as `file:line rule`. */
-export function placesIn({ stderr }: Result) {
+function placesIn({ stderr }: Result) {
   return [...stderr.matchAll(/^\s+([^\s:]+(?::\d+)?)(?::\d+)? +([\w:/-]+) /gm)].map(
     ([, place, rule]) => `${place} ${rule}`,
   );

@@ -19,7 +19,7 @@ function withCspellWords(text: string, file: string, names: readonly string[]): 
 
 function withTyposWords(text: string, file: string, names: readonly string[]): string {
   const known = valueAt(parseToml(text, file), ...TYPOS_WORDS);
-  const missing = typos.wordsIn(names).filter((word) => valueAt(known, word) === undefined);
+  const missing = typos.namePartsIn(names).filter((word) => valueAt(known, word) === undefined);
   return missing.reduce((edited, word) => addToml(edited, [...TYPOS_WORDS, word], word, file), text);
 }
 

@@ -62,16 +62,16 @@ export const MISE_SHAPES: readonly Shape[] = [
     library: 'slug',
     binary: `cmd/${name}`,
   })),
-  miseShape('go', 'workspace', 'A go.work of apps/* and libs/*', go.workspaceStarter, () => ({
-    library: go.WORKSPACE_LIBRARY,
-    binary: go.WORKSPACE_BINARY,
+  miseShape('go', 'workspace', 'A go.work of apps/* and libs/*', go.goWorkStarter, () => ({
+    library: go.LIBRARY_MODULE,
+    binary: go.BINARY_MODULE,
   })),
   miseShape('rust', 'crate', 'One package, with a library and a binary', rust.crateStarter, () => ({
     library: 'src/lib.rs',
     binary: 'src/main.rs',
   })),
-  miseShape('rust', 'workspace', 'A Cargo workspace of crates/*', rust.workspaceStarter, () => ({
-    library: rust.WORKSPACE_LIBRARY,
-    binary: rust.WORKSPACE_BINARY,
+  miseShape('rust', 'workspace', 'A Cargo workspace of crates/*', rust.cratesStarter, () => ({
+    library: rust.LIBRARY_CRATE,
+    binary: rust.BINARY_CRATE,
   })),
 ];

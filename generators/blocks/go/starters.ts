@@ -4,11 +4,11 @@ import { MISE_VERSIONS, misePin } from '../mise/versions.ts';
 /** The oldest release of the pinned Go's series. */
 const GO_LINE = `go ${MISE_VERSIONS.go.replace(/\d+$/, '0')}`;
 
-export const WORKSPACE_LIBRARY = 'libs/slug';
-export const WORKSPACE_BINARY = 'apps/cli';
+export const LIBRARY_MODULE = 'libs/slug';
+export const BINARY_MODULE = 'apps/cli';
 
 /** `uses` are other members of the workspace: each one's module path, and the way to its directory. */
-export function goMod(directory: string, module: string, uses: Readonly<Record<string, string>> = {}): FileSource {
+function goMod(directory: string, module: string, uses: Readonly<Record<string, string>> = {}): FileSource {
   // With these lines, `go mod tidy` and a build outside the workspace work too.
   const links = Object.entries(uses).flatMap(([name, at]) => [`require ${name} v0.0.0`, `replace ${name} => ${at}`]);
   return {
@@ -35,17 +35,17 @@ export const moduleStarter: Block = {
   provide: ({ name, module = '' }) => project(module, 'slug', `cmd/${name}`, [goMod('.', module)]),
 };
 
-export const workspaceStarter: Block = {
+export const goWorkStarter: Block = {
   provide: ({ module = '' }) => ({
-    ...project(module, WORKSPACE_LIBRARY, WORKSPACE_BINARY, [
+    ...project(module, LIBRARY_MODULE, BINARY_MODULE, [
       {
         path: 'go.work',
-        text: `${GO_LINE}\n\nuse (\n\t./${WORKSPACE_BINARY}\n\t./${WORKSPACE_LIBRARY}\n)\n`,
+        text: `${GO_LINE}\n\nuse (\n\t./${BINARY_MODULE}\n\t./${LIBRARY_MODULE}\n)\n`,
         starter: true,
       },
-      goMod(WORKSPACE_LIBRARY, `${module}/${WORKSPACE_LIBRARY}`),
-      goMod(WORKSPACE_BINARY, `${module}/${WORKSPACE_BINARY}`, {
-        [`${module}/${WORKSPACE_LIBRARY}`]: `../../${WORKSPACE_LIBRARY}`,
+      goMod(LIBRARY_MODULE, `${module}/${LIBRARY_MODULE}`),
+      goMod(BINARY_MODULE, `${module}/${BINARY_MODULE}`, {
+        [`${module}/${LIBRARY_MODULE}`]: `../../${LIBRARY_MODULE}`,
       }),
       { from: 'templates/go/workspace', values: { appsPattern: `"${module.replaceAll('.', '[.]')}/apps/` } },
     ]),

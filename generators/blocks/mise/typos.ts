@@ -4,7 +4,7 @@ import type { Block } from '../../model.ts';
 import { misePin } from './versions.ts';
 
 /** Split as typos splits a name: at each capital that follows a small letter. */
-export function wordsIn(texts: readonly string[]): string[] {
+export function namePartsIn(texts: readonly string[]): string[] {
   const words = texts.flatMap((text) => text.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []);
   return [...new Set(words.map((word) => word.toLowerCase()))].toSorted(compareText);
 }
@@ -22,7 +22,7 @@ export const typos: Block = {
         },
         default: {
           'extend-words': Object.fromEntries(
-            wordsIn([name, module, author, runtime?.package ?? '']).map((word) => [word, word]),
+            namePartsIn([name, module, author, runtime?.package ?? '']).map((word) => [word, word]),
           ),
         },
       },

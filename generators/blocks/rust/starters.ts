@@ -2,11 +2,11 @@ import type { Block, FileSource, Parts } from '../../model.ts';
 import { MISE_VERSIONS } from '../mise/versions.ts';
 import { crateName } from './names.ts';
 
-export const WORKSPACE_LIBRARY = 'crates/slug';
-export const WORKSPACE_BINARY = 'crates/cli';
+export const LIBRARY_CRATE = 'crates/slug';
+export const BINARY_CRATE = 'crates/cli';
 
 /** The manifest of a workspace's member. `uses` are keys of `[workspace.dependencies]`. */
-export function memberManifest(directory: string, name: string, uses: readonly string[] = []): FileSource {
+function memberManifest(directory: string, name: string, uses: readonly string[] = []): FileSource {
   return {
     from: 'templates/rust/member.toml.hbs',
     to: `${directory}/Cargo.toml`,
@@ -38,12 +38,12 @@ export const crateStarter: Block = {
   provide: ({ name }) => project(name, '.', '.', [{ from: 'templates/rust/crate', starter: true }]),
 };
 
-export const workspaceStarter: Block = {
+export const cratesStarter: Block = {
   provide: ({ name }) => ({
-    ...project(`${name}-slug`, WORKSPACE_LIBRARY, WORKSPACE_BINARY, [
+    ...project(`${name}-slug`, LIBRARY_CRATE, BINARY_CRATE, [
       { from: 'templates/rust/workspace', starter: true },
-      memberManifest(WORKSPACE_LIBRARY, `${name}-slug`),
-      memberManifest(WORKSPACE_BINARY, name, [`${name}-slug`]),
+      memberManifest(LIBRARY_CRATE, `${name}-slug`),
+      memberManifest(BINARY_CRATE, name, [`${name}-slug`]),
     ]),
     agents: [
       'Each directory in `crates/` is a crate. Declare a dependency in the root `Cargo.toml`, and inherit it with `workspace = true`.',
