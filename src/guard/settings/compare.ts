@@ -62,11 +62,10 @@ function editsBetween(
     file: delta.moved(file),
   }));
   const [was, now] = [Map.groupBy(moved, settingId), Map.groupBy(after, settingId)];
-  const isNewRule = ({ key, scope }: Setting): boolean => {
-    const rule = /^(.*\brules\.[^.]+)\./.exec(key)?.[1];
-    const isKnown = moved.some((setting) => setting.key.endsWith(`${rule?.replace(/.*\brules\./, 'rules.')}`));
-    return now.has(`${rule}\0${scope}`) && !isKnown;
-  };
+  const ruleOf = (key: string): string | undefined => /\brules\.[^.]+/.exec(key)?.[0];
+  const knownRules = new Set(moved.map(({ key }) => ruleOf(key)));
+  const isNewRule = ({ key, scope }: Setting): boolean =>
+    !knownRules.has(ruleOf(key)) && now.has(`${/^(.*\brules\.[^.]+)\./.exec(key)?.[1]}\0${scope}`);
   return [...new Set([...was.keys(), ...now.keys()])].flatMap((id) => {
     const [old = [], current = []] = [was.get(id), now.get(id)].map((settings) => settings?.map(({ value }) => value));
     const setting = now.get(id)?.at(-1) ?? was.get(id)?.at(-1);

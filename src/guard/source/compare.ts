@@ -3,7 +3,7 @@ import type { Delta } from '../delta.ts';
 import { Pairing } from '../pairing.ts';
 import type { Weakening } from '../weakening.ts';
 import { lex, lineFinder } from './lex.ts';
-import { attributeSuppressions, commentSuppressions, type Suppression } from './suppressions.ts';
+import { attributeSuppressions, commentSuppressions, mayHoldDirective, type Suppression } from './suppressions.ts';
 import { syntaxOf } from './syntax.ts';
 import { type TestCase, testsIn } from './tests.ts';
 
@@ -15,13 +15,18 @@ interface Marks {
   readonly tests: readonly Placed<TestCase>[] | undefined;
 }
 
+const NO_MARKS: Marks = { suppressions: [], tests: [] };
+
+/** Every JavaScript runner finds these. */
+const NAMED_AS_TEST = /[._-](test|spec)(-d)?\.\w+$|(^|\/)(__tests__\/|test\.\w+$)/;
+/** Only some find these. */
+const AMONG_TESTS = /(^|\/)tests?\//;
+
 const squeezed = (text: string): string => text.replaceAll(/[\s;,'"`]/g, '');
 
 async function marksIn(file: string, text: string | undefined): Promise<Marks> {
   const syntax = syntaxOf(file);
-  if (!text || !syntax || file.startsWith(`${RUNTIME_DIR}/`) || text.includes('\0')) {
-    return { suppressions: [], tests: [] };
-  }
+  if (!text || !syntax || file.startsWith(`${RUNTIME_DIR}/`) || text.includes('\0')) return NO_MARKS;
   const lineAt = lineFinder(text);
   const lines = text.split('\n');
   const place = <Mark extends { readonly offset: number }>(mark: Mark): Placed<Mark> => {
@@ -36,6 +41,8 @@ async function marksIn(file: string, text: string | undefined): Promise<Marks> {
       tests: testsIn(file, syntax, { ...lexed, text }).map(place),
     };
   }
+  const holdsTests = NAMED_AS_TEST.test(file) || AMONG_TESTS.test(file);
+  if (!holdsTests && !mayHoldDirective(text)) return NO_MARKS;
   const [{ parseScript }, { scriptTests }] = await Promise.all([
     import('../../repo/javascript.ts'),
     import('./script-tests.ts'),
@@ -44,7 +51,7 @@ async function marksIn(file: string, text: string | undefined): Promise<Marks> {
   const comments = script?.comments?.map(({ value, start }) => ({ text: value, offset: start ?? 0 }));
   return {
     suppressions: commentSuppressions(comments ?? lex(text, syntax).comments).map(place),
-    tests: script && scriptTests(file, text, script.program).map(place),
+    tests: holdsTests ? script && scriptTests(text, script.program, !NAMED_AS_TEST.test(file)).map(place) : [],
   };
 }
 

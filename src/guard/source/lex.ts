@@ -16,12 +16,13 @@ const SLASHES = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
 const HASH = '#.*';
 const WORD_HASH = String.raw`(?<!\S)#.*`;
 const MARKUP = '<!--[^]*?(?:-->|$)';
-const DOUBLE = String.raw`"(?:[^"\\\n]|\\[^])*"`;
-const SINGLE = String.raw`'(?:[^'\\\n]|\\[^])*'`;
-const LONG_DOUBLE = String.raw`"(?:[^"\\]|\\[^])*"`;
+// Written so that neither a long string nor one that never ends makes the match backtrack.
+const DOUBLE = String.raw`"[^"\\\n]*(?:\\[^][^"\\\n]*)*"?`;
+const SINGLE = String.raw`(?<!\\)'[^'\\\n]*(?:\\[^][^'\\\n]*)*'`;
+const LONG_DOUBLE = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"?`;
 const BACKTICKS = '`[^`]*`';
 const TRIPLE = String.raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)`;
-const HEREDOC = String.raw`<<-?\s*['"]?(?<end>[A-Za-z_]\w*)['"]?.*\n(?:.*\n)*?[ \t]*\k<end>\b`;
+const HEREDOC = String.raw`<<(?<!<<<|\(\([^)\n]{0,200})-?[ \t]*['"]?(?<end>[A-Za-z_]\w*)[^]*?(?:\n[ \t]*\k<end>\b|$)`;
 const FENCE = '(?<fence>`{3,}|~{3,})[^]*?(?:\\k<fence>|$)|`[^`\\n]*`';
 
 const TOKENS: Readonly<Record<Syntax, readonly [comments: string, strings: string]>> = {

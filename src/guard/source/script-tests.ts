@@ -3,10 +3,6 @@ import type { CallExpression, Node } from '@babel/types';
 import { childrenOf } from '../../repo/javascript.ts';
 import type { TestCase } from './tests.ts';
 
-/** Every runner finds these. */
-const NAMED_AS_TEST = /[._-](test|spec)(-d)?\.\w+$|(^|\/)(__tests__\/|test\.\w+$)/;
-/** Only some find these. */
-const AMONG_TESTS = /(^|\/)tests?\//;
 const CASE = /^[xf]?(it|test|specify)$/;
 const GROUP = /^[xf]?(describe|suite|context)$/;
 const MODIFIER =
@@ -53,23 +49,25 @@ function stateOf(modifiers: readonly string[], body: Node | undefined, source: s
 }
 
 /** The tests of vitest, jest, mocha, bun and `node:test`. */
-export function scriptTests(file: string, text: string, program: Node): TestCase[] {
-  const isLooselyPlaced = !NAMED_AS_TEST.test(file);
-  if (isLooselyPlaced && !AMONG_TESTS.test(file)) return [];
+export function scriptTests(text: string, program: Node, isLooselyPlaced: boolean): TestCase[] {
   const sourceOf = (node: Node | undefined): string => text.slice(node?.start ?? 0, node?.end ?? 0);
-  const visit = (node: Node, inherited: readonly string[]): TestCase[] => {
-    const within = (modifiers: readonly string[]): TestCase[] =>
-      childrenOf(node).flatMap((child) => visit(child, modifiers));
-    if (node.type !== 'CallExpression') return within(inherited);
-    const names = namesIn(node.callee);
+  const tests: TestCase[] = [];
+  // A queue, since generated code can nest deeper than the call stack.
+  const queue: [node: Node, inherited: readonly string[]][] = [[program, []]];
+  for (const [node, inherited] of queue) {
+    const call = node.type === 'CallExpression' ? node : undefined;
+    const names = call ? namesIn(call.callee) : [];
     const [first = '', ...rest] = names[1] === 'describe' ? names.slice(1) : names;
-    const modifiers = [...inherited, first, ...rest, ...optionsIn(node)];
-    if (GROUP.test(first)) return within(modifiers);
-    const [title] = node.arguments;
-    if (!title || !CASE.test(first) || !rest.every((name) => MODIFIER.test(name))) return within(inherited);
-    const body = bodyOf(node);
-    const name = title.type === 'StringLiteral' ? title.value : sourceOf(title).replaceAll('`', '');
-    return [{ name, isLooselyPlaced, offset: node.start ?? 0, body: sourceOf(body), state: stateOf(modifiers, body, sourceOf(body)) }];
-  };
-  return visit(program, []);
+    const isCase = CASE.test(first) && rest.every((name) => MODIFIER.test(name));
+    const modifiers =
+      call && (isCase || GROUP.test(first)) ? [...inherited, first, ...rest, ...optionsIn(call)] : inherited;
+    const title = call?.arguments[0];
+    if (call && title && isCase) {
+      const body = bodyOf(call);
+      const name = title.type === 'StringLiteral' ? title.value : sourceOf(title).replaceAll('`', '');
+      const state = stateOf(modifiers, body, sourceOf(body));
+      tests.push({ name, isLooselyPlaced, offset: call.start ?? 0, body: sourceOf(body), state });
+    } else for (const child of childrenOf(node)) queue.push([child, modifiers]);
+  }
+  return tests;
 }

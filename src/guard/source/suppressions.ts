@@ -48,13 +48,17 @@ const DIRECTIVES: Readonly<Record<string, RegExp>> = {
   trivy: /^(?:trivy|tfsec):ignore:(\S+)/,
 };
 
-/** Nearly every comment is prose, which this turns away in one test. */
 const ANY_DIRECTIVE = new RegExp(
   Object.values(DIRECTIVES)
-    .map(({ source }) => source)
+    .map(({ source }) => source.replaceAll(/(?<=^|\|)\^/g, ''))
     .join('|'),
-  'i',
+  'im',
 );
+
+/** One quick test that turns away nearly every comment, and most files. */
+export function mayHoldDirective(text: string): boolean {
+  return ANY_DIRECTIVE.test(text);
+}
 
 function eachRule(suppression: Omit<Suppression, 'rule'>, list: string = ''): Suppression[] {
   const rules = list.split(/[\s,]+/).filter((rule) => rule !== '' && rule !== 'all');
@@ -69,7 +73,7 @@ export function commentSuppressions(comments: readonly Comment[]): Suppression[]
         .replace(/^[\s*/!]+/, '')
         .replaceAll(/\s+/g, ' ')
         .trim();
-      if (!ANY_DIRECTIVE.test(text)) return [];
+      if (!mayHoldDirective(text)) return [];
       return Object.entries(DIRECTIVES).flatMap(([directive, pattern]) => {
         const match = pattern.exec(text);
         return match ? eachRule({ directive, text, offset }, match[1] ?? match[2]) : [];

@@ -23,8 +23,10 @@ interface Dialect {
   readonly bodyEnd: (code: string, start: number, header: RegExpExecArray) => number;
   /** Matches a skipped test's blanked header and body. */
   readonly skip?: RegExp;
-  /** Whether what surrounds the test skips it. */
-  readonly skipsAround?: (source: Source, header: RegExpExecArray) => boolean;
+  /** Whether something in the file skips all its tests. */
+  readonly skipsAll?: (source: Source) => boolean;
+  /** The stretches of the blanked code whose tests are skipped. */
+  readonly skippedBlocks?: RegExp;
 }
 
 function closingBrace(code: string, start: number): number {
@@ -45,17 +47,17 @@ function dedent(code: string, start: number, { groups }: RegExpExecArray): numbe
 const PYTHON_SKIP = String.raw`\b(?:skip(?:if|If|Unless|Test)?|xfail|expectedFailure|SkipTest)\b`;
 const PYTHON_DECORATORS = String.raw`(?:[ \t]*@.*\n(?:[ \t]*(?![ \t@]|(?:async )?def |class ).*\n)*?)*`;
 
-function pythonSkipsAround({ code }: Source, { index, groups }: RegExpExecArray): boolean {
-  if (new RegExp(String.raw`^(?:pytestmark\s*=\s*(?:\[[^\]]*?|.*?)|pytest\.)${PYTHON_SKIP}`, 'm').test(code))
-    return true;
-  const classStart = groups?.['indent'] ? code.lastIndexOf('\nclass ', index) : -1;
-  if (classStart === -1) return false;
-  const decorators = code.slice(code.lastIndexOf('\n\n', classStart) + 1, classStart);
-  return new RegExp(`^@.*${PYTHON_SKIP}`, 'm').test(decorators);
-}
+const PYTHON_SKIPPED_MODULE = new RegExp(
+  String.raw`^(?:pytestmark\s*=\s*(?:\[[^\]]*?|.*?)|pytest\.)${PYTHON_SKIP}`,
+  'm',
+);
+const PYTHON_SKIPPED_CLASS = new RegExp(
+  String.raw`^@.*${PYTHON_SKIP}(?:(?!^def )[^])*?^class [^]*?(?=^[^\s")]|(?![^]))`,
+  'gm',
+);
 
 /** A constraint that names a tag of the project's own keeps the file out of a plain `go test`. */
-function goSkipsAround({ comments }: Source): boolean {
+function hasOwnBuildTag({ comments }: Source): boolean {
   const platform = /^(go1\.\d+|unix|linux|darwin|windows|\w+bsd|cgo|amd64|arm64)$/;
   const constraint = comments.find(({ text }) => text.startsWith('go:build '))?.text.slice('go:build '.length);
   return constraint?.match(/(?<![!\w.])[\w.]+/g)?.some((tag) => !platform.test(tag)) ?? false;
@@ -69,15 +71,15 @@ const DIALECTS: Readonly<Partial<Record<Syntax, Dialect>>> = {
     header: /^func\s+(?:\([^)]*\)\s*)?(?<name>(?:Test(?!Main\b)|Fuzz|Example)(?![a-z])[\p{L}\w]*)\s*\([^)]*\)\s*\{/dgmu,
     bodyEnd: closingBrace,
     skip: /\.Skip(?:f|Now)?\(/,
-    skipsAround: goSkipsAround,
+    skipsAll: hasOwnBuildTag,
   },
   rust: {
     files: /\.rs$/,
     header:
-      /(?=(?:#\[[^\]]*\]\s*)*?#\[(?:\w+::)*(?:test|rstest|test_case)\b)(?:#\[[^\]]*\]\s*)+(?:pub\s+)?(?:async\s+)?fn\s+(?<name>[\p{L}\w]+)[^{;]*\{/dgu,
+      /(?=(?:#\[[^\]]*\]\s*){0,20}?#\[(?:\w+::)*(?:test|rstest|test_case)\b)(?:#\[[^\]]*\]\s*)+(?:pub\s+)?(?:async\s+)?fn\s+(?<name>[\p{L}\w]+)[^{;]*\{/dgu,
     bodyEnd: closingBrace,
     skip: new RegExp(String.raw`#\[(?:cfg_attr\([^\]]*)?\bignore\b|#\[${RUST_NEVER}`),
-    skipsAround: ({ code }) => new RegExp(String.raw`#(?:!\[${RUST_NEVER}|\[${RUST_NEVER}\]\s*mod\b)`).test(code),
+    skipsAll: ({ code }) => new RegExp(String.raw`#(?:!\[${RUST_NEVER}|\[${RUST_NEVER}\]\s*mod\b)`).test(code),
   },
   python: {
     files: /(^|\/)(test_?[^/]*|[^/]*_test)\.py$/,
@@ -87,7 +89,8 @@ const DIALECTS: Readonly<Partial<Record<Syntax, Dialect>>> = {
     ),
     bodyEnd: dedent,
     skip: new RegExp(String.raw`(?:@|\b(?:pytest|mark|self|unittest)\.)${PYTHON_SKIP}`),
-    skipsAround: pythonSkipsAround,
+    skipsAll: ({ code }) => PYTHON_SKIPPED_MODULE.test(code),
+    skippedBlocks: PYTHON_SKIPPED_CLASS,
   },
   shell: { files: /\.bats$/, header: /^[ \t]*@test\s+(?<name>"+)\s*\{/dgm, bodyEnd: closingBrace, skip: /^\s*skip\b/m },
   hcl: { files: /\.(tf|tofu)test\.hcl$/, header: /^run\s+(?<name>"+)\s*\{/dgm, bodyEnd: closingBrace },
@@ -98,11 +101,15 @@ export function testsIn(file: string, syntax: Syntax, source: Source): TestCase[
   const dialect = DIALECTS[syntax];
   if (!dialect?.files.test(file)) return [];
   const { text, code } = source;
+  const skipsAll = dialect.skipsAll?.(source);
+  const blocks = dialect.skippedBlocks ? [...code.matchAll(dialect.skippedBlocks)] : [];
+  const isInSkippedBlock = (offset: number): boolean =>
+    blocks.some(({ 0: block, index }) => offset > index && offset < index + block.length);
   return [...code.matchAll(dialect.header)].map((header) => {
     const [offset, nameEnd] = header.indices?.groups?.['name'] ?? [header.index, header.index];
     const start = header.index + header[0].length;
     const end = dialect.bodyEnd(code, start, header);
-    const isSkipped = dialect.skip?.test(code.slice(header.index, end)) || dialect.skipsAround?.(source, header);
+    const isSkipped = skipsAll || isInSkippedBlock(offset) || dialect.skip?.test(code.slice(header.index, end));
     const isEmpty = /^[\s"]*(pass|\.\.\.|return;?|true|:)?\s*$/.test(code.slice(start, end).trim());
     return {
       name: text.slice(offset, nameEnd).replaceAll(/^["']|["']$/g, ''),
