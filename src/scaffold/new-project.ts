@@ -1,5 +1,6 @@
 import { findShape, renderProject } from '../../generators/compose.ts';
 import type { Answers } from '../../generators/model.ts';
+import { UserError } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
 import { addAgentFiles, detectHarnesses } from '../hooks/setup.ts';
 import { Draft } from '../repo/draft.ts';

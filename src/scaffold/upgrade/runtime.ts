@@ -46,7 +46,8 @@ export function nextBuild(draft: Draft, { tarball, id }: Build): Build {
 }
 
 const REWRITTEN = /(^|\/)(package\.json$|\.github\/workflows\/)/;
-const REGENERATED = /(^|\/)(package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
+/** Lockfiles, and what a killed writer left. */
+const REGENERATED = /(^|\/)(\.checkride-[\w-]+\.tmp|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 
 /** Removes the old tarball, once nothing names it. */
 export async function retireTarball(
