@@ -83,6 +83,15 @@ describe('a run with a baseline', () => {
     expect(expectExit(await repo.cli(), 1).match(/src\/[^:]+/g)).toEqual(['src/b.js', 'src/copy.js']);
   });
 
+  it('is red on a new warning that the config denies, behind old errors', async () => {
+    const rules = { eqeqeq: 'error', 'no-debugger': 'warn' };
+    const repo = await adopt(linted({ ...SOURCES, '.oxlintrc.json': { rules } }));
+    expectExit(await repo.write({ 'src/d.js': 'debugger;\n' }).cli(), 0);
+    for (const options of [{ denyWarnings: true }, { maxWarnings: 0 }]) {
+      expect(expectExit(await repo.write({ '.oxlintrc.json': { rules, options } }).cli(), 1)).toContain('src/d.js:1');
+    }
+  });
+
   it('masks nothing and prunes nothing when the tool crashes or cannot parse a file', async () => {
     const repo = await adopt(linted());
     repo.write({ 'src/a.js': 'export function (' });

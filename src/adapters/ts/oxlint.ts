@@ -11,6 +11,7 @@ import { parseJson, withoutNumbers } from '../parsing.ts';
 import { MARKDOWN_FILES, SCRIPT_FILES } from '../reads.ts';
 
 const CONFIG = /(^|\/)(\.oxlintrc\.jsonc?|oxlint\.config\.[cm]?[jt]s)$/;
+const CONFIG_NAMES = ['.oxlintrc.json', '.oxlintrc.jsonc', 'oxlint.config.ts', 'oxlint.config.mts'];
 const SIZE_RULES = /max-|complexity/;
 
 const Report = z.object({
@@ -26,12 +27,24 @@ const Report = z.object({
   ),
 });
 
-function parse({ text, args, exitCode }: ParseInput): ToolReport {
+/** How many warnings pass. Beside an error the exit code does not show it, and a baseline may mask the error. */
+function allowedWarnings({ args, cwd }: Pick<ParseInput, 'args' | 'cwd'>): number {
+  const names = [flagValue(args, '--config', '-c') ?? [], CONFIG_NAMES].flat();
+  const config =
+    names
+      .map((name) => readText(path.resolve(cwd, name)))
+      .find(Boolean)
+      ?.replaceAll(/^\s*\/\/.*/gm, '') ?? '';
+  if (hasFlag(args, '--deny-warnings') || /\bdenyWarnings["']?\s*:\s*true/.test(config)) return 0;
+  return Number(flagValue(args, '--max-warnings') ?? /\bmaxWarnings["']?\s*:\s*(\d+)/.exec(config)?.[1] ?? Infinity);
+}
+
+function parse({ text, args, cwd, exitCode }: ParseInput): ToolReport {
   if (text.startsWith('No files found')) throw new Error('it found no file to lint');
   const { diagnostics } = parseJson(text, Report);
-  // The config can deny warnings too, which shows only in the exit code.
   const failedOnWarnings = exitCode === 1 && diagnostics.every(({ severity }) => severity !== 'error');
-  const warningsGate = failedOnWarnings || hasFlag(args, '--deny-warnings') || flagValue(args, '--max-warnings') === '0';
+  const warnings = diagnostics.filter(({ severity }) => severity === 'warning').length;
+  const warningsGate = failedOnWarnings || (warnings > 0 && warnings > allowedWarnings({ args, cwd }));
   const findings = diagnostics.map(({ message, code, severity, filename, labels }): Finding => {
     const span = labels?.[0]?.span;
     return {
@@ -44,21 +57,32 @@ function parse({ text, args, exitCode }: ParseInput): ToolReport {
       stableMessage: SIZE_RULES.test(code ?? '') ? withoutNumbers(message) : undefined,
     };
   });
-  const isUnparsed = diagnostics.some(({ code, severity, message }) => code === undefined && severity === 'error' && !/^Unused \w+-(dis|en)able/.test(message));
+  const isUnparsed = diagnostics.some(
+    ({ code, severity, message }) =>
+      code === undefined && severity === 'error' && !/^Unused \w+-(dis|en)able/.test(message),
+  );
   return { findings, incomplete: isUnparsed ? 'oxlint could not parse a file, so no rule ran on it' : undefined };
 }
 
 function reads({ files, cwd, args }: Invocation): Reads {
   const named = flagValue(args, '--config', '-c');
   const configs = [...files.filter((file) => CONFIG.test(file)), ...(named ? [named] : [])];
-  const isCode = (file: string): boolean => /[jt]s$/.test(file) || /jsPlugins/.test(readText(path.resolve(cwd, file)) ?? '');
+  const isCode = (file: string): boolean =>
+    /[jt]s$/.test(file) || /jsPlugins/.test(readText(path.resolve(cwd, file)) ?? '');
   if (configs.some(isCode)) return { kind: 'analyser', loadsCode: true };
   return {
     kind: 'analyser',
     never: [MARKDOWN_FILES],
     ignored: [SCRIPT_FILES, '**/*.{json,jsonc}'],
     env: ['OXLINT_*', 'OXC_*'],
-    outside: ['.oxlintrc.json', '.oxlintrc.jsonc', 'oxlint.config.ts', '.eslintignore', 'tsconfig.json', 'tsconfig.base.json'],
+    outside: [
+      '.oxlintrc.json',
+      '.oxlintrc.jsonc',
+      'oxlint.config.ts',
+      '.eslintignore',
+      'tsconfig.json',
+      'tsconfig.base.json',
+    ],
   };
 }
 
@@ -66,7 +90,7 @@ export const oxlint: Adapter = {
   name: 'oxlint',
   slot: 'lint',
   description: 'Lint rules (oxlint)',
-  detect: { files: ['.oxlintrc.json', '.oxlintrc.jsonc', 'oxlint.config.ts', 'oxlint.config.mts'], packages: ['oxlint'] },
+  detect: { files: CONFIG_NAMES, packages: ['oxlint'] },
   tool: { bin: 'oxlint', npm: 'oxlint', mise: ['npm:oxlint', 'oxlint'] },
   reportArgs: ['--format=json'],
   dropFlags: ['--format=', '-f=', '--fix', '--fix-suggestions', '--fix-dangerously', '--silent'],
