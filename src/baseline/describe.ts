@@ -1,6 +1,7 @@
 import { plural } from '../core/text.ts';
 import { oneLine } from '../report/style.ts';
 import type { BaselineChanges, BaselineItem } from './compare.ts';
+import { type Baseline, sizeOf } from './entry.ts';
 
 function itemLines(sign: string, items: readonly BaselineItem[], limit: number): string[] {
   const lines = items.slice(0, limit).map(({ check, key }) => oneLine(`${sign} ${check} ${key}`));
@@ -11,4 +12,11 @@ function itemLines(sign: string, items: readonly BaselineItem[], limit: number):
 export function describeChanges({ added, removed }: BaselineChanges, limit: number): string {
   const totals = `${plural(added.length, 'entry', 'entries')} added, ${removed.length} removed.`;
   return `${[...itemLines('+', added, limit), ...itemLines('-', removed, limit), totals].join('\n')}\n`;
+}
+
+export function describeSize(baseline: Baseline): string {
+  const counts = [...baseline].flatMap(([check, entries]) =>
+    entries.length > 0 ? [`${check} ${entries.length}`] : [],
+  );
+  return `The baseline holds ${plural(sizeOf(baseline), 'finding')}${counts.length > 0 ? `: ${counts.join(', ')}` : ''}.\n`;
 }

@@ -78,18 +78,22 @@ function prettierSettingsIn(text: string, file: string): string {
   }
 }
 
-/** oxfmt takes the same options. */
-function fromPrettier(root: string, file: string): Settings | undefined {
+/** Looks up the Prettier options for a file, where the project has a config. oxfmt takes the same ones. */
+export function prettierOptions(root: string, file: string): ((name: string) => string | undefined) | undefined {
   const inManifest = JSON.stringify(valueAt(readPackageJson(root)?.raw, 'prettier'));
   const oxfmt = readText(path.join(root, '.oxfmtrc.json'))?.concat('\nprintWidth: 100');
   const whole = inManifest ?? PRETTIER_CONFIGS.map((name) => readText(path.join(root, name))).find(Boolean) ?? oxfmt;
-  if (whole === undefined) return undefined;
-  const text = prettierSettingsIn(whole, file);
+  return whole === undefined ? undefined : (name) => valueIn(prettierSettingsIn(whole, file), name);
+}
+
+function fromPrettier(root: string, file: string): Settings | undefined {
+  const option = prettierOptions(root, file);
+  if (!option) return undefined;
   return {
-    indentStyle: { true: 'tab', false: 'space' }[valueIn(text, 'useTabs') ?? ''],
-    indentWidth: valueIn(text, 'tabWidth'),
-    lineWidth: valueIn(text, 'printWidth'),
-    lineEnding: valueIn(text, 'endOfLine'),
+    indentStyle: { true: 'tab', false: 'space' }[option('useTabs') ?? ''],
+    indentWidth: option('tabWidth'),
+    lineWidth: option('printWidth'),
+    lineEnding: option('endOfLine'),
   };
 }
 

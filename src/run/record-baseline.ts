@@ -1,13 +1,12 @@
 import { type BaselineChanges, compareBaselines } from '../baseline/compare.ts';
-import { describeChanges } from '../baseline/describe.ts';
-import { type Baseline, sizeOf } from '../baseline/entry.ts';
+import { describeChanges, describeSize } from '../baseline/describe.ts';
+import type { Baseline } from '../baseline/entry.ts';
 import { withRecorded } from '../baseline/record.ts';
 import { baselineCreation } from '../baseline/save.ts';
 import { readBaselineText, soundBaseline } from '../baseline/store.ts';
 import type { Creation } from '../core/creation.ts';
 import type { Io } from '../core/io.ts';
 import type { Outcome, Plan } from '../core/plan.ts';
-import { plural } from '../core/text.ts';
 import type { Selection } from '../plan/select.ts';
 import { findRoot } from '../repo/root.ts';
 import { runForDebt } from './debt.ts';
@@ -47,8 +46,6 @@ export async function planRecording(
     rule,
   );
   const changes = await compareBaselines(context, before, after);
-  const counts = [...after].flatMap(([check, entries]) => (entries.length > 0 ? [`${check} ${entries.length}`] : []));
-  const total = `The baseline holds ${plural(sizeOf(after), 'finding')}${counts.length > 0 ? `: ${counts.join(', ')}` : ''}.\n`;
-  const summary = (text === undefined ? '' : describeChanges(changes, SHOWN_CHANGES)) + total;
+  const summary = (text === undefined ? '' : describeChanges(changes, SHOWN_CHANGES)) + describeSize(after);
   return { creation: baselineCreation(context.cwd, after, text), summary, broken, ...changes };
 }

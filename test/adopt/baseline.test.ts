@@ -67,6 +67,15 @@ describe('init --baseline', () => {
     expect(hasGate(repo)).toBe(true);
   });
 
+  test('run again, grandfathers a new tool and no new finding of an old one', async () => {
+    const repo = legacyRepo({ lint: 'oxlint' });
+    await adopt(repo, '--baseline');
+    repo.write({ 'src/new.ts': 'debugger;\n' });
+    const { exitCode, stderr } = await repo.cli(['init', '--baseline', '--add', 'format']);
+    expect([exitCode, Object.keys(repo.json('checkride.baseline.json').checks)]).toEqual([1, ['format', 'lint']]);
+    expect(stderr).toContain('lint: these findings came after its baseline');
+  });
+
   test('adds no gate that was not asked for', async () => {
     const repo = legacyRepo({ lint: 'oxlint' });
     expect(await adopt(repo, '--baseline', '--hook', 'protect')).not.toContain('gate');
@@ -111,7 +120,8 @@ test("a script's variables reach its tool, and a test sees no NO_COLOR of ours",
 });
 
 test.each<[string, Files]>([
-  ['the defaults', {}],
+  ['the defaults', { '.prettierrc': '{}' }],
+  ['prose on one line', { '.prettierrc': 'proseWrap: never\nsingleQuote: true\n' }],
   ['tabs and a narrow page', { '.prettierrc': 'useTabs: true\nprintWidth: 40\n' }],
   [
     'a config that is code',
@@ -133,4 +143,12 @@ test.each<[string, Files]>([
   await prettier('--write');
   await adopt(repo, '--baseline', '--harness', 'claude,cursor,codex,gemini,copilot');
   expect(await prettier('--list-different')).toMatchObject({ exitCode: 0, stdout: '' });
+});
+
+test('the workflow and the rules that init adds pass Prettier, and its Markdown passes markdownlint', async () => {
+  const repo = legacyRepo({ format: 'prettier -c .', 'lint:md': 'markdownlint-cli2 "*.md"' }, { '.prettierrc': '{}' });
+  await repo.link(['markdownlint-cli2']).run(['node_modules/.bin/prettier', '--write', '.']);
+  await adopt(repo, '--ci', '--add', 'struct');
+  const { exitCode, stderr } = await repo.cli(['--only', 'format,docs']);
+  expect(exitCode, stderr).toBe(0);
 });

@@ -123,6 +123,19 @@ describe('the files that init edits', () => {
     expect(repo.has('.checkride')).toBe(false);
   });
 
+  test('a run that was killed before its last file is finished by the next', async () => {
+    const repo = project({ 'package.json': MANIFEST });
+    const { files } = JSON.parse((await repo.cli(['init', '--json'])).stdout);
+    expect(files.at(-1).path).toBe('.checkride/manifest.json');
+    await adopt(repo.commit().remove('.checkride/manifest.json'));
+    expect(repo.git('status', '--porcelain')).toBe('');
+  });
+
+  test('a directory inside a project is not adopted by mistake', async () => {
+    const result = await repoWith({}).cli(['init'], { cwd: 'src' });
+    expect(result).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('Run init there') });
+  });
+
   test('a Dockerfile that installs from the manifest alone is pointed out', async () => {
     const repo = project({
       'package.json': MANIFEST,

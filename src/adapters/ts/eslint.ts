@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 
 import type { Finding } from '../../core/finding.ts';
 import type { Adapter } from '../adapter.ts';
-import { flagValue } from '../arguments.ts';
+import { flagValue, hasFlag } from '../arguments.ts';
 import { parseJson, withoutNumbers } from '../parsing.ts';
 
 const Message = z.object({
@@ -73,7 +73,8 @@ export const eslint: Adapter = {
     const findings = results.flatMap(({ filePath, messages }) =>
       messages.map((message) => findingOf(filePath, message, allowed >= 0 && warnings > allowed)),
     );
-    if (results.length === 0) return { findings, incomplete: 'eslint checked no file' };
+    if (results.length === 0 && !hasFlag(args, '--no-error-on-unmatched-pattern', '--pass-on-no-patterns'))
+      return { findings, incomplete: 'eslint checked no file' };
     return results.some(({ messages }) => messages.some(({ fatal }) => fatal))
       ? { findings, incomplete: 'eslint could not parse a file, so no rule ran on it' }
       : { findings };

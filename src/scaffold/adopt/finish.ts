@@ -1,17 +1,16 @@
 import path from 'node:path';
 
 import type { Answers } from '../../../generators/model.ts';
-import { sizeOf } from '../../baseline/entry.ts';
-import { debtOf, isAccountedFor, withRecorded } from '../../baseline/record.ts';
+import { describeSize } from '../../baseline/describe.ts';
+import { isAccountedFor, withRecorded } from '../../baseline/record.ts';
 import { baselineCreation } from '../../baseline/save.ts';
 import { readBaselineText, soundBaseline } from '../../baseline/store.ts';
 import type { Io } from '../../core/io.ts';
-import { BASELINE_FILE } from '../../core/names.ts';
 import type { Outcome } from '../../core/plan.ts';
-import { plural } from '../../core/text.ts';
 import { addHooks, detectHarnesses } from '../../hooks/setup.ts';
 import { spellingOf } from '../../hooks/spelling.ts';
 import { Draft } from '../../repo/draft.ts';
+import { isFile, readText } from '../../repo/files.ts';
 import { writeCreation } from '../../repo/writer.ts';
 import { describeFailures } from '../../report/failures.ts';
 import { styleFor } from '../../report/style.ts';
@@ -24,22 +23,21 @@ function nextStepFor({ check, reason, findings }: Outcome, cli: string): string 
   if (reason?.includes('Run: ')) return reason;
   if (check.slot === 'test') return `a failing test is never grandfathered. Make ${again} pass.`;
   if (!check.baselinable) return `its failures cannot be grandfathered. Make ${again} pass.`;
-  return findings.length > 0 && reason !== undefined
+  if (reason === undefined) return `these findings came after its baseline was recorded. Fix them.`;
+  return findings.length > 0
     ? `it stopped early, which may hide other findings. Mend the cause, or have the tool ignore that file.`
     : `the tool did not finish. Mend what it printed, and try it with ${again}.`;
 }
 
-async function record(root: string, io: Io, outcomes: readonly Outcome[]): Promise<void> {
+/** A check that already has entries keeps them, so that a second run adds no debt. Gives the outcomes that were recorded. */
+async function record(root: string, io: Io, outcomes: readonly Outcome[]): Promise<Outcome[]> {
   const text = readBaselineText(root);
-  const baseline = await withRecorded(
-    { cwd: root, env: io.env, signal: io.signal },
-    await soundBaseline(text),
-    outcomes,
-  );
+  const before = await soundBaseline(text);
+  const recorded = outcomes.filter((outcome) => isAccountedFor(outcome) && !before.get(outcome.check.name)?.length);
+  const baseline = await withRecorded({ cwd: root, env: io.env, signal: io.signal }, before, recorded);
   writeCreation(baselineCreation(root, baseline, text));
-  const counts = outcomes.filter((outcome) => isAccountedFor(outcome) && debtOf(outcome).length > 0);
-  const perCheck = counts.map((outcome) => `${outcome.check.name} ${debtOf(outcome).length}`).join(', ');
-  io.stderr.write(`${BASELINE_FILE} holds ${plural(sizeOf(baseline), 'finding')}${perCheck && `: ${perCheck}`}.\n`);
+  io.stderr.write(describeSize(baseline));
+  return recorded;
 }
 
 function addGate(root: string, { hooks, harnesses }: Answers): boolean {
@@ -57,9 +55,9 @@ export async function finishWithBaseline(root: string, answers: Answers, io: Io)
   await soundBaseline(readBaselineText(root));
   io.stderr.write('\nRunning every check once.\n');
   const { outcomes, site } = await executeRun({ ...io, cwd: root, stderr: { write: () => {} } }, {});
-  await record(root, io, outcomes);
+  const recorded = await record(root, io, outcomes);
 
-  const blocking = outcomes.filter((outcome) => outcome.status === 'failed' && !isAccountedFor(outcome));
+  const blocking = outcomes.filter((outcome) => outcome.status === 'failed' && !recorded.includes(outcome));
   if (blocking.length === 0) {
     const gate = addGate(root, answers) ? ', and the agent gate is on' : '';
     io.stderr.write(`The repository is green${gate}. From now on a new finding fails the check.\n`);
@@ -70,6 +68,9 @@ export async function finishWithBaseline(root: string, answers: Answers, io: Io)
   const details = blocking.filter(({ reason }) => !reason?.includes('Run: '));
   io.stderr.write(describeFailures(details, path.relative(io.cwd, site.outDir), styleFor(io.stderr, io.env)));
   io.stderr.write(`\nNot green yet. These cannot be grandfathered:\n${steps}`);
+  if (isFile(path.join(root, '.yarnrc.yml')) && !readText(path.join(root, 'yarn.lock'))?.includes('"checkride@')) {
+    io.stderr.write('Yarn starts no script until its lockfile has checkride, so run "yarn install" first.\n');
+  }
   io.stderr.write(
     'Then run "checkride init --baseline" again. The agent gate is held back until the repository is green.\n',
   );

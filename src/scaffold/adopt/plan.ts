@@ -1,112 +1,20 @@
-import path from 'node:path';
-
 import { type Rendering, renderProject } from '../../../generators/compose.ts';
-import { ADOPTED, type Answers } from '../../../generators/model.ts';
-import { loadConfig } from '../../config/load.ts';
-import type { Config } from '../../config/schema.ts';
-import { UserError } from '../../core/errors.ts';
+import type { Answers } from '../../../generators/model.ts';
+import type { Creation } from '../../core/creation.ts';
 import type { Io } from '../../core/io.ts';
-import { CONFIG_FILE } from '../../core/names.ts';
-import { addAgentFiles, detectHarnesses } from '../../hooks/setup.ts';
+import { CONFIG_FILE, MANIFEST_FILE } from '../../core/names.ts';
+import { addAgentFiles } from '../../hooks/setup.ts';
 import { Draft } from '../../repo/draft.ts';
 import { listFiles } from '../../repo/list-files.ts';
-import { readPackageJson } from '../../repo/package-json.ts';
 import { detectPackageManager } from '../../toolchain/package-manager.ts';
 import { commonAnswers } from '../answers.ts';
 import { addManifest, type Manifest, manifestOf, readManifest, withKept } from '../manifest.ts';
 import type { InitOptions, InitPlan } from '../options.ts';
-import { addRuntime, type Build, runningBuild } from '../runtime.ts';
 import { homeTarget, planAdditions } from './add.ts';
-import { adviceFor } from './advice.ts';
-import { configOf } from './config.ts';
-import { describeStock } from './describe.ts';
-import type { Repository } from './layout.ts';
 import { nextSteps } from './next-steps.ts';
 import { addKeys, placeFiles, underTarget, withoutInstalled } from './place.ts';
-import { type Stock, takeStock } from './stock.ts';
-import { applyProjectStyle } from './style.ts';
-
-/** The project as `init` finds it, or as it has begun to change it. */
-interface Start {
-  readonly answers: Answers;
-  readonly build: Build;
-  readonly config: Config;
-  readonly notes: readonly string[];
-  /** Absent the first time. */
-  readonly manifest?: Manifest;
-}
-
-function firstAnswers(options: InitOptions, stock: Stock, repository: Repository, draft: Draft): Answers {
-  const { root, packageManager } = repository;
-  if (options.shape !== undefined) {
-    throw new UserError(
-      `--shape is for a new project, and ${root} already holds one. Drop it, or name an empty directory.`,
-    );
-  }
-  const languages = stock.parts
-    .toSorted((a, b) => Number(b.root === '.') - Number(a.root === '.'))
-    .map(({ pack }) => pack);
-  if (options.lang !== undefined && !languages.includes(options.lang)) {
-    throw new UserError(
-      `${root} holds files, but no ${options.lang} project to adopt. To create one, name an empty directory.`,
-    );
-  }
-  const common = commonAnswers(options, root);
-  const pm = packageManager && (options.pm ?? packageManager);
-  const harnesses = common.harnesses ?? detectHarnesses(draft);
-  return { lang: options.lang ?? languages[0] ?? 'ts', shape: ADOPTED, ...common, pm, add: [], harnesses, ci: false };
-}
-
-function hasOwnRuntime(draft: Draft): boolean {
-  const pins = ['mise.toml', '.mise.toml'].map((name) => draft.read(name) ?? '').join('\n');
-  return (
-    readPackageJson(draft.root)?.dependencies['checkride'] !== undefined ||
-    /^\s*["']npm:[^"']*checkride["']/m.test(pins)
-  );
-}
-
-/** A config that is there decides what runs. It gets the proposed targets, if it declares none. */
-function addConfig(draft: Draft, own: Config, found: Config): string[] {
-  if (!draft.has(CONFIG_FILE)) return [];
-  if (own.targets === undefined && found.targets)
-    addKeys(draft, CONFIG_FILE, { targets: found.targets, unclaimed: found.unclaimed ?? {} });
-  return [`${CONFIG_FILE} was here already, and where it names a check it decides.`];
-}
-
-async function firstStart(draft: Draft, repository: Repository, options: InitOptions): Promise<Start> {
-  const own = loadConfig(path.join(draft.root, CONFIG_FILE)).config;
-  const stock = await takeStock(repository);
-  const answers = firstAnswers(options, stock, repository, draft);
-  const build = answers.runtime || hasOwnRuntime(draft) ? runningBuild() : addRuntime(draft);
-  const found = configOf(stock, repository.files);
-  const kept = addConfig(draft, own, found);
-  if (kept.length === 0) {
-    const { parts } = await renderProject({ ...answers, tarball: build.tarball });
-    addKeys(draft, CONFIG_FILE, { ...parts.config, ...found });
-  }
-  // Where "check" is taken, no script would name the dependency, and a dead-code check would call it unused.
-  const check = readPackageJson(draft.root)?.scripts['check'];
-  if (check !== undefined && !check.includes('checkride') && stock.checks.some(({ name }) => name === 'dead')) {
-    addKeys(draft, 'package.json', { scripts: { checkride: 'checkride' } });
-  }
-  const advice = adviceFor(stock, repository, answers.pm !== undefined && build.tarball !== undefined);
-  const next = options.baseline
-    ? []
-    : ['No check has run. If the repository has old findings, "init --baseline" grandfathers them.'];
-  const notes = [...describeStock(stock, repository), ...kept, ...advice, ...next];
-  return { answers, build, config: { ...found, ...own }, notes };
-}
-
-function laterStart(manifest: Manifest, root: string): Start {
-  const { config } = loadConfig(path.join(root, CONFIG_FILE));
-  return {
-    answers: manifest.answers,
-    build: manifest.build,
-    config,
-    manifest,
-    notes: ['checkride is already set up here.'],
-  };
-}
+import { firstStart, laterStart, type Start } from './start.ts';
+import { applyProjectStyle, reserveStanza } from './style.ts';
 
 /** Only the bases of the files that this run renders anew change. */
 function updatedManifest(
@@ -119,6 +27,11 @@ function updatedManifest(
     before?.files.some((old) => old.path === file && old.contents === contents) !== true;
   const fresh = manifestOf(build, answers, after.files.filter(isNew));
   return { ...manifest, ...fresh, files: { ...manifest?.files, ...fresh.files } };
+}
+
+/** The manifest says that adoption is done, so a killed run must not have written it before the rest. */
+function withManifestLast({ root, files }: Creation): Creation {
+  return { root, files: files.toSorted((a, b) => Number(a.path === MANIFEST_FILE) - Number(b.path === MANIFEST_FILE)) };
 }
 
 /** Adds to a project that exists only what it lacks. It runs no tool, and writes nothing. */
@@ -154,9 +67,10 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
   // A later run adds no hook that it is not asked for, since the user may have removed it.
   const hooks = manifest && !asked.hooks && !asked.harnesses ? [] : answers.hooks;
   const { pm: packageManager, harnesses } = answers;
+  reserveStanza(draft);
   addAgentFiles(draft, {
     packageManager,
-    notes: after.parts.agents,
+    notes: after.parts.agents.length === before?.parts.agents.length ? undefined : after.parts.agents,
     hooks,
     harnesses,
     holdGate: options.baseline,
@@ -170,7 +84,7 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
   const steps = nextSteps(draft, answers, options.install === true);
   return {
     mode: 'existing',
-    creation: draft.toCreation(),
+    creation: withManifestLast(draft.toCreation()),
     notes: start.notes,
     ...steps,
     finish: options.baseline ? finish : undefined,

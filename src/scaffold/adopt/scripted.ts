@@ -25,7 +25,7 @@ export interface Scripted {
 const CHECKS =
   /lint|type|tsc|check|format|fmt|prettier|biome|style|spell|knip|dead|unused|deps|valid|verify|^(ci|test)$/i;
 const DOES_MORE =
-  /watch|staged|changed|commit|debug|report|inspect|gen|build|release|publish|update|init|^(pre|post)(?!t[ti])/i;
+  /watch|staged|changed|commit|debug|report|inspect|typedoc|gen\b|generate|build|release|publish|update|init|^(pre|post)(?!t[ti])/i;
 const FIXES = /fix|write/i;
 /** Commands that check nothing. */
 const CHORES = /^(echo|exit|true|rm|rimraf|mkdir|cp|checkride)$/;

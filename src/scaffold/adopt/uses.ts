@@ -85,6 +85,8 @@ function withoutGlobs(args: readonly string[]): string[] {
 
 function argsFor(adapter: Adapter, written: readonly string[]): string[] | undefined {
   const args = adjustableArgs(adapter, TAKES_NO_GLOBS.has(adapter.name) ? withoutGlobs(written) : written);
+  // With no operand, it is there for a commit hook to hand files to.
+  if (adapter.name === 'prettier' && args.every((arg) => arg.startsWith('-'))) return undefined;
   if (adapter.name === 'tsc') return withoutSwitches(args, '--noEmit', '--pretty');
   if (adapter.name !== 'biome' || !/^(check|ci)$/.test(args[0] ?? '')) return args;
   const half = adapter.slot === 'lint' ? '--linter-enabled' : '--formatter-enabled';

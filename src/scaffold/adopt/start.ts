@@ -1,0 +1,106 @@
+import path from 'node:path';
+
+import { renderProject } from '../../../generators/compose.ts';
+import { ADOPTED, type Answers } from '../../../generators/model.ts';
+import { loadConfig } from '../../config/load.ts';
+import type { Config } from '../../config/schema.ts';
+import { UserError } from '../../core/errors.ts';
+import { CONFIG_FILE, RUNTIME_DIR } from '../../core/names.ts';
+import { detectHarnesses } from '../../hooks/setup.ts';
+import type { Draft } from '../../repo/draft.ts';
+import { readPackageJson } from '../../repo/package-json.ts';
+import { findRoot } from '../../repo/root.ts';
+import { commonAnswers } from '../answers.ts';
+import type { Manifest } from '../manifest.ts';
+import type { InitOptions } from '../options.ts';
+import { addRuntime, type Build, runningBuild } from '../runtime.ts';
+import { adviceFor } from './advice.ts';
+import { configOf } from './config.ts';
+import { describeStock } from './describe.ts';
+import type { Repository } from './layout.ts';
+import { addKeys } from './place.ts';
+import { type Stock, takeStock } from './stock.ts';
+
+/** The project as `init` finds it, or as it has begun to change it. */
+export interface Start {
+  readonly answers: Answers;
+  readonly build: Build;
+  readonly config: Config;
+  readonly notes: readonly string[];
+  /** Absent the first time. */
+  readonly manifest?: Manifest;
+}
+
+function firstAnswers(options: InitOptions, stock: Stock, repository: Repository, draft: Draft): Answers {
+  const { root, packageManager } = repository;
+  if (options.shape !== undefined)
+    throw new UserError(
+      `--shape is for a new project, and ${root} already holds one. Drop it, or name an empty directory.`,
+    );
+  if (stock.parts.length === 0 && findRoot(root) !== root) {
+    throw new UserError(`${root} is no project, but lies inside the one at ${findRoot(root)}. Run init there.`);
+  }
+  const languages = stock.parts
+    .toSorted((a, b) => Number(b.root === '.') - Number(a.root === '.'))
+    .map(({ pack }) => pack);
+  if (options.lang !== undefined && !languages.includes(options.lang)) {
+    throw new UserError(
+      `${root} holds files, but no ${options.lang} project to adopt. To create one, name an empty directory.`,
+    );
+  }
+  const common = commonAnswers(options, root);
+  const pm = packageManager && (options.pm ?? packageManager);
+  const harnesses = common.harnesses ?? detectHarnesses(draft);
+  return { lang: options.lang ?? languages[0] ?? 'ts', shape: ADOPTED, ...common, pm, add: [], harnesses, ci: false };
+}
+
+function hasOwnRuntime(draft: Draft): boolean {
+  const pins = ['mise.toml', '.mise.toml'].map((name) => draft.read(name) ?? '').join('\n');
+  const dependency = readPackageJson(draft.root)?.dependencies['checkride'];
+  // A copy in our own directory with no manifest is what a killed init left.
+  const isVendored = dependency?.startsWith(`file:${RUNTIME_DIR}/`) ?? false;
+  return (dependency !== undefined && !isVendored) || /^\s*["']npm:[^"']*checkride["']/m.test(pins);
+}
+
+/** A config that is there decides what runs. It gets the proposed targets, if it declares none. */
+function addConfig(draft: Draft, own: Config, found: Config): string[] {
+  if (!draft.has(CONFIG_FILE)) return [];
+  if (own.targets === undefined && found.targets)
+    addKeys(draft, CONFIG_FILE, { targets: found.targets, unclaimed: found.unclaimed ?? {} });
+  return [`${CONFIG_FILE} was here already, and where it names a check it decides.`];
+}
+
+export async function firstStart(draft: Draft, repository: Repository, options: InitOptions): Promise<Start> {
+  const own = loadConfig(path.join(draft.root, CONFIG_FILE)).config;
+  const stock = await takeStock(repository);
+  const answers = firstAnswers(options, stock, repository, draft);
+  const build = answers.runtime || hasOwnRuntime(draft) ? runningBuild() : addRuntime(draft);
+  const found = configOf(stock, repository.files);
+  const kept = addConfig(draft, own, found);
+  if (kept.length === 0) {
+    const { parts } = await renderProject({ ...answers, tarball: build.tarball });
+    addKeys(draft, CONFIG_FILE, { ...parts.config, ...found });
+  }
+  // Where "check" is taken, no script would name the dependency, and a dead-code check would call it unused.
+  const check = readPackageJson(draft.root)?.scripts['check'];
+  if (check !== undefined && !check.includes('checkride') && stock.checks.some(({ name }) => name === 'dead')) {
+    addKeys(draft, 'package.json', { scripts: { checkride: 'checkride' } });
+  }
+  const advice = adviceFor(stock, repository, answers.pm !== undefined && build.tarball !== undefined);
+  const next = options.baseline
+    ? []
+    : ['No check has run. If the repository has old findings, "init --baseline" grandfathers them.'];
+  const notes = [...describeStock(stock, repository), ...kept, ...advice, ...next];
+  return { answers, build, config: { ...found, ...own }, notes };
+}
+
+export function laterStart(manifest: Manifest, root: string): Start {
+  const { config } = loadConfig(path.join(root, CONFIG_FILE));
+  return {
+    answers: manifest.answers,
+    build: manifest.build,
+    config,
+    manifest,
+    notes: ['checkride is already set up here.'],
+  };
+}
