@@ -152,7 +152,7 @@ export interface Adapter {
   readonly optIn?: true;
   readonly order?: Order;
   /** Checks that share this name and a root run one at a time, as cargo's must. */
-  readonly exclusive?: string;
+  readonly exclusive?: Given<string | undefined, Scope>;
   /** Why it cannot apply here, such as an audit that the package manager lacks. The check is then skipped. */
   unavailable?(scope: Scope): string | undefined;
   /** What the cache keys it on. Without this, or with `undefined`, it always runs. */
@@ -176,6 +176,6 @@ export interface Pack {
 }
 
 /** The value of an adapter field that may depend on where it runs. */
-export function given<T extends object | undefined, From>(field: Given<T, From>, from: From): T {
+export function given<T extends object | string | undefined, From>(field: Given<T, From>, from: From): T {
   return typeof field === 'function' ? field(from) : field;
 }

@@ -93,13 +93,14 @@ async function adapterCheck(place: Place, choice: Extract<Choice, { kind: 'adapt
   const specs = [...(adapter.tool ? [given(adapter.tool, scope)] : []), ...given(adapter.alsoUses ?? [], scope)];
   const found = await toolsFor(specs, place.pins);
   const args = entry.args ? adjustableArgs(adapter, entry.args) : given(adapter.args ?? [], scope);
+  const exclusive = given(adapter.exclusive, scope);
   const invocation: Invocation = { ...scope, args, version: found.tools[0]?.version };
   return {
     ...check,
     ...found,
     args,
     fixArgs: entry.fixArgs ?? given(adapter.fixArgs, invocation),
-    exclusive: adapter.exclusive && `${adapter.exclusive} in ${check.cwd}`,
+    exclusive: exclusive && `${exclusive} in ${check.cwd}`,
     reads: readsFor(entry, given(adapter.reads, invocation), check.cwd),
     baselinable: adapter.baseline,
     perFile: adapter.perFile && true,

@@ -11,10 +11,10 @@ import type { Adapter, RunContext, Scope } from '../../adapter.ts';
 import { nonBlankLines } from '../../parsing.ts';
 import { findUpward, isClassicYarn, managerTool } from '../manager.ts';
 
-/** What every check of the tarball shares. Yarn cannot be kept from running `prepack`, so they take turns. */
+/** What every check of the tarball shares. Yarn cannot be kept from running `prepack`, so under it they take turns. */
 export const PACKS_TARBALL = {
   alsoUses: (scope) => [managerTool(scope)],
-  exclusive: 'packing',
+  exclusive: ({ packageManager }) => (packageManager === 'yarn' ? 'packing' : undefined),
 } satisfies Partial<Adapter>;
 
 /** Scripts stay off: `build` has run, and one that builds again would pull the output from under another check. */
