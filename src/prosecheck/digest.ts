@@ -1,5 +1,5 @@
-import { digestOf as digestOfText } from '../core/digest.ts';
+import { hashOfData as digestOfText } from '../core/digest.ts';
 /** Stands for any plain data. */
-export function digestOf(...parts: readonly unknown[]): string {
+export function hashOfData(...parts: readonly unknown[]): string {
   return digestOfText(JSON.stringify(parts));
 }

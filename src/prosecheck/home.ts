@@ -10,7 +10,7 @@ export const HOME_DIR = '.prosecheck';
 export const SETTINGS_FILE = '.prosecheck/config.json';
 export const LOCAL_SETTINGS_FILE = '.prosecheck/config.local.json';
 export const LAST_RUN_FILE = '.prosecheck/last-user-run';
-export const WORKING_DIR = '.prosecheck/working';
+const WORKING_DIR = '.prosecheck/working';
 export const RULES_FILE = 'RULES.md';
 
 /** The nearest directory that holds `.prosecheck/`, or else the top of the git repository. */

@@ -100,7 +100,7 @@ describe('RULES.md', () => {
     ['# ???\n', 'RULES.md:1: this heading names no rule'],
     ['Only text.\n', 'RULES.md:1: the file has no rules'],
     [Buffer.from('\uFEFF# A\n', 'utf16le'), 'RULES.md:1: the file is not UTF-8'],
-    ['x'.repeat(1_100_000), 'larger than the limit of 1 MB'],
+    ['x'.repeat(70_000), 'RULES.md is larger than the limit of 64 kB'],
     [Array.from({ length: 1001 }, (_, index) => `# R${index}\n`).join(''), 'the limit is 1000'],
   ] as const)('refuses bad input %#', async ([text, message]) => {
     const { exitCode, stdout, stderr } = await list({ 'RULES.md': text });
@@ -158,6 +158,7 @@ describe('ADRs', () => {
         '---\nstatus: accepted\n---\n# 1. Use zod\n\n---\n\n## Rules\n\nValidate input.\n\n## Consequences\n\nMore.\n',
       'decisions/2.md':
         '# Logs\n\n## Rules\n\n### No prints\n---\nmodes: reminderTimed\n---\nA\n\n### Levels\n\nB\n\n## End\n\n### Not one\n',
+      'decisions/4.md': `# Long\n\nmodes: many\n${'x'.repeat(70_000)}`,
       'decisions/3.md': '# No rules\n\n```md\n## Rules\n```\n',
     });
     expect(rules.map(({ id, description, modes }) => [id, description, modes])).toEqual([

@@ -25,7 +25,7 @@ export const Frontmatter = z.strictObject({
 
 export type Frontmatter = z.infer<typeof Frontmatter>;
 
-export const FRONTMATTER_KEYS: readonly string[] = Object.keys(Frontmatter.shape);
+const FRONTMATTER_KEYS: readonly string[] = Object.keys(Frontmatter.shape);
 
 /** YAML between two `---` lines. */
 export interface YamlBlock {

@@ -8,7 +8,6 @@ import type { Settings } from '../settings.ts';
 import { parseAdr, parseRulesFile } from './parse.ts';
 import type { Rule } from './rule.ts';
 
-const MAX_SOURCE_BYTES = 1024 * 1024;
 const MAX_RULES = 1000;
 
 /** By file, the parser for it. */
@@ -62,7 +61,7 @@ function assertConsistent(rules: readonly Rule[]): void {
 
 export function readRules(root: string, sources: Sources): Rule[] {
   const rules = [...sources].flatMap(([source, parse]) => {
-    const text = readText(path.join(root, source), MAX_SOURCE_BYTES);
+    const text = readText(path.join(root, source));
     if (text === undefined) throw new UserError(`${source} is a link that leads nowhere. Mend it or remove it.`);
     return parse(text, source);
   });

@@ -25,6 +25,9 @@ export interface Outline {
 /** Whether a heading may carry frontmatter, given the headings before it. Elsewhere `---` is a horizontal line. */
 export type HoldsRules = (heading: Pick<Heading, 'depth' | 'title'>, before: readonly Heading[]) => boolean;
 
+/** Some Markdown takes the parser far longer than its length suggests. */
+const MAX_BYTES = 64 * 1024;
+
 const isFence = (line: string): boolean => /^---\s*$/.test(line);
 const startOf = (node: RootContent): number => node.position?.start.line ?? 0;
 const endOf = (node: RootContent): number => node.position?.end.line ?? 0;
@@ -52,6 +55,9 @@ function assertNotFrontmatter(node: RootContent, lines: readonly string[], sourc
 
 export function outlineOf(text: string, source: string, holdsRules: HoldsRules): Outline {
   if (text.includes('\0')) throw new UserError(`${source}:1: the file is not UTF-8. Save it as UTF-8.`);
+  if (Buffer.byteLength(text) > MAX_BYTES) {
+    throw new UserError(`${source} is larger than the limit of ${MAX_BYTES / 1024} kB for a file of rules. Split it.`);
+  }
   const lines = text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
   const nodes = parseMarkdown(lines.join('\n')).children;
   const headings: Heading[] = [];

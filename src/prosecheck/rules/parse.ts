@@ -90,6 +90,8 @@ const holdsAdrRules: HoldsRules = (heading, before) =>
 
 /** An ADR's rules govern the whole project. */
 export function parseAdr(text: string, source: string): Rule[] {
+  // A record without such a line is none of our business, however long or odd it is.
+  if (!text.includes('\0') && !/^[\s#*_`]{0,12}rules[ \t#*_`:]*$/im.test(text)) return [];
   const outline = outlineOf(text, source, holdsAdrRules);
   const title = outline.headings.find(({ depth }) => depth === 1)?.title ?? path.posix.parse(source).name;
   return outline.headings
