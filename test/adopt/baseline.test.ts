@@ -70,7 +70,7 @@ describe('init --baseline', () => {
   test('run again, grandfathers a new tool and no new finding of an old one', async () => {
     const repo = legacyRepo({ lint: 'oxlint' });
     await adopt(repo, '--baseline');
-    repo.write({ 'src/new.ts': 'debugger;\n' });
+    repo.write({ 'src/new.ts': '  debugger\n' });
     const { exitCode, stderr } = await repo.cli(['init', '--baseline', '--add', 'format']);
     expect([exitCode, Object.keys(repo.json('checkride.baseline.json').checks)]).toEqual([1, ['format', 'lint']]);
     expect(stderr).toContain('lint: these findings came after its baseline');
