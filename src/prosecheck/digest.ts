@@ -1,5 +1,5 @@
-import { hashOfData as digestOfText } from '../core/digest.ts';
+import { digestOf } from '../core/digest.ts';
 /** Stands for any plain data. */
-export function hashOfData(...parts: readonly unknown[]): string {
-  return digestOfText(JSON.stringify(parts));
+export function digestOfData(...parts: readonly unknown[]): string {
+  return digestOf(JSON.stringify(parts));
 }

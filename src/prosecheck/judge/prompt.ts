@@ -1,5 +1,5 @@
 import type { Change } from '../../repo/changes.ts';
-import { hashOfData } from '../digest.ts';
+import { digestOfData } from '../digest.ts';
 import type { Triggered } from '../scope/triggers.ts';
 import type { Attach } from './attach.ts';
 
@@ -25,7 +25,7 @@ export interface Brief {
 
 /** The tag depends on the text, so the text cannot close it. */
 export function asData(label: string, text: string): string {
-  const tag = `${label}-${hashOfData(text).slice(0, 12)}`;
+  const tag = `${label}-${digestOfData(text).slice(0, 12)}`;
   return `<${tag}>\n${text.trimEnd()}\n</${tag}>`;
 }
 

@@ -4,7 +4,7 @@ import { VERSION } from '../../core/build.ts';
 import { errorCode } from '../../core/errors.ts';
 import { stringAt } from '../../core/unknown.ts';
 import { readText, writeAtomic } from '../../repo/files.ts';
-import { hashOfData } from '../digest.ts';
+import { digestOfData } from '../digest.ts';
 import { stateDir } from '../home.ts';
 import { INSTRUCTIONS } from '../judge/prompt.ts';
 import type { Project } from '../project.ts';
@@ -19,13 +19,13 @@ export interface Grounds {
 
 /** One file a rule, which holds its latest pass: the store stays small, and runs at the same time need no lock. */
 function fileOf({ root, git }: Project, { ruleId }: Grounds): string {
-  return path.join(stateDir(root, git.env), 'passes', `${hashOfData(ruleId)}.json`);
+  return path.join(stateDir(root, git.env), 'passes', `${digestOfData(ruleId)}.json`);
 }
 
 function keyOf({ git }: Project, { fingerprint, model, base }: Grounds): string {
   // These decide which model an alias such as "sonnet" stands for.
   const aliases = Object.entries(git.env).filter(([name]) => /^ANTHROPIC_DEFAULT_\w+_MODEL$/.test(name));
-  return hashOfData(VERSION, INSTRUCTIONS, fingerprint, model, base, aliases.map(String).toSorted());
+  return digestOfData(VERSION, INSTRUCTIONS, fingerprint, model, base, aliases.map(String).toSorted());
 }
 
 /** The headline of an earlier pass on the same grounds. */

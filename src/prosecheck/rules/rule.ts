@@ -1,4 +1,4 @@
-import { hashOfData } from '../digest.ts';
+import { digestOfData } from '../digest.ts';
 import type { Frontmatter } from './frontmatter.ts';
 
 export interface Rule extends Frontmatter {
@@ -16,7 +16,7 @@ export interface Rule extends Frontmatter {
 
 /** Changes when the rule asks something else or covers other files, and not when it only moves or gains a reminder. */
 export function wordingOf({ name, description, directory, inclusions }: Rule): string {
-  return hashOfData(name, description, directory, inclusions ?? []);
+  return digestOfData(name, description, directory, inclusions ?? []);
 }
 
 export function isJudged({ modes }: Rule): boolean {

@@ -5,7 +5,7 @@ import { compareText } from '../../core/text.ts';
 import { withoutFilters } from '../../repo/changes.ts';
 import { entryAt } from '../../repo/files.ts';
 import { git, type GitContext, nulSeparated, runGit } from '../../repo/git.ts';
-import { hashOfData } from '../digest.ts';
+import { digestOfData } from '../digest.ts';
 import type { Project } from '../project.ts';
 import { type Rule, wordingOf } from '../rules/rule.ts';
 import { scopeFilter } from './matching.ts';
@@ -38,7 +38,7 @@ async function specialId(context: GitContext, file: string, stats: fs.Stats): Pr
     return `120000 ${(await runGit(context, ['hash-object', '--stdin'], fs.readlinkSync(absolute))).stdout.trim()}`;
   }
   if (!stats.isDirectory() || !fs.existsSync(path.join(absolute, '.git'))) return '';
-  return hashOfData([...(await contentIds({ ...context, cwd: absolute }, () => false))]);
+  return digestOfData([...(await contentIds({ ...context, cwd: absolute }, () => false))]);
 }
 
 /**
@@ -75,8 +75,8 @@ export async function fingerprintsOf(project: Project, rules: readonly Rule[]): 
   const sharingScope = Map.groupBy(rules, ({ directory, inclusions }) => JSON.stringify([directory, inclusions]));
   const pairs = [...sharingScope.values()].flatMap((alike) => {
     const inScope = alike[0] && scopeFilter(alike[0]);
-    const content = hashOfData(ids.filter(([file]) => inScope?.(file)));
-    return alike.map((rule) => [rule.id, hashOfData(wordingOf(rule), content)] as const);
+    const content = digestOfData(ids.filter(([file]) => inScope?.(file)));
+    return alike.map((rule) => [rule.id, digestOfData(wordingOf(rule), content)] as const);
   });
   return new Map(pairs);
 }
