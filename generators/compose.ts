@@ -53,8 +53,7 @@ function partsOf(blocks: readonly Block[], inputs: Inputs): Parts {
   };
 }
 
-/** The blocks' files, and their parts. Parts that none of these blocks assembles are the caller's to place. */
-export async function renderBlocks(blocks: readonly Block[], inputs: Inputs): Promise<Rendering> {
+async function renderBlocks(blocks: readonly Block[], inputs: Inputs): Promise<Rendering> {
   const parts = partsOf(blocks, inputs);
   const assembled = blocks.flatMap((block) => block.assemble?.(parts, inputs) ?? []);
   return { parts, files: await renderFiles([...parts.files, ...assembled], inputs) };

@@ -22,7 +22,7 @@ function faultsIn(lib: string, src: string, module: string): Fault[] {
     ['a failing test', 'test', `${lib}/__tests__/fault.test.ts`, FAILING_TEST],
     ['a skipped heading level', 'docs', 'docs/fault.md', '# Title\n\n### Too deep\n'],
     ['a broken link', 'links', 'docs/fault.md', '# Title\n\n[Gone](gone.md)\n'],
-    ['a misspelling', 'spell', `${lib}/fault.ts`, `// We ${'rec' + 'ieve'} it.\n`],
+    ['a misspelling', 'spell', `${lib}/fault.ts`, `// We ${['rec', 'ieve'].join('')} it.\n`],
     ['a type error in test/', 'typecheck-tests', 'test/helpers/fault.ts', "export const count: number = 'one';\n"],
   ];
 }

@@ -33,7 +33,7 @@ it('--install needs no pnpm on the machine, and keeps what a new repository came
   const { exitCode, stdout, stderr } = await demo.run([checkride, 'init', '--install']);
   expect(exitCode, stderr).toBe(0);
   expect(stdout).toBe('');
-  expect(stderr).toMatch(/npm runs pnpm@[^]*checks passed[^]*It needs Node 22\.18 or later and pnpm/);
+  expect(stderr).toMatch(/so npx runs it[^]*checks passed[^]*It needs Node 22\.18 or later and pnpm/);
   expect(demo.git('diff', '--name-only').trim().split('\n')).toEqual(['.gitignore', 'package.json']);
 
   demo.write({ 'src/fault.ts': 'export default 1;\n' });

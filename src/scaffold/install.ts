@@ -4,9 +4,10 @@ import { NODE_VERSION } from '../../generators/blocks/repo/mise.ts';
 import { MANAGER_PINS } from '../../generators/blocks/ts/versions.ts';
 import { UserError } from '../core/errors.ts';
 import type { Env, Io } from '../core/io.ts';
-import type { PackageManager } from '../core/slots.ts';
 import { shellLine } from '../core/text.ts';
+import { realPath } from '../repo/files.ts';
 import { type ProcessResult, runProcess } from '../repo/process.ts';
+import { findOnPath } from '../toolchain/path.ts';
 import type { InitPlan } from './options.ts';
 
 /** `npm start` sets these for its own package, and they would steer the project's install. */
@@ -15,24 +16,42 @@ const OUTER_SCRIPT_VARIABLES =
 
 export type RunStep = (command: readonly string[]) => Promise<ProcessResult>;
 
-const packageOf = (manager: PackageManager): string => `${MANAGER_PINS[manager].npm}@${MANAGER_PINS[manager].version}`;
+const NODE_PIN = { npm: 'node', version: NODE_VERSION };
+const NOT_FOUND = 127;
+
+/** Starts a command with these packages on `PATH`. Their install scripts put their binaries in place. */
+function throughNpm(packages: readonly (typeof NODE_PIN)[]): string[] {
+  const scripts = `--allow-scripts=${packages.map(({ npm }) => npm).join(',')}`;
+  return ['npx', '--yes', scripts, ...packages.flatMap(({ npm, version }) => ['-p', `${npm}@${version}`])];
+}
+
+/** Yarn 1 is another program than the pinned yarn. A manager that fails for any other reason must be heard. */
+function isAbsent(manager: string, { exitCode, failure, stdout }: ProcessResult): boolean {
+  return failure?.kind === 'start' || exitCode === NOT_FOUND || (manager === 'yarn' && stdout.startsWith('1.'));
+}
 
 /** What a new TypeScript project needs on any machine, and how to get it with npm alone. */
 export function requirementsOf({ pinnedManager: manager, check }: InitPlan): string {
   if (manager === undefined) return '';
-  const packages = [`node@${NODE_VERSION}`, ...(manager === 'npm' ? [] : [packageOf(manager)])];
+  const packages = [NODE_PIN, ...(manager === 'npm' ? [] : [MANAGER_PINS[manager]])];
   return [
     `\nIt needs Node 22.18 or later and ${manager} on PATH; "mise install" gives both. With any Node and npm alone:`,
-    `  ${shellLine(['npx', '--yes', ...packages.flatMap((name) => ['-p', name]), ...check])}\n`,
+    `  ${shellLine([...throughNpm(packages), ...check])}\n`,
   ].join('\n');
+}
+
+/** The Node that runs us is new enough, and the first one on `PATH` may not be. */
+function pathWithThisNode(searchPath: string): string {
+  const first = findOnPath('node', { root: '/', cwd: '/', env: { PATH: searchPath }, staticOnly: false });
+  const isThisNode = first !== undefined && realPath(first) === realPath(process.execPath);
+  return isThisNode ? searchPath : [path.dirname(process.execPath), searchPath].join(path.delimiter);
 }
 
 function stepEnv(env: Env): Env {
   const kept = Object.entries(env).filter(([name]) => !OUTER_SCRIPT_VARIABLES.test(name));
   return {
     ...Object.fromEntries(kept),
-    // The Node that runs us is new enough, and the first one on PATH may not be.
-    PATH: [path.dirname(process.execPath), env['PATH']].join(path.delimiter),
+    PATH: pathWithThisNode(env['PATH'] ?? ''),
     // Under CI these would refuse to write the lockfile that this install is for.
     YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
     pnpm_config_frozen_lockfile: 'false',
@@ -42,9 +61,9 @@ function stepEnv(env: Env): Env {
 /** Runs the plan's steps in the project, with their output as progress. A pinned manager that is missing comes from npm. */
 export async function stepRunner({ creation, pinnedManager: manager }: InitPlan, io: Io): Promise<RunStep> {
   const context = { cwd: creation.root, env: stepEnv(io.env), signal: io.signal };
-  const isMissing = manager !== undefined && (await runProcess([manager, '--version'], context)).exitCode !== 0;
-  if (isMissing) io.stderr.write(`\nThere is no working ${manager} here, so npm runs ${packageOf(manager)}.\n`);
-  const launcher = isMissing ? ['npm', 'exec', '--yes', `--package=${packageOf(manager)}`, '--'] : [];
+  const isMissing = manager !== undefined && isAbsent(manager, await runProcess([manager, '--version'], context));
+  if (isMissing) io.stderr.write(`\n${manager} ${MANAGER_PINS[manager].version} is not installed, so npx runs it.\n`);
+  const launcher = isMissing ? throughNpm([MANAGER_PINS[manager]]) : [];
   return (command) => {
     io.stderr.write(`\n$ ${shellLine(command)}\n`);
     // A tool that is given the terminal itself shows its own live progress.

@@ -4,7 +4,6 @@ import { CSPELL_CONFIG, wordsIn } from '../../generators/blocks/ts/cspell.ts';
 import { MARKDOWNLINT_CONFIG } from '../../generators/blocks/ts/markdownlint.ts';
 import type { RenderedFile } from '../../generators/render.ts';
 import { serialize } from '../../generators/serialize.ts';
-import { UserError } from '../core/errors.ts';
 import { isRecord, stringAt, stringsIn, valueAt } from '../core/unknown.ts';
 import type { Draft } from '../repo/draft.ts';
 import { readText } from '../repo/files.ts';
@@ -64,15 +63,7 @@ function withOurKeys(text: string, ours: unknown, at: string[] = []): string {
   return Object.entries(ours).reduce((edited, [key, value]) => withOurKeys(edited, value, [...at, key]), text);
 }
 
-/** Adds our keys to a bare `package.json`. */
-function completePackage(text: string, rendered: string): string {
-  const [theirs, ours] = [parseJsonc(text, 'package.json'), JSON.parse(rendered)];
-  const [pinned, chosen] = [theirs, ours].map((manifest) => stringAt(manifest, 'packageManager')?.split('@')[0]);
-  if (pinned !== undefined && pinned !== chosen) {
-    throw new UserError(`package.json names ${pinned} as its packageManager, not ${chosen}. Drop --pm, or that key.`);
-  }
-  return withOurKeys(text, ours);
-}
+const completePackage = (text: string, rendered: string): string => withOurKeys(text, JSON.parse(rendered));
 
 /** Our configs, made to accept the user's own description of the project. */
 function tolerating(root: string, { path: file, contents }: RenderedFile): string {

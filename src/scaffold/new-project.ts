@@ -26,6 +26,11 @@ function assertToolsCanRunIn(root: string): void {
 
 async function answersFor(draft: Draft, flags: InitOptions, io: Io): Promise<Answers> {
   const inFiles = await answersInFiles(draft.root);
+  if (inFiles.pm && flags.pm && inFiles.pm !== flags.pm) {
+    throw new UserError(
+      `${draft.root} is set up for ${inFiles.pm}, by its package.json or lockfile. Drop --pm ${flags.pm}.`,
+    );
+  }
   const given = { ...inFiles, ...flags };
   const options = canAsk(io) && !flags.yes ? await runWizard(given, draft.root, io) : given;
   const answers = newProjectAnswers(options, draft.root);

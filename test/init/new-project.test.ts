@@ -148,7 +148,7 @@ describe('what is there', () => {
     const manifest =
       '\uFEFF{\r\n\t"name": "@acme/tool",\r\n\t"version": "3.0.0",\r\n\t"packageManager": "bun@1.4.0"\r\n}';
     const place = project({ ...kept, 'package.json': manifest });
-    expect((await place.cli(['init', '--pm', 'npm'])).stderr).toContain('names bun as its packageManager');
+    expect((await place.cli(['init', '--pm', 'npm'])).stderr).toContain('is set up for bun');
 
     expect((await place.cli(['init', ...QUICK])).exitCode).toBe(0);
     for (const [file, text] of Object.entries(kept)) expect(place.read(file)).toBe(text);
@@ -289,6 +289,23 @@ describe('--install', () => {
     const { exitCode, stdout, stderr } = await installWith(0, code);
     expect({ exitCode, stdout }).toEqual({ exitCode: code, stdout: '' });
     expect(stderr).toMatch(/ran install[^]*ran check/);
+  });
+
+  it('does not go round a manager that refuses to run', async () => {
+    const PATH = [project({ pnpm: '#!/bin/sh\necho "no, not here" >&2\nexit 1\n' }).dir, cleanEnv().PATH].join(
+      path.delimiter,
+    );
+    const { exitCode, stderr } = await project().cli(['init', '--install', ...QUICK], { env: { PATH } });
+    expect(exitCode).toBe(2);
+    expect(stderr).toContain('no, not here');
+    expect(stderr).not.toContain('npx');
+  });
+
+  it('gets the pinned yarn through npx where there is only yarn 1', async () => {
+    const bins = project({ yarn: '#!/bin/sh\necho 1.22.22\n', npx: '#!/bin/sh\necho "npx got $*"\n' });
+    const env = { PATH: [bins.dir, cleanEnv().PATH].join(path.delimiter) };
+    const { stderr } = await project().cli(['init', '--install', '--pm', 'yarn', ...QUICK], { env });
+    expect(stderr).toMatch(/npx got .* -p @yarnpkg\/cli-dist@4\S+ yarn install/);
   });
 
   it('stops at an install that fails', async () => {

@@ -26,7 +26,11 @@ const BY_MANAGER: Readonly<Record<PackageManager, (workspaces: readonly string[]
         },
       },
     ],
-    ciSteps: [{ uses: 'pnpm/action-setup@v4' }, setUpNode('pnpm'), { run: 'pnpm install --frozen-lockfile' }],
+    ciSteps: [
+      { uses: 'pnpm/action-setup@v4', with: { version: MANAGER_PINS.pnpm.version } },
+      setUpNode('pnpm'),
+      { run: 'pnpm install --frozen-lockfile' },
+    ],
   }),
   npm: () => ({
     files: [{ path: '.npmrc', text: 'save-exact=true\n' }],
@@ -65,7 +69,8 @@ export const manager: Block = {
     return {
       ...own,
       packageJson: {
-        packageManager: `${pm}@${version}`,
+        // pnpm would download that very version before doing anything, where any from 9 on will do.
+        ...(pm !== 'pnpm' && { packageManager: `${pm}@${version}` }),
         ...(pm !== 'pnpm' && workspaces.length > 0 && { workspaces }),
         ...own.packageJson,
       },
