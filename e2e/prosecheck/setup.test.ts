@@ -57,6 +57,9 @@ test('init --add review gives a green project whose review comments are findings
   const { claude } = await evaluator(obedient);
   const place = await generatedProject('flat', { flags: ['--add', 'review'] });
   const checkride = (...args: string[]) => claude.run(place, [place.path('node_modules/.bin/checkride'), ...args]);
+  await claude.run(place, [place.path('node_modules/.bin/prosecheck'), 'init', '--github-actions-hash-check']);
+  await checkride('--only', 'review');
+  expect(place.has('.prosecheck/last-user-run')).toBe(true);
   const green = await checkride('--only', 'docs,spell,links,review');
   expect([green.exitCode, place.check('review').ok], green.stderr).toEqual([0, true]);
 

@@ -53,13 +53,22 @@ function assertNotFrontmatter(node: RootContent, lines: readonly string[], sourc
   );
 }
 
+function blocksIn(text: string, source: string): RootContent[] {
+  try {
+    return parseMarkdown(text).children;
+  } catch (error) {
+    if (error instanceof RangeError) throw new UserError(`${source}: the Markdown is nested too deeply. Flatten it.`);
+    throw error;
+  }
+}
+
 export function outlineOf(text: string, source: string, holdsRules: HoldsRules): Outline {
   if (text.includes('\0')) throw new UserError(`${source}:1: the file is not UTF-8. Save it as UTF-8.`);
   if (Buffer.byteLength(text) > MAX_BYTES) {
     throw new UserError(`${source} is larger than the limit of ${MAX_BYTES / 1024} kB for a file of rules. Split it.`);
   }
   const lines = text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
-  const nodes = parseMarkdown(lines.join('\n')).children;
+  const nodes = blocksIn(lines.join('\n'), source);
   const headings: Heading[] = [];
   for (const node of nodes) {
     // To Markdown, frontmatter under a heading is more Markdown: its comments and its last line look like headings.
