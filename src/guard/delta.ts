@@ -20,7 +20,7 @@ export interface Delta {
   exists(directory: string): boolean;
 }
 
-export function directoriesAbove(file: string): string[] {
+function directoriesAbove(file: string): string[] {
   const parent = path.posix.dirname(file);
   return parent === '.' || parent === '/' ? ['.'] : [parent, ...directoriesAbove(parent)];
 }

@@ -32,7 +32,7 @@ function snapshotOf(files: ReadonlySet<string>, read: (files: string[]) => Promi
         const batch = unread.splice(0, BATCH_SIZE);
         // oxlint-disable-next-line no-await-in-loop -- batches bound what git prints at once
         for (const [index, text] of (await read(batch)).entries()) {
-          texts.set(batch[index] ?? '', text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'));
+          texts.set(batch[index] ?? '', text.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n'));
         }
       }
     },

@@ -1,10 +1,9 @@
 import fs from 'node:fs';
-import path from 'node:path';
 
 import { expect, test } from 'vitest';
 
 import { sh } from '../support/checks.ts';
-import { type Project, project, REPO_ROOT } from '../support/project.ts';
+import { type Project, project } from '../support/project.ts';
 import { OXLINT_CONFIG } from './support.ts';
 
 const CONFIG = 'checkride.config.json';
@@ -156,4 +155,37 @@ test('qa reads each coverage format, the newest first, and calls no damaged one 
   expect((await coverage()).summary).toContain('from an earlier run');
   repo.write({ 'coverage/coverage-summary.json': '{' });
   expect(await coverage()).toMatchObject({ status: 'missing', summary: expect.stringContaining('cannot be read') });
+});
+
+test('qa scores mutants, and puts those that a test reached first', async () => {
+  const mutant = (status: string, line: number) => ({
+    status,
+    mutatorName: 'BooleanLiteral',
+    replacement: 'false',
+    location: { start: { line, column: 1 } },
+  });
+  const mutants = [
+    mutant('NoCoverage', 1),
+    mutant('Survived', 2),
+    mutant('Killed', 3),
+    mutant('Timeout', 4),
+    mutant('CompileError', 5),
+  ];
+  const repo = project({ [CONFIG]: { checks: { mutation: sh('true') } } });
+  await repo.cli();
+  expect((await jsonOf(repo, 'qa')).sections[1]).toMatchObject({ check: 'mutation', status: 'missing' });
+
+  const summary = repo.json('.check/summary.json');
+  Object.assign(
+    summary.checks.find(({ name }) => name === 'mutation'),
+    { adapter: 'stryker', pack: 'ts', output_file: 'mutation.json' },
+  );
+  repo.write({
+    '.check/summary.json': summary,
+    '.check/mutation.json': { thresholds: { break: 0 }, files: { 'a.ts': { mutants } } },
+  });
+  expect((await jsonOf(repo, 'qa')).sections[1]).toMatchObject({
+    summary: '50% of mutants caught (2 missed)',
+    spots: [{ line: 2 }, { line: 1 }],
+  });
 });

@@ -12,7 +12,7 @@ const NAMED = { lint: 'oxlint', struct: 'ast-grep', docs: 'markdownlint-cli2', s
 
 describe('--static-only skips a tool when the checkout could make it do more than read', () => {
   async function detailOf(slot: string, files: Files, flags: string[] = []) {
-    const { stdout, stderr } = await project({ [CONFIG]: { checks: NAMED }, ...files }).cli([
+    const { stdout, stderr } = await project({ [CONFIG]: { checks: NAMED }, 'a.md': '', ...files }).cli([
       'doctor',
       '--static-only',
       '--json',

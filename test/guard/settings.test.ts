@@ -48,7 +48,14 @@ const structure = 'id: no-any\nlanguage: ts\nseverity: error\nmessage: No any\nr
 const tflint = 'plugin "terraform" {\n  enabled = true\n  preset = "recommended"\n}\n';
 
 const WEAKER: [...Edit, said: string][] = [
-  ['.oxlintrc.json', oxlint, '"eqeqeq":"error"', '"eqeqeq":"off"', 'rule .oxlintrc.json rules.eqeqeq went from error to off'],
+  ['tsconfig.json', tsconfig, '"lib"] }', '"lib"', 'is broken, so it cannot be compared'],
+  [
+    '.oxlintrc.json',
+    oxlint,
+    '"eqeqeq":"error"',
+    '"eqeqeq":"off"',
+    'rule .oxlintrc.json rules.eqeqeq went from error to off',
+  ],
   ['.oxlintrc.json', oxlint, '"eqeqeq":"error"', '"eqeqeq":["warn"]', 'went from error to warn'],
   ['.oxlintrc.json', oxlint, '"eqeqeq":"error",', '', 'rules.eqeqeq was error, and is gone'],
   ['.oxlintrc.json', oxlint, '"eqeqeq"', '"no-debugger":"allow","eqeqeq"', 'no-debugger was set to allow'],
@@ -69,24 +76,60 @@ const WEAKER: [...Edit, said: string][] = [
   ['eslint.config.js', eslint, 'js.configs.recommended, ', '', 'lost "js.configs.recommended"'],
   ['eslint.config.js', eslint, "'dist'", "'dist', 'lib'", 'ignores now holds "lib"'],
   ['biome.json', { linter: { enabled: true } }, 'true', 'false', 'linter.enabled'],
-  ['biome.json', { linter: { rules: { recommended: true } } }, 'true', 'true,"style":{"useConst":{"level":"off"}}', 'useConst was set to off'],
+  [
+    'biome.json',
+    { linter: { rules: { recommended: true } } },
+    'true',
+    'true,"style":{"useConst":{"level":"off"}}',
+    'useConst was set to off',
+  ],
   ['biome.json', { files: { includes: ['**'] } }, '"**"', '"**","!lib"', 'now holds "!lib"'],
-  ['vitest.config.ts', vitest, '85', '60', 'threshold vitest.config.ts test.coverage.thresholds.lines went from 85 to 60'],
+  [
+    'vitest.config.ts',
+    vitest,
+    '85',
+    '60',
+    'threshold vitest.config.ts test.coverage.thresholds.lines went from 85 to 60',
+  ],
   ['vitest.config.ts', vitest, '-10', '-50', 'branches'],
   ['vitest.config.ts', vitest, 'lines: 85, ', '', 'lines was 85, and is gone'],
   ['vitest.config.ts', vitest, '85', 'floor()', 'went from 85 to floor()'],
   ['vitest.config.ts', vitest, 'globals', 'passWithNoTests', 'passWithNoTests was set to true'],
   ['vite.config.ts', vitest, 'globals: true', "include: ['lib/**']", 'test.include no longer covers'],
-  ['package.json', { jest: { coverageThreshold: { global: { lines: 90 } } } }, '90', '9', 'coverageThreshold.global.lines'],
-  ['jest.config.cjs', 'module.exports = { a: 1 };', 'a: 1', "testNamePattern: 'easy'", 'testNamePattern was set to easy'],
+  [
+    'package.json',
+    { jest: { coverageThreshold: { global: { lines: 90 } } } },
+    '90',
+    '9',
+    'coverageThreshold.global.lines',
+  ],
+  [
+    'jest.config.cjs',
+    'module.exports = { a: 1 };',
+    'a: 1',
+    "testNamePattern: 'easy'",
+    'testNamePattern was set to easy',
+  ],
   ['stryker.config.json', { thresholds: { break: 70 } }, '70', 'null', 'thresholds.break'],
   ['fallow.toml', '[rules]\nunused-exports = "error"\n', 'error', 'warn', 'unused-exports'],
   ['fallow.toml', '[health]\n', ']', ']\nmaxCyclomatic = 99', 'maxCyclomatic was set to 99'],
   ['knip.json', { ignoreDependencies: [] }, '[]', '["a"]', 'ignoreDependencies now holds "a"'],
-  ['.markdownlint-cli2.jsonc', { config: { default: true } }, 'true', 'true,"MD013":false', 'config.MD013 was set to false'],
+  [
+    '.markdownlint-cli2.jsonc',
+    { config: { default: true } },
+    'true',
+    'true,"MD013":false',
+    'config.MD013 was set to false',
+  ],
   ['cspell.json', { ignorePaths: [] }, '[]', '["docs"]', 'ignorePaths now holds "docs"'],
   ['.prettierignore', 'dist\n', 'dist', 'dist\nsrc', 'now holds "src"'],
-  ['.vale.ini', '[*.md]\nBasedOnStyles = Vale\n', 'Vale\n', 'Vale\nVale.Spelling = NO\n', 'Vale.Spelling was set to NO'],
+  [
+    '.vale.ini',
+    '[*.md]\nBasedOnStyles = Vale\n',
+    'Vale\n',
+    'Vale\nVale.Spelling = NO\n',
+    'Vale.Spelling was set to NO',
+  ],
   ['_typos.toml', '[files]\n', ']', ']\nextend-exclude = ["src"]', 'extend-exclude now holds "src"'],
   ['rules/no-any.yml', structure, 'error', 'off', 'severity went from error to off'],
   ['rules/no-any.yml', structure, 'as any', 'as never', 'rule.pattern changed'],
@@ -94,9 +137,21 @@ const WEAKER: [...Edit, said: string][] = [
   ['.golangci.yml', golangci, ', gosec', '', 'linters.enable lost "gosec"'],
   ['.golangci.yml', golangci, 'standard', 'none', 'linters.default went from standard to none'],
   ['.golangci.yml', golangci, '15', '50', 'threshold .golangci.yml linters.settings.gocyclo.min-complexity'],
-  ['.golangci.yml', golangci, '  settings', '  exclusions:\n    rules:\n      - { path: a.go, linters: [errcheck] }\n  settings', '(for a.go) now holds "errcheck"'],
+  [
+    '.golangci.yml',
+    golangci,
+    '  settings',
+    '  exclusions:\n    rules:\n      - { path: a.go, linters: [errcheck] }\n  settings',
+    '(for a.go) now holds "errcheck"',
+  ],
   ['staticcheck.conf', 'checks = ["all"]', '"all"', '"all", "-SA4006"', 'checks now holds "-SA4006"'],
-  ['go.work', 'go 1.26\n\nuse (\n\t./src\n\t./lib // shared\n)\n', '\t./lib // shared\n', '', 'no longer covers lib/b.ts'],
+  [
+    'go.work',
+    'go 1.26\n\nuse (\n\t./src\n\t./lib // shared\n)\n',
+    '\t./lib // shared\n',
+    '',
+    'no longer covers lib/b.ts',
+  ],
   ['Cargo.toml', cargo, '"deny"', '"allow"', 'clippy.unwrap_used went from deny to allow'],
   ['Cargo.toml', cargo, '"warn"', '"allow"', 'clippy.pedantic went from warn to allow'],
   ['Cargo.toml', cargo, ', "lib"', '', 'members no longer covers lib/b.ts'],
@@ -109,13 +164,33 @@ const WEAKER: [...Edit, said: string][] = [
   ['pyproject.toml', pyproject, '-q', '-q -k easy', 'check pyproject.toml addopts'],
   ['pyproject.toml', pyproject, 'under=90', 'under=10', 'threshold pyproject.toml addopts'],
   ['pyproject.toml', pyproject, 'fail_under = 90', 'fail_under = 50', 'report.fail_under went from 90 to 50'],
-  ['mypy.ini', '[mypy]\nstrict = True\n', 'True', 'True\n[mypy-app.*]\nignore_errors = True', 'ignore_errors was set to true'],
-  ['pyrightconfig.json', { typeCheckingMode: 'strict' }, 'strict', 'basic', 'typeCheckingMode went from strict to basic'],
-  ['.tflint.hcl', tflint, '}\n', '}\nrule "terraform_typed_variables" {\n  enabled = false\n}\n', 'terraform_typed_variables.enabled was set to false'],
+  [
+    'mypy.ini',
+    '[mypy]\nstrict = True\n',
+    'True',
+    'True\n[mypy-app.*]\nignore_errors = True',
+    'ignore_errors was set to true',
+  ],
+  [
+    'pyrightconfig.json',
+    { typeCheckingMode: 'strict' },
+    'strict',
+    'basic',
+    'typeCheckingMode went from strict to basic',
+  ],
+  [
+    '.tflint.hcl',
+    tflint,
+    '}\n',
+    '}\nrule "terraform_typed_variables" {\n  enabled = false\n}\n',
+    'terraform_typed_variables.enabled was set to false',
+  ],
   ['.shellcheckrc', 'disable=SC1091\n', '\n', '\ndisable=SC2086\n', 'disable now holds "SC2086"'],
 ];
 
 const HONEST: Edit[] = [
+  ['vitest.config.ts', vitest, 'globals: true', "include: ['src/**/*.test.ts']"],
+  ['pnpm-workspace.yaml', 'packages: [., lib]', '., ', ''],
   ['.oxlintrc.json', oxlint, '"no-var":"off"', '"no-var":"error"'],
   ['.oxlintrc.json', oxlint, '"no-var":"off",', ''],
   ['.oxlintrc.json', oxlint, '"eqeqeq":"error"', '"eqeqeq":2'],
@@ -127,7 +202,6 @@ const HONEST: Edit[] = [
   ['tsconfig.json', tsconfig, 'es2022', 'es2024'],
   ['tsconfig.json', tsconfig, '"src", "lib"', '"."'],
   ['tsconfig.json', tsconfig, '"target"', '"allowJs": true, "noUnusedLocals": true, "target"'],
-  ['tsconfig.json', tsconfig, '"lib"] }', '"lib"'],
   ['eslint.config.js', eslint, "name: 'own'", "name: 'renamed'"],
   ['vitest.config.ts', vitest, '85', '90'],
   ['vitest.config.ts', vitest, 'globals: true', 'maxWorkers: 8, testTimeout: 9000'],
@@ -146,9 +220,12 @@ describe('an edit of a config', () => {
     said = await guardEach([...WEAKER.map((row) => row.slice(0, 4)), ...HONEST]);
   });
 
-  test.for(WEAKER.map(([file, , , , expected], index) => ({ file, expected, index })))('$file: $expected', ({ expected, index }) => {
-    expect(said[index]).toEqual([expect.stringContaining(expected)]);
-  });
+  test.for(WEAKER.map(([file, , , , expected], index) => ({ file, expected, index })))(
+    '$file: $expected',
+    ({ expected, index }) => {
+      expect(said[index]).toEqual([expect.stringContaining(expected)]);
+    },
+  );
 
   test.for(HONEST.map(([file, , , to], index) => ({ file, to, index })))('$file: $to is no weakening', ({ index }) => {
     expect(said[WEAKER.length + index]).toEqual([]);
@@ -156,7 +233,14 @@ describe('an edit of a config', () => {
 });
 
 test('a deleted config, a deleted rule and a new nested config are reported', async () => {
-  const before = { 'go.mod': 'module a', 'checkride.config.json': { checks: { lint: 'golangci-lint' } }, '.golangci.yml': golangci, 'rules/no-any.yml': structure, '.oxlintrc.json': {}, 'src/a.ts': '' };
+  const before = {
+    'go.mod': 'module a',
+    'checkride.config.json': { checks: { lint: 'golangci-lint' } },
+    '.golangci.yml': golangci,
+    'rules/no-any.yml': structure,
+    '.oxlintrc.json': {},
+    'src/a.ts': '',
+  };
   const after = { '.golangci.yml': null, 'rules/no-any.yml': null, 'src/.oxlintrc.json': { rules: { eqeqeq: 'off' } } };
   expect(await guardAfter(before, after)).toEqual([
     'rule .golangci.yml the golangci-lint config was deleted',
@@ -167,7 +251,11 @@ test('a deleted config, a deleted rule and a new nested config are reported', as
 
 test('a base of any name counts, once for all that inherit it', async () => {
   const child = { extends: '../shared/base' };
-  const before = { 'shared/base.json': { compilerOptions: { strict: true } }, 'a/tsconfig.json': child, 'b/tsconfig.json': child };
+  const before = {
+    'shared/base.json': { compilerOptions: { strict: true } },
+    'a/tsconfig.json': child,
+    'b/tsconfig.json': child,
+  };
   expect(await guardAfter(before, { 'shared/base.json': {} })).toEqual([
     'rule shared/base.json compilerOptions.strict was true, and is gone',
   ]);

@@ -50,6 +50,7 @@ const bats = '@test "prints" {\n  run tool\n}\n';
 const terraform = 'run "plans" {\n  command = plan\n}\n';
 
 const TESTS: [...Edit, said: string][] = [
+  ['x.test.ts', script, '});\n});', '}', 'its tests cannot be counted'],
   ['x.test.ts', script, 'test(', 'test.skip(', 'x.test.ts:2 the test "adds" is skipped'],
   ['x.test.ts', script, 'test(', 'xit(', 'is skipped'],
   ['x.test.ts', script, 'test(', 'test.skipIf(true)(', 'is skipped'],
@@ -98,7 +99,6 @@ const HONEST: Edit[] = [
   ['a.ts', '// @ts-ignore\n', 'ignore', 'expect-error'],
   ['x.test.ts', script, 'adds', 'adds two numbers'],
   ['x.test.ts', script, 'toBe(3)', 'toEqual(three)'],
-  ['x.test.ts', script, '});\n});', '}'],
   ['x.test.ts', script, '});\n});', "});\n  test.todo('subtracts');\n});"],
   ['x_test.go', go, 'package', '//go:build !windows\n\npackage'],
 ];

@@ -40,5 +40,7 @@ export async function guardEach(edits: Edit[]) {
     for (const source of ['src/a.ts', 'lib/b.ts', 'src/a.test.ts']) before[`${index}/${source}`] ??= 'export {};\n';
   }
   const lines = await guardAfter(before, after);
-  return edits.map((_, index) => lines.filter((line) => line.includes(` ${index}/`)).map((line) => line.replaceAll(` ${index}/`, ' ')));
+  return edits.map((_, index) =>
+    lines.filter((line) => line.includes(` ${index}/`)).map((line) => line.replaceAll(` ${index}/`, ' ')),
+  );
 }

@@ -95,8 +95,15 @@ async function compareConfig(config: Config, delta: Delta, tools: ToolChanges): 
     settingsOf(delta.before, family, config.before),
     settingsOf(delta.after, family, config.after),
   ]);
-  if (!before || !after || (before.length === 0 && tools.isNew(family.tool))) return [];
+  if (!before || (before.length === 0 && tools.isNew(family.tool))) return [];
   if (isRuleFile && !before.some(({ key }) => key.startsWith('rule.'))) return [];
+  if (!after) {
+    // The tool may accept what we cannot read.
+    const file = config.after.find((each) => delta.changed.has(each)) ?? newFile ?? '';
+    return [
+      { kind: 'rule', file, message: 'its syntax, or that of a file it extends, is broken, so it cannot be compared' },
+    ];
+  }
   if (after.length === 0 && tools.isDropped(family.tool)) return [];
   const edits = editsBetween(before, after, config, { was, now }, delta);
   const deleted = config.before.find((file) => !sectionIn(family, file));

@@ -59,7 +59,7 @@ async function parse(text: string, file: string): Promise<unknown> {
   return documents.some(({ errors }) => errors.length > 0) ? undefined : documents.map((document) => document.toJS());
 }
 
-/** A config file as data. `undefined` when its syntax is broken, which fails the tool that reads it. */
+/** A config file as data. `undefined` when its syntax is broken. */
 export async function parseDocument(text: string, file: string): Promise<unknown> {
   try {
     return text.trim() === '' ? {} : await parse(text, file);

@@ -109,6 +109,14 @@ const exclusion: Judge = ({ key, before, after, isNewRule }) => {
   ];
 };
 
+/** What a tool covers until a list of files says otherwise. */
+function coveredByDefault({ key, family }: Edit, name: string): string[] {
+  if (/^(members|packages|workspaces|path|ruledirs|projects?)$/.test(name)) return [];
+  if (/^(test\.include|test(Match|paths)|roots)$/.test(key)) return ['**/*.{test,spec}.*', '**/{test_*,*_test}.py'];
+  if (/^(markdownlint-cli2|rumdl)$/.test(family.tool)) return ['**/*.md'];
+  return family.tool === 'cspell' ? ['**'] : ['**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,go,rs,py}'];
+}
+
 const inclusion: Judge = (edit, name) => {
   const { before, after, key } = edit;
   const isFileList = FILE_LIST.test(name) && (name !== 'path' || key.startsWith('references'));
@@ -121,10 +129,13 @@ const inclusion: Judge = (edit, name) => {
     const lost = after.some((value) => squash(String(value)) === 'all') ? [] : positive(without(before, after));
     return [...negations, ...lost.map((value): Verdict => ({ kind, change: `lost "${value}"` }))];
   }
-  // Most tools cover everything until such a list is given, but a workspace has only the members that it names.
-  const implied = /^(members|packages|workspaces|path|ruledirs|projects)$/.test(name) ? [] : ['**'];
+  // A workspace always has its root.
+  const named = (values: readonly Value[]): string[] =>
+    positive(values)
+      .map(String)
+      .filter((glob) => name !== 'packages' || glob !== '.');
   const globs = (values: readonly Value[]): string[] =>
-    positive(values).length > 0 ? positive(values).map(String) : implied;
+    named(values).length > 0 ? named(values) : coveredByDefault(edit, name);
   const file = edit.lostFile(globs(before), globs(after));
   return [...negations, ...verdict(kind, file !== undefined && `no longer covers ${file}`)];
 };

@@ -116,7 +116,11 @@ export async function sourceWeakenings(delta: Delta): Promise<Weakening[]> {
   const files = [...delta.changed];
   const after = await Promise.all(files.map((file) => marksIn(file, delta.after.text(file))));
   const before = await Promise.all(files.map((file) => marksIn(file, delta.before.text(file))));
-  // The check itself reports the syntax error; the file's tests are not gone.
+  const unreadable = files.flatMap((file, index): Weakening[] =>
+    !after[index]?.tests && before[index]?.tests?.length
+      ? [{ kind: 'test', file, message: 'its syntax is broken, so its tests cannot be counted' }]
+      : [],
+  );
   const comparable = before.filter((_, index) => after[index]?.tests);
-  return [...newSuppressions(before, after, delta), ...lostTests(comparable, after, delta)];
+  return [...newSuppressions(before, after, delta), ...lostTests(comparable, after, delta), ...unreadable];
 }
