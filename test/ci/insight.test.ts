@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 
 import { sh } from '../support/checks.ts';
-import { type Project, project } from '../support/project.ts';
+import { type Project, project, REPO_ROOT } from '../support/project.ts';
 import { OXLINT_CONFIG } from './support.ts';
 
 const CONFIG = 'checkride.config.json';
@@ -188,4 +188,12 @@ test('qa scores mutants, and puts those that a test reached first', async () => 
     summary: '50% of mutants caught (2 missed)',
     spots: [{ line: 2 }, { line: 1 }],
   });
+
+  const fixture = fs.readFileSync(`${REPO_ROOT}/test/fixtures/cargo-mutants/mutation.findings.exit2.json`);
+  Object.assign(
+    summary.checks.find(({ name }) => name === 'mutation'),
+    { adapter: 'cargo-mutants', pack: 'rust', exit_code: 2 },
+  );
+  repo.write({ '.check/summary.json': summary, '.check/mutation.json': fixture });
+  expect((await jsonOf(repo, 'qa')).sections[1]).toMatchObject({ summary: '0% of mutants caught (4 missed)' });
 });

@@ -200,6 +200,15 @@ describe("a reviewer's run", () => {
     expect(repo.read('checkride.baseline.json')).not.toBe(baseline);
   });
 
+  test('fails a tool whose config would make it edit files', async () => {
+    const repo = project({ '.markdownlint-cli2.jsonc': { fix: true }, 'a.md': '#Title\n' });
+    const { exitCode, stderr } = await repo.cli(['--out', tempDir()], {
+      env: { PATH: toolsOnPath('markdownlint-cli2') },
+    });
+    expect([exitCode, repo.read('a.md')]).toEqual([1, '#Title\n']);
+    expect(stderr).toContain('.markdownlint-cli2.jsonc sets "fix"');
+  });
+
   test('--discover plans the targets that init would propose, and keeps what the config says', async () => {
     const files = {
       'package.json': {},

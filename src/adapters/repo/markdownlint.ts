@@ -1,5 +1,6 @@
 import path from 'node:path';
 
+import { UserError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import { OUT_DIR } from '../../core/names.ts';
 import type { Reads } from '../../core/plan.ts';
@@ -8,7 +9,7 @@ import { readText } from '../../repo/files.ts';
 import { matcher } from '../../repo/globs.ts';
 import { readJsonc } from '../../repo/json.ts';
 import { readYaml } from '../../repo/yaml.ts';
-import type { Adapter, Invocation, ParseInput, Scope, ToolReport } from '../adapter.ts';
+import type { Adapter, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../adapter.ts';
 import { nonBlankLines, withoutNumbers } from '../parsing.ts';
 import { DATA_FILES, MARKDOWN_FILES, SCRIPT_FILES } from '../reads.ts';
 
@@ -89,6 +90,16 @@ function argsForFiles(files: readonly string[], invocation: Invocation): string[
   return chosen.length === 0 ? 'none' : ['--no-globs', ...chosen, ...negations];
 }
 
+/** No flag overrides a config that turns fixing on, and a reviewer's run must not edit the repository. */
+function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  const fixes = (file: string): boolean =>
+    CONFIG.test(file) && /^[^#/\n]*\bfix["']?\s*:\s*true/m.test(readText(path.join(context.cwd, file)) ?? '');
+  const config = context.readOnly ? context.files.find(fixes) : undefined;
+  if (config !== undefined)
+    throw new UserError(`${config} sets "fix", so the check would edit files. Remove that, or --skip docs.`);
+  return context.exec([...argv, ...NEVER_LINTED]);
+}
+
 export const markdownlint: Adapter = {
   name: 'markdownlint-cli2',
   slot: 'docs',
@@ -106,7 +117,7 @@ export const markdownlint: Adapter = {
     files.some((file) => /\.(md|mdx|markdown)$/i.test(file)) ? undefined : 'no Markdown files',
   dropFlags: ['--fix', '--format'],
   fixArgs: ({ args }) => ['--fix', ...args, ...NEVER_LINTED],
-  run: (context, argv) => context.exec([...argv, ...NEVER_LINTED]),
+  run,
   output: { from: 'stderr', format: 'text' },
   parse,
   baseline: true,
