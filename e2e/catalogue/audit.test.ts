@@ -59,6 +59,7 @@ test.for([
     await expectRed(demo, 'security', 'package.json GHSA-2222-3333-4444 leaky: Prototype pollution in leaky (high)');
     await expectBaselined(demo, 'security');
 
+    if (manager === 'pnpm') demo.write({ 'pnpm-workspace.yaml': 'ignoreRegistryErrors: true\n' });
     for (const failure of ['absent', 'login page']) {
       registry.audit = failure;
       await expectRed(demo, 'security', 'the audit got no answer');

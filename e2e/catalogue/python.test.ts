@@ -35,6 +35,13 @@ async function uvProject(context: TestContext, files: Files = {}) {
   return demo.commit();
 }
 
+/** An edit of the same size that keeps the file's time, as one made within a second of the last seems to. */
+function editUnseen(demo: Project, source: string) {
+  const { atime, mtime } = fs.statSync(demo.path('demo.py'));
+  fs.utimesSync(demo.write({ 'demo.py': source }).path('demo.py'), atime, mtime);
+  return demo;
+}
+
 test('a uv project is detected, passes with its locked tools, and is left as it was', async (t) => {
   const demo = await uvProject(t);
   const { exitCode, stderr } = await demo.cli(['--strict']);
@@ -50,8 +57,7 @@ test('a uv project is detected, passes with its locked tools, and is left as it 
   demo.write({ 'other.ts': '(', 'other.go': '(', 'other.sh': '(' });
   expect((await demo.cli(['--no-cache', '--only', 'lint,format'])).exitCode).toBe(0);
 
-  demo.write({ 'demo.py': SOURCE.replace('n * 2', 'str(n)') });
-  await expectRed(demo, 'types', 'demo.py:2:12 return-value');
+  await expectRed(editUnseen(demo, SOURCE.replace('n * 2', '"n*2"')), 'types', 'demo.py:2:12 return-value');
   await expectRed(demo.write({ 'demo.py': 'def (\n' }), 'types', 'stopped mypy');
 });
 
@@ -80,10 +86,11 @@ test('ruff reports, never edits in a check, joins the baseline and fixes', async
 test('pytest fails on a failing test, an edit in the same second, an import error and no test', async (t) => {
   const demo = await uvProject(t, { 'pytest.ini': '[pytest]\naddopts = -qq\n' });
   await expectGreen(demo, 'test');
-  const { atime, mtime } = fs.statSync(demo.path('demo.py'));
-  demo.write({ 'demo.py': SOURCE.replace('2', '3') });
-  fs.utimesSync(demo.path('demo.py'), atime, mtime);
-  await expectRed(demo, 'test', 'test_demo.py:5 failed test_double: assert 9 == 6');
+  await expectRed(
+    editUnseen(demo, SOURCE.replace('2', '3')),
+    'test',
+    'test_demo.py:5 failed test_double: assert 9 == 6',
+  );
   await expectRed(demo.remove('demo.py'), 'test', 'test_demo.py:1 error', 'stopped before');
   await expectRed(
     demo.write({ 'test_demo.py': 'import pytest\n\n@pytest.mark.skip\ndef test_a(): pass\n' }),

@@ -2,8 +2,8 @@ import path from 'node:path';
 
 import { splitLines } from '../core/text.ts';
 import type { ToolSpec } from '../core/tool.ts';
-import { isFile, readText } from '../repo/files.ts';
-import { packageDirectories } from './js-lockfile.ts';
+import { readText } from '../repo/files.ts';
+import { findUpward } from './find-upward.ts';
 import { copiedState, MISE_OFFLINE } from './mise-state.ts';
 import { findOnPath } from './path.ts';
 import type { Pin, PinContext } from './pin.ts';
@@ -18,12 +18,7 @@ export const TERRAFORM_OFFLINE = {
 } as const;
 
 export function versionFileOf({ versionFile }: ToolSpec, place: Pick<PinContext, 'root' | 'cwd'>): string | undefined {
-  return (
-    versionFile &&
-    packageDirectories(place)
-      .map((directory) => path.join(directory, versionFile))
-      .find(isFile)
-  );
+  return versionFile && findUpward(place, versionFile);
 }
 
 /** A keyword such as `latest` or `min-required` pins nothing. */

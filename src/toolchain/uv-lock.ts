@@ -6,6 +6,7 @@ import type { MissingTool, ResolvedTool } from '../core/tool.ts';
 import { isRecord, stringAt, valueAt } from '../core/unknown.ts';
 import { isDirectory, isFile } from '../repo/files.ts';
 import { readToml } from '../repo/toml.ts';
+import { findUpward } from './find-upward.ts';
 import { packageDirectories } from './js-lockfile.ts';
 import type { Pin, PinContext } from './pin.ts';
 
@@ -24,9 +25,7 @@ interface UvLock {
 
 /** The nearest `uv.lock`, which in a workspace is the root's. */
 export function readUvLock(place: Pick<PinContext, 'root' | 'cwd'>): UvLock | undefined {
-  const file = packageDirectories(place)
-    .map((directory) => path.join(directory, 'uv.lock'))
-    .find(isFile);
+  const file = findUpward(place, 'uv.lock');
   if (file === undefined) return undefined;
   const packages = [readToml(file)?.['package']].flat().map((raw): LockedPackage => {
     const source = ['editable', 'directory', 'virtual'].map((key) => stringAt(raw, 'source', key)).find(Boolean);

@@ -1,15 +1,20 @@
+import fs from 'node:fs';
 import path from 'node:path';
 
 import * as z from 'zod/mini';
 
 import type { Finding } from '../../core/finding.ts';
-import { readText } from '../../repo/files.ts';
-import type { Adapter, ParseInput, Scope, ToolReport } from '../adapter.ts';
+import { readText, statOf, writeAtomic } from '../../repo/files.ts';
+import { matcher } from '../../repo/globs.ts';
+import type { Adapter, ParseInput, RunContext, Scope, ToolReport } from '../adapter.ts';
 import { nonBlankLines, parseJson } from '../parsing.ts';
-import { configuredIn, pyproject, pythonTool, readsWithPackages, requiredIn } from './project.ts';
+import { configuredIn, pyproject, PYTHON_FILES, pythonTool, readsWithPackages, requiredIn } from './project.ts';
 
 const MYPY = pythonTool('mypy');
 const CONFIGS = ['mypy.ini', '.mypy.ini'];
+
+/** A file's times come from a coarser clock than ours. */
+const CLOCK_LAG_MS = 20;
 
 /** mypy needs to be told what to check, and an argument would override what its config says. */
 function defaultArgs(scope: Scope): string[] {
@@ -21,6 +26,26 @@ function defaultArgs(scope: Scope): string[] {
     (section) => section.startsWith('[mypy]') && /^(files|packages|modules)\s*[=:]/m.test(section),
   );
   return inToml || inIni ? [] : ['.'];
+}
+
+/**
+ * mypy trusts its cache for a file of the same size and second. So the cache goes when a file has changed since the
+ * last run began, and its time does not show that.
+ */
+async function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  const { cwd, files, stateDir } = context;
+  const [cache, stamp] = [path.join(stateDir, 'cache'), path.join(stateDir, 'last-run')];
+  const [began = 0, ended = Infinity] = (readText(stamp) ?? '0').split(' ').map(Number);
+  const isDisguised = (file: string): boolean => {
+    const stats = statOf(path.join(cwd, file));
+    return stats !== undefined && stats.ctimeMs >= began && Math.floor(stats.mtimeMs / 1000) * 1000 <= ended;
+  };
+  if (files.filter(matcher([PYTHON_FILES])).some(isDisguised)) fs.rmSync(cache, { recursive: true, force: true });
+  const now = Date.now() - CLOCK_LAG_MS;
+  writeAtomic(stamp, String(began));
+  const exitCode = await context.exec([`--cache-dir=${cache}`, ...argv]);
+  writeAtomic(stamp, `${now} ${Date.now()}`);
+  return exitCode;
 }
 
 const Diagnostic = z.object({
@@ -57,9 +82,10 @@ export const mypy: Adapter = {
       configuredIn(scope, 'mypy') ?? (configuredIn(scope, 'basedpyright') ? undefined : requiredIn(scope, MYPY)),
   },
   tool: MYPY,
-  reportArgs: ({ stateDir }) => ['--output=json', `--cache-dir=${stateDir}`],
+  reportArgs: ['--output=json'],
   args: defaultArgs,
   dropFlags: ['--output=', '-O=', '--install-types', '--non-interactive', '--cache-dir=', '--pretty'],
+  run,
   output: { from: 'stdout', format: 'jsonl' },
   parse,
   // A plugin is code.

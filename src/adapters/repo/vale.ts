@@ -3,7 +3,8 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 
 import type { Reads } from '../../core/plan.ts';
-import { isFile, isInside, readText } from '../../repo/files.ts';
+import { isInside, readText } from '../../repo/files.ts';
+import { findUpward } from '../../toolchain/find-upward.ts';
 import type { Adapter, Invocation, ParseInput, Scope, ToolReport } from '../adapter.ts';
 import { hasFlag } from '../arguments.ts';
 import { fileList } from '../file-list.ts';
@@ -15,14 +16,14 @@ const DOCUMENT_EXTENSIONS = ['md', 'markdown', 'mdx', 'rst', 'adoc'];
 /** What styles, vocabularies and dictionaries are made of. */
 const STYLE_FILES = '**/*.{ini,yml,yaml,txt,dic,aff,tengo,expr}';
 
-function configText({ cwd, root }: Scope): string {
-  const files = [cwd, root].flatMap((directory) => CONFIGS.map((name) => path.join(directory, name)));
-  return readText(files.find(isFile) ?? path.join(cwd, '.vale.ini')) ?? '';
+function configText(scope: Scope): string {
+  const file = findUpward(scope, ...CONFIGS);
+  return (file && readText(file)) ?? '';
 }
 
 function stylesDirectory(scope: Scope): string | undefined {
   const setting = /^\s*StylesPath\s*=\s*(.+?)\s*$/m.exec(configText(scope))?.[1];
-  return setting && path.resolve(scope.cwd, setting);
+  return setting && path.resolve(findUpward(scope, ...CONFIGS) ?? '', '..', setting);
 }
 
 /** Documents, and any other kind of file that a section of the config names. */

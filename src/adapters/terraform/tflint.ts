@@ -3,8 +3,7 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 
 import type { ToolSpec } from '../../core/tool.ts';
-import { isFile } from '../../repo/files.ts';
-import { packageDirectories } from '../../toolchain/js-lockfile.ts';
+import { findUpward } from '../../toolchain/find-upward.ts';
 import { pinnedByMise } from '../../toolchain/mise-config.ts';
 import type { Adapter, Invocation, ParseInput, Scope, ToolReport } from '../adapter.ts';
 import { flagValue, hasFlag } from '../arguments.ts';
@@ -14,20 +13,14 @@ import { readsWithPlugins } from './modules.ts';
 const TFLINT: ToolSpec = { bin: 'tflint', mise: ['tflint'] };
 const CONFIG = '.tflint.hcl';
 
-function sharedConfig(scope: Scope): string | undefined {
-  return packageDirectories(scope)
-    .map((directory) => path.join(directory, CONFIG))
-    .find(isFile);
-}
-
 /** Under `--recursive` it looks for a config in each module's own directory only, so a single shared one is named. */
 function env(scope: Scope): Record<string, string> {
-  const config = scope.files.some((file) => file.endsWith(`/${CONFIG}`)) ? undefined : sharedConfig(scope);
+  const config = scope.files.some((file) => file.endsWith(`/${CONFIG}`)) ? undefined : findUpward(scope, CONFIG);
   return { TFLINT_DISABLE_VERSION_CHECK: '1', ...(config && { TFLINT_CONFIG_FILE: config }) };
 }
 
 function evidence(scope: Scope): string | undefined {
-  const config = sharedConfig(scope);
+  const config = findUpward(scope, CONFIG);
   return config ? path.relative(scope.cwd, config) : pinnedByMise(TFLINT, scope);
 }
 

@@ -5,10 +5,11 @@ import * as z from 'zod/mini';
 import type { Finding } from '../../core/finding.ts';
 import type { PackageManager } from '../../core/slots.ts';
 import { stringAt } from '../../core/unknown.ts';
+import { findUpward } from '../../toolchain/find-upward.ts';
 import type { Adapter, ParseInput, Scope, ToolReport } from '../adapter.ts';
 import { flagValue } from '../arguments.ts';
 import { nonBlankLines, parseJson, parseJsonLines } from '../parsing.ts';
-import { findUpward, isClassicYarn, managerTool } from './manager.ts';
+import { isClassicYarn, managerTool } from './manager.ts';
 
 const SEVERITIES = ['info', 'low', 'moderate', 'high', 'critical'];
 

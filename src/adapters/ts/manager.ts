@@ -1,20 +1,11 @@
-import path from 'node:path';
-
 import type { ToolSpec } from '../../core/tool.ts';
 import { stringAt } from '../../core/unknown.ts';
-import { isFile, readText } from '../../repo/files.ts';
-import { packageDirectories } from '../../toolchain/js-lockfile.ts';
+import { readText } from '../../repo/files.ts';
+import { findUpward } from '../../toolchain/find-upward.ts';
 import type { Scope } from '../adapter.ts';
 
 export function managerTool({ packageManager = 'npm' }: Pick<Scope, 'packageManager'>): ToolSpec {
   return { bin: packageManager, mise: [packageManager], ambient: true };
-}
-
-/** The nearest of these files, in the package or above it in the repository. */
-export function findUpward(scope: Scope, ...names: readonly string[]): string | undefined {
-  return packageDirectories(scope)
-    .flatMap((directory) => names.map((name) => path.join(directory, name)))
-    .find(isFile);
 }
 
 /** Yarn 1 and later versions share a name and little else. */

@@ -7,9 +7,10 @@ import { isRecord, stringAt, valueAt } from '../../../core/unknown.ts';
 import { ancestorsOf, isDirectory, isInside } from '../../../repo/files.ts';
 import { readPackageJson } from '../../../repo/package-json.ts';
 import type { Package } from '../../../repo/workspace.ts';
+import { findUpward } from '../../../toolchain/find-upward.ts';
 import type { Adapter, RunContext, Scope } from '../../adapter.ts';
 import { nonBlankLines } from '../../parsing.ts';
-import { findUpward, isClassicYarn, managerTool } from '../manager.ts';
+import { isClassicYarn, managerTool } from '../manager.ts';
 
 /** What every check of the tarball shares. Yarn cannot be kept from running `prepack`, so under it they take turns. */
 export const PACKS_TARBALL = {
