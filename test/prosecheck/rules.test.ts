@@ -64,7 +64,7 @@ describe('RULES.md', () => {
     ['CRLF', SAMPLE.replaceAll('\n', '\r\n')],
     ['a byte order mark', `\uFEFF${SAMPLE}`],
     ['no final newline', SAMPLE.trimEnd()],
-    ['spaces after the dashes', SAMPLE.replaceAll('---\n\n', '---  \n\n')],
+    ['trailing spaces', SAMPLE.replaceAll('\n', ' \n')],
   ])('gives the same rules when saved with %s', async ([, text]) => {
     expect(await rulesOf({ 'src/api/RULES.md': text })).toEqual(SAMPLE_RULES);
   });

@@ -49,6 +49,7 @@ function ruleAt({ outline, directory, inherited }: Setting, heading: Heading, na
     line: heading.line,
     description: lines
       .slice(heading.bodyLine - 1, endOf(outline, heading) - 1)
+      .map((line) => line.trimEnd())
       .join('\n')
       .trim(),
     directory,
