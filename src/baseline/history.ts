@@ -6,17 +6,39 @@ import { usableBaseline } from './store.ts';
 export interface Revision {
   readonly sha: string;
   readonly short: string;
-  readonly parents: readonly string[];
+}
+
+/** How far back to look. Git walks every commit to find the few that changed the file, so a run limits that too. */
+export interface Depth {
+  readonly versions: number;
+  readonly commits?: number;
+}
+
+export const HINT_DEPTH: Depth = { versions: 10, commits: 1000 };
+export const RECOVER_DEPTH: Depth = { versions: 200 };
+
+async function logOf(context: GitContext, ...args: readonly string[]): Promise<Revision[]> {
+  const log = await tryGit(context, 'log', '--format=%H %h', '-z', '--ignore-missing', ...args);
+  return nulSeparated(log ?? '').map((line) => {
+    const [sha = '', short = ''] = line.split(' ');
+    return { sha, short };
+  });
 }
 
 /** The commits that changed the file, newest first. A merge that dropped one side's changes is among them. */
-export async function revisionsOf(context: GitContext, limit: number): Promise<Revision[]> {
-  const options = ['--full-history', '--date-order', `--max-count=${limit}`, '--format=%H %h %P', '-z'];
-  const log = await tryGit(context, 'log', ...options, '--ignore-missing', 'HEAD', 'MERGE_HEAD', '--', BASELINE_FILE);
-  return nulSeparated(log ?? '').map((line) => {
-    const [sha = '', short = '', ...parents] = line.trim().split(' ');
-    return { sha, short, parents };
-  });
+export async function revisionsOf(context: GitContext, { versions, commits }: Depth): Promise<Revision[]> {
+  const horizon = commits === undefined ? [] : await logOf(context, '--no-walk', `HEAD~${commits}`, '--');
+  const range = ['HEAD', 'MERGE_HEAD', ...horizon.map(({ sha }) => `^${sha}`)];
+  const changes = await logOf(
+    context,
+    '--full-history',
+    '--date-order',
+    `-n${versions}`,
+    ...range,
+    '--',
+    BASELINE_FILE,
+  );
+  return [...changes, ...horizon].slice(0, versions);
 }
 
 /** Those of the revisions whose file holds any of the strings. It spares reading the others. */
@@ -31,12 +53,11 @@ export async function revisionsHolding(
   return revisions.filter(({ sha }) => stdout.includes(sha));
 }
 
-/** The newest version that parses, in the index or the last `limit` revisions. */
+/** The newest version that parses, in the index or in history. */
 export async function lastSoundVersion(
   context: GitContext,
-  limit: number,
 ): Promise<{ baseline: Baseline; source: string } | undefined> {
-  for (const { sha, short } of [{ sha: '', short: 'the index' }, ...(await revisionsOf(context, limit))]) {
+  for (const { sha, short } of [{ sha: '', short: 'the index' }, ...(await revisionsOf(context, RECOVER_DEPTH))]) {
     const baseline = await usableBaseline(await fileAtCommit(context, sha, BASELINE_FILE));
     if (baseline) return { baseline, source: short };
   }

@@ -4,15 +4,11 @@ import { plural } from '../core/text.ts';
 import { fileAtCommit, type GitContext, nulSeparated, tryGit } from '../repo/git.ts';
 import { pairVersions } from './compare.ts';
 import { type Baseline, type Entry, keyOf } from './entry.ts';
-import { type Revision, revisionsHolding, revisionsOf } from './history.ts';
+import { type Depth, HINT_DEPTH, type Revision, revisionsHolding, revisionsOf } from './history.ts';
 import { pairFindings } from './match.ts';
 import { isAccountedFor } from './record.ts';
 import { Source } from './source.ts';
 import { baselineAtCommit } from './store.ts';
-
-/** How many versions of the file a red run looks at, and how many `recover` does. */
-const HINT_DEPTH = 10;
-export const RECOVER_DEPTH = 200;
 
 /** Entries that a commit held, that are gone now, and whose findings are still there. */
 export interface Loss {
@@ -77,12 +73,12 @@ async function lossAt(
   return { heldAt, droppedAt, entries };
 }
 
-/** Which of a run's new findings the file's last `depth` versions grandfathered, newest version first. */
+/** Which of a run's new findings the file's recent versions grandfathered, newest version first. */
 export async function findLosses(
   context: GitContext,
   current: Baseline,
   outcomes: readonly Outcome[],
-  depth: number,
+  depth: Depth,
 ): Promise<Loss[]> {
   const fresh = new Map<string, readonly Finding[]>(
     outcomes.filter(isAccountedFor).map(({ check, findings }) => [check.name, findings.filter(({ gates }) => gates)]),

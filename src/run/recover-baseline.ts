@@ -1,7 +1,7 @@
 import { mergeSides, sidesInIndex, sidesInText, unionOf } from '../baseline/conflict.ts';
 import { type Baseline, NO_BASELINE, sizeOf } from '../baseline/entry.ts';
-import { lastSoundVersion } from '../baseline/history.ts';
-import { describeLoss, findLosses, RECOVER_DEPTH } from '../baseline/lost.ts';
+import { lastSoundVersion, RECOVER_DEPTH } from '../baseline/history.ts';
+import { describeLoss, findLosses } from '../baseline/lost.ts';
 import { pairFindings } from '../baseline/match.ts';
 import { debtOf, isAccountedFor } from '../baseline/record.ts';
 import { baselineCreation } from '../baseline/save.ts';
@@ -55,7 +55,7 @@ async function fromDamage(context: GitContext, io: Io, text: string | undefined)
   }
   const marked = sidesInText(text ?? '');
   if (marked) return fromBothSides(context, io, await mergeSides(context, marked));
-  const last = await lastSoundVersion(context, RECOVER_DEPTH);
+  const last = await lastSoundVersion(context);
   if (last)
     return { baseline: last.baseline, summary: `Restored ${entries(sizeOf(last.baseline))} from ${last.source}.` };
   const next =

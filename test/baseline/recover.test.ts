@@ -96,6 +96,14 @@ describe('lost entries', () => {
     expect(repo.git('status', '--porcelain')).toBe(` M ${BASELINE}\n?? src/new.js\n`);
   });
 
+  it('get the hint in a long history too', async () => {
+    const repo = await adopt(linted());
+    const commit = 'commit refs/heads/main\ncommitter Test <test@example.com> 2000000000 +0000\ndata 0\n';
+    const input = `${commit}from refs/heads/main^0\n${commit.repeat(1005)}`;
+    expectExit(await repo.run(['git', 'fast-import', '--quiet'], { input }), 0);
+    expect(expectExit(await dropEntries(repo, 'src/c.js').cli(), 1)).toContain('hint: the baseline lost 1 finding');
+  });
+
   it('do not include one that was fixed and then broken again, unless a ref is named', async () => {
     const repo = await adopt(linted());
     expectExit(await repo.write({ 'src/c.js': fixed('cherry') }).cli(), 0);
