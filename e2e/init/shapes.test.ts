@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 
 import { PACKAGE_MANAGERS, type PackageManager } from '../../src/core/slots.ts';
+import { executed } from '../../test/support/checks.ts';
 import { Project, tempDir } from '../../test/support/project.ts';
 import { generatedProject } from '../support/generated.ts';
 import { mustRun } from '../support/provision.ts';
@@ -51,6 +52,8 @@ describe.each(PACKAGE_MANAGERS)('under %s', (pm) => {
     const project = await generatedProject(shape, { pm, ...answers });
     expect(project.git('ls-files')).not.toMatch(/node_modules|\.yarn\//);
     await expectGreen(project, pm);
+    await mustRun(project, ['node_modules/.bin/checkride']);
+    expect(executed(project), 'after the script, the bare command is all hits').toEqual([]);
     await expectBuildWorks(project, pm, shape);
     project.remove('node_modules');
 

@@ -1,0 +1,111 @@
+import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+import { execa } from 'execa';
+import { beforeAll, describe, expect, test } from 'vitest';
+
+import { cleanEnv, type Project, tempDir } from '../../test/support/project.ts';
+import { commandOf, copyOf, expectFinished, expectNoStackTrace, expectWhole, filesOf, fractions, prepare, type Prepared, ROUNDS, SUBJECTS } from './subjects.ts';
+
+const LONG = { timeout: 7_200_000 };
+
+const canMount = (await execa('unshare', ['--map-root-user', '--mount', 'true'], { reject: false })).exitCode === 0;
+
+function start(place: Project, args: string[]) {
+  const [program, ...rest] = commandOf(args);
+  return execa(program, rest, { cwd: place.dir, env: cleanEnv(), extendEnv: false, reject: false, stdin: 'ignore' });
+}
+
+/** Resolves when the command starts to write project files, which is where a kill is most likely to hurt. */
+function firstWrite(place: Project, ended: Promise<unknown>) {
+  const { promise, resolve } = Promise.withResolvers();
+  const watcher = fs.watch(place.dir, (_, name) => name?.endsWith('.tmp') && resolve(undefined));
+  return Promise.race([promise, ended]).finally(() => watcher.close());
+}
+
+/** Runs the command on a small disk of its own: once under the fault, and once more after `mend`. */
+async function onOwnDisk({ start: source, args }: Prepared, fault: string, mend: string) {
+  const [disk, results] = [tempDir('disk'), tempDir('results')];
+  const script = `
+    disk=$1 results=$2; shift 2
+    mount -t tmpfs -o size=16m none "$disk" && cp -a . "$disk/project" && cd "$disk/project" || exit 9
+    ${fault}
+    "$@" 2> "$results/stderr"; echo $? > "$results/status"
+    cp -a . "$results/faulted"
+    ${mend}
+    "$@"; status=$?
+    cp -a . "$results/mended"; exit $status`;
+  const second = await source.run(['unshare', '--map-root-user', '--mount', 'sh', '-c', script, 'sh', disk, results, ...commandOf(args)]);
+  const read = (name: string) => fs.readFileSync(`${results}/${name}`, 'utf8');
+  return { first: { exitCode: Number(read('status')), stderr: read('stderr') }, second, results };
+}
+
+describe.each(Object.keys(SUBJECTS))('%s', (name) => {
+  let prepared: Prepared;
+  beforeAll(async () => {
+    prepared = await prepare(name);
+  });
+
+  test('killed at any moment leaves every file whole, and then succeeds', LONG, async () => {
+    for (const [round, fraction] of (await fractions(1)).entries()) {
+      const place = copyOf(prepared.start);
+      const child = start(place, prepared.args);
+      if (round % 3 > 0) await firstWrite(place, child);
+      await sleep(fraction * (round % 3 > 0 ? [4, 40][round % 2] : prepared.durationMs));
+      child.kill('SIGKILL');
+      await child;
+      expectWhole(place.dir, prepared);
+
+      // A killed run's lock is free after ten seconds. The first round waits for that.
+      if (round > 0 && place.has('.check/.state/run.lock')) fs.utimesSync(place.path('.check/.state/run.lock'), 0, 0);
+      const again = await place.run(commandOf(prepared.args));
+      expect(again.exitCode, `round ${round}: ${again.stderr}`).toBe(0);
+      expectFinished(place.dir, prepared);
+      place.remove('.');
+    }
+  });
+
+  test.skipIf(!canMount)('on a full disk says so and loses nothing', LONG, async () => {
+    for (const fraction of await fractions(2)) {
+      const spare = Math.round(fraction ** 2 * (name === 'init' || name === 'upgrade' ? 1000 : 400));
+      const fill = `head -c ${spare}k /dev/zero > ../spare; cat /dev/zero > ../filler 2> /dev/null; rm ../spare`;
+      const { first, second, results } = await onOwnDisk(prepared, fill, 'rm ../filler');
+      expectNoStackTrace(first.stderr);
+      expectWhole(`${results}/faulted`, prepared);
+      expect([first.exitCode, first.exitCode === 0 || first.stderr], `${spare} kB`).toEqual(first.exitCode === 0 ? [0, true] : [2, expect.stringContaining('disk is full')]);
+      expect(second.exitCode, `${spare} kB: ${second.stderr}`).toBe(0);
+      expectFinished(`${results}/mended`, prepared);
+      fs.rmSync(results, { recursive: true });
+    }
+  });
+
+  test.skipIf(!canMount)('in a read-only directory says so and changes nothing', async () => {
+    const { first, second, results } = await onOwnDisk(prepared, 'mount -o remount,ro none "$disk"', 'mount -o remount,rw none "$disk"');
+    expect(first).toEqual({ exitCode: 2, stderr: expect.stringContaining('read-only') });
+    expect(filesOf(`${results}/faulted`)).toEqual(prepared.before);
+    expect(second.exitCode).toBe(0);
+  });
+
+  test('with its output closed at any moment still finishes', LONG, async () => {
+    for (const fraction of (await fractions(3)).slice(0, Math.ceil(ROUNDS / 4))) {
+      const place = copyOf(prepared.start);
+      const child = start(place, prepared.args);
+      await sleep(fraction * prepared.durationMs);
+      child.stdout.destroy();
+      child.stderr.destroy();
+      expect((await child).exitCode).toBe(0);
+      expectFinished(place.dir, prepared);
+    }
+  });
+
+  test('eight times at once ends as once does', LONG, async () => {
+    for (let round = 0; round < ROUNDS / 8; round += 1) {
+      const place = copyOf(prepared.start);
+      const results = await Promise.all(Array.from({ length: 8 }, () => start(place, prepared.args)));
+      expectNoStackTrace(results.map(({ stderr }) => stderr).join('\n'));
+      expectWhole(place.dir, prepared);
+      expect((await place.run(commandOf(prepared.args))).exitCode).toBe(0);
+      expectFinished(place.dir, prepared);
+    }
+  });
+});
