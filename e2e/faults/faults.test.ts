@@ -5,7 +5,19 @@ import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
 
 import { cleanEnv, type Project, tempDir } from '../../test/support/project.ts';
-import { commandOf, copyOf, expectFinished, expectNoStackTrace, expectWhole, filesOf, fractions, prepare, type Prepared, ROUNDS, SUBJECTS } from './subjects.ts';
+import {
+  commandOf,
+  copyOf,
+  expectFinished,
+  expectNoStackTrace,
+  expectWhole,
+  filesOf,
+  fractions,
+  prepare,
+  type Prepared,
+  ROUNDS,
+  SUBJECTS,
+} from './subjects.ts';
 
 const LONG = { timeout: 7_200_000 };
 
@@ -19,7 +31,7 @@ function start(place: Project, args: string[]) {
 /** Resolves when the command starts to write project files, which is where a kill is most likely to hurt. */
 function firstWrite(place: Project, ended: Promise<unknown>) {
   const { promise, resolve } = Promise.withResolvers();
-  const watcher = fs.watch(place.dir, (_, name) => name?.endsWith('.tmp') && resolve(undefined));
+  const watcher = fs.watch(place.dir, (_, name) => name === '.checkride-staging' && resolve(undefined));
   return Promise.race([promise, ended]).finally(() => watcher.close());
 }
 
@@ -35,7 +47,18 @@ async function onOwnDisk({ start: source, args }: Prepared, fault: string, mend:
     ${mend}
     "$@"; status=$?
     cp -a . "$results/mended"; exit $status`;
-  const second = await source.run(['unshare', '--map-root-user', '--mount', 'sh', '-c', script, 'sh', disk, results, ...commandOf(args)]);
+  const second = await source.run([
+    'unshare',
+    '--map-root-user',
+    '--mount',
+    'sh',
+    '-c',
+    script,
+    'sh',
+    disk,
+    results,
+    ...commandOf(args),
+  ]);
   const read = (name: string) => fs.readFileSync(`${results}/${name}`, 'utf8');
   return { first: { exitCode: Number(read('status')), stderr: read('stderr') }, second, results };
 }
@@ -57,7 +80,10 @@ describe.each(Object.keys(SUBJECTS))('%s', (name) => {
       expectWhole(place.dir, prepared);
 
       // A killed run's lock is free after ten seconds. The first round waits for that.
-      if (round > 0 && place.has('.check/.state/run.lock')) fs.utimesSync(place.path('.check/.state/run.lock'), 0, 0);
+      const locks = ['.check/.state/run.lock', '.checkride-staging.lock'].filter(
+        (lock) => round > 0 && place.has(lock),
+      );
+      for (const lock of locks) fs.utimesSync(place.path(lock), 0, 0);
       const again = await place.run(commandOf(prepared.args));
       expect(again.exitCode, `round ${round}: ${again.stderr}`).toBe(0);
       expectFinished(place.dir, prepared);
@@ -72,7 +98,9 @@ describe.each(Object.keys(SUBJECTS))('%s', (name) => {
       const { first, second, results } = await onOwnDisk(prepared, fill, 'rm ../filler');
       expectNoStackTrace(first.stderr);
       expectWhole(`${results}/faulted`, prepared);
-      expect([first.exitCode, first.exitCode === 0 || first.stderr], `${spare} kB`).toEqual(first.exitCode === 0 ? [0, true] : [2, expect.stringContaining('disk is full')]);
+      expect([first.exitCode, first.exitCode === 0 || first.stderr], `${spare} kB`).toEqual(
+        first.exitCode === 0 ? [0, true] : [2, expect.stringContaining('disk is full')],
+      );
       expect(second.exitCode, `${spare} kB: ${second.stderr}`).toBe(0);
       expectFinished(`${results}/mended`, prepared);
       fs.rmSync(results, { recursive: true });
@@ -80,7 +108,11 @@ describe.each(Object.keys(SUBJECTS))('%s', (name) => {
   });
 
   test.skipIf(!canMount)('in a read-only directory says so and changes nothing', async () => {
-    const { first, second, results } = await onOwnDisk(prepared, 'mount -o remount,ro none "$disk"', 'mount -o remount,rw none "$disk"');
+    const { first, second, results } = await onOwnDisk(
+      prepared,
+      'mount -o remount,ro none "$disk"',
+      'mount -o remount,rw none "$disk"',
+    );
     expect(first).toEqual({ exitCode: 2, stderr: expect.stringContaining('read-only') });
     expect(filesOf(`${results}/faulted`)).toEqual(prepared.before);
     expect(second.exitCode).toBe(0);

@@ -12,20 +12,32 @@ import { age, initialized } from '../../test/upgrade/aged.ts';
 /** `FAULT_ROUNDS=200` is the long run. */
 export const ROUNDS = Number(process.env.FAULT_ROUNDS ?? 3);
 
-export const fractions = (seed: number) => fc.sample(fc.integer({ min: 0, max: 1000 }).map((part) => part / 1000), { seed, numRuns: ROUNDS, unbiased: true });
+export const fractions = (seed: number) =>
+  fc.sample(
+    fc.integer({ min: 0, max: 1000 }).map((part) => part / 1000),
+    { seed, numRuns: ROUNDS, unbiased: true },
+  );
 
-const brokenLinks = (count: number) => Object.fromEntries(Array.from({ length: count }, (_, index) => [`docs/${index}.md`, `[a](absent-${index}.md)\n`]));
+const brokenLinks = (count: number) =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => [`docs/${index}.md`, `[a](absent-${index}.md)\n`]));
 
 /** Each command that writes, with a project for it to work on. */
 export const SUBJECTS: Record<string, () => Promise<{ start: Project; args: string[] }>> = {
-  init: async () => ({ start: project({ 'README.md': '# Mine\n', '.gitignore': 'mine\n' }), args: ['init', '--name', 'demo'] }),
+  init: async () => ({
+    start: project({ 'README.md': '# Mine\n', '.gitignore': 'mine\n' }),
+    args: ['init', '--name', 'demo'],
+  }),
   async baseline() {
     const start = project(brokenLinks(5));
     await start.cli(['baseline']);
     return { start: start.write(brokenLinks(60)).remove('.check').commit(), args: ['baseline'] };
   },
   async upgrade() {
-    const edits = { 'fallow.toml': (text: string) => `# older\n${text}`, 'rules/ts/named-exports.yml': () => undefined, 'rules/ts/retired.yml': () => 'id: retired\n' };
+    const edits = {
+      'fallow.toml': (text: string) => `# older\n${text}`,
+      'rules/ts/named-exports.yml': () => undefined,
+      'rules/ts/retired.yml': () => 'id: retired\n',
+    };
     return { start: age(await initialized(), edits).commit(), args: ['upgrade'] };
   },
   async run() {
@@ -44,9 +56,9 @@ export function copyOf(source: Project) {
   return copy;
 }
 
-/** Every project file with its bytes. */
+/** Every project file with its bytes. The directories left out hide themselves from git. */
 export function filesOf(directory: string) {
-  const names = globbySync('**', { cwd: directory, dot: true, ignore: ['.git', '.check'] });
+  const names = globbySync('**', { cwd: directory, dot: true, ignore: ['.git', '.check', '.checkride-staging'] });
   return new Map(names.toSorted().map((name) => [name, fs.readFileSync(path.join(directory, name), 'latin1')]));
 }
 
@@ -66,9 +78,12 @@ export type Prepared = Awaited<ReturnType<typeof prepare>>;
 /** Each file is as it was or as it will be, and each JSON artifact parses. */
 export function expectWhole(directory: string, { before, after }: Prepared) {
   const now = filesOf(directory);
-  const torn = [...new Set([...before.keys(), ...after.keys()])].filter((name) => ![before.get(name), after.get(name)].includes(now.get(name)));
+  const torn = [...new Set([...before.keys(), ...after.keys()])].filter(
+    (name) => ![before.get(name), after.get(name)].includes(now.get(name)),
+  );
   expect(torn).toEqual([]);
-  for (const name of globbySync('.check/*.json', { cwd: directory })) JSON.parse(fs.readFileSync(path.join(directory, name), 'utf8'));
+  for (const name of globbySync('.check/*.json', { cwd: directory }))
+    JSON.parse(fs.readFileSync(path.join(directory, name), 'utf8'));
 }
 
 export function expectFinished(directory: string, { after }: Prepared) {

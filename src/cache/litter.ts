@@ -3,7 +3,7 @@ import fs from 'node:fs';
 /** What tools and the operating system leave behind, and no check reads. It applies only to paths that git ignores. */
 const LITTER = new RegExp(
   `(^|/)(${[
-    String.raw`\.(turbo|nx|fallow|nyc_output|stryker-tmp|parcel-cache|vitest|vitest-reports|hypothesis|idea|check|history)`,
+    String.raw`\.(turbo|nx|fallow|nyc_output|stryker-tmp|parcel-cache|vitest|vitest-reports|hypothesis|idea|check|checkride-staging|history)`,
     String.raw`\.(ruff|mypy|pytest|rumdl)_cache|__pycache__|mutants\.out(\.old)?|\.next/(dev/)?cache|\.angular/cache`,
     String.raw`\.(eslint|cspell|stylelint|prettier)cache|\.coverage|[^/]*\.tsbuildinfo|\.yarn/install-state\.gz`,
     String.raw`\.DS_Store|Thumbs\.db|\.[^/]*\.sw[o-p]|[^/]*~|\.claude/(worktrees|settings\.local\.json)|\.prosecheck/working`,

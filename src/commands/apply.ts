@@ -5,11 +5,8 @@ import { diffChanges, type FileReport, fileReports, listChanges } from '../repor
 
 /** The last step of a command that edits a project: writes the files and lists them, or shows the diff. */
 export function applyCreation(creation: Creation, dryRun: boolean | undefined, io: Io): FileReport[] {
+  if (!dryRun) writeCreation(creation);
   if (creation.files.every(({ action }) => action === 'keep')) io.stderr.write('Nothing to change.\n');
-  else if (dryRun) io.stderr.write(`${diffChanges(creation)}\nDry run: nothing was written.\n`);
-  else {
-    writeCreation(creation);
-    io.stderr.write(listChanges(creation));
-  }
+  else io.stderr.write(dryRun ? `${diffChanges(creation)}\nDry run: nothing was written.\n` : listChanges(creation));
   return fileReports(creation);
 }

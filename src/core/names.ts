@@ -7,3 +7,6 @@ export const MANIFEST_FILE: string = `${RUNTIME_DIR}/manifest.json`;
 
 /** Survives between runs, inside the output directory: the cache, the lock and hook state. */
 export const STATE_DIR = '.state';
+
+/** Where project files are written before they are renamed into place. Only a killed command leaves it. */
+export const STAGING_DIR = '.checkride-staging';

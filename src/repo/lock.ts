@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
+import { lockSync } from 'proper-lockfile';
+
 import { errorCode, throwIfInterrupted } from '../core/errors.ts';
 
 /** A holder that was killed stops refreshing its lock, which is free again after this long. */
@@ -13,29 +15,47 @@ export interface LockOptions {
   readonly onWait?: () => void;
 }
 
+/** The way to release it, or `undefined` when another process holds it. */
+function tryLock(file: string): (() => void) | undefined {
+  try {
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    const release = lockSync(file, { realpath: false, stale: STALE_MS, update: 1000, onCompromised: () => {} });
+    return () => {
+      try {
+        release();
+      } catch {
+        // The lock is gone already, as when someone deleted the directory.
+      }
+    };
+  } catch (error) {
+    if (errorCode(error) === 'ELOCKED') return undefined;
+    throw error;
+  }
+}
+
 /** Runs `work` while no other process does under the same `file`, waiting for as long as that takes. */
 export async function withLock<T>(file: string, work: () => Promise<T> | T, options: LockOptions = {}): Promise<T> {
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  const { lockSync } = (await import('proper-lockfile')).default;
-  const acquire = async (hasWaited: boolean): Promise<() => void> => {
+  throwIfInterrupted(options.signal);
+  let release = tryLock(file);
+  if (!release) options.onWait?.();
+  for (; !release; release = tryLock(file)) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     throwIfInterrupted(options.signal);
-    try {
-      return lockSync(file, { realpath: false, stale: STALE_MS, update: 1000, onCompromised: () => {} });
-    } catch (error) {
-      if (errorCode(error) !== 'ELOCKED') throw error;
-      if (!hasWaited) options.onWait?.();
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      return acquire(true);
-    }
-  };
-  const release = await acquire(false);
+  }
   try {
     return await work();
   } finally {
-    try {
-      release();
-    } catch {
-      // The lock is gone already, as when someone deleted the directory.
-    }
+    release();
+  }
+}
+
+/** Like `withLock`, for brief work that is synchronous. */
+export function withLockSync(file: string, work: () => void): void {
+  let release = tryLock(file);
+  for (; !release; release = tryLock(file)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
+  try {
+    work();
+  } finally {
+    release();
   }
 }

@@ -4,33 +4,15 @@ import fs from 'fs-extra';
 
 import type { Creation, FileChange } from '../core/creation.ts';
 import { explainError, UserError } from '../core/errors.ts';
-import { ancestorsOf, readBytes, statOf, temporaryBeside } from './files.ts';
-
-type Write = Exclude<FileChange, { action: 'keep' }>;
+import { STAGING_DIR } from '../core/names.ts';
+import { ancestorsOf, isDirectory, readBytes, statOf } from './files.ts';
+import { withLockSync } from './lock.ts';
 
 interface Staged {
-  readonly change: Write;
+  readonly change: Exclude<FileChange, { action: 'keep' }>;
   readonly file: string;
   readonly temporary: string;
   readonly backup: string;
-}
-
-const LEFTOVER = /^\.checkride-(\d+)-\w+\.tmp$/;
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
-
-/** Removes what a killed writer left beside the files. */
-function sweep(directory: string): void {
-  for (const name of statOf(directory)?.isDirectory() ? fs.readdirSync(directory) : []) {
-    const pid = LEFTOVER.exec(name)?.[1];
-    if (pid !== undefined && !isRunning(Number(pid))) fs.removeSync(path.join(directory, name));
-  }
 }
 
 function assertUnchanged({ change, file }: Staged): void {
@@ -39,16 +21,19 @@ function assertUnchanged({ change, file }: Staged): void {
   if (!isAsPlanned) throw new UserError(`${change.path} changed while checkride was working. Run the command again.`);
 }
 
-function stage({ change, file, temporary, backup }: Staged): void {
+function stage(staged: Staged): void {
+  const { change, file, temporary, backup } = staged;
+  assertUnchanged(staged);
   if (change.before) fs.copyFileSync(file, backup);
   if (change.action === 'delete') return;
-  fs.outputFileSync(temporary, change.contents, { mode: change.executable ? 0o777 : 0o666 });
+  fs.writeFileSync(temporary, change.contents, { mode: change.executable ? 0o777 : 0o666 });
   const mode = statOf(file)?.mode;
   if (mode !== undefined) fs.chmodSync(temporary, change.executable ? mode | 0o111 : mode);
 }
 
 function commit(staged: Staged): void {
   assertUnchanged(staged);
+  fs.ensureDirSync(path.dirname(staged.file));
   if (staged.change.action === 'delete') fs.unlinkSync(staged.file);
   else fs.renameSync(staged.temporary, staged.file);
 }
@@ -59,8 +44,28 @@ function undo({ change, file, backup }: Staged): void {
 }
 
 function removeIfEmpty(directories: Iterable<string>): void {
-  for (const directory of [...directories].toSorted((a, b) => b.length - a.length)) {
-    if (statOf(directory)?.isDirectory() && fs.readdirSync(directory).length === 0) fs.rmdirSync(directory);
+  for (const directory of [...new Set(directories)].toSorted((a, b) => b.length - a.length)) {
+    if (isDirectory(directory) && fs.readdirSync(directory).length === 0) fs.rmdirSync(directory);
+  }
+}
+
+function replaceAll(writes: readonly Staged[], staging: string): void {
+  const committed: Staged[] = [];
+  try {
+    // What a killed writer leaves here is hidden from git, and so from every check.
+    fs.emptyDirSync(staging);
+    fs.writeFileSync(path.join(staging, '.gitignore'), '*\n');
+    writes.forEach(stage);
+    for (const staged of writes) {
+      commit(staged);
+      committed.push(staged);
+    }
+  } catch (error) {
+    committed.toReversed().forEach(undo);
+    throw error;
+  } finally {
+    for (const { temporary, backup } of writes) for (const file of [temporary, backup]) fs.removeSync(file);
+    fs.removeSync(staging);
   }
 }
 
@@ -69,36 +74,22 @@ function removeIfEmpty(directories: Iterable<string>): void {
  * creation's order, so a failure changes nothing, and a kill leaves each file whole, old or new.
  */
 export function writeCreation({ root, files }: Creation): void {
-  const writes = files.flatMap((change): Staged[] => {
-    const file = path.join(root, change.path);
-    return change.action === 'keep'
-      ? []
-      : [{ change, file, temporary: temporaryBeside(file), backup: temporaryBeside(file) }];
+  const staging = path.join(root, STAGING_DIR);
+  const writes = files.flatMap((change, index): Staged[] => {
+    const aside = { temporary: path.join(staging, `${index}.new`), backup: path.join(staging, `${index}.old`) };
+    return change.action === 'keep' ? [] : [{ change, file: path.join(root, change.path), ...aside }];
   });
-  const directories = new Set(files.map((change) => path.dirname(path.join(root, change.path))));
-  const missing = new Set([...directories].flatMap(ancestorsOf).filter((directory) => !statOf(directory)));
-  const committed: Staged[] = [];
-  const cleanUp = (): void => {
-    for (const leftover of writes.flatMap(({ temporary, backup }) => [temporary, backup])) {
-      if (statOf(leftover)) fs.removeSync(leftover);
-    }
-  };
+  if (writes.length === 0 && !statOf(staging)) return;
+  const directoriesOf = (some: readonly Staged[]): string[] => [
+    ...new Set(some.flatMap(({ file }) => ancestorsOf(path.dirname(file)))),
+  ];
+  const missing = directoriesOf(writes).filter((directory) => !statOf(directory));
   try {
-    directories.forEach(sweep);
-    writes.forEach(stage);
-    for (const staged of writes) {
-      commit(staged);
-      committed.push(staged);
-    }
+    withLockSync(staging, () => replaceAll(writes, staging));
   } catch (error) {
-    committed.toReversed().forEach(undo);
-    cleanUp();
     removeIfEmpty(missing);
     throw new UserError(`Nothing was written. ${explainError(error)}`);
   }
-  cleanUp();
-  const emptied = writes
-    .filter(({ change }) => change.action === 'delete')
-    .flatMap(({ file }) => ancestorsOf(path.dirname(file)));
-  removeIfEmpty(new Set(emptied.filter((directory) => directory.length > root.length)));
+  const emptied = directoriesOf(writes.filter(({ change }) => change.action === 'delete'));
+  removeIfEmpty(emptied.filter((directory) => directory.length > root.length));
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { UserError } from '../core/errors.ts';
-import { RUNTIME_DIR } from '../core/names.ts';
+import { RUNTIME_DIR, STAGING_DIR } from '../core/names.ts';
 import { valueAt } from '../core/unknown.ts';
 import { ancestorsOf, isDirectory, isFile, statOf } from '../repo/files.ts';
 import { readPackageJson } from '../repo/package-json.ts';
@@ -32,7 +32,8 @@ function hasBarePackage(root: string): boolean {
 
 /** An empty directory, or what a writer that was killed had set aside. */
 function holdsNothing(file: string): boolean {
-  if (!fs.lstatSync(file).isDirectory()) return /^\.checkride-[\w-]+\.tmp$/.test(path.basename(file));
+  if (path.basename(file) === STAGING_DIR) return true;
+  if (!fs.lstatSync(file).isDirectory()) return false;
   return fs.readdirSync(file).every((name) => holdsNothing(path.join(file, name)));
 }
 

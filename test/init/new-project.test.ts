@@ -229,7 +229,7 @@ describe('a killed init', () => {
       ...Object.keys(wanted).map((file) => [file, whole.read(file)]),
     ];
     const killed = project({
-      'src/.checkride-99999999-a1b2c3.tmp': 'half',
+      '.checkride-staging/0.new': 'half',
       ...Object.fromEntries(inOrder.slice(0, count)),
     });
 

@@ -32,7 +32,7 @@ export class Journal {
 
   /** Whether the killed upgrade made this file what it now is. */
   wrote(file: string): boolean {
-    if (file === JOURNAL_FILE || /(^|\/)\.checkride-[\w-]+\.tmp$/.test(file)) return true;
+    if (file === JOURNAL_FILE) return true;
     const planned = valueAt(this.#planned, file);
     if (planned === undefined) return false;
     const bytes = readBytes(path.join(this.#root, file));
@@ -49,11 +49,9 @@ export class Journal {
     opening.write(JOURNAL_FILE, `${JSON.stringify(Object.fromEntries([...earlier, ...planned]), null, 2)}\n`);
     const rank = (file: FileChange): number =>
       file.path === MANIFEST_FILE ? 2 : Number(conflicted.includes(file.path));
-    // The writer clears what a killed one left beside any file that it is given.
-    const visited = earlier.map(([file]): FileChange => ({ path: file, action: 'keep' }));
     writeCreation({
       root,
-      files: [...opening.toCreation().files, ...visited, ...files.toSorted((a, b) => rank(a) - rank(b))],
+      files: [...opening.toCreation().files, ...files.toSorted((a, b) => rank(a) - rank(b))],
     });
     const closing = new Draft(root);
     closing.remove(JOURNAL_FILE);

@@ -46,8 +46,7 @@ export function nextBuild(draft: Draft, { tarball, id }: Build): Build {
 }
 
 const REWRITTEN = /(^|\/)(package\.json$|\.github\/workflows\/)/;
-/** Lockfiles, and what a killed writer left. */
-const REGENERATED = /(^|\/)(\.checkride-[\w-]+\.tmp|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
+const LOCKFILE = /(^|\/)(package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 
 /** Removes the old tarball, once nothing names it. */
 export async function retireTarball(
@@ -71,7 +70,7 @@ export async function retireTarball(
     '.',
     `:!${RUNTIME_DIR}`,
   );
-  const users = [...new Set(['package.json', ...nulSeparated(found ?? '')])].filter((file) => !REGENERATED.test(file));
+  const users = [...new Set(['package.json', ...nulSeparated(found ?? '')])].filter((file) => !LOCKFILE.test(file));
   for (const file of users.filter((name) => REWRITTEN.test(name)))
     draft.edit(file, (text) => text?.replaceAll(from, to));
   const others = users.filter((file) => !REWRITTEN.test(file) && draft.read(file)?.includes(from));
