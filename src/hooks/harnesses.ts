@@ -41,11 +41,11 @@ export const HARNESSES: Readonly<Record<HarnessName, Harness>> = {
     settings: { path: '.cursor/hooks.json', isFlat: true, skeleton: { version: 1 } },
     markers: ['.cursor', '.cursorrules'],
     events: { gate: 'stop', dirty: 'beforeSubmitPrompt', protect: 'preToolUse' },
-    editTools: 'Write|Delete',
+    editTools: 'Write|StrReplace|Edit|ApplyPatch|Delete',
     projectDir: '.',
     timeout: (timeout) => ({ timeout }),
     // Its default of 5 would end the turn before the gate's own cap, with no word to the user.
-    gateKeys: { loop_limit: 12 },
+    gateKeys: { loop_limit: null },
   },
   codex: {
     settings: { path: '.codex/hooks.json' },
