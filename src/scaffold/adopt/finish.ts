@@ -10,7 +10,6 @@ import type { Outcome } from '../../core/plan.ts';
 import { addHooks, detectHarnesses } from '../../hooks/setup.ts';
 import { spellingOf } from '../../hooks/spelling.ts';
 import { Draft } from '../../repo/draft.ts';
-import { isFile, readText } from '../../repo/files.ts';
 import { writeCreation } from '../../repo/writer.ts';
 import { describeFailures } from '../../report/failures.ts';
 import { styleFor } from '../../report/style.ts';
@@ -68,9 +67,6 @@ export async function finishWithBaseline(root: string, answers: Answers, io: Io)
   const details = blocking.filter(({ reason }) => !reason?.includes('Run: '));
   io.stderr.write(describeFailures(details, path.relative(io.cwd, site.outDir), styleFor(io.stderr, io.env)));
   io.stderr.write(`\nNot green yet. These cannot be grandfathered:\n${steps}`);
-  if (isFile(path.join(root, '.yarnrc.yml')) && !readText(path.join(root, 'yarn.lock'))?.includes('"checkride@')) {
-    io.stderr.write('Yarn starts no script until its lockfile has checkride, so run "yarn install" first.\n');
-  }
   io.stderr.write(
     'Then run "checkride init --baseline" again. The agent gate is held back until the repository is green.\n',
   );
