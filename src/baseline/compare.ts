@@ -1,6 +1,6 @@
 import { compareText } from '../core/text.ts';
 import type { GitContext } from '../repo/git.ts';
-import { type Baseline, type Entry, keyOf, ruleOf } from './entry.ts';
+import { type Baseline, type Entry, entryKey, ruleOf } from './entry.ts';
 import { Pairing, pairInFile } from './pairing.ts';
 import { pairRenamed } from './renames.ts';
 
@@ -43,7 +43,7 @@ export async function pairVersions(
 function itemsOf(check: string, entries: readonly Entry[]): BaselineItem[] {
   const items = entries.map((entry) => {
     const rule = ruleOf(entry);
-    return { check, key: keyOf(entry), file: entry.file || null, rule, message: entry.text.slice(rule.length + 1) };
+    return { check, key: entryKey(entry), file: entry.file || null, rule, message: entry.text.slice(rule.length + 1) };
   });
   return items.toSorted((a, b) => compareText(a.key, b.key));
 }

@@ -47,7 +47,7 @@ export function ruleOf({ text }: Identity): string {
 }
 
 /** `file:rule:message`. */
-export function keyOf({ file, text }: Pick<Identity, 'file' | 'text'>): string {
+export function entryKey({ file, text }: Pick<Identity, 'file' | 'text'>): string {
   return `${file.replaceAll(/[%:]/g, encodeURIComponent)}:${text}`;
 }
 

@@ -3,7 +3,7 @@ import { prepareHeapFor } from '../core/memory.ts';
 import { BASELINE_FILE } from '../core/names.ts';
 import { compareText } from '../core/text.ts';
 import { isRecord, valueAt } from '../core/unknown.ts';
-import { type Baseline, type Entry, type Identity, keyOf, newEntries, normalized } from './entry.ts';
+import { type Baseline, type Entry, type Identity, entryKey, newEntries, normalized } from './entry.ts';
 
 const SCHEMA_VERSION = 2;
 const ID_SUFFIX_LENGTH = ' #00000000'.length;
@@ -105,7 +105,7 @@ export async function parseBaseline(text: string, name: string = BASELINE_FILE):
 function fileLines(entries: readonly Entry[], indent: string): string {
   const lines = entries.map((entry) => {
     const marks = entry.sketch ? `${entry.hash} ${entry.sketch}` : entry.hash;
-    return `${indent}${JSON.stringify(`${keyOf(entry)} #${entry.id}`)}: "${marks}"`;
+    return `${indent}${JSON.stringify(`${entryKey(entry)} #${entry.id}`)}: "${marks}"`;
   });
   return lines.toSorted().join(',\n');
 }

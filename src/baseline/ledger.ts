@@ -45,10 +45,7 @@ export class Ledger {
   /** `cwd` is the project root. A file that a newer build wrote is refused here, before anything runs. */
   static async open(context: GitContext, stateDir: string): Promise<Ledger> {
     const ledger = new Ledger(context, stateDir);
-    if (!ledger.#memo.knowsBaseline) {
-      const { baseline, damage } = await ledger.#load();
-      if (damage === undefined) ledger.#memo.learn(baseline);
-    }
+    await ledger.#learn();
     return ledger;
   }
 
@@ -76,6 +73,12 @@ export class Ledger {
     const debt = outcomes.flatMap((outcome) => this.#debtLine(outcome, isRed));
     const hint = isRed ? await this.#hint(outcomes) : [];
     return [...debt, ...(mayRatchet ? await this.#ratchet() : []), ...hint];
+  }
+
+  async #learn(): Promise<void> {
+    if (this.#memo.knowsBaseline) return;
+    const { baseline, damage } = await this.#load();
+    if (damage === undefined) this.#memo.learn(baseline);
   }
 
   #load(): Promise<Loaded> {

@@ -3,7 +3,7 @@ import type { Outcome } from '../core/plan.ts';
 import { plural } from '../core/text.ts';
 import { fileAtCommit, type GitContext, nulSeparated, tryGit } from '../repo/git.ts';
 import { pairVersions } from './compare.ts';
-import { type Baseline, type Entry, keyOf } from './entry.ts';
+import { type Baseline, type Entry, entryKey } from './entry.ts';
 import { type Depth, HINT_DEPTH, type Revision, revisionsHolding, revisionsOf } from './history.ts';
 import { pairFindings } from './match.ts';
 import { isAccountedFor } from './record.ts';
@@ -85,7 +85,7 @@ export async function findLosses(
   );
   const remaining = (): Finding[] => [...fresh.values()].flat();
   const clues = remaining().map(({ file, rule }) =>
-    JSON.stringify(keyOf({ file: file ?? '', text: rule })).slice(0, -1),
+    JSON.stringify(entryKey({ file: file ?? '', text: rule })).slice(0, -1),
   );
   if (clues.length === 0) return [];
   const revisions = await revisionsOf(context, depth);

@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import { isFile, realPath } from '../repo/files.ts';
 import { fileAtCommit, type GitContext, tryGit } from '../repo/git.ts';
-import type { Entry, Identity } from './entry.ts';
+import { type Entry, hashOf, type Identity } from './entry.ts';
 import { Pairing, pairInFile, type Subject } from './pairing.ts';
 import { readSource, Source } from './source.ts';
 
@@ -47,6 +47,11 @@ class Candidates {
 
 const surroundingsOf = ({ sketch, hash }: Identity): string => sketch || hash;
 
+/** The same for a file and its unchanged namesake, in whatever order their findings come. */
+function wholeOf(file: string, identities: readonly Identity[]): string {
+  return `${path.basename(file)}:${identities.reduce((sum, one) => sum + hashOf(surroundingsOf(one) || one.file), 0)}`;
+}
+
 /** The candidate that has the surroundings of most of the entries, and at least half. A namesake wins a tie. */
 function mostAlike(
   from: string,
@@ -90,6 +95,10 @@ export async function pairRenamed<T extends Subject>(context: GitContext, pairin
     gone.delete(from);
     arrived.delete(to);
   };
+
+  // A directory that was only moved needs no search.
+  const unchanged = Map.groupBy(arrived, ([file, subjects]) => wholeOf(file, subjects));
+  for (const [from, entries] of gone) settle(from, unchanged.get(wholeOf(from, entries))?.pop()?.[0]);
 
   const bySurroundings = new Candidates(arrived, (identity) => [surroundingsOf(identity)]);
   for (const [from, entries] of gone) {

@@ -1,5 +1,5 @@
 import type { Finding } from '../core/finding.ts';
-import { hashOf, hex, type Identity, keyOf, textOf } from './entry.ts';
+import { hashOf, hex, type Identity, entryKey, textOf } from './entry.ts';
 import { type Place, readSource } from './source.ts';
 
 /** One of today's findings, with its surroundings. */
@@ -46,7 +46,7 @@ export function fingerprintsOf(root: string, findings: readonly Finding[]): Map<
   const seen = new Map<string, number>();
   return new Map(
     sightingsOf(root, findings).map((sighting) => {
-      const stem = hex(hashOf(keyOf(sighting))) + (sighting.place?.hash ?? '');
+      const stem = hex(hashOf(entryKey(sighting))) + (sighting.place?.hash ?? '');
       const occurrence = (seen.get(stem) ?? 0) + 1;
       seen.set(stem, occurrence);
       return [sighting.finding, `${stem}:${occurrence}`];
