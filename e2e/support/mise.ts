@@ -23,6 +23,7 @@ export interface MiseTools {
   onPath: Record<string, string>;
   /** The directory that holds each tool's programs. */
   bins: Record<string, string>;
+  versions: Record<string, string>;
 }
 
 /** Real mise with private directories, which takes each of `names` from conda-forge. */
@@ -50,10 +51,10 @@ function recordOf(name: string, version: string, how = 'provisioned') {
   return path.join(MISE_HOME, how, `${name.replaceAll(/[:/]/g, '-')}-${version}`);
 }
 
-async function install(name: string, version: string, env: Record<string, string>) {
+async function install(name: string, version: string, env: Record<string, string>, place = project()) {
   const record = await provisionOnce(recordOf(name, version), async (empty) => {
-    await mustRun(project(), ['mise', 'install', '--yes', `${name}@${version}`], { env });
-    const { stdout } = await mustRun(project(), ['mise', 'bin-paths', `${name}@${version}`], { env });
+    await mustRun(place, ['mise', 'install', '--yes', `${name}@${version}`], { env });
+    const { stdout } = await mustRun(place, ['mise', 'bin-paths', `${name}@${version}`], { env });
     fs.writeFileSync(path.join(empty, 'bin'), stdout.split('\n')[0]);
   });
   return fs.readFileSync(path.join(record, 'bin'), 'utf8');
@@ -78,13 +79,16 @@ export function miseTools(context: TestContext, versions: Record<string, string>
     const env = await miseEnv(Object.keys(versions));
     const bins: Record<string, string> = {};
     for (const [name, version] of tools) bins[name] = await install(name, version, env);
-    return { env, bins, onPath: { ...env, PATH: [...Object.values(bins), env.PATH].join(path.delimiter) } };
+    return { env, bins, versions, onPath: { ...env, PATH: [...Object.values(bins), env.PATH].join(path.delimiter) } };
   });
 }
 
-/** Installs a tool whose name holds its backend, such as a `go:` one, with the tools of `base` on PATH. */
+/** Installs a tool whose name holds its backend, such as a `go:` one, with the toolchains of `base`. */
 export function miseInstall(base: MiseTools, name: string, version: string) {
-  return install(name, version, base.onPath);
+  // mise takes its own installs off PATH, and gives an installer only what a config pins.
+  const toolchains = ALWAYS_FROM_CONDA.filter((tool) => tool in base.versions);
+  const pins = toolchains.map((tool) => `${tool} ${base.versions[tool]}\n`).join('');
+  return install(name, version, base.env, project({ '.tool-versions': pins }));
 }
 
 /** Makes mise adopt programs that came another way, as `name` at `version`. */

@@ -7,6 +7,7 @@ import { shellLine } from '../core/text.ts';
 import type { MissingTool, ResolvedTool, ToolSpec } from '../core/tool.ts';
 import { stringsIn, valueAt } from '../core/unknown.ts';
 import { isDirectory, isFile, isInside, realPath } from '../repo/files.ts';
+import { checkoutOf } from '../repo/root.ts';
 import { entriesOf, entryFor, type MiseEntry, projectEntries, shortName } from './mise-config.ts';
 import {
   copiedState,
@@ -123,12 +124,8 @@ export const misePin: Pin = async (tool, context) => {
 };
 
 /** A program on `PATH` may be a shim of mise, which would install a tool or obey the repository's mise files. */
-export function shimEnv(program: string, { staticOnly, pinsFile }: PinContext): Pick<ResolvedTool, 'env'> {
+export function shimEnv(program: string, { root, staticOnly, pinsFile }: PinContext): Pick<ResolvedTool, 'env'> {
   if (path.basename(realPath(program)) !== 'mise') return {};
-  const globalOnly = {
-    MISE_SAFE: '1',
-    MISE_OVERRIDE_CONFIG_FILENAMES: '/',
-    MISE_OVERRIDE_TOOL_VERSIONS_FILENAMES: 'none',
-  };
+  const globalOnly = { MISE_SAFE: '1', MISE_IGNORED_CONFIG_PATHS: checkoutOf(root) };
   return { env: { ...MISE_OFFLINE, ...(staticOnly || pinsFile !== undefined ? globalOnly : {}) } };
 }
