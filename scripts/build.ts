@@ -41,6 +41,7 @@ if (!fs.existsSync(BUILD_ID_FILE) || fs.readFileSync(BUILD_ID_FILE, 'utf8') !== 
   const { build } = await import('tsup');
   await build({ config: 'tsup.config.ts' });
   await build((await import('./reminder-bundle.ts')).REMINDER_BUNDLE);
+  await build((await import('./protect-bundle.ts')).PROTECT_BUNDLE);
   fs.writeFileSync('dist/THIRD-PARTY-LICENSES', thirdPartyLicenses(readJsonc(METAFILE)));
   fs.rmSync(METAFILE);
   (await import('./schemas.ts')).writeSchemas();

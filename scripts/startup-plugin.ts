@@ -12,7 +12,6 @@ const HOT_ROOTS = [
   'src/commands/gate.ts',
   'src/hooks/gate.ts',
   'src/commands/dirty.ts',
-  'src/commands/protect.ts',
 ].map((file) => path.resolve(file));
 
 /** These run before the check of Node's version. */

@@ -53,6 +53,12 @@ find_vendored() {
   [ -f "$bin" ] || { mkdir -p "$at.$$" && tar -xzf "$1" -C "$at.$$" && mv "$at.$$" "$at"; }
 }
 
+# protect has a small file of its own, which starts sooner.
+try_package() {
+  if [ "$hook" = protect ]; then try node "${bin%/*}/protect.cjs"; fi
+  try node "$bin"
+}
+
 # The gate gets the environment of "mise exec -- checkride": the project's variables, and the same cached results.
 try_launcher() {
   if [ "$hook" = gate ] && has mise && grep -qs '[.]checkride/bin' "$project/mise.toml" "$project/.mise.toml"; then
@@ -63,13 +69,13 @@ try_launcher() {
 
 try_runtime() {
   if find_installed "$project" || find_installed "$PWD"; then
-    try node "$bin"
+    try_package
   elif [ -f "$project/.checkride/bin/checkride" ]; then
     try_launcher "$project/.checkride/bin/checkride"
   elif [ -f "$project/.pnp.cjs" ]; then
     try yarn --cwd "$project" run --binaries-only checkride
   elif find_vendored; then
-    try node "$bin"
+    try_package
   elif bin=$(mise_which checkride) || bin=$(command -v checkride); then
     try "$bin"
   else

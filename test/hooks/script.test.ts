@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 
 import { HARNESSES } from '../../src/hooks/harnesses.ts';
 import { HARNESS_NAMES, type HarnessName, type HookName } from '../../src/hooks/names.ts';
-import { Project, project, tempDir, type Variables } from '../support/project.ts';
+import { Project, project, REPO_ROOT, tempDir, type Variables } from '../support/project.ts';
 import { install, probed } from './support.ts';
 
 async function hooked(files = {}) {
@@ -82,6 +82,15 @@ test('an edit that names nothing of ours starts no Node', async () => {
   const edit = { tool_input: { file_path: repo.path('a.ts'), content: 'box.checked = true' } };
   expect(await fireEntry(repo, 'claude', 'protect', edit, env)).toEqual({});
   expect(await fireEntry(repo, 'claude', 'protect', EDIT, env)).toEqual({ started: true });
+});
+
+test("protect's own bundle answers as the command does", async () => {
+  const repo = await hooked();
+  const args = ['protect', '--harness', 'gemini', '--project', repo.dir];
+  const options = { input: JSON.stringify({ tool_input: { file_path: '../.check/a' } }), cwd: 'sub' };
+  const bundled = await repo.run([process.execPath, path.join(REPO_ROOT, 'dist/protect.cjs'), ...args], options);
+  expect(bundled).toEqual(await repo.cli(args, options));
+  expect(JSON.parse(bundled.stdout)).toMatchObject({ decision: 'deny' });
 });
 
 // The payloads follow Cursor's documentation; the client itself cannot run against a mock.
