@@ -19,14 +19,16 @@ export function toolResults({ body }: ModelRequest): { text: string; isError: bo
     .map(({ content, is_error }) => ({ text: textOf(content), isError: is_error === true }));
 }
 
-/** Gives each rule of the prompt the status that its name ends in, and no verdict to one that ends in "dropped". */
+/** Passes each rule of the prompt, unless its name ends in "warn", "fail" or "dropped". */
 export function verdicts(request: ModelRequest): Reply {
-  const results = [...promptOf(request).matchAll(/^Id: (.+-(pass|warn|fail))$/gm)].map(([, ruleId, status]) => ({
-    ruleId,
-    status,
-    headline: `Scripted ${status}.`,
-    comments: status === 'pass' ? [] : [{ message: 'Pass the id.', file: 'a.ts', line: 1 }],
-  }));
+  const results = [...promptOf(request).matchAll(/^Id: (?!.*dropped$)(.+?(?:-(warn|fail))?)$/gm)].map(
+    ([, ruleId, status = 'pass']) => ({
+      ruleId,
+      status,
+      headline: `Scripted ${status}.`,
+      comments: status === 'pass' ? [] : [{ message: 'Pass the id.', file: 'a.ts', line: 1 }],
+    }),
+  );
   return { tool: 'StructuredOutput', input: { results } };
 }
 
