@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { type Files, type Project, project, REPO_ROOT, tempDir, type Variables } from '../support/project.ts';
 
 /** A check that is red while `state.txt` says "broken", and logs each of its runs outside the project. */
-export const PROBE = `#!/bin/sh
+const PROBE = `#!/bin/sh
 echo run >>"$1"
 if grep -q broken state.txt; then echo "state.txt: no such file as the one it names" >&2; exit 1; fi
 `;
