@@ -20,6 +20,20 @@ function updated(entry: Entry, now: Sighting): Entry {
   return isSame ? entry : entryOf(now, entry.id);
 }
 
+/** More entries than this on equal lines would make the shortcut quadratic. */
+const MAX_ALIKE = 16;
+
+/** Whether a file's findings are exactly its entries, as nearly every file's are. It spares the slower pairing. */
+function isAsRecorded(entries: readonly Entry[], sightings: readonly Sighting[]): boolean {
+  const byHash = Map.groupBy(entries, ({ hash }) => hash);
+  const take = ({ hash, sketch, text }: Sighting): boolean => {
+    const alike = byHash.get(hash) ?? [];
+    const index = alike.length > MAX_ALIKE ? -1 : alike.findIndex((one) => one.sketch === sketch && one.text === text);
+    return index >= 0 && alike.splice(index, 1).length > 0;
+  };
+  return entries.length === sightings.length && sightings.every(take);
+}
+
 /** Pairs one check's entries with its findings, a file at a time and then across renames. `cwd` is the project root. */
 export async function pairFindings(
   context: GitContext,
@@ -32,7 +46,13 @@ export async function pairFindings(
   };
   const waiting = Map.groupBy(entries, ({ file }) => file);
   const fresh = [...byFile(findings)].flatMap(([file, inFile]) => {
-    const pairing = pairInFile(new Pairing(waiting.get(file) ?? [], sightingsIn(context.cwd, file, inFile)));
+    const [recorded, sightings] = [waiting.get(file) ?? [], sightingsIn(context.cwd, file, inFile)];
+    if (isAsRecorded(recorded, sightings)) {
+      for (const entry of recorded) held.set(entry, entry);
+      waiting.delete(file);
+      return [];
+    }
+    const pairing = pairInFile(new Pairing(recorded, sightings));
     hold(pairing);
     waiting.set(file, [...pairing.entries]);
     return pairing.subjects;
