@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 
-import { BIN } from '../../test/support/project.ts';
 import { languageTools } from '../support/languages.ts';
-import { mustRun } from '../support/provision.ts';
+import { mustRun, packedProduct } from '../support/provision.ts';
 import { append, committed, expectGreen, expectRed } from './support.ts';
 
 const PARTS = {
@@ -19,7 +18,8 @@ const PARTS = {
 
 test('one command checks TypeScript, Go and Rust targets, and misses no source file', async (t) => {
   const place = committed(PARTS, (await languageTools(t, 'go', 'rust')).onPath).link(['typescript']);
-  const checkride = (...args: string[]) => place.run([process.execPath, BIN, ...args]);
+  const product = await packedProduct();
+  const checkride = (...args: string[]) => place.run([product.checkride, ...args]);
   expectGreen(await checkride('target', 'add', 'web', '--lang', 'ts', '--root', 'web'));
   expectGreen(await checkride('target', 'add', 'api', '--lang', 'go', '--root', 'services/api'));
   expectGreen(await checkride('target', 'add', 'engine', '--lang', 'rust', '--root', 'engine'));
