@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 
 import { findingsFor } from '../../src/findings.ts';
-import { parseMarkdown } from '../../src/repo/markdown.ts';
+import { parseMarkdown, plainTextOf } from '../../src/repo/markdown.ts';
 import { annotationLines, withoutCommands } from '../../src/report/github.ts';
 import { sh } from '../support/checks.ts';
 import { Project, project, tempDir } from '../support/project.ts';
@@ -66,13 +66,12 @@ describe('a red run of a project below the top of its repository', () => {
   });
 
   test("the job summary keeps a tool's text as text", () => {
-    const nodes = JSON.stringify(parseMarkdown(jobSummary.read('summary.md')), (key, value) =>
-      key === 'position' ? undefined : value,
-    );
-    expect(nodes).toContain('checkride: 3 of 4 checks failed');
-    expect(nodes).toContain('{"type":"tableCell","children":[{"type":"text","value":"odd|<b>"}]}');
-    expect(nodes).toContain(`"value":"${HOSTILE}"`);
-    expect(nodes).not.toMatch(/"type":"(html|link|image)"/);
+    const { tokens } = parseMarkdown(jobSummary.read('summary.md'));
+    const texts = tokens.map((token) => (token.type === 'inline' ? plainTextOf(token) : token.content)).join('\n');
+    expect(texts).toContain('checkride: 3 of 4 checks failed');
+    expect(tokens.filter((_, index) => tokens[index - 1]?.type === 'td_open').map(plainTextOf)).toContain('odd|<b>');
+    expect(texts).toContain(HOSTILE);
+    expect(JSON.stringify(tokens)).not.toMatch(/"type":"(html_|link_open|image)/);
   });
 
   test('findingsFor gives the findings of a check with a parser, and null for any other', () => {

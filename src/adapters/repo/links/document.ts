@@ -1,9 +1,8 @@
 import GithubSlugger from 'github-slugger';
 import { Parser } from 'htmlparser2';
-import type { Nodes } from 'mdast';
-import { toString } from 'mdast-util-to-string';
 
-import { parseMarkdown } from '../../../repo/markdown.ts';
+import { stringAt } from '../../../core/unknown.ts';
+import { parseMarkdown, plainTextOf, type Token } from '../../../repo/markdown.ts';
 
 export interface Link {
   readonly url: string;
@@ -20,6 +19,9 @@ export interface Document {
   readonly undefinedReferences: Link[];
 }
 
+/** From an offset in a block's text to a place in the file. Offsets must not go back. */
+type Locate = (offset: number) => Omit<Link, 'url'>;
+
 const LINK_ATTRIBUTES: Readonly<Record<string, string>> = {
   a: 'href',
   img: 'src',
@@ -28,48 +30,69 @@ const LINK_ATTRIBUTES: Readonly<Record<string, string>> = {
   audio: 'src',
 };
 
-/** Brackets that follow a word, as in `grid[row][column]`, are prose. */
-const FULL_REFERENCE = /(?<![\w\]\\)])!?\[[^[\]\n]+\]\[([^[\]\n]*[^\d[\]\n][^[\]\n]*)\]/g;
-
 /** The `{#id}` by which many site generators let a heading name its anchor. */
-const CUSTOM_ID = /\s*\{#([^\s{}]+)\}$/;
+const CUSTOM_ID = /\{#([^\s{}]+)\}$/;
 
-function placeIn(node: Nodes, text: string, offset: number): Omit<Link, 'url'> {
-  const { line = 1, column = 1 } = node.position?.start ?? {};
-  const before = text.slice(0, offset).split('\n');
-  return { line: line + before.length - 1, column: (before.length > 1 ? 1 : column) + (before.at(-1)?.length ?? 0) };
+/** A block's text lacks the markers of its lists, quotes and tables, so each of its lines is looked for in the source. */
+function locator(text: string, firstLine: number, source: readonly string[]): Locate {
+  const lines = text.split('\n');
+  let [index, start] = [0, 0];
+  let margin: number | undefined;
+  return (offset) => {
+    for (; index < lines.length - 1 && offset > start + (lines[index]?.length ?? 0); index += 1) {
+      start += (lines[index]?.length ?? 0) + 1;
+      margin = undefined;
+    }
+    margin ??= Math.max(0, source[firstLine + index]?.indexOf(lines[index] ?? '') ?? 0);
+    return { line: firstLine + index + 1, column: margin + offset - start + 1 };
+  };
 }
 
-function readHtml(node: Nodes, html: string, document: Document): void {
+function readHtml(html: string, locate: Locate, document: Document): void {
   const parser: Parser = new Parser({
     onopentag(tag, attributes) {
       for (const anchor of [attributes['id'], attributes['name']])
         if (anchor) document.anchors.push(anchor.toLowerCase());
       const url = attributes[LINK_ATTRIBUTES[tag] ?? ''];
-      if (url !== undefined) document.links.push({ url, ...placeIn(node, html, parser.startIndex) });
+      if (url !== undefined) document.links.push({ url, ...locate(parser.startIndex) });
     },
   });
   parser.end(html);
 }
 
+function readInline(inline: Token, locate: Locate, document: Document): void {
+  for (const token of inline.children ?? []) {
+    const offset = token.map?.[0] ?? 0;
+    if (token.type === 'html_inline') readHtml(token.content, (within) => locate(offset + within), document);
+    else if (token.type === 'undefined_reference')
+      document.undefinedReferences.push({ url: token.info, ...locate(offset) });
+    // A reference is checked once, at its definition.
+    else if (stringAt(token.meta, 'label') !== undefined) continue;
+    else if (token.type === 'image') document.links.push({ url: String(token.attrGet('src')), ...locate(offset) });
+    else if (token.type === 'link_open' && token.markup !== 'autolink') {
+      document.links.push({ url: String(token.attrGet('href')), ...locate(offset - 1) });
+    }
+  }
+}
+
 export function readDocument(text: string): Document {
   const document: Document = { links: [], anchors: [], undefinedReferences: [] };
   const slugger = new GithubSlugger();
-  const pending: Nodes[] = [parseMarkdown(text)];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    if ('url' in node) document.links.push({ url: node.url, ...placeIn(node, '', 0) });
-    else if (node.type === 'html') readHtml(node, node.value, document);
-    else if (node.type === 'heading') {
-      const title = toString(node, { includeHtml: false, includeImageAlt: false });
+  const { tokens, lines, references } = parseMarkdown(text);
+  // A table's cells have no lines of their own, and take their row's.
+  let line = 0;
+  for (const [index, token] of tokens.entries()) {
+    line = token.map?.[0] ?? line;
+    if (token.type === 'inline') readInline(token, locator(token.content, line, lines), document);
+    else if (token.type === 'html_block') readHtml(token.content, locator(token.content, line, lines), document);
+    else if (token.type === 'heading_open') {
+      const title = plainTextOf(tokens[index + 1]);
       document.anchors.push(slugger.slug(title), ...(CUSTOM_ID.exec(title.toLowerCase())?.slice(1) ?? []));
-    } else if (node.type === 'text' && node.value.includes('][')) {
-      // The source, unlike the value, still shows which brackets are escaped.
-      const source = text.slice(node.position?.start.offset, node.position?.end.offset);
-      for (const match of source.matchAll(FULL_REFERENCE)) {
-        document.undefinedReferences.push({ url: match[1] ?? '', ...placeIn(node, source, match.index) });
-      }
+    } else if (token.type === 'reference_definition') {
+      const label = stringAt(token.meta, 'label') ?? '';
+      const url = label.startsWith('^') ? undefined : references[label]?.href;
+      if (url !== undefined) document.links.push({ url, line: line + 1, column: (lines[line]?.indexOf('[') ?? 0) + 1 });
     }
-    if ('children' in node) for (const child of node.children.toReversed()) pending.push(child);
   }
   return document;
 }

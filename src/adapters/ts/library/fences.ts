@@ -1,6 +1,4 @@
-import { visit } from 'unist-util-visit';
-
-import { parseMarkdown } from '../../../repo/markdown.ts';
+import { parseMarkdown, type Token } from '../../../repo/markdown.ts';
 
 export interface Fence {
   /** Of its opening line. */
@@ -17,15 +15,17 @@ const EXTENSIONS: Readonly<Record<string, string>> = { ts: 'ts', typescript: 'ts
 export function taggedFences(markdown: string, tagPattern: RegExp): { fences: Fence[]; strayTags: number[] } {
   const fences: Fence[] = [];
   const strayTags: number[] = [];
-  visit(parseMarkdown(markdown), 'html', (tag, index = 0, parent) => {
-    if (!tagPattern.test(tag.value)) return;
-    const next = parent?.children[index + 1];
+  const { tokens, lines } = parseMarkdown(markdown);
+  const isTag = ({ type, content }: Token): boolean => type.startsWith('html_') && tagPattern.test(content);
+  for (const [index, token] of tokens.entries()) {
+    if (!isTag(token) && !token.children?.some(isTag)) continue;
+    const next = tokens[index + 1];
     const extension =
-      next?.type === 'code' ? EXTENSIONS[/^\w*/.exec(next.lang ?? '')?.[0].toLowerCase() ?? ''] : undefined;
-    if (next?.type === 'code' && next.position && extension) {
-      const { line, column } = next.position.start;
-      fences.push({ line, indent: column - 1, extension, code: next.value });
-    } else strayTags.push(tag.position?.start.line ?? 1);
-  });
+      next?.type === 'fence' ? EXTENSIONS[/^\w*/.exec(next.info.trim())?.[0].toLowerCase() ?? ''] : undefined;
+    if (next?.map && extension) {
+      const indent = lines[next.map[0]]?.indexOf(next.markup) ?? 0;
+      fences.push({ line: next.map[0] + 1, indent, extension, code: next.content });
+    } else strayTags.push((token.map?.[0] ?? 0) + 1);
+  }
   return { fences, strayTags };
 }
