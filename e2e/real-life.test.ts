@@ -7,7 +7,8 @@ import { generatedProject } from './support/generated.ts';
 import { mustRun } from './support/provision.ts';
 
 const CHECKRIDE = 'node_modules/.bin/checkride';
-const SERVER = "let count = 0; setInterval(() => require('fs').appendFileSync(`logs/${count++ % 20}.log`, 'request\\n'), 50)";
+const SERVER =
+  "let count = 0; setInterval(() => require('fs').appendFileSync(`logs/${count++ % 20}.log`, 'request\\n'), 50)";
 
 test('beside a dev server, watch fills the cache for the check script and the bare command', async () => {
   const place = await generatedProject();

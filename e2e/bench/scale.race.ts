@@ -53,6 +53,6 @@ test.for([100, 100_000])('a baseline of %i findings', async (count) => {
 });
 
 test("the baseline's own work", async () => {
-  const { stdout } = await project().run(['node', path.join(REPO_ROOT, 'e2e/bench/baseline.ts'), '100000']);
+  const { stdout } = await mustRun(project(), ['node', path.join(REPO_ROOT, 'e2e/bench/baseline.ts'), '100000']);
   process.stdout.write(stdout);
 });

@@ -36,6 +36,7 @@ export class ResultCache {
     this.#history = new History(snapshot.store);
   }
 
+  // fallow-ignore-next-line unused-class-member -- called through `Session`, which fallow does not follow
   async lookUp(check: PlannedCheck): Promise<Lookup> {
     const lookup = await this.#find(check);
     this.#blamed.set(check, lookup.miss?.ignoredPath);
@@ -85,6 +86,7 @@ export class ResultCache {
   }
 
   /** Saves what this run learned, and gives advice on what kept it from hitting. */
+  // fallow-ignore-next-line unused-class-member -- called through `Session`, which fallow does not follow
   close(checkNames: readonly string[]): string[] {
     this.snapshot.save();
     const needed = this.#history.save(checkNames);

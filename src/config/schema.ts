@@ -21,7 +21,7 @@ const commonFields = {
   changedArgs: words.optional().describe('Added to the arguments under --changed.'),
 };
 
-export const SlotEntry = z.strictObject({
+const SlotEntry = z.strictObject({
   use: z.string().min(1).optional().describe("The adapter. Without it, the detected one or else the slot's default."),
   args: words
     .optional()
@@ -29,7 +29,7 @@ export const SlotEntry = z.strictObject({
   ...commonFields,
 });
 
-export const CustomEntry = z.strictObject({
+const CustomEntry = z.strictObject({
   command: z.string().min(1).describe('The program. It is started without a shell.'),
   args: words.optional(),
   detect: globs.optional().describe('Marker files. The check is skipped unless one exists.'),

@@ -78,7 +78,9 @@ function missingSkeleton(text: string, file: SettingsFile): [string, unknown][] 
 
 /** What a new entry must note: what the user's file is like now, and what earlier entries noted of it. */
 function keepFor(text: string, file: SettingsFile, event: string): string[] {
-  const noted = entriesIn(text, file).flatMap((found) => found.keep.filter((name) => name !== 'event' || found.event === event));
+  const noted = entriesIn(text, file).flatMap((found) =>
+    found.keep.filter((name) => name !== 'event' || found.event === event),
+  );
   const bare = missingSkeleton(text, file).length > 0 ? ['bare'] : [];
   return [...new Set([...noted, ...emptyContainers(text, file, event), ...bare])];
 }
@@ -88,7 +90,10 @@ function withEntry(text: string, file: SettingsFile, entry: HookEntry, keep: rea
   const handler = { type: 'command', [file.commandKey ?? 'command']: line, ...entry.extra };
   const matcher = entry.matcher === undefined ? {} : { matcher: entry.matcher };
   const item = file.isFlat ? { ...handler, ...matcher } : { ...matcher, hooks: [handler] };
-  const complete = missingSkeleton(text, file).reduce((edited, [key, value]) => setJson(edited, [key], value, file.path), text);
+  const complete = missingSkeleton(text, file).reduce(
+    (edited, [key, value]) => setJson(edited, [key], value, file.path),
+    text,
+  );
   return setJson(complete, ['hooks', entry.event, -1], item, file.path);
 }
 
@@ -98,7 +103,8 @@ function withoutEntry(text: string, file: SettingsFile, { at, event, keep }: Fou
       ? removeJson(edited, container, file.path)
       : edited;
   const pruned = prune(prune(removeJson(text, at, file.path), 'event', ['hooks', event]), 'hooks', ['hooks']);
-  const addedKeys = keep.includes('bare') && entriesIn(pruned, file).length === 0 ? Object.keys(file.skeleton ?? {}) : [];
+  const addedKeys =
+    keep.includes('bare') && entriesIn(pruned, file).length === 0 ? Object.keys(file.skeleton ?? {}) : [];
   return addedKeys.reduce((edited, key) => removeJson(edited, [key], file.path), pruned);
 }
 
@@ -130,7 +136,10 @@ export function setHookEntries(
   const ours = entriesIn(start, file).filter(({ command }) => isOurs(command));
   const added = wanted
     .filter((entry) => !ours.some((found) => isSame(found, entry)))
-    .reduce((text, entry) => withEntry(text, file, entry, before === undefined ? [] : keepFor(before, file, entry.event)), start);
+    .reduce(
+      (text, entry) => withEntry(text, file, entry, before === undefined ? [] : keepFor(before, file, entry.event)),
+      start,
+    );
   const removeStale = (text: string): string => {
     const stale = entriesIn(text, file).find((found) => isOurs(found.command) && !wanted.some((w) => isSame(w, found)));
     return stale ? removeStale(withoutEntry(text, file, stale)) : text;

@@ -16,7 +16,7 @@ export interface Selection {
 }
 
 /** The check's name without its target. */
-export function keyOf({ name, target }: Pick<PlannedCheck, 'name' | 'target'>): string {
+function keyOf({ name, target }: Pick<PlannedCheck, 'name' | 'target'>): string {
   return target === undefined ? name : name.slice(target.length + 1);
 }
 

@@ -6,7 +6,7 @@ import { errorCode, UserError } from '../core/errors.ts';
 /** The most we read of a config, manifest or source file. */
 export const MAX_FILE_BYTES: number = 64 * 1024 * 1024;
 
-export function isAbsent(error: unknown): boolean {
+function isAbsent(error: unknown): boolean {
   const code = errorCode(error);
   return code === 'ENOENT' || code === 'ENOTDIR';
 }

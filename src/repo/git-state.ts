@@ -5,7 +5,16 @@ import { type GitContext, nulSeparated, tryGit } from './git.ts';
 /** The commit that is checked out, and whether the files under `cwd` differ from it. `undefined` outside git. */
 export async function readGitState(context: GitContext): Promise<GitSummary | undefined> {
   // Looking into a submodule would run its own filters.
-  const args = ['status', '--porcelain=v2', '--branch', '--no-ahead-behind', '--ignore-submodules=dirty', '-unormal', '-z', '.'];
+  const args = [
+    'status',
+    '--porcelain=v2',
+    '--branch',
+    '--no-ahead-behind',
+    '--ignore-submodules=dirty',
+    '-unormal',
+    '-z',
+    '.',
+  ];
   const status = await tryGit(context, ...(await withoutFilters(context)), ...args);
   if (status === undefined) return undefined;
   const entries = nulSeparated(status);

@@ -20,7 +20,10 @@ export function formatDuration(milliseconds: number): string {
 
 export function liveLines(output: Output, env: Env): LiveLines {
   if (output.isTTY !== true || env['TERM'] === 'dumb') {
-    return { start: () => {}, finish: (_task, line) => void (line && output.write(line)), close: () => {} };
+    const finish: LiveLines['finish'] = (_task, line) => {
+      if (line) output.write(line);
+    };
+    return { start: () => {}, finish, close: () => {} };
   }
   const style = styleFor(output, env);
   const running = new Map<string, number>();

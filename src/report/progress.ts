@@ -15,7 +15,7 @@ export function tagOf({ origin, detectedBy }: PlannedCheck): string {
   return origin === 'detected' ? `[detected: ${detectedBy}]` : `[${origin}]`;
 }
 
-export function toolNameOf({ adapter, tools, missing }: PlannedCheck): string {
+function toolNameOf({ adapter, tools, missing }: PlannedCheck): string {
   return adapter ?? (tools[0] ?? missing)?.bin ?? '';
 }
 

@@ -13,7 +13,9 @@ const FIXTURES = path.join(REPO_ROOT, 'test/fixtures');
 const RUNS = Number(process.env.PARSER_PROPERTY_RUNS ?? 150);
 const ROOT = '/project';
 
-const adapters = [...new Set(Object.values(PACKS).flatMap((pack) => pack.adapters))].filter((adapter) => adapter.parse);
+const adapters = [...new Set(Object.values(PACKS).flatMap((pack) => pack.adapters))].filter(
+  (adapter) => adapter.parse !== undefined,
+);
 
 function fixturesOf({ name, slot }: { name: string; slot: string }) {
   const directory = path.join(FIXTURES, name.replaceAll(' ', '-'));

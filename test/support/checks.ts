@@ -27,7 +27,7 @@ export async function until(condition: () => unknown) {
   }
 }
 
-export const TS_TOOLS = [
+const TS_TOOLS = [
   'typescript',
   'oxlint',
   'oxlint-tsgolint',

@@ -16,7 +16,9 @@ const CONFIGS = ['fallow.toml', '.fallow.toml', '.fallowrc.json', '.fallowrc.jso
 
 /** The shim verifies the binary's signature and leaves a record. Only a binary with such a record is started directly. */
 function verifiedBinary(packageDir: string): string | undefined {
-  const records = ['', '-gnu', '-musl'].flatMap((libc) => besidePackage(packageDir, `@fallow-cli/${PLATFORM}${libc}/.fallow-verified`) ?? []);
+  const records = ['', '-gnu', '-musl'].flatMap(
+    (libc) => besidePackage(packageDir, `@fallow-cli/${PLATFORM}${libc}/.fallow-verified`) ?? [],
+  );
   return records
     .map((record) => ({ binary: path.join(path.dirname(record), 'fallow'), text: readText(record) ?? '' }))
     .find(({ binary, text }) => text.includes(`"mtimeMs":${statOf(binary)?.mtimeMs},`))?.binary;
@@ -29,16 +31,39 @@ export const FALLOW = {
   name: 'fallow',
   detect: { files: CONFIGS, packages: ['fallow'] },
   // Only the shim can find the companion that type-aware analysis needs.
-  tool: (scope): ToolSpec => ({ bin: 'fallow', npm: 'fallow', native: /type.?aware/i.test(configText(scope)) ? undefined : verifiedBinary }),
+  tool: (scope): ToolSpec => ({
+    bin: 'fallow',
+    npm: 'fallow',
+    native: /type.?aware/i.test(configText(scope)) ? undefined : verifiedBinary,
+  }),
   // Its own cache is keyed by modification time, and lives in the tree.
   reportArgs: ['--format=json', '--quiet', '--no-cache'],
-  dropFlags: ['--format=', '-f=', '--quiet', '-q', '--no-cache', '--ci', '--summary', '--top=', '--output-file=', '-o=', '--sarif-file=', '--save-baseline='],
+  dropFlags: [
+    '--format=',
+    '-f=',
+    '--quiet',
+    '-q',
+    '--no-cache',
+    '--ci',
+    '--summary',
+    '--top=',
+    '--output-file=',
+    '-o=',
+    '--sarif-file=',
+    '--save-baseline=',
+  ],
   output: { from: 'stdout', format: 'json' },
   baseline: true,
   reads: (scope): Reads | undefined =>
     /https:|npm:/.test(configText(scope).replaceAll(/.*\$?schema.*/g, ''))
       ? undefined
-      : { kind: 'analyser', never: ['**/*.md'], ignored: [SCRIPT_FILES, DATA_FILES], env: ['FALLOW_*'], outside: [...CONFIGS, 'tsconfig.json'] },
+      : {
+          kind: 'analyser',
+          never: ['**/*.md'],
+          ignored: [SCRIPT_FILES, DATA_FILES],
+          env: ['FALLOW_*'],
+          outside: [...CONFIGS, 'tsconfig.json'],
+        },
 } satisfies Partial<Adapter>;
 
 const Report = z.looseObject({
@@ -47,7 +72,16 @@ const Report = z.looseObject({
   workspace_diagnostics: z.optional(z.array(z.object({ kind: z.string(), message: z.string() }))),
 });
 
-const NAME_KEYS = ['parent_name', 'member_name', 'export_name', 'package_name', 'specifier', 'import_specifier', 'entry_name', 'name'];
+const NAME_KEYS = [
+  'parent_name',
+  'member_name',
+  'export_name',
+  'package_name',
+  'specifier',
+  'import_specifier',
+  'entry_name',
+  'name',
+];
 
 /** Each kind of issue has its own shape, but all draw on the same few keys. */
 function findingOf(kind: string, issue: Record<string, unknown>): Finding {
@@ -55,7 +89,10 @@ function findingOf(kind: string, issue: Record<string, unknown>): Finding {
   const [firstUse] = [issue['imported_from'], issue['locations']].flat().filter(isRecord);
   const place = stringAt(issue, 'path') ?? stringAt(issue, 'from_path') ?? cycle[0];
   const { line, col } = place === undefined && firstUse ? firstUse : issue;
-  const names = [...NAME_KEYS.flatMap((key) => stringsIn(issue[key])), ...(cycle.length > 0 ? [cycle.join(' → ')] : [])];
+  const names = [
+    ...NAME_KEYS.flatMap((key) => stringsIn(issue[key])),
+    ...(cycle.length > 0 ? [cycle.join(' → ')] : []),
+  ];
   const rule = kind.replaceAll('_', '-').replace(/ies$/, 'y').replace(/s$/, '');
   return {
     file: place ?? stringAt(firstUse, 'path') ?? null,
@@ -71,9 +108,12 @@ function parse({ text }: ParseInput): ToolReport {
   const report = parseJson(text, Report);
   const findings = Object.entries(report).flatMap(([kind, list]) => {
     const issues = Array.isArray(list) ? list.filter(isRecord) : [];
-    return issues.filter((issue) => 'actions' in issue || valueAt(issue, 'finding_id') !== undefined).map((issue) => findingOf(kind, issue));
+    return issues
+      .filter((issue) => 'actions' in issue || valueAt(issue, 'finding_id') !== undefined)
+      .map((issue) => findingOf(kind, issue));
   });
-  if (findings.length < report.total_issues) throw new Error(`it counts ${report.total_issues} issues and lists ${findings.length}`);
+  if (findings.length < report.total_issues)
+    throw new Error(`it counts ${report.total_issues} issues and lists ${findings.length}`);
   const unparsed = report.workspace_diagnostics?.find(({ kind }) => kind === 'source-parse-degraded');
   // A file it could not parse makes other code look unused, so such findings are no record of the debt.
   return { findings, incomplete: findings.some(({ gates }) => gates) ? unparsed?.message : undefined };

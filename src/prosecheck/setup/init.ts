@@ -54,9 +54,9 @@ function tarballsIn(draft: Draft, directory: string): string[] {
 
 /** Gives the directory of the package that CI runs: the one checkride vendored, or else a copy of this build. */
 function vendor(draft: Draft, directory: string): string {
-  const [checkrides, own] = [path.join(directory, RUNTIME_DIR), path.join(directory, OWN_RUNTIME_DIR)];
+  const [shared, own] = [path.join(directory, RUNTIME_DIR), path.join(directory, OWN_RUNTIME_DIR)];
   const earlier = tarballsIn(draft, own);
-  if (earlier.length === 0 && tarballsIn(draft, checkrides).length === 1) return checkrides;
+  if (earlier.length === 0 && tarballsIn(draft, shared).length === 1) return shared;
   const { tarball } = addRuntime(draft, own);
   for (const file of earlier) if (file !== tarball) draft.remove(file);
   return own;
