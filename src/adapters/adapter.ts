@@ -136,6 +136,8 @@ export interface Adapter {
   readonly fixArgs?: Given<readonly string[], Invocation>;
   /** Set for the tool, such as a switch that keeps it offline. */
   readonly env?: Given<Readonly<Record<string, string>>, Invocation>;
+  /** It runs the project's code, yet may start from Node's compile cache, as every analyser does. */
+  allowsCompileCache?(invocation: Invocation): boolean;
   /** Replaces the single start of the tool, and gives the exit code. `argv` is what would have been passed. */
   run?(context: RunContext, argv: readonly string[]): Promise<number>;
 

@@ -21,7 +21,8 @@ function ioFrom(options: IoOptions): Io {
   if (!fs.existsSync(cwd)) throw new UserError(`${cwd} does not exist. Run from a directory that does.`);
   return {
     cwd: fs.realpathSync.native(cwd),
-    env: options.env ?? process.env,
+    // Each read of `process.env` calls out of JavaScript.
+    env: options.env ?? { ...process.env },
     signal: options.signal,
     // Node builds each standard stream when it is first touched, which takes milliseconds.
     get stdin() {

@@ -65,7 +65,10 @@ export function createLauncher(
     if (output.stdoutFd !== undefined) argv ??= command;
     const cwd = path.resolve(invocation.cwd, options.cwd ?? '.');
     // V8 reports coverage less exactly for code that comes from the compile cache.
-    const cacheEnv = check.reads?.kind === 'analyser' ? { NODE_COMPILE_CACHE: kept('node') } : {};
+    const cacheEnv =
+      check.reads?.kind === 'analyser' || adapter?.allowsCompileCache?.(invocation)
+        ? { NODE_COMPILE_CACHE: kept('node') }
+        : {};
     const result = await runProcess(command, {
       cwd,
       env: { ...invocation.env, ...cacheEnv, PWD: cwd, ...given(adapter?.env ?? {}, invocation), ...options.env },

@@ -7,6 +7,7 @@ import type { Reads } from '../../core/plan.ts';
 import { readText } from '../../repo/files.ts';
 import type { Adapter, Invocation, ParseInput, ToolReport } from '../adapter.ts';
 import { flagValue, hasFlag } from '../arguments.ts';
+import { besidePackage, PLATFORM } from '../native.ts';
 import { parseJson, withoutNumbers } from '../parsing.ts';
 import { MARKDOWN_FILES, SCRIPT_FILES } from '../reads.ts';
 
@@ -86,6 +87,13 @@ function reads({ files, cwd, args }: Invocation): Reads {
   };
 }
 
+/** oxlint would start its type-aware half through another Node process. */
+function nativeTypeChecker({ cwd, env }: Invocation): Record<string, string> {
+  const manifest = env['OXLINT_TSGOLINT_PATH'] ? undefined : besidePackage(cwd, 'oxlint-tsgolint/package.json');
+  const binary = manifest && besidePackage(path.dirname(manifest), `@oxlint-tsgolint/${PLATFORM}/tsgolint`);
+  return binary ? { OXLINT_TSGOLINT_PATH: binary } : {};
+}
+
 export const oxlint: Adapter = {
   name: 'oxlint',
   slot: 'lint',
@@ -95,6 +103,7 @@ export const oxlint: Adapter = {
   reportArgs: ['--format=json'],
   dropFlags: ['--format=', '-f=', '--fix', '--fix-suggestions', '--fix-dangerously', '--silent'],
   fixArgs: ({ args }) => ['--fix', ...args],
+  env: nativeTypeChecker,
   output: { from: 'stdout', format: 'json' },
   parse,
   baseline: true,

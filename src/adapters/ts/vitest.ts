@@ -88,6 +88,8 @@ export const vitest: Adapter = {
   },
   tool: { bin: 'vitest', npm: 'vitest' },
   subcommand: ['run'],
+  // It keeps the cache from the workers whose coverage it measures.
+  allowsCompileCache: ({ version }) => Number.parseInt(version ?? '') >= 5,
   // A stray `.only` would skip the rest of its file.
   reportArgs: ({ reportFile }) => [
     '--reporter=default',
