@@ -98,8 +98,9 @@ describe.each(Object.keys(SUBJECTS))('%s', (name) => {
       const { first, second, results } = await onOwnDisk(prepared, fill, 'rm ../filler');
       expectNoStackTrace(first.stderr);
       expectWhole(`${results}/faulted`, prepared);
+      const refused = [2, expect.stringContaining('disk is full')];
       expect([first.exitCode, first.exitCode === 0 || first.stderr], `${spare} kB`).toEqual(
-        first.exitCode === 0 ? [0, true] : [2, expect.stringContaining('disk is full')],
+        first.exitCode === 0 ? [0, true] : refused,
       );
       expect(second.exitCode, `${spare} kB: ${second.stderr}`).toBe(0);
       expectFinished(`${results}/mended`, prepared);

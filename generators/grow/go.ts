@@ -2,12 +2,12 @@ import path from 'node:path';
 
 import { UserError } from '../../src/core/errors.ts';
 import { lineEndingOf } from '../../src/core/text.ts';
-import { isDirectory, isInside } from '../../src/repo/files.ts';
+import { isDirectory, isInside, relativePath } from '../../src/repo/files.ts';
 import { directives, mainModules } from '../../src/toolchain/go-modules.ts';
 import { isPathElement } from '../blocks/go/names.ts';
 import type { FileSource } from '../model.ts';
 import type { Generator, Site } from './generator.ts';
-import { fromRoot, hasFile } from './site.ts';
+import { hasFile } from './site.ts';
 
 const KEYWORDS =
   'break case chan const continue default defer else fallthrough for func go goto if import interface map package range return select struct switch type var';
@@ -29,7 +29,7 @@ function packageFiles(directory: string, name: string): FileSource {
 function modulesOf({ root, top }: Site): string[] {
   const modules = mainModules({ cwd: path.join(root, top), env: {} }).filter((directory) => isInside(root, directory));
   const isLibrary = (directory: string): number => Number(directory.startsWith(path.join(top, 'libs/')));
-  return modules.map((directory) => fromRoot(root, directory)).toSorted((a, b) => isLibrary(b) - isLibrary(a));
+  return modules.map((directory) => relativePath(root, directory)).toSorted((a, b) => isLibrary(b) - isLibrary(a));
 }
 
 const goPackage: Generator = {

@@ -6,7 +6,7 @@ import { crateDirectories } from '../../src/adapters/rust/manifests.ts';
 import { UserError } from '../../src/core/errors.ts';
 import { lineEndingOf } from '../../src/core/text.ts';
 import { stringAt, stringsIn, valueAt } from '../../src/core/unknown.ts';
-import { isInside } from '../../src/repo/files.ts';
+import { isInside, relativePath } from '../../src/repo/files.ts';
 import { matcher } from '../../src/repo/globs.ts';
 import { addToml, prependToml } from '../../src/repo/toml-edit.ts';
 import { parseToml, readToml } from '../../src/repo/toml.ts';
@@ -14,7 +14,7 @@ import { crateName, isCrateName } from '../blocks/rust/names.ts';
 import type { FileSource } from '../model.ts';
 import { serialize } from '../serialize.ts';
 import type { Generator, Site } from './generator.ts';
-import { fromRoot, hasFile } from './site.ts';
+import { hasFile } from './site.ts';
 
 const SHARED_KEYS = ['version', 'edition', 'rust-version', 'authors', 'license', 'publish'];
 
@@ -30,7 +30,7 @@ function cratesOf({ root, top }: Site): string[] {
   const cwd = path.join(root, top);
   const files = globbySync('**/Cargo.toml', { cwd, deep: 4, ignore: ['**/target', '**/node_modules'] }).toSorted();
   return crateDirectories({ cwd, files }).flatMap((directory) =>
-    isInside(root, directory) ? [fromRoot(root, directory)] : [],
+    isInside(root, directory) ? [relativePath(root, directory)] : [],
   );
 }
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import { ancestorsOf, isFile, isInside } from '../../src/repo/files.ts';
+import { ancestorsWithin, isFile, relativePath } from '../../src/repo/files.ts';
 import { ADOPTED, type Answers } from '../model.ts';
 import type { GrowingLanguage, Site } from './generator.ts';
 
@@ -10,18 +10,13 @@ const MARKERS: readonly (readonly [GrowingLanguage, ...string[]])[] = [
   ['rust', 'Cargo.toml'],
 ];
 
-/** From the project root, which is `.`. */
-export function fromRoot(root: string, absolute: string): string {
-  return path.relative(root, absolute) || '.';
-}
-
 export function hasFile({ root }: Site, ...parts: readonly string[]): boolean {
   return isFile(path.join(root, ...parts));
 }
 
 /** The nearest manifest above `here` gives the language, and the farthest of that language the top. */
 export function locate(root: string, here: string, answers: Answers | undefined): Site | undefined {
-  const directories = ancestorsOf(here).filter((directory) => isInside(root, directory));
+  const directories = ancestorsWithin(root, here);
   const ranked = MARKERS.toSorted(([a], [b]) => Number(b === answers?.lang) - Number(a === answers?.lang));
   const found = directories.flatMap((directory) =>
     ranked.flatMap(([lang, ...names]) =>
@@ -34,8 +29,8 @@ export function locate(root: string, here: string, answers: Answers | undefined)
   return {
     root,
     lang: top.lang,
-    top: fromRoot(root, top.directory),
-    here: fromRoot(root, here),
+    top: relativePath(root, top.directory),
+    here: relativePath(root, here),
     answers: isCreated ? answers : undefined,
   };
 }

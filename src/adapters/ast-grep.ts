@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 
 import type { Finding } from '../core/finding.ts';
 import { readText } from '../repo/files.ts';
-import { findGitRoot } from '../repo/root.ts';
+import { checkoutOf } from '../repo/root.ts';
 import type { Adapter, Invocation } from './adapter.ts';
 import { besidePackage, PLATFORM } from './native.ts';
 import { parseJson } from './parsing.ts';
@@ -31,7 +31,7 @@ function hasCustomLanguage({ cwd }: Invocation): boolean {
 function argsForFiles(files: readonly string[], invocation: Invocation): string[] | undefined {
   const { args, cwd, root } = invocation;
   const mayBeHidden = (file: string): boolean =>
-    /(^|\/)\./.test(file) || isHiddenByIgnoreFile(path.join(cwd, file), findGitRoot(root) ?? root);
+    /(^|\/)\./.test(file) || isHiddenByIgnoreFile(path.join(cwd, file), checkoutOf(root));
   return args.length > 0 || hasCustomLanguage(invocation) || files.some(mayBeHidden) ? undefined : files.map(asOperand);
 }
 

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 
 import type { Finding } from '../core/finding.ts';
+import { jsonText } from '../core/text.ts';
 import type { Adapter, RunContext } from './adapter.ts';
 import { parseJson } from './parsing.ts';
 
@@ -26,7 +27,7 @@ export function builtIn(
     output: { from: 'stdout', format: 'json' },
     async run(context) {
       const findings = await find(context);
-      context.print(`${JSON.stringify({ findings }, null, 2)}\n`);
+      context.print(jsonText({ findings }));
       return findings.some(({ gates }) => gates) ? 1 : 0;
     },
     parse: ({ text }) => parseJson(text, Report),

@@ -4,6 +4,7 @@ import { messageOf } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
 import { prepareHeapFor } from '../core/memory.ts';
 import { compareText, truncate } from '../core/text.ts';
+import { relativePath } from '../repo/files.ts';
 import type { Adapter, ParseInput, ToolReport } from './adapter.ts';
 
 export interface Judgement {
@@ -25,7 +26,7 @@ function compareFindings(a: Finding, b: Finding): number {
 function fromRoot(findings: readonly Finding[], cwd: string, root: string): Finding[] {
   const names = new Map<string, string>();
   const nameOf = (file: string): string => {
-    const name = names.get(file) ?? (path.relative(root, path.resolve(cwd, file)) || '.');
+    const name = names.get(file) ?? relativePath(root, path.resolve(cwd, file));
     names.set(file, name);
     return name;
   };

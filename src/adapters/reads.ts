@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import ignore from 'ignore';
 
-import { ancestorsOf, isInside, readText } from '../repo/files.ts';
+import { ancestorsWithin, readText } from '../repo/files.ts';
 
 /** Globs that several adapters' `reads` and `perFile` are made of. */
 export const SCRIPT_FILES = '**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}';
@@ -11,7 +11,7 @@ export const DATA_FILES = '**/*.{json,jsonc,json5,yaml,yml,toml}';
 
 /** Whether a `.gitignore` or `.ignore` hides a file from a tool that walks the tree, as it does a force-added one. */
 export function isHiddenByIgnoreFile(file: string, top: string): boolean {
-  const directories = ancestorsOf(path.dirname(file)).filter((directory) => isInside(top, directory));
+  const directories = ancestorsWithin(top, path.dirname(file));
   return directories.some((directory) => {
     const rules = ['.gitignore', '.ignore'].map((name) => readText(path.join(directory, name)) ?? '').join('\n');
     return rules.trim() !== '' && ignore({ ignorecase: false }).add(rules).ignores(path.relative(directory, file));

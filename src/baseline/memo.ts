@@ -5,7 +5,7 @@ import { VERSION } from '../core/build.ts';
 import type { Finding } from '../core/finding.ts';
 import { BASELINE_FILE } from '../core/names.ts';
 import { isRecord, stringsIn, valueAt } from '../core/unknown.ts';
-import { readText, statOf, writeAtomic } from '../repo/files.ts';
+import { readText, stampFrom, statOf, writeAtomic } from '../repo/files.ts';
 import type { Baseline } from './entry.ts';
 
 /** A file system's clock can be this coarse, so a younger file could change again and keep its times. */
@@ -14,10 +14,7 @@ const SETTLE_MS = 2000;
 /** Changes whenever the file does. `undefined` when the file is too young for that to hold. */
 function stampOf(file: string): string | undefined {
   const stats = statOf(file);
-  if (!stats) return 'absent';
-  return Date.now() - stats.ctimeMs < SETTLE_MS
-    ? undefined
-    : `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+  return stats && Date.now() - stats.ctimeMs < SETTLE_MS ? undefined : stampFrom(stats);
 }
 
 function readStored(file: string): unknown {

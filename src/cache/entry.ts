@@ -2,6 +2,7 @@ import fs from 'node:fs';
 
 import { errorCode } from '../core/errors.ts';
 import { digestOf } from '../core/digest.ts';
+import { stampFrom } from '../repo/files.ts';
 
 /** What a path is to the cache. One letter each, so that a tree's kinds are one string. */
 export const Kind = {
@@ -45,8 +46,7 @@ export function statAt(file: string): fs.Stats | undefined {
 
 /** Changes whenever the file does, without reading it. */
 export function stampOf(file: string): string {
-  const stats = statAt(file);
-  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : 'absent';
+  return stampFrom(statAt(file));
 }
 
 export function entriesOf(directory: string): fs.Dirent[] {

@@ -4,7 +4,7 @@ import type { Site } from '../plan/site.ts';
 import { lastingVariables, usersPath } from '../toolchain/environment.ts';
 import { filesOfTool, installStampOf } from './facts.ts';
 import type { Snapshot } from './snapshot.ts';
-import { digestOf } from '../core/digest.ts';
+import { digestOfData } from '../core/digest.ts';
 
 /** Planning reads any file that git does not ignore, and configs that it does, such as `mise.local.toml`. */
 const PLAN_READS: Reads = {
@@ -28,7 +28,7 @@ export async function planFor(
 ): Promise<Plan> {
   const searchPath = usersPath(io.env, site);
   const { digest } = await snapshot.digestFor(PLAN_READS);
-  const record = `plan-${digestOf(JSON.stringify([digest, site.configFile, process.execPath, searchPath, lastingVariables(io.env)]))}`;
+  const record = `plan-${digestOfData(digest, site.configFile, process.execPath, searchPath, lastingVariables(io.env))}`;
   const stored = snapshot.store.read<StoredPlan>(record)?.header;
   if (stored && isUsable(stored.plan) && stored.stamps.every(([file, stamp]) => installStampOf(file) === stamp)) {
     if (stored.plan.cacheIgnore.join('\0') === snapshot.tree.header.cacheIgnore.join('\0')) return stored.plan;

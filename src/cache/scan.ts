@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Io } from '../core/io.ts';
 import { compareText } from '../core/text.ts';
 import type { Site } from '../plan/site.ts';
-import { ancestorsOf, isInside } from '../repo/files.ts';
+import { ancestorsOf, isInside, relativePath } from '../repo/files.ts';
 import { pathMatcher } from '../repo/globs.ts';
 import { listFiles } from '../repo/list-files.ts';
 import { findGitRoot } from '../repo/root.ts';
@@ -168,7 +168,7 @@ export async function scan(
   const scanner = new Scanner(place, top, listed, cacheIgnore);
   scanner.scan();
   const nameOf = (file: string): string =>
-    file.startsWith(`${root}/`) ? file.slice(root.length + 1) : path.relative(root, file) || '.';
+    file.startsWith(`${root}/`) ? file.slice(root.length + 1) : relativePath(root, file);
   const entries = [...new Map([...ofGit, ...scanner.found])].map(([file, kind]): [string, Kind] => [
     nameOf(file),
     kind,

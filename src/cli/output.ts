@@ -17,7 +17,7 @@ export function standardOutput(descriptor: 1 | 2): Output {
     write(text) {
       let rest = Buffer.from(text);
       try {
-        while (!stream && rest.length > 0) rest = rest.subarray(fs.writeSync(descriptor, rest));
+        if (!stream) while (rest.length > 0) rest = rest.subarray(fs.writeSync(descriptor, rest));
       } catch (error) {
         if (errorCode(error) !== 'EAGAIN') return;
       }

@@ -1,5 +1,6 @@
 import type { BaselineChanges } from '../baseline/compare.ts';
 import type { IoOptions } from '../core/io.ts';
+import { jsonText } from '../core/text.ts';
 import { findRoot } from '../repo/root.ts';
 import { type Command, JSON_FLAG, optionalWord } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
@@ -24,7 +25,7 @@ export function runBaselineDiff(options: BaselineDiffOptions = {}): Promise<Base
     const current = await soundBaseline(readBaselineText(context.cwd));
     const { sha, baseline = new Map() } = await baselineAtRef(context, ref);
     const report = { ref, sha, ...(await compareBaselines(context, baseline, current)) };
-    if (options.json) io.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
+    if (options.json) io.stdout.write(jsonText(report));
     else io.stderr.write(describeChanges(report, Infinity));
     return { exitCode: options.failOnAdded && report.added.length > 0 ? 1 : 0, ...report };
   });

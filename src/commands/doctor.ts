@@ -1,4 +1,5 @@
 import type { IoOptions } from '../core/io.ts';
+import { jsonText } from '../core/text.ts';
 import type { DoctorReport } from '../doctor/doctor.ts';
 import type { ReviewerOptions } from '../plan/site.ts';
 import { type Command, JSON_FLAG } from './command.ts';
@@ -15,7 +16,7 @@ export type DoctorResult = CommandResult<{ readonly report: DoctorReport }>;
 export function runDoctor(options: DoctorOptions = {}): Promise<DoctorResult> {
   return invoke(options, async (io) => {
     const report = await (await import('../doctor/doctor.ts')).examine(io, options);
-    if (options.json) io.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
+    if (options.json) io.stdout.write(jsonText(report));
     return { exitCode: report.ok ? 0 : 1, report };
   });
 }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Site } from '../../generators/grow/generator.ts';
 import { UserError } from '../core/errors.ts';
 import type { Io, IoOptions } from '../core/io.ts';
+import { jsonText } from '../core/text.ts';
 import type { FileReport } from '../report/creation.ts';
 import { type Command, DRY_RUN_FLAG, JSON_FLAG } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
@@ -56,7 +57,7 @@ export function runGenerate(options: GenerateOptions = {}): Promise<GenerateResu
     const site = siteAt(path.resolve(io.cwd, options.in ?? '.'));
     const onlyLists = options.kind === undefined && (options.json || !canAsk(io));
     const report = await (onlyLists ? list(site, io) : add(site, options, io));
-    if (options.json) io.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
+    if (options.json) io.stdout.write(jsonText(report));
     return { exitCode: 0, ...report };
   });
 }

@@ -1,5 +1,5 @@
 import { type Io, type IoOptions, isGitHubActions } from '../core/io.ts';
-import { plural } from '../core/text.ts';
+import { jsonText, plural } from '../core/text.ts';
 import { describeWeakenings, type Weakening } from '../guard/weakening.ts';
 import { findRoot } from '../repo/root.ts';
 import { type Command, JSON_FLAG } from './command.ts';
@@ -45,8 +45,7 @@ export function runGuard(options: GuardOptions = {}): Promise<GuardResult> {
     const base = await findBase(context, options.base ?? (io.env['CHECKRIDE_BASE'] || undefined));
     const weakenings = await findWeakenings(context, { tree: base.sha });
     await report(weakenings, `${base.ref} (${base.sha.slice(0, 7)})`, context.cwd, io);
-    if (options.json)
-      io.stdout.write(`${JSON.stringify({ ok: weakenings.length === 0, base, weakenings }, null, 2)}\n`);
+    if (options.json) io.stdout.write(jsonText({ ok: weakenings.length === 0, base, weakenings }));
     return { exitCode: weakenings.length === 0 ? 0 : 1, weakenings };
   });
 }

@@ -1,3 +1,4 @@
+import { jsonText } from '../core/text.ts';
 import type { QaSection } from '../insight/qa.ts';
 import type { Command } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
@@ -17,8 +18,7 @@ export function runQa(options: QaOptions = {}): Promise<QaResult> {
     const run = await readLastRun(io, options.out);
     const sections = assess(run);
     io.stderr.write(`${[...describeSections(sections), ...stalenessNote(run.editedSince)].join('\n')}\n`);
-    if (options.json)
-      io.stdout.write(`${JSON.stringify({ stale: run.editedSince !== undefined, sections }, null, 2)}\n`);
+    if (options.json) io.stdout.write(jsonText({ stale: run.editedSince !== undefined, sections }));
     return { exitCode: 0, sections };
   });
 }

@@ -1,3 +1,4 @@
+import { jsonText } from '../core/text.ts';
 import type { Cause } from '../insight/triage.ts';
 import type { Command } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
@@ -26,8 +27,7 @@ export function runTriage(options: TriageOptions = {}): Promise<TriageResult> {
         : `The last run was green${scope.partial ? ', but partial' : ''}.`;
     const lines = ok ? [green] : describeCauses(causes, shownPath(run.site.outDir, io.cwd));
     io.stderr.write(`${[...lines, ...stalenessNote(run.editedSince)].join('\n')}\n`);
-    if (options.json)
-      io.stdout.write(`${JSON.stringify({ ok, stale: run.editedSince !== undefined, causes }, null, 2)}\n`);
+    if (options.json) io.stdout.write(jsonText({ ok, stale: run.editedSince !== undefined, causes }));
     return { exitCode: 0, causes };
   });
 }

@@ -1,4 +1,5 @@
 import type { IoOptions } from '../core/io.ts';
+import { jsonText } from '../core/text.ts';
 import type { UpgradeReport, UpgradeSettings } from '../scaffold/upgrade/upgrade.ts';
 import { type Command, DRY_RUN_FLAG, JSON_FLAG } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
@@ -13,7 +14,7 @@ export type UpgradeResult = CommandResult<UpgradeReport>;
 export function runUpgrade(options: UpgradeOptions = {}): Promise<UpgradeResult> {
   return invoke(options, async (io) => {
     const { exitCode, ...report } = await (await import('../scaffold/upgrade/upgrade.ts')).upgrade(options, io);
-    if (options.json) io.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
+    if (options.json) io.stdout.write(jsonText(report));
     return { exitCode, ...report };
   });
 }

@@ -1,6 +1,16 @@
 export const DIGEST_LENGTH = 32;
 
-/** 128 bits of SHA-256, in hex. `node:crypto` takes milliseconds to load, so that waits for the first call. */
+/** In hex. `node:crypto` takes milliseconds to load, so that waits for the first call. */
+export function sha256(data: string | Uint8Array): string {
+  return process.getBuiltinModule('node:crypto').hash('sha256', data);
+}
+
+/** 128 bits of SHA-256, for keys and names. */
 export function digestOf(data: string | Uint8Array): string {
-  return process.getBuiltinModule('node:crypto').hash('sha256', data).slice(0, DIGEST_LENGTH);
+  return sha256(data).slice(0, DIGEST_LENGTH);
+}
+
+/** Stands for any plain data. */
+export function digestOfData(...parts: readonly unknown[]): string {
+  return digestOf(JSON.stringify(parts));
 }

@@ -10,3 +10,6 @@ export const STATE_DIR = '.state';
 
 /** Where project files are written before they are renamed into place. Only a killed command leaves it. */
 export const STAGING_DIR = '.checkride-staging';
+
+/** The variables that stand for a reviewer's flags. */
+export const REVIEWER_VARIABLE: RegExp = /^CHECKRIDE_(OUT|CONFIG|DEFAULTS|PINS|BASE)$/;

@@ -28,3 +28,12 @@ export function compareText(left: string, right: string): number {
 export function truncate(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).toWellFormed()}…`;
 }
+
+export function withoutBom(text: string): string {
+  return text.replace(/^\uFEFF/, '');
+}
+
+/** A whole JSON document, as we print and store one. */
+export function jsonText(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}

@@ -1,3 +1,5 @@
+import { withoutBom } from './text.ts';
+
 /** Narrowing for parsed JSON, TOML and YAML, light enough for paths that must not load zod. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -24,7 +26,7 @@ export function stringsIn(value: unknown): string[] {
 /** `undefined` for text that is not JSON. */
 export function parsedJson(text: string): unknown {
   try {
-    return JSON.parse(text.replace(/^\uFEFF/, ''));
+    return JSON.parse(withoutBom(text));
   } catch {
     return undefined;
   }

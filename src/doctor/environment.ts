@@ -10,7 +10,7 @@ import { tryGit } from '../repo/git.ts';
 import { readPackageJson } from '../repo/package-json.ts';
 import { findGitRoot } from '../repo/root.ts';
 import { readToml } from '../repo/toml.ts';
-import { packageDirectories } from '../toolchain/js-lockfile.ts';
+import { packageDirectories } from '../toolchain/find-upward.ts';
 import { findOnPath } from '../toolchain/path.ts';
 import { observeBuild } from './build.ts';
 

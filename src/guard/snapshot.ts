@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { UserError } from '../core/errors.ts';
+import { withoutBom } from '../core/text.ts';
 import { readText } from '../repo/files.ts';
 import { git, type GitContext, nulSeparated, runGit } from '../repo/git.ts';
 import { listFiles } from '../repo/list-files.ts';
@@ -32,7 +33,7 @@ function snapshotOf(files: ReadonlySet<string>, read: (files: string[]) => Promi
         const batch = unread.splice(0, BATCH_SIZE);
         // oxlint-disable-next-line no-await-in-loop -- batches bound what git prints at once
         for (const [index, text] of (await read(batch)).entries()) {
-          texts.set(batch[index] ?? '', text.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n'));
+          texts.set(batch[index] ?? '', withoutBom(text).replaceAll(/\r\n?/g, '\n'));
         }
       }
     },

@@ -5,8 +5,7 @@ import { BASELINE_FILE, OUT_DIR } from '../core/names.ts';
 import { withoutFilters } from '../repo/changes.ts';
 import { statOf, temporaryBeside } from '../repo/files.ts';
 import { type GitContext, nulSeparated, runGit, tryGit } from '../repo/git.ts';
-import { findGitRoot } from '../repo/root.ts';
-import { gitDirOf } from './project.ts';
+import { findGitRoot, gitDirOf } from '../repo/root.ts';
 
 /** Anything larger is data, which the guard does not read and git should not be made to store. */
 const MAX_STORED_BYTES = 4 * 1024 * 1024;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import { findGitRoot } from '../repo/root.ts';
+import { checkoutOf } from '../repo/root.ts';
 import { CLIENT_TIMEOUT_SECONDS, type HarnessName, HOOK_SCRIPT, type HookName } from './names.ts';
 import type { HookEntry, SettingsFile } from './settings.ts';
 
@@ -108,7 +108,7 @@ export function runsHook(command: string, hook: HookName): boolean {
 
 /** What the user must still do in each client whose settings just got our hooks. */
 export function adviceForClients(root: string, files: readonly { path: string; contents?: string }[]): string {
-  const below = path.relative(findGitRoot(root) ?? root, root);
+  const below = path.relative(checkoutOf(root), root);
   const isGrown = ({ settings }: Harness): boolean =>
     files.some((file) => file.path === settings.path && file.contents?.includes(HOOK_SCRIPT));
   const lines = Object.values(HARNESSES).map((harness) => isGrown(harness) && harness.advice?.(below));

@@ -1,6 +1,7 @@
 import type { Snapshot } from '../cache/snapshot.ts';
 import { explainError, throwIfInterrupted } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
+import { REVIEWER_VARIABLE } from '../core/names.ts';
 import type { GateScope } from '../core/plan.ts';
 import type { Weakening } from '../guard/weakening.ts';
 import type { CompletedRun } from '../run/run.ts';
@@ -25,9 +26,6 @@ export interface JudgeRequest {
   readonly snapshot: Snapshot;
   readonly deadlineSeconds: number;
 }
-
-/** A reviewer's settings must not reach the repository's own verdict. */
-const REVIEWER_VARIABLE = /^CHECKRIDE_(OUT|CONFIG|DEFAULTS|PINS|BASE)$/;
 
 export function couldNotRun(detail: string): Judgement {
   return { check: 'could-not-run', detail, failed: [], narrowing: undefined, weakenings: [] };
@@ -75,6 +73,7 @@ export async function judge(request: JudgeRequest, io: Io): Promise<Judgement> {
   const quiet = { write: (): void => {} };
   const inner: Io = {
     cwd: request.root,
+    // A reviewer's settings must not reach the repository's own verdict.
     env: Object.fromEntries(Object.entries(io.env).filter(([name]) => !REVIEWER_VARIABLE.test(name))),
     signal: io.signal ? AbortSignal.any([io.signal, deadline.signal]) : deadline.signal,
     get stdin() {

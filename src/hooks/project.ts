@@ -2,15 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { ancestorsOf, isDirectory, isFile, realPath } from '../repo/files.ts';
-import { findGitRoot, findRoot } from '../repo/root.ts';
+import { findGitRoot, findRoot, gitDirOf } from '../repo/root.ts';
 import { HOOK_SCRIPT } from './names.ts';
-
-/** The git directory of a work tree, found without starting git. */
-export function gitDirOf(gitRoot: string): string {
-  const entry = path.join(gitRoot, '.git');
-  if (!isFile(entry)) return entry;
-  return path.resolve(gitRoot, fs.readFileSync(entry, 'utf8').replace('gitdir:', '').trim());
-}
 
 /** What all the worktrees of one repository share. */
 function repositoryOf(gitRoot: string): string {

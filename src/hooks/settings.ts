@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 
 import type { JSONPath } from 'jsonc-parser';
 
+import { jsonText } from '../core/text.ts';
 import { isRecord, stringAt, valueAt } from '../core/unknown.ts';
 import type { Draft } from '../repo/draft.ts';
 import { removeJson, setJson } from '../repo/json-edit.ts';
@@ -131,7 +132,7 @@ export function setHookEntries(
   wanted: readonly HookEntry[],
 ): void {
   const before = readSettings(draft, file);
-  const blank = `${JSON.stringify(file.skeleton ?? {}, null, 2)}\n`;
+  const blank = jsonText(file.skeleton ?? {});
   const start = before ?? blank;
   const ours = entriesIn(start, file).filter(({ command }) => isOurs(command));
   const added = wanted

@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-
+import { sha256 } from '../core/digest.ts';
 import { UserError } from '../core/errors.ts';
 import { BASELINE_FILE, OUT_DIR } from '../core/names.ts';
 import { lineEndingOf } from '../core/text.ts';
@@ -24,7 +23,7 @@ function wrap(paragraph: string): string {
 
 /** Blind to line ends and wrapping, which a formatter may change. It is decimal, so no spelling check reads it. */
 function hashOf(body: string): string {
-  return String(createHash('sha256').update(body.replaceAll(/\s/g, '')).digest().readUIntBE(0, 6));
+  return String(Number.parseInt(sha256(body.replaceAll(/\s/g, '')).slice(0, 12), 16));
 }
 
 /** Paragraphs only: a list would have to match the marker style of the user's own lists. */

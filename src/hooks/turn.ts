@@ -3,11 +3,10 @@ import path from 'node:path';
 
 import { OUT_DIR, STATE_DIR } from '../core/names.ts';
 import { statOf, writeAtomic } from '../repo/files.ts';
-import { findGitRoot } from '../repo/root.ts';
+import { findGitRoot, gitDirOf } from '../repo/root.ts';
 import type { StopAnswer } from './answers.ts';
 import type { HookCall } from './call.ts';
 import type { HarnessName } from './names.ts';
-import { gitDirOf } from './project.ts';
 
 const VERSION = 1;
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;

@@ -7,6 +7,7 @@ import type { PlannedCheck, Reads } from '../core/plan.ts';
 import { DEFAULT_TIMEOUT_SECONDS, isSlot, SLOTS } from '../core/slots.ts';
 import { shellLine } from '../core/text.ts';
 import type { ToolSpec } from '../core/tool.ts';
+import { relativePath } from '../repo/files.ts';
 import type { PinContext } from '../toolchain/pin.ts';
 import { resolveTool } from '../toolchain/resolve.ts';
 import type { Choice } from './choose.ts';
@@ -54,7 +55,7 @@ function emptyCheck({ key, target, scope, timeout }: Place, choice: Choice): Pla
     adapter: adapter?.name ?? null,
     origin: choice.origin,
     note: entry.note,
-    cwd: path.relative(scope.root, scope.cwd) || '.',
+    cwd: relativePath(scope.root, scope.cwd),
     order: entry.order ?? adapter?.order ?? (slot ? (slot.order ?? 'any') : 'last'),
     timeout: entry.timeout ?? slot?.timeout ?? timeout ?? DEFAULT_TIMEOUT_SECONDS,
     onRequest: onRequest ? true : undefined,

@@ -7,7 +7,7 @@ import { UserError } from '../core/errors.ts';
 import type { Target } from '../core/plan.ts';
 import { isSlot, type Language, PACK_NAMES, type PackName, SLOT_NAMES, type SlotName } from '../core/slots.ts';
 import { isRecord } from '../core/unknown.ts';
-import { isDirectory, isInside, realPath } from '../repo/files.ts';
+import { isDirectory, isInside, realPath, relativePath } from '../repo/files.ts';
 import { detectPackageManager } from '../toolchain/package-manager.ts';
 
 /** The root or one target, with the config that applies to it. */
@@ -34,7 +34,7 @@ export function targetsOf(config: Config, root: string, configFile: string): Pro
         );
       }
       const packageManager = await detectPackageManager(directory);
-      return { name, pack: lang, root: path.relative(root, directory) || '.', include, exclude, packageManager };
+      return { name, pack: lang, root: relativePath(root, directory), include, exclude, packageManager };
     },
   );
   return Promise.all(targets);

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { UserError } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
 import { CONFIG_FILE, OUT_DIR, STATE_DIR } from '../core/names.ts';
-import { ancestorsOf, isDirectory, isFile, isInside, realPath } from '../repo/files.ts';
+import { ancestorsWithin, isDirectory, isFile, isInside, realPath } from '../repo/files.ts';
 import { checkoutOf, findRoot } from '../repo/root.ts';
 
 /** How a reviewer checks a repository that is not theirs. Paths are from `cwd`. */
@@ -42,7 +42,7 @@ function assertNoLinks(outDir: string, checkout: string): void {
   if (!isInside(checkout, outDir)) return;
   const entries = (): fs.Dirent[] =>
     isDirectory(outDir) ? fs.readdirSync(outDir, { recursive: true, withFileTypes: true }) : [];
-  const places = ancestorsOf(outDir).filter((directory) => isInside(checkout, directory));
+  const places = ancestorsWithin(checkout, outDir);
   const isLink = (file: string): boolean => fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
   const link =
     places.find(isLink) ??

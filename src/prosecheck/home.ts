@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import type { Env } from '../core/io.ts';
-import { ancestorsOf, isFile, realPath } from '../repo/files.ts';
-import { findGitRoot } from '../repo/root.ts';
+import { ancestorsOf, realPath } from '../repo/files.ts';
+import { findGitRoot, gitDirOf } from '../repo/root.ts';
 
 /** Paths that prosecheck owns, from the project root. */
 export const HOME_DIR = '.prosecheck';
@@ -29,13 +29,6 @@ export function workingDir(root: string): string {
   fs.mkdirSync(directory, { recursive: true });
   fs.writeFileSync(path.join(directory, '.gitignore'), '*\n');
   return directory;
-}
-
-function gitDirOf(gitRoot: string): string {
-  const dotGit = path.join(gitRoot, '.git');
-  // In a worktree or a submodule, `.git` is a file that names the directory.
-  const linked = isFile(dotGit) ? /^gitdir: (.+)/.exec(fs.readFileSync(dotGit, 'utf8'))?.[1] : undefined;
-  return path.resolve(gitRoot, linked ?? '.git');
 }
 
 /**

@@ -2,6 +2,7 @@ import path from 'node:path';
 
 import { UserError } from '../core/errors.ts';
 import type { Io, IoOptions } from '../core/io.ts';
+import { jsonText } from '../core/text.ts';
 import { isDirectory, writeAtomic } from '../repo/files.ts';
 import { styleFor } from '../report/style.ts';
 import type { Format, JudgeName, Shape } from './choices.ts';
@@ -88,7 +89,7 @@ export async function lint(options: LintOptions, io: Io): Promise<{ exitCode: nu
   const format = options.format ?? 'stylish';
   const text = {
     stylish: () => stylishOf(outcomes, report, styleFor(io.stderr, { NO_COLOR: '1' }), WIDTH_OF_A_FILE),
-    json: () => `${JSON.stringify(report, null, 2)}\n`,
+    json: () => jsonText(report),
     sarif: () => sarifOf(project, outcomes, report),
   }[format];
   if (outputFile) writeAtomic(outputFile, text());

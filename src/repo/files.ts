@@ -31,6 +31,15 @@ export function entryAt(file: string): fs.Stats | undefined {
   }
 }
 
+/** Changes whenever the file does, unless it is written twice within one tick of the file system's clock. */
+export function stampFrom(stats: fs.Stats | undefined): string {
+  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : 'absent';
+}
+
+export function isMarkdown(file: string): boolean {
+  return /\.(md|markdown)$/i.test(file);
+}
+
 export function isFile(file: string): boolean {
   return statOf(file)?.isFile() ?? false;
 }
@@ -90,6 +99,16 @@ export function ancestorsOf(directory: string): string[] {
 export function isInside(directory: string, file: string): boolean {
   const relative = path.relative(directory, file);
   return relative !== '..' && !relative.startsWith('../') && !path.isAbsolute(relative);
+}
+
+/** `directory`, then each directory above it, up to and including `top`. */
+export function ancestorsWithin(top: string, directory: string): string[] {
+  return ancestorsOf(directory).filter((ancestor) => isInside(top, ancestor));
+}
+
+/** The way from `directory` to `file`, which is `.` for the directory itself. */
+export function relativePath(directory: string, file: string): string {
+  return path.relative(directory, file) || '.';
 }
 
 /** Resolves the links in as much of the path as exists. */

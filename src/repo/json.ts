@@ -1,6 +1,7 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 
 import { UserError } from '../core/errors.ts';
+import { withoutBom } from '../core/text.ts';
 import { readText } from './files.ts';
 
 function describeSyntaxError(text: string, { error, offset }: ParseError): string {
@@ -15,7 +16,7 @@ function describeSyntaxError(text: string, { error, offset }: ParseError): strin
 /** Parses JSON as people write it, with comments and trailing commas. `name` is the file named in an error. */
 export function parseJsonc(text: string, name: string): unknown {
   const errors: ParseError[] = [];
-  const body = text.replace(/^\uFEFF/, '');
+  const body = withoutBom(text);
   let value: unknown;
   try {
     value = parse(body, errors, { allowTrailingComma: true });

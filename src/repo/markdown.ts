@@ -1,5 +1,7 @@
 import MarkdownIt, { type Token } from 'markdown-it';
 
+import { withoutBom } from '../core/text.ts';
+
 export type { Token };
 
 /** Markdown as GitHub reads it. A token's `map` counts lines from 0. */
@@ -35,7 +37,7 @@ parser.inline.ruler.after('link', 'undefined_reference', (state, silent) => {
 });
 
 export function parseMarkdown(text: string): Markdown {
-  const lines = text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+  const lines = withoutBom(text).split(/\r\n?|\n/);
   const fence = /^(---|\+\+\+)\s*$/.exec(lines[0] ?? '')?.[1];
   const close = lines.findIndex((line, index) => index > 0 && line.trimEnd() === fence);
   const found = { references: {} };

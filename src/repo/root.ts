@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { CONFIG_FILE } from '../core/names.ts';
-import { ancestorsOf } from './files.ts';
+import { ancestorsOf, isFile } from './files.ts';
 
 /** Files that mark the top of a project, the surest first. */
 const ROOT_MARKERS: readonly (readonly string[])[] = [
@@ -27,6 +27,14 @@ const holds = (directory: string, name: string): boolean => fs.existsSync(path.j
 /** The top of the git work tree that holds `cwd`, found without starting git. */
 export function findGitRoot(cwd: string): string | undefined {
   return ancestorsOf(cwd).find((directory) => holds(directory, '.git'));
+}
+
+/** The git directory of a work tree, found without starting git. */
+export function gitDirOf(gitRoot: string): string {
+  const dotGit = path.join(gitRoot, '.git');
+  // In a worktree or a submodule, `.git` is a file that names the directory.
+  const linked = isFile(dotGit) ? /^gitdir: (.+)/.exec(fs.readFileSync(dotGit, 'utf8'))?.[1] : undefined;
+  return path.resolve(gitRoot, linked ?? '.git');
 }
 
 /** All that came with a project: its git work tree, or else its root. */

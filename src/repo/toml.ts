@@ -1,12 +1,13 @@
 import { parse, TomlError } from 'smol-toml';
 
 import { UserError } from '../core/errors.ts';
+import { withoutBom } from '../core/text.ts';
 import { readText } from './files.ts';
 
 /** `name` is the file named in an error. */
 export function parseToml(text: string, name: string): Record<string, unknown> {
   try {
-    return parse(text.replace(/^\uFEFF/, ''));
+    return parse(withoutBom(text));
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     throw new UserError(

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Io } from '../core/io.ts';
 import type { Outcome } from '../core/plan.ts';
 import type { Summary } from '../core/summary.ts';
+import { jsonText } from '../core/text.ts';
 import { writeAtomic } from '../repo/files.ts';
 import { DIGEST_FILE, SUMMARY_FILE } from './artifacts.ts';
 import { renderDigest } from './digest.ts';
@@ -41,7 +42,7 @@ export function publishRun(
   settings: ReportSettings,
   io: Io,
 ): string | undefined {
-  const summaryText = `${JSON.stringify(summary, null, 2)}\n`;
+  const summaryText = jsonText(summary);
   const shown = shownPath(outDir, io.cwd);
   const digest = settings.digest && !summary.ok ? renderDigest(outcomes, shown) : undefined;
   if (digest !== undefined) writeAtomic(path.join(outDir, DIGEST_FILE), digest);

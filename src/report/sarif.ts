@@ -1,5 +1,6 @@
 import { digestOf } from '../core/digest.ts';
 import { VERSION } from '../core/build.ts';
+import { jsonText } from '../core/text.ts';
 import { plainText } from './style.ts';
 
 export interface SarifRule {
@@ -95,5 +96,5 @@ export function sarifLog({ tool, rules = [], results, errors = [] }: SarifInput)
     })),
   };
   const log = { $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] };
-  return `${JSON.stringify(log, null, 2)}\n`;
+  return jsonText(log);
 }

@@ -1,6 +1,7 @@
 import type { Io } from '../core/io.ts';
 import type { Origin, PlannedCheck } from '../core/plan.ts';
 import type { Order } from '../core/slots.ts';
+import { jsonText } from '../core/text.ts';
 import { ioAt, locateSite } from '../plan/site.ts';
 import { columnsFor, tagOf } from '../report/progress.ts';
 import { openSession } from './open.ts';
@@ -40,6 +41,6 @@ export async function listRun(io: Io, settings: RunSettings): Promise<ListedChec
     );
     return { name: check.name, adapter: check.adapter, origin: check.origin, order: check.order, action, reason };
   });
-  if (settings.json) io.stdout.write(`${JSON.stringify({ checks: listed }, null, 2)}\n`);
+  if (settings.json) io.stdout.write(jsonText({ checks: listed }));
   return listed;
 }

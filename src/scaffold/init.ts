@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import type { Io } from '../core/io.ts';
-import { shellLine } from '../core/text.ts';
+import { jsonText, shellLine } from '../core/text.ts';
 import { adviceForClients } from '../hooks/harnesses.ts';
 import { writeCreation } from '../repo/writer.ts';
 import { diffChanges, type FileReport, fileReports, listChanges } from '../report/creation.ts';
@@ -46,7 +46,7 @@ export async function init(options: InitOptions, io: Io): Promise<InitReport & {
   io.stderr.write(plan.notes.map((note) => `${note}\n`).join(''));
   if (!options.dryRun) await (mode === 'new' ? createProject(creation, io) : writeCreation(creation));
   if (!(options.dryRun && options.json)) io.stderr.write(describeFiles(plan, options.dryRun));
-  if (options.json) io.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
+  if (options.json) io.stdout.write(jsonText(report));
   if (options.dryRun) {
     io.stderr.write('\nDry run: nothing was written.\n');
     return { exitCode: 0, ...report };

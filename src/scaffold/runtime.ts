@@ -8,6 +8,7 @@ import { createTar } from 'nanotar';
 import { packageRoot, VERSION } from '../core/build.ts';
 import { UserError } from '../core/errors.ts';
 import { RUNTIME_DIR } from '../core/names.ts';
+import { jsonText } from '../core/text.ts';
 import type { Draft } from '../repo/draft.ts';
 import { readText } from '../repo/files.ts';
 
@@ -47,7 +48,7 @@ export function runningBuild(): Build {
 /** Needs no install script and no registry. It keeps our name, whatever a team published the package as. */
 function packageJson(): string {
   const source: Record<string, unknown> = { ...JSON.parse(builtFile('package.json')), name: 'checkride' };
-  return `${JSON.stringify(Object.fromEntries(MANIFEST_KEYS.map((key) => [key, source[key]])), null, 2)}\n`;
+  return jsonText(Object.fromEntries(MANIFEST_KEYS.map((key) => [key, source[key]])));
 }
 
 function runtimeTar(): Uint8Array {

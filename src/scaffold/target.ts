@@ -11,7 +11,7 @@ import type { Target } from '../core/plan.ts';
 import { findMarker, languagesAt } from '../plan/detect.ts';
 import { targetsOf } from '../plan/parts.ts';
 import { Draft } from '../repo/draft.ts';
-import { ancestorsOf, isDirectory, isFile, isInside, realPath } from '../repo/files.ts';
+import { ancestorsWithin, isDirectory, isFile, isInside, realPath, relativePath } from '../repo/files.ts';
 import { findGitRoot, findRoot } from '../repo/root.ts';
 
 type Wanted = Pick<Target, 'name' | 'pack' | 'root'>;
@@ -28,12 +28,12 @@ function directoryOf({ pack, root: given }: Wanted, cwd: string, root: string): 
     throw new UserError(`--root names ${directory}, which is not a directory in ${root}. Create it, or fix the path.`);
   }
   // Go and cargo also work from a directory inside a module or a crate.
-  const places = ancestorsOf(directory).filter((place) => isInside(root, place));
+  const places = ancestorsWithin(root, directory);
   const { markers } = PACKS[pack];
   if ((pack === 'go' || pack === 'rust') && !places.some((place) => findMarker(markers, { cwd: place, files: [] }))) {
     throw new UserError(`${directory} has no ${markers.join(' or ')}. Create one there, or fix --root or --lang.`);
   }
-  return path.relative(root, directory) || '.';
+  return relativePath(root, directory);
 }
 
 /** Decides the edit of the config that declares a target, and changes nothing. */

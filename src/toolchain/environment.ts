@@ -1,6 +1,7 @@
 import path from 'node:path';
 
 import type { Env } from '../core/io.ts';
+import { REVIEWER_VARIABLE } from '../core/names.ts';
 import type { PlannedCheck } from '../core/plan.ts';
 import { ancestorsOf, isDirectory, isInside } from '../repo/files.ts';
 import { findOnPath } from './path.ts';
@@ -8,7 +9,7 @@ import { findOnPath } from './path.ts';
 // A variable is either part of a check's cache key or withheld from its tool, so this file decides both.
 
 /** A reviewer's settings, and a run's own, must not steer a checkride that a check starts. */
-const OURS = /^CHECKRIDE_(OUT|CONFIG|DEFAULTS|PINS|BASE|DEBUG|RUNNING_IN)$/;
+const isOurs = (name: string): boolean => REVIEWER_VARIABLE.test(name) || /^CHECKRIDE_(DEBUG|RUNNING_IN)$/.test(name);
 
 /** Set by whatever started us: a package manager, a shell, a terminal or a coding agent. */
 const INCIDENTAL = new RegExp(
@@ -79,7 +80,7 @@ export function usersPath(env: Env, { root, staticOnly }: Location): string[] {
 /** The variables that are the same whichever launcher, terminal or agent started us. `PATH` is not among them. */
 export function lastingVariables(env: Env): [string, string | undefined][] {
   const isLasting = (name: string): boolean =>
-    !OURS.test(name) && !INCIDENTAL.test(name) && name !== 'PATH' && name !== 'NODE_PATH';
+    !isOurs(name) && !INCIDENTAL.test(name) && name !== 'PATH' && name !== 'NODE_PATH';
   return Object.keys(env)
     .filter(isLasting)
     .toSorted()
@@ -94,7 +95,7 @@ function isDeclared(name: string, declared: readonly string[]): boolean {
 export function environments(env: Env, location: Location): (check: PlannedCheck) => Record<string, string> {
   const { root, staticOnly = false } = location;
   const inherited = Object.entries(env).filter(
-    (entry): entry is [string, string] => entry[1] !== undefined && !OURS.test(entry[0]),
+    (entry): entry is [string, string] => entry[1] !== undefined && !isOurs(entry[0]),
   );
   const fullPath = [...usersPath(env, location), path.dirname(process.execPath)];
   const git = findOnPath('git', { root, cwd: root, env: { PATH: fullPath.join(path.delimiter) }, staticOnly });

@@ -1,11 +1,18 @@
 import path from 'node:path';
 
-import { isFile } from '../repo/files.ts';
-import { packageDirectories } from './js-lockfile.ts';
+import { ancestorsWithin, isFile } from '../repo/files.ts';
+import { checkoutOf } from '../repo/root.ts';
 import type { PinContext } from './pin.ts';
 
+type Place = Pick<PinContext, 'root' | 'cwd'>;
+
+/** Where a dependency may be declared or hoisted to: from `cwd` up to the top of the repository. */
+export function packageDirectories({ root, cwd }: Place): string[] {
+  return ancestorsWithin(checkoutOf(root), cwd);
+}
+
 /** The nearest of these files, in `cwd` or above it in the repository; absolute. */
-export function findUpward(place: Pick<PinContext, 'root' | 'cwd'>, ...names: readonly string[]): string | undefined {
+export function findUpward(place: Place, ...names: readonly string[]): string | undefined {
   return packageDirectories(place)
     .flatMap((directory) => names.map((name) => path.join(directory, name)))
     .find(isFile);

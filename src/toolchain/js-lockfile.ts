@@ -3,17 +3,11 @@ import path from 'node:path';
 
 import type { ResolvedTool, ToolSpec } from '../core/tool.ts';
 import { stringAt } from '../core/unknown.ts';
-import { ancestorsOf, isFile, isInside } from '../repo/files.ts';
+import { isFile } from '../repo/files.ts';
 import { readPackageJson } from '../repo/package-json.ts';
-import { findGitRoot } from '../repo/root.ts';
+import { packageDirectories } from './find-upward.ts';
 import { findOnPath } from './path.ts';
-import type { Pin, PinContext } from './pin.ts';
-
-/** Where a dependency may be declared or hoisted to: from `cwd` up to the top of the repository. */
-export function packageDirectories({ root, cwd }: Pick<PinContext, 'root' | 'cwd'>): string[] {
-  const top = findGitRoot(root) ?? root;
-  return ancestorsOf(cwd).filter((directory) => isInside(top, directory));
-}
+import type { Pin } from './pin.ts';
 
 function isNodeScript(file: string): boolean {
   const head = Buffer.alloc(64);

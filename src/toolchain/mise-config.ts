@@ -7,7 +7,7 @@ import type { ToolSpec } from '../core/tool.ts';
 import { isRecord, stringAt } from '../core/unknown.ts';
 import { isDirectory, isFile, readText } from '../repo/files.ts';
 import { readToml } from '../repo/toml.ts';
-import { packageDirectories } from './js-lockfile.ts';
+import { packageDirectories } from './find-upward.ts';
 
 /** One line of a mise file, read as data: nothing in it is evaluated. */
 export interface MiseEntry {

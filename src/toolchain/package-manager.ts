@@ -2,7 +2,7 @@ import { detect } from 'package-manager-detector/detect';
 
 import { PACKAGE_MANAGERS, type PackageManager } from '../core/slots.ts';
 import { readPackageJson } from '../repo/package-json.ts';
-import { findGitRoot } from '../repo/root.ts';
+import { checkoutOf } from '../repo/root.ts';
 
 /** From `packageManager` or the lockfile, here or above; npm when a `package.json` tells nothing more. */
 export async function detectPackageManager(directory: string): Promise<PackageManager | undefined> {
@@ -11,7 +11,7 @@ export async function detectPackageManager(directory: string): Promise<PackageMa
   const detected = await detect({
     cwd: directory,
     strategies: ['packageManager-field', 'lockfile', 'devEngines-field'],
-    stopDir: findGitRoot(directory) ?? directory,
+    stopDir: checkoutOf(directory),
     packageJsonParser: (_text, file) => Object(readPackageJson(file.slice(0, -'package.json'.length))?.raw),
   });
   return PACKAGE_MANAGERS.find((name) => name === detected?.name) ?? 'npm';

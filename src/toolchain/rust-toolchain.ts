@@ -5,7 +5,7 @@ import type { MissingTool } from '../core/tool.ts';
 import { stringAt } from '../core/unknown.ts';
 import { isFile, readText } from '../repo/files.ts';
 import { parseToml } from '../repo/toml.ts';
-import { packageDirectories } from './js-lockfile.ts';
+import { findUpward } from './find-upward.ts';
 import { findOnPath } from './path.ts';
 import type { Pin, PinContext } from './pin.ts';
 import { probe } from './probe.ts';
@@ -39,9 +39,7 @@ async function locate(
 /** `rust-toolchain.toml`, through rustup. It can name a toolchain in the checkout, so a static-only run ignores it. */
 export const rustToolchainPin: Pin = async ({ bin, rustComponent }, context) => {
   if (rustComponent === undefined || context.staticOnly) return undefined;
-  const file = packageDirectories(context)
-    .flatMap((directory) => ['rust-toolchain', 'rust-toolchain.toml'].map((name) => path.join(directory, name)))
-    .find(isFile);
+  const file = findUpward(context, 'rust-toolchain', 'rust-toolchain.toml');
   const toolchain = file && toolchainIn(file);
   if (!file || !toolchain) return undefined;
 

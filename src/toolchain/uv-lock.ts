@@ -6,8 +6,7 @@ import type { MissingTool, ResolvedTool } from '../core/tool.ts';
 import { isRecord, stringAt, valueAt } from '../core/unknown.ts';
 import { isDirectory, isFile } from '../repo/files.ts';
 import { readToml } from '../repo/toml.ts';
-import { findUpward } from './find-upward.ts';
-import { packageDirectories } from './js-lockfile.ts';
+import { findUpward, packageDirectories } from './find-upward.ts';
 import type { Pin, PinContext } from './pin.ts';
 
 interface LockedPackage {

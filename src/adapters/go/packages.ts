@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import type { Reads } from '../../core/plan.ts';
-import { isInside } from '../../repo/files.ts';
+import { isInside, relativePath } from '../../repo/files.ts';
 import { directives, mainModules, memberDirectories, workFile } from '../../toolchain/go-modules.ts';
 import type { Invocation, RunContext, Scope } from '../adapter.ts';
 import { affectedMembers } from '../members.ts';
@@ -73,7 +73,7 @@ export async function affectedDirectories(
     const used = modules.filter(({ name }) => names.some((each) => each === name || each.startsWith(`${name}/`)));
     return { directory, uses: used.map((each) => each.directory) };
   });
-  return affectedMembers(members, changed, cwd)?.map(({ directory }) => path.relative(cwd, directory) || '.');
+  return affectedMembers(members, changed, cwd)?.map(({ directory }) => relativePath(cwd, directory));
 }
 
 export function argsForDirectories(

@@ -1,3 +1,4 @@
+import { isMarkdown } from '../../repo/files.ts';
 import type { Adapter } from '../adapter.ts';
 import { builtIn } from '../built-in.ts';
 
@@ -8,7 +9,7 @@ export const links: Adapter = {
   detect: { always: true },
   ...builtIn(async (context) => (await import('./links/check.ts')).findBrokenLinks(context)),
   // With nothing to read it would pass, and hide that a run verified nothing.
-  unavailable: ({ files }) => (files.some((file) => /\.(md|markdown)$/i.test(file)) ? undefined : 'no Markdown files'),
+  unavailable: ({ files }) => (files.some(isMarkdown) ? undefined : 'no Markdown files'),
   baseline: true,
   reads: { kind: 'analyser', only: ['**/*.{[mM][dD],markdown}'] },
 };

@@ -53,7 +53,7 @@ function parse({ text, stdout = '', args }: ParseInput): ToolReport {
 
 function loadsCode({ files, cwd, args }: Invocation): boolean {
   const isCode = (file: string): boolean =>
-    /js$/.test(file) || /customRules|markdownItPlugins|outputFormatters/.test(readText(path.join(cwd, file)) ?? '');
+    file.endsWith('js') || /customRules|markdownItPlugins|outputFormatters/.test(readText(path.join(cwd, file)) ?? '');
   return args.includes('--config') || files.filter((file) => CONFIG.test(file)).some(isCode);
 }
 

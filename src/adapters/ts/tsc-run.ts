@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import { isFile } from '../../repo/files.ts';
-import { findGitRoot } from '../../repo/root.ts';
+import { checkoutOf } from '../../repo/root.ts';
 import type { RunContext } from '../adapter.ts';
 import { hasFlag } from '../arguments.ts';
 import { makeShadow } from './shadow.ts';
@@ -29,7 +29,7 @@ export function withoutSwitches(args: readonly string[], ...switches: readonly s
 async function build(args: readonly string[], context: RunContext): Promise<number> {
   // Without --force, build mode trusts timestamps and overlooks changed dependencies.
   const argv = ['--build', '--force', '--pretty', 'false', ...withoutSwitches(args, ...BUILD_FLAGS)];
-  const top = findGitRoot(context.root) ?? context.root;
+  const top = checkoutOf(context.root);
   // Plug'n'Play resolves packages only for the real tree.
   if (!(context.readOnly || args.includes('--noEmit')) || isFile(path.join(top, '.pnp.cjs'))) return context.exec(argv);
   await makeShadow(top, context.scratchDir);

@@ -1,4 +1,5 @@
 import type { Io, IoOptions } from '../../core/io.ts';
+import { jsonText } from '../../core/text.ts';
 import type { Flag } from '../command.ts';
 import { type CommandResult, invoke } from '../invoke.ts';
 
@@ -19,6 +20,6 @@ export function invokeProsecheck<Details extends object>(
 
 /** Data for a program on stdout, or else text for a person on stderr. */
 export function present(io: Io, asJson: boolean | undefined, data: unknown, text: string): void {
-  if (asJson) io.stdout.write(`${JSON.stringify(data, null, 2)}\n`);
+  if (asJson) io.stdout.write(jsonText(data));
   else io.stderr.write(text);
 }

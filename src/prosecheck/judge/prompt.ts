@@ -1,5 +1,5 @@
+import { digestOfData } from '../../core/digest.ts';
 import type { Change } from '../../repo/changes.ts';
-import { digestOfData } from '../digest.ts';
 import type { Triggered } from '../scope/triggers.ts';
 import type { Attach } from './attach.ts';
 

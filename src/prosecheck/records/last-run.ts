@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as z from 'zod';
 
 import { UserError } from '../../core/errors.ts';
-import { compareText } from '../../core/text.ts';
+import { compareText, jsonText } from '../../core/text.ts';
 import { parsedJson, valueAt } from '../../core/unknown.ts';
 import { Draft } from '../../repo/draft.ts';
 import { readText } from '../../repo/files.ts';
@@ -53,7 +53,7 @@ export function readLastRun(root: string): LastRun {
 export function writeLastRun(root: string, entries: LastRun['entries']): void {
   const rules = Object.fromEntries([...entries].toSorted(([left], [right]) => compareText(left, right)));
   const draft = new Draft(root);
-  draft.write(LAST_RUN_FILE, `${JSON.stringify({ schemaVersion: SCHEMA_VERSION, rules }, null, 2)}\n`);
+  draft.write(LAST_RUN_FILE, jsonText({ schemaVersion: SCHEMA_VERSION, rules }));
   writeCreation(draft.toCreation());
 }
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import { parsedJson } from '../../core/unknown.ts';
-import { readText, statOf } from '../../repo/files.ts';
+import { readText, stampFrom, statOf } from '../../repo/files.ts';
 import type { Rule } from '../rules/rule.ts';
 
 export const SCHEDULE_VERSION = 1;
@@ -18,8 +18,7 @@ export interface Schedule {
 export const scheduleFile = (stateDir: string): string => path.join(stateDir, 'reminders.json');
 
 export function stampOf(root: string, file: string): string {
-  const stats = statOf(path.join(root, file));
-  return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
+  return stampFrom(statOf(path.join(root, file)));
 }
 
 /** `undefined` when there is none, or a file that it came from has changed. */

@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import { findGitRoot } from '../../repo/root.ts';
+import { checkoutOf } from '../../repo/root.ts';
 import { sarifLog, type SarifResult } from '../../report/sarif.ts';
 import { isVerdict } from '../judge/verdict.ts';
 import type { Project } from '../project.ts';
@@ -23,7 +23,7 @@ function resultsOf({ rule, judgement }: RuleOutcome, warnAsError: boolean): Sari
 }
 
 export function sarifOf({ root, settings }: Project, outcomes: readonly RuleOutcome[], { errors }: LintReport): string {
-  const prefix = path.relative(findGitRoot(root) ?? root, root);
+  const prefix = path.relative(checkoutOf(root), root);
   return sarifLog({
     tool: 'prosecheck',
     rules: outcomes.map(({ rule }) => ({ id: rule.id, summary: rule.name, description: rule.description })),

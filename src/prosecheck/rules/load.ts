@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import { UserError } from '../../core/errors.ts';
 import { suggestion } from '../../core/suggest.ts';
-import { isDirectory, readText } from '../../repo/files.ts';
+import { isDirectory, isMarkdown, readText } from '../../repo/files.ts';
 import { RULES_FILE, SETTINGS_FILE } from '../home.ts';
 import type { Settings } from '../settings.ts';
 import { parseAdr, parseRulesFile } from './parse.ts';
@@ -34,9 +34,7 @@ export function findSources(root: string, settings: Settings, files: readonly st
     const within = files.filter((file) => file.startsWith(directory));
     return calculator.name === 'rules-md'
       ? within.filter(isRulesFile).map((file) => [file, parseRulesFile] as const)
-      : within
-          .filter((file) => /\.(md|markdown)$/i.test(file) && !isRulesFile(file))
-          .map((file) => [file, parseAdr] as const);
+      : within.filter((file) => isMarkdown(file) && !isRulesFile(file)).map((file) => [file, parseAdr] as const);
   });
   return new Map(pairs);
 }

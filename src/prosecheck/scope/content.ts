@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
+import { digestOfData } from '../../core/digest.ts';
 import { compareText } from '../../core/text.ts';
 import { withoutFilters } from '../../repo/changes.ts';
 import { entryAt } from '../../repo/files.ts';
 import { git, type GitContext, nulSeparated, runGit } from '../../repo/git.ts';
-import { digestOfData } from '../digest.ts';
 import type { Project } from '../project.ts';
 import { type Rule, wordingOf } from '../rules/rule.ts';
 import { scopeFilter } from './matching.ts';

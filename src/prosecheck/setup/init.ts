@@ -10,7 +10,7 @@ import { RUNTIME_DIR } from '../../core/names.ts';
 import { Draft } from '../../repo/draft.ts';
 import { isDirectory } from '../../repo/files.ts';
 import { tryGit } from '../../repo/git.ts';
-import { findGitRoot, findRoot } from '../../repo/root.ts';
+import { checkoutOf, findRoot } from '../../repo/root.ts';
 import { addRuntime } from '../../scaffold/runtime.ts';
 import { HOME_DIR, LOCAL_SETTINGS_FILE, projectRoot, RULES_FILE, SETTINGS_FILE } from '../home.ts';
 import { defaultBranch } from '../scope/base.ts';
@@ -73,7 +73,7 @@ export async function planInit(request: InitRequest, io: Io): Promise<InitPlan> 
   const nearest = findRoot(io.cwd);
   const root = fs.existsSync(path.join(nearest, RUNTIME_DIR)) ? nearest : projectRoot(io.cwd);
   // Workflows belong at the top of the repository, which may be above the project.
-  const draft = new Draft(findGitRoot(root) ?? root);
+  const draft = new Draft(checkoutOf(root));
   const directory = path.relative(draft.root, root);
   const at = (file: string): string => path.join(directory, file);
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual as isSame } from 'node:util';
 
-import { lineEndingOf, splitLines } from '../../core/text.ts';
+import { lineEndingOf, splitLines, withoutBom } from '../../core/text.ts';
 import type { JsonStyle } from '../../repo/json-style.ts';
 import { withMissingLines } from '../missing.ts';
 import { markDifferences, type MergedText, mergeLines } from './lines.ts';
@@ -22,8 +22,7 @@ export function isIgnoreFile(name: string): boolean {
 
 /** No byte order mark, and a line feed at the end of every line. */
 export function plain(text: string): string {
-  return text
-    .replace(/^\uFEFF/, '')
+  return withoutBom(text)
     .replaceAll('\r\n', '\n')
     .replace(/(?<=[^\n])$/, '\n');
 }

@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { createHash } from 'node:crypto';
 
 import { wordsIn } from '../../../generators/blocks/ts/cspell.ts';
 import type { Answers } from '../../../generators/model.ts';
 import { createFiller, type Fill, HELPER_NAMES } from '../../../generators/render.ts';
+import { sha256 } from '../../core/digest.ts';
 import { messageOf, UserError } from '../../core/errors.ts';
 import { OUT_DIR, RUNTIME_DIR } from '../../core/names.ts';
 import { stringsIn } from '../../core/unknown.ts';
@@ -20,10 +20,6 @@ export interface RenderedLayer extends Layer {
   readonly bytes?: Buffer;
   readonly executable: boolean;
   readonly starter: boolean;
-}
-
-export function sha256(contents: string | Uint8Array): string {
-  return createHash('sha256').update(contents).digest('hex');
 }
 
 function valuesFor({ settings, label }: Template, project: Answers, answers: TemplateAnswers): object {

@@ -7,7 +7,7 @@ import semver from 'semver';
 import { UserError } from '../../core/errors.ts';
 import type { Io } from '../../core/io.ts';
 import { splitLines } from '../../core/text.ts';
-import { isDirectory, realPath } from '../../repo/files.ts';
+import { isDirectory, realPath, relativePath } from '../../repo/files.ts';
 import { git, type GitContext, resolveCommit, runGit, tryGit } from '../../repo/git.ts';
 import { readTemplate, type TemplateData } from './read.ts';
 import type { TemplateRecord } from './record.ts';
@@ -98,7 +98,7 @@ async function checkOut(context: GitContext, wanted: Wanted, label: string): Pro
 export async function loadTemplate(wanted: Wanted, root: string, { env, signal }: Io): Promise<Template> {
   const { location, ref } = wanted;
   const label = withoutSecrets(location);
-  const source = isUrl(location) ? label : path.relative(root, realPath(location)) || '.';
+  const source = isUrl(location) ? label : relativePath(root, realPath(location));
   if (!isUrl(location) && !isDirectory(location)) {
     throw new UserError(`The template ${label} is not a directory. Give its directory or git URL with --template.`);
   }

@@ -5,6 +5,7 @@ import { ADOPTED } from '../../../generators/model.ts';
 import type { RenderedFile } from '../../../generators/render.ts';
 import { serialize } from '../../../generators/serialize.ts';
 import { loadConfig } from '../../config/load.ts';
+import { sha256 } from '../../core/digest.ts';
 import { CONFIG_FILE } from '../../core/names.ts';
 import type { Draft } from '../../repo/draft.ts';
 import { readBytes } from '../../repo/files.ts';
@@ -17,7 +18,6 @@ import { mergeFile, plain } from '../merge/file.ts';
 import { valueIn } from '../merge/syntaxes.ts';
 import type { BinaryFile, Layered } from '../template/apply.ts';
 import { overlay } from '../template/overlay.ts';
-import { sha256 } from '../template/render.ts';
 
 const PIN_FILES = /^(package\.json|\.?mise\.toml)$/;
 

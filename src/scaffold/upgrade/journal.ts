@@ -1,14 +1,14 @@
 import path from 'node:path';
 
 import type { Creation, FileChange } from '../../core/creation.ts';
+import { sha256 } from '../../core/digest.ts';
 import { MANIFEST_FILE, RUNTIME_DIR } from '../../core/names.ts';
+import { jsonText } from '../../core/text.ts';
 import { isRecord, valueAt } from '../../core/unknown.ts';
 import { Draft } from '../../repo/draft.ts';
 import { readBytes } from '../../repo/files.ts';
 import { readJsonc } from '../../repo/json.ts';
 import { writeCreation } from '../../repo/writer.ts';
-
-import { sha256 } from '../template/render.ts';
 
 const JOURNAL_FILE = `${RUNTIME_DIR}/upgrading.json`;
 const DELETED = 'deleted';
@@ -46,7 +46,7 @@ export class Journal {
       file.action === 'keep' ? [] : [[file.path, 'contents' in file ? sha256(file.contents) : DELETED]],
     );
     const opening = new Draft(root);
-    opening.write(JOURNAL_FILE, `${JSON.stringify(Object.fromEntries([...earlier, ...planned]), null, 2)}\n`);
+    opening.write(JOURNAL_FILE, jsonText(Object.fromEntries([...earlier, ...planned])));
     const rank = (file: FileChange): number =>
       file.path === MANIFEST_FILE ? 2 : Number(conflicted.includes(file.path));
     writeCreation({

@@ -5,14 +5,12 @@ import { unescape } from 'node:querystring';
 import type { Finding } from '../../../core/finding.ts';
 import { RUNTIME_DIR } from '../../../core/names.ts';
 import { suggestion } from '../../../core/suggest.ts';
-import { ancestorsOf, isDirectory, isFile, isInside, statOf } from '../../../repo/files.ts';
+import { ancestorsOf, isDirectory, isFile, isInside, isMarkdown, statOf } from '../../../repo/files.ts';
 import { pathMatcher } from '../../../repo/globs.ts';
-import { findGitRoot } from '../../../repo/root.ts';
+import { checkoutOf } from '../../../repo/root.ts';
 import type { RunContext } from '../../adapter.ts';
 import type { Link } from './document.ts';
 import { Documents } from './documents.ts';
-
-const MARKDOWN = /\.(md|markdown)$/i;
 
 /** Another host, another scheme, or a template's placeholder. */
 const NOT_A_FILE = /^([a-z][a-z\d+.-]*:|\/\/)|\{\{|\$\{/i;
@@ -41,14 +39,12 @@ function chosenFiles({ files, args, cwd }: RunContext): string[] {
     RUNTIME_DIR,
     ...args.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)),
   ]);
-  return files.filter(
-    (file) => MARKDOWN.test(file) && isWanted(file) && !isLeftOut(file) && isFile(path.join(cwd, file)),
-  );
+  return files.filter((file) => isMarkdown(file) && isWanted(file) && !isLeftOut(file) && isFile(path.join(cwd, file)));
 }
 
 /** Every link in the Markdown files that leads to no file or heading. Nothing is fetched. */
 export async function findBrokenLinks(context: RunContext): Promise<Finding[]> {
-  const top = findGitRoot(context.root) ?? context.root;
+  const top = checkoutOf(context.root);
   const exists = existence(top);
   const listed = new Set(context.files.flatMap((file) => ancestorsOf(path.join(context.cwd, file))));
   const documents = new Documents(context.stateDir);
@@ -79,7 +75,7 @@ export async function findBrokenLinks(context: RunContext): Promise<Finding[]> {
     if (
       ['', 'top', 'readme'].includes(anchor) ||
       /^l\d+(c\d+)?(-l\d+(c\d+)?)?$/.test(anchor) ||
-      !MARKDOWN.test(target) ||
+      !isMarkdown(target) ||
       !isFile(target)
     )
       return undefined;

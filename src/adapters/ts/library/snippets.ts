@@ -3,12 +3,13 @@ import path from 'node:path';
 
 import { UserError } from '../../../core/errors.ts';
 import { type Finding, locationOf } from '../../../core/finding.ts';
-import { ancestorsOf, isDirectory, isFile, readText } from '../../../repo/files.ts';
+import { isDirectory, isFile, isMarkdown, readText } from '../../../repo/files.ts';
 import { readWorkspace } from '../../../repo/workspace.ts';
-import { packageDirectories } from '../../../toolchain/js-lockfile.ts';
+import { packageDirectories } from '../../../toolchain/find-upward.ts';
 import { type Adapter, given, type RunContext, type Scope } from '../../adapter.ts';
 import { flagValue } from '../../arguments.ts';
 import { builtIn } from '../../built-in.ts';
+import { ownerOf } from '../../members.ts';
 import { parseTsc, TSC, tsc } from '../tsc.ts';
 import type { Fence } from './fences.ts';
 import { libraries, publishedManifest, requireLibraries } from './packages.ts';
@@ -25,7 +26,7 @@ interface Snippet extends Fence {
 }
 
 function taggedDocuments({ cwd, files }: Scope): string[] {
-  const documents = files.filter((file) => /\.(md|markdown)$/i.test(file) && isFile(path.join(cwd, file)));
+  const documents = files.filter((file) => isMarkdown(file) && isFile(path.join(cwd, file)));
   return documents.filter((file) => TAG.test(readText(path.join(cwd, file)) ?? ''));
 }
 
@@ -153,8 +154,7 @@ async function find(context: RunContext, against: Against): Promise<Finding[]> {
     );
   }
   const members = new Set(readWorkspace(context.cwd, context.files).members.map(({ directory }) => directory));
-  const homeOf = ({ document }: Snippet): string =>
-    ancestorsOf(document).find((directory) => members.has(directory)) ?? '.';
+  const homeOf = ({ document }: Snippet): string => ownerOf(document, members) ?? '.';
   for (const [home, group] of Map.groupBy(snippets, homeOf))
     findings.push(...(await compile(context, home, group, against)));
   return findings;
