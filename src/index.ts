@@ -24,8 +24,10 @@ export { runTargetAdd, type TargetAddOptions, type TargetAddResult } from './com
 
 // agents
 export { type AgentSetupOptions, type AgentSetupResult, runAgentSetup } from './commands/agent-setup.ts';
+export { type DirtyOptions, type DirtyResult, runDirty } from './commands/dirty.ts';
 export { type GateOptions, type GateResult, runGate } from './commands/gate.ts';
 export { type HooksOptions, type HooksResult, runHooksAdd, runHooksRemove } from './commands/hooks.ts';
+export { type ProtectOptions, type ProtectResult, runProtect } from './commands/protect.ts';
 export type { HarnessName, HookName } from './hooks/names.ts';
 
 // CI
@@ -41,6 +43,10 @@ export type { Weakening, WeakeningKind } from './guard/weakening.ts';
 export { type GenerateOptions, type GenerateResult, runGenerate } from './commands/generate.ts';
 export { runUpgrade, type UpgradeOptions, type UpgradeResult } from './commands/upgrade.ts';
 
+// the shell
+export type { CompletionsOptions, CompletionsResult } from './cli/completions/command.ts';
+export { runCompletions, runProsecheckCompletions } from './cli/completions/run.ts';
+
 // prosecheck
 export {
   type ProsecheckConfigListOptions,
@@ -52,6 +58,11 @@ export {
   type ProsecheckConfigSetResult,
   runProsecheckConfigSet,
 } from './commands/prosecheck/config-set.ts';
+export {
+  type ProsecheckHookOptions,
+  type ProsecheckHookResult,
+  runProsecheckHook,
+} from './commands/prosecheck/hook.ts';
 export {
   type ProsecheckInitOptions,
   type ProsecheckInitResult,

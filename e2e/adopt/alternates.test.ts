@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 
+import { expectExit } from '../../test/support/exit.ts';
 import { type Files, type Project, project } from '../../test/support/project.ts';
 import { alternates, type Major, MAJORS } from './tools.ts';
 
 async function expectRun(repo: Project, args: string[], exitCode: number, ...texts: string[]) {
-  const { exitCode: actual, stderr } = await repo.cli(args);
-  expect(actual, stderr).toBe(exitCode);
+  const stderr = expectExit(await repo.cli(args), exitCode);
   for (const text of texts) expect(stderr).toContain(text);
   return stderr;
 }

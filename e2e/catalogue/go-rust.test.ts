@@ -4,13 +4,14 @@ import { expect, test } from 'vitest';
 
 import { GOVULNCHECK, MISE_VERSIONS, MUTANTS } from '../../generators/blocks/mise/versions.ts';
 import { expectBaselined, expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
+import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { project } from '../../test/support/project.ts';
 import { generatedMiseProject, languageTools } from '../support/languages.ts';
 import { miseInstall, miseTools } from '../support/mise.ts';
 import { mustRun } from '../support/provision.ts';
 
 /** Nobody packages govulncheck or cargo-mutants, and compiling them takes minutes. */
-const withoutCompiling = !process.env.CHECKRIDE_TEST_COMPILE;
+const withoutCompiling = !IS_LONG_RUN;
 
 const ADVISORY =
   '```toml\n[advisory]\nid = "RUSTSEC-2020-9999"\npackage = "itoa"\ndate = "2020-01-01"\n[versions]\npatched = [">= 9.0.0"]\n```\n\n# Planted flaw\n\nText.\n';

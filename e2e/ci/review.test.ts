@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { findingsIn, OXLINT_CONFIG, statusesIn, summaryIn, toolsOnPath, watchWrites } from '../../test/ci/support.ts';
 import { guardLines } from '../../test/guard/support.ts';
 import { blocksIn } from '../../test/support/docs.ts';
+import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { Project, project, tempDir } from '../../test/support/project.ts';
 import { alternates } from '../adopt/tools.ts';
 import { generatedProject } from '../support/generated.ts';
@@ -193,7 +194,7 @@ const READ_ONLY = [
 ];
 
 // It compiles each project afresh, and needs Linux user namespaces.
-test.runIf(process.env.CHECKRIDE_TEST_LONG).for(['ts', 'go', 'rust'])(
+test.runIf(IS_LONG_RUN).for(['ts', 'go', 'rust'])(
   'a new %s project passes a review on a read-only mount',
   async (lang, t) => {
     const repo = await (lang === 'ts' ? generatedProject('monorepo') : generatedMiseProject(t, lang, 'workspace'));

@@ -6,11 +6,11 @@ import { globbySync } from 'globby';
 import { expect } from 'vitest';
 
 import { projectWith, sh } from '../../test/support/checks.ts';
+import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { BIN, Project, project, tempDir } from '../../test/support/project.ts';
 import { age, initialized } from '../../test/upgrade/aged.ts';
 
-/** `FAULT_ROUNDS=200` is the long run. */
-export const ROUNDS = Number(process.env.FAULT_ROUNDS ?? 3);
+export const ROUNDS = IS_LONG_RUN ? 200 : 3;
 
 export const fractions = (seed: number) =>
   fc.sample(

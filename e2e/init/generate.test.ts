@@ -2,6 +2,7 @@ import path from 'node:path';
 
 import { expect, it } from 'vitest';
 
+import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { type Project, REPO_ROOT } from '../../test/support/project.ts';
 import { generatedProject } from '../support/generated.ts';
 import { generatedMiseProject, MISE_CHECK } from '../support/languages.ts';
@@ -10,7 +11,7 @@ import { mustRun } from '../support/provision.ts';
 /** One name is in no dictionary, one is a known misspelling, and one is a word that linters dislike. */
 const NAMES = ['qwzx-2store', ['t', 'eh'].join(''), 'util'];
 
-/** Runs each generator that the project lists, and the steps it prints. CHECK_EACH=1 checks after every one. */
+/** Runs each generator that the project lists, and the steps it prints. The long run checks after every one. */
 async function expectGreenAfterAll(project: Project, checkride: string[], kinds: string[]) {
   const generate = async (...args: string[]) =>
     JSON.parse((await mustRun(project, [...checkride, 'generate', ...args, '--json'])).stdout);
@@ -22,7 +23,7 @@ async function expectGreenAfterAll(project: Project, checkride: string[], kinds:
   for (const [index, kind] of kinds.entries()) {
     const steps: string[] = (await generate(kind, NAMES[index % NAMES.length])).next_steps;
     for (const step of steps.slice(0, -1)) await mustRun(project, ['sh', '-c', step]);
-    if (process.env.CHECK_EACH) await expectGreen();
+    if (IS_LONG_RUN) await expectGreen();
   }
   await generate(kinds[0], 'a-second_one');
   project.commit();

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 
 import { PACKAGE_MANAGERS, type PackageManager } from '../../src/core/slots.ts';
 import { executed } from '../../test/support/checks.ts';
+import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { Project, tempDir } from '../../test/support/project.ts';
 import { generatedProject } from '../support/generated.ts';
 import { mustRun } from '../support/provision.ts';
@@ -25,7 +26,7 @@ const FROZEN_INSTALL: Record<PackageManager, string[]> = {
   bun: ['bun', 'install', '--frozen-lockfile'],
 };
 
-/** The shape that is cloned under each manager. ALL_CLONES=1 clones all twelve. */
+/** The shape that is cloned under each manager. The long run clones all twelve. */
 const CLONED = { pnpm: 'hybrid', npm: 'monorepo', yarn: 'flat', bun: 'monorepo' };
 
 async function expectGreen(project: Project, pm: PackageManager) {
@@ -57,7 +58,7 @@ describe.each(PACKAGE_MANAGERS)('under %s', (pm) => {
     await expectBuildWorks(project, pm, shape);
     project.remove('node_modules');
 
-    if (shape !== CLONED[pm] && !process.env.ALL_CLONES) return;
+    if (shape !== CLONED[pm] && !IS_LONG_RUN) return;
     const clone = new Project(tempDir('clone'));
     clone.env = { ...project.env, CI: 'true' };
     clone.git('clone', '--quiet', '--config', 'core.autocrlf=input', project.dir, '.');

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { expect } from 'vitest';
 
 import { findingsFor } from '../../src/findings.ts';
+import { expectExit } from '../../test/support/exit.ts';
 import { type Files, type Project, project, type Result } from '../../test/support/project.ts';
 
 /** The lines of a red run that name a finding, as `file:line rule`. */
@@ -13,11 +14,11 @@ function placesIn({ stderr }: Result) {
 }
 
 export function expectGreen(result: Result) {
-  expect(result.exitCode, result.stderr).toBe(0);
+  expectExit(result, 0);
 }
 
 export function expectRed(result: Result, ...places: string[]) {
-  expect(result.exitCode, result.stderr).toBe(1);
+  expectExit(result, 1);
   expect(placesIn(result), result.stderr).toEqual(expect.arrayContaining(places));
 }
 

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 
 import { MISE_VERSIONS } from '../../generators/blocks/mise/versions.ts';
 import { pinned } from '../../generators/blocks/ts/versions.ts';
-import { expectExit } from '../../test/baseline/legacy.ts';
+import { expectExit } from '../../test/support/exit.ts';
 import { Project, project, tempDir } from '../../test/support/project.ts';
 import { replaceIn } from '../../test/upgrade/aged.ts';
 import { generatedProject } from '../support/generated.ts';

@@ -19,8 +19,6 @@ export const CHECKRIDE: Program = {
     // setting up
     init: { summary: 'Create a project, or adopt the one that is there', load: () => import('../commands/init.ts') },
 
-    // adopting
-
     // baseline
     baseline: { summary: "Grandfather today's findings", load: () => import('../commands/baseline.ts') },
     'baseline diff': {

@@ -2,17 +2,25 @@ import { type HookOptions, readHookCall } from '../hooks/call.ts';
 import { startTurn } from '../hooks/dirty.ts';
 import type { Command } from './command.ts';
 import { HOOK_FLAGS } from './hook-flags.ts';
-import { invoke } from './invoke.ts';
+import { type CommandResult, invoke } from './invoke.ts';
 
-export const command: Command<HookOptions> = {
+export type DirtyOptions = HookOptions;
+
+export type DirtyResult = CommandResult;
+
+/** Answers the hook that starts a turn: records the tree, for `runGate` with `ifDirty`. */
+export function runDirty(options: DirtyOptions = {}): Promise<DirtyResult> {
+  return invoke(options, async (io) => {
+    const call = await readHookCall(options, io);
+    await startTurn(call, io);
+    io.stdout.write(call.client === 'cursor' ? '{"continue":true}\n' : '{}\n');
+    return { exitCode: 0 };
+  });
+}
+
+export const command: Command<DirtyOptions> = {
   about: 'A hook that runs as a turn starts. It records the tree, so that the gate can tell what the turn changed.',
   example: `echo '{"session_id":"a"}' | checkride dirty`,
   flags: HOOK_FLAGS,
-  run: (options) =>
-    invoke(options, async (io) => {
-      const call = await readHookCall(options, io);
-      await startTurn(call, io);
-      io.stdout.write(call.client === 'cursor' ? '{"continue":true}\n' : '{}\n');
-      return { exitCode: 0 };
-    }),
+  run: runDirty,
 };

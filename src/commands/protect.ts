@@ -3,17 +3,25 @@ import { type HookOptions, readHookCall } from '../hooks/call.ts';
 import { denialOf } from '../hooks/protect.ts';
 import type { Command } from './command.ts';
 import { HOOK_FLAGS } from './hook-flags.ts';
-import { invoke } from './invoke.ts';
+import { type CommandResult, invoke } from './invoke.ts';
 
-export const command: Command<HookOptions> = {
+export type ProtectOptions = HookOptions;
+
+export type ProtectResult = CommandResult;
+
+/** Answers the hook that runs before an edit: reads the client's payload from `stdin`, and replies on `stdout`. */
+export function runProtect(options: ProtectOptions = {}): Promise<ProtectResult> {
+  return invoke(options, async (io) => {
+    const call = await readHookCall(options, io);
+    const denial = denialOf(call);
+    io.stdout.write(`${JSON.stringify(denial === undefined ? {} : denyReply(call.client, denial))}\n`);
+    return { exitCode: 0 };
+  });
+}
+
+export const command: Command<ProtectOptions> = {
   about: "A hook that runs before an agent's edit. It denies one to the baseline, .check/ or .checkride/.",
   example: `echo '{"tool_input":{"file_path":"checkride.baseline.json"}}' | checkride protect`,
   flags: HOOK_FLAGS,
-  run: (options) =>
-    invoke(options, async (io) => {
-      const call = await readHookCall(options, io);
-      const denial = denialOf(call);
-      io.stdout.write(`${JSON.stringify(denial === undefined ? {} : denyReply(call.client, denial))}\n`);
-      return { exitCode: 0 };
-    }),
+  run: runProtect,
 };

@@ -7,10 +7,11 @@ import { describe, expect, test } from 'vitest';
 import type { ParseInput } from '../../src/adapters/adapter.ts';
 import { judge } from '../../src/adapters/judge.ts';
 import { PACKS } from '../../src/adapters/packs.ts';
+import { IS_LONG_RUN } from '../support/long-run.ts';
 import { REPO_ROOT } from '../support/project.ts';
 
 const FIXTURES = path.join(REPO_ROOT, 'test/fixtures');
-const RUNS = Number(process.env.PARSER_PROPERTY_RUNS ?? 150);
+const RUNS = IS_LONG_RUN ? 5000 : 150;
 const ROOT = '/project';
 
 const adapters = [...new Set(Object.values(PACKS).flatMap((pack) => pack.adapters))].filter(

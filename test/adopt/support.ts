@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 
+import { expectExit } from '../support/exit.ts';
 import { type Files, type Project, project } from '../support/project.ts';
 
 /** A repository that already depends on checkride, which spares each test the packing of the runtime. */
@@ -9,9 +10,7 @@ export function repoWith(scripts: Record<string, string>, files: Files = {}, man
 }
 
 export async function adopt(repo: Project, ...flags: string[]) {
-  const result = await repo.cli(['init', ...flags]);
-  expect(result.exitCode, result.stderr).toBe(0);
-  return result.stderr;
+  return expectExit(await repo.cli(['init', ...flags]), 0);
 }
 
 /** The config that `init` writes, without what every repository gets. */

@@ -2,8 +2,9 @@ import { format } from 'prettier';
 import { describe, expect, it } from 'vitest';
 
 import { runBaselineDiff } from '../../src/index.ts';
+import { expectExit } from '../support/exit.ts';
 import { cleanEnv } from '../support/project.ts';
-import { adopt, BASELINE, compare, expectExit, filesIn, fixed, keysIn, linted, SOURCES } from './legacy.ts';
+import { adopt, BASELINE, compare, filesIn, fixed, keysIn, linted, SOURCES } from './legacy.ts';
 
 describe('the file', () => {
   it('is the same in every checkout, and a second recording changes nothing', async () => {

@@ -1,6 +1,5 @@
-import { expect } from 'vitest';
-
-import { type Files, type Project, project, type Result } from '../support/project.ts';
+import { expectExit } from '../support/exit.ts';
+import { type Files, type Project, project } from '../support/project.ts';
 
 export const BASELINE = 'checkride.baseline.json';
 
@@ -26,11 +25,6 @@ export function linted(files: Files = SOURCES, checks: object = {}) {
     'checkride.config.json': { checks: { lint: 'oxlint', links: false, ...checks } },
     ...files,
   }).link(['oxlint']);
-}
-
-export function expectExit(result: Result, exitCode: number) {
-  expect(result.exitCode, result.stderr).toBe(exitCode);
-  return result.stderr;
 }
 
 /** Records and commits the baseline. */

@@ -3,8 +3,9 @@ import fs from 'node:fs';
 import { format } from 'prettier';
 import { describe, expect, it, vi } from 'vitest';
 
+import { expectExit } from '../support/exit.ts';
 import { tempDir } from '../support/project.ts';
-import { adopt, BASELINE, compare, expectExit, filesIn, fixed, keysIn, linted, SOURCES } from './legacy.ts';
+import { adopt, BASELINE, compare, filesIn, fixed, keysIn, linted, SOURCES } from './legacy.ts';
 
 const move = (repo, from: string, to: string, text = repo.read(from)) => repo.remove(from).write({ [to]: text });
 

@@ -2,11 +2,11 @@ import * as fc from 'fast-check';
 import { format } from 'prettier';
 import { expect, it } from 'vitest';
 
+import { IS_LONG_RUN } from '../support/long-run.ts';
 import type { Project } from '../support/project.ts';
 import { adopt, linted } from './legacy.ts';
 
-/** `BASELINE_RUNS=200` tries many more repositories. */
-const RUNS = Number(process.env.BASELINE_RUNS ?? 8);
+const RUNS = IS_LONG_RUN ? 200 : 8;
 
 /** Statements that hold one finding, or none. Those of one kind differ only in their names. */
 const KINDS = [

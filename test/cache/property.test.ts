@@ -4,11 +4,12 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 
 import { toolProject } from '../support/checks.ts';
+import { IS_LONG_RUN } from '../support/long-run.ts';
 import { type Project, tempDir } from '../support/project.ts';
 
-/** `CACHE_PROPERTY_STEPS=300` is the long run, which also takes in the slower tools. */
-const STEPS = Number(process.env.CACHE_PROPERTY_STEPS ?? 0);
-const SELECTION = STEPS > 0 ? [] : ['--only', 'types,lint,struct,dead,links,gauge'];
+const STEPS = IS_LONG_RUN ? 300 : 24;
+/** The long run also takes in the slower tools. */
+const SELECTION = IS_LONG_RUN ? [] : ['--only', 'types,lint,struct,dead,links,gauge'];
 
 const FILES = [
   'src/a.ts',
@@ -96,9 +97,7 @@ test('after any changes, a cached run equals a fresh one in verdict and findings
   const verdicts = (stdout: string) =>
     JSON.parse(stdout).checks.map(({ name, ok }: Record<string, unknown>) => [name, ok]);
   let hits = 0;
-  for (const [index, [change, file, other, pick]] of (
-    await fc.sample(step, { seed: 5, numRuns: STEPS || 24 })
-  ).entries()) {
+  for (const [index, [change, file, other, pick]] of (await fc.sample(step, { seed: 5, numRuns: STEPS })).entries()) {
     CHANGES[change](place, file, other, pick);
     const cached = await place.cli([...SELECTION, '--json']);
     const fresh = await place.cli([...SELECTION, '--json', '--no-cache', '--out', out]);

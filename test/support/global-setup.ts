@@ -10,6 +10,6 @@ export default function setup() {
   const directory = realpathSync(mkdtempSync(path.join(tmpdir(), 'checkride-test-')));
   process.env.CHECKRIDE_TEST_TMP = directory;
   return () => {
-    if (!process.env.KEEP_TEST_FILES) rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
+    if (!process.env.CHECKRIDE_TEST_KEEP) rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
   };
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 
-import { expectExit } from '../baseline/legacy.ts';
+import { expectExit } from '../support/exit.ts';
 import { type Files, type Project, project } from '../support/project.ts';
 
 export const MANIFEST = '.checkride/manifest.json';

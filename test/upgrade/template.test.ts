@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 
 import { describe, expect, it } from 'vitest';
 
-import { expectExit } from '../baseline/legacy.ts';
+import { expectExit } from '../support/exit.ts';
 import { type Files, type Project, project } from '../support/project.ts';
 import { initialized, MANIFEST, replaceIn } from './aged.ts';
 

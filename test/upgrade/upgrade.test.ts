@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 
 import { VERSION } from '../../src/core/build.ts';
-import { expectExit } from '../baseline/legacy.ts';
+import { expectExit } from '../support/exit.ts';
 import { BIN, project } from '../support/project.ts';
 import { age, initialized, MANIFEST, OLD_TARBALL, replaceIn } from './aged.ts';
 

@@ -1,5 +1,5 @@
 import type { Command, Program } from '../../commands/command.ts';
-import { invoke } from '../../commands/invoke.ts';
+import { type CommandResult, invoke } from '../../commands/invoke.ts';
 import { UserError } from '../../core/errors.ts';
 import type { IoOptions } from '../../core/io.ts';
 import { bashScript } from './bash.ts';
@@ -8,17 +8,35 @@ import { placesOf } from './model.ts';
 import { zshScript } from './zsh.ts';
 
 const SCRIPTS = new Map(Object.entries({ bash: bashScript, zsh: zshScript, fish: fishScript }));
+const SHELLS = [...SCRIPTS.keys()].join('|');
 
-interface CompletionsOptions extends IoOptions {
+export interface CompletionsOptions extends IoOptions {
+  /** `bash`, `zsh` or `fish`. */
   readonly shell?: string;
 }
 
+export type CompletionsResult = CommandResult<{ readonly script: string }>;
+
 /** The scripts hold every name themselves, so a press of Tab starts no program. */
+export function printCompletions(program: Program, options: CompletionsOptions): Promise<CompletionsResult> {
+  const { name } = program;
+  return invoke(
+    options,
+    async (io) => {
+      const scriptFor = SCRIPTS.get(options.shell ?? '');
+      if (!scriptFor) throw new UserError(`Name one shell: ${name} completions ${SHELLS}`);
+      const script = scriptFor(name, await placesOf(program));
+      io.stdout.write(script);
+      return { exitCode: 0, script };
+    },
+    name,
+  );
+}
+
 export function completionsCommand(program: Program): Command<CompletionsOptions> {
   const { name } = program;
-  const shells = [...SCRIPTS.keys()].join('|');
   return {
-    operands: `<${shells}>`,
+    operands: `<${SHELLS}>`,
     about: `Prints a script that completes ${name}'s commands, flags and values in your shell.`,
     example: [
       `${name} completions bash > ~/.local/share/bash-completion/completions/${name}`,
@@ -27,16 +45,6 @@ export function completionsCommand(program: Program): Command<CompletionsOptions
     ].join('\n'),
     flags: {},
     words: (words) => ({ shell: words.join(' ') }),
-    run: (options) =>
-      invoke(
-        options,
-        async (io) => {
-          const script = SCRIPTS.get(options.shell ?? '');
-          if (!script) throw new UserError(`Name one shell: ${name} completions ${shells}`);
-          io.stdout.write(script(name, await placesOf(program)));
-          return { exitCode: 0 };
-        },
-        name,
-      ),
+    run: (options) => printCompletions(program, options),
   };
 }
