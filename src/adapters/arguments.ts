@@ -10,7 +10,8 @@ export function adjustableArgs({ subcommand = [], dropFlags = [] }: Adapter, arg
     const [flag = ''] = arg.split('=');
     const takesValue = dropFlags.includes(`${flag}=`);
     if (takesValue && arg === flag) index += 1;
-    else if (!takesValue && !dropFlags.includes(flag)) kept.push(arg);
+    // A bare word is a subcommand only in first place: `--mode dev` keeps its value.
+    else if (!takesValue && (!dropFlags.includes(flag) || (index > 0 && !flag.startsWith('-')))) kept.push(arg);
   }
   return kept;
 }

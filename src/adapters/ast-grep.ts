@@ -8,7 +8,8 @@ import { checkoutOf } from '../repo/root.ts';
 import type { Adapter, Invocation } from './adapter.ts';
 import { besidePackage, PLATFORM } from './native.ts';
 import { parseJson } from './parsing.ts';
-import { asOperand, isHiddenByIgnoreFile } from './reads.ts';
+import { asOperand } from './reads.ts';
+import { mayEscapeWalk } from './repo/walk.ts';
 
 const CONFIGS = ['sgconfig.yml', 'sgconfig.yaml'];
 
@@ -29,10 +30,22 @@ function hasCustomLanguage({ cwd }: Invocation): boolean {
 
 /** Named files skip its ignore rules, so any that those might hide makes the run whole. */
 function argsForFiles(files: readonly string[], invocation: Invocation): string[] | undefined {
+<<<<<<< Updated upstream
   const { args, cwd, root } = invocation;
   const mayBeHidden = (file: string): boolean =>
     /(^|\/)\./.test(file) || isHiddenByIgnoreFile(path.join(cwd, file), checkoutOf(root));
+=======
+  const { args } = invocation;
+  const mayBeHidden = (file: string): boolean => /(^|\/)\./.test(file) || mayEscapeWalk(file, invocation);
+>>>>>>> Stashed changes
   return args.length > 0 || hasCustomLanguage(invocation) || files.some(mayBeHidden) ? undefined : files.map(asOperand);
+}
+
+/** It heeds `.gitignore` only in a git repository, and an `.ignore` file overrules it. */
+function mayScanIgnored({ args, root, cwd, files }: Invocation): boolean {
+  const bringsBack = (file: string): boolean =>
+    /(^|\/)\.ignore$/.test(file) && /^!/m.test(readText(path.join(cwd, file)) ?? '');
+  return args.length > 0 || findGitRoot(root) === undefined || files.some(bringsBack);
 }
 
 export const astGrep: Adapter = {
@@ -66,7 +79,7 @@ export const astGrep: Adapter = {
   reads: (invocation) => ({
     kind: 'analyser',
     loadsCode: hasCustomLanguage(invocation),
-    ignored: invocation.args.length > 0 ? ['**'] : ['**/*.{yml,yaml}', '**/.ignore'],
+    ignored: mayScanIgnored(invocation) ? ['**'] : ['**/*.{yml,yaml}', '**/.ignore'],
     outside: [...CONFIGS, '.ignore'],
   }),
   perFile: { configs: ['**/*.{yml,yaml}'], args: argsForFiles },

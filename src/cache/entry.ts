@@ -75,6 +75,8 @@ function contentOf(file: string, kind: string, stats: fs.Stats | undefined): str
   if (stats.isDirectory())
     return kind === Kind.directory || kind === Kind.store ? digestOf(listingOf(file, kind)) : 'directory';
   if (!stats.isFile()) return 'special';
+  // An install that only patches or builds packages writes its record again, with the same text.
+  if (kind === Kind.rule && file.includes('/node_modules/')) return `${stats.size}:${stats.mtimeMs}`;
   const limit = kind === Kind.ignored ? MAX_HASHED_BYTES.ignored : MAX_HASHED_BYTES.other;
   return `${stats.size > limit ? stampOf(file) : digestOf(fs.readFileSync(file))}${(stats.mode & 0o777).toString(8)}`;
 }

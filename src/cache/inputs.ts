@@ -10,6 +10,8 @@ export interface FilesDigest {
   readonly digest: string;
   /** A directory that the check can read and that the tree does not follow. The digest then proves nothing. */
   readonly unwatched?: string;
+  /** One of its `inputs` that is mistyped, or that names what the tree leaves out. */
+  readonly unmatched?: string;
 }
 
 /** How much of a path a verdict can depend on. */
@@ -82,7 +84,8 @@ export function digestFiles({ names, ids, header }: Tree, reads: Reads): FilesDi
     if (kind === Kind.opaque) unwatched ??= name;
     parts.push(kind, name, extent === 'content' ? (ids[index] ?? '') : '');
   }
-  return { digest: digestOf(parts.join('\0')), unwatched };
+  const unmatched = reads.inputs?.find((glob) => !glob.startsWith('!') && !names.some(pathMatcher([glob])));
+  return { digest: digestOf(parts.join('\0')), unwatched, unmatched };
 }
 
 /** The differences that can change the verdict of something with these `reads`. */

@@ -1,4 +1,7 @@
+import path from 'node:path';
+
 import type { PlannedCheck, Reads } from '../core/plan.ts';
+import { isInside, realPath } from '../repo/files.ts';
 import { Kind } from './entry.ts';
 import type { Facts } from './facts.ts';
 import { concealed, type Latest } from './history.ts';
@@ -42,6 +45,13 @@ function ignoredAreaOf(name: string, tree: Tree): string {
   return directories.find((directory) => !files.some((file) => file.startsWith(directory)))?.slice(0, -1) ?? name;
 }
 
+/** A file under a linked directory is also reached by the link's name, which a tool's rules may treat differently. */
+function hasSecondName(differences: readonly Difference[], { tree, root }: Snapshot): boolean {
+  const links = tree.names.filter((_, index) => tree.ids[index]?.startsWith('directory>'));
+  const targets = links.map((link) => realPath(path.join(root, link)));
+  return targets.some((target) => differences.some(({ name }) => isInside(target, path.join(root, name))));
+}
+
 export function explainMiss(
   check: PlannedCheck,
   reads: Reads,
@@ -64,7 +74,9 @@ export function explainMiss(
   const ignoredPath = ignoredPathAmong(differences, snapshot.tree);
   if (ignoredPath !== undefined) return { reason, ignoredPath };
   const onlyEdits =
-    check.perFile && differences.every(({ kind, change }) => kind === Kind.visible && change !== 'removed');
+    check.perFile &&
+    differences.every(({ kind, change }) => kind === Kind.visible && change !== 'removed') &&
+    !hasSecondName(differences, snapshot);
   const result = onlyEdits ? readResult(snapshot.store, check, latest.key) : undefined;
   return result && result.expired === undefined
     ? { reason, since: { result, changed: differences.map(({ name }) => name) } }

@@ -99,9 +99,11 @@ export class ResultCache {
 
   async #find(check: PlannedCheck): Promise<Lookup> {
     const { reads } = check;
-    if (!reads)
-      return { miss: { reason: check.adapter === null ? 'it is not cached without "inputs"' : 'it is never cached' } };
-    const { digest, unwatched } = await this.snapshot.digestFor(reads);
+    const usual = check.adapter === null ? 'it is not cached without "inputs"' : 'it is never cached';
+    if (!reads) return { miss: { reason: check.uncached ?? usual } };
+    const { digest, unwatched, unmatched } = await this.snapshot.digestFor(reads);
+    if (unmatched !== undefined)
+      return { miss: { reason: `its input ${unmatched} matches no file that the cache watches` } };
     if (unwatched !== undefined)
       return { miss: { reason: `${unwatched} is too large to watch`, ignoredPath: unwatched } };
     const facts = this.#factsOf(check);

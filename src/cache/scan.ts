@@ -15,14 +15,10 @@ import { isLitter } from './litter.ts';
 /** Each costs a stat on every run. A directory that goes past this is not watched, and its readers always run. */
 const IGNORED_BUDGET = 10_000;
 
+const PRISMA_CLIENT = '.prisma/client/index.d.ts';
+
 /** What the package managers rewrite on an install, and the one generator that writes among packages. */
-const INSTALL_RECORDS = [
-  '.package-lock.json',
-  '.pnpm/lock.yaml',
-  '.yarn-integrity',
-  '.yarn-state.yml',
-  '.prisma/client/index.d.ts',
-];
+const INSTALL_RECORDS = ['.package-lock.json', '.pnpm/lock.yaml', '.yarn-integrity', '.yarn-state.yml', PRISMA_CLIENT];
 
 export type Place = Pick<Site, 'root' | 'outDir'>;
 
@@ -73,6 +69,9 @@ class Scanner {
   /** A link within the tree leads to what is watched anyway. */
   #follow(link: string): void {
     const target = fs.realpathSync.native(link);
+    // Under pnpm it is generated beside the real package.
+    if (target.endsWith('/node_modules/@prisma/client'))
+      this.found.set(path.join(target, '../..', PRISMA_CLIENT), Kind.rule);
     if (!target.includes('/node_modules/')) {
       if (!isInside(this.#top, target)) this.#linked.add(target);
     } else if (!isInside(this.#top, target)) this.found.set(path.join(target, 'package.json'), Kind.store);

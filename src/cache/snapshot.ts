@@ -31,6 +31,10 @@ export class Snapshot {
     return new Snapshot(site, io, store, await readTree(site, io, saved), saved);
   }
 
+  get root(): string {
+    return this.#site.root;
+  }
+
   get tree(): Tree {
     return this.#tree;
   }

@@ -2,14 +2,15 @@ import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
 import { moduleResolve } from 'import-meta-resolve';
+import { visit } from 'jsonc-parser';
 
 import { UserError } from '../core/errors.ts';
 import { CONFIG_FILE } from '../core/names.ts';
 import { isSlot, SLOT_NAMES } from '../core/slots.ts';
 import { suggestion } from '../core/suggest.ts';
 import { isRecord, stringsIn, valueAt } from '../core/unknown.ts';
-import { ancestorsOf, isFile, realPath } from '../repo/files.ts';
-import { readJsonc } from '../repo/json.ts';
+import { ancestorsOf, entryAt, isFile, readText, realPath } from '../repo/files.ts';
+import { parseJsonc } from '../repo/json.ts';
 import { deepMerge } from './merge.ts';
 import { type Checks, Config } from './schema.ts';
 import { validate } from './validate.ts';
@@ -84,6 +85,30 @@ export function assertTargetName(name: string, source: string): void {
   );
 }
 
+/** The second of two equal keys would drop the checks under the first. */
+function assertDistinctKeys(text: string, file: string): void {
+  const objects: Set<string>[] = [];
+  visit(text, {
+    onObjectBegin: () => void objects.push(new Set()),
+    onObjectEnd: () => void objects.pop(),
+    onObjectProperty(key, _offset, _length, line) {
+      if (objects.at(-1)?.has(key)) throw new UserError(`${file}:${line + 1}: "${key}" is there twice. Keep one.`);
+      objects.at(-1)?.add(key);
+    },
+  });
+}
+
+function readLayer(file: string): unknown {
+  const text = readText(file, MAX_CONFIG_BYTES);
+  if (text === undefined) {
+    if (entryAt(file)) throw new UserError(`${file} is a link to nothing. Mend it or delete it.`);
+    return undefined;
+  }
+  const layer = parseJsonc(text, file);
+  assertDistinctKeys(text, file);
+  return layer;
+}
+
 /** Reads a config file and all that it extends. A file that is not there gives the empty config. */
 export function loadConfig(file: string): LoadedConfig {
   const files: string[] = [];
@@ -94,7 +119,7 @@ export function loadConfig(file: string): LoadedConfig {
       const limits = `${MAX_EXTENDS_DEPTH} levels and ${MAX_CONFIG_FILES} files`;
       throw new UserError(`${file}: "extends" goes past the limit of ${limits}. Flatten it.`);
     }
-    const own = readJsonc(layer, MAX_CONFIG_BYTES);
+    const own = readLayer(layer);
     const bases = stringsIn(valueAt(own, 'extends')).map((specifier) => resolveBase(specifier, layer));
     const inherited = bases.reduce((sum, base) => layerOver(sum, base, [...chain, layer]), below);
     const merged = validate(Config, deepMerge(inherited, own), layer);

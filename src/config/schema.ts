@@ -4,6 +4,13 @@ import { PACK_NAMES } from '../core/slots.ts';
 
 const words = z.array(z.string());
 const globs = z.array(z.string().min(1));
+/** Here a leading `!` would match every other path. */
+const plainGlobs = z.array(
+  z
+    .string()
+    .min(1)
+    .regex(/^(?!!)/, 'a glob here cannot start with "!"'),
+);
 const seconds = z.number().min(0).describe('Seconds before the check is killed and fails. 0 is no limit.');
 const order = z
   .union([z.enum(['first', 'any', 'middle', 'single', 'last']), z.number()])
@@ -32,7 +39,7 @@ const SlotEntry = z.strictObject({
 const CustomEntry = z.strictObject({
   command: z.string().min(1).describe('The program. It is started without a shell.'),
   args: words.optional(),
-  detect: globs.optional().describe('Marker files. The check is skipped unless one exists.'),
+  detect: plainGlobs.optional().describe('Marker files. The check is skipped unless one exists.'),
   description: z.string().optional(),
   skipExitCode: z
     .int()
@@ -51,8 +58,8 @@ const Target = z.strictObject({
   lang: z.enum(PACK_NAMES).exclude(['repo']),
   root: z.string().min(1).optional().describe('Its directory, from the project root. The default is the root itself.'),
   checks: Checks.optional(),
-  include: globs.optional().describe('The files it covers, from its root. The default is all of them.'),
-  exclude: globs.optional(),
+  include: plainGlobs.optional().describe('The files it covers, from its root. The default is all of them.'),
+  exclude: plainGlobs.optional(),
 });
 
 export const Config = z.strictObject({
@@ -61,7 +68,7 @@ export const Config = z.strictObject({
   timeout: seconds.optional(),
   changedBase: z.string().min(1).optional().describe('The ref that --changed compares with.'),
   requirePins: z.boolean().optional().describe('Fails a check whose tool would come from PATH.'),
-  cacheIgnore: globs.optional().describe('Git-ignored paths that no check reads, such as logs.'),
+  cacheIgnore: plainGlobs.optional().describe('Git-ignored paths that no check reads, such as logs.'),
   gate: z
     .strictObject({ only: words.optional(), skip: words.optional(), changed: z.boolean().optional() })
     .optional()
@@ -70,7 +77,7 @@ export const Config = z.strictObject({
     .partialRecord(z.enum(PACK_NAMES), z.strictObject({ checks: Checks.optional() }))
     .optional()
     .describe('Checks for every target of a language.'),
-  unclaimed: z.strictObject({ ignore: globs.optional() }).optional(),
+  unclaimed: z.strictObject({ ignore: plainGlobs.optional() }).optional(),
   targets: z.record(z.string(), Target).optional().describe('The parts of a repository of several languages.'),
   checks: Checks.optional(),
 });

@@ -79,6 +79,8 @@ export interface PlannedCheck {
   readonly skipExitCode?: number;
   /** Absent when the result is never stored. */
   readonly reads?: Reads;
+  /** Why it has no `reads`, though its tool usually does. */
+  readonly uncached?: string;
   /** Its findings can be grandfathered. */
   readonly baselinable?: true;
   /** Its tool judges each file alone. */

@@ -1,8 +1,10 @@
 import { loadConfig } from '../config/load.ts';
 import { UserError } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
+import { CONFIG_FILE } from '../core/names.ts';
 import type { Plan, PlannedCheck } from '../core/plan.ts';
 import { isSlot } from '../core/slots.ts';
+import { isFile } from '../repo/files.ts';
 import { listFiles } from '../repo/list-files.ts';
 import { detectPackageManager } from '../toolchain/package-manager.ts';
 import type { PinContext } from '../toolchain/pin.ts';
@@ -13,6 +15,8 @@ import { compareOrder } from './order.ts';
 import { partsOf, targetsOf } from './parts.ts';
 import { scopeOf } from './scope.ts';
 import type { Site } from './site.ts';
+
+const MISNAMED_CONFIG = /^\.?checkride\.config\.(json[c5]?|ya?ml|toml|[cm]?[jt]s)$/i;
 
 function sharedLookUps(): PinContext['once'] {
   const answers = new Map<string, Promise<unknown>>();
@@ -31,6 +35,13 @@ function assertDistinct(checks: readonly PlannedCheck[], configFile: string): vo
   }
 }
 
+/** Its checks would be left out without a word. */
+function assertNoMisnamedConfig(files: readonly string[], configFile: string): void {
+  const misnamed = isFile(configFile) ? undefined : files.find((file) => MISNAMED_CONFIG.test(file));
+  if (misnamed !== undefined)
+    throw new UserError(`${misnamed} is not read. Rename it ${CONFIG_FILE}, and write it as JSON.`);
+}
+
 /** Config and detection, resolved into every check the project has. It runs no check and writes nothing. */
 export async function buildPlan(
   site: Site,
@@ -42,6 +53,7 @@ export async function buildPlan(
   const { config: written, files: configFiles } = loadConfig(configFile);
   const defaults = site.defaultsFile === undefined ? undefined : loadConfig(site.defaultsFile);
   const files = knownFiles ?? (await listFiles({ cwd: root, env, signal }));
+  assertNoMisnamedConfig(files, configFile);
   const config = site.discover ? (await import('./discovered.ts')).withDiscoveredTargets(written, files) : written;
   const project = {
     root,

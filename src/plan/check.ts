@@ -2,6 +2,7 @@ import path from 'node:path';
 
 import { given, type Invocation, type Scope } from '../adapters/adapter.ts';
 import { adjustableArgs } from '../adapters/arguments.ts';
+import { withNamedPaths } from '../adapters/config-paths.ts';
 import type { SlotEntry } from '../config/schema.ts';
 import type { PlannedCheck, Reads } from '../core/plan.ts';
 import { DEFAULT_TIMEOUT_SECONDS, isSlot, SLOTS } from '../core/slots.ts';
@@ -77,10 +78,18 @@ async function customCheck(place: Place, choice: Extract<Choice, { kind: 'custom
   };
   if (detect && findMarker(detect, place.scope) === undefined)
     return { ...check, skip: `found none of ${detect.join(', ')}` };
+  // Its own script counts, whatever `inputs` promise.
+  const scripts = args
+    .map((arg) => path.posix.normalize(arg))
+    .filter((arg) => inputs && place.scope.files.includes(arg));
   return {
     ...check,
     ...(await toolsFor([{ bin: command, mise: [command], ambient: true }], place.pins)),
-    reads: readsFor(choice.entry, inputs && { kind: 'code' }, check.cwd),
+    reads: readsFor(
+      { ...choice.entry, inputs: inputs && [...inputs, ...scripts] },
+      inputs && { kind: 'code' },
+      check.cwd,
+    ),
   };
 }
 
@@ -96,13 +105,18 @@ async function adapterCheck(place: Place, choice: Extract<Choice, { kind: 'adapt
   const args = entry.args ? adjustableArgs(adapter, entry.args) : given(adapter.args ?? [], scope);
   const exclusive = given(adapter.exclusive, scope);
   const invocation: Invocation = { ...scope, args, version: found.tools[0]?.version };
+  const claimed = readsFor(entry, given(adapter.reads, invocation), check.cwd);
+  // The other packs ask their toolchains what lies beyond the project.
+  const mayNamePaths =
+    claimed && !claimed.inputs && adapter.tool && (pack === 'ts' || pack === 'repo') && !place.pins.staticOnly;
+  const reads = mayNamePaths ? withNamedPaths(claimed, adapter, invocation) : claimed;
   return {
     ...check,
     ...found,
     args,
     fixArgs: entry.fixArgs ?? given(adapter.fixArgs, invocation),
     exclusive: exclusive && `${exclusive} in ${check.cwd}`,
-    reads: readsFor(entry, given(adapter.reads, invocation), check.cwd),
+    ...(typeof reads === 'string' ? { uncached: reads } : { reads }),
     baselinable: adapter.baseline,
     perFile: adapter.perFile && true,
   };

@@ -12,7 +12,7 @@ export const SHARD_FILE = 'shard.json';
 /** The most output that is parsed. More fails the check, and stays on disk. */
 export const MAX_ARTIFACT_BYTES: number = 128 * 1024 * 1024;
 
-const ARTIFACT_ENDING = /\.(jsonl?|std(out|err)\.txt)$/;
+export const ARTIFACT_ENDING: RegExp = /\.(jsonl?|std(out|err)\.txt)$/;
 
 type Named = Pick<PlannedCheck, 'name' | 'target'>;
 

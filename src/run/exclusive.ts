@@ -3,17 +3,21 @@ import path from 'node:path';
 
 import { UserError } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
+import { OUT_DIR } from '../core/names.ts';
 import type { Site } from '../plan/site.ts';
+import { entryAt, isDirectory } from '../repo/files.ts';
 import { withLock } from '../repo/lock.ts';
 import { ensureOutDir } from '../report/artifacts.ts';
 
 /** Runs `work` while no other run uses the output directory. Tools such as coverage reporters cannot share a tree. */
-export function exclusively<T>(site: Site, io: Io, work: () => Promise<T>): Promise<T> {
+export async function exclusively<T>(site: Site, io: Io, work: () => Promise<T>): Promise<T> {
   if (io.env['CHECKRIDE_RUNNING_IN'] === site.root) {
     throw new UserError(
       'A check started checkride in the same project, which would never end. Remove that call from the check.',
     );
   }
+  const isUsual = site.outDir === path.join(site.root, OUT_DIR) && entryAt(site.outDir)?.isDirectory();
+  if (!isUsual && !isDirectory(site.stateDir)) (await import('./out-dir.ts')).assertOutDirIsFree(site);
   ensureOutDir(site.outDir);
   const onWait = (): void => void io.stderr.write('Waiting for another checkride run in this project to finish.\n');
   const afterSweep = (): Promise<T> => {

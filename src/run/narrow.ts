@@ -1,6 +1,7 @@
 import path from 'node:path';
 
 import type { Adapter, Invocation, RunContext } from '../adapters/adapter.ts';
+import { pathsNamedBy } from '../adapters/config-paths.ts';
 import type { Outcome, PlannedCheck } from '../core/plan.ts';
 import { isFile } from '../repo/files.ts';
 import { matcher } from '../repo/globs.ts';
@@ -24,13 +25,17 @@ function fromCwd(files: readonly string[], check: PlannedCheck): string[] {
 /** Narrows a tool that judges each file alone to `changed` and `alsoJudge`, which are from the project root. */
 function narrowToFiles(
   check: PlannedCheck,
-  { perFile }: Adapter,
+  adapter: Adapter,
   invocation: Invocation,
   changed: readonly string[],
   alsoJudge: readonly string[] = [],
 ): Narrowed {
+  const { perFile } = adapter;
   if (!perFile || changed.some(GOVERNING)) return undefined;
   if ([...changed, ...fromCwd(changed, check)].some(matcher(perFile.configs))) return undefined;
+  // A config may take its rules or its words from a file of any name.
+  const named = pathsNamedBy(adapter, { ...invocation, args: [] });
+  if (changed.some((file) => named.has(path.join(invocation.root, file)))) return undefined;
   const files = fromCwd([...new Set([...changed, ...alsoJudge])], check).filter(
     (file) => !file.startsWith('../') && isFile(path.join(invocation.cwd, file)),
   );

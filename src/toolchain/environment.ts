@@ -17,8 +17,8 @@ const INCIDENTAL = new RegExp(
     'npm_.*|pnpm_.*|PNPM_(?!HOME).*|YARN_WRAP_OUTPUT|BERRY_BIN_FOLDER|PROJECT_CWD|INIT_CWD|COREPACK_ROOT|BUN_WHICH_IGNORE_CWD',
     'NODE|NODE_RUN_.*|NODE_COMPILE_CACHE|COLOR|EDITOR|VISUAL|PAGER|GH_(PAGER|PROMPT_DISABLED)|SSH_ASKPASS|GCM_INTERACTIVE',
     'GIT_(TERMINAL_PROMPT|OPTIONAL_LOCKS|CONFIG_(COUNT|KEY_.*|VALUE_.*)|EDITOR|PAGER|ASKPASS|PREFIX|INDEX_FILE|DIR|WORK_TREE|EXEC_PATH)',
-    '_|HYPERFINE_.*|PWD|OLDPWD|SHLVL|PS[0-9]|LS_?COLORS|LESS.*|HIST.*|DIRENV_.*|STARSHIP_.*|ATUIN_.*|__MISE_.*|__CF.*|XPC_.*',
-    'TERM.*|COLORTERM|COLORFGBG|COLUMNS|LINES|NO_COLOR|FORCE_COLOR|CLICOLOR.*|TMUX.*|STY|WINDOW(ID)?|SSH_(TTY|CLIENT|CONNECTION)',
+    '_|HYPERFINE_.*|PWD|OLDPWD|SHLVL|PS[0-9]|LS_?COLORS|LESS(OPEN|CLOSE|HISTFILE|CHARSET|_TERMCAP_.*)?|HIST(FILE|SIZE|FILESIZE|CONTROL|IGNORE|TIMEFORMAT)|DIRENV_.*|STARSHIP_.*|ATUIN_.*|__MISE_.*|__CF.*|XPC_.*',
+    'TERM(_.*|INFO.*|CAP|INAL|INAL_EMULATOR|INATOR_.*)?|COLORTERM|COLORFGBG|COLUMNS|LINES|NO_COLOR|FORCE_COLOR|CLICOLOR.*|TMUX.*|STY|WINDOW(ID)?|SSH_(TTY|CLIENT|CONNECTION)',
     '(ITERM|KITTY|WEZTERM|ALACRITTY|GHOSTTY|WARP|WT|VTE|KONSOLE|GNOME_TERMINAL|ZELLIJ|VSCODE|LC_TERMINAL)(_.*)?',
     'CLAUDECODE|CLAUDE_(CODE_.*|PROJECT_DIR|PLUGIN_.*|ENV_FILE|PID|EFFORT)|AI_AGENT|AGENT|CODEX_.*|CURSOR_.*|COPILOT_.*',
     'GEMINI_(CLI.*|PROJECT_DIR|SESSION_ID|CWD|PLANS_DIR)|NoDefaultCurrentDirectoryInExePath|COREPACK_ENABLE_AUTO_PIN|OTEL_EXPORTER_OTLP_METRICS_TEMPORALITY_PREFERENCE',
@@ -43,12 +43,23 @@ const ANALYSER_VARIABLES = [
 ];
 
 /** A tool from `PATH` may be a version manager's shim, which these steer. */
-const SHIM_VARIABLES = ['MISE_*', 'ASDF_*', 'PYENV_*', 'VOLTA_*', 'NIX_*', 'COREPACK_HOME'];
+const SHIM_VARIABLES = [
+  'MISE_*',
+  'ASDF_*',
+  'PYENV_*',
+  'VOLTA_*',
+  'NIX_*',
+  'COREPACK_HOME',
+  'YARN_CACHE_FOLDER',
+  'YARN_GLOBAL_FOLDER',
+  'YARN_ENABLE_GLOBAL_CACHE',
+];
 
 /** No download or install on the side. */
 const FIXED = {
   pnpm_config_verify_deps_before_run: 'false',
   npm_config_update_notifier: 'false',
+  npm_config_yes: 'false',
   COREPACK_ENABLE_NETWORK: '0',
   MISE_AUTO_INSTALL: '0',
   RUSTUP_AUTO_INSTALL: '0',
@@ -104,7 +115,10 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
 
   return ({ slot, reads, tools, cwd, env: configured }) => {
     const isAnalyser = reads?.kind === 'analyser' && !reads.loadsCode;
-    const mayBeShim = tools.some(({ pinSource }) => pinSource === 'path');
+    // Under Plug'n'Play a tool is started by Yarn, which may be a shim too.
+    const mayBeShim = tools.some(
+      ({ pinSource, version }) => pinSource === 'path' || (pinSource === 'js-lockfile' && !version),
+    );
     const declared = [...ANALYSER_VARIABLES, ...(mayBeShim ? SHIM_VARIABLES : []), ...(reads?.env ?? [])];
     const passed = inherited.filter(
       ([name]) => !reads || isDeclared(name, declared) || (!isAnalyser && !INCIDENTAL.test(name)),

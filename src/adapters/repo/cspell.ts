@@ -4,7 +4,8 @@ import type { Finding } from '../../core/finding.ts';
 import type { Reads } from '../../core/plan.ts';
 import { valueAt } from '../../core/unknown.ts';
 import { readText } from '../../repo/files.ts';
-import type { Adapter, Invocation, ParseInput, Scope, ToolReport } from '../adapter.ts';
+import { nulSeparated, tryGit } from '../../repo/git.ts';
+import type { Adapter, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../adapter.ts';
 import { flagValue, hasFlag } from '../arguments.ts';
 import { nonBlankLines } from '../parsing.ts';
 import { asOperand, DATA_FILES } from '../reads.ts';
@@ -19,8 +20,9 @@ const FINDING = /^(.+):(\d+):(\d+) - ((.+?) \(.*?\))(.*)$/;
 function configsOf({ files, cwd, packageJson }: Scope, args: readonly string[] = []): { file: string; text: string }[] {
   const named = flagValue(args, '--config', '-c');
   const found = [...files.filter((file) => CONFIG.test(file)), ...(named ? [named] : [])];
+  const textOf = (file: string): string => readText(path.resolve(cwd, file))?.replaceAll(/^\s*(#|\/\/).*/gm, '') ?? '';
   const inManifest = { file: 'package.json', text: JSON.stringify(valueAt(packageJson?.raw, 'cspell') ?? '') };
-  return [...found.map((file) => ({ file, text: readText(path.resolve(cwd, file)) ?? '' })), inManifest];
+  return [...found.map((file) => ({ file, text: textOf(file) })), inManifest];
 }
 
 /** Globs on the command line would override the config's own `files`. */
@@ -59,15 +61,37 @@ function parse({ text, stderr, args }: ParseInput): ToolReport {
 
 const isCode = ({ file }: { file: string }): boolean => /\.[cm]?[jt]s$/.test(file);
 
+function skipsIgnored(invocation: Invocation): boolean {
+  const turnsItOn = ({ text }: { text: string }): boolean => /useGitignore["']?\s*[:=]\s*true/.test(text);
+  const { args } = invocation;
+  return (
+    !hasFlag(args, '--no-gitignore') && (hasFlag(args, '--gitignore') || configsOf(invocation, args).some(turnsItOn))
+  );
+}
+
+/** It knows `.gitignore` but not git's exclude files, which hide one person's notes from git and from the cache. */
+async function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  if (!skipsIgnored(context)) return context.exec(argv);
+  const ignoredBy = async (rules: string): Promise<string[]> =>
+    nulSeparated((await tryGit(context, 'ls-files', '--others', '--ignored', '--directory', '-z', rules)) ?? '');
+  const [all, known] = await Promise.all([
+    ignoredBy('--exclude-standard'),
+    ignoredBy('--exclude-per-directory=.gitignore'),
+  ]);
+  const knownNames = new Set(known);
+  const excludes = all
+    .filter((name) => !knownNames.has(name))
+    .map((name) => `--exclude=/${name.replace(/\/$/, '').replaceAll(/[\s\\*?!()[\]{}]/g, '?')}`);
+  return context.exec([...argv.slice(0, 1), ...excludes, ...argv.slice(1)]);
+}
+
 function reads(invocation: Invocation): Reads | undefined {
   const configs = configsOf(invocation, invocation.args);
   if (configs.some(({ text }) => /https?:\/\//.test(text.replaceAll(/.*\$schema.*/g, '')))) return undefined;
-  const skipsIgnored =
-    hasFlag(invocation.args, '--gitignore') || configs.some(({ text }) => /useGitignore["']?\s*[:=]\s*true/.test(text));
   return {
     kind: 'analyser',
     loadsCode: configs.some(isCode),
-    ignored: skipsIgnored ? ['**/*.{txt,dic,trie}', '**/*c{s,S}pell*'] : ['**'],
+    ignored: skipsIgnored(invocation) ? ['**/*.{txt,dic,trie}', '**/*c{s,S}pell*'] : ['**'],
     env: ['CSPELL_*'],
     outside: [
       'cspell.json',
@@ -120,6 +144,7 @@ export const cspell: Adapter = {
     '--verbose',
     '-v',
   ],
+  run,
   output: { from: 'stdout', format: 'text' },
   parse,
   baseline: true,

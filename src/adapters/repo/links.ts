@@ -11,5 +11,5 @@ export const links: Adapter = {
   // With nothing to read it would pass, and hide that a run verified nothing.
   unavailable: ({ files }) => (files.some(isMarkdown) ? undefined : 'no Markdown files'),
   baseline: true,
-  reads: { kind: 'analyser', only: ['**/*.{[mM][dD],markdown}'] },
+  reads: { kind: 'analyser', only: ['**/*.[mM]{[dD],[aA][rR][kK][dD][oO][wW][nN]}'] },
 };

@@ -10,6 +10,7 @@ import { matcher } from '../../repo/globs.ts';
 import { readJsonc } from '../../repo/json.ts';
 import { readYaml } from '../../repo/yaml.ts';
 import type { Adapter, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../adapter.ts';
+import { flagValue } from '../arguments.ts';
 import { nonBlankLines, withoutNumbers } from '../parsing.ts';
 import { DATA_FILES, MARKDOWN_FILES, SCRIPT_FILES } from '../reads.ts';
 
@@ -90,13 +91,20 @@ function argsForFiles(files: readonly string[], invocation: Invocation): string[
   return chosen.length === 0 ? 'none' : ['--no-globs', ...chosen, ...negations];
 }
 
-/** No flag overrides a config that turns fixing on, and a reviewer's run must not edit the repository. */
+/** No flag overrides a config that turns fixing on, and a check must not edit files. */
 function run(context: RunContext, argv: readonly string[]): Promise<number> {
   const fixes = (file: string): boolean =>
-    CONFIG.test(file) && /^[^#/\n]*\bfix["']?\s*:\s*true/m.test(readText(path.join(context.cwd, file)) ?? '');
-  const config = context.readOnly ? context.files.find(fixes) : undefined;
+    /\bfix["']?\s*:\s*true/.test(readText(path.resolve(context.cwd, file))?.replaceAll(/(^|\s)(#|\/\/).*/g, '') ?? '');
+  const configs = [
+    ...context.files.filter((file) => CONFIG.test(file)),
+    flagValue(context.args, '--config') ?? [],
+  ].flat();
+  const inManifest = valueAt(context.packageJson?.raw, 'markdownlint-cli2', 'fix') === true;
+  const config = inManifest ? 'package.json' : configs.find(fixes);
   if (config !== undefined)
-    throw new UserError(`${config} sets "fix", so the check would edit files. Remove that, or --skip docs.`);
+    throw new UserError(
+      `${config} sets "fix", so the check would edit files. Remove that: "checkride fix" makes the fixes.`,
+    );
   return context.exec([...argv, ...NEVER_LINTED]);
 }
 

@@ -1,4 +1,7 @@
-import type { Adapter } from '../adapter.ts';
+import path from 'node:path';
+
+import { readWorkspace } from '../../repo/workspace.ts';
+import type { Adapter, RunContext, Scope } from '../adapter.ts';
 import { managerTool } from './manager.ts';
 
 /** What `npm init` writes, and a script that would start the check again. */
@@ -6,17 +9,39 @@ export function isNoTest(script: string): boolean {
   return /^\s*$|^echo "Error: no test specified"|(^|[\s/])checkride(\s|$)/.test(script);
 }
 
+const hasTests = (manifest: Scope['packageJson']): boolean => !isNoTest(manifest?.scripts['test'] ?? '');
+
+/** The package's directory, or in a workspace with no script at its top, each member that has one. */
+function directoriesWithTests({ cwd, files, packageJson }: Scope): string[] {
+  if (hasTests(packageJson)) return ['.'];
+  return readWorkspace(cwd, files).members.flatMap(({ directory, manifest }) =>
+    hasTests(manifest) ? [directory] : [],
+  );
+}
+
+async function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  const directories = context.args[0] === 'test' ? directoriesWithTests(context) : [];
+  let exitCode = 0;
+  for (const cwd of directories.length > 0 ? directories : ['.']) {
+    // oxlint-disable-next-line no-await-in-loop -- they write to one artifact
+    const own = await context.exec(argv, { cwd });
+    exitCode ||= own;
+  }
+  return exitCode;
+}
+
 /** The arguments are the script's name, then any of its own. Its exit code is the verdict. */
 export const testScript: Adapter = {
   name: 'script',
   slot: 'test',
   description: "Tests (the package's script)",
-  detect: { when: ({ packageJson }) => (isNoTest(packageJson?.scripts['test'] ?? '') ? undefined : 'package.json') },
+  detect: { when: (scope) => directoriesWithTests(scope).map((directory) => path.join(directory, 'package.json'))[0] },
   tool: managerTool,
   subcommand: ['run'],
   args: ['test'],
   // By this, a runner knows not to watch and not to write snapshots.
   env: { CI: 'true' },
+  run,
   output: { from: 'stdout', format: 'text' },
   reads: { kind: 'code' },
 };

@@ -1,5 +1,7 @@
+import fs from 'node:fs';
 import path from 'node:path';
 
+import { parsedJson, stringsIn, valueAt } from '../../core/unknown.ts';
 import { isFile } from '../../repo/files.ts';
 import { checkoutOf } from '../../repo/root.ts';
 import type { RunContext } from '../adapter.ts';
@@ -37,15 +39,28 @@ async function build(args: readonly string[], context: RunContext): Promise<numb
   return context.exec(withoutSwitches(argv, '--noEmit'), { cwd });
 }
 
+/** An import can climb out of the repository, where the cache does not look. The build info lists every file read. */
+function noteImportsFromBeyond(buildInfo: string, context: RunContext): void {
+  const top = checkoutOf(context.root);
+  const info = parsedJson(isFile(buildInfo) ? fs.readFileSync(buildInfo, 'utf8') : '');
+  for (const name of [valueAt(info, 'fileNames'), valueAt(info, 'program', 'fileNames')].flatMap(stringsIn)) {
+    if (!name.startsWith('../') || name.includes('/node_modules/')) continue;
+    const file = path.resolve(context.stateDir, name);
+    if (!file.startsWith(`${top}/`)) context.dependsOn(file);
+  }
+}
+
 async function checkEach(args: readonly string[], context: RunContext): Promise<number> {
   const { projects, rest } = splitProjects(withoutSwitches(args, '--noEmit'));
   const canBeIncremental = !/^[0-3]\./.test(context.version ?? '') && !hasFlag(args, '--tsBuildInfoFile');
   let worst = 0;
   for (const [index, project] of (projects.length > 0 ? projects : [undefined]).entries()) {
-    const state = ['--incremental', '--tsBuildInfoFile', path.join(context.stateDir, `${index}.tsbuildinfo`)];
+    const buildInfo = path.join(context.stateDir, `${index}.tsbuildinfo`);
+    const state = ['--incremental', '--tsBuildInfoFile', buildInfo];
     const own = ['--noEmit', '--pretty', 'false', ...(canBeIncremental ? state : [])];
     // oxlint-disable-next-line no-await-in-loop -- they write to one artifact
     worst = Math.max(worst, await context.exec([...own, ...(project === undefined ? [] : ['-p', project]), ...rest]));
+    noteImportsFromBeyond(buildInfo, context);
   }
   return worst;
 }

@@ -58,10 +58,16 @@ export function parseTestReport({ text, stderr, args }: ParseInput): ToolReport 
   const findings = [...failures, ...thresholds];
   if (findings.length > 0) return { findings };
   const mayBeEmpty = args.includes('--passWithNoTests');
-  if (report.numPassedTests + report.numFailedTests === 0 && !mayBeEmpty && !report.success)
-    return { findings, incomplete: 'no test ran' };
+  if (report.numPassedTests + report.numFailedTests === 0 && !mayBeEmpty) {
+    if (!report.success) return { findings, incomplete: 'no test ran' };
+    if (report.testResults.some(({ assertionResults }) => assertionResults.length > 0))
+      return { findings, incomplete: 'every test is skipped, so none ran' };
+  }
   return { findings, incomplete: report.success && report.numFailedTests === 0 ? undefined : 'the tests failed' };
 }
+
+/** Outside CI it writes a missing snapshot and passes. An older one would take `--update=none` to mean "all". */
+const hasNoUpdateMode = (version = ''): boolean => Number.parseInt(version) >= 5;
 
 const RELATED = 'related';
 
@@ -91,12 +97,14 @@ export const vitest: Adapter = {
   // It keeps the cache from the workers whose coverage it measures.
   allowsCompileCache: ({ version }) => Number.parseInt(version ?? '') >= 5,
   // A stray `.only` would skip the rest of its file.
-  reportArgs: ({ reportFile }) => [
+  reportArgs: ({ reportFile, version }) => [
     '--reporter=default',
     '--reporter=json',
     `--outputFile.json=${reportFile}`,
     '--allowOnly=false',
+    ...(hasNoUpdateMode(version) ? ['--update=none', '--coverage.thresholds.autoUpdate=false'] : ['--no-update']),
   ],
+  env: ({ version }): Record<string, string> => (hasNoUpdateMode(version) ? {} : { CI: 'true', UPDATE_SNAPSHOT: '' }),
   dropFlags: [
     '--watch',
     '-w',

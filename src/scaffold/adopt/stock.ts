@@ -49,7 +49,7 @@ export function detectIn(pack: PackName, slot: SlotName, scope: Scope): Detected
 
 /** What keeps a tool's output out of the tree, where its adapter leaves that to the arguments. */
 function leavingNoOutput({ name }: Adapter, args: readonly string[]): readonly string[] {
-  if (name === 'tsc' && hasFlag(args, ...BUILD_FLAGS)) return [...args, '--noEmit'];
+  if (name === 'tsc' && hasFlag(args, ...BUILD_FLAGS) && !hasFlag(args, '--noEmit')) return [...args, '--noEmit'];
   const coverage = [`--coverage.reportsDirectory=${OUT_DIR}/coverage`, '--coverage.reporter=json-summary'];
   const measures = name === 'vitest' && hasFlag(args, '--coverage', '--coverage.enabled');
   return measures ? [...args.filter((arg) => !/^--coverage\.report\w+=/.test(arg)), ...coverage] : args;

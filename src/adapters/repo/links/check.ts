@@ -5,7 +5,11 @@ import { unescape } from 'node:querystring';
 import type { Finding } from '../../../core/finding.ts';
 import { RUNTIME_DIR } from '../../../core/names.ts';
 import { suggestion } from '../../../core/suggest.ts';
+<<<<<<< Updated upstream
 import { ancestorsOf, isDirectory, isFile, isInside, isMarkdown, statOf } from '../../../repo/files.ts';
+=======
+import { ancestorsOf, entryAt, isDirectory, isFile, isInside, statOf } from '../../../repo/files.ts';
+>>>>>>> Stashed changes
 import { pathMatcher } from '../../../repo/globs.ts';
 import { checkoutOf } from '../../../repo/root.ts';
 import type { RunContext } from '../../adapter.ts';
@@ -65,7 +69,7 @@ export async function findBrokenLinks(context: RunContext): Promise<Finding[]> {
       )
     )
       return undefined;
-    for (const place of places) if (!listed.has(place)) context.dependsOn(place);
+    for (const place of places) if (!listed.has(place) || entryAt(place)?.isSymbolicLink()) context.dependsOn(place);
     const target = places.find((place) => (isInside(top, place) ? exists(place) : statOf(place)));
     if (target === undefined) return { rule: 'missing-file', message: `${url} does not exist` };
 
