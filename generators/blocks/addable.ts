@@ -1,11 +1,11 @@
 import type { Block } from '../model.ts';
-import { OPT_IN_BLOCKS } from './opt-in/all.ts';
 import { GO_TOOL_BLOCKS } from './go/tools.ts';
 import { rumdl } from './mise/rumdl.ts';
 import { typos } from './mise/typos.ts';
+import { OPT_IN_BLOCKS } from './opt-in/all.ts';
 import { links } from './repo/links.ts';
-import { RUST_TOOL_BLOCKS } from './rust/tools.ts';
 import { review } from './repo/review.ts';
+import { RUST_TOOL_BLOCKS } from './rust/tools.ts';
 import { TS_TOOL_BLOCKS } from './ts/all.ts';
 import { prettier } from './ts/prettier.ts';
 

@@ -1,7 +1,7 @@
 import { compareText } from '../core/text.ts';
 import type { GitContext } from '../repo/git.ts';
 import { type Baseline, type Entry, entryKey, ruleOf } from './entry.ts';
-import { Pairing, pairInFile } from './pairing.ts';
+import { pairInFile, Pairing } from './pairing.ts';
 import { pairRenamed } from './renames.ts';
 
 /** One grandfathered finding. */

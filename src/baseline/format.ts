@@ -3,7 +3,7 @@ import { prepareHeapFor } from '../core/memory.ts';
 import { BASELINE_FILE } from '../core/names.ts';
 import { compareText } from '../core/text.ts';
 import { isRecord, valueAt } from '../core/unknown.ts';
-import { type Baseline, type Entry, type Identity, entryKey, newEntries, normalized } from './entry.ts';
+import { type Baseline, type Entry, entryKey, type Identity, newEntries, normalized } from './entry.ts';
 
 const SCHEMA_VERSION = 2;
 const ID_SUFFIX_LENGTH = ' #00000000'.length;

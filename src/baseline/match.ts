@@ -1,7 +1,7 @@
 import type { Finding } from '../core/finding.ts';
 import type { GitContext } from '../repo/git.ts';
 import { type Entry, entryOf } from './entry.ts';
-import { Pairing, pairInFile } from './pairing.ts';
+import { pairInFile, Pairing } from './pairing.ts';
 import { pairRenamed } from './renames.ts';
 import { byFile, type Sighting, sightingsIn } from './sightings.ts';
 

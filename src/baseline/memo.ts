@@ -1,7 +1,7 @@
 import path from 'node:path';
 
-import { digestOf } from '../core/digest.ts';
 import { VERSION } from '../core/build.ts';
+import { digestOf } from '../core/digest.ts';
 import type { Finding } from '../core/finding.ts';
 import { BASELINE_FILE } from '../core/names.ts';
 import { isRecord, stringsIn, valueAt } from '../core/unknown.ts';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { isFile, realPath } from '../repo/files.ts';
 import { fileAtCommit, type GitContext, tryGit } from '../repo/git.ts';
 import { type Entry, hashOf, type Identity } from './entry.ts';
-import { Pairing, pairInFile, type Subject } from './pairing.ts';
+import { pairInFile, Pairing, type Subject } from './pairing.ts';
 import { readSource, Source } from './source.ts';
 
 /** How many files are considered as the new name of one. */

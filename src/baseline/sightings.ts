@@ -1,5 +1,5 @@
 import type { Finding } from '../core/finding.ts';
-import { hashOf, hex, type Identity, entryKey, textOf } from './entry.ts';
+import { entryKey, hashOf, hex, type Identity, textOf } from './entry.ts';
 import { type Place, readSource } from './source.ts';
 
 /** One of today's findings, with its surroundings. */

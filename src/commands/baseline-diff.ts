@@ -2,7 +2,7 @@ import type { BaselineChanges } from '../baseline/compare.ts';
 import type { IoOptions } from '../core/io.ts';
 import { jsonText } from '../core/text.ts';
 import { findRoot } from '../repo/root.ts';
-import { type Command, JSON_FLAG, optionalWord } from './command.ts';
+import { type Command, JSON_FLAG, optionalRef } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 
 export interface BaselineDiffOptions extends IoOptions {
@@ -37,6 +37,6 @@ export const command: Command<BaselineDiffOptions> = {
     'List the entries that the baseline gained and lost since a commit, HEAD by default.\nAn entry that followed an edit or a rename is neither.',
   example: 'checkride baseline diff origin/main --fail-on-added',
   flags: { json: JSON_FLAG, failOnAdded: { type: 'boolean', help: 'Exit 1 when an entry was added' } },
-  words: (words) => ({ ref: optionalWord(words, 'baseline diff', 'ref') }),
+  words: (words) => ({ ref: optionalRef(words, 'baseline diff') }),
   run: runBaselineDiff,
 };

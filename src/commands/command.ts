@@ -46,8 +46,8 @@ export interface Program {
 export const DRY_RUN_FLAG: Flag = { type: 'boolean', help: 'Show what would change, and write nothing' };
 export const JSON_FLAG: Flag = { type: 'boolean', help: 'Print the result as JSON on stdout' };
 
-/** The operand of a command that takes at most one. */
-export function optionalWord([word, extra]: readonly string[], command: string, noun: string): string | undefined {
-  if (extra !== undefined) throw new UserError(`${command} takes one ${noun}, but "${extra}" follows it.`);
+/** The operand of a command that takes at most one git ref. */
+export function optionalRef([word, extra]: readonly string[], command: string): string | undefined {
+  if (extra !== undefined) throw new UserError(`${command} takes one ref, but "${extra}" follows it.`);
   return word;
 }

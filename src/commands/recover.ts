@@ -1,6 +1,6 @@
 import type { IoOptions } from '../core/io.ts';
 import type { FileReport } from '../report/creation.ts';
-import { type Command, DRY_RUN_FLAG, optionalWord } from './command.ts';
+import { type Command, DRY_RUN_FLAG, optionalRef } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 
 export interface RecoverOptions extends IoOptions {
@@ -25,6 +25,6 @@ export const command: Command<RecoverOptions> = {
     "Resolve a merge conflict in the baseline, or restore what it lost, from git's history.\nIt edits that one file and adds no debt. With a ref, it brings back every entry of that commit.",
   example: 'checkride recover',
   flags: { dryRun: DRY_RUN_FLAG },
-  words: (words) => ({ ref: optionalWord(words, 'recover', 'ref') }),
+  words: (words) => ({ ref: optionalRef(words, 'recover') }),
   run: runRecover,
 };

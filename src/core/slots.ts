@@ -53,4 +53,10 @@ export function isSlot(name: string): name is SlotName {
 
 export const SLOT_NAMES: readonly SlotName[] = Object.keys(CATALOGUE).filter(isSlot);
 
+/** Orders the names of checks as the catalogue does, with custom checks last. */
+export function compareBySlot(left: string, right: string): number {
+  const rankOf = (name: string): number => (isSlot(name) ? SLOT_NAMES.indexOf(name) : SLOT_NAMES.length);
+  return rankOf(left) - rankOf(right);
+}
+
 export const DEFAULT_TIMEOUT_SECONDS = 600;

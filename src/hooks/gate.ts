@@ -3,8 +3,8 @@ import type { Io } from '../core/io.ts';
 import { stringAt } from '../core/unknown.ts';
 import { withLock } from '../repo/lock.ts';
 import type { HookCall } from './call.ts';
-import { lookAt } from './look.ts';
 import { couldNotRun, judge } from './judge.ts';
+import { lookAt } from './look.ts';
 import { keyOf, rule, type Ruling } from './ruling.ts';
 import { hasEnded, NEW_TURN, readTurn, type Stop, type Turn, turnFileOf, writeTurn } from './turn.ts';
 

@@ -2,14 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { ancestorsOf, isDirectory, isFile, realPath } from '../repo/files.ts';
-import { findGitRoot, findRoot, gitDirOf } from '../repo/root.ts';
+import { findGitRoot, findRoot, repositoryOf } from '../repo/root.ts';
 import { HOOK_SCRIPT } from './names.ts';
-
-/** What all the worktrees of one repository share. */
-function repositoryOf(gitRoot: string): string {
-  const gitDir = realPath(gitDirOf(gitRoot));
-  return isFile(path.join(gitDir, 'commondir')) ? path.resolve(gitDir, '../..') : gitDir;
-}
 
 /** The nearest directory, from `directory` up, that has our hooks. */
 export function hookedProjectAt(directory: string): string | undefined {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { Ledger } from '../baseline/ledger.ts';
 import { UserError } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
+import { BASELINE_FILE } from '../core/names.ts';
 import type { Outcome } from '../core/plan.ts';
 import type { CheckSummary, Summary } from '../core/summary.ts';
 import { locateSite, type Site } from '../plan/site.ts';
@@ -10,7 +11,6 @@ import { statOf } from '../repo/files.ts';
 import { listFiles } from '../repo/list-files.ts';
 import { artifactStem } from '../report/artifacts.ts';
 import { judgeArtifact, outcomeOf, readArtifact, readSummary } from '../report/stored.ts';
-import { BASELINE_FILE } from '../core/names.ts';
 
 const EXCERPT_LENGTH = 4096;
 

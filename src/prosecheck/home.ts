@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import type { Env } from '../core/io.ts';
-import { ancestorsOf, realPath } from '../repo/files.ts';
-import { findGitRoot, gitDirOf } from '../repo/root.ts';
+import { ancestorsOf } from '../repo/files.ts';
+import { findGitRoot, gitDirOf, repositoryOf } from '../repo/root.ts';
 
 /** Paths that prosecheck owns, from the project root. */
 export const HOME_DIR = '.prosecheck';
@@ -47,7 +47,7 @@ export function stateDir(root: string, env: Env): string {
 export function isSameRepository(left: string, right: string): boolean {
   const [first, second] = [left, right].map((directory) => {
     const gitRoot = findGitRoot(directory);
-    return gitRoot && realPath(gitDirOf(gitRoot)).replace(/\/worktrees\/[^/]+$/, '');
+    return gitRoot && repositoryOf(gitRoot);
   });
   return first === second;
 }

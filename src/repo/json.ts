@@ -1,4 +1,4 @@
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 
 import { UserError } from '../core/errors.ts';
 import { withoutBom } from '../core/text.ts';

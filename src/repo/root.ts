@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { CONFIG_FILE } from '../core/names.ts';
-import { ancestorsOf, isFile } from './files.ts';
+import { ancestorsOf, isFile, realPath } from './files.ts';
 
 /** Files that mark the top of a project, the surest first. */
 const ROOT_MARKERS: readonly (readonly string[])[] = [
@@ -35,6 +35,12 @@ export function gitDirOf(gitRoot: string): string {
   // In a worktree or a submodule, `.git` is a file that names the directory.
   const linked = isFile(dotGit) ? /^gitdir: (.+)/.exec(fs.readFileSync(dotGit, 'utf8'))?.[1] : undefined;
   return path.resolve(gitRoot, linked ?? '.git');
+}
+
+/** What all the worktrees of one repository share. */
+export function repositoryOf(gitRoot: string): string {
+  const gitDir = realPath(gitDirOf(gitRoot));
+  return isFile(path.join(gitDir, 'commondir')) ? path.resolve(gitDir, '../..') : gitDir;
 }
 
 /** All that came with a project: its git work tree, or else its root. */

@@ -2,7 +2,7 @@ import { isAccountedFor } from '../baseline/record.ts';
 import { UserError } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
 import type { Outcome, Plan, PlannedCheck } from '../core/plan.ts';
-import { type Selection, selectChecks } from '../plan/select.ts';
+import { selectChecks, type Selection } from '../plan/select.ts';
 import { executeRun } from './run.ts';
 
 export interface DebtRun {

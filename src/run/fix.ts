@@ -5,7 +5,7 @@ import { findAdapter } from '../adapters/packs.ts';
 import type { Io } from '../core/io.ts';
 import type { PlannedCheck } from '../core/plan.ts';
 import { shellLine, splitLines } from '../core/text.ts';
-import { type Selection, selectChecks } from '../plan/select.ts';
+import { selectChecks, type Selection } from '../plan/select.ts';
 import { locateSite } from '../plan/site.ts';
 import { runProcess } from '../repo/process.ts';
 import { columnsFor } from '../report/progress.ts';

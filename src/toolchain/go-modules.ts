@@ -23,16 +23,20 @@ function wordsOf(line: string): string[] {
 }
 
 /** The arguments of each `verb` line of a `go.mod` or `go.work`, whether it stands alone or in a block. */
-export function directives(file: string, verb: string): string[][] {
+export function directivesIn(text: string, verb: string): string[][] {
   const found: string[][] = [];
   let block: string | undefined;
-  for (const words of splitLines(readText(file) ?? '').map(wordsOf)) {
+  for (const words of splitLines(text).map(wordsOf)) {
     if (words.length === 0) continue;
     if (words.at(-1) === ')') block = undefined;
     else if (words.at(-1) === '(') block = words[0];
     else if ((block ?? words[0]) === verb) found.push(block === undefined ? words.slice(1) : words);
   }
   return found;
+}
+
+export function directives(file: string, verb: string): string[][] {
+  return directivesIn(readText(file) ?? '', verb);
 }
 
 function nearest(name: string, directory: string): string | undefined {

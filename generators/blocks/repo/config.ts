@@ -1,15 +1,13 @@
 import { deepMerge } from '../../../src/config/merge.ts';
 import { CONFIG_FILE } from '../../../src/core/names.ts';
-import { isSlot, SLOT_NAMES } from '../../../src/core/slots.ts';
+import { compareBySlot } from '../../../src/core/slots.ts';
 import type { Block, Parts } from '../../model.ts';
 
 const REPO_SLOTS: ReadonlySet<string> = new Set(['docs', 'links', 'spell', 'prose', 'review', 'unclaimed']);
 
-const rankOf = (name: string): number => (isSlot(name) ? SLOT_NAMES.indexOf(name) : SLOT_NAMES.length);
-
 /** The config with each check in its place: in a project of one target, the language's checks are that target's. */
 function configOf(parts: Parts): unknown {
-  const entries = Object.entries(parts.checks).toSorted(([a], [b]) => rankOf(a) - rankOf(b));
+  const entries = Object.entries(parts.checks).toSorted(([a], [b]) => compareBySlot(a, b));
   const [target, ...others] = Object.keys(Object(parts.config['targets']));
   if (target === undefined || others.length > 0)
     return deepMerge(parts.config, { checks: Object.fromEntries(entries) });

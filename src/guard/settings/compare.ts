@@ -4,7 +4,7 @@ import type { Delta } from '../delta.ts';
 import { followMoves, lostFile, type Place } from '../globs.ts';
 import type { Snapshot } from '../snapshot.ts';
 import type { Weakening } from '../weakening.ts';
-import { type Family, familiesOf, sectionIn } from './families.ts';
+import { familiesOf, type Family, sectionIn } from './families.ts';
 import type { Setting } from './flatten.ts';
 import { judge } from './judge.ts';
 import { readSettings, settingId } from './read.ts';

@@ -5,6 +5,7 @@ import { parseAllDocuments } from 'yaml';
 import { UserError } from '../../core/errors.ts';
 import { parseJsonc } from '../../repo/json.ts';
 import { parseToml } from '../../repo/toml.ts';
+import { directivesIn } from '../../toolchain/go-modules.ts';
 import { lex } from '../source/lex.ts';
 
 const meaningfulLines = (text: string): string[] => text.split('\n').filter((line) => /^\s*[^\s#;]/.test(line));
@@ -40,15 +41,10 @@ function parseFlatHcl(text: string): object[] {
   });
 }
 
-function parseGoWork(text: string): object {
-  const uses = [...lex(text, 'go').code.matchAll(/^use\s*(?:\(([^)]*)\)|(.*))/gm)];
-  return { members: uses.flatMap(([, block, single]) => (block ?? single)?.match(/\S+/g) ?? []) };
-}
-
 async function parse(text: string, file: string): Promise<unknown> {
   const name = path.posix.basename(file);
   if (name.endsWith('ignore')) return { ignore: meaningfulLines(text).map((line) => line.trim()) };
-  if (name === 'go.work') return parseGoWork(text);
+  if (name === 'go.work') return { members: directivesIn(text, 'use').flat() };
   if (name === 'eslint-suppressions.json') return { ignore: parseJsonc(text, file) };
   if (/\.[cm]?[jt]s$/.test(name)) return (await import('./script-value.ts')).scriptValue(text, file);
   if (/\.(toml|conf)$/.test(name)) return parseToml(text, file);

@@ -7,7 +7,7 @@ import { LOCAL_SETTINGS_FILE, RULES_FILE, SETTINGS_FILE } from '../home.ts';
 import { openProject } from '../project.ts';
 import { readRules } from '../rules/load.ts';
 import { hasReminder, type Rule } from '../rules/rule.ts';
-import { SCHEDULE_VERSION, type Schedule, scheduleFile, stampOf } from './schedule.ts';
+import { type Schedule, SCHEDULE_VERSION, scheduleFile, stampOf } from './schedule.ts';
 
 export interface Compiled {
   readonly rules: readonly Rule[];

@@ -2,8 +2,8 @@ import type { Io } from '../../core/io.ts';
 import { stringAt } from '../../core/unknown.ts';
 import type { HookInput } from '../../hooks/input.ts';
 import { findProject, isSameRepository, RULES_FILE, stateDir } from '../home.ts';
-import { countCall, dropOldCounters } from './counter.ts';
 import type { Compiled } from './compile.ts';
+import { countCall, dropOldCounters } from './counter.ts';
 import type { HookAnswer } from './deliver.ts';
 import { currentSchedule, dueAt } from './schedule.ts';
 

@@ -2,15 +2,13 @@ import path from 'node:path';
 
 import { PACKS } from '../../adapters/packs.ts';
 import type { Checks, Config } from '../../config/schema.ts';
-import { isSlot, SLOT_NAMES } from '../../core/slots.ts';
+import { compareBySlot } from '../../core/slots.ts';
 import { asideDirectoryOf } from '../../plan/discover.ts';
 import { filesOfTarget } from '../../repo/target-files.ts';
 import type { FoundCheck, Stock } from './stock.ts';
 
-const rankOf = ({ name }: FoundCheck): number => (isSlot(name) ? SLOT_NAMES.indexOf(name) : SLOT_NAMES.length);
-
 export function inSlotOrder(checks: readonly FoundCheck[]): FoundCheck[] {
-  return checks.toSorted((a, b) => rankOf(a) - rankOf(b));
+  return checks.toSorted((a, b) => compareBySlot(a.name, b.name));
 }
 
 function tableOf(checks: readonly FoundCheck[]): { checks?: Checks } {

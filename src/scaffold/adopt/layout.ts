@@ -7,9 +7,9 @@ import { languagesAt } from '../../plan/detect.ts';
 import { proposeTargets, targetName } from '../../plan/discover.ts';
 import { isDirectory } from '../../repo/files.ts';
 import { filesOfTarget } from '../../repo/target-files.ts';
+import { readWorkspace } from '../../repo/workspace.ts';
 import { detectPackageManager } from '../../toolchain/package-manager.ts';
 import { readScripts, type Scripted, type ScriptedCheck } from './scripted.ts';
-import { readWorkspace } from '../../repo/workspace.ts';
 
 export interface Repository {
   /** Absolute. */

@@ -1,9 +1,9 @@
 import { isNoTest } from '../../adapters/ts/test-script.ts';
 import type { SlotEntry } from '../../config/schema.ts';
+import type { Package, Workspace } from '../../repo/workspace.ts';
 import { slotEntryOf } from './entries.ts';
 import { type Step, stepsOf } from './steps.ts';
 import { usesIn } from './uses.ts';
-import type { Package, Workspace } from '../../repo/workspace.ts';
 
 export interface ScriptedTest {
   readonly entry: SlotEntry;

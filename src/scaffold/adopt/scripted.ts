@@ -1,11 +1,11 @@
 import type { CheckEntry } from '../../config/schema.ts';
 import { SLOT_NAMES, type SlotName } from '../../core/slots.ts';
 import { shellLine } from '../../core/text.ts';
+import type { Package, Workspace } from '../../repo/workspace.ts';
 import { customEntryOf, mergeUses, slotEntryOf } from './entries.ts';
 import { type ScriptedTest, scriptedTest } from './scripted-tests.ts';
 import { type Step, stepsOf } from './steps.ts';
 import { isFixing, type Use, usesIn } from './uses.ts';
-import type { Package, Workspace } from '../../repo/workspace.ts';
 
 export interface ScriptedCheck {
   /** Where it runs, from the top of the workspace. */

@@ -1,9 +1,9 @@
 import path from 'node:path';
 
 import { UserError } from '../../core/errors.ts';
+import { type Package, packageAt, selectMembers, type Workspace } from '../../repo/workspace.ts';
 import { type Launch, launchOf } from './launchers.ts';
 import { commandsIn, type ShellCommand } from './shell.ts';
-import { type Package, packageAt, selectMembers, type Workspace } from '../../repo/workspace.ts';
 
 /** One start of a tool, once every script that calls another is followed. */
 export interface Step extends ShellCommand {

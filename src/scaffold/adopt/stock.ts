@@ -9,7 +9,7 @@ import { OUT_DIR } from '../../core/names.ts';
 import type { Target } from '../../core/plan.ts';
 import { isSlot, type PackName, SLOT_NAMES, type SlotName, SLOTS } from '../../core/slots.ts';
 import { valueAt } from '../../core/unknown.ts';
-import { type Detected, detectAdapter } from '../../plan/detect.ts';
+import { detectAdapter, type Detected } from '../../plan/detect.ts';
 import { scopeOf } from '../../plan/scope.ts';
 import { readBiomeConfig } from '../../repo/json-style.ts';
 import { whereClippyDenies } from './clippy.ts';

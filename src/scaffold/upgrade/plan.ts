@@ -14,7 +14,7 @@ import { Draft } from '../../repo/draft.ts';
 import { readText } from '../../repo/files.ts';
 import { nextSteps } from '../adopt/next-steps.ts';
 import { applyProjectStyle } from '../adopt/style.ts';
-import { type Manifest, manifestOf, addManifest } from '../manifest.ts';
+import { addManifest, type Manifest, manifestOf } from '../manifest.ts';
 import { holdsMarkers } from '../merge/lines.ts';
 import { applyTemplate, NO_TEMPLATE_TO_SET } from '../template/apply.ts';
 import type { Given } from '../template/questions.ts';

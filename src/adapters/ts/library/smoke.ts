@@ -9,7 +9,7 @@ import type { Adapter, RunContext } from '../../adapter.ts';
 import { builtIn } from '../../built-in.ts';
 import { nonBlankLines } from '../../parsing.ts';
 import { managerTool } from '../manager.ts';
-import { binsOf, type Entry, entriesOf, publishedManifest, requireLibraries, starsIn } from './packages.ts';
+import { binsOf, entriesOf, type Entry, publishedManifest, requireLibraries, starsIn } from './packages.ts';
 import { installTarball, needsNodeModules, PACKS_TARBALL, type Unpacked } from './tarball.ts';
 
 const NODE_CONDITIONS = new Set(['node', 'node-addons', 'module-sync', 'import', 'require', 'default']);

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { stringAt } from '../../../core/unknown.ts';
 import type { Package } from '../../../repo/workspace.ts';
 import type { Scope } from '../../adapter.ts';
-import { type Entry, entriesOf, starsIn } from './packages.ts';
+import { entriesOf, type Entry, starsIn } from './packages.ts';
 import { link } from './tarball.ts';
 
 /** `dist/esm/a/b.js` may be built from `src/esm/a/b.ts`, `src/a/b.ts` and so on, or from the same without `src`. */
