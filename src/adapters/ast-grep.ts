@@ -4,7 +4,6 @@ import * as z from 'zod/mini';
 
 import type { Finding } from '../core/finding.ts';
 import { readText } from '../repo/files.ts';
-import { checkoutOf } from '../repo/root.ts';
 import type { Adapter, Invocation } from './adapter.ts';
 import { besidePackage, PLATFORM } from './native.ts';
 import { parseJson } from './parsing.ts';
@@ -30,14 +29,8 @@ function hasCustomLanguage({ cwd }: Invocation): boolean {
 
 /** Named files skip its ignore rules, so any that those might hide makes the run whole. */
 function argsForFiles(files: readonly string[], invocation: Invocation): string[] | undefined {
-<<<<<<< Updated upstream
-  const { args, cwd, root } = invocation;
-  const mayBeHidden = (file: string): boolean =>
-    /(^|\/)\./.test(file) || isHiddenByIgnoreFile(path.join(cwd, file), checkoutOf(root));
-=======
   const { args } = invocation;
   const mayBeHidden = (file: string): boolean => /(^|\/)\./.test(file) || mayEscapeWalk(file, invocation);
->>>>>>> Stashed changes
   return args.length > 0 || hasCustomLanguage(invocation) || files.some(mayBeHidden) ? undefined : files.map(asOperand);
 }
 

@@ -5,11 +5,7 @@ import { unescape } from 'node:querystring';
 import type { Finding } from '../../../core/finding.ts';
 import { RUNTIME_DIR } from '../../../core/names.ts';
 import { suggestion } from '../../../core/suggest.ts';
-<<<<<<< Updated upstream
-import { ancestorsOf, isDirectory, isFile, isInside, isMarkdown, statOf } from '../../../repo/files.ts';
-=======
-import { ancestorsOf, entryAt, isDirectory, isFile, isInside, statOf } from '../../../repo/files.ts';
->>>>>>> Stashed changes
+import { ancestorsOf, entryAt, isDirectory, isFile, isInside, isMarkdown, statOf } from '../../../repo/files.ts';
 import { pathMatcher } from '../../../repo/globs.ts';
 import { checkoutOf } from '../../../repo/root.ts';
 import type { RunContext } from '../../adapter.ts';
