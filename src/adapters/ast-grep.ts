@@ -4,6 +4,7 @@ import * as z from 'zod/mini';
 
 import type { Finding } from '../core/finding.ts';
 import { readText } from '../repo/files.ts';
+import { findGitRoot } from '../repo/root.ts';
 import type { Adapter, Invocation } from './adapter.ts';
 import { besidePackage, PLATFORM } from './native.ts';
 import { parseJson } from './parsing.ts';

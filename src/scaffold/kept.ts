@@ -49,7 +49,7 @@ export async function answersInFiles(root: string): Promise<InitOptions> {
   const found = {
     name: stringAt(manifest, 'name'),
     author: stringAt(manifest, 'author') || stringAt(manifest, 'author', 'name'),
-    license: stringAt(manifest, 'license')?.replace(/^SEE LICEN.*/, '') || keptLicense(root),
+    license: stringAt(manifest, 'license')?.replace(/^SEE LICEN[CS]E.*/, '') || keptLicense(root),
     pm: namesManager ? await detectPackageManager(root) : undefined,
   };
   return Object.fromEntries(Object.entries(found).filter(([, value]) => value));
