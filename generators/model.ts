@@ -59,6 +59,8 @@ export type FileSource = Ownership &
         readonly to?: string;
         /** Values for the templates, beyond the inputs. */
         readonly values?: Readonly<Record<string, unknown>>;
+        /** Applied to each file's text, after any rendering. */
+        readonly adapt?: (text: string) => string;
       }
     | { readonly path: string; readonly text: string }
     /** Written as JSON, YAML or TOML, by its extension. */

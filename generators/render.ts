@@ -62,7 +62,8 @@ function textsOf(source: FileSource, inputs: object, fill: Fill): [file: string,
     const file = path.join(from, name);
     const text = fs.readFileSync(file, 'utf8');
     const to = path.posix.join(source.to ?? (name === '' ? path.basename(from) : ''), fill(name, values));
-    return [to.replace(/\.hbs$/, ''), file.endsWith('.hbs') ? fill(text, values) : text];
+    const rendered = file.endsWith('.hbs') ? fill(text, values) : text;
+    return [to.replace(/\.hbs$/, ''), source.adapt?.(rendered) ?? rendered];
   });
 }
 

@@ -11,7 +11,7 @@ import { setJson } from '../../src/repo/json-edit.ts';
 import { parseJsonc } from '../../src/repo/json.ts';
 import { readPackageJson } from '../../src/repo/package-json.ts';
 import { readWorkspace } from '../../src/repo/workspace.ts';
-import { APP_RULE_FILE, packagePattern } from '../blocks/ts/ast-grep.ts';
+import { APP_RULE_FILES, packagePattern } from '../blocks/ts/ast-grep.ts';
 import { layoutOf, managerOf } from '../blocks/ts/layout.ts';
 import { BUILD_CONFIG, memberFiles, memberName, referenceTo } from '../blocks/ts/members.ts';
 import type { FileSource } from '../model.ts';
@@ -88,12 +88,13 @@ function addToBuild(draft: Draft, directory: string): void {
 
 /** Puts the app's name after the last pattern of the rule that keeps libraries from importing apps. */
 function addToAppRule(draft: Draft, app: string): void {
-  draft.edit(APP_RULE_FILE, (text) => {
+  const withApp = (text: string | undefined): string | undefined => {
     const last = [...(text ?? '').matchAll(/^( *- regex: ).*$/gm)].at(-1);
     if (text === undefined || !last || text.includes(packagePattern(app))) return undefined;
     const end = last.index + last[0].length;
     return `${text.slice(0, end)}${lineEndingOf(text)}${last[1]}${packagePattern(app)}${text.slice(end)}`;
-  });
+  };
+  for (const file of APP_RULE_FILES) draft.edit(file, withApp);
 }
 
 function addMember({ root, answers }: Site, kind: 'app' | 'lib', directory: string): Addition {

@@ -147,6 +147,8 @@ export interface Adapter {
   readonly findingExitCodes?: readonly number[];
   /** Throws on output that it does not recognize, which fails the check. Without it the exit code alone decides. */
   parse?(input: ParseInput): ToolReport;
+  /** By rule, the next step, where the tool's message gives none. A red run prints it once. */
+  readonly advice?: Readonly<Record<string, string>>;
   /** Its findings can be grandfathered. */
   readonly baseline?: true;
 

@@ -1,9 +1,14 @@
 import type { Program } from '../commands/command.ts';
+import { isSlot } from '../core/slots.ts';
 import { start } from './start.ts';
 
 /** Each command is its own chunk, loaded only when it runs. */
 export const CHECKRIDE: Program = {
   name: 'checkride',
+  meantBy(word) {
+    if (isSlot(word)) return `checkride --only ${word}`;
+    return word === 'check' || word === 'run' ? 'checkride' : undefined;
+  },
   commands: {
     // checking
     '': { load: () => import('../commands/check.ts') },

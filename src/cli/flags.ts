@@ -64,18 +64,26 @@ interface OptionToken {
   readonly inlineValue: boolean | undefined;
 }
 
+function nearestTo({ name, rawName }: OptionToken, flags: readonly NamedFlag[]): string {
+  const known = flags.map(spellingOf);
+  // There are no short flags, and `-y` is as far from `--yes` as from any other.
+  const [only, another] = known.filter((flag) => flag.startsWith(`--${name}`));
+  return only !== undefined && another === undefined ? ` Did you mean "${only}"?` : suggestion(rawName, known);
+}
+
 function applyToken(
   options: Record<string, unknown>,
   token: OptionToken,
   flags: readonly NamedFlag[],
   usage: string,
+  commands: readonly string[],
 ): void {
   const { name, rawName, value } = token;
   const exact = flags.find((flag) => flag.name === name);
   const flag = exact ?? flags.find((other) => isOnOff(other) && `no-${other.name}` === name);
   if (!flag) {
-    const known = flags.map(spellingOf);
-    throw new UserError(`Unknown flag ${rawName}.${suggestion(rawName, known)} See "${usage} --help".`);
+    const hint = commands.includes(name) ? ` Did you mean "${usage} ${name}"?` : nearestTo(token, flags);
+    throw new UserError(`Unknown flag ${rawName}.${hint} See "${usage} --help".`);
   }
   if (flag.type === 'switch' && flag === exact && value !== undefined) {
     if (!SWITCH_VALUE.test(value)) throw new UserError(`${rawName} takes 0 or 1, not "${value}".`);
@@ -88,11 +96,15 @@ function applyToken(
   } else options[flag.option] = valueFrom(flag, value, options[flag.option]);
 }
 
-/** The command's options, and the words that are not flags. `usage` is how the command is spelled in an error. */
+/**
+ * The command's options, and the words that are not flags. `usage` is how the command is spelled in an error, and
+ * `commands` are those that may follow it.
+ */
 export function parseFlags(
   command: Command,
   args: readonly string[],
   usage: string,
+  commands: readonly string[] = [],
 ): { options: object; words: string[] } {
   if (args.length === 0) return { options: {}, words: [] };
   const flags = flagsOf(command);
@@ -104,6 +116,6 @@ export function parseFlags(
     tokens: true,
   });
   const options: Record<string, unknown> = {};
-  for (const token of tokens) if (token.kind === 'option') applyToken(options, token, flags, usage);
+  for (const token of tokens) if (token.kind === 'option') applyToken(options, token, flags, usage, commands);
   return { options, words: positionals };
 }

@@ -3,11 +3,19 @@ import { flagsOf, type NamedFlag, spellingOf } from './flags.ts';
 
 type Row = readonly [term: string, meaning: string];
 
+const WIDTH = 100;
+
+/** Breaks each line of a text that starts in column `indent`. */
+function wrapped(text: string, indent: number): string {
+  const line = new RegExp(String.raw`\S.{0,${WIDTH - indent - 1}}(?=\s|$)|\S+`, 'g');
+  return (text.match(line) ?? []).join(`\n${' '.repeat(indent)}`);
+}
+
 function section(title: string, rows: readonly Row[]): string {
   const width = Math.max(...rows.map(([term]) => term.length));
   return rows.length === 0
     ? ''
-    : `\n${title}:\n${rows.map(([term, meaning]) => `  ${term.padEnd(width)}  ${meaning}\n`).join('')}`;
+    : `\n${title}:\n${rows.map(([term, meaning]) => `  ${term.padEnd(width)}  ${wrapped(meaning, width + 4)}\n`).join('')}`;
 }
 
 function flagRow(flag: NamedFlag): Row {
@@ -29,7 +37,7 @@ export function helpFor(program: Program, name: string, command: Command): strin
   const flags: Row[] = [...flagsOf(command).map(flagRow), ['--help', 'Show this help']];
   if (name === '') flags.push(['--version', 'Show the version']);
   return [
-    `Usage: ${usage}\n\n${command.about}\n`,
+    `Usage: ${usage}\n\n${wrapped(command.about, 0)}\n`,
     commandList(program, name && `${name} `),
     section('Flags', flags),
     `\nExample:\n  ${command.example.replaceAll('\n', '\n  ')}\n`,

@@ -13,8 +13,21 @@ function unknownCommand(program: Program, words: readonly string[]): UserError {
   const family = known.filter((name) => name.startsWith(`${words[0]} `));
   if (family.length > 0) return new UserError(`Use ${family.map((name) => `"${program.name} ${name}"`).join(' or ')}.`);
   const [word] = words;
-  const problem = word === undefined ? 'Name a command.' : `Unknown command "${word}".${suggestion(word, known)}`;
-  return new UserError(`${problem} See "${program.name} --help".`);
+  if (word === undefined) return new UserError(`Name a command: ${known.join(', ')}. See "${program.name} --help".`);
+  const meant = word === 'version' ? `${program.name} --version` : program.meantBy?.(word);
+  const hint = meant === undefined ? suggestion(word, known) : ` Did you mean "${meant}"?`;
+  return new UserError(`Unknown command "${word}".${hint} See "${program.name} --help".`);
+}
+
+/** After `baseline`, a stray word may be `diff` mistyped. After the default command's flags, it may be a command. */
+function unexpectedWord(program: Program, name: string, word: string): UserError {
+  const usage = `${program.name} ${name}`.trim();
+  const prefix = name && `${name} `;
+  const next = Object.entries(program.commands).flatMap(([other, { summary }]) =>
+    summary && other.startsWith(prefix) ? [other.slice(prefix.length)] : [],
+  );
+  const hint = next.includes(word) ? ` A command comes before the flags.` : suggestion(word, next);
+  return new UserError(`Unexpected argument "${word}".${hint} See "${usage} --help".`);
 }
 
 /** A program, or a first word such as `hooks`, that only groups commands. */
@@ -50,9 +63,8 @@ async function dispatch(program: Program, argv: readonly string[], io: Io, given
     return 0;
   }
   const usage = `${program.name} ${name}`.trim();
-  const { options, words } = parseFlags(command, rest, usage);
-  if (words.length > 0 && !command.words)
-    throw new UserError(`Unexpected argument "${words[0]}". See "${usage} --help".`);
+  const { options, words } = parseFlags(command, rest, usage, name === '' ? Object.keys(program.commands) : []);
+  if (words[0] !== undefined && !command.words) throw unexpectedWord(program, name, words[0]);
   return (await command.run({ ...options, ...command.words?.(words), ...given })).exitCode;
 }
 

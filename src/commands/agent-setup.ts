@@ -46,13 +46,13 @@ export const HARNESS_FLAG: Flag = {
 
 export const command: Command<AgentSetupOptions> = {
   about:
-    'Writes the definition of done into AGENTS.md, and the hooks that hold an agent to it. It keeps your own text and settings.',
+    'Write the definition of done into AGENTS.md, and the hooks that hold an agent to it. It keeps your own text and settings.',
   example: 'checkride agent-setup --harness codex,cursor',
   flags: {
     harness: HARNESS_FLAG,
-    hook: { type: 'list', value: 'hooks', choices: HOOK_NAMES, help: 'Add only these hooks' },
-    noHook: { type: 'boolean', help: 'Add no hooks' },
-    force: { type: 'boolean', help: 'Replace a stanza that was edited' },
+    hook: { type: 'list', value: 'hooks', choices: HOOK_NAMES, help: 'Write only these agent hooks' },
+    noHook: { type: 'boolean', help: 'Write no agent hooks' },
+    force: { type: 'boolean', help: 'Replace an AGENTS.md stanza that was edited' },
     dryRun: DRY_RUN_FLAG,
   },
   run: runAgentSetup,

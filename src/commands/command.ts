@@ -41,6 +41,8 @@ export interface CommandEntry {
 export interface Program {
   readonly name: string;
   readonly commands: Readonly<Record<string, CommandEntry>>;
+  /** The command line that someone means by a first word that is no command. */
+  meantBy?(word: string): string | undefined;
 }
 
 export const DRY_RUN_FLAG: Flag = { type: 'boolean', help: 'Show what would change, and write nothing' };

@@ -15,8 +15,8 @@ function closingLine(fixes: readonly Fix[], dryRun: boolean | undefined): string
   if (fixes.length === 0) return 'No active check has a fix command.';
   if (dryRun) return '\nDry run: none of these was run.';
   return fixes.every(({ ok }) => ok)
-    ? '\nRun the check to see what is left.'
-    : '\nSome findings need an edit by hand. Run the check to see them.';
+    ? 'Run the check to see what is left.'
+    : 'Some findings need an edit by hand. Run the check to see them.';
 }
 
 /** Runs each active check's fix command: exit 1 when one of them failed. */

@@ -31,7 +31,8 @@ export function runGate(options: GateOptions = {}): Promise<GateResult> {
     const { answerStop } = await import('../hooks/gate.ts');
     const ruling = await answerStop({ call, ifDirty: options.ifDirty ?? false, deadlineSeconds, firedAt }, io);
     const message = ruling.block ?? ruling.notice;
-    io.stdout.write(`${JSON.stringify(stopReply(call.client, ruling))}\n`);
+    const isByHand = options.harness === undefined && io.stdout.isTTY === true;
+    if (!isByHand) io.stdout.write(`${JSON.stringify(stopReply(call.client, ruling))}\n`);
     if (options.harness === undefined) io.stderr.write(`${message ?? `checkride gate: ${ruling.verdict}.`}\n`);
     return { exitCode: 0, verdict: ruling.verdict, blocked: ruling.block !== undefined, message };
   });
@@ -39,7 +40,7 @@ export function runGate(options: GateOptions = {}): Promise<GateResult> {
 
 export const command: Command<GateOptions> = {
   about:
-    "An agent's stop hook. It runs the checks and the guard, and blocks the stop unless both pass.\nIt reads the client's JSON on stdin, answers in JSON on stdout, and exits 0 whatever the verdict.",
+    "Answer an agent's stop hook: run the checks and the guard, and block the stop unless both pass.\nIt reads the client's JSON on stdin, answers in JSON on stdout, and exits 0 whatever the verdict.",
   example: 'checkride gate --if-dirty < /dev/null',
   flags: {
     ifDirty: { type: 'boolean', help: 'Let a turn end that changed no file' },

@@ -65,7 +65,7 @@ export function runGenerate(options: GenerateOptions = {}): Promise<GenerateResu
 export const command: Command<GenerateOptions> = {
   operands: '[kind] [name]',
   about: [
-    'Adds to the project and does the wiring, so that the check stays green. With no kind, it lists what fits here.',
+    'Add to the project and do the wiring, so that the check stays green. With no kind, it lists what fits here.',
     'TypeScript: module, lib, app, package. Go: package, module. Rust: module, crate. Any of them: rule.',
   ].join('\n'),
   example: 'checkride generate module billing --in apps/cli\ncheckride generate rule no-eval',

@@ -52,7 +52,7 @@ export function runGuard(options: GuardOptions = {}): Promise<GuardResult> {
 
 export const command: Command<GuardOptions> = {
   about:
-    'List what weakens the check since a base: baseline growth, checks or rules turned off, lower thresholds,\nnew suppressions, lost tests, removed hooks. Exit 1 when there is any.',
+    'List what weakens the check since a base: baseline growth, checks or rules turned off, lower thresholds, new suppressions, lost tests, removed hooks. Exit 1 when there is any.',
   example: 'checkride guard --base origin/main',
   flags: {
     base: { type: 'string', value: 'ref', help: 'Compare with where HEAD left this ref (CHECKRIDE_BASE)' },

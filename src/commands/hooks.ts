@@ -48,7 +48,7 @@ function words(lists: readonly string[]): HooksOptions {
 export const addCommand: Command<HooksOptions> = {
   operands: '[gate,dirty,protect]',
   about:
-    'Adds agent hooks, by default all three. gate keeps an agent working while the check is red, dirty spares a turn that changed nothing, and protect denies edits to the baseline, .check/ and .checkride/.',
+    'Add agent hooks, by default all three. gate keeps an agent working while the check is red, dirty spares a turn that changed nothing, and protect denies edits to the baseline, .check/ and .checkride/.',
   example: 'checkride hooks add gate,dirty --harness codex',
   flags: { harness: HARNESS_FLAG, dryRun: DRY_RUN_FLAG },
   words,
@@ -57,7 +57,7 @@ export const addCommand: Command<HooksOptions> = {
 
 export const removeCommand: Command<HooksOptions> = {
   ...addCommand,
-  about: 'Removes agent hooks, by default all three, and leaves your own settings as they were.',
+  about: 'Remove agent hooks, by default all three, and leave your own settings as they were.',
   example: 'checkride hooks remove protect',
   flags: { harness: { ...HARNESS_FLAG, help: 'Remove them from these clients only' }, dryRun: DRY_RUN_FLAG },
   run: runHooksRemove,

@@ -15,7 +15,7 @@ export function runInit(options: InitOptions = {}): Promise<InitResult> {
 
 export const command: Command<InitOptions> = {
   operands: '[dir]',
-  about: 'Creates a project in an empty directory, or adopts the one that is there. It never overwrites a file.',
+  about: 'Create a project in an empty directory, or adopt the one that is there. It keeps what your files hold.',
   example: 'checkride init my-app --shape monorepo --pm npm --install\ncheckride init --baseline',
   flags: {
     lang: { type: 'string', value: 'language', choices: NEW_PROJECT_LANGUAGES, help: "A new project's language" },
@@ -40,7 +40,11 @@ export const command: Command<InitOptions> = {
     set: { type: 'repeated', value: 'key=value', help: "Answer one of the template's questions" },
     hook: { type: 'list', value: 'hooks', help: 'Write only these agent hooks' },
     noHook: { type: 'boolean', help: 'Write no agent hooks' },
-    harness: { type: 'list', value: 'clients', help: 'Agents to set up: claude, cursor, codex, gemini, copilot' },
+    harness: {
+      type: 'list',
+      value: 'clients',
+      help: 'The clients to set up besides Claude Code, in place of those detected (claude, cursor, codex, gemini, copilot)',
+    },
     ci: { type: 'boolean', help: 'Write a GitHub Actions workflow; a new project gets one unless --no-ci' },
     dryRun: DRY_RUN_FLAG,
     json: JSON_FLAG,

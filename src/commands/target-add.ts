@@ -39,11 +39,11 @@ export function runTargetAdd(options: TargetAddOptions = {}): Promise<TargetAddR
 
 export const command: Command<TargetAddOptions> = {
   operands: '<name>',
-  about: 'Declares one part of a repository of several languages. Its checks run from its root, named <name>:<slot>.',
+  about: 'Declare one part of a repository of several languages. Its checks run from its root, named <name>:<slot>.',
   example: 'checkride target add api --lang go --root services/api',
   flags: {
-    lang: { type: 'string', value: 'pack', choices: LANGUAGES, help: 'Its language' },
-    root: { type: 'string', value: 'dir', help: 'Its directory (default: the current one)' },
+    lang: { type: 'string', value: 'language', choices: LANGUAGES, help: 'Its language' },
+    root: { type: 'string', value: 'dir', help: 'Its directory; the default is the current one' },
     dryRun: DRY_RUN_FLAG,
   },
   words([name, extra]) {

@@ -81,6 +81,8 @@ export interface PlannedCheck {
   readonly reads?: Reads;
   /** Why it has no `reads`, though its tool usually does. */
   readonly uncached?: string;
+  /** By rule, the next step. */
+  readonly advice?: Readonly<Record<string, string>>;
   /** Its findings can be grandfathered. */
   readonly baselinable?: true;
   /** Its tool judges each file alone. */

@@ -74,3 +74,6 @@ export interface Summary {
   targets?: { name: string; pack: Language; root: string }[];
   checks: CheckSummary[];
 }
+
+/** The `reason` of a slot that nothing fills. */
+export const NO_TOOL = 'no tool detected';

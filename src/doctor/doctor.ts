@@ -81,10 +81,10 @@ export async function examine(io: Io, options: ReviewerOptions): Promise<DoctorR
   const environmentLines = environment.map(
     ({ name, status, detail }) => `  ${markOf(status, style)} ${name.padEnd(width)}  ${detail}\n`,
   );
-  const verdict =
-    problems === 0
-      ? style.green('Ready to run.')
-      : style.red(`${plural(problems, 'problem')} to fix before a run can pass.`);
+  const ready = checks.some(({ status }) => status === 'ready')
+    ? style.green('Ready to run.')
+    : style.yellow('No check would run. "checkride init" sets some up.');
+  const verdict = problems === 0 ? ready : style.red(`${plural(problems, 'problem')} to fix before a run can pass.`);
   io.stderr.write(
     `Environment of ${site.root}\n${environmentLines.join('')}\nChecks\n${checkLines.join('')}\n${verdict}\n`,
   );

@@ -81,11 +81,23 @@ function observeInstall({ root, staticOnly }: Site, manager: PackageManager): Ob
   };
 }
 
-export async function observeEnvironment(site: Site, io: Io, { packageManager }: Plan): Promise<Observation[]> {
+/** prosecheck ships with checkride, but the judge that it starts does not. */
+function observeJudge(site: Site, { env }: Io, { checks }: Plan): Observation[] {
+  const review = checks.find(({ adapter, skip }) => adapter === 'prosecheck' && skip === undefined);
+  if (!review) return [];
+  const found = findOnPath('claude', { ...site, cwd: site.root, env });
+  if (found !== undefined) return [{ name: 'claude', status: 'ok', detail: found }];
+  const detail = `not on PATH, and ${review.name} needs it. Run: npm install --global @anthropic-ai/claude-code`;
+  return [{ name: 'claude', status: review.onRequest ? 'advice' : 'problem', detail }];
+}
+
+export async function observeEnvironment(site: Site, io: Io, plan: Plan): Promise<Observation[]> {
+  const { packageManager } = plan;
   return [
     observeNode(site),
     ...observeBuild(site.root),
     await observeGit(site, io),
     ...(packageManager ? [observeManager(site, io, packageManager), observeInstall(site, packageManager)] : []),
+    ...observeJudge(site, io, plan),
   ];
 }

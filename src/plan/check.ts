@@ -117,6 +117,7 @@ async function adapterCheck(place: Place, choice: Extract<Choice, { kind: 'adapt
     fixArgs: entry.fixArgs ?? given(adapter.fixArgs, invocation),
     exclusive: exclusive && `${exclusive} in ${check.cwd}`,
     ...(typeof reads === 'string' ? { uncached: reads } : { reads }),
+    advice: adapter.advice,
     baselinable: adapter.baseline,
     perFile: adapter.perFile && true,
   };

@@ -5,6 +5,7 @@ import { UserError } from '../core/errors.ts';
 import type { Origin } from '../core/plan.ts';
 import type { PackName, SlotName } from '../core/slots.ts';
 import { suggestion } from '../core/suggest.ts';
+import { NO_TOOL } from '../core/summary.ts';
 import { detectAdapter } from './detect.ts';
 import type { Part } from './parts.ts';
 
@@ -82,7 +83,7 @@ export function chooseForSlot(part: Part, slot: SlotName, scope: Scope, configFi
     detected(part, slot, scope) ??
     fromDefaults() ?? {
       kind: 'empty',
-      reason: 'no tool detected',
+      reason: NO_TOOL,
       optIn: offeredBy(part.packs, slot)[0]?.adapter.optIn,
     }
   );

@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import type { Outcome } from '../core/plan.ts';
 import { plural, truncate } from '../core/text.ts';
-import { failureLines } from './failures.ts';
+import { adviceLines, failureLines } from './failures.ts';
 import { oneLine } from './style.ts';
 
 const MAX_DIGEST_BYTES = 8000;
@@ -19,7 +19,7 @@ function section(outcome: Outcome, outDir: string, keep: number): string {
   const { lines, more } = failureLines(outcome);
   const hasFindings = findings.some(({ gates }) => gates);
   const shown = hasFindings ? lines.slice(0, keep) : lines.slice(Math.max(0, lines.length - keep));
-  const body = [...(reason === undefined ? [] : [truncate(oneLine(reason), 400)]), ...shown];
+  const body = [...(reason === undefined ? [] : [truncate(oneLine(reason), 400)]), ...shown, ...adviceLines(outcome)];
   const hidden = hasFindings ? more + lines.length - shown.length : 0;
   const raw = outputFile === null ? '' : `[${path.join(outDir, outputFile)}](${encodeURI(outputFile)})`;
   const footer = raw && `\n${hidden > 0 ? `${plural(hidden, 'more finding')} in` : 'Raw output:'} ${raw}\n`;

@@ -26,6 +26,13 @@ export function failureLines({ findings, excerpt = '' }: Outcome): { lines: stri
   return { lines: output.slice(-SHOWN_OUTPUT_LINES).map((line) => truncate(line, MAX_LINE_LENGTH)), more: 0 };
 }
 
+/** What to do about a failed check's findings, where they do not say. */
+export function adviceLines({ check, findings }: Outcome): string[] {
+  const applies = (rule: string): boolean => findings.some((finding) => finding.gates && finding.rule === rule);
+  const advice = Object.entries(check.advice ?? {}).flatMap(([rule, text]) => (applies(rule) ? [`hint: ${text}`] : []));
+  return [...new Set(advice)];
+}
+
 /** Each failed check's first findings, and where the rest are. `outDir` is as the reader should type it. */
 export function describeFailures(outcomes: readonly Outcome[], outDir: string, style: Style): string {
   const sections = outcomes
@@ -43,7 +50,7 @@ export function describeFailures(outcomes: readonly Outcome[], outDir: string, s
                 `${more > 0 ? `and ${more} more in` : 'full output:'} ${path.join(outDir, outcome.outputFile)}`,
               ),
             ];
-      return `\n${[title, ...lines, ...rest].join('\n  ')}\n`;
+      return `\n${[title, ...lines, ...adviceLines(outcome), ...rest].join('\n  ')}\n`;
     });
   return sections.join('');
 }

@@ -1,5 +1,12 @@
 import type { Outcome, Plan } from '../core/plan.ts';
-import { type CheckSummary, type GitSummary, isInOtherShard, type RunSummary, type Summary } from '../core/summary.ts';
+import {
+  type CheckSummary,
+  type GitSummary,
+  isInOtherShard,
+  NO_TOOL,
+  type RunSummary,
+  type Summary,
+} from '../core/summary.ts';
 import { plural } from '../core/text.ts';
 import { formatDuration } from './live.ts';
 import type { Style } from './style.ts';
@@ -72,7 +79,10 @@ export function verdictLines(summary: Summary, strict: boolean | undefined, styl
     const title = strict
       ? style.red('error: no check ran, so nothing was verified (--strict).')
       : style.yellow('warning: no check ran, so nothing was verified.');
-    return `${style.bold(title)}\n${why}`;
+    const next = checks.some(({ reason }) => reason === NO_TOOL)
+      ? '"checkride init" sets up a project, and "checkride init --add <slot>" a tool.\n'
+      : '';
+    return `${style.bold(title)}\n${why}${next}`;
   }
   const failed = checks.filter(({ ok }) => !ok).map(({ name }) => name);
   const cached = checks.filter((check) => check.cached).length;

@@ -4,12 +4,12 @@ import { given } from '../adapters/adapter.ts';
 import { findAdapter } from '../adapters/packs.ts';
 import type { Io } from '../core/io.ts';
 import type { PlannedCheck } from '../core/plan.ts';
-import { shellLine, splitLines } from '../core/text.ts';
+import { plural, shellLine, splitLines } from '../core/text.ts';
 import { selectChecks, type Selection } from '../plan/select.ts';
 import { locateSite } from '../plan/site.ts';
 import { runProcess } from '../repo/process.ts';
 import { columnsFor } from '../report/progress.ts';
-import { plainText, styleFor } from '../report/style.ts';
+import { oneLine, plainText, styleFor } from '../report/style.ts';
 import { invocationOf } from './context.ts';
 import { exclusively } from './exclusive.ts';
 import { openSession } from './open.ts';
@@ -40,6 +40,15 @@ async function applyFix(check: PlannedCheck, session: Session, dryRun: boolean):
   return { name, argv, ok: reason === undefined, reason, output: result.stdout + result.stderr };
 }
 
+const SHOWN_FILES = 10;
+
+function describeChanges(before: ReadonlyMap<string, string>, after: ReadonlyMap<string, string>): string {
+  const changed = [...new Set([...before.keys(), ...after.keys()])].filter((file) => before.get(file) !== after.get(file));
+  if (changed.length === 0) return 'No file changed.';
+  const more = changed.length > SHOWN_FILES ? ` and ${changed.length - SHOWN_FILES} more` : '';
+  return `Changed ${plural(changed.length, 'file')}: ${oneLine(changed.slice(0, SHOWN_FILES).join(', '))}${more}.`;
+}
+
 /** Runs the fix commands one at a time, since they edit the same files. Formatters go last, to tidy after the rest. */
 export async function fixAll(io: Io, selection: Selection, dryRun: boolean): Promise<Fix[]> {
   const site = locateSite(io);
@@ -50,6 +59,8 @@ export async function fixAll(io: Io, selection: Selection, dryRun: boolean): Pro
       .filter(({ skip, fixArgs }) => skip === undefined && fixArgs !== undefined)
       .toSorted((a, b) => Number(a.slot === 'format') - Number(b.slot === 'format'));
     const columnsOf = columnsFor(checks);
+    const snapshot = dryRun || checks.length === 0 ? undefined : session.cache?.snapshot;
+    const before = snapshot?.fingerprints();
     const fixes: Fix[] = [];
     for (const check of checks) {
       const { output, ...fix } = await applyFix(check, session, dryRun);
@@ -60,6 +71,8 @@ export async function fixAll(io: Io, selection: Selection, dryRun: boolean): Pro
       );
       fixes.push(fix);
     }
+    await snapshot?.refresh();
+    if (snapshot && before) io.stderr.write(`\n${describeChanges(before, snapshot.fingerprints())}\n`);
     return fixes;
   };
   return dryRun ? work() : exclusively(site, io, work);

@@ -53,6 +53,7 @@ export async function init(options: InitOptions, io: Io): Promise<InitReport & {
   }
   io.stderr.write(adviceForClients(creation.root, report.files));
   const exitCode = await carryOn(plan, options, io);
-  io.stderr.write(`\nNext:\n${report.next_steps.map((step) => `  ${step}\n`).join('')}${requirementsOf(plan)}`);
+  io.stderr.write(`\nNext:\n${report.next_steps.map((step) => `  ${step}\n`).join('')}`);
+  if (mode === 'new') io.stderr.write(requirementsOf(plan));
   return { exitCode, ...report };
 }

@@ -13,9 +13,9 @@ export const UNFINISHED_FILE: string = `${RUNTIME_DIR}/unfinished.json`;
 export const README: RegExp = /^readme(\.\w+)?$/i;
 export const LICENSE: RegExp = /^(licen[cs]e|copying)(-\w+)?(\.(md|txt|rst))?$/i;
 
-/** What a code host, an editor, an agent or the system leaves in a directory that has no project yet. */
+/** What a code host, an editor, an agent, a run or the system leaves in a directory that has no project yet. */
 const SETTINGS =
-  /^(\.(git|gitignore|gitattributes|editorconfig|DS_Store|idea|vscode|claude|cursor|codex|gemini)|(AGENTS|CLAUDE|GEMINI)\.md)$/;
+  /^(\.(check|git|gitignore|gitattributes|editorconfig|DS_Store|idea|vscode|claude|cursor|codex|gemini)|(AGENTS|CLAUDE|GEMINI)\.md)$/;
 
 /** What installing checkride alone adds beside `package.json`. */
 const INSTALL_FILES = /^(package\.json|node_modules|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lock)$/;

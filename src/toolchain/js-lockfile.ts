@@ -3,11 +3,22 @@ import path from 'node:path';
 
 import type { ResolvedTool, ToolSpec } from '../core/tool.ts';
 import { stringAt } from '../core/unknown.ts';
-import { isFile } from '../repo/files.ts';
+import { isDirectory, isFile } from '../repo/files.ts';
 import { readPackageJson } from '../repo/package-json.ts';
 import { packageDirectories } from './find-upward.ts';
 import { findOnPath } from './path.ts';
-import type { Pin } from './pin.ts';
+import type { Pin, PinContext } from './pin.ts';
+
+/** The project has dependencies, and nothing is installed, as in a fresh clone. */
+export function awaitsInstall(context: PinContext): boolean {
+  const directories = packageDirectories(context);
+  return (
+    directories.some((directory) => Object.keys(readPackageJson(directory)?.dependencies ?? {}).length > 0) &&
+    !directories.some(
+      (directory) => isDirectory(path.join(directory, 'node_modules')) || isFile(path.join(directory, '.pnp.cjs')),
+    )
+  );
+}
 
 function isNodeScript(file: string): boolean {
   const head = Buffer.alloc(64);

@@ -1,6 +1,6 @@
 import type { MissingTool, ResolvedTool, ToolSpec } from '../core/tool.ts';
 import { goModToolPin } from './go-mod-tool.ts';
-import { jsLockfilePin } from './js-lockfile.ts';
+import { awaitsInstall, jsLockfilePin } from './js-lockfile.ts';
 import { misePin, overridePin, shimEnv } from './mise.ts';
 import { addCommand } from './package-manager.ts';
 import { findOnPath } from './path.ts';
@@ -21,7 +21,11 @@ const PIN_CHAIN: readonly Pin[] = [
   virtualEnvPin,
 ];
 
-function howToPin(tool: ToolSpec, { packageManager }: PinContext): string {
+function howToPin(tool: ToolSpec, context: PinContext): string {
+  const { packageManager } = context;
+  // Before an install there is no telling which package brings a custom check's command.
+  if (tool.ambient && packageManager && tool.bin !== packageManager && awaitsInstall(context))
+    return `${packageManager} install`;
   if (tool.npm && packageManager) return addCommand(packageManager, [tool.npm]);
   const miseName = tool.mise?.[0] ?? (tool.npm && `npm:${tool.npm}`);
   return miseName ? `mise use --pin ${miseName}` : `install ${tool.bin} and put it on PATH`;

@@ -46,6 +46,13 @@ describe('init --baseline', () => {
     expect(await repo.cli([])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('spec/b.ts:1:14') });
   });
 
+  test('grandfathers a linter that the test script runs, and still runs the tests', async () => {
+    const repo = legacyRepo({ test: 'oxlint && node spec/*.js' }, { 'spec/run.js': 'console.log(1);\n' });
+    expect(await adopt(repo, '--baseline')).toMatch(/lint 1\.\n.*green/);
+    repo.write({ 'spec/run.js': 'process.exit(1);\n' });
+    expect((await repo.cli([])).stderr).toContain('checks failed: test');
+  });
+
   test('lists what cannot be grandfathered, and holds the gate back until that is mended', async () => {
     const repo = legacyRepo(
       { lint: 'oxlint', test: 'node run.js', knip: 'knip' },

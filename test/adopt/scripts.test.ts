@@ -94,6 +94,16 @@ describe("a repository's scripts become its checks", () => {
       { test: { use: 'jest', args: ['-i'], env: { TZ: 'UTC', NODE_OPTIONS: '--experimental-vm-modules' } } },
     ],
     ['a runner after a linter', { test: 'npm run lint && jest', lint: 'eslint .' }, { lint: 'eslint', test: 'jest' }],
+    [
+      'an unknown runner after a linter',
+      { test: 'eslint . && TZ=UTC mocha -R dot' },
+      { lint: 'eslint', test: expect.objectContaining({ command: 'mocha', args: ['-R', 'dot'], env: { CI: 'true', TZ: 'UTC' } }) },
+    ],
+    [
+      'runners that need a shell, after a linter',
+      { pretest: 'eslint src', test: 'tape test/*.js && mocha "spec/**"' },
+      { lint: { use: 'eslint', args: ['src'] }, test: expect.objectContaining({ command: 'sh', args: ['-c', 'tape test/*.js && mocha "spec/**"'] }) },
+    ],
     ['an unknown runner', { test: 'xo && ava' }, { test: 'script' }],
     [
       'an unknown runner with a script of its own',

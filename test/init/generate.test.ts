@@ -40,6 +40,7 @@ describe('generate', () => {
     expect(next_steps).toEqual(['pnpm install', 'pnpm check']);
     expect(place.json('tsconfig.build.json').references).toContainEqual({ path: 'apps/web-qwzx/tsconfig.build.json' });
     expect(place.read('rules/ts/libs-never-import-apps.yml')).toContain('@demo/web-qwzx');
+    expect(place.read('rules/ts/tsx/libs-never-import-apps.yml')).toContain('@demo/web-qwzx');
     expect(place.json('cspell.json').words).toContain('qwzx');
   });
 

@@ -76,6 +76,33 @@ describe('exit codes and streams', () => {
     expect((await place.cli(['--strict'])).exitCode).toBe(2);
   });
 
+  test('in an empty directory, a run and doctor lead to init, which still creates a project', async () => {
+    const place = project();
+    expect((await place.cli()).stderr).toContain('"checkride init" sets up a project');
+    expect((await place.cli(['doctor'])).stderr).toContain('No check would run');
+    expect(JSON.parse((await place.cli(['init', '--dry-run', '--json'])).stdout).mode).toBe('new');
+  });
+
+  test("a custom check's command may come with the dependencies that are not installed", async () => {
+    const manifest = { packageManager: 'pnpm@10.0.0', devDependencies: { 'some-package': '1.0.0' } };
+    const place = projectWith({ mine: { command: 'its-program' } }, { 'package.json': manifest });
+    expect((await place.cli()).stderr).toContain('its-program is not installed. Run: pnpm install');
+  });
+
+  test.each([
+    [{}, 1],
+    [{ onRequest: true }, 0],
+  ])('doctor says that the review %j needs Claude Code', async (entry, exitCode) => {
+    const place = projectWith({ review: { use: 'prosecheck', ...entry } });
+    const bin = project({ git: '#!/bin/sh\necho git version 2.50.0\n' });
+    fs.chmodSync(bin.path('git'), 0o755);
+    place.env = { PATH: bin.path('.') };
+    expect(await place.cli(['doctor'])).toMatchObject({
+      exitCode,
+      stderr: expect.stringMatching(/claude +not on PATH.*Run: npm install/),
+    });
+  });
+
   test.each([
     [['--only', 'lints'], 'Did you mean "lint"?'],
     [['--skip', 'nothing-like-it'], 'no slot, check or target'],
@@ -86,6 +113,12 @@ describe('exit codes and streams', () => {
     [['--strict=no'], 'takes no value'],
     [['--concurrency', '0'], 'a whole number'],
     [['docter'], 'Did you mean "doctor"?'],
+    [['lint'], 'Did you mean "checkride --only lint"?'],
+    [['check'], 'Did you mean "checkride"?'],
+    [['--fix'], 'Did you mean "checkride fix"?'],
+    [['--only', 'lint', 'fix'], 'A command comes before the flags'],
+    [['baseline', 'dif'], 'Did you mean "diff"?'],
+    [['init', '-y'], 'Did you mean "--yes"?'],
     [['doctor', 'extra'], 'Unexpected argument'],
     [['--out', '.'], 'holds the project'],
     [['--config', 'absent.json'], 'not a file'],
@@ -120,6 +153,7 @@ describe('exit codes and streams', () => {
       const { exitCode, stdout } = await project().cli([...name.split(' ').filter(Boolean), '--help']);
       expect(exitCode).toBe(0);
       expect(stdout).toMatch(/^Usage: checkride[^]*\nExample:\n {2}.*checkride/);
+      expect(stdout).not.toMatch(/^.{101}/m);
     },
   );
 

@@ -3,7 +3,14 @@ import { FIRST_APP, isAdopted, layoutOf } from './layout.ts';
 import { memberName } from './members.ts';
 import { pinned } from './versions.ts';
 
-export const APP_RULE_FILE = 'rules/ts/libs-never-import-apps.yml';
+const RULES = 'rules/ts';
+const TSX_RULES = 'rules/ts/tsx';
+
+export const APP_RULE_FILES: readonly string[] = [RULES, TSX_RULES].map((at) => `${at}/libs-never-import-apps.yml`);
+
+/** A rule has one language, and neither grammar parses all the files of the other. */
+const forTsx = (rule: string): string =>
+  rule.replace(/^id: (.*)\nlanguage: TypeScript$/m, '# The twin of ../$1.yml, for .tsx files.\nid: $1-tsx\nlanguage: Tsx');
 
 /** Matches a quoted import of that package. */
 export function packagePattern(name: string): string {
@@ -21,7 +28,10 @@ function workspaceRules(inputs: Inputs): FileSource[] {
     appDirectory: apps ? `${apps}/${FIRST_APP}/` : '',
     appsFromLibs: apps ? `+${apps}` : '{3,}src',
   };
-  return [{ from: 'templates/ts/workspace', values }];
+  return [
+{ from: 'templates/ts/workspace', values },
+{ from: `templates/ts/workspace/${RULES}`, to: TSX_RULES, values, adapt: forTsx },
+];
 }
 
 export const astGrep: Block = {
@@ -29,8 +39,9 @@ export const astGrep: Block = {
   langs: ['ts'],
   provide: (inputs) => ({
     files: [
-      { path: 'sgconfig.yml', data: { ruleDirs: ['rules/ts'], testConfigs: [{ testDir: 'rules/tests/ts' }] } },
-      { from: 'rules/ts', to: 'rules/ts' },
+      { path: 'sgconfig.yml', data: { ruleDirs: [RULES], testConfigs: [{ testDir: 'rules/tests/ts' }] } },
+      { from: RULES, to: RULES },
+      { from: RULES, to: TSX_RULES, adapt: forTsx },
       { from: 'rules/tests/ts', to: 'rules/tests/ts' },
       ...workspaceRules(inputs),
     ],

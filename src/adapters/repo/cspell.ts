@@ -147,6 +147,7 @@ export const cspell: Adapter = {
   run,
   output: { from: 'stdout', format: 'text' },
   parse,
+  advice: { 'unknown-word': 'Correct the word or, if it is right, add it to "words" in the cspell config.' },
   baseline: true,
   reads,
   perFile: {

@@ -98,6 +98,7 @@ export const typos: Adapter = {
   output: { from: 'stdout', format: 'jsonl' },
   findingExitCodes: [2],
   parse,
+  advice: { typo: 'If a word is right, add word = "word" under [default.extend-words] in the typos config.' },
   baseline: true,
   reads,
   perFile: { configs: [...CONFIGS, ...HOSTS].map((name) => `**/${name}`), args: argsForFiles },

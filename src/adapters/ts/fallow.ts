@@ -119,11 +119,18 @@ function parse({ text }: ParseInput): ToolReport {
   return { findings, incomplete: findings.some(({ gates }) => gates) ? unparsed?.message : undefined };
 }
 
+const UNREACHED = "No entry point reaches it. Use it, export it from the package's entry point, or delete it.";
+
+/** It has no fix: `fallow fix` drops dependencies behind the lockfile's back, and writes exemptions into its config. */
 export const fallowDead: Adapter = {
   ...FALLOW,
   slot: 'dead',
   description: 'Unused code and dependencies (fallow)',
   subcommand: ['dead-code'],
-  fixArgs: ['fix', '--yes', '--no-create-config', '--no-cache'],
+  advice: {
+    'unused-file': UNREACHED,
+    'unused-export': UNREACHED,
+    'unused-dependency': 'Import the dependency, or remove it with the package manager.',
+  },
   parse,
 };

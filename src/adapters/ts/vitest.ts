@@ -8,12 +8,14 @@ import { isFile } from '../../repo/files.ts';
 import type { Adapter, ParseInput, RunContext, ToolReport } from '../adapter.ts';
 import { parseJson } from '../parsing.ts';
 import { asOperand } from '../reads.ts';
+import { leastCovered } from './uncovered.ts';
 import { readOnlyArgs } from './vitest-read-only.ts';
 
 const Report = z.object({
   success: z.boolean(),
   numPassedTests: z.number(),
   numFailedTests: z.number(),
+  coverageMap: z.optional(z.unknown()),
   testResults: z.array(
     z.object({
       name: z.string(),
@@ -55,7 +57,7 @@ export function parseTestReport({ text, stderr, args }: ParseInput): ToolReport 
     message,
     gates: true,
   }));
-  const findings = [...failures, ...thresholds];
+  const findings = [...failures, ...thresholds, ...(thresholds.length > 0 ? leastCovered(report.coverageMap) : [])];
   if (findings.length > 0) return { findings };
   const mayBeEmpty = args.includes('--passWithNoTests');
   if (report.numPassedTests + report.numFailedTests === 0 && !mayBeEmpty) {

@@ -37,7 +37,7 @@ export function completionsCommand(program: Program): Command<CompletionsOptions
   const { name } = program;
   return {
     operands: `<${SHELLS}>`,
-    about: `Prints a script that completes ${name}'s commands, flags and values in your shell.`,
+    about: `Print a script that completes ${name}'s commands, flags and values in your shell.`,
     example: [
       `${name} completions bash > ~/.local/share/bash-completion/completions/${name}`,
       `${name} completions zsh > "\${fpath[1]}/_${name}"`,

@@ -27,7 +27,7 @@ export function runProsecheckConfigList(
 }
 
 export const command: Command<ProsecheckConfigListOptions> = {
-  about: 'Shows every setting, what it does, and the value that a run would use.',
+  about: 'Show every setting, what it does, and the value that a run would use.',
   example: 'prosecheck config list --env ci',
   flags: { environment: ENVIRONMENT_FLAG, json: JSON_FLAG },
   run: runProsecheckConfigList,

@@ -30,7 +30,7 @@ export function runProsecheckConfigSet(options: ProsecheckConfigSetOptions): Pro
 
 export const command: Command<ProsecheckConfigSetOptions> = {
   operands: '<key> <value>',
-  about: 'Changes one setting in .prosecheck/config.json, and keeps the rest of the file as it is.',
+  about: 'Change one setting in .prosecheck/config.json, and keep the rest of the file as it is.',
   example: 'prosecheck config set claudeCode.defaultModel opus\nprosecheck config set environments.ci.warnAsError true',
   flags: { local: { type: 'boolean', help: 'Write config.local.json, which git ignores' }, dryRun: DRY_RUN_FLAG },
   words([key, value, extra]) {

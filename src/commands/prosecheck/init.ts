@@ -22,7 +22,7 @@ export function runProsecheckInit(options: ProsecheckInitOptions = {}): Promise<
 }
 
 export const command: Command<ProsecheckInitOptions> = {
-  about: 'Writes .prosecheck/config.json, and on request starter rules and GitHub workflows. It keeps what is there.',
+  about: 'Write .prosecheck/config.json, and on request starter rules and GitHub workflows. It keeps what is there.',
   example: 'prosecheck init --rules --github-actions',
   flags: {
     rules: { type: 'boolean', help: 'Write a starter RULES.md' },

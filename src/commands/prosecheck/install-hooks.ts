@@ -22,8 +22,7 @@ export function runProsecheckInstallHooks(
 }
 
 export const command: Command<ProsecheckInstallHooksOptions> = {
-  about:
-    'Adds the Claude Code hooks that deliver reminders to .claude/settings.local.json, and keeps your own settings.',
+  about: 'Add the Claude Code hooks that deliver reminders to .claude/settings.local.json, and keep your own settings.',
   example: 'prosecheck install-hooks',
   flags: { remove: { type: 'boolean', help: 'Take the hooks out again' }, dryRun: DRY_RUN_FLAG },
   run: runProsecheckInstallHooks,

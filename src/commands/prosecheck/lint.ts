@@ -15,7 +15,7 @@ export function runProsecheckLint(options: ProsecheckLintOptions = {}): Promise<
 }
 
 export const command: Command<ProsecheckLintOptions> = {
-  about: 'Has an agent judge each rule whose scope or text changed. A rule without a verdict fails the run.',
+  about: 'Have an agent judge each rule whose scope or text changed. A rule without a verdict fails the run.',
   example: 'prosecheck lint\nprosecheck lint --format sarif --output prosecheck.sarif',
   flags: {
     environment: ENVIRONMENT_FLAG,

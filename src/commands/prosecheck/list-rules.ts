@@ -38,7 +38,7 @@ export function runProsecheckListRules(options: ProsecheckListRulesOptions = {})
 }
 
 export const command: Command<ProsecheckListRulesOptions> = {
-  about: 'Lists every rule, with its file, its modes and its id.',
+  about: 'List every rule, with its file, its modes and its id.',
   example: 'prosecheck list-rules --json',
   flags: { environment: ENVIRONMENT_FLAG, json: JSON_FLAG },
   run: runProsecheckListRules,

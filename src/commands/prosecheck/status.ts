@@ -21,7 +21,7 @@ export function runProsecheckStatus(options: ProsecheckStatusOptions = {}): Prom
 }
 
 export const command: Command<ProsecheckStatusOptions> = {
-  about: "Shows whether the reminder hooks are installed, the rules they deliver, and each conversation's tool calls.",
+  about: "Show whether the reminder hooks are installed, the rules they deliver, and each conversation's tool calls.",
   example: 'prosecheck status',
   flags: { json: JSON_FLAG },
   run: runProsecheckStatus,

@@ -1,12 +1,13 @@
 import { isNoTest } from '../../adapters/ts/test-script.ts';
-import type { SlotEntry } from '../../config/schema.ts';
+import type { CustomEntry, SlotEntry } from '../../config/schema.ts';
 import type { Package, Workspace } from '../../repo/workspace.ts';
 import { slotEntryOf } from './entries.ts';
+import { commandsIn } from './shell.ts';
 import { type Step, stepsOf } from './steps.ts';
 import { usesIn } from './uses.ts';
 
 export interface ScriptedTest {
-  readonly entry: SlotEntry;
+  readonly entry: SlotEntry | CustomEntry;
   readonly script: string;
   /** All that it starts. */
   readonly steps: readonly Step[];
@@ -43,6 +44,32 @@ function asRunner(steps: readonly Step[], owner: Package, script: string): Scrip
     : undefined;
 }
 
+/** A step as its script spells it, quotes and globs included. */
+function textOf({ words, env, via, opaque }: Step, owner: Package): string | undefined {
+  const script = owner.manifest.scripts[via.at(-1) ?? ''] ?? '';
+  const isStep = (text: string): boolean =>
+    JSON.stringify(commandsIn(text)) === JSON.stringify([{ env, words, opaque }]);
+  return opaque ? undefined : script.split('&&').find(isStep)?.trim();
+}
+
+/** The tests' own steps, where they have no script to themselves. */
+function asCommand(steps: readonly Step[], owner: Package, script: string): ScriptedTest | undefined {
+  const [first, second] = steps;
+  if (!first || steps.some((step) => step.hasGraph || step.opaque || step.directory !== owner.directory)) return undefined;
+  const needsShell = second !== undefined || first.words.some((word) => /[*?[{~]/.test(word));
+  const texts = steps.map((step) => textOf(step, owner));
+  if (needsShell && texts.includes(undefined)) return undefined;
+  const [command = '', ...args] = needsShell ? ['sh', '-c', texts.join(' && ')] : first.words;
+  const entry: CustomEntry = {
+    command,
+    ...(args.length > 0 ? { args } : {}),
+    env: { CI: 'true', ...(needsShell ? {} : first.env) },
+    ...(steps.some(isBuild) ? { order: 'first' } : { inputs: ['**'] }),
+    note: `The "${script}" script, less the tools that have checks of their own.`,
+  };
+  return { entry, script, steps };
+}
+
 function testsIn(workspace: Workspace, owner: Package, script: string): ScriptedTest {
   const steps = stepsOf(workspace, owner, script);
   const own = steps.filter((step) => !belongsElsewhere(step));
@@ -54,7 +81,13 @@ function testsIn(workspace: Workspace, owner: Package, script: string): Scripted
   const inner = own[0]?.via.find(
     (name) => name in owner.manifest.scripts && commandsOf(stepsOf(workspace, owner, name)) === commandsOf(own),
   );
-  return asRunner(own, owner, script) ?? (inner === undefined ? asWritten(script, steps) : asWritten(inner, own));
+  const holdsDebt = steps.some((step) => !own.includes(step) && usesIn(step).some(({ adapter }) => adapter?.baseline));
+  return (
+    asRunner(own, owner, script) ??
+    (inner === undefined ? undefined : asWritten(inner, own)) ??
+    (holdsDebt ? asCommand(own, owner, script) : undefined) ??
+    asWritten(script, steps)
+  );
 }
 
 /** How a package runs its tests, if a script says. */
@@ -63,6 +96,6 @@ export function scriptedTest(workspace: Workspace, owner: Package): ScriptedTest
     .filter((script) => !isNoTest(owner.manifest.scripts[script] ?? ''))
     .map((script) => testsIn(workspace, owner, script));
   const neverEnds = ({ entry, steps }: ScriptedTest): boolean =>
-    entry.use === 'script' && steps.some(({ words }) => words.some((word) => WATCHES.test(word)));
+    ('command' in entry || entry.use === 'script') && steps.some(({ words }) => words.some((word) => WATCHES.test(word)));
   return candidates.find((test) => !neverEnds(test) && !test.entry.onRequest) ?? candidates[0];
 }
