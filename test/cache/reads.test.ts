@@ -1,0 +1,81 @@
+import { describe, expect, test } from 'vitest';
+
+import { Kind } from '../../src/cache/entry.ts';
+import { digestFiles, relevantTo } from '../../src/cache/inputs.ts';
+import { Tree } from '../../src/cache/tree.ts';
+import type { Reads } from '../../src/core/plan.ts';
+
+type Entry = [name: string, kind: string, id: string];
+
+const treeOf = (...entries: Entry[]) =>
+  new Tree(
+    { id: '', kinds: entries.map(([, kind]) => kind).join(''), cacheIgnore: [], memo: {} },
+    entries.map(([name]) => name),
+    new Float64Array(),
+    entries.map(([, , id]) => id),
+  );
+
+/** How much of a path is in the key. The key and the list of changes must agree on it. */
+function reachOf(reads: Reads, name: string, kind: string) {
+  const [absent, before, after] = [treeOf(), treeOf([name, kind, 'one']), treeOf([name, kind, 'two'])];
+  const counts = (earlier: Tree, later: Tree) => {
+    const differs = digestFiles(earlier, reads).digest !== digestFiles(later, reads).digest;
+    expect(relevantTo(reads, later.differencesFrom(earlier)).length > 0).toBe(differs);
+    return differs;
+  };
+  expect(digestFiles(before, reads).unwatched).toBe(kind === Kind.opaque && counts(absent, before) ? name : undefined);
+  if (counts(before, after)) return 'content';
+  return counts(before, absent) ? 'name' : 'nothing';
+}
+
+const READERS: Record<string, Reads> = {
+  types: { kind: 'analyser', never: ['**/*.md'], ignored: ['**/*.ts'] },
+  markdown: { kind: 'analyser', only: ['**/*.md'] },
+  generated: { kind: 'analyser', ignored: ['other/**', 'out/types/**'] },
+  names: { kind: 'analyser', namesOfIgnored: true },
+  config: { kind: 'analyser', loadsCode: true },
+  tests: { kind: 'code' },
+  promised: { kind: 'code', inputs: ['src', 'out/types', '!src/*.md'] },
+};
+
+describe.each<[string, string, Record<string, string>]>([
+  ['src/a.ts', Kind.visible, { markdown: 'name' }],
+  ['src/a.md', Kind.visible, { types: 'name', promised: 'nothing' }],
+  ['docs/.gitignore', Kind.visible, { promised: 'nothing' }],
+  ['src/a.ts', Kind.ignored, { markdown: 'nothing', generated: 'nothing', names: 'name' }],
+  [
+    '../../out/types/a.log',
+    Kind.ignored,
+    { types: 'nothing', markdown: 'nothing', names: 'name', promised: 'nothing' },
+  ],
+  ['out/.gitignore', Kind.ignored, { promised: 'nothing' }],
+  ['../a.ts', Kind.outside, {}],
+  ['../../a.md', Kind.outside, { types: 'name' }],
+  ['node_modules', Kind.store, {}],
+  ['.git/info/exclude', Kind.rule, {}],
+  ['out', Kind.opaque, { markdown: 'nothing' }],
+  ['out/types/deep', Kind.opaque, { markdown: 'nothing' }],
+  ['out/type', Kind.opaque, { markdown: 'nothing', generated: 'nothing', promised: 'nothing' }],
+  ['out/types2', Kind.opaque, { markdown: 'nothing', generated: 'nothing', promised: 'nothing' }],
+  ['../linked', Kind.opaque, {}],
+  ['a\uFFFD', Kind.opaque, { promised: 'nothing' }],
+])('%s (%s)', (name, kind, exceptions) => {
+  test.each(Object.keys(READERS))('for %s', (reader) => {
+    expect(reachOf(READERS[reader], name, kind)).toBe(exceptions[reader] ?? 'content');
+  });
+});
+
+test.each([
+  [Kind.directory, 'name'],
+  [Kind.head, 'content'],
+  [Kind.git, 'nothing'],
+])('only tests depend on a path of kind %s', (kind, reach) => {
+  const reaches = Object.entries(READERS).map(([reader, reads]) => [reader, reachOf(reads, 'src', kind)]);
+  expect(reaches).toEqual(Object.keys(READERS).map((reader) => [reader, reader === 'tests' ? reach : 'nothing']));
+});
+
+test('an input that matches no path is named', () => {
+  const tree = treeOf(['src/a.ts', Kind.visible, ''], ['other', Kind.visible, '']);
+  const unmatched = (...inputs: string[]) => digestFiles(tree, { kind: 'code', inputs }).unmatched;
+  expect([unmatched('src', '!none'), unmatched('src', 'none')]).toEqual([undefined, 'none']);
+});

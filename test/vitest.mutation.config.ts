@@ -1,0 +1,9 @@
+import { defineConfig } from 'vitest/config';
+
+// The tests that run the verdict, baseline and cache code in this process, where Stryker can switch a mutant on.
+export default defineConfig({
+  test: {
+    include: ['test/adapters/verdict.test.ts', 'test/baseline/masking.test.ts', 'test/cache/reads.test.ts'],
+    testTimeout: 120_000,
+  },
+});
