@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 
 import type { Reads } from '../core/plan.ts';
@@ -31,8 +32,8 @@ function pathsIn(text: string, directory: string, home: string | undefined): str
     // `../*` and `/dist` are patterns, such as of forbidden imports.
     if (/^[./~]*$/.test(stem) || stem.startsWith('//')) return [];
     const file = stem.startsWith('~/') ? path.join(home ?? '/', stem.slice(2)) : path.resolve(directory, stem);
-    if (stem.startsWith('/')) return isFile(file) ? [file] : [];
-    return stem.startsWith('.') && !statOf(file) && isFile(`${file}.json`) ? [`${file}.json`] : [file];
+    if (stem.startsWith('/')) return fs.existsSync(file) && isFile(file) ? [file] : [];
+    return stem.startsWith('.') && !fs.existsSync(file) && fs.existsSync(`${file}.json`) ? [`${file}.json`] : [file];
   });
 }
 
@@ -47,7 +48,7 @@ export function pathsNamedBy({ name, detect }: Adapter, { root, cwd, files, args
     ...[...named].filter((file) => IS_DATA.test(file)),
   ]);
   for (const config of toRead) {
-    const stats = isInside(top, config) ? statOf(config) : undefined;
+    const stats = isInside(top, config) && fs.existsSync(config) ? statOf(config) : undefined;
     if (!stats?.isFile() || stats.size > MAX_CONFIG_BYTES) continue;
     for (const file of pathsIn(readText(config) ?? '', path.dirname(config), env['HOME'])) {
       named.add(file);
@@ -62,7 +63,7 @@ export function withNamedPaths(reads: Reads, adapter: Adapter, invocation: Invoc
   const { root, cwd, files } = invocation;
   const top = checkoutOf(root);
   const named = [...pathsNamedBy(adapter, invocation)];
-  const beyond = named.find((file) => !isInside(top, file) && statOf(file));
+  const beyond = named.find((file) => !isInside(top, file) && fs.existsSync(file));
   if (beyond !== undefined) return `its settings name ${beyond}, which is outside the repository`;
   const texts = named.filter((file) => IS_TEXT.test(file) && isInside(root, file));
   const listed = new Set(texts.length > 0 ? files : []);

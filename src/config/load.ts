@@ -105,6 +105,8 @@ function readLayer(file: string): unknown {
     return undefined;
   }
   const layer = parseJsonc(text, file);
+  if (/(?<!\\)\\u0000/.test(text))
+    throw new UserError(`${file}: no argument or variable can hold "\\u0000". Remove it.`);
   assertDistinctKeys(text, file);
   return layer;
 }

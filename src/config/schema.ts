@@ -50,8 +50,13 @@ const CustomEntry = z.strictObject({
   ...commonFields,
 });
 
+/** Zod reports a union's only branch with no fatal issue, which would call a mistyped `command` an unknown key. */
+const slotEntryOrFail = SlotEntry.check(({ issues }) => {
+  for (const issue of issues) Object.assign(issue, { continue: false });
+});
+
 const Checks = z
-  .record(z.string(), z.union([z.string().min(1), z.literal(false), CustomEntry, SlotEntry]))
+  .record(z.string(), z.union([z.string().min(1), z.literal(false), CustomEntry, slotEntryOrFail]))
   .describe('By slot: an adapter, false, or options. By any other name: a custom check.');
 
 const Target = z.strictObject({

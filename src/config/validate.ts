@@ -9,8 +9,9 @@ type Issue = z.core.$ZodIssue;
 const isMismatch = (issue: Issue): boolean =>
   issue.path.length === 0 && (issue.code === 'invalid_type' || issue.code === 'invalid_value');
 
+/** A key that a branch lacks says more than a value that it refuses. */
 const distanceOf = (issues: readonly Issue[]): number =>
-  issues.reduce((sum, issue) => sum + (issue.code === 'unrecognized_keys' ? issue.keys.length : 1), 0);
+  issues.reduce((sum, issue) => sum + (issue.code === 'unrecognized_keys' ? issue.keys.length * 2 : 1), 0);
 
 /** Of a union's branches, follows the one that the user most nearly wrote. */
 function innermost(issue: Issue): Issue {

@@ -40,7 +40,7 @@ const SYSTEM_ADVICE: Readonly<Record<string, string>> = {
 /** What the user reads for any thrown value; never a stack trace. */
 export function explainError(error: unknown): string {
   if (error instanceof UserError || error instanceof Interrupted) return error.message;
-  const advice = SYSTEM_ADVICE[errorCode(error) ?? ''];
+  const advice = SYSTEM_ADVICE[errorCode(error)?.replace(/^ERR_FS_/, '') ?? ''];
   // Node reports every failure to make a path of directories as this.
   if (errorCode(error) === 'ENOENT' && valueAt(error, 'syscall') === 'mkdir') {
     return `Cannot make ${String(valueAt(error, 'path'))}: it is read-only there, or the disk is full. Fix that, then run the command again.`;

@@ -35,5 +35,5 @@ async function filesUnder(context: GitContext): Promise<string[]> {
 
 /** The project's files and links, from `cwd`, sorted: all that exist and that git does not ignore. Git is optional. */
 export async function listFiles(context: GitContext): Promise<string[]> {
-  return (await filesUnder(context)).filter((file) => !file.startsWith(`${OUT_DIR}/`)).toSorted(compareText);
+  return (await filesUnder(context)).filter((file) => !`${file}/`.startsWith(`${OUT_DIR}/`)).toSorted(compareText);
 }

@@ -6,6 +6,7 @@ import { readText } from './files.ts';
 
 /** `name` is the file named in an error. */
 export function parseToml(text: string, name: string): Record<string, unknown> {
+  if (text.includes('\0')) throw new UserError(`${name}:1:1: the file is not UTF-8. Save it as UTF-8.`);
   try {
     return parse(withoutBom(text));
   } catch (error) {

@@ -26,6 +26,7 @@ function howToPin(tool: ToolSpec, context: PinContext): string {
   // Before an install there is no telling which package brings a custom check's command.
   if (tool.ambient && packageManager && tool.bin !== packageManager && awaitsInstall(context))
     return `${packageManager} install`;
+  if (tool.bin.includes('/')) return `chmod +x ${tool.bin}, or correct the check's "command"`;
   if (tool.npm && packageManager) return addCommand(packageManager, [tool.npm]);
   const miseName = tool.mise?.[0] ?? (tool.npm && `npm:${tool.npm}`);
   return miseName ? `mise use --pin ${miseName}` : `install ${tool.bin} and put it on PATH`;
@@ -45,5 +46,5 @@ export async function resolveTool(tool: ToolSpec, context: PinContext): Promise<
   const program = findOnPath(bin, context);
   return program
     ? { bin, command: [program], pinSource: 'path', ...shimEnv(program, context) }
-    : { bin, missing: `${bin} is not installed`, install };
+    : { bin, missing: `${bin} is not ${bin.includes('/') ? 'an executable file' : 'installed'}`, install };
 }

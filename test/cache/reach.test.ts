@@ -131,7 +131,10 @@ test("spelling leaves out what only git's exclude file hides, as the cache does"
 
 test('a pattern that only looks like a way out of the repository keeps the cache on', async () => {
   const rules = { 'no-restricted-imports': ['off', { patterns: ['../*', '../../**', '/tmp'] }] };
-  const place = toolProject({ '.oxlintrc.json': { rules } });
+  const place = toolProject({
+    '.oxlintrc.json': { rules },
+    'old/tsconfig.json': Buffer.from('{"extends":"./a"}', 'utf16le'),
+  });
   await around(place, 'lint', () => {});
   expect(executed(place)).toEqual([]);
 });

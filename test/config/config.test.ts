@@ -21,6 +21,8 @@ describe('a bad config is exit 2, naming the file and the cause', () => {
     ['{ "checks": { "a": { "args": [] } } }', 'needs a "command"'],
     ['{ "checks": { "../a": { "command": "x" } } }', 'cannot name a check'],
     ['{ "checks": { "lint": true } }', '"checks.lint" must be'],
+    ['{ "checks": { "a": { "command": null, "args": [] } } }', '"checks.a.command" must be a string'],
+    ['{ "checks": { "a": { "command": "x", "args": ["\\u0000"] } } }', 'no argument or variable can hold'],
     ['{ "timeout": -1 }', '"timeout" is not valid'],
     ['{ "targets": { "a": { "lang": "ts", "root": "../x" } } }', 'not a directory in the project'],
     ['{ "targets": { "lint": { "lang": "ts" } } }', 'cannot name a target'],

@@ -175,3 +175,7 @@ describe('ADRs', () => {
     });
   });
 });
+
+test('a heading that a non-breaking space turns into text is refused, so that its rule is not lost', () => {
+  expect(() => namesIn('# One\n\nText.\n#\u00A0Two\n\nText.\n')).toThrow('RULES.md:4: a non-breaking');
+});

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 
 import { expect, test } from 'vitest';
 
-import { projectWith, sh } from '../support/checks.ts';
-import { type Files, type Project, project } from '../support/project.ts';
+import { projectWith, ran, sh } from '../support/checks.ts';
+import { type Files, type Project, project, tempDir } from '../support/project.ts';
 
 const checks = { probe: sh('true') };
 
@@ -67,4 +67,24 @@ test("a cached check gets variables that only begin like a shell's, and npx may 
   const place = projectWith({ probe: sh(script, { inputs: ['*.json'] }) });
   const env = { TERMS_URL: 'a', HISTORY_URL: 'b', LESSON: 'c', HISTFILE: 'd' };
   expect((await place.cli([], { env })).exitCode).toBe(0);
+});
+
+test('a .check that is a link to another disk keeps the cache', async () => {
+  const place = projectWith({}, { 'a.md': '' });
+  fs.symlinkSync(tempDir(), place.path('.check'));
+  await place.cli();
+  await place.cli();
+  expect(ran(place)).toEqual(['links (cached)']);
+});
+
+const utf16 = (text: string) => Buffer.from(`\uFEFF${text}`, 'utf16le');
+
+test.each<[string, Files, number]>([
+  ['a.md encoding the file is not UTF-8', { 'a.md': utf16('[a](gone.md)') }, 1],
+  ['mise.toml:1:1: the file is not UTF-8', { 'mise.toml': utf16('[tools]'), 'checkride.config.json': { checks } }, 2],
+  ['1 check passed', { 'a.md': '# Cafe\u0301\n\n[a](#caf\u00E9)\n' }, 0],
+  ['chmod +x ./a.sh', { 'a.sh': '', 'checkride.config.json': { checks: { a: { command: './a.sh' } } } }, 1],
+  ['A directory is where a file should be', { '.check/summary.json/a': '' }, 2],
+])('an odd file gets: %s', async (text, files, exitCode) => {
+  expect(await project(files).cli()).toMatchObject({ exitCode, stderr: expect.stringContaining(text) });
 });

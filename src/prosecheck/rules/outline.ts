@@ -49,6 +49,15 @@ function assertNotFrontmatter(node: Token, lines: readonly string[], source: str
   );
 }
 
+/** It looks like a heading but is text to Markdown, so its rule would go unchecked. */
+function assertNoLostHeading(node: Token, lines: readonly string[], source: string): void {
+  const index = lines.slice(startOf(node) - 1, endOf(node)).findIndex((line) => /^#{1,6}[^\S \t\r]+\S/.test(line));
+  if (index === -1) return;
+  throw new UserError(
+    `${source}:${startOf(node) + index}: a non-breaking or wide space follows the "#". Type a plain one.`,
+  );
+}
+
 export function outlineOf(text: string, source: string, holdsRules: HoldsRules): Outline {
   if (text.includes('\0')) throw new UserError(`${source}:1: the file is not UTF-8. Save it as UTF-8.`);
   if (Buffer.byteLength(text) > MAX_BYTES) {
@@ -61,6 +70,7 @@ export function outlineOf(text: string, source: string, holdsRules: HoldsRules):
     // To Markdown, frontmatter under a heading is more Markdown: its comments and its last line look like headings.
     if (startOf(node) < (headings.at(-1)?.bodyLine ?? 0)) continue;
     assertNotFrontmatter(node, lines, source);
+    if (node.type === 'paragraph_open') assertNoLostHeading(node, lines, source);
     if (node.type !== 'heading_open') continue;
     const named = {
       depth: Number(node.tag.slice(1)),

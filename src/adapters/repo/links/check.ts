@@ -80,7 +80,7 @@ export async function findBrokenLinks(context: RunContext): Promise<Finding[]> {
     )
       return undefined;
     const { anchors } = await documents.get(target);
-    if (anchors.includes(anchor)) return undefined;
+    if (anchors.some((each) => each.normalize() === anchor.normalize())) return undefined;
     const stableMessage = `${url} names no heading or anchor.`;
     return { rule: 'missing-anchor', message: stableMessage + suggestion(anchor, anchors), stableMessage };
   }
@@ -89,7 +89,15 @@ export async function findBrokenLinks(context: RunContext): Promise<Finding[]> {
   for (const file of chosenFiles(context)) {
     // A linked file's own links start from where it really is.
     const from = fs.realpathSync.native(path.join(context.cwd, file));
-    const { links, undefinedReferences } = await documents.get(from);
+    const { links, undefinedReferences, isUnreadable } = await documents.get(from);
+    if (isUnreadable)
+      findings.push({
+        file,
+        line: null,
+        rule: 'encoding',
+        message: 'the file is not UTF-8. Save it as UTF-8',
+        gates: true,
+      });
     for (const link of links) {
       const problem = await problemWith(link, from);
       if (problem) findings.push({ file, line: link.line, column: link.column, ...problem, gates: true });

@@ -13,6 +13,8 @@ export interface Link {
 /** All that the link check needs of one Markdown file. */
 export interface Document {
   readonly links: Link[];
+  /** It is UTF-16, in which no link can be seen. */
+  readonly isUnreadable?: true;
   /** In lower case. */
   readonly anchors: string[];
   /** Full references, `[text][label]`, whose label has no definition. `url` is the label. */

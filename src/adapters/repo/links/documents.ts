@@ -24,6 +24,7 @@ export class Documents {
     const known = this.#byFile.get(file);
     if (known) return known;
     const text = readText(file) ?? '';
+    if (text.slice(0, 4).includes('\0')) return { isUnreadable: true, links: [], anchors: [], undefinedReferences: [] };
     const id = digestOf(text);
     const document = this.#earlier[id] ?? (await import('./document.ts')).readDocument(text);
     this.#byContent.set(id, document);
