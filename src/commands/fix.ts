@@ -16,7 +16,7 @@ function closingLine(fixes: readonly Fix[], dryRun: boolean | undefined): string
   if (dryRun) return '\nDry run: none of these was run.';
   return fixes.every(({ ok }) => ok)
     ? 'Run the check to see what is left.'
-    : 'Some findings need an edit by hand. Run the check to see them.';
+    : 'Some findings are left. Run the check to see which need an edit by hand.';
 }
 
 /** Runs each active check's fix command: exit 1 when one of them failed. */

@@ -43,7 +43,9 @@ async function applyFix(check: PlannedCheck, session: Session, dryRun: boolean):
 const SHOWN_FILES = 10;
 
 function describeChanges(before: ReadonlyMap<string, string>, after: ReadonlyMap<string, string>): string {
-  const changed = [...new Set([...before.keys(), ...after.keys()])].filter((file) => before.get(file) !== after.get(file));
+  const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
+    (file) => before.get(file) !== after.get(file),
+  );
   if (changed.length === 0) return 'No file changed.';
   const more = changed.length > SHOWN_FILES ? ` and ${changed.length - SHOWN_FILES} more` : '';
   return `Changed ${plural(changed.length, 'file')}: ${oneLine(changed.slice(0, SHOWN_FILES).join(', '))}${more}.`;

@@ -7,6 +7,7 @@ import type { Env, Io } from '../core/io.ts';
 import { shellLine } from '../core/text.ts';
 import { realPath } from '../repo/files.ts';
 import { type ProcessResult, runProcess } from '../repo/process.ts';
+import { INSTALL_MISE } from '../toolchain/mise.ts';
 import { findOnPath } from '../toolchain/path.ts';
 import type { InitPlan } from './options.ts';
 
@@ -83,6 +84,7 @@ export async function install(plan: InitPlan, run: RunStep): Promise<void> {
       failure?.kind === 'start'
         ? `${step[0]} is not installed`
         : `"${shellLine(step)}" ${failure?.message ?? `exited ${exitCode}`}`;
-    throw new UserError(`The files are written, but ${cause}. Mend that, then run the same command again.`);
+    const remedy = failure?.kind === 'start' && step[0] === 'mise' ? `Run "${INSTALL_MISE}"` : 'Mend that';
+    throw new UserError(`The files are written, but ${cause}. ${remedy}, then run the same command again.`);
   }
 }

@@ -21,7 +21,7 @@ import {
 import { findOnPath } from './path.ts';
 import type { Pin, PinContext } from './pin.ts';
 
-const INSTALL_MISE = 'curl https://mise.run | sh';
+export const INSTALL_MISE = 'curl https://mise.run | sh';
 
 /** A mise file names these as advice: a TypeScript project works without mise. */
 const ADVISORY: ReadonlySet<string> = new Set(['node', ...PACKAGE_MANAGERS]);

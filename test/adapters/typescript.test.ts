@@ -42,7 +42,11 @@ describe('a planted fault is red, at its place', () => {
     ['test', { 'test/a.test.ts': FAILING_TEST }, 'test/a.test.ts:2:31 test fails: AssertionError'],
     ['test', { 'test/a.test.ts': "import './absent.ts';\n" }, 'the file failed'],
     ['test', { 'test/a.test.ts': "import { test } from 'vitest';\ntest.only('a', () => {});\n" }, 'test/a.test.ts'],
-    ['test', { 'vitest.config.ts': THRESHOLD, 'src/a.ts': '\nexport const a = 1;\n' }, /coverage Coverage for lines.*\n {2}src\/a.ts:2 uncovered 1 line/],
+    [
+      'test',
+      { 'vitest.config.ts': THRESHOLD, 'src/a.ts': '\nexport const a = 1;\n' },
+      /coverage Coverage for lines.*\n {2}src\/a.ts:2 uncovered 1 line/,
+    ],
     ['test', { 'vitest.config.ts': "export default { test: { include: ['none'] } };\n" }, 'no test ran'],
     ['docs', { 'docs/a.md': '#Title\n' }, 'docs/a.md:1:1 MD018/no-missing-space-atx'],
     ['docs', { '.markdownlint-cli2.jsonc': { globs: ['none/*.md'] } }, 'no Markdown file'],

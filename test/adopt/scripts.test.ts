@@ -97,12 +97,18 @@ describe("a repository's scripts become its checks", () => {
     [
       'an unknown runner after a linter',
       { test: 'eslint . && TZ=UTC mocha -R dot' },
-      { lint: 'eslint', test: expect.objectContaining({ command: 'mocha', args: ['-R', 'dot'], env: { CI: 'true', TZ: 'UTC' } }) },
+      {
+        lint: 'eslint',
+        test: expect.objectContaining({ command: 'mocha', args: ['-R', 'dot'], env: { CI: 'true', TZ: 'UTC' } }),
+      },
     ],
     [
       'runners that need a shell, after a linter',
       { pretest: 'eslint src', test: 'tape test/*.js && mocha "spec/**"' },
-      { lint: { use: 'eslint', args: ['src'] }, test: expect.objectContaining({ command: 'sh', args: ['-c', 'tape test/*.js && mocha "spec/**"'] }) },
+      {
+        lint: { use: 'eslint', args: ['src'] },
+        test: expect.objectContaining({ command: 'sh', args: ['-c', 'tape test/*.js && mocha "spec/**"'] }),
+      },
     ],
     ['an unknown runner', { test: 'xo && ava' }, { test: 'script' }],
     [

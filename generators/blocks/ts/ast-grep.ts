@@ -10,7 +10,10 @@ export const APP_RULE_FILES: readonly string[] = [RULES, TSX_RULES].map((at) => 
 
 /** A rule has one language, and neither grammar parses all the files of the other. */
 const forTsx = (rule: string): string =>
-  rule.replace(/^id: (.*)\nlanguage: TypeScript$/m, '# The twin of ../$1.yml, for .tsx files.\nid: $1-tsx\nlanguage: Tsx');
+  rule.replace(
+    /^id: (.*)\nlanguage: TypeScript$/m,
+    '# The twin of ../$1.yml, for .tsx files.\nid: $1-tsx\nlanguage: Tsx',
+  );
 
 /** Matches a quoted import of that package. */
 export function packagePattern(name: string): string {
@@ -29,9 +32,9 @@ function workspaceRules(inputs: Inputs): FileSource[] {
     appsFromLibs: apps ? `+${apps}` : '{3,}src',
   };
   return [
-{ from: 'templates/ts/workspace', values },
-{ from: `templates/ts/workspace/${RULES}`, to: TSX_RULES, values, adapt: forTsx },
-];
+    { from: 'templates/ts/workspace', values },
+    { from: `templates/ts/workspace/${RULES}`, to: TSX_RULES, values, adapt: forTsx },
+  ];
 }
 
 export const astGrep: Block = {

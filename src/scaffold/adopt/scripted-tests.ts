@@ -55,7 +55,8 @@ function textOf({ words, env, via, opaque }: Step, owner: Package): string | und
 /** The tests' own steps, where they have no script to themselves. */
 function asCommand(steps: readonly Step[], owner: Package, script: string): ScriptedTest | undefined {
   const [first, second] = steps;
-  if (!first || steps.some((step) => step.hasGraph || step.opaque || step.directory !== owner.directory)) return undefined;
+  if (!first || steps.some((step) => step.hasGraph || step.opaque || step.directory !== owner.directory))
+    return undefined;
   const needsShell = second !== undefined || first.words.some((word) => /[*?[{~]/.test(word));
   const texts = steps.map((step) => textOf(step, owner));
   if (needsShell && texts.includes(undefined)) return undefined;
@@ -96,6 +97,7 @@ export function scriptedTest(workspace: Workspace, owner: Package): ScriptedTest
     .filter((script) => !isNoTest(owner.manifest.scripts[script] ?? ''))
     .map((script) => testsIn(workspace, owner, script));
   const neverEnds = ({ entry, steps }: ScriptedTest): boolean =>
-    ('command' in entry || entry.use === 'script') && steps.some(({ words }) => words.some((word) => WATCHES.test(word)));
+    ('command' in entry || entry.use === 'script') &&
+    steps.some(({ words }) => words.some((word) => WATCHES.test(word)));
   return candidates.find((test) => !neverEnds(test) && !test.entry.onRequest) ?? candidates[0];
 }
