@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 
+import { MANAGER_PINS } from '../../generators/blocks/ts/versions.ts';
 import type { Files, Project } from '../../test/support/project.ts';
 import { generatedProject } from '../support/generated.ts';
 import { mustRun } from '../support/provision.ts';
@@ -47,6 +48,8 @@ async function installTurbo(place: Project, scripts: Record<string, string>, tas
     pnpm_config_verify_deps_before_run: 'false',
   };
   editJson(place, 'package.json', (manifest) => ({
+    // Turborepo needs it.
+    packageManager: `pnpm@${MANAGER_PINS.pnpm.version}`,
     scripts: { ...Object(manifest.scripts), ...scripts, turbo: 'turbo run' },
     devDependencies: { ...Object(manifest.devDependencies), turbo: TURBO_VERSION },
   }));
