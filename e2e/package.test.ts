@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 
+import { globbySync } from 'globby';
 import { expect, test } from 'vitest';
 
 import { toolsPage } from '../scripts/tools-page.ts';
@@ -44,7 +46,7 @@ test('on Node 20 it says which Node it needs', async () => {
 });
 
 test('an unchanged run loads no validator, process runner or adapter', async () => {
-  const { checkride } = await packedProduct();
+  const { checkride, packageDir } = await packedProduct();
   const place = project({ 'README.md': '# Title\n' }).commit();
   const spy = project({
     'spy.mjs':
@@ -52,10 +54,10 @@ test('an unchanged run loads no validator, process runner or adapter', async () 
   });
   const loaded = async () => {
     const { stdout } = await mustRun(place, ['node', '--import', spy.path('spy.mjs'), checkride]);
-    return stdout
-      .split('\n')
-      .flatMap((url) => (url.startsWith('file:') ? fs.readFileSync(new URL(url), 'utf8') : []))
-      .join('');
+    const files = stdout.split('\n').flatMap((url) => (url.startsWith('file:') ? [fileURLToPath(url)] : []));
+    // The hot chunk is a script, which its module reads for itself.
+    const scripts = globbySync('dist/chunks/*.script', { cwd: packageDir, absolute: true });
+    return [...files, ...scripts].map((file) => fs.readFileSync(file, 'utf8')).join('');
   };
   const heavy = /ZodError|killDescendants|markdownlint-cli2 found/g;
   expect(new Set((await loaded()).match(heavy)).size).toBe(3);
