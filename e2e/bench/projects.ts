@@ -99,7 +99,7 @@ export function modules(sourceFiles: number, tests: number): Files {
       : []),
   ];
   const index = [
-    `export * from './duration/index.ts';\n`,
+    `export { formatDuration, parseDuration } from './duration/index.ts';\n`,
     ...names.map((name) => `export { ${name} } from './${name}/index.ts';\n`),
   ].join('');
   return { ...Object.fromEntries(names.flatMap(filesOf)), 'src/index.ts': index };

@@ -15,6 +15,16 @@ import { Documents } from './documents.ts';
 /** Another host, another scheme, or a template's placeholder. */
 const NOT_A_FILE = /^([a-z][a-z\d+.-]*:|\/\/)|\{\{|\$\{/i;
 
+/** On a forge, a link that climbs out of the repository leads to its issues or its wiki. */
+const FORGE_PAGE =
+  /^(\.\.\/)+(issues|pulls?|wiki|releases|actions|discussions|security|graphs|commits?|compare|labels|tags|blob|tree)\b/;
+
+/** The top of a page, or a range of its lines. */
+const FORGE_ANCHOR = /^(|top|readme|l\d+(c\d+)?(-l\d+(c\d+)?)?)$/;
+
+/** Only a Markdown page has anchors that can be checked. */
+type Target = 'missing' | 'other' | { readonly page: string };
+
 type Problem = Pick<Finding, 'rule' | 'message' | 'stableMessage'>;
 
 /** Answers as a case-sensitive file system would, so that every machine gives the same verdict. */
@@ -42,47 +52,54 @@ function chosenFiles({ files, args, cwd }: RunContext): string[] {
   return files.filter((file) => isMarkdown(file) && isWanted(file) && !isLeftOut(file) && isFile(path.join(cwd, file)));
 }
 
-/** Every link in the Markdown files that leads to no file or heading. Nothing is fetched. */
-export async function findBrokenLinks(context: RunContext): Promise<Finding[]> {
+/** Where an address leads from a directory. Many links share one, so each is looked up once. */
+function targets(context: RunContext): (address: string, directory: string) => Target {
   const top = checkoutOf(context.root);
   const exists = existence(top);
   const listed = new Set(context.files.flatMap((file) => ancestorsOf(path.join(context.cwd, file))));
+  const known = new Map<string, Target>();
+
+  const lookUp = (address: string, directory: string): Target => {
+    const bases = address.startsWith('/') ? [top, context.root] : [directory];
+    const places = bases.map((base) => path.resolve(base, `./${unescape(address)}`));
+    if (FORGE_PAGE.test(address) && places.every((place) => !isInside(top, place))) return 'other';
+    for (const place of places) if (!listed.has(place) || entryAt(place)?.isSymbolicLink()) context.dependsOn(place);
+    const found = places.find((place) => (isInside(top, place) ? exists(place) : statOf(place)));
+    if (found === undefined) return 'missing';
+    return isMarkdown(found) && isFile(found) ? { page: found } : 'other';
+  };
+  return (address, directory) => {
+    const key = `${directory}\0${address}`;
+    const target = known.get(key) ?? lookUp(address, directory);
+    known.set(key, target);
+    return target;
+  };
+}
+
+/** Every link in the Markdown files that leads to no file or heading. Nothing is fetched. */
+export async function findBrokenLinks(context: RunContext): Promise<Finding[]> {
+  const targetOf = targets(context);
   const documents = new Documents(context.stateDir);
+  const anchorsByPage = new Map<string, Set<string>>();
 
   async function problemWith({ url }: Link, from: string): Promise<Problem | undefined> {
     if (NOT_A_FILE.test(url)) return undefined;
     const [, address = '', fragment = ''] = /^([^?#]*)[^#]*#?(.*)$/s.exec(url) ?? [];
-    const bases = address.startsWith('/') ? [top, context.root] : [path.dirname(from)];
-    const places = address === '' ? [from] : bases.map((base) => path.resolve(base, `./${unescape(address)}`));
-    // On a forge, a link that climbs out of the repository leads to its issues or its wiki.
-    if (
-      places.every(
-        (place) =>
-          !isInside(top, place) &&
-          /^(\.\.\/)+(issues|pulls?|wiki|releases|actions|discussions|security|graphs|commits?|compare|labels|tags|blob|tree)\b/.test(
-            address,
-          ),
-      )
-    )
-      return undefined;
-    for (const place of places) if (!listed.has(place) || entryAt(place)?.isSymbolicLink()) context.dependsOn(place);
-    const target = places.find((place) => (isInside(top, place) ? exists(place) : statOf(place)));
-    if (target === undefined) return { rule: 'missing-file', message: `${url} does not exist` };
+    const target = address === '' ? { page: from } : targetOf(address, path.dirname(from));
+    if (target === 'missing') return { rule: 'missing-file', message: `${url} does not exist` };
 
     const anchor = unescape(fragment)
       .toLowerCase()
-      .replace(/^user-content-/, '');
-    if (
-      ['', 'top', 'readme'].includes(anchor) ||
-      /^l\d+(c\d+)?(-l\d+(c\d+)?)?$/.test(anchor) ||
-      !isMarkdown(target) ||
-      !isFile(target)
-    )
-      return undefined;
-    const { anchors } = await documents.get(target);
-    if (anchors.some((each) => each.normalize() === anchor.normalize())) return undefined;
+      .replace(/^user-content-/, '')
+      .normalize();
+    if (target === 'other' || FORGE_ANCHOR.test(anchor)) return undefined;
+    const anchors =
+      anchorsByPage.get(target.page) ??
+      new Set((await documents.get(target.page)).anchors.map((each) => each.normalize()));
+    anchorsByPage.set(target.page, anchors);
+    if (anchors.has(anchor)) return undefined;
     const stableMessage = `${url} names no heading or anchor.`;
-    return { rule: 'missing-anchor', message: stableMessage + suggestion(anchor, anchors), stableMessage };
+    return { rule: 'missing-anchor', message: stableMessage + suggestion(anchor, [...anchors]), stableMessage };
   }
 
   const findings: Finding[] = [];
