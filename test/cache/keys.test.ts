@@ -78,11 +78,11 @@ describe('a test runs again, and --list says why, after', () => {
   });
 
   test('a change elsewhere in the repository of a project below its root', async () => {
-    const outer = project({ 'shared/config.json': {} });
+    const outer = project({ 'common/config.json': {} });
     fs.cpSync(testProject().remove('.git').dir, outer.path('app'), { recursive: true });
     const place = await warmed(new Project(outer.commit().path('app')));
-    outer.write({ 'shared/config.json': { strict: true } });
-    expect(await reasonFor(place)).toBe('../shared/config.json changed');
+    outer.write({ 'common/config.json': { strict: true } });
+    expect(await reasonFor(place)).toBe('../common/config.json changed');
   });
 });
 

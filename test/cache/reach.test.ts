@@ -23,26 +23,26 @@ describe('a pass does not outlive a change in', () => {
       'types',
       {
         'tsconfig.json': { extends: './config/base', compilerOptions, include: ['src'] },
-        'config/base.json': { extends: '../../shared/base.json' },
-        '../shared/base.json': { compilerOptions: { strict: false } },
+        'config/base.json': { extends: '../../common/base.json' },
+        '../common/base.json': { compilerOptions: { strict: false } },
         'src/a.ts': 'export const a = (b) => b;\n',
       },
-      { '../shared/base.json': { compilerOptions: { strict: true } } },
+      { '../common/base.json': { compilerOptions: { strict: true } } },
     ],
     [
       'a source that is imported from outside the repository',
       'types',
       {
-        'src/a.ts': "import { b } from '../../shared/b.ts';\nexport const a: number = b;\n",
-        '../shared/b.ts': 'export const b = 1;\n',
+        'src/a.ts': "import { b } from '../../common/b.ts';\nexport const a: number = b;\n",
+        '../common/b.ts': 'export const b = 1;\n',
       },
-      { '../shared/b.ts': "export const b = '';\n" },
+      { '../common/b.ts': "export const b = '';\n" },
     ],
     [
       'a lint config outside the repository',
       'lint',
-      { '.oxlintrc.json': { extends: ['../shared/lint.json'] }, '../shared/lint.json': {}, 'src/a.ts': 'debugger;\n' },
-      { '../shared/lint.json': { rules: { 'no-debugger': 'error' } } },
+      { '.oxlintrc.json': { extends: ['../common/lint.json'] }, '../common/lint.json': {}, 'src/a.ts': 'debugger;\n' },
+      { '../common/lint.json': { rules: { 'no-debugger': 'error' } } },
     ],
     [
       'a git-ignored config that another imports',
@@ -94,7 +94,7 @@ describe('a pass does not outlive a change in', () => {
   test.each([
     ['a mistyped input', ['other', 'scr/**'], 'src/state'],
     ['an input among reports', ['other', 'coverage/lcov.info'], 'coverage/lcov.info'],
-    ['an input outside the repository', ['other', '../shared/state'], '../shared/state'],
+    ['an input outside the repository', ['other', '../common/state'], '../common/state'],
   ])('%s', async (_, inputs, file) => {
     const probe = sh(`grep -q good ${file}`, { inputs });
     const place = projectWith({ probe }, { '.gitignore': 'coverage\n', other: '', [file]: 'good' });

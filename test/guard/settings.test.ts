@@ -250,7 +250,7 @@ test('a deleted config, a deleted rule and a new nested config are reported', as
 });
 
 test('a base of any name counts, once for all that inherit it', async () => {
-  const child = { extends: '../shared/base' };
+  const child = { extends: '../common/base' };
   const before = {
     'shared/base.json': { compilerOptions: { strict: true } },
     'a/tsconfig.json': child,
