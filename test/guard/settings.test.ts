@@ -252,12 +252,12 @@ test('a deleted config, a deleted rule and a new nested config are reported', as
 test('a base of any name counts, once for all that inherit it', async () => {
   const child = { extends: '../common/base' };
   const before = {
-    'shared/base.json': { compilerOptions: { strict: true } },
+    'common/base.json': { compilerOptions: { strict: true } },
     'a/tsconfig.json': child,
     'b/tsconfig.json': child,
   };
-  expect(await guardAfter(before, { 'shared/base.json': {} })).toEqual([
-    'rule shared/base.json compilerOptions.strict was true, and is gone',
+  expect(await guardAfter(before, { 'common/base.json': {} })).toEqual([
+    'rule common/base.json compilerOptions.strict was true, and is gone',
   ]);
 });
 
