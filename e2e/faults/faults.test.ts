@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { execa } from 'execa';
+import { globbySync } from 'globby';
 import { beforeAll, describe, expect, test } from 'vitest';
 
 import { cleanEnv, type Project, tempDir } from '../../test/support/project.ts';
@@ -15,7 +16,7 @@ import {
   fractions,
   prepare,
   type Prepared,
-  ROUNDS,
+  rounds,
   SUBJECTS,
 } from './subjects.ts';
 
@@ -23,8 +24,17 @@ const LONG = { timeout: 7_200_000 };
 
 const canMount = (await execa('unshare', ['--map-root-user', '--mount', 'true'], { reject: false })).exitCode === 0;
 
-function start(place: Project, args: string[]) {
-  const [program, ...rest] = commandOf(args);
+// Root writes where it likes, so the command runs as an ordinary user who owns the files.
+const WITHOUT_PRIVILEGES = ['unshare', '--map-user=1000', '--map-group=1000'];
+const WRITTEN_DIRECTORIES = { onlyDirectories: true, dot: true, ignore: ['.git', '*.lock', '**/*.lock'] };
+
+function expireLocks(place: Project) {
+  for (const lock of ['.check/.state/run.lock', '.checkride-staging.lock'])
+    if (place.has(lock)) fs.utimesSync(place.path(lock), 0, 0);
+}
+
+function start(place: Project, args: string[], wrapper: string[] = []) {
+  const [program, ...rest] = [...wrapper, ...commandOf(args)];
   return execa(program, rest, { cwd: place.dir, env: cleanEnv(), extendEnv: false, reject: false, stdin: 'ignore' });
 }
 
@@ -80,10 +90,7 @@ describe.each(Object.keys(SUBJECTS))('%s', (name) => {
       expectWhole(place.dir, prepared);
 
       // A killed run's lock is free after ten seconds. The first round waits for that.
-      const locks = ['.check/.state/run.lock', '.checkride-staging.lock'].filter(
-        (lock) => round > 0 && place.has(lock),
-      );
-      for (const lock of locks) fs.utimesSync(place.path(lock), 0, 0);
+      if (round > 0) expireLocks(place);
       const again = await place.run(commandOf(prepared.args));
       expect(again.exitCode, `round ${round}: ${again.stderr}`).toBe(0);
       expectFinished(place.dir, prepared);
@@ -108,7 +115,7 @@ describe.each(Object.keys(SUBJECTS))('%s', (name) => {
     }
   });
 
-  test.skipIf(!canMount)('in a read-only directory says so and changes nothing', async () => {
+  test.skipIf(!canMount)('on a read-only disk says so and changes nothing', async () => {
     const { first, second, results } = await onOwnDisk(
       prepared,
       'mount -o remount,ro none "$disk"',
@@ -119,8 +126,33 @@ describe.each(Object.keys(SUBJECTS))('%s', (name) => {
     expect(second.exitCode).toBe(0);
   });
 
+  test.skipIf(!canMount)('with a directory made read-only at any moment loses nothing', LONG, async () => {
+    const choices = await fractions(4, 2);
+    for (const [round, fraction] of (await fractions(5, 2)).entries()) {
+      const place = copyOf(prepared.start);
+      const child = start(place, prepared.args, WITHOUT_PRIVILEGES);
+      if (round % 3 > 0) await firstWrite(place, child);
+      if (round % 3 > 1) await sleep(fraction * 20);
+      const directories = ['.', ...globbySync('**', { cwd: place.dir, ...WRITTEN_DIRECTORIES }).toSorted()];
+      const chosen = directories[Math.floor(choices[round] * 0.999 * directories.length)];
+      await execa('chmod', ['a-w', place.path(chosen)], { reject: false });
+      const { exitCode, stderr } = await child;
+      await execa('chmod', ['-R', 'u+w', place.dir]);
+
+      const label = `round ${round}, ${chosen}: ${stderr}`;
+      expectNoStackTrace(stderr);
+      expectWhole(place.dir, prepared);
+      expect(exitCode === 0 || (exitCode === 2 && stderr.includes('Permission was denied')), label).toBe(true);
+      if (stderr.includes('Nothing was written')) expect(filesOf(place.dir), label).toEqual(prepared.before);
+      expireLocks(place);
+      expect((await place.run(commandOf(prepared.args))).exitCode, label).toBe(0);
+      expectFinished(place.dir, prepared);
+      place.remove('.');
+    }
+  });
+
   test('with its output closed at any moment still finishes', LONG, async () => {
-    for (const fraction of (await fractions(3)).slice(0, Math.ceil(ROUNDS / 4))) {
+    for (const fraction of await fractions(3, 1)) {
       const place = copyOf(prepared.start);
       const child = start(place, prepared.args);
       await sleep(fraction * prepared.durationMs);
@@ -128,17 +160,19 @@ describe.each(Object.keys(SUBJECTS))('%s', (name) => {
       child.stderr.destroy();
       expect((await child).exitCode).toBe(0);
       expectFinished(place.dir, prepared);
+      place.remove('.');
     }
   });
 
   test('eight times at once ends as once does', LONG, async () => {
-    for (let round = 0; round < ROUNDS / 8; round += 1) {
+    for (let round = 0; round < rounds(1); round += 1) {
       const place = copyOf(prepared.start);
       const results = await Promise.all(Array.from({ length: 8 }, () => start(place, prepared.args)));
       expectNoStackTrace(results.map(({ stderr }) => stderr).join('\n'));
       expectWhole(place.dir, prepared);
       expect((await place.run(commandOf(prepared.args))).exitCode).toBe(0);
       expectFinished(place.dir, prepared);
+      place.remove('.');
     }
   });
 });

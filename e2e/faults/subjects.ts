@@ -10,12 +10,12 @@ import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { BIN, Project, project, tempDir } from '../../test/support/project.ts';
 import { age, initialized } from '../../test/upgrade/aged.ts';
 
-export const ROUNDS = IS_LONG_RUN ? 200 : 3;
+export const rounds = (short: number) => (IS_LONG_RUN ? 200 : short);
 
-export const fractions = (seed: number) =>
+export const fractions = (seed: number, short = 3) =>
   fc.sample(
     fc.integer({ min: 0, max: 1000 }).map((part) => part / 1000),
-    { seed, numRuns: ROUNDS, unbiased: true },
+    { seed, numRuns: rounds(short), unbiased: true },
   );
 
 const brokenLinks = (count: number) =>
