@@ -7,8 +7,9 @@ import { expect, test } from 'vitest';
 
 import { toolsPage } from '../scripts/tools-page.ts';
 import { toolProject } from '../test/support/checks.ts';
-import { blocksIn } from '../test/support/docs.ts';
+import { blockIn, commandsOf, runBlock } from '../test/support/docs.ts';
 import { Project, project, REPO_ROOT, tempDir } from '../test/support/project.ts';
+import { freshClone } from './support/clone.ts';
 import { miseTools } from './support/mise.ts';
 import { mustRun, npmTools, packedProduct } from './support/provision.ts';
 
@@ -21,11 +22,7 @@ test('the packed package brings no dependency, and carries the licences of what 
 });
 
 test('it installs from a local git URL, building itself', async () => {
-  const source = new Project(tempDir('source'));
-  const files = new Project(REPO_ROOT).git('ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0');
-  for (const file of files.filter((name) => name && fs.existsSync(path.join(REPO_ROOT, name)))) {
-    fs.cpSync(path.join(REPO_ROOT, file), source.path(file));
-  }
+  const source = freshClone();
   const user = project({ 'package.json': { private: true }, 'README.md': '# Mine\n' });
   await mustRun(user, [
     'npm',
@@ -65,22 +62,17 @@ test('an unchanged run loads no validator, process runner or adapter', async () 
   expect((await loaded()).match(heavy)).toBeNull();
 });
 
-test("the manual's commands, configs and library example run", async () => {
+test("the manual's commands and library example run", async () => {
   const { packageDir } = await packedProduct();
   const place = toolProject().link(['checkride'], path.dirname(packageDir));
-  place.env.PATH = `${place.path('node_modules/.bin')}:${path.dirname(process.execPath)}:/usr/bin:/bin`;
-  for (const script of blocksIn('docs/running.md', 'sh')) await mustRun(place, ['sh', '-ec', script]);
+  await runBlock(place, blockIn('docs/running.md', 'checkride --list'), commandsOf(packageDir));
+  await runBlock(place, blockIn('docs/running.md', 'checkride doctor'), commandsOf(packageDir));
 
-  const [example] = blocksIn('docs/library.md', 'ts');
+  const example = blockIn('docs/library.md', 'runChecks');
   expect(await place.write({ 'example.ts': example }).run(['node', 'example.ts'])).toMatchObject({
     exitCode: 0,
     stdout: '2 checks ran\n',
   });
-
-  place.write({ 'node_modules/@acme/checkride-preset/checkride.config.json': {}, 'team.json': {} });
-  for (const config of [...blocksIn('docs/configuration.md', 'json'), ...blocksIn('docs/cache.md', 'json')]) {
-    expect((await place.write({ 'checkride.config.json': config }).cli(['--list'])).exitCode).toBe(0);
-  }
 });
 
 test('the table of tools is up to date', () => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 
+import { blockIn, commandsOf, runBlock } from '../../test/support/docs.ts';
 import { project } from '../../test/support/project.ts';
 import { generatedProject } from '../support/generated.ts';
 import { languageTools, MISE_CHECK } from '../support/languages.ts';
@@ -32,6 +33,25 @@ test('an adopted repository installs its runtime, and its gate reaches it past a
   const { command } = repo.json('.claude/settings.json').hooks.Stop[0].hooks[0];
   const gate = await repo.run(['sh', '-c', command], { input: '{}', env: { CLAUDE_PROJECT_DIR: repo.dir } });
   expect(JSON.parse(gate.stdout)).toMatchObject({ decision: 'block', reason: expect.stringContaining('a.test.js') });
+});
+
+test("the manual's steps adopt a repository, and add tools to it", async () => {
+  const repo = project({
+    '.gitignore': 'node_modules\n',
+    'package.json': { name: 'legacy', main: 'index.js' },
+    'index.js': 'exports.one  =  1;\n',
+    'README.md': '[old](gone.md)\n',
+  }).commit();
+  repo.env = await managerEnv('npm');
+  const commands = commandsOf((await packedProduct()).packageDir);
+  await runBlock(repo, blockIn('docs/adopting.md', 'init --dry-run'), commands);
+  await runBlock(repo, blockIn('docs/adopting.md', 'init --add'), commands);
+  await mustRun(repo, ['npm', 'run', 'check']);
+  expect(['format', 'links', 'dead'].map((name) => repo.check(name))).toMatchObject([
+    { baselined: 1 },
+    { baselined: 1 },
+    { exit_code: 0 },
+  ]);
 });
 
 test('--add format leaves a new project green', async () => {

@@ -6,13 +6,12 @@ import { parse } from 'yaml';
 
 import { cloneOf } from '../../test/ci/support.ts';
 import { sh } from '../../test/support/checks.ts';
-import { blocksIn } from '../../test/support/docs.ts';
-import { Project, project, REPO_ROOT, tempDir, type Variables } from '../../test/support/project.ts';
+import { blockIn, blocksOf, PAGES } from '../../test/support/docs.ts';
+import { Project, project, tempDir, type Variables } from '../../test/support/project.ts';
 import { validSarif } from '../../test/support/sarif.ts';
 import { miseTools } from '../support/mise.ts';
 import { mustRun, packedProduct } from '../support/provision.ts';
 
-const recipe = (heading: string) => parse(blocksIn('docs/ci.md', 'yaml', heading)[0]);
 const CHECKS = { a: sh('test ! -e broken', { order: 'any' }), b: sh('true', { order: 'any' }), c: sh('true') };
 
 /** `main` is green, `red` fails a check, and `weak` disables it. */
@@ -59,10 +58,8 @@ const linesOf = ({ steps }: { steps: { run?: string }[] }) => steps.flatMap(({ r
 
 test('every documented workflow, and those of Go and Rust projects, pass actionlint', async (t) => {
   const { onPath } = await miseTools(t, { actionlint: '1.7.12', shellcheck: '0.11.0' });
-  const pages = ['README.md', ...fs.readdirSync(path.join(REPO_ROOT, 'docs')).map((name) => `docs/${name}`)];
-  const workflows = pages
-    .filter((page) => page.endsWith('.md') && fs.existsSync(path.join(REPO_ROOT, page)))
-    .flatMap((page) => blocksIn(page, 'yaml'))
+  const workflows = PAGES.flatMap(blocksOf)
+    .map(({ content }) => content)
     .filter((text) => /^jobs:/m.test(text));
   for (const lang of ['go', 'rust']) {
     const { files } = JSON.parse((await project().cli(['init', '--lang', lang, '--dry-run', '--json'])).stdout);
@@ -76,7 +73,7 @@ test('every documented workflow, and those of Go and Rust projects, pass actionl
 });
 
 test('the GitHub recipe passes a green branch, and fails a red one and a weakened one', async () => {
-  const { check } = recipe('GitHub Actions').jobs;
+  const { check } = parse(blockIn('docs/ci.md', 'upload-sarif')).jobs;
   const env = { GITHUB_ACTIONS: 'true', GITHUB_BASE_REF: 'main' };
   for (const [branch, exitCode] of Object.entries({ main: 0, red: 1, weak: 1 })) {
     const clone = checkout(branch);
@@ -87,7 +84,7 @@ test('the GitHub recipe passes a green branch, and fails a red one and a weakene
 });
 
 test("the matrix recipe gives a whole run's verdict, and fails without one of its shards", async () => {
-  const { shard, check } = recipe('Shards').jobs;
+  const { shard, check } = parse(blockIn('docs/ci.md', 'matrix.shard')).jobs;
   const upload = shard.steps.at(-1).with;
   const [kept, dropped] = upload.path.trim().split('\n!');
   for (const [branch, exitCode] of Object.entries({ main: 0, red: 1 })) {
@@ -106,7 +103,7 @@ test("the matrix recipe gives a whole run's verdict, and fails without one of it
 });
 
 test('the GitLab recipe fails its check job on a red branch, and its guard job on a weakened one', async () => {
-  const pipeline = recipe('GitLab CI');
+  const pipeline = parse(blockIn('docs/ci.md', 'GIT_DEPTH'));
   const env = { CI: 'true', CI_MERGE_REQUEST_DIFF_BASE_SHA: origin.git('rev-parse', 'main').trim() };
   const verdicts = [];
   for (const branch of ['red', 'weak']) {
@@ -118,7 +115,7 @@ test('the GitLab recipe fails its check job on a red branch, and its guard job o
 });
 
 test('the pre-push hook lets only a commit through that it has seen green', async () => {
-  const clone = cloneOf(origin).write({ '.git/hooks/pre-push': blocksIn('docs/ci.md', 'sh', 'A pre-push hook')[0] });
+  const clone = cloneOf(origin).write({ '.git/hooks/pre-push': blockIn('docs/ci.md', 'pre-push') });
   await job(clone, ['npm ci']);
   const push = async (refspec: string) => (await clone.run(['git', 'push', 'origin', refspec])).exitCode;
   expect(await push('HEAD:refs/heads/green')).toBe(0);

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 
 import { findingsIn, OXLINT_CONFIG, statusesIn, summaryIn, toolsOnPath, watchWrites } from '../../test/ci/support.ts';
 import { guardLines } from '../../test/guard/support.ts';
-import { blocksIn } from '../../test/support/docs.ts';
+import { blockIn } from '../../test/support/docs.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { Project, project, tempDir } from '../../test/support/project.ts';
 import { alternates } from '../adopt/tools.ts';
@@ -64,12 +64,13 @@ test("the manual's two passes review an uninstalled mixed repository, and the fi
   const review = project({
     'mise.toml': pinsFile(PINS),
     'defaults.json': { checks: { spell: 'typos' }, packs: { bash: { checks: { format: 'shfmt' } } } },
-    'read.ts': blocksIn('docs/reviewers.md', 'ts')[0],
+    'read.ts': blockIn('docs/reviewers.md', 'findingsFor'),
   });
   fs.symlinkSync(path.dirname(packageDir), review.path('node_modules'));
   const searchPath = [path.dirname(checkride), toolsOnPath('oxlint', 'markdownlint-cli2'), env.PATH];
   repo.env = { ...env, REVIEW: review.dir, PATH: [...searchPath, repo.path('bin')].join(path.delimiter) };
-  const [first, second] = blocksIn('docs/reviewers.md', 'sh', 'Two passes');
+  const first = blockIn('docs/reviewers.md', '$REVIEW/static');
+  const second = blockIn('docs/reviewers.md', '$REVIEW/full');
   const writes = watchWrites(repo.dir);
 
   const preview = await repo.run(['sh', '-c', first.replace('checkride', 'checkride doctor').replace(' --strict', '')]);

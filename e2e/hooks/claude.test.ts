@@ -2,6 +2,7 @@ import path from 'node:path';
 
 import { expect, test } from 'vitest';
 
+import { blockIn } from '../../test/support/docs.ts';
 import { Project, tempDir } from '../../test/support/project.ts';
 import { mockedClient } from '../support/agents/clients.ts';
 import { packedProduct } from '../support/provision.ts';
@@ -83,12 +84,9 @@ test('the plugin installs from the package, and both skills load', async () => {
   const repo = await quickProject();
   const plugin = path.join((await packedProduct()).packageDir, 'plugin');
   const claude = await mockedClient('claude', []);
-  for (const args of [
-    ['validate', plugin],
-    ['marketplace', 'add', plugin],
-    ['install', 'checkride@checkride'],
-  ]) {
-    const { exitCode, stdout, stderr } = await claude.run(repo, ['claude', 'plugin', ...args]);
+  const install = blockIn('docs/agents.md', 'claude plugin install').trim().split('\n');
+  for (const words of [['claude', 'plugin', 'validate', plugin], ...install.map((line) => line.split(' '))]) {
+    const { exitCode, stdout, stderr } = await claude.run(repo, words);
     expect(exitCode, stdout + stderr).toBe(0);
   }
   await claude.turn(repo, '/checkride:check types');

@@ -1,12 +1,13 @@
 import path from 'node:path';
 
-import { expect, it } from 'vitest';
+import { expect, it, type TestContext } from 'vitest';
 
+import { blockIn, commandsOf, runBlock } from '../../test/support/docs.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
-import { type Project, REPO_ROOT } from '../../test/support/project.ts';
+import { Project, REPO_ROOT } from '../../test/support/project.ts';
 import { generatedProject } from '../support/generated.ts';
-import { generatedMiseProject, MISE_CHECK } from '../support/languages.ts';
-import { mustRun } from '../support/provision.ts';
+import { generatedMiseProject, languageTools, MISE_CHECK } from '../support/languages.ts';
+import { mustRun, packedProduct } from '../support/provision.ts';
 
 /** One name is in no dictionary, one is a known misspelling, and one is a word that linters dislike. */
 const NAMES = ['qwzx-2store', ['t', 'eh'].join(''), 'util'];
@@ -26,6 +27,7 @@ async function expectGreenAfterAll(project: Project, checkride: string[], kinds:
     if (IS_LONG_RUN) await expectGreen();
   }
   await generate(kinds[0], 'a-second_one');
+  if (kinds.includes('lib')) await runBlock(project, blockIn('docs/generate.md', 'generate lib'));
   project.commit();
   await expectGreen();
   expect(project.git('status', '--porcelain')).toBe('');
@@ -47,13 +49,20 @@ it.each([
   expect((await project.cli(['--only', 'struct'])).stderr).toContain('libs-never-import-apps');
 });
 
+async function goProjectOfManual(context: TestContext) {
+  const parent = new Project();
+  parent.env = (await languageTools(context, 'go')).env;
+  await runBlock(parent, blockIn('docs/languages.md', 'init demo'), commandsOf((await packedProduct()).packageDir));
+  return Object.assign(new Project(parent.path('demo')), { env: parent.env }).commit();
+}
+
 it.for([
   ['go', 'module', ['package', 'module', 'rule']],
   ['go', 'workspace', ['package', 'module', 'rule']],
   ['rust', 'crate', ['module', 'crate', 'rule']],
   ['rust', 'workspace', ['module', 'crate', 'rule']],
 ] as const)('a %s %s is green after each generator', async ([lang, shape, kinds], context) => {
-  const project = await generatedMiseProject(context, lang, shape);
+  const project = await (shape === 'module' ? goProjectOfManual(context) : generatedMiseProject(context, lang, shape));
   await expectGreenAfterAll(project, MISE_CHECK, [...kinds]);
   const { stdout } = await mustRun(project, ['mise', 'exec', '--', 'ast-grep', 'test', '--skip-snapshot-tests']);
   expect(stdout).toMatch(/PASS\S* util/);
@@ -70,7 +79,7 @@ it.for([
 
 it('the plop command loads the pack, and writes what generate would', async () => {
   const project = await generatedProject('monorepo');
-  project.write({ 'plopfile.js': "export default async (plop) => {\n  await plop.load('checkride/plop');\n};\n" });
+  project.write({ 'plopfile.js': blockIn('docs/generate.md', 'plop.load') });
   const plop = (...args: string[]) =>
     project.run([process.execPath, path.join(REPO_ROOT, 'node_modules/plop/bin/plop.js'), ...args]);
 

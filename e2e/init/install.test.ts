@@ -3,7 +3,8 @@ import path from 'node:path';
 
 import { expect, it } from 'vitest';
 
-import { cleanEnv, project, tempDir } from '../../test/support/project.ts';
+import { blockIn, commandsOf, runBlock } from '../../test/support/docs.ts';
+import { cleanEnv, Project, project, tempDir } from '../../test/support/project.ts';
 import { managerEnv } from '../support/managers.ts';
 import { miseTools } from '../support/mise.ts';
 import { mustRun, packedProduct } from '../support/provision.ts';
@@ -41,12 +42,15 @@ it('--install needs no pnpm on the machine, and keeps what a new repository came
   expect((await demo.run([checkride, 'init', '--install'])).exitCode).toBe(1);
 });
 
-it('a build that a project installed vendors the very same tarball', async () => {
-  const { checkride } = await packedProduct();
-  const first = project();
-  first.env = await managerEnv('pnpm');
-  await mustRun(first, [checkride, 'init']);
-  await mustRun(first, ['pnpm', 'install']);
+it("the manual's first project is green, and the build that it installed vendors the very same tarball", async () => {
+  const parent = project();
+  parent.env = await managerEnv('pnpm');
+  await runBlock(
+    parent,
+    blockIn('docs/getting-started.md', 'init my-app'),
+    commandsOf((await packedProduct()).packageDir),
+  );
+  const first = new Project(parent.path('my-app'));
   const second = tempDir('second');
   await mustRun(first, ['node_modules/.bin/checkride', 'init', second]);
 

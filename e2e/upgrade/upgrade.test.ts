@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 
 import { MISE_VERSIONS } from '../../generators/blocks/mise/versions.ts';
 import { pinned } from '../../generators/blocks/ts/versions.ts';
+import { blockIn, runBlock } from '../../test/support/docs.ts';
 import { expectExit } from '../../test/support/exit.ts';
 import { Project, project, tempDir } from '../../test/support/project.ts';
 import { replaceIn } from '../../test/upgrade/aged.ts';
@@ -40,13 +41,17 @@ async function expectUpgradeToGreen(repo: Project, upgrade: string[], check: str
   const steps: string[] = JSON.parse(result.stdout).next_steps;
   // The tools that mise would download are in place already.
   for (const step of steps.slice(0, -1).filter((line) => line !== 'mise install')) await mustRun(repo, step.split(' '));
+  await expectGreenAndCurrent(repo, check);
+}
+
+async function expectGreenAndCurrent(repo: Project, check: string[]) {
   expectExit(await repo.run([...check, '--strict']), 0);
   expect(expectExit(await repo.commit('Upgrade').run([...check, 'upgrade']), 0)).toContain('Nothing to change');
 }
 
 describe('from one packed build to the next', () => {
   it('keeps edits, applies changes and stays green in a TypeScript project', async () => {
-    const [older, { checkride }] = [await olderBuild(), await packedProduct()];
+    const [older, { checkride, packageDir }] = [await olderBuild(), await packedProduct()];
     const repo = new Project(tempDir('demo'));
     repo.env = await managerEnv('pnpm');
     await mustRun(repo, [...older, 'init', '--add', 'format']);
@@ -61,7 +66,9 @@ describe('from one packed build to the next', () => {
     expectExit(await conflicted.run([checkride, 'upgrade']), 1);
     expect(conflicted.read(RULE)).toMatch(/<{7} yours\nmessage: My message\.\n={7}\nmessage: .+\n>{7} upgrade\n/);
 
-    await expectUpgradeToGreen(repo, [checkride], ['node_modules/.bin/checkride']);
+    fs.symlinkSync(packageDir, repo.path('../checkride'));
+    await runBlock(repo, blockIn('docs/upgrade.md', 'upgrade --dry-run'));
+    await expectGreenAndCurrent(repo, ['node_modules/.bin/checkride']);
     expect(repo.json('package.json').scripts.mine).toBe('checkride --list');
     expect(repo.json('node_modules/@types/node/package.json').version).toBe(NODE_TYPES);
     expect(repo.read('.editorconfig')).toMatch(/root = true.*indent_size = 8/s);

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 
 import { sh } from '../support/checks.ts';
+import { blockIn } from '../support/docs.ts';
 import { type Project, project, REPO_ROOT } from '../support/project.ts';
 import { OXLINT_CONFIG } from './support.ts';
 
@@ -12,7 +13,7 @@ const jsonOf = async (repo: Project, command: string) => JSON.parse((await repo.
 test('triage names the one type error behind several red checks, and not the old ones', async () => {
   const repo = project({
     [CONFIG]: {
-      checks: { types: 'tsc', lint: 'oxlint', dead: 'fallow', test: 'vitest', smoke2: sh('node src/index.ts') },
+      checks: { types: 'tsc', lint: 'oxlint', dead: 'fallow', test: 'vitest', starts: sh('node src/index.ts') },
     },
     'package.json': { name: 'a', type: 'module', main: 'src/index.ts', devDependencies: { vitest: '*' } },
     'tsconfig.json': {
@@ -45,17 +46,7 @@ test('triage names the one type error behind several red checks, and not the old
 
   const { exitCode, stdout, stderr } = await repo.cli(['triage']);
   expect([exitCode, stdout]).toEqual([0, '']);
-  expect(stderr).toMatchInlineSnapshot(`
-    "Likely root cause: types
-      src/index.ts:1:10 TS2305 Module '"./math.ts"' has no exported member 'add'.
-      It probably also fails: test, dead, smoke2
-      Raw output: .check/types.stdout.txt
-
-    Also failing on its own: lint
-      test/other.js:1:1 eslint(no-debugger) \`debugger\` statement is not allowed
-      Raw output: .check/lint.json
-    "
-  `);
+  expect(stderr).toBe(blockIn('docs/reviewers.md', 'Likely root cause'));
   fs.utimesSync(repo.path('src/math.ts'), new Date(), new Date(Date.now() + 5000));
   expect(await jsonOf(repo, 'triage')).toMatchObject({
     ok: false,
