@@ -8,11 +8,12 @@ import { locateSite } from '../plan/site.ts';
 import { isInside, realPath, writeAtomic } from '../repo/files.ts';
 import { artifactStem, checksOfLastRun, clearArtifacts } from '../report/artifacts.ts';
 import { publishRun, type ReportSettings } from '../report/publish.ts';
+import { claimReportFile } from '../report/report-file.ts';
 import { artifactPath, outcomeOf } from '../report/stored.ts';
 import { exitCodeOf } from '../report/summary.ts';
 import { exclusively } from '../run/exclusive.ts';
 import { writeJobSummary } from './actions.ts';
-import { forTheLog, prepareSarif } from './outputs.ts';
+import { forTheLog } from './outputs.ts';
 import { sarifOf } from './results.ts';
 import { mergeChecks, type MergedCheck, readShards, type ShardResult } from './shards.ts';
 
@@ -60,7 +61,7 @@ export function mergeShards(io: Io, settings: MergeSettings): Promise<{ exitCode
   if (directories.some((directory) => isInside(realPath(directory), site.outDir))) {
     throw new UserError(`${site.outDir} is among the shards, so the result cannot go there. Pass --out <dir>.`);
   }
-  const sarifFile = prepareSarif(settings.sarif, io);
+  const sarifFile = claimReportFile('--sarif', settings.sarif, io.cwd);
   return exclusively(site, io, async () => {
     clearArtifacts(site.outDir, checksOfLastRun(site.outDir));
     const shards = readShards(directories);

@@ -97,7 +97,7 @@ function applyToken(
 }
 
 /**
- * The command's options, and the words that are not flags. `usage` is how the command is spelled in an error, and
+ * The command's options, the words that are not flags, and the first flag that is wrong. `usage` is how the command is spelled in an error, and
  * `commands` are those that may follow it.
  */
 export function parseFlags(
@@ -105,7 +105,7 @@ export function parseFlags(
   args: readonly string[],
   usage: string,
   commands: readonly string[] = [],
-): { options: object; words: string[] } {
+): { options: object; words: string[]; error?: unknown } {
   if (args.length === 0) return { options: {}, words: [] };
   const flags = flagsOf(command);
   const types = flags.map((flag) => [flag.name, { type: isOnOff(flag) ? 'boolean' : 'string' }] as const);
@@ -116,6 +116,13 @@ export function parseFlags(
     tokens: true,
   });
   const options: Record<string, unknown> = {};
-  for (const token of tokens) if (token.kind === 'option') applyToken(options, token, flags, usage, commands);
-  return { options, words: positionals };
+  const errors: unknown[] = [];
+  for (const token of tokens) {
+    try {
+      if (token.kind === 'option') applyToken(options, token, flags, usage, commands);
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  return { options, words: positionals, error: errors[0] };
 }

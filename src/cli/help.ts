@@ -24,6 +24,12 @@ function flagRow(flag: NamedFlag): Row {
   return [spellingOf(flag) + value, flag.help + choices];
 }
 
+const HELP: Row = ['--help', 'Show this help'];
+const VERSION: Row = ['--version', 'Show the version'];
+
+/** For a program that has no default command. */
+export const PROGRAM_FLAGS: string = section('Flags', [HELP, VERSION]);
+
 /** The listed commands whose names start with `prefix`. */
 export function commandList(program: Program, prefix: string = ''): string {
   const rows = Object.entries(program.commands).flatMap(([name, { summary }]): Row[] =>
@@ -34,8 +40,8 @@ export function commandList(program: Program, prefix: string = ''): string {
 
 export function helpFor(program: Program, name: string, command: Command): string {
   const usage = [program.name, name || '[command]', command.operands, '[flags]'].filter(Boolean).join(' ');
-  const flags: Row[] = [...flagsOf(command).map(flagRow), ['--help', 'Show this help']];
-  if (name === '') flags.push(['--version', 'Show the version']);
+  const flags: Row[] = [...flagsOf(command).map(flagRow), HELP];
+  if (name === '') flags.push(VERSION);
   return [
     `Usage: ${usage}\n\n${wrapped(command.about, 0)}\n`,
     commandList(program, name && `${name} `),

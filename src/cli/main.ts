@@ -33,11 +33,14 @@ function unexpectedWord(program: Program, name: string, word: string): UserError
 /** A program, or a first word such as `hooks`, that only groups commands. */
 async function listCommands(program: Program, args: readonly string[], io: Io): Promise<void> {
   const words = args.filter((arg) => !arg.startsWith('-'));
-  const { commandList } = await import('./help.ts');
+  const { commandList, PROGRAM_FLAGS } = await import('./help.ts');
   const list = commandList(program, words[0] === undefined ? '' : `${words[0]} `);
   if (!asksForHelp(args) || list === '') throw unknownCommand(program, words);
   const example = /^ {2}(\S+(?: \S+)?) {2}/m.exec(list)?.[1];
-  io.stdout.write(`Usage: ${program.name} <command> [flags]\n${list}\nExample:\n  ${program.name} ${example} --help\n`);
+  const flags = words.length === 0 ? PROGRAM_FLAGS : '';
+  io.stdout.write(
+    `Usage: ${program.name} <command> [flags]\n${list}${flags}\nExample:\n  ${program.name} ${example} --help\n`,
+  );
 }
 
 async function dispatch(program: Program, argv: readonly string[], io: Io, given: IoOptions): Promise<number> {
@@ -63,8 +66,13 @@ async function dispatch(program: Program, argv: readonly string[], io: Io, given
     return 0;
   }
   const usage = `${program.name} ${name}`.trim();
-  const { options, words } = parseFlags(command, rest, usage, name === '' ? Object.keys(program.commands) : []);
-  if (words[0] !== undefined && !command.words) throw unexpectedWord(program, name, words[0]);
+  const commands = name === '' ? Object.keys(program.commands) : [];
+  const { options, words, error } = parseFlags(command, rest, usage, commands);
+  if (error || (words[0] !== undefined && !command.words)) {
+    // In "--json triage", another command was meant.
+    if (!commands.some((other) => words.includes(other))) await command.refused?.(options, io);
+    throw error ?? unexpectedWord(program, name, words[0] ?? '');
+  }
   return (await command.run({ ...options, ...command.words?.(words), ...given })).exitCode;
 }
 

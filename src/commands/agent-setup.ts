@@ -44,15 +44,20 @@ export const HARNESS_FLAG: Flag = {
   help: 'The clients to set up besides Claude Code, in place of those detected',
 };
 
+/** `init` takes these too. */
+export const AGENT_FLAGS: Record<'harness' | 'hook' | 'noHook' | 'force', Flag> = {
+  harness: HARNESS_FLAG,
+  hook: { type: 'list', value: 'hooks', choices: HOOK_NAMES, help: 'Write only these agent hooks' },
+  noHook: { type: 'boolean', help: 'Write no agent hooks' },
+  force: { type: 'boolean', help: 'Replace an AGENTS.md stanza that was edited' },
+};
+
 export const command: Command<AgentSetupOptions> = {
   about:
     'Write the definition of done into AGENTS.md, and the hooks that hold an agent to it. It keeps your own text and settings.',
   example: 'checkride agent-setup --harness codex,cursor',
   flags: {
-    harness: HARNESS_FLAG,
-    hook: { type: 'list', value: 'hooks', choices: HOOK_NAMES, help: 'Write only these agent hooks' },
-    noHook: { type: 'boolean', help: 'Write no agent hooks' },
-    force: { type: 'boolean', help: 'Replace an AGENTS.md stanza that was edited' },
+    ...AGENT_FLAGS,
     dryRun: DRY_RUN_FLAG,
   },
   run: runAgentSetup,

@@ -1,4 +1,5 @@
-import { type IoOptions, isGitHubActions } from '../core/io.ts';
+import { UserError } from '../core/errors.ts';
+import { type Io, type IoOptions, isGitHubActions } from '../core/io.ts';
 import type { Summary } from '../core/summary.ts';
 import type { ListedCheck } from '../run/list.ts';
 import type { RunSettings } from '../run/options.ts';
@@ -13,13 +14,22 @@ export type RunResult = CommandResult<{ readonly summary: Summary }>;
 
 export type ListResult = CommandResult<{ readonly checks: readonly ListedCheck[] }>;
 
+async function discardLastRun(io: Io, settings: RunSettings): Promise<void> {
+  (await import('../run/refused.ts')).discardLastRun(io, settings);
+}
+
 /** Runs the checks: exit 0 when all passed, 1 when one failed, 2 when they could not be run. */
 export function runChecks(options: RunOptions = {}): Promise<RunResult> {
   return invoke(options, async (io) => {
     const isForCi = options.sarif !== undefined || options.shard !== undefined || isGitHubActions(io.env);
     const run = isForCi ? (await import('../ci/run.ts')).runForCi : (await import('../run/run.ts')).executeRun;
-    const { exitCode, summary } = await run(io, options);
-    return { exitCode, summary };
+    try {
+      const { exitCode, summary } = await run(io, options);
+      return { exitCode, summary };
+    } catch (error) {
+      if (error instanceof UserError) await discardLastRun(io, options);
+      throw error;
+    }
   });
 }
 
@@ -46,6 +56,9 @@ export const command: Command<RunOptions & { readonly list?: boolean }> = {
     cache: { type: 'boolean', onByDefault: true, help: 'Run every check afresh' },
     list: { type: 'boolean', help: 'Show the plan and its reasons, and run nothing' },
     ...REVIEWER_FLAGS,
+  },
+  async refused(options, io) {
+    if (!options.list) await discardLastRun(io, options);
   },
   run: (options) => (options.list ? listChecks(options) : runChecks(options)),
 };

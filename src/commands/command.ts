@@ -1,5 +1,5 @@
 import { UserError } from '../core/errors.ts';
-import type { IoOptions } from '../core/io.ts';
+import type { Io, IoOptions } from '../core/io.ts';
 
 export interface Flag {
   /**
@@ -28,6 +28,8 @@ export interface Command<Options extends IoOptions = IoOptions> {
   readonly flags: { readonly [Key in keyof Options]?: Flag };
   /** Turns the words that are not flags into options; throws `UserError` for bad ones. Without it, there may be none. */
   words?(words: readonly string[]): Partial<Options>;
+  /** Called in place of `run` when the command line is refused, with the flags that could be read. */
+  refused?(options: Options, io: Io): Promise<void>;
   run(options: Options): Promise<{ readonly exitCode: number }>;
 }
 

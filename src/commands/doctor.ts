@@ -1,12 +1,11 @@
 import type { IoOptions } from '../core/io.ts';
 import { jsonText } from '../core/text.ts';
-import type { DoctorReport } from '../doctor/doctor.ts';
-import type { ReviewerOptions } from '../plan/site.ts';
+import type { DoctorReport, DoctorSettings } from '../doctor/doctor.ts';
 import { type Command, JSON_FLAG } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 import { REVIEWER_FLAGS } from './run-flags.ts';
 
-export interface DoctorOptions extends IoOptions, ReviewerOptions {
+export interface DoctorOptions extends IoOptions, DoctorSettings {
   readonly json?: boolean;
 }
 
@@ -24,6 +23,11 @@ export function runDoctor(options: DoctorOptions = {}): Promise<DoctorResult> {
 export const command: Command<DoctorOptions> = {
   about: 'Report the environment and the state of each slot. It runs no check and writes nothing.',
   example: 'checkride doctor',
-  flags: { json: JSON_FLAG, ...REVIEWER_FLAGS },
+  flags: {
+    json: JSON_FLAG,
+    base: { type: 'string', value: 'ref', help: 'Report whether this base can be found (CHECKRIDE_BASE)' },
+    ...REVIEWER_FLAGS,
+    out: { ...REVIEWER_FLAGS.out, help: 'Plan as a run that writes its results here (CHECKRIDE_OUT)' },
+  },
   run: runDoctor,
 };

@@ -2,6 +2,7 @@ import { UserError } from '../core/errors.ts';
 import { PACKAGE_MANAGERS } from '../core/slots.ts';
 import type { InitReport } from '../scaffold/init.ts';
 import { type InitOptions, NEW_PROJECT_LANGUAGES } from '../scaffold/options.ts';
+import { AGENT_FLAGS } from './agent-setup.ts';
 import { type Command, DRY_RUN_FLAG, JSON_FLAG } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 
@@ -34,17 +35,10 @@ export const command: Command<InitOptions> = {
     baseline: { type: 'boolean', help: "Grandfather an existing repository's findings" },
     install: { type: 'boolean', help: 'Install, then run the first check and exit with its code' },
     yes: { type: 'boolean', help: 'Ask nothing, and take the defaults' },
-    force: { type: 'boolean', help: 'Replace an AGENTS.md stanza that was edited' },
     runtime: { type: 'string', value: 'package@version', help: 'Pin a published checkride, and vendor none' },
     template: { type: 'string', value: 'source', help: 'Lay a template over the shape: a directory or git URL[#ref]' },
     set: { type: 'repeated', value: 'key=value', help: "Answer one of the template's questions" },
-    hook: { type: 'list', value: 'hooks', help: 'Write only these agent hooks' },
-    noHook: { type: 'boolean', help: 'Write no agent hooks' },
-    harness: {
-      type: 'list',
-      value: 'clients',
-      help: 'The clients to set up besides Claude Code, in place of those detected (claude, cursor, codex, gemini, copilot)',
-    },
+    ...AGENT_FLAGS,
     ci: { type: 'boolean', help: 'Write a GitHub Actions workflow; a new project gets one unless --no-ci' },
     dryRun: DRY_RUN_FLAG,
     json: JSON_FLAG,

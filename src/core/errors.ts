@@ -48,3 +48,12 @@ export function explainError(error: unknown): string {
   if (advice) return `${messageOf(error)}\n${advice}`;
   return `internal error: ${messageOf(error)}\nSet CHECKRIDE_DEBUG=1 to see where it happened.`;
 }
+
+/** For tidying up after an error: a refusal, ours or the system's, must not hide that error. */
+export function ifAllowed(work: () => unknown): void {
+  try {
+    work();
+  } catch (error) {
+    if (!(error instanceof UserError) && errorCode(error) === undefined) throw error;
+  }
+}

@@ -6,7 +6,12 @@ import { buildPlan } from '../plan/build.ts';
 import { ioAt, locateSite, type ReviewerOptions } from '../plan/site.ts';
 import { columnsFor, tagOf } from '../report/progress.ts';
 import { oneLine, type Style, styleFor } from '../report/style.ts';
-import { type Observation, observeEnvironment } from './environment.ts';
+import { type Observation, observeBase, observeEnvironment } from './environment.ts';
+
+export interface DoctorSettings extends ReviewerOptions {
+  /** A run's base, to report whether it can be found. */
+  readonly base?: string;
+}
 
 export interface CheckStatus {
   readonly name: string;
@@ -56,10 +61,13 @@ function markOf(status: Observation['status'] | CheckStatus['status'], style: St
 }
 
 /** Reports the environment and every slot. It runs no check and writes nothing. */
-export async function examine(io: Io, options: ReviewerOptions): Promise<DoctorReport> {
+export async function examine(io: Io, options: DoctorSettings): Promise<DoctorReport> {
   const site = locateSite(io, options);
   const plan = await buildPlan(site, ioAt(site, io));
-  const environment = await observeEnvironment(site, ioAt(site, io), plan);
+  const environment = [
+    ...(await observeEnvironment(site, ioAt(site, io), plan)),
+    ...(await observeBase(site, ioAt(site, io), options.base)),
+  ];
   const checks = plan.checks.map(statusOf);
   const problems = [...environment, ...checks].filter(
     ({ status }) => status === 'problem' || status === 'missing',

@@ -1,10 +1,12 @@
 import path from 'node:path';
 
+import { UserError } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
 import type { Plan } from '../core/plan.ts';
 import type { PackageManager } from '../core/slots.ts';
 import { stringAt, valueAt } from '../core/unknown.ts';
 import type { Site } from '../plan/site.ts';
+import { findBase } from '../repo/changes.ts';
 import { isDirectory, isFile } from '../repo/files.ts';
 import { tryGit } from '../repo/git.ts';
 import { readPackageJson } from '../repo/package-json.ts';
@@ -100,4 +102,17 @@ export async function observeEnvironment(site: Site, io: Io, plan: Plan): Promis
     ...(packageManager ? [observeManager(site, io, packageManager), observeInstall(site, packageManager)] : []),
     ...observeJudge(site, io, plan),
   ];
+}
+
+/** A run that is given a base stops when it cannot find it, as in a shallow clone. */
+export async function observeBase({ root }: Site, { env, signal }: Io, given?: string): Promise<Observation[]> {
+  const ref = given ?? (env['CHECKRIDE_BASE'] || undefined);
+  if (ref === undefined) return [];
+  try {
+    const base = await findBase({ cwd: root, env, signal }, ref);
+    return [{ name: 'base', status: 'ok', detail: `${base.ref} (${base.sha.slice(0, 7)})` }];
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return [{ name: 'base', status: 'problem', detail: error.message }];
+  }
 }

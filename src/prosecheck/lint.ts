@@ -1,9 +1,9 @@
 import path from 'node:path';
 
-import { UserError } from '../core/errors.ts';
 import type { Io, IoOptions } from '../core/io.ts';
 import { jsonText } from '../core/text.ts';
-import { isDirectory, writeAtomic } from '../repo/files.ts';
+import { writeAtomic } from '../repo/files.ts';
+import { claimReportFile } from '../report/report-file.ts';
 import { styleFor } from '../report/style.ts';
 import type { Format, JudgeName, Shape } from './choices.ts';
 import { evaluate } from './evaluate.ts';
@@ -77,9 +77,7 @@ async function outcomesFor(project: Project, options: LintOptions, io: Io): Prom
 }
 
 export async function lint(options: LintOptions, io: Io): Promise<{ exitCode: number; report: LintReport }> {
-  const outputFile = options.output === undefined ? undefined : path.resolve(io.cwd, options.output);
-  if (outputFile && isDirectory(outputFile))
-    throw new UserError(`--output ${options.output} is a directory. Name a file.`);
+  const outputFile = claimReportFile('--output', options.output, io.cwd);
   const project = await projectFor(options, io, outputFile);
   const outcomes = await outcomesFor(project, options, io);
   const report = reportOf(outcomes, project.settings.warnAsError);

@@ -36,13 +36,23 @@ parser.inline.ruler.after('link', 'undefined_reference', (state, silent) => {
   return false;
 });
 
-export function parseMarkdown(text: string): Markdown {
+parser.block.State = class extends parser.block.State {
+  override push(...args: Parameters<InstanceType<typeof parser.block.State>['push']>): Token {
+    const isTitle = this.tokens.at(-1)?.type === 'heading_open';
+    const token = super.push(...args);
+    if (this.env['isOutline'] && !isTitle && (token.level > 0 || token.nesting < 0)) this.tokens.pop();
+    return token;
+  }
+};
+
+/** An outline holds only the start of each outermost block and the text of headings, in far less memory. */
+export function parseMarkdown(text: string, isOutline: boolean = false): Markdown {
   const lines = withoutBom(text).split(/\r\n?|\n/);
   const fence = /^(---|\+\+\+)\s*$/.exec(lines[0] ?? '')?.[1];
   const close = lines.findIndex((line, index) => index > 0 && line.trimEnd() === fence);
-  const found = { references: {} };
+  const found = { references: {}, isOutline };
   const tokens = parser.parse(lines.map((line, index) => (index <= close ? '' : line)).join('\n'), found);
-  return { lines, frontmatter: close === -1 ? undefined : lines.slice(1, close), tokens, ...found };
+  return { lines, frontmatter: close === -1 ? undefined : lines.slice(1, close), tokens, references: found.references };
 }
 
 /** The words of an `inline` token, without markup, HTML or images. */

@@ -36,5 +36,8 @@ export const command: Command<ProsecheckLintOptions> = {
     hashCheck: { type: 'boolean', help: 'Call no model: pass only if the recorded run saw this content' },
     claudeToRuleShape: { type: 'string', value: 'shape', choices: SHAPES, help: 'How rules are shared among agents' },
   },
+  async refused({ output }, io) {
+    (await import('../../report/report-file.ts')).discardReportFile(output, io.cwd);
+  },
   run: runProsecheckLint,
 };

@@ -42,14 +42,14 @@ async function hiddenPaths({ root, git: context }: Project): Promise<string[]> {
   return ['.git/', ...ignored.slice(0, MAX_HIDDEN_PATHS)].map((file) => path.join(root, file));
 }
 
-async function ask({ project, briefFor, hidden }: Sitting, { model, agents }: Call): Promise<Reply> {
+function ask({ project, briefFor, hidden }: Sitting, { model, agents }: Call): Promise<Reply> {
   const isTeam = agents.length > 1;
-  const whole = await briefFor(agents.flat());
-  const members = isTeam ? await Promise.all(agents.map(briefFor)) : [];
   return askClaude(project.git, {
     model,
     system: INSTRUCTIONS,
-    prompt: (attach) => briefText(whole, attach) + (isTeam ? `\n\n${delegation(members, attach)}` : ''),
+    prompt: async (attach) =>
+      briefText(await briefFor(agents.flat()), attach) +
+      (isTeam ? `\n\n${await delegation(agents, briefFor, attach)}` : ''),
     schema: answerSchema(),
     tools: isTeam ? [...READING_TOOLS, 'Agent'] : READING_TOOLS,
     hidden,

@@ -26,7 +26,7 @@ const ISOLATED_SUBAGENTS = 'Agent(isolation:*)';
 export interface Question {
   readonly model: string;
   readonly system: string;
-  readonly prompt: (attach: Attach) => string;
+  readonly prompt: (attach: Attach) => string | Promise<string>;
   readonly schema: object;
   readonly tools: readonly string[];
   /** Absolute paths that the agent may not read. A directory ends in a slash. */
@@ -58,7 +58,7 @@ export function askClaude({ cwd, env, signal }: GitContext, question: Question):
       env: { CLAUDE_CODE_MAX_RETRIES: '4', ...inherited, ...CONFINING_ENV },
       signal,
       timeoutMs: question.timeoutSeconds * 1000,
-      input: question.prompt(attach),
+      input: await question.prompt(attach),
     });
     return replyFrom(client);
   });

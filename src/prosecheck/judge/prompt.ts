@@ -64,12 +64,18 @@ export function briefText({ rules, diff, changes }: Brief, attach: Attach, name:
 }
 
 /** Each subagent's brief is a file, so that the lead passes on a path and never retypes a diff. */
-export function delegation(members: readonly Brief[], attach: Attach): string {
-  const files = members.map((member, index) => {
+export async function delegation(
+  members: readonly Brief['rules'][],
+  briefFor: (rules: Brief['rules']) => Promise<Brief>,
+  attach: Attach,
+): Promise<string> {
+  const files: string[] = [];
+  // In turn, so that one diff is in memory at a time.
+  for (const [index, rules] of members.entries()) {
     const name = `brief-${index + 1}`;
-    const file = attach(`${name}.md`, `${INSTRUCTIONS}\n\n${briefText(member, attach, name)}\n`);
-    return `- ${file} (${member.rules.map(({ rule }) => rule.id).join(', ')})`;
-  });
+    const file = attach(`${name}.md`, `${INSTRUCTIONS}\n\n${briefText(await briefFor(rules), attach, name)}\n`);
+    files.push(`- ${file} (${rules.map(({ rule }) => rule.id).join(', ')})`);
+  }
   return `# Your team
 
 Do not judge the rules yourself. In one message, start one general-purpose subagent for each brief below. Tell it to read all of that file, do what it says, and report each rule's id, status, headline and comments. Then give their verdicts unchanged as your results. Leave out any rule whose subagent gave none.

@@ -27,6 +27,9 @@ export type Frontmatter = z.infer<typeof Frontmatter>;
 
 const FRONTMATTER_KEYS: readonly string[] = Object.keys(Frontmatter.shape);
 
+/** The YAML parser takes quadratic time over many keys. */
+const MAX_BLOCK_BYTES = 64 * 1024;
+
 /** YAML between two `---` lines. */
 export interface YamlBlock {
   readonly lines: readonly string[];
@@ -37,7 +40,10 @@ export interface YamlBlock {
 /** The keys that a block sets, each checked at its own line. `foreign` lets through those meant for other tools. */
 export function readFrontmatter(block: YamlBlock | undefined, source: string, foreign: boolean = false): object {
   if (!block) return {};
-  const value = parseYaml(block.lines.join('\n'), source, block.line + 1) ?? {};
+  const yaml = block.lines.join('\n');
+  if (Buffer.byteLength(yaml) > MAX_BLOCK_BYTES)
+    throw new UserError(`${source}:${block.line}: this frontmatter is larger than the limit of 64 kB. Shorten it.`);
+  const value = parseYaml(yaml, source, block.line + 1) ?? {};
   if (!isRecord(value)) {
     throw new UserError(
       `${source}:${block.line}: frontmatter must be "key: value" lines. For a horizontal line here, write *** instead.`,

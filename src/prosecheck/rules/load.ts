@@ -58,13 +58,13 @@ function assertConsistent(rules: readonly Rule[]): void {
 }
 
 export function readRules(root: string, sources: Sources): Rule[] {
-  const rules = [...sources].flatMap(([source, parse]) => {
+  let rules: Rule[] = [];
+  for (const [source, parse] of sources) {
     const text = readText(path.join(root, source));
     if (text === undefined) throw new UserError(`${source} is a link that leads nowhere. Mend it or remove it.`);
-    return parse(text, source);
-  });
-  if (rules.length > MAX_RULES) {
-    throw new UserError(`The project has ${rules.length} rules, and the limit is ${MAX_RULES}. Merge or remove some.`);
+    rules = rules.concat(parse(text, source));
+    if (rules.length > MAX_RULES)
+      throw new UserError(`With ${source}, the project is past the limit of 1,000 rules. Merge or remove some.`);
   }
   assertConsistent(rules);
   return rules;

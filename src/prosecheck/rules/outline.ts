@@ -8,6 +8,8 @@ export interface Heading {
   readonly line: number;
   /** The first line after the heading and its frontmatter. */
   readonly bodyLine: number;
+  /** The first line after its section, which the next heading that is no deeper ends. */
+  endLine: number;
   readonly frontmatter: YamlBlock | undefined;
 }
 
@@ -20,9 +22,11 @@ export interface Outline {
 }
 
 /** Whether a heading may carry frontmatter, given the headings before it. Elsewhere `---` is a horizontal line. */
-export type HoldsRules = (heading: Pick<Heading, 'depth' | 'title'>, before: readonly Heading[]) => boolean;
+type HoldsRules = (heading: Pick<Heading, 'depth' | 'title'>, before: readonly Heading[]) => boolean;
 
 const MAX_BYTES = 1024 * 1024;
+/** Parsed Markdown costs memory by the line. */
+const MAX_LINES = 50_000;
 
 const isFence = (line: string): boolean => /^---\s*$/.test(line);
 const startOf = ({ map }: Token): number => (map?.[0] ?? 0) + 1;
@@ -32,8 +36,9 @@ function blockAfter(lines: readonly string[], headingEnd: number, source: string
   let open = headingEnd;
   while (lines[open]?.trim() === '') open += 1;
   if (!isFence(lines[open] ?? '')) return undefined;
-  const close = lines.findIndex((line, index) => index > open && isFence(line));
-  if (close !== -1) return { lines: lines.slice(open + 1, close), line: open + 1 };
+  let close = open + 1;
+  while (close < lines.length && !isFence(lines[close] ?? '')) close += 1;
+  if (close < lines.length) return { lines: lines.slice(open + 1, close), line: open + 1 };
   throw new UserError(
     `${source}:${open + 1}: this frontmatter has no closing "---". Add one, or write *** for a horizontal line.`,
   );
@@ -58,13 +63,21 @@ function assertNoLostHeading(node: Token, lines: readonly string[], source: stri
   );
 }
 
-export function outlineOf(text: string, source: string, holdsRules: HoldsRules): Outline {
+function assertReadable(text: string, source: string): void {
   if (text.includes('\0')) throw new UserError(`${source}:1: the file is not UTF-8. Save it as UTF-8.`);
   if (Buffer.byteLength(text) > MAX_BYTES) {
     throw new UserError(`${source} is larger than the limit of 1 MB for a file of rules. Split it.`);
   }
-  const { lines, tokens, frontmatter: top } = parseMarkdown(text);
+  if (text.trimEnd().split(/\r\n?|\n/, MAX_LINES + 1).length > MAX_LINES) {
+    throw new UserError(`${source} is longer than the limit of 50,000 lines for a file of rules. Split it.`);
+  }
+}
+
+export function outlineOf(text: string, source: string, holdsRules: HoldsRules): Outline {
+  assertReadable(text, source);
+  const { lines, tokens, frontmatter: top } = parseMarkdown(text, true);
   const headings: Heading[] = [];
+  let open: Heading[] = [];
   for (const [index, node] of tokens.entries()) {
     if (node.level > 0 || !node.map) continue;
     // To Markdown, frontmatter under a heading is more Markdown: its comments and its last line look like headings.
@@ -80,7 +93,10 @@ export function outlineOf(text: string, source: string, holdsRules: HoldsRules):
     };
     const frontmatter = holdsRules(named, headings) ? blockAfter(lines, endOf(node), source) : undefined;
     const bodyLine = frontmatter ? frontmatter.line + frontmatter.lines.length + 2 : endOf(node) + 1;
-    headings.push({ ...named, line: startOf(node), bodyLine, frontmatter });
+    const heading = { ...named, line: startOf(node), bodyLine, endLine: lines.length + 1, frontmatter };
+    for (const outer of open) if (outer.depth >= heading.depth) outer.endLine = heading.line;
+    open = [...open.filter(({ depth }) => depth < heading.depth), heading];
+    headings.push(heading);
   }
   return { source, lines, frontmatter: top && { lines: top, line: 1 }, headings };
 }

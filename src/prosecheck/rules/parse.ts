@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import { UserError } from '../../core/errors.ts';
 import { Frontmatter, readFrontmatter } from './frontmatter.ts';
-import { type Heading, type HoldsRules, type Outline, outlineOf } from './outline.ts';
+import { type Heading, type Outline, outlineOf } from './outline.ts';
 import type { Rule } from './rule.ts';
 
 type Named = Pick<Heading, 'depth' | 'title'>;
@@ -17,11 +17,6 @@ function slugOf(text: string): string {
       .toLowerCase()
       .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
   ).join('-');
-}
-
-/** Where a heading's section ends: at the next heading that is no deeper. */
-function endOf({ headings, lines }: Outline, heading: Heading): number {
-  return headings.find(({ line, depth }) => line > heading.line && depth <= heading.depth)?.line ?? lines.length + 1;
 }
 
 /** The headings that no earlier one in the list contains. */
@@ -48,7 +43,7 @@ function ruleAt({ outline, directory, inherited }: Setting, heading: Heading, na
     source,
     line: heading.line,
     description: lines
-      .slice(heading.bodyLine - 1, endOf(outline, heading) - 1)
+      .slice(heading.bodyLine - 1, heading.endLine - 1)
       .map((line) => line.trimEnd())
       .join('\n')
       .trim(),
@@ -81,26 +76,28 @@ export function parseRulesFile(text: string, source: string): Rule[] {
   return rulesUnder(setting, first, inner, first.title);
 }
 
-const holdsAdrRules: HoldsRules = (heading, before) =>
-  isRulesHeading(heading, 2) ||
-  (heading.depth === 3 &&
-    isRulesHeading(
-      before.findLast(({ depth }) => depth <= 2),
-      2,
-    ));
+/** Each heading of the first two levels, and then the deeper ones under it. */
+function sectionsOf(headings: readonly Heading[]): [Heading, ...Heading[]][] {
+  const sections: [Heading, ...Heading[]][] = [];
+  for (const heading of headings) {
+    if (heading.depth <= 2) sections.push([heading]);
+    else sections.at(-1)?.push(heading);
+  }
+  return sections;
+}
 
 /** An ADR's rules govern the whole project. */
 export function parseAdr(text: string, source: string): Rule[] {
   // A record without such a line is none of our business, however long or odd it is.
   if (!text.includes('\0') && !/^[\s#*_`]{0,12}rules[ \t#*_`:]*$/im.test(text)) return [];
-  const outline = outlineOf(text, source, holdsAdrRules);
+  let isInRules = false;
+  const outline = outlineOf(text, source, (heading) => {
+    if (heading.depth <= 2) isInRules = isRulesHeading(heading, 2);
+    return isInRules && heading.depth <= 3;
+  });
   const title = outline.headings.find(({ depth }) => depth === 1)?.title ?? path.posix.parse(source).name;
-  return outline.headings
-    .filter((heading) => isRulesHeading(heading, 2))
-    .flatMap((section) => {
-      const end = endOf(outline, section);
-      const inner = outline.headings.filter(({ line }) => line > section.line && line < end);
-      const inherited = readFrontmatter(outline.frontmatter, source, true);
-      return rulesUnder({ outline, directory: '', inherited }, section, inner, title);
-    });
+  const found = sectionsOf(outline.headings).filter(([section]) => isRulesHeading(section, 2));
+  if (found.length === 0) return [];
+  const setting = { outline, directory: '', inherited: readFrontmatter(outline.frontmatter, source, true) };
+  return found.flatMap(([section, ...inner]) => rulesUnder(setting, section, inner, title));
 }

@@ -53,11 +53,11 @@ export async function differ(
       `The diff is larger than the limit of ${MAX_DIFF_CHARACTERS / 1024 / 1024} MB. Put generated files in "globalIgnore", or pass a nearer --ref.`,
     );
   };
-  const known = new Map<string, Promise<string>>();
+  // Rules often share a scope. Only the latest diff is kept, since each may be as large as the limit.
+  let latest: { key: string; diff: Promise<string> } | undefined;
   return (files) => {
     const key = files.join('\0');
-    const diff = known.get(key) ?? compute(files);
-    known.set(key, diff);
-    return diff;
+    if (latest?.key !== key) latest = { key, diff: compute(files) };
+    return latest.diff;
   };
 }

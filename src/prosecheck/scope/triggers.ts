@@ -42,13 +42,17 @@ async function wordingsAtBase(project: Project, base: Base, source: string, stor
 
 export async function findTriggers(project: Project, rules: readonly Rule[], base: Base): Promise<Triggers> {
   const all = await changesSince(project.git, base.sha);
-  const changed = new Set(all.map(({ file }) => file));
+  const changed = new Map(all.map(({ file, status }) => [file, status]));
   const before = new Map<string, Set<string>>();
   for (const source of new Set(rules.map((rule) => rule.source))) {
     // A source that is a link changes with its target.
     const target = path.relative(project.root, realPath(path.join(project.root, source)));
     const edited = [source, target].find((file) => changed.has(file));
-    if (edited !== undefined) before.set(source, await wordingsAtBase(project, base, source, edited));
+    if (edited === undefined) continue;
+    before.set(
+      source,
+      changed.get(edited) === 'added' ? new Set() : await wordingsAtBase(project, base, source, edited),
+    );
   }
   const changes = all.filter(({ file }) => !project.isIgnored(file));
   const triggered = rules.flatMap((rule): Triggered[] => {

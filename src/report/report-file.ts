@@ -1,0 +1,39 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { ifAllowed, UserError } from '../core/errors.ts';
+import { realPath, statOf } from '../repo/files.ts';
+
+/** How a SARIF log starts, and prosecheck's JSON and table. */
+const REPORT_START = /sarif-|^\{\s*"overallStatus"|^┌─/;
+
+function startOf(file: string): string {
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    const start = Buffer.alloc(300);
+    return start.toString('utf8', 0, fs.readSync(descriptor, start));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/**
+ * The file that `flag` names for a report. An earlier report is removed, so that it cannot stand in for a run that
+ * dies, and any other file is refused.
+ */
+export function claimReportFile(flag: string, name: string | undefined, cwd: string): string | undefined {
+  if (name === undefined) return undefined;
+  const file = path.resolve(cwd, name);
+  const existing = statOf(file);
+  if (existing && !existing.isFile()) throw new UserError(`${flag} names ${file}, which is not a file. Name a file.`);
+  if (existing?.size && !/\.sarif(\.json)?$/i.test(file) && !REPORT_START.test(startOf(file)))
+    throw new UserError(`${flag} names ${file}, which holds something else. Name a new file, or delete that one.`);
+  const target = path.join(realPath(path.dirname(file)), path.basename(file));
+  fs.rmSync(target, { force: true });
+  return target;
+}
+
+/** For a run that was refused: removes an earlier report, and leaves any other file. */
+export function discardReportFile(name: string | undefined, cwd: string): void {
+  ifAllowed(() => claimReportFile('', name, cwd));
+}

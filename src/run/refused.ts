@@ -1,0 +1,21 @@
+import { ifAllowed } from '../core/errors.ts';
+import type { Io } from '../core/io.ts';
+import { locateSite } from '../plan/site.ts';
+import { isDirectory } from '../repo/files.ts';
+import { checksOfLastRun, clearArtifacts } from '../report/artifacts.ts';
+import { discardReportFile } from '../report/report-file.ts';
+import type { RunSettings } from './options.ts';
+
+/** After a run was refused, removes the last one's results, which a script would take for this one's. */
+export function discardLastRun(io: Io, { out, staticOnly, sarif }: RunSettings): void {
+  discardReportFile(sarif, io.cwd);
+  ifAllowed(() => {
+    const { outDir, stateDir } = locateSite(
+      { cwd: io.cwd, env: { CHECKRIDE_OUT: io.env['CHECKRIDE_OUT'] } },
+      { out, staticOnly },
+    );
+    const checks = checksOfLastRun(outDir);
+    // A run that is under way has no summary yet, so its artifacts stay.
+    if (isDirectory(stateDir) && checks.length > 0) clearArtifacts(outDir, checks);
+  });
+}
