@@ -101,7 +101,7 @@ describe('RULES.md', () => {
     ['Only text.\n', 'RULES.md:1: the file has no rules'],
     [Buffer.from('\uFEFF# A\n', 'utf16le'), 'RULES.md:1: the file is not UTF-8'],
     ['x'.repeat(1_100_000), 'RULES.md is larger than the limit of 1 MB'],
-    [Array.from({ length: 1001 }, (_, index) => `# R${index}\n`).join(''), 'the limit is 1000'],
+    [Array.from({ length: 1001 }, (_, index) => `# R${index}\n`).join(''), 'the limit of 1,000 rules'],
   ] as const)('refuses bad input %#', async ([text, message]) => {
     const { exitCode, stdout, stderr } = await list({ 'RULES.md': text });
     expect([exitCode, stdout]).toEqual([2, '']);
