@@ -43,7 +43,7 @@ if (!fs.existsSync(BUILD_ID_FILE) || fs.readFileSync(BUILD_ID_FILE, 'utf8') !== 
   await build((await import('./reminder-bundle.ts')).REMINDER_BUNDLE);
   await build((await import('./protect-bundle.ts')).PROTECT_BUNDLE);
   fs.writeFileSync('dist/THIRD-PARTY-LICENSES', thirdPartyLicenses(readJsonc(METAFILE)));
-  (await import('./warm-chunk.ts')).warmHotChunk(JSON.parse(fs.readFileSync(METAFILE, 'utf8')));
+  (await import('./warm-chunks.ts')).warmChunks(JSON.parse(fs.readFileSync(METAFILE, 'utf8')));
   fs.rmSync(METAFILE);
   (await import('./schemas.ts')).writeSchemas();
   (await import('./declarations.ts')).writeDeclarations();

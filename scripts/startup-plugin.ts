@@ -5,7 +5,7 @@ import type { Plugin } from './stubs-plugin.ts';
 
 /** What an unchanged run and the hooks load. With all they import, these become one chunk: each file costs start-up time. */
 const HOT_ROOTS = [
-  'src/cli/start.ts',
+  'src/cli/checkride.ts',
   'src/commands/check.ts',
   'src/run/run.ts',
   'src/baseline/ledger.ts',
