@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 
 import { globbySync } from 'globby';
 import { expect, test } from 'vitest';
@@ -42,24 +41,34 @@ test('on Node 20 it says which Node it needs', async () => {
   expect(result).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('needs Node 22.18 or later') });
 });
 
-test('an unchanged run loads no validator, process runner or adapter', async () => {
-  const { checkride, packageDir } = await packedProduct();
-  const place = project({ 'README.md': '# Title\n' }).commit();
+test('an unchanged run loads no validator, process runner or adapter, and a source edit keeps the plan', async () => {
+  const { checkride } = await packedProduct();
+  const place = project({ 'README.md': '# Title\n', 'a.ts': '' }).commit();
   const spy = project({
-    'spy.mjs':
-      "import { registerHooks } from 'node:module';\nregisterHooks({ load: (url, context, next) => (console.log(url), next(url, context)) });\n",
+    'spy.cjs':
+      "const vm = require('node:vm');\nvm.Script = class extends vm.Script { constructor(source, options) { super(source, options); console.log(source); } };\n",
   });
-  const loaded = async () => {
-    const { stdout } = await mustRun(place, ['node', '--import', spy.path('spy.mjs'), checkride]);
-    const files = stdout.split('\n').flatMap((url) => (url.startsWith('file:') ? [fileURLToPath(url)] : []));
-    // The hot chunk is a script, which its module reads for itself.
-    const scripts = globbySync('dist/chunks/*.script', { cwd: packageDir, absolute: true });
-    return [...files, ...scripts].map((file) => fs.readFileSync(file, 'utf8')).join('');
-  };
+  const loaded = async () => (await mustRun(place, ['node', '--require', spy.path('spy.cjs'), checkride])).stdout;
   const heavy = /ZodError|killDescendants|markdownlint-cli2 found/g;
   expect(new Set((await loaded()).match(heavy)).size).toBe(3);
   await loaded();
   expect((await loaded()).match(heavy)).toBeNull();
+
+  place.write({ 'a.ts': '// Edited\n' });
+  const isPlanned = async () => (await loaded()).includes('two checks are named');
+  expect(await isPlanned()).toBe(false);
+  place.write({ 'checkride.config.json': {} });
+  expect(await isPlanned()).toBe(true);
+});
+
+test('a patched chunk is not answered from the code cache', async () => {
+  const copy = project();
+  fs.cpSync((await packedProduct()).packageDir, copy.dir, { recursive: true });
+  const help = async () => (await mustRun(copy, ['node', 'dist/bin.js', '--help'])).stdout;
+  expect(await help()).toContain('Rerun what each save');
+  for (const chunk of globbySync('dist/chunks/*', { cwd: copy.dir }))
+    copy.write({ [chunk]: copy.read(chunk).replace('Rerun what each save', 'RERUN what each save') });
+  expect(await help()).toContain('RERUN what each save');
 });
 
 test("the manual's commands and library example run", async () => {

@@ -1,6 +1,9 @@
+import path from 'node:path';
+
 import type { Io } from '../core/io.ts';
 import type { Plan, Reads } from '../core/plan.ts';
 import type { Site } from '../plan/site.ts';
+import { loggingReads } from '../repo/files.ts';
 import { lastingVariables, usersPath } from '../toolchain/environment.ts';
 import { filesOfTool, installStampOf } from './facts.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -12,10 +15,23 @@ const PLAN_READS: Reads = {
   ignored: ['**/.*', '**/*.{toml,lock}', '**/*config*', '*.{json,jsonc,yaml,yml}'],
 };
 
+/** Planning seldom reads these, so a plan outlives an edit of one. */
+const SOURCES = ['**/!(.*|*config*).{ts,tsx,mts,cts,js,jsx,mjs,cjs,go,rs,py}'];
+
 interface StoredPlan {
   readonly plan: Plan;
+  /** If it was made from a source after all: the digest that includes the sources. */
+  readonly withSources: string | undefined;
   /** Of the files outside the tree that it was made from. */
   readonly stamps: readonly (readonly [file: string, stamp: string])[];
+}
+
+async function stillHolds({ plan, stamps, withSources }: StoredPlan, snapshot: Snapshot): Promise<boolean> {
+  return (
+    stamps.every(([file, stamp]) => installStampOf(file) === stamp) &&
+    plan.cacheIgnore.join('\0') === snapshot.tree.header.cacheIgnore.join('\0') &&
+    (withSources === undefined || withSources === (await snapshot.digestFor(PLAN_READS)).digest)
+  );
 }
 
 /** The plan for this tree and environment. A stored one spares the validators, the adapters and the pin look-ups. */
@@ -27,19 +43,19 @@ export async function planFor(
   tries: number = 2,
 ): Promise<Plan> {
   const searchPath = usersPath(io.env, site);
-  const { digest } = await snapshot.digestFor(PLAN_READS);
-  const record = `plan-${digestOfData(digest, site.configFile, process.execPath, searchPath, lastingVariables(io.env))}`;
+  const files = (await snapshot.digestFor({ ...PLAN_READS, never: SOURCES })).digest;
+  const record = `plan-${digestOfData(files, site.configFile, process.execPath, searchPath, lastingVariables(io.env))}`;
   const stored = snapshot.store.read<StoredPlan>(record)?.header;
-  if (stored && isUsable(stored.plan) && stored.stamps.every(([file, stamp]) => installStampOf(file) === stamp)) {
-    if (stored.plan.cacheIgnore.join('\0') === snapshot.tree.header.cacheIgnore.join('\0')) return stored.plan;
-  }
+  if (stored && isUsable(stored.plan) && (await stillHolds(stored, snapshot))) return stored.plan;
 
-  const plan = await (await import('../plan/build.ts')).buildPlan(site, io, snapshot.tree.files());
+  const { digest } = await snapshot.digestFor(PLAN_READS);
+  const [{ buildPlan }, { matcher }] = await Promise.all([import('../plan/build.ts'), import('../repo/globs.ts')]);
+  const { result: plan, read } = await loggingReads(() => buildPlan(site, io, snapshot.tree.files()));
   // A config that was edited while it was being read must not be stored under what it held before.
   await snapshot.refresh(plan.cacheIgnore);
   if ((await snapshot.digestFor(PLAN_READS)).digest !== digest)
     return tries > 1 ? planFor(snapshot, site, io, isUsable, tries - 1) : plan;
-  const sources = new Set([
+  const madeFrom = new Set([
     site.configFile,
     ...plan.configFiles,
     ...searchPath,
@@ -47,7 +63,8 @@ export async function planFor(
   ]);
   snapshot.store.write(record, {
     plan,
-    stamps: [...sources].map((file) => [file, installStampOf(file)]),
+    withSources: read.map((file) => path.basename(file)).some(matcher(SOURCES)) ? digest : undefined,
+    stamps: [...madeFrom].map((file) => [file, installStampOf(file)]),
   } satisfies StoredPlan);
   return plan;
 }

@@ -48,8 +48,22 @@ export function isDirectory(file: string): boolean {
   return statOf(file)?.isDirectory() ?? false;
 }
 
+const readLogs = new Set<string[]>();
+
+/** Runs `work`, and gives the files that were read meanwhile, by it or by any other work of this process. */
+export async function loggingReads<T>(work: () => Promise<T>): Promise<{ result: T; read: readonly string[] }> {
+  const read: string[] = [];
+  readLogs.add(read);
+  try {
+    return { result: await work(), read };
+  } finally {
+    readLogs.delete(read);
+  }
+}
+
 /** `undefined` when the file does not exist. */
 export function readBytes(file: string, limit: number = MAX_FILE_BYTES): Buffer | undefined {
+  for (const log of readLogs) log.push(file);
   const stats = statOf(file);
   if (!stats) return undefined;
   if (!stats.isFile()) throw new UserError(`${file} is not a regular file. Move it away or replace it with a file.`);

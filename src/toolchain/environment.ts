@@ -98,8 +98,10 @@ export function lastingVariables(env: Env): [string, string | undefined][] {
     .map((name) => [name, env[name]]);
 }
 
-function isDeclared(name: string, declared: readonly string[]): boolean {
-  return declared.some((entry) => (entry.endsWith('*') ? name.startsWith(entry.slice(0, -1)) : name === entry));
+function declaredBy(entries: readonly string[]): (name: string) => boolean {
+  const names = new Set(entries);
+  const prefixes = entries.filter((entry) => entry.endsWith('*')).map((entry) => entry.slice(0, -1));
+  return (name) => names.has(name) || prefixes.some((prefix) => name.startsWith(prefix));
 }
 
 /** Gives each check of a run the environment of its tool. */
@@ -120,8 +122,9 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
       ({ pinSource, version }) => pinSource === 'path' || (pinSource === 'js-lockfile' && !version),
     );
     const declared = [...ANALYSER_VARIABLES, ...(mayBeShim ? SHIM_VARIABLES : []), ...(reads?.env ?? [])];
+    const isDeclared = declaredBy(declared);
     const passed = inherited.filter(
-      ([name]) => !reads || isDeclared(name, declared) || (!isAnalyser && !INCIDENTAL.test(name)),
+      ([name]) => !reads || isDeclared(name) || (!isAnalyser && !INCIDENTAL.test(name)),
     );
     const variables = Object.fromEntries(passed);
     // pnpm's shim sets this for our own package. A tool's pin sets it for that tool's.
