@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 
 import { execa } from 'execa';
 import { globbySync } from 'globby';
@@ -143,7 +144,8 @@ describe.each(Object.keys(SUBJECTS))('%s', (name) => {
       expectNoStackTrace(stderr);
       expectWhole(place.dir, prepared);
       expect(exitCode === 0 || (exitCode === 2 && stderr.includes('Permission was denied')), label).toBe(true);
-      if (stderr.includes('Nothing was written')) expect(filesOf(place.dir), label).toEqual(prepared.before);
+      const isUntouched = isDeepStrictEqual(filesOf(place.dir), prepared.before);
+      expect(isUntouched || !stderr.includes('Nothing was written'), label).toBe(true);
       expireLocks(place);
       expect((await place.run(commandOf(prepared.args))).exitCode, label).toBe(0);
       expectFinished(place.dir, prepared);

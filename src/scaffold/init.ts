@@ -8,6 +8,7 @@ import { diffChanges, type FileReport, fileReports, listChanges } from '../repor
 import { createProject } from './create.ts';
 import { install, requirementsOf, stepRunner } from './install.ts';
 import type { InitOptions, InitPlan } from './options.ts';
+import { watchForOverlap } from './overlap.ts';
 import { planInit } from './plan.ts';
 import { treeOf } from './tree.ts';
 
@@ -40,7 +41,10 @@ async function carryOn(plan: InitPlan, options: InitOptions, io: Io): Promise<nu
 }
 
 export async function init(options: InitOptions, io: Io): Promise<InitReport & { exitCode: number }> {
-  const plan = await planInit(path.resolve(io.cwd, options.dir ?? '.'), options, io);
+  const root = path.resolve(io.cwd, options.dir ?? '.');
+  const assertNoOverlap = watchForOverlap(root);
+  const plan = await planInit(root, options, io);
+  assertNoOverlap();
   const { mode, creation } = plan;
   const report = { mode, files: fileReports(creation), next_steps: nextSteps(plan, options, io.cwd) };
   io.stderr.write(plan.notes.map((note) => `${note}\n`).join(''));

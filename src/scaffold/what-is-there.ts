@@ -30,9 +30,9 @@ function hasBarePackage(root: string): boolean {
   return !hasScripts && Object.keys(manifest.dependencies).every((name) => name === 'checkride');
 }
 
-/** An empty directory, or what a writer that was killed had set aside. */
+/** An empty directory, or what a writer has set aside or locked. */
 function holdsNothing(file: string): boolean {
-  if (path.basename(file) === STAGING_DIR) return true;
+  if (path.basename(file).startsWith(STAGING_DIR)) return true;
   if (!fs.lstatSync(file).isDirectory()) return false;
   return fs.readdirSync(file).every((name) => holdsNothing(path.join(file, name)));
 }

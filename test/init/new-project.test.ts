@@ -7,6 +7,7 @@ import { describe, expect, it } from 'vitest';
 
 import { renderProject } from '../../generators/compose.ts';
 import { runInit } from '../../src/index.ts';
+import { until } from '../support/checks.ts';
 import { cleanEnv, Project, project, REPO_ROOT, tempDir } from '../support/project.ts';
 import { CTRL_C, DOWN, ENTER, snapshot, terminal } from './support.ts';
 
@@ -253,6 +254,18 @@ describe('the wizard', () => {
     });
     expect((await runInit({ ...io, runtime })).exitCode, screen.text).toBe(0);
     expect(place.json(MANIFEST).answers).toMatchObject({ shape: 'monorepo', name: 'xy', pm: 'npm' });
+  });
+
+  it('leaves alone the project that another init made while it waited for an answer', async () => {
+    const place = project();
+    const { io, screen } = terminal(place, {});
+    const waiting = runInit({ ...io, runtime, shape: 'module', name: 'tool' });
+    await until(() => screen.text.includes('Module path'));
+    await place.cli(['init', ...QUICK, '--shape', 'module', '--name', 'tool']);
+    const made = snapshot(place);
+    io.stdin.write(ENTER);
+    expect(await waiting).toEqual({ exitCode: 2, error: expect.stringContaining('Run the command again') });
+    expect(snapshot(place)).toEqual(made);
   });
 
   it('asks nothing that a flag answers or implies', async () => {

@@ -7,6 +7,7 @@ import { type GitContext, nulSeparated, tryGit } from '../../repo/git.ts';
 import { findRoot } from '../../repo/root.ts';
 import { diffChanges, type FileReport, fileReports, listChanges } from '../../report/creation.ts';
 import { readManifest } from '../manifest.ts';
+import { watchForOverlap } from '../overlap.ts';
 import { Journal } from './journal.ts';
 import { planUpgrade, unresolvedIn, type UpgradeChoices, type UpgradePlan } from './plan.ts';
 import { assertNoDowngrade } from './runtime.ts';
@@ -68,6 +69,7 @@ function describePlan({ creation, notes, conflicts, steps }: UpgradePlan, dryRun
 
 export async function upgrade(settings: UpgradeSettings, io: Io): Promise<UpgradeReport & { exitCode: number }> {
   const root = findRoot(io.cwd);
+  const assertNoOverlap = watchForOverlap(root);
   const manifest = readManifest(root);
   if (!manifest)
     throw new UserError(`${root} has no ${MANIFEST_FILE}, so there is nothing to upgrade. Run "checkride init" first.`);
@@ -80,6 +82,7 @@ export async function upgrade(settings: UpgradeSettings, io: Io): Promise<Upgrad
   }
 
   const plan = await planUpgrade(root, manifest, journal, settings, io);
+  assertNoOverlap();
   const { creation, conflicts } = plan;
   if (!journal.isOpen && creation.files.every(({ action }) => action === 'keep')) {
     io.stderr.write('Nothing to change: the project is up to date.\n');
