@@ -3,7 +3,7 @@ import { adaptersFor } from '../adapters/packs.ts';
 import type { CustomEntry, SlotEntry } from '../config/schema.ts';
 import { UserError } from '../core/errors.ts';
 import type { Origin } from '../core/plan.ts';
-import type { PackName, SlotName } from '../core/slots.ts';
+import { isSlot, type PackName, type SlotName } from '../core/slots.ts';
 import { suggestion } from '../core/suggest.ts';
 import { NO_TOOL } from '../core/summary.ts';
 import { detectAdapter } from './detect.ts';
@@ -57,6 +57,8 @@ function unknownTool(part: Part, slot: SlotName, use: string | undefined, config
   const at = part.target === undefined ? `checks.${slot}` : `targets.${part.target}.checks.${slot}`;
   if (known.length === 0)
     return new UserError(`${configFile}: "${at}" has no tool in this language. Remove it, or give it a "command".`);
+  if (use !== undefined && use !== slot && isSlot(use))
+    return new UserError(`${configFile}: "${at}" names "${use}", which is a slot of its own: write "${use}": {}.`);
   return new UserError(
     `${configFile}: "${at}" names the unknown tool "${use}".${suggestion(use ?? '', known)} It takes ${known.join(', ')}.`,
   );

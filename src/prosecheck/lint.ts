@@ -1,11 +1,14 @@
 import path from 'node:path';
 
+import * as z from 'zod';
+
+import { validate } from '../config/validate.ts';
 import type { Io, IoOptions } from '../core/io.ts';
 import { jsonText } from '../core/text.ts';
 import { writeAtomic } from '../repo/files.ts';
 import { claimReportFile } from '../report/report-file.ts';
 import { styleFor } from '../report/style.ts';
-import type { Format, JudgeName, Shape } from './choices.ts';
+import { type Format, FORMATS, type JudgeName, JUDGES, type Shape } from './choices.ts';
 import { evaluate } from './evaluate.ts';
 import { hashCheck } from './hash-check.ts';
 import { openProject, type Project } from './project.ts';
@@ -38,6 +41,13 @@ export interface LintOptions extends IoOptions {
 }
 
 const WIDTH_OF_A_FILE = 120;
+
+/** A caller in JavaScript has no types, and an empty list of rules would pass with nothing judged. */
+const Choices = z.object({
+  mode: z.enum(JUDGES).optional(),
+  format: z.enum(FORMATS).optional(),
+  rules: z.array(z.string()).min(1).optional(),
+});
 
 async function projectFor(options: LintOptions, io: Io, outputFile: string | undefined): Promise<Project> {
   const { environment, timeout, warnAsError, lastRunRead: read, lastRunWrite: write, claudeToRuleShape } = options;
@@ -78,6 +88,7 @@ async function outcomesFor(project: Project, options: LintOptions, io: Io): Prom
 
 export async function lint(options: LintOptions, io: Io): Promise<{ exitCode: number; report: LintReport }> {
   const outputFile = claimReportFile('--output', options.output, io.cwd);
+  validate(Choices, options, 'the options');
   const project = await projectFor(options, io, outputFile);
   const outcomes = await outcomesFor(project, options, io);
   const report = reportOf(outcomes, project.settings.warnAsError);

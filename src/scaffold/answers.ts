@@ -8,7 +8,7 @@ import { findShape } from '../../generators/compose.ts';
 import type { Answers, PublishedRuntime } from '../../generators/model.ts';
 import { SHAPES } from '../../generators/shapes/all.ts';
 import { UserError } from '../core/errors.ts';
-import { type Language, SLOT_NAMES } from '../core/slots.ts';
+import { type Language, PACKAGE_MANAGERS, SLOT_NAMES } from '../core/slots.ts';
 import { suggestion } from '../core/suggest.ts';
 import { HARNESS_NAMES, HOOK_NAMES } from '../hooks/names.ts';
 import type { InitOptions } from './options.ts';
@@ -56,7 +56,7 @@ function licenseFrom(license: string = 'MIT'): string {
 
 /** The answers that mean the same in a new project and an existing one. */
 export function commonAnswers(options: InitOptions, root: string): Omit<Answers, 'lang' | 'shape' | 'ci'> {
-  if (options.noHook && options.hook) throw new UserError('--hook and --no-hook contradict each other. Give one.');
+  if (options.noHook && options.hook) throw new UserError('--hook and --no-hook contradict each other. Pass one.');
   return {
     name: options.name ?? nameFromDirectory(root),
     scope: options.scope?.replace(/^@/, ''),
@@ -64,7 +64,7 @@ export function commonAnswers(options: InitOptions, root: string): Omit<Answers,
     license: licenseFrom(options.license),
     author: authorFrom(options.author),
     year: new Date().getFullYear(),
-    pm: options.pm,
+    pm: options.pm && namesFrom('pm', [options.pm], PACKAGE_MANAGERS)[0],
     runtime: options.runtime === undefined ? undefined : runtimeFrom(options.runtime),
     add: namesFrom('add', options.add ?? [], SLOT_NAMES),
     hooks: options.noHook ? [] : options.hook && namesFrom('hook', options.hook, HOOK_NAMES),

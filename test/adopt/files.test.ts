@@ -103,6 +103,14 @@ describe('the files that init edits', () => {
     expect(repo.has('.check')).toBe(false);
   });
 
+  test('a flag that can have no effect is pointed out', async () => {
+    const repo = repoWith({ lint: 'eslint lib' });
+    expect(await adopt(repo, '--license', 'ISC', '--pm', 'npm')).toContain(
+      'Not used in an existing repository: --license.',
+    );
+    expect(await adopt(repo, '--runtime', 'ours@1.0.0')).toContain('Not used once checkride is set up: --runtime.');
+  });
+
   test('a second init changes nothing, not even a hook that was removed', async () => {
     const repo = repoWith({ lint: 'eslint lib' });
     await adopt(repo, '--add', 'dead');

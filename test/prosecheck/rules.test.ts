@@ -101,6 +101,8 @@ describe('RULES.md', () => {
     ['Only text.\n', 'RULES.md:1: the file has no rules'],
     [Buffer.from('\uFEFF# A\n', 'utf16le'), 'RULES.md:1: the file is not UTF-8'],
     ['x'.repeat(1_100_000), 'RULES.md is larger than the limit of 1 MB'],
+    [`# A\n${'x\n'.repeat(50_000)}`, 'RULES.md is longer than the limit of 50,000 lines'],
+    [`# A\n---\nmodel: ${'x'.repeat(66_000)}\n---\n`, 'RULES.md:2: this frontmatter is larger than the limit of 64 kB'],
     [Array.from({ length: 1001 }, (_, index) => `# R${index}\n`).join(''), 'the limit of 1,000 rules'],
   ] as const)('refuses bad input %#', async ([text, message]) => {
     const { exitCode, stdout, stderr } = await list({ 'RULES.md': text });

@@ -13,7 +13,7 @@ const ids = [...prompt.matchAll(/^Id: (.+)$/gm)].map((match) => match[1]);
 const after = (flag) => args[args.indexOf(flag) + 1];
 const attached = Object.fromEntries(fs.readdirSync(after('--add-dir')).map((name) => [name, fs.readFileSync(after('--add-dir') + '/' + name, 'utf8')]));
 const log = (entry) => fs.appendFileSync(__dirname + '/log.jsonl', JSON.stringify(entry) + '\\n');
-log({ ids, prompt, attached, model: after('--model'), tools: after('--tools'), env: process.env });
+log({ ids, prompt, attached, model: after('--model'), maxTurns: after('--max-turns'), tools: after('--tools'), env: process.env });
 for (const [file, text] of Object.entries(script.edit ?? {})) fs.writeFileSync(file, text);
 const results = ids.flatMap((ruleId) => {
   const answer = script.answers?.[ruleId.split('--')[1]] ?? {};

@@ -34,6 +34,17 @@ function withManifestLast({ root, files }: Creation): Creation {
   return { root, files: files.toSorted((a, b) => Number(a.path === MANIFEST_FILE) - Number(b.path === MANIFEST_FILE)) };
 }
 
+const NEW_PROJECT_FLAGS = ['name', 'scope', 'module', 'license', 'author'] as const;
+const FIRST_RUN_FLAGS = ['lang', 'shape', 'pm', 'runtime'] as const;
+
+/** They are not refused, so that the command that made a project can be run again. */
+function unusedFlagNotes(options: InitOptions, isSetUp: boolean): string[] {
+  const flags = [...NEW_PROJECT_FLAGS, ...(isSetUp ? FIRST_RUN_FLAGS : [])];
+  const given = flags.filter((flag) => options[flag] !== undefined).map((flag) => `--${flag}`);
+  const where = isSetUp ? 'once checkride is set up' : 'in an existing repository';
+  return given.length === 0 ? [] : [`Not used ${where}: ${given.join(', ')}.`];
+}
+
 /** Adds to a project that exists only what it lacks. It runs no tool, and writes nothing. */
 export async function planAdoption(directory: string, options: InitOptions, io: Io): Promise<InitPlan> {
   const draft = new Draft(directory);
@@ -85,7 +96,7 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
   return {
     mode: 'existing',
     creation: withManifestLast(draft.toCreation()),
-    notes: start.notes,
+    notes: [...start.notes, ...unusedFlagNotes(options, manifest !== undefined)],
     ...steps,
     finish: options.baseline ? finish : undefined,
   };
