@@ -3,7 +3,11 @@ import { defineConfig } from 'vitest/config';
 // The tests that run the verdict, baseline and cache code in this process, where Stryker can switch a mutant on.
 export default defineConfig({
   test: {
-    include: ['test/adapters/verdict.test.ts', 'test/baseline/masking.test.ts', 'test/cache/reads.test.ts'],
+    include: [
+      'test/adapters/verdict.test.ts',
+      'test/baseline/masking.test.ts',
+      'test/cache/{entry,reads,results,store,tree}.test.ts',
+    ],
     testTimeout: 120_000,
   },
 });

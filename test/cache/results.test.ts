@@ -1,0 +1,269 @@
+import fs from 'node:fs';
+
+import { afterEach, describe, expect, test, vi } from 'vitest';
+
+import { stampOf } from '../../src/cache/entry.ts';
+import { planFor } from '../../src/cache/plans.ts';
+import { ResultCache } from '../../src/cache/results.ts';
+import { Snapshot } from '../../src/cache/snapshot.ts';
+import type { Finding } from '../../src/core/finding.ts';
+import type { Outcome, PlannedCheck } from '../../src/core/plan.ts';
+import { type Files, type Project, project } from '../support/project.ts';
+import { ioOf, plannedCheck, siteOf, symlink, travel } from './support.ts';
+
+afterEach(() => {
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+});
+
+const finding = (file: string | null): Finding => ({ file, line: 1, rule: 'rule', message: 'message', gates: true });
+
+interface Run {
+  outcome?: Partial<Outcome>;
+  during?: () => unknown;
+  afresh?: boolean;
+}
+
+/** A project with one check, which goes through the cache as in a run. No tool starts. */
+function cached(more: Partial<PlannedCheck> = {}, files: Files = {}) {
+  const place = project({ '.gitignore': '*.log\nlogs\n', 'a.ts': '1', 'src/b.ts': '1', 'src/dev.log': '', ...files });
+  place.write({ '.check/.gitignore': '*\n' }).git('init', '--quiet');
+  const check = plannedCheck({ reads: { kind: 'code' }, ...more });
+  const variables: Record<string, string> = {};
+  const site = siteOf(place);
+  async function run({ outcome, during, afresh }: Run = {}) {
+    const cache = new ResultCache(await Snapshot.take(site, ioOf(place)), site, () => ({ ...variables }));
+    const { hit, miss } = await cache.lookUp(check);
+    if (miss || afresh) {
+      during?.();
+      const ran: Outcome = { check, status: 'passed', exitCode: 0, durationMs: 7, findings: [], outputFile: null };
+      await (afresh ? cache.dropContradicted([{ ...ran, ...outcome }]) : cache.keep([{ ...ran, ...outcome }]));
+    }
+    return { hit, miss, cache, reason: miss?.reason ?? 'hit', hints: cache.close([check.name]) };
+  }
+  return { place, check, variables, run, reason: async () => (await run()).reason };
+}
+
+describe('a result', () => {
+  test('comes back with its artifacts, and its duration is remembered', async () => {
+    const { place, check, run } = cached();
+    const outcome = { status: 'failed', findings: [finding('a.ts'), finding(null)], artifacts: ['a', 'b'] } as const;
+    await run({ outcome, during: () => place.write({ '.check/a': 'first', '.check/b': 'second' }) });
+    const { hit, cache } = await run();
+    expect(hit?.restore(place.path('.check/to'))).toMatchObject({ ...outcome, check, durationMs: 0, cached: true });
+    expect([place.read('.check/to/a'), place.read('.check/to/b')]).toEqual(['first', 'second']);
+    expect(cache.durationOf(check)).toBe(7);
+  });
+
+  test.each<[string, Partial<Outcome>]>([
+    ['was skipped', { status: 'skipped' }],
+    ['has a reason', { status: 'failed', reason: 'crashed' }],
+    ['was narrowed', { narrowed: true }],
+    ['names a file that is gone', { findings: [finding('a.ts'), finding('gone.ts')] }],
+    ['lost an artifact', { artifacts: ['gone'] }],
+    ['has artifacts past the bound', { artifacts: ['large', 'large'] }],
+  ])('is not stored when it %s', async (_, outcome) => {
+    const { place, run, reason } = cached({}, { '.check/large': '' });
+    fs.truncateSync(place.path('.check/large'), 81 * 1024 * 1024);
+    await run({ outcome });
+    expect(await reason()).toBe('no result is stored');
+  });
+
+  test('is not stored when a fact or a file changed under it, even back', async () => {
+    const { place, variables, run } = cached();
+    await run({ during: () => (variables.A = '1') });
+    delete variables.A;
+    expect((await run({ during: () => fs.utimesSync(place.path('a.ts'), 1, 1) })).hit).toBeUndefined();
+    expect([(await run()).reason, (await run()).reason]).toEqual(['no result is stored', 'hit']);
+  });
+
+  test('of a test is stored only for a pass, and for an hour', async () => {
+    const { run, reason } = cached({ slot: 'test' });
+    await run({ outcome: { status: 'failed' } });
+    travel(0);
+    expect([await reason(), await reason()]).toEqual(['no result is stored', 'hit']);
+    vi.advanceTimersByTime(3_600_000);
+    expect(await reason()).toBe('hit');
+    vi.advanceTimersByTime(1);
+    expect(await reason()).toBe('its last pass is over an hour old');
+    vi.setSystemTime(Date.now() - 1);
+    expect(await reason()).toBe('its last pass is over an hour old');
+  });
+
+  test('of an analyser lasts until a file that it turned out to read changes', async () => {
+    const { place, run, reason } = cached({ perFile: true }, { '../far': '' });
+    const far = place.path('../far');
+    await run({ outcome: { alsoRead: { [far]: stampOf(far) } } });
+    travel(9_000_000);
+    expect(await reason()).toBe('hit');
+    place.write({ '../far': 'edited', 'a.ts': '2' });
+    expect((await run()).miss).toEqual({ reason: 'a.ts changed' });
+    place.write({ 'a.ts': '1' });
+    expect(await reason()).toBe(`${far} changed`);
+  });
+
+  test.each<[Partial<Outcome>, string]>([
+    [{}, 'hit'],
+    [{ status: 'failed' }, 'no result is stored'],
+    [{ findings: [finding('a.ts')] }, 'no result is stored'],
+    [{ status: 'skipped' }, 'hit'],
+    [{ status: 'failed', narrowed: true }, 'hit'],
+  ])('after a fresh run of %j gives: %s', async (outcome, expected) => {
+    const { run, reason } = cached();
+    await run();
+    await run({ outcome, afresh: true });
+    expect(await reason()).toBe(expected);
+  });
+
+  test.each([
+    ['passed', ['a.ts']],
+    ['failed', undefined],
+  ] as const)('is built on, or not, after a fresh run that %s', async (status, changed) => {
+    const { place, run } = cached({ perFile: true });
+    await run();
+    place.write({ 'a.ts': '2' });
+    await run({ outcome: { status }, afresh: true });
+    expect((await run()).miss?.since?.changed).toEqual(changed);
+  });
+});
+
+describe('a miss', () => {
+  test.each<[Partial<PlannedCheck>, string]>([
+    [{ reads: undefined }, 'it is not cached without "inputs"'],
+    [{ reads: undefined, adapter: 'tool' }, 'it is never cached'],
+    [{ reads: undefined, uncached: 'its own reason' }, 'its own reason'],
+    [{ reads: { kind: 'code', inputs: ['none'] } }, 'its input none matches no file that the cache watches'],
+  ])('of %j always says: %s', async (more, expected) => {
+    const { reason } = cached(more);
+    expect([await reason(), await reason()]).toEqual([expected, expected]);
+  });
+
+  type Change = (place: Project, variables: Record<string, string>) => unknown;
+
+  test.each<[string, object, Change]>([
+    ['a.ts changed', { changed: ['a.ts'] }, (place) => place.write({ 'a.ts': '2' })],
+    ['a.ts changed, and 1 more', { changed: ['a.ts', 'z.ts'] }, (place) => place.write({ 'a.ts': '2', 'z.ts': '' })],
+    ['new/c.ts was added, and 1 more', {}, (place) => place.write({ 'new/c.ts': '' })],
+    ['a.ts was removed', {}, (place) => place.remove('a.ts')],
+    ['src/dev.log changed', { ignoredPath: 'src/dev.log' }, (place) => place.write({ 'src/dev.log': '2' })],
+    ['logs/a/b was added, and 2 more', { ignoredPath: 'logs' }, (place) => place.write({ 'logs/a/b': '' })],
+    ['a.ts changed, and 1 more', {}, (place) => place.write({ 'a.ts': '2', 'src/dev.log': '2' })],
+    ['the installed dependencies changed', {}, (place) => place.write({ 'node_modules/.yarn-integrity': '' })],
+    ['HEAD moved', {}, (place) => place.write({ '.git/HEAD': 'ref: refs/heads/other\n' })],
+    ['the variable A changed', {}, (_, variables) => (variables.A = 'other')],
+    ['a.ts changed, and 1 more', {}, (place, variables) => place.write({ 'a.ts': '2' }) && delete variables.A],
+  ])('says: %s (%#)', async (reason, more, change) => {
+    const { place, variables, run } = cached({ perFile: true });
+    Object.assign(variables, { A: 'secret', B: 'secret' });
+    await run();
+    change(place, variables);
+    const { miss } = await run();
+    expect({ ...miss, since: undefined, changed: miss?.since?.changed }).toEqual({ reason, ...more });
+  });
+
+  test.each([
+    [false, 'a.ts', undefined],
+    [true, 'a.ts', ['a.ts']],
+    [true, 'src/b.ts', undefined],
+  ])('with perFile %s narrows an edit of %s to %j, beside a link to src', async (perFile, file, changed) => {
+    const { place, run } = cached({ perFile: perFile || undefined }, { 'other/c': '' });
+    symlink(symlink(symlink(place, 'src', 'link'), 'other', 'second'), 'other/c', 'third');
+    await run();
+    place.write({ [file]: '2', 'z.ts': '' });
+    expect((await run()).miss?.since?.changed).toEqual(changed && [...changed, 'z.ts']);
+  });
+
+  test('gets a hint on the third in a row for one ignored path, whether it changes between runs or during them', async () => {
+    const { place, run } = cached();
+    const hints: string[][] = [(await run()).hints];
+    for (const [index, file] of ['a.log', 'b.log', 'b.log', 'b.log', 'a.ts', 'b.log'].entries()) {
+      place.write({ [file]: `edit ${index}` });
+      hints.push((await run()).hints);
+    }
+    place.write({ 'a.ts': 'last' });
+    for (const text of ['1', '2']) hints.push((await run({ during: () => place.write({ 'b.log': text }) })).hints);
+    const hint =
+      'hint: b.log keeps making probe run again. If no check reads it, add this to checkride.config.json: "cacheIgnore": ["b.log"]';
+    expect(hints).toEqual([[], [], [], [], [hint], [], [], [], [hint]]);
+  });
+});
+
+test('a run keeps the one tree that a result is compared with, and forgets checks that are gone', async () => {
+  const { place, check, run } = cached();
+  await run();
+  place.write({ 'a.ts': '2' });
+  const { cache } = await run();
+  const records = () => fs.readdirSync(cache.snapshot.store.directory).map((name) => name.replace(/-[\da-f]{32}$/, ''));
+  expect(records().toSorted()).toEqual(['current-tree', 'history', 'result', 'result', 'tree']);
+  cache.close([]);
+  expect(records()).not.toContain('tree');
+  expect((await run()).cache.durationOf(check)).toBeUndefined();
+});
+
+test('a snapshot answers a question once for each state of the tree, from one run to the next', async () => {
+  const { place } = cached();
+  let count = 0;
+  const ask = async (readOnly?: boolean) => {
+    const snapshot = await Snapshot.take(siteOf(place), ioOf(place), readOnly);
+    snapshot.save();
+    const answer = await snapshot.memo('question', async () => (count += 1));
+    snapshot.save();
+    return [answer, snapshot.fingerprints()] as const;
+  };
+  const [[first], [second, before], [third]] = [await ask(true), await ask(), await ask()];
+  place.write({ 'a.ts': '2' });
+  const [fourth, after] = await ask();
+  expect([first, second, third, fourth]).toEqual([1, 2, 2, 3]);
+  expect([...after].map(([name, id]) => [name, id === before.get(name)])).toEqual([
+    ['.gitignore', true],
+    ['a.ts', false],
+    ['src/b.ts', true],
+  ]);
+});
+
+describe('a plan', () => {
+  /** A project, and a way to tell whether a run would make its plan afresh. */
+  async function planned(config: object = {}, files: Files = {}) {
+    const { place } = cached({}, { 'checkride.config.json': config, '../bin/.keep': '', ...files });
+    place.env.PATH = `${place.path('../bin')}:/usr/bin:/bin`;
+    const isMade = async (isUsable = true) => {
+      const snapshot = await Snapshot.take(siteOf(place), ioOf(place));
+      // Only a plan that is made afresh looks at the tree again.
+      const log = vi.spyOn(snapshot, 'refresh');
+      await planFor(snapshot, siteOf(place), { ...process, ...ioOf(place) }, () => isUsable);
+      snapshot.save();
+      return log.mock.calls.length > 0;
+    };
+    expect(await isMade()).toBe(true);
+    return { place, isMade };
+  }
+
+  test('is made afresh after any change but an edit of a source', async () => {
+    const config = { extends: '../base.json', checks: { probe: { command: '../tool' } } };
+    const { place, isMade } = await planned(config, {
+      '../base.json': {},
+      '../tool': '#!/bin/sh\n',
+      'a.config.ts': '',
+    });
+    place.write({ '.gitignore': 'local.toml\n.local\nsrc/*config*\nlocal.json\n*.log\n' });
+    await isMade();
+    const files = ['a.config.ts', 'z.ts', 'local.toml', '.local', 'src/a-config', 'local.json', '../tool', '../bin/a'];
+    const made = [];
+    for (const file of ['a.ts', 'src/dev.log', ...files]) {
+      place.write({ [file]: '2' });
+      if (await isMade()) made.push(file);
+    }
+    expect(made).toEqual(files);
+    place.write({ '../base.json': { timeout: 1 } });
+    expect([await isMade(), await isMade(), await isMade(false)]).toEqual([true, false, true]);
+    place.env.MISE_ENV = 'other';
+    expect(await isMade()).toBe(true);
+  });
+
+  test('that was made from a source follows that too', async () => {
+    const { place, isMade } = await planned({ extends: './base.js' }, { 'base.js': '{}' });
+    expect(await isMade()).toBe(false);
+    place.write({ 'a.ts': '2' });
+    expect(await isMade()).toBe(true);
+  });
+});

@@ -1,0 +1,102 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { expect, test } from 'vitest';
+
+import { Store } from '../../src/cache/store.ts';
+import { project } from '../support/project.ts';
+import { siteOf } from './support.ts';
+
+function fresh() {
+  const place = project();
+  const site = siteOf(place);
+  return { place, site, store: new Store(site) };
+}
+
+const namesIn = ({ directory }: Store) => fs.readdirSync(directory).toSorted();
+
+test('a record comes back whole, to a later store of the same checkout', () => {
+  const { place, site, store } = fresh();
+  const sections = [Buffer.from('a\nb'), Buffer.alloc(0), Buffer.from([255, 0])];
+  store.write('one', { text: 'é\n' }, sections);
+  store.write('two', 2);
+  expect(new Store(site).read('one')).toEqual({ header: { text: 'é\n' }, sections });
+  expect(new Store(site, true).read('two')).toEqual({ header: 2, sections: [] });
+  expect(place.read('.check/.gitignore')).toBe('*\n');
+  store.remove('two');
+  store.remove('two');
+  expect(store.read('two')).toBeUndefined();
+});
+
+test('a record with any byte changed, cut short, or under another name is not read', () => {
+  const { store } = fresh();
+  store.write('one', 1, [Buffer.from('section')]);
+  const file = `${store.directory}/one`;
+  const bytes = fs.readFileSync(file);
+  fs.copyFileSync(file, `${store.directory}/two`);
+  expect(store.read('two')).toBeUndefined();
+  for (const index of [0, 31, 32, bytes.length - 1]) {
+    for (const damaged of [bytes.with(index, bytes[index] ^ 1), bytes.subarray(0, index)]) {
+      fs.writeFileSync(file, damaged);
+      expect(store.read('one')).toBeUndefined();
+    }
+  }
+});
+
+test('a store belongs to one root and one anchor', () => {
+  const { place, site, store } = fresh();
+  expect(new Store({ ...site, root: '/other' }).directory).not.toBe(store.directory);
+  fs.renameSync(place.path('.check/.state'), place.path('moved'));
+  fs.cpSync(place.path('moved'), place.path('.check/.state'), { recursive: true });
+  expect(new Store(site).directory).not.toBe(store.directory);
+});
+
+test('a read-only store makes nothing', () => {
+  const place = project();
+  new Store(siteOf(place), true).write('one', 1);
+  expect(fs.readdirSync(place.dir)).toEqual([]);
+});
+
+test('a store that cannot be written is empty, but a mistake of ours is thrown', () => {
+  const place = project({ '.check/.state': 'a file' });
+  const store = new Store(siteOf(place));
+  store.write('one', 1);
+  store.prune(() => false);
+  expect([store.read('one'), store.subdirectory('tool')]).toEqual([undefined, undefined]);
+
+  const working = fresh().store;
+  working.write('one', 1);
+  expect(() => working.prune(() => JSON.parse(''))).toThrow(SyntaxError);
+});
+
+test('pruning drops other caches and spare trees, and keeps what is needed and what is not a cache', () => {
+  const { place, store } = fresh();
+  place.write({ '.check/.state/cache-other/one': '', '.check/.state/turns/one': '' });
+  for (const name of ['tree-spare', 'tree-needed', 'result-spare']) store.write(name, 1);
+  expect(store.subdirectory('tree-of/tool')).toBe(`${store.directory}/tree-of/tool`);
+  store.prune((name) => name === 'tree-needed');
+  expect(namesIn(store)).toEqual(['result-spare', 'tree-needed', 'tree-of']);
+  expect(fs.readdirSync(place.path('.check/.state')).toSorted()).toEqual([
+    'anchor',
+    path.basename(store.directory),
+    'turns',
+  ]);
+});
+
+test.each([
+  ['400 records', 403, 0, 400],
+  ['256 MB', 4, 128 * 1024 * 1024, 2],
+])('pruning keeps the newest %s', (_, count, bytes, kept) => {
+  const { store } = fresh();
+  store.subdirectory('');
+  // The names run against the times, and then with them.
+  const names = Array.from({ length: count }, (_unused, index) => `${index % 2}-${index}`);
+  for (const [index, name] of names.entries()) {
+    const file = `${store.directory}/${name}`;
+    fs.writeFileSync(file, '');
+    fs.truncateSync(file, bytes);
+    fs.utimesSync(file, index, index);
+  }
+  store.prune((name) => name === names[0]);
+  expect(namesIn(store)).toEqual([names[0], ...names.slice(-kept)].toSorted());
+});
