@@ -61,9 +61,9 @@ async function runGuard({ start, snapshot }: JudgeRequest, io: Io): Promise<Weak
   return weakenings;
 }
 
-async function runCheck(io: Io): Promise<Judgement> {
+async function runCheck({ snapshot }: JudgeRequest, io: Io): Promise<Judgement> {
   const { executeRun } = await import('../run/run.ts');
-  return judgeRun(await executeRun(io, { strict: true, digest: true, refine: (plan) => plan.gate }));
+  return judgeRun(await executeRun(io, { strict: true, digest: true, snapshot, refine: (plan) => plan.gate }));
 }
 
 /** Runs the guard and the checks. Whatever stops them, the deadline too, is "could not run". */
@@ -92,7 +92,7 @@ export async function judge(request: JudgeRequest, io: Io): Promise<Judgement> {
   try {
     // The guard goes first, since a run rewrites the baseline.
     const guarded = await runGuard(request, inner).catch(explain);
-    const checked = await runCheck(inner).catch(explain);
+    const checked = await runCheck(request, inner).catch(explain);
     if (!('check' in guarded)) return { ...checked, weakenings: guarded };
     return checked.check === 'green' ? guarded : checked;
   } finally {

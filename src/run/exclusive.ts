@@ -10,7 +10,7 @@ import { withLock } from '../repo/lock.ts';
 import { ensureOutDir } from '../report/artifacts.ts';
 
 /** Runs `work` while no other run uses the output directory. Tools such as coverage reporters cannot share a tree. */
-export async function exclusively<T>(site: Site, io: Io, work: () => Promise<T>): Promise<T> {
+export async function exclusively<T>(site: Site, io: Io, work: (hasWaited: boolean) => Promise<T>): Promise<T> {
   if (io.env['CHECKRIDE_RUNNING_IN'] === site.root) {
     throw new UserError(
       'A check started checkride in the same project, which would never end. Remove that call from the check.',
@@ -19,11 +19,15 @@ export async function exclusively<T>(site: Site, io: Io, work: () => Promise<T>)
   const isUsual = site.outDir === path.join(site.root, OUT_DIR) && entryAt(site.outDir)?.isDirectory();
   if (!isUsual && !isDirectory(site.stateDir)) (await import('./out-dir.ts')).assertOutDirIsFree(site);
   ensureOutDir(site.outDir);
-  const onWait = (): void => void io.stderr.write('Waiting for another checkride run in this project to finish.\n');
+  let hasWaited = false;
+  const onWait = (): void => {
+    hasWaited = true;
+    io.stderr.write('Waiting for another checkride run in this project to finish.\n');
+  };
   const afterSweep = (): Promise<T> => {
     // Only a killed run leaves anything here.
     fs.rmSync(path.join(site.stateDir, 'work'), { recursive: true, force: true });
-    return work();
+    return work(hasWaited);
   };
   return withLock(path.join(site.stateDir, 'run'), afterSweep, { signal: io.signal, onWait });
 }

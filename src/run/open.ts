@@ -60,7 +60,7 @@ export async function openSession(
   request: RunRequest,
   readOnly: boolean = false,
 ): Promise<{ session: Session; settings: RunSettings }> {
-  const snapshot = site.isReviewer ? undefined : await Snapshot.take(site, io, readOnly);
+  const snapshot = site.isReviewer ? undefined : (request.snapshot ?? (await Snapshot.take(site, io, readOnly)));
   const { plan, files } = await (snapshot ? readThrough(snapshot, site, io, request) : readAfresh(site, io));
   const settings = { ...request, ...request.refine?.(plan) };
   const environmentOf = environments(io.env, site);

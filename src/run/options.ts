@@ -1,3 +1,4 @@
+import type { Snapshot } from '../cache/snapshot.ts';
 import type { Plan, PlannedCheck } from '../core/plan.ts';
 import type { RunSummary } from '../core/summary.ts';
 import { selectChecks, type Selection } from '../plan/select.ts';
@@ -24,6 +25,8 @@ export interface RunRequest extends RunSettings {
   readonly refine?: (plan: Plan) => RunSettings;
   /** `false` leaves the baseline file alone. */
   readonly ratchet?: boolean;
+  /** A look at the tree that the caller has just taken, which spares a second. */
+  readonly snapshot?: Snapshot | undefined;
 }
 
 /** The checks of one run, in order. Those that a flag leaves out are there as skipped. */

@@ -83,5 +83,7 @@ async function runAt(site: Site, io: Io, request: RunRequest): Promise<Completed
 /** One whole run: plan, check, write `.check/`, and report on `io.stderr`. */
 export function executeRun(io: Io, request: RunRequest): Promise<CompletedRun> {
   const site = locateSite(io, request);
-  return exclusively(site, io, () => runAt(site, ioAt(site, io), request));
+  return exclusively(site, io, (hasWaited) =>
+    runAt(site, ioAt(site, io), hasWaited ? { ...request, snapshot: undefined } : request),
+  );
 }

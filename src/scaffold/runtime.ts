@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { digestOf } from '../core/digest.ts';
 import { createTar } from 'nanotar';
 
-import { packageRoot, VERSION } from '../core/build.ts';
+import { buildId, packageRoot, VERSION } from '../core/build.ts';
 import { UserError } from '../core/errors.ts';
 import { RUNTIME_DIR } from '../core/names.ts';
 import { jsonText } from '../core/text.ts';
@@ -42,7 +42,7 @@ function builtFile(name: string): string {
 }
 
 export function runningBuild(): Build {
-  return { version: VERSION, id: builtFile('dist/build-id').trim() };
+  return { version: VERSION, id: buildId() };
 }
 
 /** Needs no install script and no registry. It keeps our name, whatever a team published the package as. */
