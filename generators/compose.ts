@@ -3,7 +3,8 @@ import { UserError } from '../src/core/errors.ts';
 import type { Language, SlotName } from '../src/core/slots.ts';
 import { suggestion } from '../src/core/suggest.ts';
 import { ADDABLE_BLOCKS } from './blocks/addable.ts';
-import { ADOPTED, type Block, type Inputs, type Parts, type Shape, type Table } from './model.ts';
+import { inTarget } from './blocks/in-target.ts';
+import { ADOPTED, type Block, type Inputs, type Parts, type Shape, type Table, type TargetAddition } from './model.ts';
 import { type RenderedFile, renderFiles } from './render.ts';
 import { adoptedBlocks } from './shapes/adopted.ts';
 import { SHAPES } from './shapes/all.ts';
@@ -59,9 +60,17 @@ async function renderBlocks(blocks: readonly Block[], inputs: Inputs): Promise<R
   return { parts, files: await renderFiles([...parts.files, ...assembled], inputs) };
 }
 
+/** A target's code was there before its tools, so they are set up as in an adopted repository. */
+function blockForTarget(addition: TargetAddition): Block {
+  const { lang, pm, slots } = addition;
+  const blocks = slots.map((slot) => blockForSlot(slot, lang));
+  return { provide: (inputs) => inTarget(addition, partsOf(blocks, { ...inputs, lang, pm, shape: ADOPTED })) };
+}
+
 /** Every file of a new project, or our part of an adopted one, from its answers alone. It reads nothing of the project, and writes nothing. */
 export function renderProject(inputs: Inputs): Promise<Rendering> {
   const blocks = inputs.shape === ADOPTED ? adoptedBlocks(inputs) : findShape(inputs.lang, inputs.shape).blocks;
   const missing = inputs.add.filter((slot) => !blocks.some((block) => block.slot === slot));
-  return renderBlocks([...blocks, ...new Set(missing.map((slot) => blockForSlot(slot, inputs.lang)))], inputs);
+  const added = new Set(missing.map((slot) => blockForSlot(slot, inputs.lang)));
+  return renderBlocks([...blocks, ...added, ...(inputs.addTo ?? []).map(blockForTarget)], inputs);
 }

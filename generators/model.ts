@@ -1,4 +1,4 @@
-import type { Language, PackageManager, SlotName } from '../src/core/slots.ts';
+import { type Language, PACKAGE_MANAGERS, type PackageManager, type SlotName } from '../src/core/slots.ts';
 import type { HarnessName, HookName } from '../src/hooks/names.ts';
 
 /** The shape of a repository that `init` adopted and did not create. */
@@ -8,6 +8,28 @@ export const ADOPTED = 'existing';
 export interface PublishedRuntime {
   readonly package: string;
   readonly version: string;
+}
+
+/** The slots that `--add` set up in a target other than the main language's at the root. */
+export interface TargetAddition {
+  readonly target: string;
+  readonly lang: Language;
+  readonly root: string;
+  readonly pm?: PackageManager | undefined;
+  readonly slots: readonly SlotName[];
+}
+
+export const INSTALL_TOOLS = [...PACKAGE_MANAGERS, 'mise', 'go', 'cargo', 'uv', 'terraform', 'tofu', 'tflint'] as const;
+
+/** What CI must run in one directory of an adopted repository, before its checks can. */
+export interface Install {
+  readonly tool: (typeof INSTALL_TOOLS)[number];
+  readonly version?: string | undefined;
+  /** mise installs the tool. */
+  readonly isPinned?: true | undefined;
+  readonly directory: string;
+  /** Lines for a shell. */
+  readonly commands: readonly string[];
 }
 
 /** Everything that `init` was told or chose, defaults included. The manifest records it, so it is plain data. */
@@ -28,7 +50,10 @@ export interface Answers {
   readonly runtime?: PublishedRuntime | undefined;
   /** Slots that `--add` set up, beyond the shape's own. */
   readonly add: readonly SlotName[];
+  readonly addTo?: readonly TargetAddition[] | undefined;
   readonly ci: boolean;
+  /** Only in an adopted repository that has the workflow. */
+  readonly installs?: readonly Install[] | undefined;
   /** Absent is every hook. */
   readonly hooks?: readonly HookName[] | undefined;
   /** Absent is Claude Code and the clients that are detected. */

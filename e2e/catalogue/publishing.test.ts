@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 
 import { pinned } from '../../generators/blocks/ts/versions.ts';
-import { library, MANIFEST } from '../../test/catalogue/library-project.ts';
+import { library, PACKAGE } from '../../test/catalogue/library-project.ts';
 import { expectBaselined, expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
 import { type Files, project } from '../../test/support/project.ts';
 import { managerEnv } from '../support/managers.ts';
@@ -17,7 +17,7 @@ async function published(files: Files = {}) {
 test('publint checks the tarball', async () => {
   const demo = await published();
   await expectGreen(demo, 'publint');
-  demo.write({ 'package.json': { ...MANIFEST, files: ['dist/*.d.ts'] } });
+  demo.write({ 'package.json': { ...PACKAGE, files: ['dist/*.d.ts'] } });
   await expectRed(demo, 'publint', 'package.json error pkg.exports["."].default is ./dist/index.js but');
   await expectBaselined(demo, 'publint');
 });
@@ -27,7 +27,7 @@ test('attw passes an ESM-only package, and fails one with wrong types or none', 
   await expectGreen(demo, 'attw');
   const exports = { '.': { types: './dist/index.d.ts', import: './dist/index.js', require: './dist/index.cjs' } };
   demo.write({
-    'package.json': { ...MANIFEST, main: './dist/index.js', exports },
+    'package.json': { ...PACKAGE, main: './dist/index.js', exports },
     'dist/index.cjs': 'exports.double = 1;\n',
   });
   await expectRed(demo, 'attw', 'package.json false-esm @acme/lib/dist/index.d.ts');
@@ -37,7 +37,7 @@ test('attw passes an ESM-only package, and fails one with wrong types or none', 
 
 test('both name the member of a workspace that is wrong', async () => {
   const member = (name: string, target: string) => ({
-    [`packages/${name}/package.json`]: { ...MANIFEST, name, exports: { '.': './dist/index.js', './more': target } },
+    [`packages/${name}/package.json`]: { ...PACKAGE, name, exports: { '.': './dist/index.js', './more': target } },
     [`packages/${name}/dist/index.js`]: 'export {};\n',
     [`packages/${name}/dist/index.d.ts`]: 'export {};\n',
   });
@@ -55,7 +55,7 @@ test('both name the member of a workspace that is wrong', async () => {
 test.for(['pnpm', 'yarn', 'bun'] as const)('%s packs the tarball itself', async (manager) => {
   const lockfile = { pnpm: 'pnpm-workspace.yaml', yarn: 'yarn.lock', bun: 'bun.lock' }[manager];
   const demo = project({
-    'package.json': { ...MANIFEST, exports: './dist/index.js' },
+    'package.json': { ...PACKAGE, exports: './dist/index.js' },
     'dist/index.js': '',
     '.yarnrc.yml': 'nodeLinker: node-modules\n',
     [lockfile]: manager === 'bun' ? '{ "lockfileVersion": 1, "workspaces": { "": {} }, "packages": {} }' : '',

@@ -8,6 +8,7 @@ import { lineEndingOf } from '../../src/core/text.ts';
 import { stringAt, stringsIn, valueAt } from '../../src/core/unknown.ts';
 import { readText } from '../../src/repo/files.ts';
 import { readYaml } from '../../src/repo/yaml.ts';
+import { forTsx } from '../blocks/ts/ast-grep.ts';
 import { serialize } from '../serialize.ts';
 import type { Generator, Site } from './generator.ts';
 import { hasFile } from './site.ts';
@@ -32,8 +33,8 @@ function assertUnused(id: string, base: string, directories: readonly string[]):
   const files = directories.flatMap((directory) =>
     globbySync('**/*.{yml,yaml}', { cwd: path.resolve(base, directory), absolute: true }),
   );
-  const twin = files.find((file) => parseAllDocuments(readText(file) ?? '').some((rule) => rule.get('id') === id));
-  if (twin) throw new UserError(`${twin} already has a rule ${id}. Choose another name.`);
+  const holder = files.find((file) => parseAllDocuments(readText(file) ?? '').some((rule) => rule.get('id') === id));
+  if (holder) throw new UserError(`${holder} already has a rule ${id}. Choose another name.`);
 }
 
 function withCases(text: string): string {
@@ -53,17 +54,22 @@ export const rule: Generator = {
     const ruleDirectories = stringsIn(valueAt(config, 'ruleDirs'));
     const rules = forLanguage(ruleDirectories, site);
     if (rules === undefined) throw new UserError(`${file} has no "ruleDirs". Name the directory of your rules there.`);
-    assertUnused(name, path.join(site.root, base), ruleDirectories);
+    const hasTwin = site.lang === 'ts';
+    for (const id of hasTwin ? [name, `${name}-tsx`] : [name])
+      assertUnused(id, path.join(site.root, base), ruleDirectories);
     const cases = forLanguage(
       [valueAt(config, 'testConfigs')].flat().flatMap((entry) => stringAt(entry, 'testDir') ?? []),
       site,
     );
-    const values = { id: serialize(CONFIG, name).trim(), ...LANGUAGES[site.lang] };
+    const values = { id: serialize(CONFIG, name).trim(), hasTwin, ...LANGUAGES[site.lang] };
     const ruleFile = path.join(base, rules, `${name}.yml`);
+    const source = { from: 'templates/generate/rule/rule.yml.hbs', to: ruleFile, values };
+    const twin = { ...source, to: path.join(base, rules, 'tsx', `${name}.yml`), adapt: forTsx };
     return {
       path: ruleFile,
       files: [
-        { from: 'templates/generate/rule/rule.yml.hbs', to: ruleFile, values },
+        source,
+        ...(hasTwin ? [twin] : []),
         {
           from: 'templates/generate/rule/cases.yml.hbs',
           to: path.join(base, cases ?? DEFAULT_CASES, `${name}-test.yml`),
@@ -71,7 +77,7 @@ export const rule: Generator = {
         },
       ],
       wire: (draft) => draft.edit(file, (text = '') => (cases === undefined ? withCases(text) : undefined)),
-      note: 'Edit the rule and its cases, then try them with "ast-grep test --skip-snapshot-tests".',
+      note: `Edit the rule${hasTwin ? ', its twin for .tsx files' : ''} and its cases, then try them with "ast-grep test --skip-snapshot-tests".`,
     };
   },
 };

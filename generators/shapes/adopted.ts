@@ -1,13 +1,11 @@
 import { CONFIG_FILE, OUT_DIR } from '../../src/core/names.ts';
-import type { Language } from '../../src/core/slots.ts';
-import { shellLine } from '../../src/core/text.ts';
 import { INSTALLED_BINARY } from '../../src/hooks/spelling.ts';
 import { launcher } from '../blocks/mise/launcher.ts';
 import { gitignore } from '../blocks/repo/gitignore.ts';
+import { installSteps } from '../blocks/repo/installs.ts';
 import { workflow } from '../blocks/repo/workflow.ts';
-import { manager } from '../blocks/ts/manager.ts';
 import { rootPackage, runtimeDependency } from '../blocks/ts/package.ts';
-import type { Block, CommandLine, Inputs } from '../model.ts';
+import type { Block, Inputs } from '../model.ts';
 
 /** A repository with a `package.json` at its root gets checkride as a dev dependency. */
 const asDependency: Block = {
@@ -15,7 +13,7 @@ const asDependency: Block = {
     packageJson: { scripts: { check: 'checkride' } },
     devDependencies: runtimeDependency(inputs),
     config: rootPackage.provide?.(inputs).config ?? {},
-    ciSteps: manager.provide?.(inputs).ciSteps ?? [],
+    ciSteps: installSteps(inputs.installs ?? [], true),
   }),
   assemble: ({ packageJson, devDependencies }) => [
     {
@@ -25,22 +23,9 @@ const asDependency: Block = {
   ],
 };
 
-/** What downloads a language's dependencies, which a check never does. */
-export const FETCH_COMMANDS: Readonly<Partial<Record<Language, CommandLine>>> = {
-  go: ['go', 'mod', 'download'],
-  rust: ['cargo', 'fetch'],
-};
-
 /** Any other gets a launcher, and Node from mise. */
 const asLauncher: Block = {
-  provide(inputs) {
-    const fetch = FETCH_COMMANDS[inputs.lang];
-    const ciSteps = [
-      { uses: 'jdx/mise-action@v3' },
-      ...(fetch ? [{ name: 'Download dependencies', run: shellLine(fetch) }] : []),
-    ];
-    return { ...launcher.provide?.(inputs), ciSteps };
-  },
+  provide: (inputs) => ({ ...launcher.provide?.(inputs), ciSteps: installSteps(inputs.installs ?? [], false) }),
 };
 
 const sharedFiles: Block = {

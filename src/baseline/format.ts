@@ -1,6 +1,6 @@
 import { UserError } from '../core/errors.ts';
 import { prepareHeapFor } from '../core/memory.ts';
-import { BASELINE_FILE } from '../core/names.ts';
+import { BASELINE_FILE, SKIP_SPELLING } from '../core/names.ts';
 import { compareText } from '../core/text.ts';
 import { isRecord, valueAt } from '../core/unknown.ts';
 import { type Baseline, type Entry, entryKey, type Identity, newEntries, normalized } from './entry.ts';
@@ -125,5 +125,6 @@ export function formatBaseline(baseline: Baseline, indent: string): string {
     return `${indent.repeat(2)}${JSON.stringify(check)}: {\n${lines}\n${indent.repeat(2)}}`;
   });
   const body = blocks.length === 0 ? '{}' : `{\n${blocks.join(',\n')}\n${indent}}`;
-  return `{\n${indent}"schema_version": ${SCHEMA_VERSION},\n${indent}"checks": ${body}\n}\n`;
+  // Its keys quote findings, which the repository's own spelling check must not read.
+  return `{\n${indent}"$comment": "${SKIP_SPELLING}",\n${indent}"schema_version": ${SCHEMA_VERSION},\n${indent}"checks": ${body}\n}\n`;
 }

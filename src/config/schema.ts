@@ -69,6 +69,7 @@ const Target = z.strictObject({
 
 export const Config = z.strictObject({
   $schema: z.string().optional(),
+  $comment: z.string().optional(),
   extends: z.union([z.string(), words]).optional().describe('Files or installed packages to inherit, left to right.'),
   timeout: seconds.optional(),
   changedBase: z.string().min(1).optional().describe('The ref that --changed compares with.'),

@@ -13,3 +13,6 @@ export const STAGING_DIR = '.checkride-staging';
 
 /** The variables that stand for a reviewer's flags. */
 export const REVIEWER_VARIABLE: RegExp = /^CHECKRIDE_(OUT|CONFIG|DEFAULTS|PINS|BASE)$/;
+
+/** Keeps cspell out of a file of ours. Unlike its `disable`, this also works under `loadDefaultConfiguration: false`. */
+export const SKIP_SPELLING = 'cspell:ignoreRegExp /.+/';

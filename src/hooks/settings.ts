@@ -30,7 +30,7 @@ export interface HookEntry {
 
 interface Found {
   readonly event: string;
-  /** Without its `KEEP` comment. */
+  /** Without its comments. */
   readonly command: string;
   readonly keep: readonly string[];
   /** The handler, or its group when it is alone there. */
@@ -42,6 +42,9 @@ interface Found {
  * `bare` of its skeleton, so that removing the entry restores just that.
  */
 const KEEP = / # keep:([a-z,]+)$/;
+
+/** Adoption adds this where the repository checks its spelling. */
+const DIRECTIVE = / # cspell:[\w ]+;$/;
 
 const listAt = (value: unknown, ...keys: string[]): unknown[] => [valueAt(value, ...keys) ?? []].flat();
 const isEmpty = (value: unknown): boolean => isDeepStrictEqual(value, []) || isDeepStrictEqual(value, {});
@@ -55,13 +58,26 @@ export function entriesIn(text: string, file: SettingsFile): Found[] {
         const line = stringAt(handler, file.commandKey ?? 'command') ?? '';
         return {
           event,
-          command: line.replace(KEEP, ''),
+          command: line.replace(KEEP, '').replace(DIRECTIVE, ''),
           keep: KEEP.exec(line)?.[1]?.split(',') ?? [],
           at: ['hooks', event, index, ...(handlers.length > 1 ? ['hooks', inner] : [])],
         };
       });
     }),
   );
+}
+
+/** Ends each of our entries' commands with a cspell directive. */
+export function withDirectives(
+  text: string,
+  file: SettingsFile,
+  isOurs: (command: string) => boolean,
+  directive: string,
+): string {
+  const openings = entriesIn(text, file).flatMap(({ command }) =>
+    isOurs(command) ? JSON.stringify(command).slice(0, -1) : [],
+  );
+  return openings.reduce((edited, opening) => edited.replace(opening, () => `${opening} # ${directive}`), text);
 }
 
 /** The containers of an event's entries that hold nothing. */

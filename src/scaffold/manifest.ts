@@ -2,12 +2,12 @@ import path from 'node:path';
 
 import * as z from 'zod';
 
-import type { Answers } from '../../generators/model.ts';
+import { type Answers, INSTALL_TOOLS } from '../../generators/model.ts';
 import type { RenderedFile } from '../../generators/render.ts';
 import { serialize } from '../../generators/serialize.ts';
 import { validate } from '../config/validate.ts';
 import { UserError } from '../core/errors.ts';
-import { CONFIG_FILE, MANIFEST_FILE } from '../core/names.ts';
+import { CONFIG_FILE, MANIFEST_FILE, SKIP_SPELLING } from '../core/names.ts';
 import { PACK_NAMES, PACKAGE_MANAGERS, SLOT_NAMES } from '../core/slots.ts';
 import { valueAt } from '../core/unknown.ts';
 import { HARNESS_NAMES, HOOK_NAMES } from '../hooks/names.ts';
@@ -17,7 +17,8 @@ import type { Build } from './runtime.ts';
 import { TemplateRecord } from './template/record.ts';
 
 /** Files that are the repository's and ours at once. Any other that it already has is never touched. */
-export const SHARED_FILES: ReadonlySet<string> = new Set(['package.json', '.gitignore', 'mise.toml', CONFIG_FILE]);
+export const isSharedFile = (file: string): boolean =>
+  ['package.json', '.gitignore', 'mise.toml', CONFIG_FILE].includes(path.basename(file));
 
 const SCHEMA_VERSION = 1;
 
@@ -37,11 +38,23 @@ export interface Manifest {
 
 const text = z.string().optional();
 
+const lang = z.enum(PACK_NAMES).exclude(['repo']);
+const pm = z.enum(PACKAGE_MANAGERS).optional();
+const slots = z.array(z.enum(SLOT_NAMES));
+
+const Install = z.object({
+  tool: z.enum(INSTALL_TOOLS),
+  version: text,
+  isPinned: z.literal(true).optional(),
+  directory: z.string(),
+  commands: z.array(z.string()),
+});
+
 const ManifestFile = z.object({
   schema_version: z.literal(SCHEMA_VERSION),
   build: z.object({ version: z.string(), id: z.string(), tarball: text }),
   answers: z.object({
-    lang: z.enum(PACK_NAMES).exclude(['repo']),
+    lang,
     shape: z.string(),
     name: z.string(),
     scope: text,
@@ -49,10 +62,12 @@ const ManifestFile = z.object({
     license: z.string(),
     author: text,
     year: z.int(),
-    pm: z.enum(PACKAGE_MANAGERS).optional(),
+    pm,
     runtime: z.object({ package: z.string(), version: z.string() }).optional(),
-    add: z.array(z.enum(SLOT_NAMES)),
+    add: slots,
+    addTo: z.array(z.object({ target: z.string(), lang, root: z.string(), pm, slots })).optional(),
     ci: z.boolean(),
+    installs: z.array(Install).optional(),
     hooks: z.array(z.enum(HOOK_NAMES)).optional(),
     harnesses: z.array(z.enum(HARNESS_NAMES)).optional(),
   }),
@@ -83,8 +98,7 @@ export function manifestOf(build: Build, answers: Answers, files: readonly Rende
 export function withKept(draft: Draft, manifest: Manifest, previous: Manifest | undefined): Manifest {
   const lists = (one: Manifest | undefined, file: string): boolean =>
     file in { ...one?.files, ...one?.template?.files };
-  const isTheirs = (file: string): boolean =>
-    lists(manifest, file) && !lists(previous, file) && !SHARED_FILES.has(file);
+  const isTheirs = (file: string): boolean => lists(manifest, file) && !lists(previous, file) && !isSharedFile(file);
   const found = draft.toCreation().files.filter((file) => file.action === 'keep' && isTheirs(file.path));
   const kept = [...(previous?.kept ?? []), ...found.map((file) => file.path)];
   return kept.length === 0 ? manifest : { ...manifest, kept };
@@ -92,5 +106,5 @@ export function withKept(draft: Draft, manifest: Manifest, previous: Manifest | 
 
 /** The schema puts the keys in one order, however the manifest was built. */
 export function addManifest(draft: Draft, manifest: Manifest): void {
-  draft.write(MANIFEST_FILE, serialize(MANIFEST_FILE, ManifestFile.parse(manifest)));
+  draft.write(MANIFEST_FILE, serialize(MANIFEST_FILE, { $comment: SKIP_SPELLING, ...ManifestFile.parse(manifest) }));
 }

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 
+import { serialize } from '../../generators/serialize.ts';
 import { lineEndingOf, splitLines } from '../core/text.ts';
 import { isRecord, valueAt } from '../core/unknown.ts';
+import type { Draft } from '../repo/draft.ts';
 import { insertJson, setJson } from '../repo/json-edit.ts';
 import { parseJsonc } from '../repo/json.ts';
 import { addToml, prependToml } from '../repo/toml-edit.ts';
@@ -77,6 +79,11 @@ function withKeys(
 /** For a JSON or a TOML file, by its `name`. */
 export function withMissingKeys(name: string, text: string, ours: unknown, before?: unknown): string {
   return withKeys(name.endsWith('.toml') ? TOML_SYNTAX : JSON_SYNTAX, name, text, ours, before);
+}
+
+/** Adds the keys of `ours` that a JSON or TOML file lacks, or creates it. */
+export function addKeys(draft: Draft, file: string, ours: unknown, before?: unknown): void {
+  draft.edit(file, (text) => (text === undefined ? serialize(file, ours) : withMissingKeys(file, text, ours, before)));
 }
 
 /** For an ignore file, where `/dist`, `dist` and `dist/` say the same of the top directory. */

@@ -18,6 +18,8 @@ export interface InitOptions extends IoOptions {
   readonly pm?: PackageManager;
   /** Slots to set up. */
   readonly add?: readonly string[];
+  /** The target that gets the slots of `add`. */
+  readonly target?: string;
   readonly baseline?: boolean;
   readonly install?: boolean;
   /** Takes the default for every open question. */

@@ -8,6 +8,8 @@ import { isNewProject } from './what-is-there.ts';
 
 /** Decides everything, and changes nothing. */
 export async function planInit(root: string, options: InitOptions, io: Io): Promise<InitPlan> {
+  if (options.target !== undefined && (!options.add || isNewProject(root)))
+    throw new UserError('--target says where --add goes, in a repository that has targets. Drop it.');
   if (isNewProject(root)) return planNewProject(root, options, io);
   if ((options.template !== undefined || options.set) && !readManifest(root)?.template) {
     throw new UserError(

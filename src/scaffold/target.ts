@@ -1,7 +1,6 @@
 import path from 'node:path';
 
 import { PACKS } from '../adapters/packs.ts';
-import { withTarget } from '../config/add-target.ts';
 import { assertTargetName, loadConfig } from '../config/load.ts';
 import type { Creation } from '../core/creation.ts';
 import { UserError } from '../core/errors.ts';
@@ -13,6 +12,7 @@ import { targetsOf } from '../plan/parts.ts';
 import { Draft } from '../repo/draft.ts';
 import { ancestorsWithin, isDirectory, isFile, isInside, realPath, relativePath } from '../repo/files.ts';
 import { findGitRoot, findRoot } from '../repo/root.ts';
+import { addKeys } from './missing.ts';
 
 type Wanted = Pick<Target, 'name' | 'pack' | 'root'>;
 
@@ -56,7 +56,7 @@ export async function planTarget(
   }
 
   const draft = new Draft(root);
-  draft.edit(CONFIG_FILE, (text) => (clash ? text : withTarget(text, target)));
+  addKeys(draft, CONFIG_FILE, clash ? {} : { targets: { [target.name]: { lang: target.pack, root: target.root } } });
   const dropped =
     existing.length > 0
       ? []

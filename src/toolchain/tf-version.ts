@@ -22,7 +22,7 @@ export function versionFileOf({ versionFile }: ToolSpec, place: Pick<PinContext,
 }
 
 /** A keyword such as `latest` or `min-required` pins nothing. */
-function exactVersionIn(file: string): string | undefined {
+export function exactVersionIn(file: string): string | undefined {
   const [line = ''] = splitLines(readText(file) ?? '')
     .map((text) => text.replace(/#.*/, '').trim())
     .filter(Boolean);

@@ -35,19 +35,22 @@ export function readUvLock(place: Pick<PinContext, 'root' | 'cwd'>): UvLock | un
 }
 
 /** `uv sync` alone installs only the default groups of one member. */
-function syncCommand({ packages }: UvLock, name: string): string {
+export function syncCommand({ packages }: UvLock, names: readonly string[]): string {
   const members = packages.filter(({ directory }) => directory !== undefined);
-  const holders = (table: string): string[] =>
+  const holders = (table: string, name: string): string[] =>
     members.flatMap(({ raw }) => {
       const lists = valueAt(raw, table);
       return Object.entries(isRecord(lists) ? lists : {})
         .filter(([, list]) => [list].flat().some((item) => stringAt(item, 'name') === name))
         .map(([key]) => key);
     });
-  const [groups, [extra]] = [holders('dev-dependencies'), holders('optional-dependencies')];
-  const choice = groups[0] === undefined ? (extra ? ['--extra', extra] : []) : ['--group', groups[0]];
-  const flags = [...(members.length > 1 ? ['--all-packages'] : []), ...(groups.includes('dev') ? [] : choice)];
-  return shellLine(['uv', 'sync', '--locked', ...flags]);
+  const choices = names.flatMap((name) => {
+    const [groups, [extra]] = [holders('dev-dependencies', name), holders('optional-dependencies', name)];
+    if (groups.includes('dev')) return [];
+    return groups[0] === undefined ? (extra ? [['--extra', extra]] : []) : [['--group', groups[0]]];
+  });
+  const flags = [...new Map(choices.map((choice) => [choice.join(' '), choice])).values()].flat();
+  return shellLine(['uv', 'sync', '--locked', ...(members.length > 1 ? ['--all-packages'] : []), ...flags]);
 }
 
 function sitePackages(environment: string): string[] {
@@ -80,7 +83,7 @@ export const uvLockPin: Pin = async ({ bin, python }, context) => {
   const missing = (why: string): MissingTool => ({
     bin,
     missing: `${path.relative(context.root, lock.file)} pins ${python} ${versions.join(' or ')}, but ${why}`,
-    install: syncCommand(lock, python),
+    install: syncCommand(lock, [python]),
     pinSource: 'uv-lock',
     version: versions[0],
   });

@@ -2,7 +2,7 @@
 # Written by checkride; "checkride hooks add" rewrites it.
 # Usage: hook.sh <gate|dirty|protect> <client>, with the client's JSON on stdin.
 # It always exits 0 and answers in JSON, since other exit codes may not block.
-# cspell:ignore asdf aseline checkride esac heckride homebrew mise printf volta
+# cspell:ignoreRegExp /.+/
 
 hook=$1
 client=$2

@@ -181,15 +181,13 @@ describe('--add', () => {
     expect(Object.keys(repo.json('package.json').devDependencies).toSorted()).toEqual(['checkride', 'prettier']);
   });
 
-  test("goes to the language's target at the root, and is refused where there is none", async () => {
+  test("goes to the language's target at the root", async () => {
     const mixed = repoWith({}, { 'api/go.mod': 'module api\n' });
     await adopt(mixed, '--add', 'dead,docs');
     expect(mixed.json('checkride.config.json')).toMatchObject({
       targets: { ts: { checks: { dead: 'fallow' } } },
       checks: { docs: 'markdownlint-cli2' },
     });
-    const nested = await project({ 'api/go.mod': 'module api\n' }).cli(['init', '--add', 'dead']);
-    expect(nested).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('no go target is there') });
   });
 
   test('in a project that init created, gives what --add would have given at the start', async () => {

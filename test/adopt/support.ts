@@ -16,7 +16,7 @@ export async function adopt(repo: Project, ...flags: string[]) {
 /** The config that `init` writes, without what every repository gets. */
 export async function adoptedConfig(repo: Project) {
   await adopt(repo);
-  const { $schema: _schema, ...config } = repo.json('checkride.config.json');
+  const { $schema: _schema, $comment: _comment, ...config } = repo.json('checkride.config.json');
   expect(config.checks.links).toBe('links');
   delete config.checks.links;
   return config;

@@ -23,7 +23,7 @@ describe('the file', () => {
     const saved = repo.read(BASELINE).replaceAll('  ', '\t').replace('{\n', '{ // old debt\n').replaceAll('\n', '\r\n');
     repo.write({ [BASELINE]: `\uFEFF${saved.trimEnd()}`, 'src/c.js': fixed('cherry') });
     expectExit(await repo.cli(), 0);
-    expect(repo.read(BASELINE)).toMatch(/^\{\r\n\t"schema_version"/);
+    expect(repo.read(BASELINE)).toMatch(/^\{\r\n\t"\$comment"/);
     expect(keysIn(repo)).toHaveLength(4);
   });
 

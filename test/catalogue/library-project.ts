@@ -1,6 +1,6 @@
 import { type Files, project } from '../support/project.ts';
 
-export const MANIFEST = {
+export const PACKAGE = {
   name: '@acme/lib',
   version: '1.0.0',
   type: 'module',
@@ -11,7 +11,7 @@ export const MANIFEST = {
 /** A small library that is already built, whose output git ignores. */
 export function library(files: Files = {}) {
   return project({
-    'package.json': MANIFEST,
+    'package.json': PACKAGE,
     '.gitignore': 'node_modules\ndist\n',
     'tsconfig.json': {
       compilerOptions: { strict: true, module: 'nodenext', types: [], rootDir: 'src', outDir: 'dist' },

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 
 import { project } from '../support/project.ts';
-import { library, MANIFEST } from './library-project.ts';
+import { library, PACKAGE } from './library-project.ts';
 import { expectBaselined, expectGreen, expectRed } from './verdict.ts';
 
 test('build runs before the checks of its output, and fails with its script', async () => {
   const demo = library({
-    'package.json': { ...MANIFEST, scripts: { build: 'node build.js' } },
+    'package.json': { ...PACKAGE, scripts: { build: 'node build.js' } },
     'build.js': "import fs from 'node:fs';\nfs.cpSync('built', 'dist', { recursive: true });\n",
     'built/index.js': 'export const one = 1;\n',
   }).remove('dist');
@@ -16,15 +16,15 @@ test('build runs before the checks of its output, and fails with its script', as
 });
 
 test('pack runs no script, leaves nothing behind, and names what must not ship or is missing', async () => {
-  const demo = library({ 'package.json': { ...MANIFEST, scripts: { prepack: 'touch ran', prepare: 'touch ran' } } });
+  const demo = library({ 'package.json': { ...PACKAGE, scripts: { prepack: 'touch ran', prepare: 'touch ran' } } });
   await expectGreen(demo, 'pack');
   expect(demo.git('status', '--porcelain')).toBe('');
 
   demo.write({
     'package.json': {
-      ...MANIFEST,
+      ...PACKAGE,
       bin: 'cli.js',
-      exports: { ...MANIFEST.exports, './x/*': './lib/*.js' },
+      exports: { ...PACKAGE.exports, './x/*': './lib/*.js' },
       dependencies: { near: 'file:../near' },
     },
     'dist/.env.local': 'TOKEN=1',
@@ -52,7 +52,7 @@ test('the arguments of pack are the files that are meant to ship', async () => {
 });
 
 test('a workspace has each public package checked, and no private one', async () => {
-  const member = (name: string, more = {}) => ({ ...MANIFEST, name, ...more });
+  const member = (name: string, more = {}) => ({ ...PACKAGE, name, ...more });
   const demo = project({
     'package.json': { private: true, workspaces: ['packages/*'] },
     'packages/a/package.json': member('a'),
@@ -76,9 +76,9 @@ test('smoke loads the tarball, so it misses what a user would miss', async () =>
     'node_modules/helper/index.js': 'exports.two = 2;',
     'dist/index.js': "import 'helper';\nexport const double = 1;\nsetInterval(() => {}, 1000);\n",
   };
-  const demo = library({ ...dependency, 'package.json': { ...MANIFEST, dependencies: { helper: '1.0.0' } } });
+  const demo = library({ ...dependency, 'package.json': { ...PACKAGE, dependencies: { helper: '1.0.0' } } });
   await expectGreen(demo, 'smoke');
-  demo.write({ 'package.json': { ...MANIFEST, devDependencies: { helper: '1.0.0' } } });
+  demo.write({ 'package.json': { ...PACKAGE, devDependencies: { helper: '1.0.0' } } });
   await expectRed(demo, 'smoke', `load-failed import("@acme/lib") failed: Cannot find package 'helper'`);
   await expectRed(demo.write({ 'dist/index.js': 'process.exit(0);' }), 'smoke', 'the process ended');
 });
@@ -91,7 +91,7 @@ test('smoke wants every value that the types declare, from each entry point and 
     './style.css': './dist/style.css',
   };
   const demo = library({
-    'package.json': { ...MANIFEST, exports, bin: { a: 'dist/a.js', b: 'dist/b.js', c: 'dist/c.js' } },
+    'package.json': { ...PACKAGE, exports, bin: { a: 'dist/a.js', b: 'dist/b.js', c: 'dist/c.js' } },
     'dist/index.d.ts': [
       "import { third } from './more.js';",
       "export * from './more.js';",

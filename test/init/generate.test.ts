@@ -44,6 +44,14 @@ describe('generate', () => {
     expect(place.json('cspell.json').words).toContain('qwzx');
   });
 
+  it('a TypeScript rule reads .tsx files too', async () => {
+    const place = await created('--shape', 'flat');
+    await place.cli(['generate', 'rule', 'null']);
+    place.write({ 'src/a.ts': '<string>forbidden(1);\n', 'src/b.tsx': "<b>it's {forbidden(1)}</b>;\n" });
+    const { stderr } = await place.link(['@ast-grep/cli']).cli(['--only', 'struct']);
+    expect(stderr).toMatch(/a\.ts:1:9 null .*\n.*b\.tsx:1:10 null-tsx /);
+  });
+
   it('refuses a bad or taken name, and writes nothing', async () => {
     const place = await created('--shape', 'monorepo');
     place.write({ 'rules/ts/mine.yml': 'id: first\n---\nid: second\n' });

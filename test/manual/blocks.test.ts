@@ -6,7 +6,7 @@ import { globbySync } from 'globby';
 import { expect, test } from 'vitest';
 
 import { BASELINE, keysIn, linted } from '../baseline/legacy.ts';
-import { library, MANIFEST } from '../catalogue/library-project.ts';
+import { library, PACKAGE } from '../catalogue/library-project.ts';
 import { expectGreen, expectRed } from '../catalogue/verdict.ts';
 import { CONFIG as PROSECHECK_CONFIG, repo as repoWithStub } from '../prosecheck/support.ts';
 import { projectWith, sh } from '../support/checks.ts';
@@ -99,7 +99,7 @@ test('slots: --add names the slots, and the tagged snippet is checked', async ()
   expect(Object.keys(place.json(CONFIG).checks)).toEqual(expect.arrayContaining(['dupes', 'prose', 'security']));
 
   const documented = library({
-    'package.json': { ...MANIFEST, name: 'my-library' },
+    'package.json': { ...PACKAGE, name: 'my-library' },
     'README.md': blockIn('docs/slots.md', 'snippet: check'),
   }).link(['typescript']);
   await expectRed(documented, 'snippets', 'parseDuration');

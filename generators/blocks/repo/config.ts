@@ -1,6 +1,7 @@
 import { deepMerge } from '../../../src/config/merge.ts';
 import { CONFIG_FILE } from '../../../src/core/names.ts';
 import { compareBySlot } from '../../../src/core/slots.ts';
+import { valueAt } from '../../../src/core/unknown.ts';
 import type { Block, Parts } from '../../model.ts';
 
 const REPO_SLOTS: ReadonlySet<string> = new Set(['docs', 'links', 'spell', 'prose', 'review', 'unclaimed']);
@@ -8,7 +9,9 @@ const REPO_SLOTS: ReadonlySet<string> = new Set(['docs', 'links', 'spell', 'pros
 /** The config with each check in its place: in a project of one target, the language's checks are that target's. */
 function configOf(parts: Parts): unknown {
   const entries = Object.entries(parts.checks).toSorted(([a], [b]) => compareBySlot(a, b));
-  const [target, ...others] = Object.keys(Object(parts.config['targets']));
+  const targets = parts.config['targets'];
+  // One without a language is the user's, and has only what `--add` put in it.
+  const [target, ...others] = Object.keys(Object(targets)).filter((name) => valueAt(targets, name, 'lang'));
   if (target === undefined || others.length > 0)
     return deepMerge(parts.config, { checks: Object.fromEntries(entries) });
   const { own = [], shared = [] } = Object.groupBy(entries, ([name]) => (REPO_SLOTS.has(name) ? 'shared' : 'own'));

@@ -8,12 +8,15 @@ const TSX_RULES = 'rules/ts/tsx';
 
 export const APP_RULE_FILES: readonly string[] = [RULES, TSX_RULES].map((at) => `${at}/libs-never-import-apps.yml`);
 
-/** A rule has one language, and neither grammar parses all the files of the other. */
-const forTsx = (rule: string): string =>
-  rule.replace(
-    /^id: (.*)\nlanguage: TypeScript$/m,
-    '# The twin of ../$1.yml, for .tsx files.\nid: $1-tsx\nlanguage: Tsx',
-  );
+/**
+ * A rule has one language, and neither grammar parses all the files of the other. `languageGlobs` is no way out: it
+ * would hide JSX from the TypeScript grammar, or every file from a rule that says `language: TypeScript`.
+ */
+export const forTsx = (rule: string): string =>
+  rule.replace(/^id: (.*)\nlanguage: TypeScript$/m, (_lines, id: string) => {
+    const name = id.replaceAll("'", '');
+    return `# The twin of ../${name}.yml, for .tsx files.\nid: ${name}-tsx\nlanguage: Tsx`;
+  });
 
 /** Matches a quoted import of that package. */
 export function packagePattern(name: string): string {

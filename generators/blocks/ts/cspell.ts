@@ -8,6 +8,26 @@ export const CSPELL_CONFIG = 'cspell.json';
 /** cspell ships sixty, and loading them all takes most of its time. */
 const DICTIONARIES = ['en_us', 'software-terms', 'typescript', 'node', 'npm', 'markdown'];
 
+/** What cspell skips by default, and forgets along with its default dictionaries. */
+const NOT_WORDS = [
+  'SpellCheckerDisable',
+  'SpellCheckerIgnoreInDocSetting',
+  'Urls',
+  'Email',
+  'RsaCert',
+  'SshRsa',
+  'Base64MultiLine',
+  'Base64SingleLine',
+  'CommitHash',
+  'CommitHashLink',
+  'CStyleHexValue',
+  'CSSHexValue',
+  'SHA',
+  'HashStrings',
+  'UnicodeRef',
+  'UUID',
+];
+
 /** The words in names and other text, split as cspell splits them. It checks none under four letters. */
 export function wordsIn(texts: readonly string[]): string[] {
   const words = texts.flatMap((text) => text.match(/[\p{L}\p{M}]+(?:['’][\p{L}\p{M}]+)*/gu) ?? []);
@@ -37,7 +57,7 @@ export const cspell: Block = {
           RUNTIME_DIR,
           BASELINE_FILE,
         ],
-        ignoreRegExpList: [String.raw`/checkride-\S+\.tgz/g`],
+        ignoreRegExpList: [...NOT_WORDS, String.raw`/checkride-\S+\.tgz/g`],
         words: wordsIn(words),
       },
     },

@@ -8,7 +8,20 @@ import { MANAGER_PINS } from './versions.ts';
 /** Its install script puts the native binary in place. */
 const NEEDS_SCRIPT = '@ast-grep/cli';
 
-function setUpNode(cache?: PackageManager): Parts['ciSteps'][number] {
+export const MANAGER_STEPS = {
+  pnpm: { uses: 'pnpm/action-setup@v4', with: { version: MANAGER_PINS.pnpm.version } },
+  yarn: { run: 'corepack enable' },
+  bun: { uses: 'oven-sh/setup-bun@v2' },
+};
+
+export const FROZEN_INSTALL: Readonly<Record<PackageManager, string>> = {
+  pnpm: 'pnpm install --frozen-lockfile',
+  npm: 'npm ci',
+  yarn: 'yarn install --immutable',
+  bun: 'bun install --frozen-lockfile',
+};
+
+export function setUpNode(cache?: PackageManager): Parts['ciSteps'][number] {
   return { uses: 'actions/setup-node@v6', with: { 'node-version': NODE_VERSION, cache } };
 }
 
@@ -26,16 +39,12 @@ const BY_MANAGER: Readonly<Record<PackageManager, (workspaces: readonly string[]
         },
       },
     ],
-    ciSteps: [
-      { uses: 'pnpm/action-setup@v4', with: { version: MANAGER_PINS.pnpm.version } },
-      setUpNode('pnpm'),
-      { run: 'pnpm install --frozen-lockfile' },
-    ],
+    ciSteps: [MANAGER_STEPS.pnpm, setUpNode('pnpm')],
   }),
   npm: () => ({
     files: [{ path: '.npmrc', text: 'save-exact=true\n' }],
     packageJson: { allowScripts: { [NEEDS_SCRIPT]: true } },
-    ciSteps: [setUpNode('npm'), { run: 'npm ci' }],
+    ciSteps: [setUpNode('npm')],
   }),
   yarn: () => ({
     files: [
@@ -45,12 +54,12 @@ const BY_MANAGER: Readonly<Record<PackageManager, (workspaces: readonly string[]
     ],
     packageJson: { dependenciesMeta: { [NEEDS_SCRIPT]: { built: true } } },
     ignore: ['.yarn/'],
-    ciSteps: [setUpNode(), { run: 'corepack enable' }, { run: 'yarn install --immutable' }],
+    ciSteps: [setUpNode(), MANAGER_STEPS.yarn],
   }),
   bun: () => ({
     files: [{ path: 'bunfig.toml', data: { install: { exact: true } } }],
     packageJson: { trustedDependencies: [NEEDS_SCRIPT] },
-    ciSteps: [setUpNode(), { uses: 'oven-sh/setup-bun@v2' }, { run: 'bun install --frozen-lockfile' }],
+    ciSteps: [setUpNode(), MANAGER_STEPS.bun],
   }),
 };
 
@@ -74,6 +83,7 @@ export const manager: Block = {
         ...(pm !== 'pnpm' && workspaces.length > 0 && { workspaces }),
         ...own.packageJson,
       },
+      ciSteps: [...(own.ciSteps ?? []), { run: FROZEN_INSTALL[pm] }],
       mise: { tools: { [pm]: version } },
       words: [pm],
     };

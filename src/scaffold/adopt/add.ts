@@ -1,53 +1,66 @@
+import path from 'node:path';
+
 import { blockForSlot } from '../../../generators/compose.ts';
-import type { Inputs } from '../../../generators/model.ts';
+import { ADOPTED, type Answers, type Inputs, type TargetAddition } from '../../../generators/model.ts';
 import type { Config } from '../../config/schema.ts';
 import { UserError } from '../../core/errors.ts';
 import { CONFIG_FILE } from '../../core/names.ts';
-import type { SlotName } from '../../core/slots.ts';
+import type { Target } from '../../core/plan.ts';
+import type { Language, SlotName } from '../../core/slots.ts';
+import { suggestion } from '../../core/suggest.ts';
 import { stringAt, valueAt } from '../../core/unknown.ts';
 import { detectAdapter } from '../../plan/detect.ts';
+import { targetsOf } from '../../plan/parts.ts';
 import { scopeOf } from '../../plan/scope.ts';
+import type { Draft } from '../../repo/draft.ts';
+import { addKeys } from '../missing.ts';
+import type { InitOptions } from '../options.ts';
 import type { Repository } from './layout.ts';
+import { underTarget, withoutInstalled } from './place.ts';
+import type { Start } from './start.ts';
 import { detectIn, isRepoSlot } from './stock.ts';
-
-/** What `--add` comes to. */
-export interface Additions {
-  /** The slots that get a tool and its config from their block. */
-  readonly scaffolded: readonly SlotName[];
-  /** Config entries for the slots whose tool the repository has already set up. */
-  readonly checks: Readonly<Record<string, unknown>>;
-  /** The packages of such a tool, which may never have been added. */
-  readonly devDependencies: Readonly<Record<string, string>>;
-}
 
 /** The target at the root that is of the language, where the config has targets. */
 export function homeTarget({ targets = {} }: Config, { lang }: Pick<Inputs, 'lang'>): string | undefined {
   return Object.entries(targets).find(([, target]) => target.lang === lang && (target.root ?? '.') === '.')?.[0];
 }
 
-function assertHasHome(slot: SlotName, config: Config, inputs: Inputs): void {
-  if (isRepoSlot(slot) || config.targets === undefined || homeTarget(config, inputs) !== undefined) return;
-  throw new UserError(
-    `--add sets up "${slot}" at the root, and no ${inputs.lang} target is there. Install the tool in the target, and name it under that target's "checks".`,
-  );
+/** The one that is named, else the language's at the root, else its only one. */
+function chooseTarget(targets: readonly Target[], named: string | undefined, lang: Language): Target | undefined {
+  if (targets.length === 0 && named === undefined) return undefined;
+  const fitting = targets.filter(({ name, pack }) => (named === undefined ? pack === lang : name === named));
+  const chosen = fitting.length === 1 ? fitting[0] : fitting.find(({ root }) => root === '.');
+  if (chosen) return chosen;
+  const names = targets.map(({ name }) => name);
+  if (named === undefined) throw new UserError(`Say where --add goes, with --target: one of ${names.join(', ')}.`);
+  if (names.length === 0) throw new UserError(`${CONFIG_FILE} declares no targets. Drop --target.`);
+  throw new UserError(`--target takes ${names.join(', ')}, not "${named}".${suggestion(named, names)}`);
 }
 
-/** A slot that the repository already fills keeps its tool, and that tool's config. */
-export function planAdditions(
+/** Where some slots go: a target, or else the repository as a whole. */
+interface Destination {
+  readonly inputs: Inputs;
+  readonly target?: Target | undefined;
+}
+
+/**
+ * A slot that the repository already fills keeps its tool and that tool's config, and gets only its entry and its pin.
+ * This gives the others, which their blocks must set up.
+ */
+function keepOwnTools(
+  draft: Draft,
   slots: readonly SlotName[],
+  { inputs, target }: Destination,
   config: Config,
   repository: Repository,
-  inputs: Inputs,
-): Additions {
-  const scope = scopeOf({ ...repository, targets: [] }, undefined, repository.files, repository.env);
-  const scaffolded: SlotName[] = [];
-  const [checks, devDependencies]: [Record<string, unknown>, Record<string, string>] = [{}, {}];
-  for (const slot of slots) {
-    assertHasHome(slot, config, inputs);
-    const provided = blockForSlot(slot, inputs.lang).provide?.(inputs) ?? {};
-    const entry = provided.checks?.[slot];
+): SlotName[] {
+  const { files, env } = repository;
+  const scope = scopeOf({ ...repository, targets: target ? [target] : [] }, target?.name, files, env);
+  return slots.filter((slot) => {
+    const { checks, devDependencies } = blockForSlot(slot, inputs.lang).provide?.(inputs) ?? {};
+    const entry = checks?.[slot];
     const adapter = detectIn(isRepoSlot(slot) ? 'repo' : inputs.lang, slot, scope)?.adapter;
-    const named = valueAt(config, 'targets', homeTarget(config, inputs) ?? '', 'checks', slot) ?? config.checks?.[slot];
+    const named = valueAt(config, 'targets', target?.name ?? '', 'checks', slot) ?? config.checks?.[slot];
     if (named === false) {
       throw new UserError(`${CONFIG_FILE} turns "${slot}" off. Remove that entry, then run the command again.`);
     }
@@ -57,11 +70,53 @@ export function planAdditions(
       ...adapter,
       detect: { files: adapter.detect.files, packageKeys: adapter.detect.packageKeys },
     };
-    if (isSameTool && !(byConfig && detectAdapter([byConfig], scope))) scaffolded.push(slot);
-    else {
-      checks[slot] = isSameTool ? entry : theirs;
-      if (isSameTool) Object.assign(devDependencies, provided.devDependencies);
+    if (isSameTool && !(byConfig && detectAdapter([byConfig], scope))) return true;
+    addKeys(draft, CONFIG_FILE, underTarget({ checks: { [slot]: isSameTool ? entry : theirs } }, target?.name));
+    if (isSameTool && scope.packageJson) {
+      addKeys(
+        draft,
+        path.posix.join(target?.root ?? '.', 'package.json'),
+        withoutInstalled({ devDependencies }, scope.cwd),
+      );
     }
+    return false;
+  });
+}
+
+/** Acts on `--add`, and gives the answers that make the blocks render what is missing. */
+export async function planAdditions(
+  draft: Draft,
+  slots: readonly SlotName[],
+  options: Pick<InitOptions, 'target' | 'lang'>,
+  { answers, build, config }: Start,
+  repository: Repository,
+): Promise<Pick<Answers, 'add' | 'addTo'>> {
+  const { add, addTo = [] } = answers;
+  const inputs = { ...answers, tarball: build.tarball };
+  const missing = (some: readonly SlotName[], done: readonly SlotName[], destination: Destination): SlotName[] => [
+    ...done,
+    ...keepOwnTools(
+      draft,
+      some.filter((slot) => !done.includes(slot)),
+      destination,
+      config,
+      repository,
+    ),
+  ];
+  const own = slots.filter((slot) => !isRepoSlot(slot));
+  const targets = own.length > 0 ? await targetsOf(config, draft.root, CONFIG_FILE) : [];
+  const target = own.length > 0 ? chooseTarget(targets, options.target, options.lang ?? answers.lang) : undefined;
+  if (!target || target.name === homeTarget(config, answers)) {
+    return { add: missing(slots, add, { inputs, target }), addTo: answers.addTo };
   }
-  return { scaffolded, checks, devDependencies };
+  const place = { target: target.name, lang: target.pack, root: target.root, pm: target.packageManager };
+  const done = addTo.find((earlier) => earlier.target === target.name)?.slots ?? [];
+  const addition: TargetAddition = {
+    ...place,
+    slots: missing(own, done, { inputs: { ...inputs, ...place, shape: ADOPTED }, target }),
+  };
+  return {
+    add: missing(slots.filter(isRepoSlot), add, { inputs }),
+    addTo: [...new Map([...addTo, addition].map((one) => [one.target, one])).values()],
+  };
 }

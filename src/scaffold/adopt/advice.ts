@@ -7,7 +7,6 @@ import { matcher } from '../../repo/globs.ts';
 import { readBiomeConfig } from '../../repo/json-style.ts';
 import { readPackageJson } from '../../repo/package-json.ts';
 import type { Repository } from './layout.ts';
-import type { Stock } from './stock.ts';
 
 // What adoption leaves to the maintainers, since it never edits a tool's config.
 
@@ -46,16 +45,6 @@ function forCargo({ root }: Repository): string[] {
 }
 
 /** `dependsOnTarball` is whether `package.json` gets the vendored runtime as a dependency. */
-export function adviceFor(stock: Stock, repository: Repository, dependsOnTarball: boolean): string[] {
-  const spells = stock.checks.some(
-    ({ entry }) => (typeof entry === 'object' && 'use' in entry ? entry.use : entry) === 'cspell',
-  );
-  return [
-    ...(dependsOnTarball ? forDocker(repository) : []),
-    ...forBiome(repository),
-    ...forCargo(repository),
-    ...(spells
-      ? [`Add "checkride" to cspell's words, and "${RUNTIME_DIR}" and "checkride.*.json" to its ignorePaths.`]
-      : []),
-  ];
+export function adviceFor(repository: Repository, dependsOnTarball: boolean): string[] {
+  return [...(dependsOnTarball ? forDocker(repository) : []), ...forBiome(repository), ...forCargo(repository)];
 }

@@ -7,7 +7,7 @@ import { baselineCreation } from '../../baseline/save.ts';
 import { readBaselineText, soundBaseline } from '../../baseline/store.ts';
 import type { Io } from '../../core/io.ts';
 import type { Outcome } from '../../core/plan.ts';
-import { addHooks, detectHarnesses } from '../../hooks/setup.ts';
+import { addHooks, chooseHarnesses } from '../../hooks/setup.ts';
 import { spellingOf } from '../../hooks/spelling.ts';
 import { Draft } from '../../repo/draft.ts';
 import { writeCreation } from '../../repo/writer.ts';
@@ -42,7 +42,7 @@ async function record(root: string, io: Io, outcomes: readonly Outcome[]): Promi
 function addGate(root: string, { hooks, harnesses }: Answers): boolean {
   if (hooks && !hooks.includes('gate')) return false;
   const draft = new Draft(root);
-  addHooks(draft, ['gate'], harnesses ?? detectHarnesses(draft));
+  addHooks(draft, ['gate'], chooseHarnesses(draft, harnesses));
   applyProjectStyle(draft);
   writeCreation(draft.toCreation());
   return true;

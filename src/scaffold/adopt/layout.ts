@@ -19,7 +19,7 @@ export interface Repository {
   readonly packageManager: PackageManager | undefined;
 }
 
-export interface Part extends Target {
+export interface FoundPart extends Target {
   /** What the scripts run in this part's directory. */
   readonly scripted: readonly ScriptedCheck[];
   /** The slots that its workspace's scripts fill in other directories. */
@@ -27,7 +27,7 @@ export interface Part extends Target {
 }
 
 export interface Layout {
-  readonly parts: readonly Part[];
+  readonly parts: readonly FoundPart[];
   /** Whether the parts are written as targets. One part at the root is not. */
   readonly hasTargets: boolean;
   /** The directories of every workspace's members. */
@@ -45,7 +45,7 @@ function partsOfWorkspace(top: Target, repository: Repository, taken: Set<string
   const byDirectory = Map.groupBy(checks, ({ directory }) => directory);
   const inner = [...byDirectory]
     .filter(([directory]) => directory !== '.' && isDirectory(path.join(workspace.location, directory)))
-    .map(([directory, scripted]): Part => {
+    .map(([directory, scripted]): FoundPart => {
       const name = targetName('ts', fromRoot(directory), taken);
       taken.add(name);
       return { name, pack: 'ts', root: fromRoot(directory), scripted, filledElsewhere: elsewhere(directory) };

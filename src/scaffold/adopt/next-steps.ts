@@ -1,9 +1,16 @@
 import { ADOPTED, type Answers, type CommandLine } from '../../../generators/model.ts';
-import { FETCH_COMMANDS } from '../../../generators/shapes/adopted.ts';
+import type { Language } from '../../core/slots.ts';
+import { shellWord } from '../../core/text.ts';
 import { spellingOf } from '../../hooks/spelling.ts';
 import type { Draft } from '../../repo/draft.ts';
 import { stepsOf } from '../new-project.ts';
 import type { InitPlan } from '../options.ts';
+
+/** What downloads a language's dependencies, which a check never does. */
+const FETCH_COMMANDS: Readonly<Partial<Record<Language, CommandLine>>> = {
+  go: ['go', 'mod', 'download'],
+  rust: ['cargo', 'fetch'],
+};
 
 /** The install that the edits call for, and the daily command. */
 export function nextSteps(
@@ -11,10 +18,19 @@ export function nextSteps(
   answers: Answers,
   installs: boolean,
 ): Pick<InitPlan, 'install' | 'check' | 'pinnedManager'> {
-  if (answers.shape !== ADOPTED) return stepsOf(answers);
   const { files } = draft.toCreation();
   const changes = (...names: string[]): boolean =>
     files.some(({ path, action }) => names.includes(path) && action !== 'keep');
+  // From its own directory, every manager finds the workspace that a target may be in.
+  const inTargets = (answers.addTo ?? []).flatMap(({ root, pm }): CommandLine[] =>
+    pm && root !== '.' && (installs || changes(`${root}/package.json`))
+      ? [['sh', '-c', `cd ${shellWord(`./${root}`)} && ${pm} install`]]
+      : [],
+  );
+  if (answers.shape !== ADOPTED) {
+    const steps = stepsOf(answers);
+    return { ...steps, install: [...steps.install, ...inTargets] };
+  }
   const { pm } = answers;
   const byManager: CommandLine[] = pm && (installs || changes('package.json')) ? [[pm, 'install']] : [];
   const needsMise = changes('mise.toml', '.mise.toml') || (installs && !pm && draft.has('mise.toml'));
@@ -28,5 +44,5 @@ export function nextSteps(
     draft.has('go.mod') || draft.has('go.work') || draft.has('Cargo.toml') ? FETCH_COMMANDS[answers.lang] : undefined;
   const byLanguage: CommandLine[] = fetch && needsMise ? [['mise', 'exec', '--', ...fetch]] : [];
   const [program = 'checkride', ...args] = spellingOf(draft, pm).check.split(' ');
-  return { install: [...byMise, ...byLanguage, ...byManager], check: [program, ...args] };
+  return { install: [...byMise, ...byLanguage, ...byManager, ...inTargets], check: [program, ...args] };
 }

@@ -1,5 +1,6 @@
+import path from 'node:path';
+
 import type { RenderedFile } from '../../../generators/render.ts';
-import { serialize } from '../../../generators/serialize.ts';
 import { deepMerge } from '../../config/merge.ts';
 import { CONFIG_FILE } from '../../core/names.ts';
 import { isRecord, valueAt } from '../../core/unknown.ts';
@@ -7,14 +8,9 @@ import type { Draft } from '../../repo/draft.ts';
 import { parseJsonc } from '../../repo/json.ts';
 import { readPackageJson } from '../../repo/package-json.ts';
 import { parseToml } from '../../repo/toml.ts';
-import { SHARED_FILES } from '../manifest.ts';
-import { withMissingKeys, withMissingLines } from '../missing.ts';
+import { isSharedFile } from '../manifest.ts';
+import { addKeys, withMissingLines } from '../missing.ts';
 import { isRepoSlot } from './stock.ts';
-
-/** Adds the keys of `ours` that a JSON or TOML file lacks, or creates it. */
-export function addKeys(draft: Draft, file: string, ours: unknown, before?: unknown): void {
-  draft.edit(file, (text) => (text === undefined ? serialize(file, ours) : withMissingKeys(file, text, ours, before)));
-}
 
 /** In a config with targets, a language's checks belong to its target at the root. */
 export function underTarget(config: unknown, target: string | undefined): unknown {
@@ -46,7 +42,7 @@ function update(
 ): void {
   const valueOf = (text: string): unknown => {
     const value = file.endsWith('.toml') ? parseToml(text, file) : parseJsonc(text, file);
-    if (file === 'package.json') return withoutInstalled(value, draft.root);
+    if (path.basename(file) === 'package.json') return withoutInstalled(value, path.join(draft.root, file, '..'));
     return file === CONFIG_FILE ? underTarget(value, target) : value;
   };
   const isDotted = file === 'mise.toml' && !draft.has(file) && draft.has('.mise.toml');
@@ -73,8 +69,8 @@ export function placeFiles(
   target: string | undefined,
 ): void {
   for (const file of after) {
-    const old = before.find(({ path }) => path === file.path)?.contents;
-    const isShared = SHARED_FILES.has(file.path);
+    const old = before.find((earlier) => earlier.path === file.path)?.contents;
+    const isShared = isSharedFile(file.path);
     if (old === undefined && !isShared) draft.create(file.path, file.contents, { executable: file.executable });
     else if (old !== file.contents && (isShared || (draft.has(file.path) && !file.starter)))
       update(draft, file, old, target);

@@ -1,8 +1,8 @@
 import { type Rendering, renderProject } from '../../../generators/compose.ts';
-import type { Answers } from '../../../generators/model.ts';
+import { ADOPTED, type Answers } from '../../../generators/model.ts';
 import type { Creation } from '../../core/creation.ts';
 import type { Io } from '../../core/io.ts';
-import { CONFIG_FILE, MANIFEST_FILE } from '../../core/names.ts';
+import { MANIFEST_FILE } from '../../core/names.ts';
 import { addAgentFiles } from '../../hooks/setup.ts';
 import { Draft } from '../../repo/draft.ts';
 import { listFiles } from '../../repo/list-files.ts';
@@ -11,8 +11,10 @@ import { commonAnswers } from '../answers.ts';
 import { addManifest, type Manifest, manifestOf, readManifest, withKept } from '../manifest.ts';
 import type { InitOptions, InitPlan } from '../options.ts';
 import { homeTarget, planAdditions } from './add.ts';
+import { installsOf } from './installs.ts';
 import { nextSteps } from './next-steps.ts';
-import { addKeys, placeFiles, underTarget, withoutInstalled } from './place.ts';
+import { placeFiles } from './place.ts';
+import { passSpellingChecks } from './spelling.ts';
 import { firstStart, laterStart, type Start } from './start.ts';
 import { applyProjectStyle, reserveStanza } from './style.ts';
 
@@ -56,24 +58,19 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
   const { tarball } = start.build;
 
   const asked = commonAnswers(options, root);
-  const wanted = asked.add.filter((slot) => !start.answers.add.includes(slot));
-  const { scaffolded, checks, devDependencies } = planAdditions(wanted, start.config, repository, {
-    ...start.answers,
-    tarball,
-  });
+  const isAdopted = start.answers.shape === ADOPTED;
+  const getsWorkflow = isAdopted && options.ci === true && !start.answers.ci;
   const answers: Answers = {
     ...start.answers,
-    add: [...start.answers.add, ...scaffolded],
+    ...(await planAdditions(draft, asked.add, options, start, repository)),
     ci: start.answers.ci || options.ci === true,
+    installs: getsWorkflow ? await installsOf(repository, start.answers.pm) : start.answers.installs,
     hooks: asked.hooks ?? start.answers.hooks,
     harnesses: asked.harnesses ?? start.answers.harnesses,
   };
   const before = manifest && (await renderProject({ ...start.answers, tarball }));
   const after = await renderProject({ ...answers, tarball });
-  const target = homeTarget(start.config, answers);
-  placeFiles(draft, after.files, before?.files ?? [], target);
-  if (Object.keys(checks).length > 0) addKeys(draft, CONFIG_FILE, underTarget({ checks }, target));
-  if (answers.pm) addKeys(draft, 'package.json', withoutInstalled({ devDependencies }, root));
+  placeFiles(draft, after.files, before?.files ?? [], homeTarget(start.config, answers));
 
   // A later run adds no hook that it is not asked for, since the user may have removed it.
   const hooks = manifest && !asked.hooks && !asked.harnesses ? [] : answers.hooks;
@@ -89,6 +86,7 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
   });
   const updated = withKept(draft, updatedManifest(start, answers, after, before), manifest);
   if (JSON.stringify(updated) !== JSON.stringify(manifest)) addManifest(draft, updated);
+  if (isAdopted) passSpellingChecks(draft, repository, !manifest);
   applyProjectStyle(draft);
 
   const finish = async (): Promise<number> => (await import('./finish.ts')).finishWithBaseline(root, answers, io);

@@ -12,13 +12,13 @@ import { readPackageJson } from '../../repo/package-json.ts';
 import { findRoot } from '../../repo/root.ts';
 import { commonAnswers } from '../answers.ts';
 import type { Manifest } from '../manifest.ts';
+import { addKeys } from '../missing.ts';
 import type { InitOptions } from '../options.ts';
 import { addRuntime, type Build, runningBuild } from '../runtime.ts';
 import { adviceFor } from './advice.ts';
 import { configOf } from './config.ts';
 import { describeStock } from './describe.ts';
 import type { Repository } from './layout.ts';
-import { addKeys } from './place.ts';
 import { type Stock, takeStock } from './stock.ts';
 
 /** The project as `init` finds it, or as it has begun to change it. */
@@ -86,7 +86,7 @@ export async function firstStart(draft: Draft, repository: Repository, options: 
   if (check !== undefined && !check.includes('checkride') && stock.checks.some(({ name }) => name === 'dead')) {
     addKeys(draft, 'package.json', { scripts: { checkride: 'checkride' } });
   }
-  const advice = adviceFor(stock, repository, answers.pm !== undefined && build.tarball !== undefined);
+  const advice = adviceFor(repository, answers.pm !== undefined && build.tarball !== undefined);
   const next = options.baseline
     ? []
     : ['No check has run. If the repository has old findings, "init --baseline" grandfathers them.'];

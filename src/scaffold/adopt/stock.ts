@@ -13,7 +13,7 @@ import { detectAdapter, type Detected } from '../../plan/detect.ts';
 import { scopeOf } from '../../plan/scope.ts';
 import { readBiomeConfig } from '../../repo/json-style.ts';
 import { whereClippyDenies } from './clippy.ts';
-import { type Layout, type Part, readLayout, type Repository } from './layout.ts';
+import { type FoundPart, type Layout, readLayout, type Repository } from './layout.ts';
 
 export interface FoundCheck {
   /** Absent for a check of the whole repository. */
@@ -77,7 +77,7 @@ function detectedIn(pack: PackName, scope: Scope, named: readonly FoundCheck[]):
   );
 }
 
-function scriptedIn(part: Part, scope: Scope): FoundCheck[] {
+function scriptedIn(part: FoundPart, scope: Scope): FoundCheck[] {
   return part.scripted
     .filter(({ name, entry }) => {
       const adapter =
@@ -96,7 +96,7 @@ function scriptedIn(part: Part, scope: Scope): FoundCheck[] {
 export async function takeStock(repository: Repository): Promise<Stock> {
   const { root, files, env, packageManager } = repository;
   const layout = await readLayout(repository);
-  const scopeFor = (part?: Part): Scope =>
+  const scopeFor = (part?: FoundPart): Scope =>
     scopeOf({ root, targets: layout.parts, packageManager }, part?.name, files, env);
   const scripted = layout.parts.flatMap((part) => scriptedIn(part, scopeFor(part)));
   const checks = [...scripted];

@@ -12,14 +12,14 @@ import { readBytes } from '../../repo/files.ts';
 import { jsonStyleOf } from '../../repo/json-style.ts';
 import { homeTarget } from '../adopt/add.ts';
 import { underTarget } from '../adopt/place.ts';
-import { type Manifest, SHARED_FILES } from '../manifest.ts';
+import { isSharedFile, type Manifest } from '../manifest.ts';
 import { editsBetween } from '../merge/edits.ts';
 import { mergeFile, plain } from '../merge/file.ts';
 import { valueIn } from '../merge/syntaxes.ts';
 import type { BinaryFile, Layered } from '../template/apply.ts';
 import { overlay } from '../template/overlay.ts';
 
-const PIN_FILES = /^(package\.json|\.?mise\.toml)$/;
+const PIN_FILES = /(^|\/)(package\.json|\.?mise\.toml)$/;
 
 /** Brings each managed file from what the manifest says we wrote to what we would write today. */
 export class FileUpgrade {
@@ -79,7 +79,7 @@ export class FileUpgrade {
     if (PIN_FILES.test(file)) this.#notePins(file, yours, text);
     if (marked === undefined) return;
     // Where the repository had its own value before it was adopted, ours was never written.
-    if (this.#manifest.answers.shape === ADOPTED && SHARED_FILES.has(name)) {
+    if (this.#manifest.answers.shape === ADOPTED && isSharedFile(name)) {
       this.#notes.push(`${file} keeps your own values where checkride's have changed.`);
     } else this.marked.set(file, marked);
   }

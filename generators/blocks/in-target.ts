@@ -1,0 +1,32 @@
+import path from 'node:path';
+
+import type { FileSource, Parts, TargetAddition } from '../model.ts';
+import { MISE_STEP } from './repo/installs.ts';
+
+function movedTo(root: string, file: FileSource): FileSource {
+  return 'from' in file
+    ? { ...file, to: path.posix.join(root, file.to ?? '') }
+    : { ...file, path: path.posix.join(root, file.path) };
+}
+
+/** What a target's blocks provided, as the whole repository's parts: its files go in its root, and its pins in mise. */
+export function inTarget({ target, root }: TargetAddition, parts: Parts): Partial<Parts> {
+  const { files, packageJson, devDependencies, ignore, agents, mise, words } = parts;
+  const config = { targets: { [target]: { checks: parts.checks } } };
+  const ciSteps = Object.keys(mise).length > 0 ? [MISE_STEP] : [];
+  if (root === '.') return { ...parts, checks: {}, config, ciSteps };
+  const manifest = { ...packageJson, ...(Object.keys(devDependencies).length > 0 && { devDependencies }) };
+  const own = [
+    ...files,
+    ...(Object.keys(manifest).length > 0 ? [{ path: 'package.json', data: manifest }] : []),
+    ...(ignore.length > 0 ? [{ path: '.gitignore', text: `${ignore.join('\n')}\n` }] : []),
+  ];
+  return {
+    files: own.map((file) => movedTo(root, file)),
+    agents: agents.map((note) => `In the target \`${target}\`: ${note}`),
+    mise,
+    words,
+    config,
+    ciSteps,
+  };
+}

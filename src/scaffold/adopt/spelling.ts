@@ -1,0 +1,65 @@
+import path from 'node:path';
+
+import { findAdapter } from '../../adapters/packs.ts';
+import { BASELINE_FILE, CONFIG_FILE, RUNTIME_DIR, SKIP_SPELLING } from '../../core/names.ts';
+import { lineEndingOf } from '../../core/text.ts';
+import { valueAt } from '../../core/unknown.ts';
+import { HARNESSES } from '../../hooks/harnesses.ts';
+import { HOOK_SCRIPT } from '../../hooks/names.ts';
+import { withDirectives } from '../../hooks/settings.ts';
+import { detectAdapter } from '../../plan/detect.ts';
+import { scopeOf } from '../../plan/scope.ts';
+import type { Draft } from '../../repo/draft.ts';
+import { insertJson } from '../../repo/json-edit.ts';
+import { parseJsonc } from '../../repo/json.ts';
+import { withMissingKeys, withMissingLines } from '../missing.ts';
+import type { Repository } from './layout.ts';
+
+// What init writes must pass the repository's own spelling check, whose config it never edits. cspell takes a
+// directive from anywhere in a file. The manifest, the baseline, the stanza and the scripts always carry theirs.
+
+/** Without the semicolon, the quote that ends a JSON string would be part of the word. */
+const IGNORE_NAME = 'cspell:ignore checkride;';
+
+function uses(tool: string, repository: Repository): boolean {
+  const { root, files, env } = repository;
+  const scope = scopeOf({ root, targets: [], packageManager: undefined }, undefined, files, env);
+  const adapter = findAdapter('repo', 'spell', tool);
+  const scripts = Object.values(scope.packageJson?.scripts ?? {});
+  return Boolean(adapter && detectAdapter([adapter], scope)) || scripts.some((script) => script.includes(tool));
+}
+
+/** `isNew` is whether the whole file is ours. */
+function withDirective(file: string, text: string, isNew: boolean): string {
+  if (file === 'package.json') {
+    // npm reserves `//` for comments.
+    const isTaken = valueAt(parseJsonc(text, file), '//') !== undefined;
+    return withMissingKeys(file, text, { [isTaken ? '//cspell' : '//']: IGNORE_NAME });
+  }
+  if (file === CONFIG_FILE && isNew) {
+    const [first = ''] = Object.keys(Object(parseJsonc(text, file)));
+    return insertJson(text, ['$comment'], SKIP_SPELLING, first, file);
+  }
+  const comment = `# ${isNew ? SKIP_SPELLING : IGNORE_NAME}${lineEndingOf(text)}`;
+  if (/^\.(toml|ya?ml)$/.test(path.extname(file))) return text.replace(/^\uFEFF?/, `$&${comment}`);
+  const settings = Object.values(HARNESSES).find((harness) => harness.settings.path === file)?.settings;
+  return settings ? withDirectives(text, settings, (command) => command.includes(HOOK_SCRIPT), IGNORE_NAME) : text;
+}
+
+function passCspell(draft: Draft): void {
+  for (const change of draft.toCreation().files) {
+    if (!('contents' in change) || typeof change.contents !== 'string') continue;
+    const before = change.before && Buffer.from(change.before).toString();
+    const bringsName = change.path === CONFIG_FILE || /checkride/.test(change.contents);
+    if (bringsName && !before?.includes('checkride') && !change.path.startsWith(`${RUNTIME_DIR}/`))
+      draft.write(change.path, withDirective(change.path, change.contents, before === undefined));
+  }
+}
+
+/** `isFirst` is whether this run adopts the repository. */
+export function passSpellingChecks(draft: Draft, repository: Repository, isFirst: boolean): void {
+  if (uses('cspell', repository)) passCspell(draft);
+  // typos has no directive, and finds words in the baseline's hashes.
+  if (isFirst && uses('typos', repository))
+    draft.edit('.ignore', (text = '') => withMissingLines(text, `/${BASELINE_FILE}\n`));
+}
