@@ -3,16 +3,9 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 
 import { projectWith, sh } from '../../test/support/checks.ts';
-import { BIN, type Project, project } from '../../test/support/project.ts';
-
-/** Runs the built command with a small heap, and gives its peak memory too. */
-async function capped(place: Project, args: string[] = []) {
-  const spy = project({ 'peak.cjs': "process.on('exit', () => console.log(process.resourceUsage().maxRSS));" }).path(
-    'peak.cjs',
-  );
-  const result = await place.run([process.execPath, '--max-old-space-size=128', '--require', spy, BIN, ...args]);
-  return { ...result, megabytes: Number(result.stdout) / 1024 };
-}
+import { IS_LONG_RUN } from '../../test/support/long-run.ts';
+import { project } from '../../test/support/project.ts';
+import { capped, MEGABYTE, times } from './capped.ts';
 
 const GIGABYTE = 'yes "a line of output" | head -c 1073741824';
 
@@ -50,4 +43,91 @@ test('a huge config, and extends that doubles at each level, are refused', async
   ]);
   const doubling = projectWith({}, { ...Object.fromEntries(levels), '15.json': {} }, { extends: './0.json' });
   expect(await capped(doubling)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('100 files') });
+});
+
+/** A chain of `levels` files under the project's own. */
+const chain = (levels: number) =>
+  projectWith(
+    { a: sh('true') },
+    Object.fromEntries(
+      times(levels, (level) => [`${level}.json`, level + 1 < levels ? { extends: `./${level + 1}.json` } : {}]),
+    ),
+    { extends: './0.json' },
+  );
+
+/** That many files in all. */
+function fan(count: number) {
+  const bases = times(count - 1, (index) => `./${index}.json`);
+  return projectWith({ a: sh('true') }, Object.fromEntries(bases.map((base) => [base, {}])), { extends: bases });
+}
+
+test.for([
+  ['16 levels of extends', () => chain(16), 0, '1 check passed'],
+  ['17 levels', () => chain(17), 2, '16 levels'],
+  ['100 config files', () => fan(100), 0, '1 check passed'],
+  ['101 files', () => fan(101), 2, '100 files'],
+] as const)('%s, on a small heap', async ([, place, exitCode, message]) => {
+  const { megabytes, ...result } = await capped(place());
+  expect([result.exitCode, result.stderr.slice(-500)]).toEqual([exitCode, expect.stringContaining(message)]);
+  expect(megabytes).toBeLessThan(250);
+});
+
+test.runIf(IS_LONG_RUN)('a config of 9,000 checks, in nearly 1 MB, runs on a small heap', async () => {
+  const idle = times(9000, (index) => [`c${index}`, sh('', { onRequest: true, args: [] })]);
+  const { exitCode, stderr } = await capped(projectWith({ a: sh('true'), ...Object.fromEntries(idle) }));
+  expect([exitCode, stderr.slice(-500)]).toEqual([0, expect.stringContaining('1 check passed')]);
+});
+
+test('a file past 64 MB is refused by name, unread', async () => {
+  for (const file of ['package.json', 'checkride.baseline.json']) {
+    const place = projectWith({ a: sh('true') }, { [file]: '' });
+    fs.truncateSync(place.path(file), 64 * MEGABYTE + 1);
+    const { exitCode, stderr, megabytes } = await capped(place);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining(`${file} is larger than the limit of 64 MB`)]);
+    expect(megabytes).toBeLessThan(150);
+  }
+});
+
+function templateWith(count: number, bytes: number) {
+  const files = times(count, (index) => [`mine/files/data/${index}.txt`, 'x'.repeat(bytes)]);
+  return project({ 'mine/checkride-template.json': {}, ...Object.fromEntries(files) });
+}
+
+const INIT = ['init', 'app', '--yes', '--template', './mine'];
+
+test.for([
+  [5001, 0],
+  [33, MEGABYTE],
+])('a template of %i files of %i bytes is refused', async ([count, bytes]) => {
+  const place = templateWith(count, bytes);
+  expect(await capped(place, INIT)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('over the limit') });
+  expect(place.has('app')).toBe(false);
+  place.remove('.');
+});
+
+test.runIf(IS_LONG_RUN)('a template of 5,000 files and nearly 32 MB is applied', async () => {
+  const place = templateWith(5000, 6700);
+  const { exitCode, megabytes } = await capped(place, INIT, { heap: 256 });
+  expect([exitCode, fs.readdirSync(place.path('app/data')).length]).toEqual([0, 5000]);
+  expect(megabytes).toBeLessThan(600);
+  place.remove('.');
+});
+
+test.runIf(IS_LONG_RUN)('a report of nearly 128 MB is read to its last finding', async () => {
+  const labels = [{ span: { line: 1, column: 1 } }];
+  const one = JSON.stringify({ message: 'x'.repeat(300), code: 'a', severity: 'error', filename: 'a.js', labels });
+  const count = Math.floor((127 * MEGABYTE) / (one.length + 1));
+  const report = `{"number_of_files":1,"diagnostics":[${times(count, () => one).join()}]}`;
+  const place = projectWith(
+    { lint: 'oxlint' },
+    {
+      'package.json': {},
+      'node_modules/report': report,
+      'node_modules/.bin/oxlint': '#!/bin/sh\ncat node_modules/report\nexit 1\n',
+    },
+  );
+  const { exitCode, stderr, megabytes } = await capped(place, [], { heap: 512 });
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining(`${count} findings`)]);
+  expect(megabytes).toBeLessThan(1200);
+  place.remove('.');
 });

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 
+import { buildPlan } from '../../src/plan/build.ts';
+import { locateSite } from '../../src/plan/site.ts';
 import { projectWith, ran, sh } from '../support/checks.ts';
-import { type Project, project } from '../support/project.ts';
+import { cleanEnv, type Project, project } from '../support/project.ts';
 
 const OPT_IN = ['format', 'dupes', 'health', 'prose', 'review', 'security', 'build', 'pack', 'smoke', 'mutation'];
 
@@ -108,4 +110,14 @@ test('the summary says what ran, how and why, and has no field that does not app
     cwd: '.',
   });
   expect(place.check('slow')).toMatchObject({ exit_code: -1, reason: 'timed out after 0.1s' });
+});
+
+test.for([
+  [{}, { dead: 600, mutation: 0, mine: 5 }],
+  [{ timeout: 60 }, { dead: 60, mutation: 0, mine: 5 }],
+])('with the config %j, the timeouts are %j', async ([config, expected]) => {
+  const checks = { mutation: 'stryker', mine: sh('true', { timeout: 5 }) };
+  const io = { cwd: library().write({ 'checkride.config.json': { ...config, checks } }).dir, env: cleanEnv() };
+  const plan = await buildPlan(locateSite(io), io);
+  expect(Object.fromEntries(plan.checks.map(({ name, timeout }) => [name, timeout]))).toMatchObject(expected);
 });
