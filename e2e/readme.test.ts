@@ -30,7 +30,8 @@ test('the README leads from a clone to a green project, an installed command and
 
   const prefix = project();
   clone.env = { ...clone.env, npm_config_prefix: prefix.dir };
-  await runBlock(clone, blockIn('README.md', 'npm install --global'), tempDir());
+  const installed = await runBlock(clone, blockIn('README.md', 'npm install --global'), tempDir());
+  expect(installed.stderr).not.toContain('allowScripts');
 
   const legacy = linted().remove('checkride.config.json').commit();
   await runBlock(legacy, blockIn('README.md', 'checkride init --baseline'), prefix.path('bin'));

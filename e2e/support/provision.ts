@@ -52,7 +52,7 @@ export async function npmTools(packages: Record<string, string>) {
 export async function packedProduct() {
   const directory = await provisionOnce(path.join(process.env.CHECKRIDE_TEST_TMP ?? '', 'packed'), async (empty) => {
     const place = new Project(empty).write({ 'package.json': { private: true } });
-    // Packing runs `prepare`, which leaves an up-to-date bundle alone.
+    // Packing runs `prepack`, which leaves an up-to-date bundle alone.
     await mustRun(new Project(REPO_ROOT), ['npm', 'pack', '--pack-destination', empty]);
     const tarball = fs.readdirSync(empty).find((file) => file.endsWith('.tgz')) ?? '';
     fs.renameSync(place.path(tarball), place.path('checkride.tgz'));
