@@ -2,6 +2,7 @@ import fs from 'node:fs';
 
 import { expect, test } from 'vitest';
 
+import { adopt, BASELINE, linted } from '../../test/baseline/legacy.ts';
 import { projectWith, sh } from '../../test/support/checks.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { project } from '../../test/support/project.ts';
@@ -86,6 +87,19 @@ test('a file past 64 MB is refused by name, unread', async () => {
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining(`${file} is larger than the limit of 64 MB`)]);
     expect(megabytes).toBeLessThan(150);
   }
+});
+
+test.runIf(IS_LONG_RUN)('a baseline of nearly 64 MB still masks', async () => {
+  const place = await adopt(linted());
+  const baseline = place.json(BASELINE);
+  for (let index = 0; index < 400_000; index += 1) {
+    const key = `src/${index >> 4}.js:a:${'x'.repeat(88)} #${String(index).padStart(8, '0')}`;
+    baseline.checks.lint[key] = `00000000 ${'0'.repeat(24)}`;
+  }
+  expect(fs.statSync(place.write({ [BASELINE]: baseline }).path(BASELINE)).size).toBeGreaterThan(60 * MEGABYTE);
+  const { exitCode, stderr } = await capped(place, [], { heap: 512 });
+  expect([exitCode, stderr]).toEqual([0, expect.stringContaining('5 old findings, and 400000 fixed')]);
+  place.remove('.');
 });
 
 function templateWith(count: number, bytes: number) {

@@ -184,6 +184,16 @@ describe('what a turn changed', () => {
     expect(state()).toEqual(before);
     expect(fs.readdirSync(repo.path('.git/checkride'))).toEqual(['turn-one.json']);
   });
+
+  test('recording a turn stores a file of 4 MB in git, and no larger one', async () => {
+    const limit = 4 * 1024 * 1024;
+    const repo = probed()
+      .commit()
+      .write({ fits: 'x'.repeat(limit), large: 'x'.repeat(limit + 1) });
+    await startTurn(repo);
+    const sizes = repo.git('cat-file', '--batch-all-objects', '--batch-check=%(objectsize)').split('\n');
+    expect(sizes.filter((size) => Number(size) >= limit)).toEqual([String(limit)]);
+  });
 });
 
 describe('which project', () => {

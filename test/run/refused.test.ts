@@ -36,7 +36,7 @@ test.for([
   expect(place.read('notes.txt')).toBe('mine');
 });
 
-test.for(['--list --stric', '--json triage', 'triag', 'doctor --stric', '--stric --out elsewhere', '--out .'])(
+test.for(['--list --stric', '--json triage', 'docter', 'doctor --stric', '--stric --out elsewhere', '--out .'])(
   '"%s" was not meant to write there, and leaves the last run',
   async (line) => {
     const place = await afterARun();
