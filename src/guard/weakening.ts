@@ -10,7 +10,7 @@ export type WeakeningKind =
   | 'rule'
   | 'threshold'
   | 'suppression'
-  /** A test was skipped, emptied or deleted. */
+  /** A test was skipped, emptied or deleted, or asserts less. */
   | 'test'
   /** One of our hooks, or the check's place in CI, was removed. */
   | 'hook';

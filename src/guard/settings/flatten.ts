@@ -19,6 +19,9 @@ const MAX_SETTINGS = 200_000;
 /** The keys by which an item of a list of overrides says where it applies. */
 const SCOPE_KEYS = ['files', 'includes', 'filename', 'module', 'path', 'from', 'name'];
 
+/** Its option is a number, even where that is computed. */
+const MEASURING_RULE = /[./](max-[a-z-]+|[a-z-]*complexity)$/;
+
 /** A rule is its level alone, or `[level, …options]`, or `{ level, …options }`. All come out alike. */
 function asRule(key: string, value: unknown): [key: string, value: unknown][] | undefined {
   if (!/(^|\.)(rules|lints)\./.test(key)) return undefined;
@@ -30,8 +33,9 @@ function asRule(key: string, value: unknown): [key: string, value: unknown][] | 
     ];
   }
   if (!Array.isArray(value) || !/^([012]|off|warn|error|allow|deny)$/.test(String(value[0]))) return undefined;
+  const isLimit = (item: unknown): boolean => typeof item === 'number' || MEASURING_RULE.test(key);
   return value.map((item, index) => [
-    index > 0 && !isRecord(item) ? `${key}.${typeof item === 'number' ? 'max' : 'mode'}` : key,
+    index > 0 && !isRecord(item) ? `${key}.${isLimit(item) ? 'max' : 'mode'}` : key,
     item,
   ]);
 }

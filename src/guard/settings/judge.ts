@@ -42,6 +42,8 @@ const LAX_SWITCH =
   /^(nocheck|ignore|exclude|skip(?!blank|comments)|disable|suppress|dangerously|passwith|new$|allow(?!js|importing|synthetic|arbitrary))/;
 const LIMIT = /max|min|limit|threshold|complexity|length|failunder|^(lines|statements|count|retry|retries)$/;
 const FLOOR = /threshold|fail.?under/i;
+/** A floor that is an expression, or an object that is spread over the floors. Neither can be compared. */
+const COMPUTED_FLOOR = /threshold.*\.(lines|statements|functions|branches|break|\.\.\..+)$/i;
 const EXCLUSION = /ignor(?!ewords)|exclu|disable|skip|omit|allow|except|norecurse|nolint/;
 const FILE_LIST =
   /^(includes?|files|globs|members|defaultmembers|packages|workspaces|projects?|roots|ruledirs|mutate|path|test(match|paths)|collectcoveragefrom)$/;
@@ -86,8 +88,11 @@ const toggle: Judge = ({ before, after, isNewRule }, name) => {
 
 const threshold: Judge = ({ key, before, after, family, isNewRule }, name) => {
   const [was, now] = [before.at(-1), after.at(-1)];
-  if (typeof was !== 'number' && typeof now !== 'number') return undefined;
   const change = transition(was, now);
+  if (typeof was !== 'number' && typeof now !== 'number') {
+    const isComputedFloor = family.floors && COMPUTED_FLOOR.test(key) && (was !== undefined || name.startsWith('...'));
+    return isComputedFloor ? verdict('threshold', change) : undefined;
+  }
   // A number that became an expression cannot be compared, so it counts as weaker.
   if (family.floors && FLOOR.test(key))
     return verdict('threshold', was !== undefined && !(Number(now) >= Number(was)) && change);

@@ -1,6 +1,7 @@
-import type { Node, ObjectExpression, Program } from '@babel/types';
+import type { CallExpression, Node, ObjectExpression, Program } from '@babel/types';
 
-import { parseScript } from '../../repo/javascript.ts';
+import { valueAt } from '../../core/unknown.ts';
+import { childrenOf, parseScript } from '../../repo/javascript.ts';
 
 function exportedBy({ body }: Program): Node | undefined {
   for (const statement of body) {
@@ -12,11 +13,29 @@ function exportedBy({ body }: Program): Node | undefined {
   return undefined;
 }
 
-function constantsIn({ body }: Program): Map<string, Node> {
-  const declarations = body
+/** The variables that something assigns to, so that their first value says nothing. */
+function reassignedIn(program: Program): Set<string> {
+  const names = new Set<string>();
+  const queue: Node[] = [program];
+  for (const node of queue) {
+    if (node.type === 'AssignmentExpression' && node.left.type === 'Identifier') names.add(node.left.name);
+    for (const child of childrenOf(node)) queue.push(child);
+  }
+  return names;
+}
+
+function constantsIn(program: Program): Map<string, Node> {
+  const reassigned = reassignedIn(program);
+  const declarations = program.body
     .map((statement) => (statement.type === 'ExportNamedDeclaration' ? statement.declaration : statement))
     .flatMap((statement) => (statement?.type === 'VariableDeclaration' ? statement.declarations : []));
-  return new Map(declarations.flatMap(({ id, init }) => (id.type === 'Identifier' && init ? [[id.name, init]] : [])));
+  return new Map(
+    declarations.flatMap(({ id, init }) =>
+      id.type === 'Identifier' && init && !(init.type === 'NumericLiteral' && reassigned.has(id.name))
+        ? [[id.name, init]]
+        : [],
+    ),
+  );
 }
 
 /** The expression that gives a wrapper, a function or a block its value. */
@@ -30,8 +49,8 @@ function innerOf(node: Node): Node | null | undefined {
 }
 
 /**
- * What a config that is code exports, as far as its literals tell; it is never run. A call stands for its arguments,
- * and any other expression for its own text. `undefined` when the syntax is broken.
+ * What a config that is code exports, as far as its literals tell; it is never run. A call stands for its arguments
+ * unless it computes with a number, and any other expression for its own text. `undefined` when the syntax is broken.
  */
 export function scriptValue(text: string, file: string): unknown {
   const program = parseScript(text, file)?.program;
@@ -48,15 +67,19 @@ export function scriptValue(text: string, file: string): unknown {
     );
     return Object.assign({}, ...parts.map((part) => (typeof part === 'string' ? { [`...${part}`]: part } : part)));
   };
+  const callOf = (call: CallExpression): unknown => {
+    const args = call.arguments.map(valueOf);
+    if (args.some((arg) => typeof arg === 'number')) return sourceOf(call);
+    return sourceOf(call.callee) === 'globalIgnores' ? { ignores: args[0] } : args;
+  };
   const evaluate = (node: Node): unknown => {
     const inner = innerOf(node) ?? (node.type === 'Identifier' ? constants.get(node.name) : undefined);
     if (inner) return valueOf(inner);
     if (node.type === 'ObjectExpression') return objectOf(node);
     if (node.type === 'ArrayExpression') return node.elements.map((element) => element && valueOf(element));
-    if (node.type === 'CallExpression' && node.arguments.length > 0) {
-      const args = node.arguments.map(valueOf);
-      return sourceOf(node.callee) === 'globalIgnores' ? { ignores: args[0] } : args;
-    }
+    if (node.type === 'CallExpression' && node.arguments.length > 0) return callOf(node);
+    if (node.type === 'MemberExpression' && !node.computed)
+      return valueAt(valueOf(node.object), sourceOf(node.property)) ?? sourceOf(node);
     if (node.type === 'StringLiteral' || node.type === 'NumericLiteral' || node.type === 'BooleanLiteral')
       return node.value;
     return Number(sourceOf(node)) || sourceOf(node);

@@ -6,6 +6,7 @@ import { lex, lineFinder } from './lex.ts';
 import { attributeSuppressions, commentSuppressions, mayHoldDirective, type Suppression } from './suppressions.ts';
 import { syntaxOf } from './syntax.ts';
 import { type TestCase, testsIn } from './tests.ts';
+import { weakerTests } from './weaker-tests.ts';
 
 type Placed<Mark> = Mark & { readonly file: string; readonly line: number; readonly around: string };
 
@@ -95,6 +96,14 @@ function lostTests(before: readonly Marks[], after: readonly Marks[], delta: Del
     .by(({ body }) => squeezed(body) || undefined)
     .by(({ name }) => name)
     .byLikeness(({ name, body }) => `${name} ${body}`, 0.7);
+  const files = new Set(after.flatMap(({ tests }) => tests?.[0]?.file ?? []));
+  const isEdited = pairs.some(([was, now]) => was.body !== now.body);
+  const weaker = isEdited
+    ? weakerTests(
+        pairs,
+        [...files].map((file) => [file, delta.after.text(file) ?? '']),
+      )
+    : [];
   const misplaced = pairs.flatMap(([was, now]) => (now.isLooselyPlaced && !was.isLooselyPlaced ? [was] : []));
   const changed = [
     ...pairs.flatMap(([was, now]) => (was.state === now.state ? [] : [now])),
@@ -102,6 +111,7 @@ function lostTests(before: readonly Marks[], after: readonly Marks[], delta: Del
     ...added.filter(({ state, body }) => state !== 'empty' && body !== ''),
   ];
   return [
+    ...weaker,
     ...changed.flatMap(({ file, line, name, state }): Weakening[] =>
       state === 'runs' ? [] : [{ kind: 'test', file, line, message: `the test "${name}" ${STATE_MESSAGES[state]}` }],
     ),
