@@ -1,6 +1,10 @@
+import { once } from 'node:events';
+import net from 'node:net';
+
 import { expect, test } from 'vitest';
 
 import { MISE_VERSIONS } from '../../generators/blocks/mise/versions.ts';
+import { valueAt } from '../../src/core/unknown.ts';
 import { expectBaselined, expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
 import { type Files, project } from '../../test/support/project.ts';
 import { miseTools } from '../support/mise.ts';
@@ -86,4 +90,26 @@ test('trivy uses the checks in its binary, and a file it cannot parse is no pass
   demo.write({ 'open.tf': `resource "aws_security_group_rule" "ssh" {\n${rule.join('\n')}\n}\n` });
   await expectRed(demo, 'security', 'open.tf:7 AWS-0107 aws_security_group_rule.ssh');
   await expectRed(demo.write({ 'open.tf': 'foo {\n' }), 'security', 'trivy did not scan everything');
+});
+
+test('trivy downloads no module, and scans one that terraform installed', async (t) => {
+  const { onPath } = await miseTools(t, { trivy: MISE_VERSIONS.trivy, terraform: VERSIONS.terraform });
+  let connections = 0;
+  const proxy = net.createServer((socket) => {
+    connections += 1;
+    socket.destroy();
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  t.onTestFinished(() => void proxy.close());
+  const url = `http://127.0.0.1:${String(valueAt(proxy.address(), 'port'))}`;
+  const library = project({ 'main.tf': 'resource "aws_ebs_volume" "plain" {\n  encrypted = false\n}\n' }).commit();
+  const call = (source: string) => ({ 'main.tf': `module "a" {\n  source = "${source}"\n}\n` });
+  const env = { ...onPath, TRIVY_CACHE_DIR: project().dir, HTTP_PROXY: url, HTTPS_PROXY: url };
+
+  const demo = infra(env, call('modules.invalid/a/b/aws'));
+  await expectRed(demo, 'security', 'the module at main.tf:1-3 is not installed');
+  await expectRed(demo.write(call(`git::file://${library.dir}`)), 'security', 'is not installed');
+  await mustRun(demo, ['terraform', 'get']);
+  await expectRed(demo, 'security', 'AWS-0026');
+  expect(connections).toBe(0);
 });

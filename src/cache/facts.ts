@@ -20,7 +20,7 @@ export function filesOfTool({ command, evidence = [] }: ResolvedTool): string[] 
 
 function identityOf(tool: ResolvedTool): string {
   // A package is the same tool through its shim and through its native binary.
-  const isPackage = tool.pinSource === 'js-lockfile' && tool.version !== undefined;
+  const isPackage = tool.pinSource === 'js-lockfile' && tool.version !== undefined && !tool.launcherVariables;
   const files = isPackage ? (tool.evidence ?? []) : filesOfTool(tool);
   return JSON.stringify([tool.version, isPackage || tool.command, files.map(installStampOf)]);
 }

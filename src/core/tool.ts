@@ -32,6 +32,8 @@ export interface ResolvedTool {
   /** Put at the front of `PATH`, so that what the tool starts is pinned too. */
   readonly pathDirs?: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
+  /** Set when a package manager starts it: the variables that the manager's settings need. */
+  readonly launcherVariables?: readonly string[];
   /** Absolute paths, other than `command`, whose change may mean that another copy should run. */
   readonly evidence?: readonly string[];
 }

@@ -1,3 +1,4 @@
+import { outsideRoot } from '../adapters/repo/unclaimed.ts';
 import { loadConfig } from '../config/load.ts';
 import { UserError } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
@@ -69,7 +70,11 @@ export async function buildPlan(
     const { cwd, packageManager } = scope;
     const pins: PinContext = { root, cwd, env, signal, packageManager, requirePins, pinsFile, staticOnly, once };
     const customNames = Object.keys({ ...part.checks, ...part.defaults }).filter((name) => !isSlot(name));
-    return [...part.slots, ...customNames].map((key) => ({
+    const slots = part.slots.filter(
+      (slot) =>
+        slot !== 'unclaimed' || project.targets.length > 0 || slot in part.checks || outsideRoot(scope).length > 0,
+    );
+    return [...slots, ...customNames].map((key) => ({
       place: { key, target: part.target, scope, pins, timeout: config.timeout },
       choice: isSlot(key) ? chooseForSlot(part, key, scope, configFile) : chooseCustom(part, key),
     }));

@@ -2,12 +2,9 @@ import path from 'node:path';
 
 import type { Target } from '../core/plan.ts';
 import { isSlot, type Language } from '../core/slots.ts';
+import { asideDirectoryOf } from '../repo/aside.ts';
 import { ancestorsOf } from '../repo/files.ts';
 import { matcher } from '../repo/globs.ts';
-
-/** Directories that hold samples, test data or other people's code, and hidden ones. No part starts in them. */
-const ASIDE_DIRECTORY =
-  /^(\..+|_.*|testdata|fixtures?|test-fixtures|examples?|samples?|templates?|vendor|third[-_]party|node_modules)$/;
 
 interface Markers {
   /** Files whose directory is a part, unless it lies inside another of the same language. */
@@ -24,13 +21,6 @@ const MARKERS: readonly (readonly [Language, Markers])[] = [
   ['python', { outer: ['pyproject.toml', 'setup.cfg', 'setup.py'] }],
   ['terraform', { outer: ['*.tf', '*.tofu', '.terraform.lock.hcl'], own: ['.terraform.lock.hcl'] }],
 ];
-
-/** The first directory of a file's path that no part starts in, if there is one. */
-export function asideDirectoryOf(file: string): string | undefined {
-  const directories = file.split('/').slice(0, -1);
-  const index = directories.findIndex((name) => ASIDE_DIRECTORY.test(name));
-  return index < 0 ? undefined : directories.slice(0, index + 1).join('/');
-}
 
 function directoriesWith(files: readonly string[], names: readonly string[]): Set<string> {
   const isMarker = matcher(names);

@@ -1,7 +1,8 @@
 import { adaptersFor } from '../adapters/packs.ts';
 import type { Checks, Config } from '../config/schema.ts';
 import { isSlot, type Language } from '../core/slots.ts';
-import { asideDirectoryOf, proposeTargets } from './discover.ts';
+import { asideDirectoryOf } from '../repo/aside.ts';
+import { proposeTargets } from './discover.ts';
 
 /** The config of `--discover`: it gains the targets that `init` would propose, unless it declares some. */
 export function withDiscoveredTargets(config: Config, files: readonly string[]): Config {

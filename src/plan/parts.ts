@@ -91,7 +91,6 @@ export function partsOf(
   const atRoot = parts.filter(({ target }) => targets.some(({ name, root }) => name === target && root === '.'));
   const isRootSlot = (slot: SlotName): boolean => {
     if (slot in checks) return true;
-    if (slot === 'unclaimed' && targets.length === 0) return false;
     return packs.some((pack) => slotsOf(pack).includes(slot)) && !atRoot.some((part) => slot in part.checks);
   };
   const root: Part = {

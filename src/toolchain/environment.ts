@@ -119,9 +119,14 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
     const isAnalyser = reads?.kind === 'analyser' && !reads.loadsCode;
     // Under Plug'n'Play a tool is started by Yarn, which may be a shim too.
     const mayBeShim = tools.some(
-      ({ pinSource, version }) => pinSource === 'path' || (pinSource === 'js-lockfile' && !version),
+      ({ pinSource, version, launcherVariables }) =>
+        launcherVariables ?? (pinSource === 'path' || (pinSource === 'js-lockfile' && !version)),
     );
-    const declared = [...ANALYSER_VARIABLES, ...(mayBeShim ? SHIM_VARIABLES : []), ...(reads?.env ?? [])];
+    const declared = [
+      ...ANALYSER_VARIABLES,
+      ...(mayBeShim ? [...SHIM_VARIABLES, ...tools.flatMap((tool) => tool.launcherVariables ?? [])] : []),
+      ...(reads?.env ?? []),
+    ];
     const isDeclared = declaredBy(declared);
     const passed = inherited.filter(
       ([name]) => !reads || isDeclared(name) || (!isAnalyser && !INCIDENTAL.test(name)),
@@ -142,7 +147,7 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
     const isSelfContained =
       isAnalyser &&
       !declared.includes('PATH') &&
-      tools.every((tool) => tool.pinSource === 'js-lockfile' && tool.version);
+      tools.every((tool) => tool.pinSource === 'js-lockfile' && tool.version && !tool.launcherVariables);
     const directories = [
       ...tools.flatMap((tool) => tool.pathDirs ?? []),
       ...(staticOnly ? [] : bins),

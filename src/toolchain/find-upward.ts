@@ -17,3 +17,8 @@ export function findUpward(place: Place, ...names: readonly string[]): string | 
     .flatMap((directory) => names.map((name) => path.join(directory, name)))
     .find(isFile);
 }
+
+/** The map of packages that Yarn Plug'n'Play writes in place of `node_modules`. */
+export function plugAndPlayFile(place: Place): string | undefined {
+  return findUpward(place, '.pnp.cjs');
+}

@@ -6,8 +6,8 @@ import { stringAt } from '../core/unknown.ts';
 import { isDirectory, isFile } from '../repo/files.ts';
 import { readPackageJson } from '../repo/package-json.ts';
 import { packageDirectories } from './find-upward.ts';
-import { findOnPath } from './path.ts';
 import type { Pin, PinContext } from './pin.ts';
+import { throughYarn } from './plug-and-play.ts';
 
 /** The project has dependencies, and nothing is installed, as in a fresh clone. */
 export function awaitsInstall(context: PinContext): boolean {
@@ -63,13 +63,8 @@ export const jsLockfilePin: Pin = async (tool, context) => {
   const declaredAs = tool.npm ?? tool.bin;
   const declared = directories.map((directory) => readPackageJson(directory)?.dependencies[declaredAs]).find(Boolean);
 
-  const plugAndPlay = directories.map((directory) => path.join(directory, '.pnp.cjs')).find(isFile);
-  const yarn = plugAndPlay && declared && findOnPath('yarn', context);
-  if (yarn) {
-    const isLocal = readPackageJson(context.cwd)?.dependencies[declaredAs] !== undefined;
-    const command = [yarn, 'run', ...(isLocal ? [] : ['--top-level']), '--binaries-only', tool.bin] as const;
-    return { bin: tool.bin, command, pinSource: 'js-lockfile', evidence: [plugAndPlay] };
-  }
+  const fromArchive = declared && throughYarn(tool.bin, declaredAs, declared, context);
+  if (fromArchive) return fromArchive;
 
   for (const directory of directories) {
     const installed = installedIn(directory, tool);

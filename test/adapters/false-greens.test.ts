@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 
+import { judge } from '../../src/adapters/judge.ts';
+import { testScript } from '../../src/adapters/ts/test-script.ts';
 import { toolProject } from '../support/checks.ts';
 import { type Files, project } from '../support/project.ts';
 
@@ -33,9 +35,10 @@ test.each<[string, string, Files, number, string]>([
     'Snapshot',
   ],
   [
-    'a config that updates thresholds',
+    'a config that updates thresholds and reports coverage',
     'test',
     {
+      '.gitignore': 'node_modules\n',
       'vitest.config.js':
         'export default { test: { coverage: { enabled: true, thresholds: { lines: 1, autoUpdate: true } } } };\n',
     },
@@ -48,6 +51,30 @@ test.each<[string, string, Files, number, string]>([
     { 'test/add.test.ts': testFile("test.skip('a', () => {});\ntest.todo('b');") },
     1,
     'every test is skipped',
+  ],
+  [
+    'a config that passes with no tests',
+    'test',
+    { 'vitest.config.js': vitestConfig({ include: ['none'], passWithNoTests: true }) },
+    1,
+    'no test ran',
+  ],
+  [
+    'arguments that pass with no tests',
+    'test',
+    { 'checkride.config.json': { checks: { test: { args: ['--passWithNoTests', '-t', 'none'] } } } },
+    1,
+    'every test is skipped',
+  ],
+  [
+    'a script that finds no test',
+    'test',
+    {
+      'package.json': { scripts: { test: 'node --test "none/*.js"' } },
+      'checkride.config.json': { checks: { test: 'script' } },
+    },
+    1,
+    'no test ran',
   ],
   [
     'an error that no test catches',
@@ -96,4 +123,20 @@ test("a workspace with nothing at its top gets its members' types and tests", as
   expect(stderr).toContain('packages/b/b.ts:1:14 TS2322');
   expect(stderr).toContain('2 of 2 checks failed: types, test');
   expect(place.read('.check/test.stdout.txt')).toContain('from-a');
+});
+
+test.each([
+  ['ℹ tests 1\nℹ pass 0\nℹ skipped 1', false],
+  ['# pass 0\n# pass 2', true],
+  ['  0 passing (1ms)\n  2 pending', false],
+  ['  10 passing (1ms)', true],
+  [' 0 pass\n 1 skip', false],
+  ['No tests found, exiting with code 0', false],
+  ['Tests:       2 skipped, 2 total', false],
+  ['Tests:       2 skipped, 1 passed, 3 total', true],
+  ['      Tests  1 skipped | 1 todo (2)', false],
+  ['      Tests  1 passed | 1 skipped (2)', true],
+  ['All good', true],
+])('a test script that exits 0 after %j passes: %s', (text, passed) => {
+  expect(judge(testScript, { text, stderr: '', exitCode: 0, args: [], cwd: '/' }, '/').passed).toBe(passed);
 });

@@ -3,29 +3,17 @@ import path from 'node:path';
 import type { Finding } from '../../core/finding.ts';
 import { RUNTIME_DIR } from '../../core/names.ts';
 import type { Target } from '../../core/plan.ts';
-import type { Language } from '../../core/slots.ts';
 import { pathMatcher } from '../../repo/globs.ts';
 import { filesOfTarget } from '../../repo/target-files.ts';
-import { mainModules } from '../../toolchain/go-modules.ts';
 import type { Adapter, RunContext, Scope } from '../adapter.ts';
 import { builtIn } from '../built-in.ts';
 import { LANGUAGE_PACKS } from '../language-packs.ts';
 import { ownerOf } from '../members.ts';
-import { crateDirectories } from '../rust/manifests.ts';
+import { untypedMembers } from '../ts/tsc-projects.ts';
+import { straysIn, WORKSPACES } from './strays.ts';
 
 /** Test data and other people's code are not the project's source. */
 const NOT_SOURCE = /(^|\/)(vendor|testdata|fixtures|third[-_]party)\//;
-
-interface Workspace {
-  readonly manifest: string;
-  members(scope: Pick<Scope, 'cwd' | 'files' | 'env'>): string[];
-}
-
-/** These tools pass over a module or crate that is under the target's root but no member of its workspace. */
-const WORKSPACES: Partial<Record<Language, Workspace>> = {
-  go: { manifest: 'go.mod', members: mainModules },
-  rust: { manifest: 'Cargo.toml', members: crateDirectories },
-};
 
 /** From the project root. */
 function checkedBy(target: Target, { root, plan, files: all, env }: RunContext): string[] {
@@ -39,21 +27,54 @@ function checkedBy(target: Target, { root, plan, files: all, env }: RunContext):
   return files.filter(isInMember).map((file) => path.posix.join(target.root, file));
 }
 
+const finding = (file: string, message: string): Finding => ({
+  file,
+  line: null,
+  rule: 'unclaimed',
+  message: `${message}, or list it in "unclaimed.ignore".`,
+  gates: true,
+});
+
+function outsideTargets(context: RunContext): Finding[] {
+  return Object.values(LANGUAGE_PACKS).flatMap(({ name, extensions }) => {
+    const claimed = new Set(
+      context.plan.targets.filter(({ pack }) => pack === name).flatMap((target) => checkedBy(target, context)),
+    );
+    const message = `No ${name} target checks this file. Add it to a target or its workspace, run "checkride target add"`;
+    return context.files
+      .filter((file) => extensions.includes(path.extname(file)) && !claimed.has(file) && !NOT_SOURCE.test(file))
+      .map((file) => finding(file, message));
+  });
+}
+
+function untyped(root: string, scope: Pick<Scope, 'cwd' | 'files'>): Finding[] {
+  return untypedMembers(scope).map((member) =>
+    finding(path.posix.join(root, member, 'package.json'), 'No tsconfig covers this package. Give it a tsconfig.json'),
+  );
+}
+
+/** What the checks of a project without targets leave out. With none of these, it needs no `unclaimed` check. */
+export function outsideRoot(scope: Scope): Finding[] {
+  const strays = straysIn(scope).map(({ language, manifest }) => {
+    const message = `No check reaches this ${language} project. Add it to a workspace at the root, run "checkride target add"`;
+    return finding(manifest, message);
+  });
+  return [...strays, ...untyped('.', scope)];
+}
+
 function findUnclaimed(context: RunContext): Finding[] {
   const { targets, unclaimedIgnore } = context.plan;
   const isIgnored = pathMatcher([RUNTIME_DIR, ...unclaimedIgnore]);
-  return Object.values(LANGUAGE_PACKS).flatMap(({ name, extensions }) => {
-    const claimed = new Set(
-      targets.filter(({ pack }) => pack === name).flatMap((target) => checkedBy(target, context)),
+  const inTargets = targets
+    .filter(({ pack }) => pack === 'ts')
+    .flatMap((target) =>
+      untyped(target.root, {
+        cwd: path.join(context.root, target.root),
+        files: filesOfTarget(target, targets, context.files),
+      }),
     );
-    const message = `No ${name} target checks this file. Add it to a target or its workspace, run "checkride target add", or list it in "unclaimed.ignore".`;
-    return context.files
-      .filter(
-        (file) =>
-          extensions.includes(path.extname(file)) && !claimed.has(file) && !NOT_SOURCE.test(file) && !isIgnored(file),
-      )
-      .map((file) => ({ file, line: null, rule: 'unclaimed', message, gates: true }));
-  });
+  const found = targets.length === 0 ? outsideRoot(context) : [...outsideTargets(context), ...inTargets];
+  return found.filter(({ file }) => !isIgnored(file ?? ''));
 }
 
 export const unclaimed: Adapter = {
@@ -64,8 +85,8 @@ export const unclaimed: Adapter = {
   ...builtIn(async (context) => findUnclaimed(context)),
   reads: {
     kind: 'analyser',
-    only: ['**/*.{json,jsonc,toml}', '**/go.{mod,work}'],
-    ignored: ['**/go.work'],
+    only: ['**/*.{json,jsonc,toml}', '**/go.{mod,work}', '**/pnpm-workspace.yaml'],
+    ignored: ['**/go.work', '**/tsconfig*.json'],
     env: ['GOWORK'],
     outside: ['go.work', 'go.mod'],
   },

@@ -38,12 +38,27 @@ function parse({ text, stderr }: ParseInput): ToolReport {
   const error = nonBlankLines(stderr).find(
     (line) => line.includes('\tERROR\t') && !line.includes('Falling back to embedded checks'),
   );
+  const call = /Failed to load module.*\bloc="(.+?)"/.exec(stderr)?.[1];
+  if (call !== undefined)
+    return { findings, incomplete: `the module at ${call} is not installed. Run there: terraform init -backend=false` };
   if (error) return { findings, incomplete: `trivy did not scan everything: ${error.split('\t').slice(2).join(' ')}` };
   return { findings, incomplete: Results.length === 0 ? 'trivy found no configuration to scan' : undefined };
 }
 
 const SWITCHES =
   /^--(debug|include-deprecated-checks|tf-exclude-downloaded-modules|skip-(check-update|version-check))$/;
+
+/** No port is this high, so a request fails before it opens a socket. */
+const NO_SUCH_PROXY = 'http://0.0.0.0:99999';
+
+/** No flag keeps it from fetching a Terraform module that is not installed. Go reads these spellings first. */
+const NO_DOWNLOADS = {
+  HTTP_PROXY: NO_SUCH_PROXY,
+  HTTPS_PROXY: NO_SUCH_PROXY,
+  NO_PROXY: '',
+  no_proxy: '',
+  GIT_ALLOW_PROTOCOL: 'none',
+};
 
 export const trivy: Adapter = {
   name: 'trivy',
@@ -55,7 +70,7 @@ export const trivy: Adapter = {
   // Without an update it uses the checks in its cache, or else those in the binary.
   reportArgs: ['--format=json', '--exit-code=1', '--skip-check-update', '--quiet=false', '--output='],
   dropFlags: ['--format=', '-f=', '--output=', '-o=', '--exit-code=', '--quiet', '-q'],
-  env: { TRIVY_DISABLE_TELEMETRY: 'true', TRIVY_SKIP_VERSION_CHECK: 'true' },
+  env: { TRIVY_DISABLE_TELEMETRY: 'true', TRIVY_SKIP_VERSION_CHECK: 'true', ...NO_DOWNLOADS },
   run: (context, argv) => context.exec(splitArgs(context.args, SWITCHES).operands.length > 0 ? argv : [...argv, '.']),
   output: { from: 'stdout', format: 'json' },
   parse,

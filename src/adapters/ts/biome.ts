@@ -1,14 +1,12 @@
 import type { Reads } from '../../core/plan.ts';
 import { BIOME_CONFIGS } from '../../repo/json-style.ts';
 import type { Adapter, RunContext } from '../adapter.ts';
-import { hasFlag } from '../arguments.ts';
 import { besidePackage, PLATFORM } from '../native.ts';
+import { asksForAssists, formatPerFile, lintPerFile } from './biome-files.ts';
 import { parseBiome } from './biome-report.ts';
-import { narrowedTo, splitArgs } from './operands.ts';
 import { shieldArtifacts } from './shield.ts';
 
 const REPORT_ARGS = ['--reporter=json', '--max-diagnostics=none'];
-const SWITCHES = /^--(error-on-warnings|no-errors-on-unmatched|skip-(parse-)?errors)$/;
 
 const READS: Reads = {
   kind: 'analyser',
@@ -67,14 +65,12 @@ const common = {
   reads: READS,
 } as const satisfies Partial<Adapter>;
 
-/** Arguments that start with `check` or `ci` also ask for the assists, such as sorted imports. */
 function lintCommand(args: readonly string[], own: readonly string[]): string[] {
-  return args[0] === 'check' || args[0] === 'ci'
+  return asksForAssists(args)
     ? ['check', '--formatter-enabled=false', ...own, ...args.slice(1)]
     : ['lint', ...own, ...args];
 }
 
-// It is not `perFile`: its project rules follow imports and types into other files.
 export const biomeLint: Adapter = {
   ...common,
   slot: 'lint',
@@ -82,6 +78,7 @@ export const biomeLint: Adapter = {
   subcommand: ['lint'],
   run: (context) => run(context, lintCommand(context.args, REPORT_ARGS)),
   fixArgs: ({ args }) => lintCommand(args, ['--write']),
+  perFile: lintPerFile,
 };
 
 export const biomeFormat: Adapter = {
@@ -91,15 +88,5 @@ export const biomeFormat: Adapter = {
   optIn: true,
   subcommand: ['format'],
   fixArgs: ({ args }) => ['format', '--write', ...args],
-  perFile: {
-    // A config may extend any JSON file.
-    configs: ['**/*.{json,jsonc}', '**/.{editorconfig,gitignore,ignore}'],
-    args(files, { args }) {
-      const lenient = ['--no-errors-on-unmatched', '--files-ignore-unknown=true'].filter(
-        (flag) => !hasFlag(args, flag.replace(/=.*/, '')),
-      );
-      const { flags, operands } = splitArgs([...lenient, ...args], SWITCHES);
-      return narrowedTo(files, { flags, operands: operands.length > 0 ? operands : ['.'] });
-    },
-  },
+  perFile: formatPerFile,
 };

@@ -1,9 +1,11 @@
 import * as z from 'zod/mini';
 
 import type { Finding } from '../../core/finding.ts';
+import { plugAndPlayFile } from '../../toolchain/find-upward.ts';
 import type { Adapter } from '../adapter.ts';
 import { flagValue, hasFlag } from '../arguments.ts';
 import { parseJson, withoutNumbers } from '../parsing.ts';
+import { eslintPerFile, FLAT_CONFIGS } from './eslint-files.ts';
 
 const Message = z.object({
   ruleId: z.nullish(z.string()),
@@ -16,9 +18,12 @@ const Message = z.object({
 const Report = z.array(z.object({ filePath: z.string(), messages: z.array(Message) }));
 
 const CONFIGS = [
-  ...['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map((extension) => `eslint.config.${extension}`),
+  ...FLAT_CONFIGS,
   ...['', '.js', '.cjs', '.json', '.yaml', '.yml'].map((extension) => `.eslintrc${extension}`),
 ];
+
+/** What Plug'n'Play writes in place of `node_modules`, which ESLint knows to leave out. */
+const YARN_FILES = ['--ignore-pattern=**/.pnp.*', '--ignore-pattern=**/.yarn/'];
 
 /** Rules that measure, and rules whose message points at another line. */
 const QUOTES_NUMBERS = /(^|\/)(max-[a-z-]+|[a-z-]*complexity|no-shadow|no-identical-functions|no-duplicate[a-z-]+)$/;
@@ -36,7 +41,6 @@ function findingOf(file: string, message: z.infer<typeof Message>, warningsGate:
   };
 }
 
-// It is not `perFile`: a type-aware or an import rule can fire in a file that did not change.
 export const eslint: Adapter = {
   name: 'eslint',
   slot: 'lint',
@@ -44,7 +48,11 @@ export const eslint: Adapter = {
   detect: { files: CONFIGS, packageKeys: ['eslintConfig'] },
   tool: { bin: 'eslint', npm: 'eslint' },
   // A config or a plugin may print on stdout.
-  reportArgs: ({ reportFile }) => ['--format=json', `--output-file=${reportFile}`],
+  reportArgs: (context) => [
+    '--format=json',
+    `--output-file=${context.reportFile}`,
+    ...(plugAndPlayFile(context) ? YARN_FILES : []),
+  ],
   args: ['.'],
   dropFlags: [
     '--fix',
@@ -81,4 +89,5 @@ export const eslint: Adapter = {
   },
   baseline: true,
   reads: { kind: 'analyser', loadsCode: true, outside: CONFIGS },
+  perFile: eslintPerFile,
 };

@@ -8,8 +8,7 @@ import { splitArgs } from './operands.ts';
 const SOURCE = /\.[cm]?[jt]sx?$/;
 /** Sources that Jest loads with no import leading to them. */
 const LOADED_BY_NAME = /(^|\/)(__mocks__\/|\.|[^/]*\.config\.|jest[.-])/;
-const SWITCHES =
-  /^(-i|--no-.*|--(coverage|collectCoverage|verbose|silent|runInBand|forceExit|detect\w+|passWithNoTests|bail))$/;
+const SWITCHES = /^(-i|--no-.*|--(coverage|collectCoverage|verbose|silent|runInBand|forceExit|detect\w+|bail))$/;
 const SPECIFIER = /(?:from|import|require\w*|mock)\s*\(?\s*['"`]([^'"`]+)/g;
 
 /** The project's own files that the resolved config names: set-up files, transforms, environments, mapped modules. */

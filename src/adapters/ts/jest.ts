@@ -1,7 +1,7 @@
 import type { Finding } from '../../core/finding.ts';
 import type { Adapter } from '../adapter.ts';
 import { affectedJestTests } from './jest-affected.ts';
-import { parseTestReport } from './vitest.ts';
+import { EMPTY_RUN_FLAGS, parseTestReport } from './vitest.ts';
 
 export const jest: Adapter = {
   name: 'jest',
@@ -36,6 +36,7 @@ export const jest: Adapter = {
     '--coverageReporters=',
     '--notify',
     '--colors',
+    ...EMPTY_RUN_FLAGS,
   ],
   output: { from: 'file', format: 'json' },
   parse(input) {

@@ -2,10 +2,12 @@ import path from 'node:path';
 
 import * as z from 'zod/mini';
 
+import { UserError } from '../../core/errors.ts';
 import type { Finding } from '../../core/finding.ts';
 import type { Reads } from '../../core/plan.ts';
 import { readText } from '../../repo/files.ts';
-import type { Adapter, Invocation, ParseInput, ToolReport } from '../adapter.ts';
+import { plugAndPlayFile } from '../../toolchain/find-upward.ts';
+import type { Adapter, Invocation, ParseInput, RunContext, ToolReport } from '../adapter.ts';
 import { flagValue, hasFlag } from '../arguments.ts';
 import { besidePackage, PLATFORM } from '../native.ts';
 import { parseJson, withoutNumbers } from '../parsing.ts';
@@ -28,14 +30,15 @@ const Report = z.object({
   ),
 });
 
+function configText({ args, cwd }: Pick<ParseInput, 'args' | 'cwd'>): string {
+  const names = [flagValue(args, '--config', '-c') ?? [], CONFIG_NAMES].flat();
+  const text = names.map((name) => readText(path.resolve(cwd, name))).find(Boolean);
+  return text?.replaceAll(/^\s*\/\/.*/gm, '') ?? '';
+}
+
 /** How many warnings pass. Beside an error the exit code does not show it, and a baseline may mask the error. */
 function allowedWarnings({ args, cwd }: Pick<ParseInput, 'args' | 'cwd'>): number {
-  const names = [flagValue(args, '--config', '-c') ?? [], CONFIG_NAMES].flat();
-  const config =
-    names
-      .map((name) => readText(path.resolve(cwd, name)))
-      .find(Boolean)
-      ?.replaceAll(/^\s*\/\/.*/gm, '') ?? '';
+  const config = configText({ args, cwd });
   if (hasFlag(args, '--deny-warnings') || /\bdenyWarnings["']?\s*:\s*true/.test(config)) return 0;
   return Number(flagValue(args, '--max-warnings') ?? /\bmaxWarnings["']?\s*:\s*(\d+)/.exec(config)?.[1] ?? Infinity);
 }
@@ -94,6 +97,18 @@ function nativeTypeChecker({ cwd, env }: Invocation): Record<string, string> {
   return binary ? { OXLINT_TSGOLINT_PATH: binary } : {};
 }
 
+/** Its type checker cannot open Yarn's archives, and passes whatever involves a package's types. */
+function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  const isTypeAware = (): boolean =>
+    hasFlag(context.args, '--type-aware') || /\btypeAware["']?\s*:\s*true/.test(configText(context));
+  if (plugAndPlayFile(context) && isTypeAware()) {
+    throw new UserError(
+      `oxlint's type-aware rules cannot see packages under Yarn Plug'n'Play. Set "nodeLinker: node-modules" in .yarnrc.yml, or turn them off.`,
+    );
+  }
+  return context.exec(argv);
+}
+
 export const oxlint: Adapter = {
   name: 'oxlint',
   slot: 'lint',
@@ -104,6 +119,7 @@ export const oxlint: Adapter = {
   dropFlags: ['--format=', '-f=', '--fix', '--fix-suggestions', '--fix-dangerously', '--silent'],
   fixArgs: ({ args }) => ['--fix', ...args],
   env: nativeTypeChecker,
+  run,
   output: { from: 'stdout', format: 'json' },
   parse,
   baseline: true,

@@ -10,6 +10,9 @@ import { shieldArtifacts } from './shield.ts';
 const SWITCHES =
   /^(-u|--no-.*|--(ignore-unknown|with-node-modules|use-tabs|bracket-same-line|(jsx-)?single-quote|.*-pragma))$/;
 
+/** Generated, and often committed. */
+const NOT_THEIRS = [`!${RUNTIME_DIR}/**`, '!.pnp.*', '!.yarn/**'];
+
 const SYNTAX_ERROR = /^\[error\] (.+?): (\w*Error: .*?)(?: \((\d+):(\d+)\))?$/;
 
 function unparsedFile(line: string): Finding[] {
@@ -26,7 +29,7 @@ export const prettier: Adapter = {
   optIn: true,
   detect: { files: PRETTIER_CONFIGS, packageKeys: ['prettier'], packages: ['prettier'] },
   tool: { bin: 'prettier', npm: 'prettier' },
-  reportArgs: ['--list-different', '--ignore-unknown', '--no-color', `!${OUT_DIR}/**`, `!${RUNTIME_DIR}/**`],
+  reportArgs: ['--list-different', '--ignore-unknown', '--no-color', `!${OUT_DIR}/**`, ...NOT_THEIRS],
   args: ['.'],
   dropFlags: [
     '--write',
@@ -43,7 +46,7 @@ export const prettier: Adapter = {
     '--cache-strategy=',
     '--experimental-cli',
   ],
-  fixArgs: ({ args }) => ['--write', '--list-different', '--ignore-unknown', `!${RUNTIME_DIR}/**`, ...args],
+  fixArgs: ({ args }) => ['--write', '--list-different', '--ignore-unknown', ...NOT_THEIRS, ...args],
   run(context, argv) {
     // No file there has the pragma. The JSON parser would claim that each does.
     shieldArtifacts(context, '.prettierrc', { requirePragma: true, parser: 'yaml' });

@@ -1,8 +1,10 @@
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 
 import { readWorkspace } from '../../repo/workspace.ts';
-import type { Adapter, RunContext, Scope } from '../adapter.ts';
+import type { Adapter, ParseInput, RunContext, Scope, ToolReport } from '../adapter.ts';
 import { managerTool } from './manager.ts';
+import { NO_TEST_RAN } from './vitest.ts';
 
 /** What `npm init` writes, and a script that would start the check again. */
 export function isNoTest(script: string): boolean {
@@ -30,7 +32,26 @@ async function run(context: RunContext, argv: readonly string[]): Promise<number
   return exitCode;
 }
 
-/** The arguments are the script's name, then any of its own. Its exit code is the verdict. */
+/** How many tests passed, as `node --test`, Mocha, Bun, Jest and vitest print it. An empty group stands for none. */
+const PASSED = new RegExp(
+  `^ *(?:${[
+    String.raw`[#ℹ] pass (\d+)$`,
+    String.raw`(\d+) pass(?:ing \(.*\))?$`,
+    String.raw`Tests:? +(?:\d+ (?:skipped|todo)[,| ]*)*(?:(\d+) passed|\d+ total|\(\d+\))`,
+    'No test(?:s| files) found',
+  ].join('|')})`,
+  'gm',
+);
+
+/** These runners exit 0 when they find no test, or skip every one. Of any other, the exit code is all we know. */
+function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
+  if (exitCode !== 0) return { findings: [], incomplete: `exited with code ${exitCode}` };
+  const totals = [...stripVTControlCharacters(`${text}\n${stderr}`).matchAll(PASSED)];
+  const isEmpty = totals.length > 0 && !totals.some(([, ...counts]) => counts.some((count) => Number(count) > 0));
+  return { findings: [], incomplete: isEmpty ? NO_TEST_RAN : undefined };
+}
+
+/** The arguments are the script's name, then any of its own. */
 export const testScript: Adapter = {
   name: 'script',
   slot: 'test',
@@ -43,5 +64,6 @@ export const testScript: Adapter = {
   env: { CI: 'true' },
   run,
   output: { from: 'stdout', format: 'text' },
+  parse,
   reads: { kind: 'code' },
 };

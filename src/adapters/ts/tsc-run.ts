@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
+import { UserError } from '../../core/errors.ts';
 import { parsedJson, stringsIn, valueAt } from '../../core/unknown.ts';
 import { isFile } from '../../repo/files.ts';
 import { checkoutOf } from '../../repo/root.ts';
+import { plugAndPlayFile } from '../../toolchain/find-upward.ts';
 import type { RunContext } from '../adapter.ts';
 import { hasFlag } from '../arguments.ts';
 import { makeShadow } from './shadow.ts';
@@ -32,8 +34,7 @@ async function build(args: readonly string[], context: RunContext): Promise<numb
   // Without --force, build mode trusts timestamps and overlooks changed dependencies.
   const argv = ['--build', '--force', '--pretty', 'false', ...withoutSwitches(args, ...BUILD_FLAGS)];
   const top = checkoutOf(context.root);
-  // Plug'n'Play resolves packages only for the real tree.
-  if (!(context.readOnly || args.includes('--noEmit')) || isFile(path.join(top, '.pnp.cjs'))) return context.exec(argv);
+  if (!context.readOnly && !args.includes('--noEmit')) return context.exec(argv);
   await makeShadow(top, context.scratchDir);
   const cwd = path.join(context.scratchDir, path.relative(top, context.cwd));
   return context.exec(withoutSwitches(argv, '--noEmit'), { cwd });
@@ -65,7 +66,24 @@ async function checkEach(args: readonly string[], context: RunContext): Promise<
   return worst;
 }
 
-export async function runTsc(context: RunContext): Promise<number> {
+/** The native compiler cannot open Yarn's archives, and would blame each import for that. */
+function explainingPlugAndPlay(context: RunContext): RunContext {
+  if (!(Number.parseInt(context.version ?? '') >= 7 && plugAndPlayFile(context))) return context;
+  const exec: RunContext['exec'] = async (args, options) => {
+    const { exitCode, stdout, stderr } = await context.capture(args, options);
+    if (/error TS(2307: Cannot find module '[^.]|2688|6053)/.test(stdout)) {
+      throw new UserError(
+        `TypeScript ${context.version} cannot find packages under Yarn Plug'n'Play. Set "nodeLinker: node-modules" in .yarnrc.yml, or use TypeScript 5.`,
+      );
+    }
+    context.print(stdout || (exitCode === 0 ? '' : stderr));
+    return exitCode;
+  };
+  return { ...context, exec };
+}
+
+export async function runTsc(given: RunContext): Promise<number> {
+  const context = explainingPlugAndPlay(given);
   const args = withoutSwitches(context.args, '--pretty');
   if (!hasFlag(args, ...BUILD_FLAGS)) return checkEach(args, context);
   const exitCode = await build(args, context);

@@ -1,17 +1,13 @@
-import path from 'node:path';
-
 import type { Finding } from '../../core/finding.ts';
 import type { ToolSpec } from '../../core/tool.ts';
-import { stringAt, valueAt } from '../../core/unknown.ts';
-import { isFile } from '../../repo/files.ts';
-import { readJsonc } from '../../repo/json.ts';
+import { stringAt } from '../../core/unknown.ts';
 import { readPackageJson } from '../../repo/package-json.ts';
-import { readWorkspace } from '../../repo/workspace.ts';
 import type { Adapter, ParseInput, Scope, ToolReport } from '../adapter.ts';
 import { hasFlag } from '../arguments.ts';
 import { besidePackage, PLATFORM } from '../native.ts';
 import { nonBlankLines, withoutNumbers } from '../parsing.ts';
 import { MARKDOWN_FILES, SCRIPT_FILES } from '../reads.ts';
+import { needsBuild, workspaceProjects } from './tsc-projects.ts';
 import { BUILD_FLAGS, runTsc, splitProjects } from './tsc-run.ts';
 
 export const TSC: ToolSpec = {
@@ -85,35 +81,18 @@ export function parseTsc({ text, args }: Pick<ParseInput, 'text' | 'args'>): Too
   return { findings, incomplete: whyItStopped(findings, args) };
 }
 
-function hasReferences(tsconfig: string): boolean {
-  try {
-    const references = valueAt(readJsonc(tsconfig), 'references');
-    return Array.isArray(references) && references.length > 0;
-  } catch {
-    // tsc reports a broken tsconfig itself.
-    return false;
-  }
-}
-
-function configsOfMembers({ cwd, files }: Scope): string[] {
-  const configs = readWorkspace(cwd, files).members.map(({ directory }) => `${directory}/tsconfig.json`);
-  return configs.filter((config) => isFile(path.join(cwd, config)));
-}
-
-/** A workspace with no tsconfig at its top gets those of its members. */
 function defaultArgs(scope: Scope): string[] {
-  const atTop = path.join(scope.cwd, 'tsconfig.json');
-  const members = isFile(atTop) ? [] : configsOfMembers(scope);
-  const isBuild = [atTop, ...members].some((config) => hasReferences(path.resolve(scope.cwd, config)));
+  const projects = workspaceProjects(scope);
+  const named = projects.join() === 'tsconfig.json' ? [] : projects;
   // A plain build would write beside the sources, over any script of the same name.
-  return isBuild ? ['--build', ...members, '--noEmit'] : members.flatMap((config) => ['-p', config]);
+  return needsBuild(scope.cwd, projects) ? ['--build', ...named, '--noEmit'] : named.flatMap((each) => ['-p', each]);
 }
 
 export const tsc: Adapter = {
   name: 'tsc',
   slot: 'types',
   description: 'Type errors (tsc)',
-  detect: { files: ['tsconfig.json'], when: (scope) => configsOfMembers(scope)[0] },
+  detect: { files: ['tsconfig.json'], when: (scope) => workspaceProjects(scope)[0] },
   tool: TSC,
   args: defaultArgs,
   dropFlags: [

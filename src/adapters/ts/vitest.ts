@@ -1,15 +1,17 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 
 import * as z from 'zod/mini';
 
 import type { Finding } from '../../core/finding.ts';
-import { isFile } from '../../repo/files.ts';
+import { isFile, statOf } from '../../repo/files.ts';
 import type { Adapter, ParseInput, RunContext, ToolReport } from '../adapter.ts';
+import { hasFlag } from '../arguments.ts';
 import { parseJson } from '../parsing.ts';
 import { asOperand } from '../reads.ts';
 import { leastCovered } from './uncovered.ts';
-import { readOnlyArgs } from './vitest-read-only.ts';
+import { withoutWrites } from './vitest-writes.ts';
 
 const Report = z.object({
   success: z.boolean(),
@@ -39,6 +41,12 @@ function failureIn(file: string, title: string, report: string): Finding {
   return { file, line: line ?? null, column, rule: 'test', message: `${title}: ${message.trim()}`, gates: true };
 }
 
+/** Dropped from a config's arguments, since only a narrowed run may be empty. */
+export const EMPTY_RUN_FLAGS: readonly string[] = ['--passWithNoTests', '--pass-with-no-tests'];
+const NARROWING_FLAGS = [...EMPTY_RUN_FLAGS, '--changed', '--onlyChanged', '--changedSince'];
+
+export const NO_TEST_RAN = 'no test ran. Add one, or turn the check off in the config';
+
 /** The JSON report that vitest and jest share. */
 export function parseTestReport({ text, stderr, args }: ParseInput): ToolReport {
   const report = parseJson(text, Report);
@@ -59,11 +67,9 @@ export function parseTestReport({ text, stderr, args }: ParseInput): ToolReport 
   }));
   const findings = [...failures, ...thresholds, ...(thresholds.length > 0 ? leastCovered(report.coverageMap) : [])];
   if (findings.length > 0) return { findings };
-  const mayBeEmpty = args.includes('--passWithNoTests');
-  if (report.numPassedTests + report.numFailedTests === 0 && !mayBeEmpty) {
-    if (!report.success) return { findings, incomplete: 'no test ran' };
-    if (report.testResults.some(({ assertionResults }) => assertionResults.length > 0))
-      return { findings, incomplete: 'every test is skipped, so none ran' };
+  if (report.numPassedTests + report.numFailedTests === 0 && !hasFlag(args, ...NARROWING_FLAGS)) {
+    const hasTests = report.testResults.some(({ assertionResults }) => assertionResults.length > 0);
+    return { findings, incomplete: hasTests ? 'every test is skipped, so none ran' : NO_TEST_RAN };
   }
   return { findings, incomplete: report.success && report.numFailedTests === 0 ? undefined : 'the tests failed' };
 }
@@ -72,6 +78,7 @@ export function parseTestReport({ text, stderr, args }: ParseInput): ToolReport 
 const hasNoUpdateMode = (version = ''): boolean => Number.parseInt(version) >= 5;
 
 const RELATED = 'related';
+const EMPTY_REPORT = JSON.stringify({ success: true, numPassedTests: 0, numFailedTests: 0, testResults: [] });
 
 /** The module graph knows only of sources that still exist. A test may read any other file, so that runs them all. */
 async function affected(changed: readonly string[], { args, cwd }: RunContext): Promise<string[] | 'none' | undefined> {
@@ -82,7 +89,7 @@ async function affected(changed: readonly string[], { args, cwd }: RunContext): 
     isFile(path.join(cwd, file));
   if (changed.length > 500 || !changed.every(isModule) || args.some((arg) => !arg.startsWith('-'))) return undefined;
   // Thresholds are for the whole suite.
-  const flags = args.filter((arg) => !arg.startsWith('--coverage'));
+  const flags = args.filter((arg) => !/^--(no-)?coverage/.test(arg));
   return [RELATED, ...changed.map(asOperand), ...flags, '--passWithNoTests', '--coverage.enabled=false'];
 }
 
@@ -104,7 +111,7 @@ export const vitest: Adapter = {
     '--reporter=json',
     `--outputFile.json=${reportFile}`,
     '--allowOnly=false',
-    ...(hasNoUpdateMode(version) ? ['--update=none', '--coverage.thresholds.autoUpdate=false'] : ['--no-update']),
+    hasNoUpdateMode(version) ? '--update=none' : '--no-update',
   ],
   env: ({ version }): Record<string, string> => (hasNoUpdateMode(version) ? {} : { CI: 'true', UPDATE_SNAPSHOT: '' }),
   dropFlags: [
@@ -117,13 +124,19 @@ export const vitest: Adapter = {
     '--reporter=',
     '--outputFile=',
     '--allowOnly',
+    '--coverage.thresholds.autoUpdate',
+    ...EMPTY_RUN_FLAGS,
     'watch',
     'dev',
   ],
-  run(context, argv) {
+  async run(context, argv) {
     const isRelated = context.args[0] === RELATED;
     const words = isRelated ? [RELATED, '--run', ...argv.slice(1).filter((arg) => arg !== RELATED)] : argv;
-    return context.exec(context.readOnly ? readOnlyArgs(words, context) : words);
+    const exitCode = await context.exec(withoutWrites(words, context));
+    // Before 3, it writes no report when no test is related.
+    const isSilent = Number.parseInt(context.version ?? '') < 3 && !statOf(context.reportFile)?.size;
+    if (isRelated && exitCode === 0 && isSilent) fs.writeFileSync(context.reportFile, EMPTY_REPORT);
+    return exitCode;
   },
   output: { from: 'file', format: 'json' },
   parse: parseTestReport,

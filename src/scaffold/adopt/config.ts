@@ -3,7 +3,7 @@ import path from 'node:path';
 import { PACKS } from '../../adapters/packs.ts';
 import type { Checks, Config } from '../../config/schema.ts';
 import { compareBySlot } from '../../core/slots.ts';
-import { asideDirectoryOf } from '../../plan/discover.ts';
+import { asideDirectoryOf } from '../../repo/aside.ts';
 import { filesOfTarget } from '../../repo/target-files.ts';
 import type { FoundCheck, Stock } from './stock.ts';
 

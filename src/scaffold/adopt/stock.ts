@@ -5,7 +5,6 @@ import { hasFlag } from '../../adapters/arguments.ts';
 import { adaptersFor, findAdapter } from '../../adapters/packs.ts';
 import { BUILD_FLAGS } from '../../adapters/ts/tsc-run.ts';
 import type { CheckEntry } from '../../config/schema.ts';
-import { OUT_DIR } from '../../core/names.ts';
 import type { Target } from '../../core/plan.ts';
 import { isSlot, type PackName, SLOT_NAMES, type SlotName, SLOTS } from '../../core/slots.ts';
 import { valueAt } from '../../core/unknown.ts';
@@ -50,9 +49,7 @@ export function detectIn(pack: PackName, slot: SlotName, scope: Scope): Detected
 /** What keeps a tool's output out of the tree, where its adapter leaves that to the arguments. */
 function leavingNoOutput({ name }: Adapter, args: readonly string[]): readonly string[] {
   if (name === 'tsc' && hasFlag(args, ...BUILD_FLAGS) && !hasFlag(args, '--noEmit')) return [...args, '--noEmit'];
-  const coverage = [`--coverage.reportsDirectory=${OUT_DIR}/coverage`, '--coverage.reporter=json-summary'];
-  const measures = name === 'vitest' && hasFlag(args, '--coverage', '--coverage.enabled');
-  return measures ? [...args.filter((arg) => !/^--coverage\.report\w+=/.test(arg)), ...coverage] : args;
+  return name === 'vitest' ? args.filter((arg) => !/^--coverage\.report\w+=/.test(arg)) : args;
 }
 
 /** The entry as it is written: with its arguments only where they are not the default. */

@@ -7,7 +7,7 @@ import { isRecord, stringAt, valueAt } from '../../../core/unknown.ts';
 import { ancestorsOf, isDirectory, isInside } from '../../../repo/files.ts';
 import { readPackageJson } from '../../../repo/package-json.ts';
 import type { Package } from '../../../repo/workspace.ts';
-import { findUpward } from '../../../toolchain/find-upward.ts';
+import { plugAndPlayFile } from '../../../toolchain/find-upward.ts';
 import type { Adapter, RunContext, Scope } from '../../adapter.ts';
 import { nonBlankLines } from '../../parsing.ts';
 import { isClassicYarn, managerTool } from '../manager.ts';
@@ -107,5 +107,5 @@ export async function installTarball(
 
 /** For the checks that lay out a `node_modules` of their own. */
 export function needsNodeModules(scope: Scope): string | undefined {
-  return findUpward(scope, '.pnp.cjs') && "it needs node_modules, which Yarn Plug'n'Play does not write";
+  return plugAndPlayFile(scope) && "it needs node_modules, which Yarn Plug'n'Play does not write";
 }
