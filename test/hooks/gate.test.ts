@@ -191,7 +191,10 @@ describe('what a turn changed', () => {
       .commit()
       .write({ fits: 'x'.repeat(limit), large: 'x'.repeat(limit + 1) });
     await startTurn(repo);
-    const sizes = repo.git('cat-file', '--batch-all-objects', '--batch-check=%(objectsize)').split('\n');
+    const sizes = repo
+      .git('cat-file', '--batch-all-objects', '--batch-check')
+      .split('\n')
+      .map((row) => row.split(' ')[2]);
     expect(sizes.filter((size) => Number(size) >= limit)).toEqual([String(limit)]);
   });
 });
