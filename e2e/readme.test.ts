@@ -3,7 +3,6 @@ import path from 'node:path';
 
 import { expect, test } from 'vitest';
 
-import { linted } from '../test/baseline/legacy.ts';
 import { blockIn, runBlock } from '../test/support/docs.ts';
 import { IS_LONG_RUN } from '../test/support/long-run.ts';
 import { Project, project, REPO_ROOT, tempDir } from '../test/support/project.ts';
@@ -33,7 +32,8 @@ test('the README leads from a clone to a green project, an installed command and
   const installed = await runBlock(clone, blockIn('README.md', 'npm install --global'), tempDir());
   expect(installed.stderr).not.toContain('allowScripts');
 
-  const legacy = linted().remove('checkride.config.json').commit();
+  const legacy = project({ 'package.json': { name: 'old' }, 'a.js': '', 'README.md': '[a](gone.md)\n' }).commit();
+  legacy.env = await managerEnv('npm');
   await runBlock(legacy, blockIn('README.md', 'checkride init --baseline'), prefix.path('bin'));
-  expect(legacy.check('lint')).toMatchObject({ ok: true, baselined: 5 });
+  expect(legacy.check('links')).toMatchObject({ ok: true, baselined: 1 });
 });

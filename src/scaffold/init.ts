@@ -1,5 +1,6 @@
 import path from 'node:path';
 
+import type { CommandLine } from '../../generators/model.ts';
 import type { Io } from '../core/io.ts';
 import { jsonText, shellLine } from '../core/text.ts';
 import { adviceForClients } from '../hooks/harnesses.ts';
@@ -18,10 +19,13 @@ export interface InitReport {
   readonly next_steps: readonly string[];
 }
 
-/** What is left for the user, from the directory they are in. */
-function nextSteps(plan: InitPlan, options: InitOptions, cwd: string): string[] {
-  const directory = path.relative(cwd, plan.creation.root).replace(/^-/, './-');
-  const steps = [...(options.install ? [] : plan.install), plan.check];
+function stepsLeft(plan: InitPlan, options: InitOptions, last: CommandLine = plan.check): CommandLine[] {
+  return [...(options.install ? [] : plan.install), last];
+}
+
+/** The steps as the user types them, from the directory they are in. */
+function fromHere(steps: readonly CommandLine[], { creation }: InitPlan, cwd: string): string[] {
+  const directory = path.relative(cwd, creation.root).replace(/^-/, './-');
   return [...(directory === '' ? [] : [['cd', directory]]), ...steps].map(shellLine);
 }
 
@@ -46,7 +50,7 @@ export async function init(options: InitOptions, io: Io): Promise<InitReport & {
   const plan = await planInit(root, options, io);
   assertNoOverlap();
   const { mode, creation } = plan;
-  const report = { mode, files: fileReports(creation), next_steps: nextSteps(plan, options, io.cwd) };
+  const report = { mode, files: fileReports(creation), next_steps: fromHere(stepsLeft(plan, options), plan, io.cwd) };
   io.stderr.write(plan.notes.map((note) => `${note}\n`).join(''));
   if (!options.dryRun) await (mode === 'new' ? createProject(creation, io) : writeCreation(creation));
   if (!(options.dryRun && options.json)) io.stderr.write(describeFiles(plan, options.dryRun));
@@ -57,7 +61,10 @@ export async function init(options: InitOptions, io: Io): Promise<InitReport & {
   }
   io.stderr.write(adviceForClients(creation.root, report.files));
   const exitCode = await carryOn(plan, options, io);
-  io.stderr.write(`\nNext:\n${report.next_steps.map((step) => `  ${step}\n`).join('')}`);
-  if (mode === 'new') io.stderr.write(requirementsOf(plan));
+  const isUnfinished = plan.finish !== undefined && exitCode !== 0;
+  const steps = stepsLeft(plan, options, isUnfinished ? ['checkride', 'init', '--baseline'] : undefined);
+  const typed = fromHere(steps, plan, io.cwd);
+  io.stderr.write(`\nNext:\n${typed.map((step) => `  ${step}\n`).join('')}`);
+  if (mode === 'new' || options.install) io.stderr.write(requirementsOf(plan, stepsLeft(plan, options)));
   return { exitCode, ...report };
 }

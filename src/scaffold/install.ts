@@ -2,6 +2,7 @@ import path from 'node:path';
 
 import { NODE_VERSION } from '../../generators/blocks/repo/mise.ts';
 import { MANAGER_PINS } from '../../generators/blocks/ts/versions.ts';
+import type { CommandLine } from '../../generators/model.ts';
 import { UserError } from '../core/errors.ts';
 import type { Env, Io } from '../core/io.ts';
 import { shellLine } from '../core/text.ts';
@@ -32,12 +33,13 @@ function isAbsent(manager: string, { exitCode, failure, stdout }: ProcessResult)
 }
 
 /** What a new TypeScript project needs on any machine, and how to get it with npm alone. */
-export function requirementsOf({ pinnedManager: manager, check }: InitPlan): string {
+export function requirementsOf({ pinnedManager: manager }: InitPlan, steps: readonly CommandLine[]): string {
   if (manager === undefined) return '';
   const packages = [NODE_PIN, ...(manager === 'npm' ? [] : [MANAGER_PINS[manager]])];
   return [
-    `\nIt needs Node 22.18 or later and ${manager} on PATH; "mise install" gives both. With any Node and npm alone:`,
-    `  ${shellLine([...throughNpm(packages), ...check])}\n`,
+    `\nIt needs Node 22.18 or later and ${manager} on PATH; "mise install" gives both.\nWith any Node and npm alone:`,
+    ...steps.map((step) => `  ${shellLine([...throughNpm(packages), ...step])}`),
+    '',
   ].join('\n');
 }
 

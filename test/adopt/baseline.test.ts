@@ -159,3 +159,13 @@ test('the workflow and the rules that init adds pass Prettier, and its Markdown 
   const { exitCode, stderr } = await repo.cli(['--only', 'format,docs']);
   expect(exitCode, stderr).toBe(0);
 });
+
+test('while the repository is not green, the last step is init --baseline again', async () => {
+  const { exitCode, stderr } = await repoWith(
+    { lint: 'eslint src' },
+    {},
+    { devDependencies: { checkride: '0.1.0', eslint: '10.0.0' } },
+  ).cli(['init', '--baseline']);
+  expect(exitCode).toBe(1);
+  expect(stderr).toMatch(/Next:\n {2}npm install\n {2}checkride init --baseline\n$/);
+});

@@ -52,6 +52,7 @@ describe('a new project', () => {
     const outside = project();
     const { stderr } = await outside.cli(['init', "it's here", ...QUICK]);
     expect(stderr).toContain(`Next:\n  cd 'it'\\''s here'\n  pnpm install\n  pnpm check\n`);
+    expect(stderr).toMatch(/npx .* pnpm install\n {2}npx .* pnpm check\n$/);
     expect(new Project(outside.path("it's here")).git('branch', '--show-current')).toBe('main\n');
 
     const inside = project().commit();
