@@ -39,7 +39,9 @@ function writeProgram(file: string, { imports }: Metafile['outputs'][string]): v
     bundle: true,
     format: 'esm',
     write: false,
-    external: imports.flatMap(({ kind, path: chunk }) => (kind === 'dynamic-import' ? [`*/${path.basename(chunk)}`] : [])),
+    external: imports.flatMap(({ kind, path: chunk }) =>
+      kind === 'dynamic-import' ? [`*/${path.basename(chunk)}`] : [],
+    ),
   });
   const [shebang, ...lines] = (outputFiles[0]?.text ?? '').split('\n');
   const source = `const importChunk = async (id) => load(id);\n${withScriptPaths(lines.join('\n'))}`;

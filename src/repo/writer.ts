@@ -49,8 +49,8 @@ function removeIfEmpty(directories: Iterable<string>): void {
   }
 }
 
-function replaceAll(writes: readonly Staged[], staging: string): void {
-  const committed: Staged[] = [];
+/** Whatever happens, `committed` ends up holding the changes that are in place. */
+function replaceAll(writes: readonly Staged[], staging: string, committed: Staged[]): void {
   try {
     // What a killed writer leaves here is hidden from git, and so from every check.
     fs.emptyDirSync(staging);
@@ -61,10 +61,12 @@ function replaceAll(writes: readonly Staged[], staging: string): void {
       committed.push(staged);
     }
   } catch (error) {
-    committed.toReversed().forEach(undo);
+    for (const staged of committed.toReversed()) {
+      undo(staged);
+      committed.pop();
+    }
     throw error;
   } finally {
-    for (const { temporary, backup } of writes) for (const file of [temporary, backup]) fs.removeSync(file);
     fs.removeSync(staging);
   }
 }
@@ -84,11 +86,16 @@ export function writeCreation({ root, files }: Creation): void {
     ...new Set(some.flatMap(({ file }) => ancestorsOf(path.dirname(file)))),
   ];
   const missing = directoriesOf(writes).filter((directory) => !statOf(directory));
+  const committed: Staged[] = [];
   try {
-    withLockSync(staging, () => replaceAll(writes, staging));
+    withLockSync(staging, () => replaceAll(writes, staging, committed));
   } catch (error) {
     removeIfEmpty(missing);
-    throw new UserError(`Nothing was written. ${explainError(error)}`);
+    const extent =
+      committed.length === 0
+        ? 'Nothing was written.'
+        : `It stopped with ${committed.length} of ${writes.length} files written, and the same command will finish.`;
+    throw new UserError(`${extent} ${explainError(error)}`, { cause: error });
   }
   const emptied = directoriesOf(writes.filter(({ change }) => change.action === 'delete'));
   removeIfEmpty(emptied.filter((directory) => directory.length > root.length));

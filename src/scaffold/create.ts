@@ -3,11 +3,11 @@ import path from 'node:path';
 import type { Creation, FileChange } from '../core/creation.ts';
 import type { Io } from '../core/io.ts';
 import { MANIFEST_FILE } from '../core/names.ts';
-import { Draft } from '../repo/draft.ts';
 import { isFile } from '../repo/files.ts';
 import { runGit, tryGit } from '../repo/git.ts';
 import { findGitRoot } from '../repo/root.ts';
 import { writeCreation } from '../repo/writer.ts';
+import { removeMarker } from './marker.ts';
 import { UNFINISHED_FILE } from './what-is-there.ts';
 
 function markerFor({ root, files }: Creation): FileChange[] {
@@ -33,7 +33,5 @@ export async function createProject(creation: Creation, io: Io): Promise<void> {
   const { root } = creation;
   writeCreation({ root, files: [...markerFor(creation), ...creation.files] });
   if (findGitRoot(root) === undefined) await startRepository(root, io);
-  const draft = new Draft(root);
-  draft.remove(UNFINISHED_FILE);
-  writeCreation(draft.toCreation());
+  removeMarker(root, UNFINISHED_FILE);
 }

@@ -128,9 +128,7 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
       ...(reads?.env ?? []),
     ];
     const isDeclared = declaredBy(declared);
-    const passed = inherited.filter(
-      ([name]) => !reads || isDeclared(name) || (!isAnalyser && !INCIDENTAL.test(name)),
-    );
+    const passed = inherited.filter(([name]) => !reads || isDeclared(name) || (!isAnalyser && !INCIDENTAL.test(name)));
     const variables = Object.fromEntries(passed);
     // pnpm's shim sets this for our own package. A tool's pin sets it for that tool's.
     const modules = variables['NODE_PATH']?.split(path.delimiter).filter((entry) => !entry.includes('/.pnpm/'));

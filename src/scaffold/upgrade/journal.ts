@@ -9,6 +9,7 @@ import { Draft } from '../../repo/draft.ts';
 import { readBytes } from '../../repo/files.ts';
 import { readJsonc } from '../../repo/json.ts';
 import { writeCreation } from '../../repo/writer.ts';
+import { removeMarker } from '../marker.ts';
 
 const JOURNAL_FILE = `${RUNTIME_DIR}/upgrading.json`;
 const DELETED = 'deleted';
@@ -53,8 +54,6 @@ export class Journal {
       root,
       files: [...opening.toCreation().files, ...files.toSorted((a, b) => rank(a) - rank(b))],
     });
-    const closing = new Draft(root);
-    closing.remove(JOURNAL_FILE);
-    writeCreation(closing.toCreation());
+    removeMarker(root, JOURNAL_FILE);
   }
 }
