@@ -38,6 +38,7 @@ test("the repository's own cspell passes all that init and upgrade write, and st
   expect(repo.read('checkride.baseline.json')).toContain('eqeqeq');
   // The gate comes last, and Claude Code gets it though --harness names only the others.
   expect(repo.json('.claude/settings.json').hooks.Stop).toHaveLength(1);
+  expectExit(await repo.cli(['guard', '--base', 'HEAD']), 0);
   expect(await adopt(repo)).toContain('Nothing to change');
   expect((await repo.cli(['agent-setup'])).stderr).not.toContain('update');
   expectExit(await age(repo).commit().cli(['upgrade']), 0);
@@ -49,9 +50,17 @@ test("the repository's own cspell passes all that init and upgrade write, and st
 });
 
 test('so it does where checkride comes through the launcher', async () => {
-  const repo = spelled({ 'go.mod': 'module old\n', 'mise.toml': '[tools]\r\ngo = "1.26"\r\n' });
+  const repo = spelled({
+    'go.mod': 'module old\n',
+    'infra/main.tf': '',
+    'infra/.tflint.hcl': '',
+    'tool/setup.py': '',
+    'tool/ruff.toml': '',
+    'mise.toml': '[tools]\r\ngo = "1.26"\r\n',
+  });
   await adopt(repo, '--ci');
   expect(await misspellings(repo)).toBe('');
+  expectExit(await repo.cli(['guard', '--base', 'HEAD']), 0);
 });
 
 test('a repository that checks no spelling gets no directive in its own files', async () => {

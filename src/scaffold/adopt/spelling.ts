@@ -21,6 +21,29 @@ import type { Repository } from './layout.ts';
 /** Without the semicolon, the quote that ends a JSON string would be part of the word. */
 const IGNORE_NAME = 'cspell:ignore checkride;';
 
+/** The names in our workflow and pins. They are listed, since `guard` reports a directive that skips a whole file. */
+const NAMES = [
+  'chdir',
+  'checkride',
+  'corepack',
+  'deadcode',
+  'golangci',
+  'govulncheck',
+  'hashicorp',
+  'lockfile',
+  'mise',
+  'mypy',
+  'opentofu',
+  'pnpm',
+  'pyproject',
+  'pytest',
+  'basedpyright',
+  'rumdl',
+  'tflint',
+  'trivy',
+  'venv',
+];
+
 function uses(tool: string, repository: Repository): boolean {
   const { root, files, env } = repository;
   const scope = scopeOf({ root, targets: [], packageManager: undefined }, undefined, files, env);
@@ -40,7 +63,7 @@ function withDirective(file: string, text: string, isNew: boolean): string {
     const [first = ''] = Object.keys(Object(parseJsonc(text, file)));
     return insertJson(text, ['$comment'], SKIP_SPELLING, first, file);
   }
-  const comment = `# ${isNew ? SKIP_SPELLING : IGNORE_NAME}${lineEndingOf(text)}`;
+  const comment = `# cspell:ignore ${NAMES.filter((name) => text.includes(name)).join(' ')}${lineEndingOf(text)}`;
   if (/^\.(toml|ya?ml)$/.test(path.extname(file))) return text.replace(/^\uFEFF?/, `$&${comment}`);
   const settings = Object.values(HARNESSES).find((harness) => harness.settings.path === file)?.settings;
   return settings ? withDirectives(text, settings, (command) => command.includes(HOOK_SCRIPT), IGNORE_NAME) : text;
