@@ -3,6 +3,7 @@ import type { GitContext } from '../repo/git.ts';
 import { type Baseline, type Entry, entryKey, ruleOf } from './entry.ts';
 import { pairInFile, Pairing } from './pairing.ts';
 import { pairRenamed } from './renames.ts';
+import { type Place, readSource } from './source.ts';
 
 /** One grandfathered finding. */
 export interface BaselineItem {
@@ -20,6 +21,21 @@ export interface BaselineChanges {
   readonly removed: readonly BaselineItem[];
 }
 
+const marksOf = ({ hash, sketch, landmarks }: Place | Entry): string => hash + sketch + landmarks;
+
+/** Finds in today's files the subjects that could yet pair, so that a twin which was recorded counts as added. */
+function located(root: string, { entries, subjects }: Pairing<Entry>): Entry[] {
+  const texts = new Set(entries.map(({ text }) => text));
+  return [...Map.groupBy(subjects, ({ file }) => file)].flatMap(([file, inFile]) => {
+    const source = inFile.some(({ text }) => texts.has(text)) ? readSource(root, file) : undefined;
+    if (!source) return inFile;
+    const places = new Map(
+      source.placesOn(new Set(inFile.map(({ hash }) => hash))).map((place) => [marksOf(place), place]),
+    );
+    return inFile.map((entry) => ({ ...entry, place: places.get(marksOf(entry)), words: source.bytes }));
+  });
+}
+
 /** Pairs two versions of one check's entries: by id, and where they were recorded afresh, as a run would. */
 export async function pairVersions(
   context: GitContext,
@@ -33,6 +49,7 @@ export async function pairVersions(
     ({ id, hash }) => (hash ? '' : id),
     ({ id }) => id,
   );
+  pairing.subjects = located(context.cwd, pairing);
   await pairRenamed(
     context,
     pairing.within(({ file }) => file, pairInFile),

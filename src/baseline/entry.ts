@@ -13,6 +13,8 @@ export interface Identity {
   readonly hash: string;
   /** A byte, in hex, for each of the twelve words around it. Empty when it has no line. */
   readonly sketch: string;
+  /** The same for a few words further off, which tell it from a copy. They may be out of date. */
+  readonly landmarks: string;
 }
 
 export interface Entry extends Identity {
@@ -76,8 +78,8 @@ export function hashOf(text: string, seed: number = HASH_SEED): number {
   return hash;
 }
 
-export function entryOf({ file, text, hash, sketch }: Identity, id: string): Entry {
-  return { file, text, hash, sketch, id };
+export function entryOf({ file, text, hash, sketch, landmarks }: Identity, id: string): Entry {
+  return { file, text, hash, sketch, landmarks, id };
 }
 
 /** Entries whose ids depend on nothing but the findings, and differ from each other's and from those `beside` them. */

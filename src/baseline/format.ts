@@ -3,11 +3,11 @@ import { prepareHeapFor } from '../core/memory.ts';
 import { BASELINE_FILE, SKIP_SPELLING } from '../core/names.ts';
 import { compareText } from '../core/text.ts';
 import { isRecord, valueAt } from '../core/unknown.ts';
-import { type Baseline, type Entry, entryKey, type Identity, newEntries, normalized } from './entry.ts';
+import { type Baseline, type Entry, entryKey, entryOf, type Identity, newEntries, normalized } from './entry.ts';
 
 const SCHEMA_VERSION = 2;
 const ID_SUFFIX_LENGTH = ' #00000000'.length;
-const MARKS = /^(?:[\da-f]{8}(?: [\da-f]{24})?)?$/;
+const MARKS = /^(?:[\da-f]{8}(?: [\da-f]{24} [\da-f]{24})?)?$/;
 
 /** A file that holds no usable baseline. It masks nothing, and only `recover` rewrites it. */
 export class DamagedBaseline extends UserError {
@@ -27,7 +27,8 @@ function identityFrom(key: string, marks: string): Identity {
     file: file.includes('%') ? file.replaceAll(/%25|%3A/g, decodeURIComponent) : file,
     text: key.slice(colon + 1),
     hash: marks.slice(0, 8),
-    sketch: marks.slice(9),
+    sketch: marks.slice(9, 33),
+    landmarks: marks.slice(34),
   };
 }
 
@@ -39,8 +40,7 @@ function entriesFrom(lines: unknown): Entry[] | undefined {
     if (typeof marks !== 'string' || !MARKS.test(marks) || !line.startsWith(' #', line.length - ID_SUFFIX_LENGTH)) {
       return undefined;
     }
-    const { file, text, hash, sketch } = identityFrom(line.slice(0, -ID_SUFFIX_LENGTH), marks);
-    entries.push({ file, text, hash, sketch, id: line.slice(-8) });
+    entries.push(entryOf(identityFrom(line.slice(0, -ID_SUFFIX_LENGTH), marks), line.slice(-8)));
   }
   return entries;
 }
@@ -104,7 +104,7 @@ export async function parseBaseline(text: string, name: string = BASELINE_FILE):
 
 function fileLines(entries: readonly Entry[], indent: string): string {
   const lines = entries.map((entry) => {
-    const marks = entry.sketch ? `${entry.hash} ${entry.sketch}` : entry.hash;
+    const marks = entry.sketch ? `${entry.hash} ${entry.sketch} ${entry.landmarks}` : entry.hash;
     return `${indent}${JSON.stringify(`${entryKey(entry)} #${entry.id}`)}: "${marks}"`;
   });
   return lines.toSorted().join(',\n');

@@ -14,6 +14,7 @@ export interface Match {
   readonly fresh: readonly Sighting[];
 }
 
+/** Landmarks alone are no reason to change an entry: every edit would rewrite its neighbours, and branches conflict. */
 function updated(entry: Entry, now: Sighting): Entry {
   const isSame =
     entry.sketch === now.sketch && entry.hash === now.hash && entry.file === now.file && entry.text === now.text;
@@ -26,9 +27,12 @@ const MAX_ALIKE = 16;
 /** Whether a file's findings are exactly its entries, as nearly every file's are. It spares the slower pairing. */
 function isAsRecorded(entries: readonly Entry[], sightings: readonly Sighting[]): boolean {
   const byHash = Map.groupBy(entries, ({ hash }) => hash);
-  const take = ({ hash, sketch, text }: Sighting): boolean => {
+  const take = ({ hash, sketch, landmarks, text }: Sighting): boolean => {
     const alike = byHash.get(hash) ?? [];
-    const index = alike.length > MAX_ALIKE ? -1 : alike.findIndex((one) => one.sketch === sketch && one.text === text);
+    const index =
+      alike.length > MAX_ALIKE
+        ? -1
+        : alike.findIndex((one) => one.sketch === sketch && one.landmarks === landmarks && one.text === text);
     return index >= 0 && alike.splice(index, 1).length > 0;
   };
   return entries.length === sightings.length && sightings.every(take);

@@ -1,12 +1,11 @@
 import { type Entry, type Identity, normalized, ruleOf } from './entry.ts';
 import type { Sighting } from './sightings.ts';
-import { fitsElsewhere, isBare, likeness, lineFits, sketchBytes, WHOLE } from './sketch.ts';
+import { isBare, likeness, lineFits, sketchBytes } from './sketch.ts';
+import { MOST, totalOf, Twins, WordIndex } from './twins.ts';
 
 /** One of today's findings, or an entry of another baseline. */
 export type Subject = Identity & Partial<Pick<Sighting, 'finding' | 'place' | 'words'>>;
 
-/** Of the twelve words. */
-const MIN_LIKENESS = 9;
 /** Comparing each with each is quadratic. Past this many comparisons in one group, what is left is new. */
 const MAX_COMPARISONS = 250_000;
 
@@ -50,23 +49,26 @@ export class Pairing<T extends Subject> {
     return this;
   }
 
-  /** Pairs the most alike first, of those that `fits` proposes and `holds` confirms. */
-  bestFirst(fits: Test<T>, holds: Test<T>): void {
+  /** Pairs the most alike first, of those that `fits` proposes and that are no twins. */
+  bestFirst(twins: Twins, fits: (entry: Entry, subject: T, likeness: number) => boolean): void {
     const subjects = this.subjects.map((subject) => ({ subject, bytes: sketchBytes(subject.sketch) }));
     const proposals = this.entries.flatMap((entry) => {
       const sketch = sketchBytes(entry.sketch);
       return subjects.flatMap(({ subject, bytes }) => {
-        const score = likeness(sketch, bytes);
-        return entry.sketch && subject.sketch && fits(entry, subject, score) ? [{ entry, subject, score }] : [];
+        const near = likeness(sketch, bytes);
+        if (!entry.sketch || !subject.sketch || !fits(entry, subject, near)) return [];
+        const far = subject.place ? twins.landmarksAt(entry, subject.place.word) : 0;
+        return [{ entry, subject, near, far }];
       });
     });
     const [done, refused] = [new Set<Entry | T>(), new Set<Entry>()];
-    for (const { entry, subject, score } of proposals.toSorted((a, b) => b.score - a.score)) {
+    for (const { entry, subject, ...fit } of proposals.toSorted((a, b) => totalOf(b) - totalOf(a))) {
       if (done.has(entry) || done.has(subject) || refused.has(entry)) continue;
-      if (holds(entry, subject, score)) {
+      if (subject.place && twins.isTwin(entry, subject.place, fit)) refused.add(entry);
+      else {
         this.pairs.push([entry, subject]);
         done.add(entry).add(subject);
-      } else refused.add(entry);
+      }
     }
     this.entries = this.entries.filter((entry) => !done.has(entry));
     this.subjects = this.subjects.filter((subject) => !done.has(subject));
@@ -77,32 +79,30 @@ export class Pairing<T extends Subject> {
   }
 }
 
-type Test<T> = (entry: Entry, subject: T, score: number) => boolean;
+const surroundingsOf = ({ sketch, landmarks }: Identity): string => sketch + landmarks;
+const sketchOf = ({ sketch }: Identity): string => sketch;
+const lineOf = ({ hash, sketch }: Identity): string => sketch && hash;
 
 /** Pairs findings that share a file, a rule and a message. */
-function pairAlike<T extends Subject>(group: Pairing<T>): void {
+function pairAlike<T extends Subject>(group: Pairing<T>, words: WordIndex): void {
   const all = group.subjects;
-  group.byKey(
-    ({ sketch }) => sketch,
-    ({ sketch }) => sketch,
-  );
+  group.byKey(surroundingsOf, surroundingsOf);
   if (group.entries.length === 0 || group.subjects.length === 0) return;
 
-  const occupied = new Set(all.map(({ place }) => place?.word ?? -2));
-  // When the old surroundings still stand, now without a finding, that one was fixed and this is its twin.
-  const isNoTwin: Test<T> = (entry, { hash, place, words }, score) => {
-    const floor = hash === entry.hash && place && !isBare(place) ? WHOLE : Math.max(score, MIN_LIKENESS) + 1;
-    return !words || !fitsElsewhere(sketchBytes(entry.sketch), words, floor, occupied);
-  };
-  const lineOf = ({ hash, sketch }: Identity): string => sketch && hash;
-  group.within(lineOf, (sameLine) => {
-    if (sameLine.isTooLargeToCompare) sameLine.byKey(lineOf, lineOf);
-    else sameLine.bestFirst((entry, { place }) => !place || !isBare(place) || lineFits(entry.sketch, place), isNoTwin);
-  });
+  const twins = new Twins(
+    words,
+    all.map(({ place }) => place),
+  );
+  for (const key of [sketchOf, lineOf]) {
+    group.within(key, (equal) => {
+      if (equal.isTooLargeToCompare) equal.byKey(key, key);
+      else equal.bestFirst(twins, (entry, { place }) => !place || !isBare(place) || lineFits(entry.sketch, place));
+    });
+  }
   if (!group.isTooLargeToCompare) {
     group.bestFirst(
-      (entry, { place }, score) => score >= MIN_LIKENESS || (place !== undefined && lineFits(entry.sketch, place)),
-      isNoTwin,
+      twins,
+      (entry, { place }, near) => near >= MOST || (place !== undefined && lineFits(entry.sketch, place)),
     );
   }
   group.byKey(
@@ -125,7 +125,11 @@ function pairBareKeys<T extends Subject>(pairing: Pairing<T>): void {
 
 /** Pairs what belongs to one file: by equal sketch, then by equal line, then by likeness, then by count. */
 export function pairInFile<T extends Subject>(pairing: Pairing<T>): Pairing<T> {
-  pairing.within(({ text }) => text, pairAlike);
+  const words = new WordIndex(pairing.subjects.find(({ place }) => place)?.words);
+  pairing.within(
+    ({ text }) => text,
+    (group) => pairAlike(group, words),
+  );
   pairBareKeys(pairing);
   return pairing;
 }

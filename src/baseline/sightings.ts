@@ -30,6 +30,7 @@ export function sightingsIn(root: string, file: string, findings: readonly Findi
       text: shared(textOf(finding, root)),
       hash,
       sketch: place?.sketch ?? '',
+      landmarks: place?.landmarks ?? '',
       finding,
       place,
       words: source?.bytes,

@@ -1,4 +1,4 @@
-import { HALF, type Place } from './source.ts';
+import { HALF, LANDMARKS, type Place } from './source.ts';
 
 export const WHOLE: number = 2 * HALF;
 
@@ -8,23 +8,45 @@ export function sketchBytes(sketch: string): Buffer {
 
 const row = new Uint8Array(HALF + 1);
 
-/** The longest common subsequence of two halves. */
-function commonWords(left: Buffer, leftStart: number, right: Buffer, rightStart: number): number {
+/** The longest common subsequence of the sketch's words `from` up to `to`, and the `HALF` words at `start`. */
+function commonWords(sketch: Buffer, from: number, to: number, words: Buffer, start: number): number {
   row.fill(0);
-  for (let i = 0; i < HALF; i++) {
+  for (let i = from; i < to; i++) {
     let diagonal = 0;
     for (let j = 1; j <= HALF; j++) {
       const above = row[j] ?? 0;
-      row[j] = left[leftStart + i] === right[rightStart + j - 1] ? diagonal + 1 : Math.max(above, row[j - 1] ?? 0);
+      row[j] = sketch[i] === words[start + j - 1] ? diagonal + 1 : Math.max(above, row[j - 1] ?? 0);
       diagonal = above;
     }
   }
   return row[HALF] ?? 0;
 }
 
+/** A part of a sketch, which includes its middle. */
+type Span = readonly [from: number, to: number];
+const ALL: Span = [0, WHOLE];
+
 /** How many of a sketch's words are in `words` from `start` on, in order and on the same side of the finding. */
-export function likeness(sketch: Buffer, words: Buffer, start: number = 0): number {
-  return commonWords(sketch, 0, words, start) + commonWords(sketch, HALF, words, start + HALF);
+export function likeness(sketch: Buffer, words: Buffer, start: number = 0, span: Span = ALL): number {
+  return commonWords(sketch, span[0], HALF, words, start) + commonWords(sketch, HALF, span[1], words, start + HALF);
+}
+
+/** How many landmarks are where they were around `word`. Those of one side may all be a word out, as a fix leaves them. */
+export function landmarksKept(landmarks: Buffer, words: Buffer, word: number): number {
+  const kept = (from: number, shift: number): number => {
+    let count = 0;
+    for (let index = from; index < from + HALF; index++) {
+      if (landmarks[index] === (words[HALF + word + shift + (LANDMARKS[index] ?? 0)] ?? 0)) count++;
+    }
+    return count;
+  };
+  const onSide = (from: number): number => Math.max(kept(from, -1), kept(from, 0), kept(from, 1));
+  return onSide(0) + onSide(HALF);
+}
+
+/** The part of a sketch that a line covers. */
+export function spanOf({ before, after }: Place): Span {
+  return [HALF - Math.min(before, HALF), HALF + Math.min(after, HALF)];
 }
 
 /** A line such as `debugger;` says too little about which one it is. */
@@ -39,21 +61,6 @@ export function isBare(place: Place): boolean {
 export function lineFits(sketch: string, place: Place): boolean {
   const same = (from: number, to: number): boolean =>
     sketch.slice(2 * from, 2 * to) === place.sketch.slice(2 * from, 2 * to);
-  const [from, to] = [HALF - Math.min(place.before, HALF), HALF + Math.min(place.after, HALF)];
+  const [from, to] = spanOf(place);
   return isBare(place) ? same(from - 2, to) || same(from, to + 2) : same(from, to);
-}
-
-/** Whether a place in the file, other than those at or next to `occupied`, has at least `floor` of the sketch's words. */
-export function fitsElsewhere(sketch: Buffer, words: Buffer, floor: number, occupied: ReadonlySet<number>): boolean {
-  const known = new Uint8Array(256);
-  for (const byte of sketch) known[byte] = 1;
-  const isKnown = (index: number): number => known[words[index] ?? 0] ?? 0;
-  let inWindow = 0;
-  for (let end = 0; end < words.length; end++) {
-    const start = end - WHOLE + 1;
-    inWindow += isKnown(end) - (start > 0 ? isKnown(start - 1) : 0);
-    if (start < 0 || inWindow < floor || [start - 1, start, start + 1].some((word) => occupied.has(word))) continue;
-    if (likeness(sketch, words, start) >= floor) return true;
-  }
-  return false;
 }

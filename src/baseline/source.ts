@@ -6,6 +6,10 @@ import { HASH_SEED, hashOf, hex, mix } from './entry.ts';
 /** A sketch holds this many words before a finding, and as many from it on. */
 export const HALF = 6;
 
+/** How many words from a finding its landmarks are, `HALF` on each side. They reach beyond most pasted code. */
+export const LANDMARKS: readonly number[] = [-72, -44, -28, -18, -12, -8, 8, 12, 18, 28, 44, 72];
+const landmarkBytes = Buffer.alloc(LANDMARKS.length);
+
 const WORD_CHARACTER = /[\p{L}\p{N}\p{M}_]/u;
 const NEWLINE = 10;
 
@@ -67,6 +71,7 @@ function scan(text: string): { bytes: Buffer; wordEnds: Int32Array; lines: Line[
 export interface Place {
   readonly hash: string;
   readonly sketch: string;
+  readonly landmarks: string;
   /** The index of the word that it starts at. */
   readonly word: number;
   /** How many of its line's words come before that one, and how many from it on. */
@@ -92,16 +97,22 @@ export class Source {
 
   placeOf(lineNumber: number, column: number = 1): Place {
     const index = Math.min(Math.max(lineNumber, 1), this.#lines.length) - 1;
-    const { offset = 0, word: first = 0, hash = 0 } = this.#lines[index] ?? {};
-    const end = this.#lines[index + 1]?.word ?? this.#wordEnds.length;
+    const { offset = 0, word: first = 0 } = this.#lines[index] ?? {};
     let word = first;
-    for (let high = end; word < high;) {
+    for (let high = this.#endOf(index); word < high;) {
       const middle = (word + high) >>> 1;
       if ((this.#wordEnds[middle] ?? 0) < offset + column) word = middle + 1;
       else high = middle;
     }
-    const sketch = this.bytes.toString('hex', word, word + 2 * HALF);
-    return { hash: hex(hash), sketch, word, before: word - first, after: end - word };
+    return this.#placeAt(index, word);
+  }
+
+  /** Every place that a finding could have on the lines with these hashes. */
+  placesOn(hashes: ReadonlySet<string>): Place[] {
+    return this.#lines.flatMap(({ hash, word }, index) => {
+      const length = hashes.has(hex(hash)) ? this.#endOf(index) - word + 1 : 0;
+      return Array.from({ length }, (_, step) => this.#placeAt(index, word + step));
+    });
   }
 
   lineHashes(): Set<string> {
@@ -118,6 +129,26 @@ export class Source {
     const [ours, theirs] = [this.#phrases(), other.#phrases()];
     const shared = [...ours].filter((phrase) => theirs.has(phrase)).length;
     return shared * 2 >= Math.max(ours.size, theirs.size);
+  }
+
+  /** The index of the first word after a line. */
+  #endOf(line: number): number {
+    return this.#lines[line + 1]?.word ?? this.#wordEnds.length;
+  }
+
+  #placeAt(line: number, word: number): Place {
+    const { word: first = 0, hash = 0 } = this.#lines[line] ?? {};
+    for (let index = 0; index < LANDMARKS.length; index++) {
+      landmarkBytes[index] = this.bytes[HALF + word + (LANDMARKS[index] ?? 0)] ?? 0;
+    }
+    return {
+      hash: hex(hash),
+      sketch: this.bytes.toString('hex', word, word + 2 * HALF),
+      landmarks: landmarkBytes.toString('hex'),
+      word,
+      before: word - first,
+      after: this.#endOf(line) - word,
+    };
   }
 
   #phrases(): Set<number> {

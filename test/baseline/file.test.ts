@@ -12,7 +12,9 @@ describe('the file', () => {
     const [first, second] = [await adopt(linted()), await adopt(linted(Object.fromEntries(crlf)))];
     expect(second.read(BASELINE)).toBe(first.read(BASELINE));
     expect(expectExit(await first.cli(['baseline']), 0)).toContain('Nothing to change');
-    expect(first.read(BASELINE)).toMatch(/^ +"src\/c\.js:eslint\(eqeqeq\):Expected === .* #\w{8}": "\w{8} \w{24}"$/m);
+    expect(first.read(BASELINE)).toMatch(
+      /^ +"src\/c\.js:eslint\(eqeqeq\):Expected === .* #\w{8}": "\w{8} \w{24} \w{24}"$/m,
+    );
     for (const printWidth of [40, 400]) {
       expect(await format(first.read(BASELINE), { parser: 'json', printWidth })).toBe(first.read(BASELINE));
     }
