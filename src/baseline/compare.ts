@@ -1,9 +1,10 @@
 import { compareText } from '../core/text.ts';
 import type { GitContext } from '../repo/git.ts';
 import { type Baseline, type Entry, entryKey, ruleOf } from './entry.ts';
+import { hashIn } from './marks.ts';
 import { pairInFile, Pairing } from './pairing.ts';
 import { pairRenamed } from './renames.ts';
-import { type Place, readSource } from './source.ts';
+import { readSource } from './source.ts';
 
 /** One grandfathered finding. */
 export interface BaselineItem {
@@ -21,18 +22,14 @@ export interface BaselineChanges {
   readonly removed: readonly BaselineItem[];
 }
 
-const marksOf = ({ hash, sketch, landmarks }: Place | Entry): string => hash + sketch + landmarks;
-
 /** Finds in today's files the subjects that could yet pair, so that a twin which was recorded counts as added. */
 function located(root: string, { entries, subjects }: Pairing<Entry>): Entry[] {
   const texts = new Set(entries.map(({ text }) => text));
   return [...Map.groupBy(subjects, ({ file }) => file)].flatMap(([file, inFile]) => {
     const source = inFile.some(({ text }) => texts.has(text)) ? readSource(root, file) : undefined;
     if (!source) return inFile;
-    const places = new Map(
-      source.placesOn(new Set(inFile.map(({ hash }) => hash))).map((place) => [marksOf(place), place]),
-    );
-    return inFile.map((entry) => ({ ...entry, place: places.get(marksOf(entry)), words: source.bytes }));
+    const places = new Map(source.placesOn(new Set(inFile.map(hashIn))).map((place) => [place.marks, place]));
+    return inFile.map((entry) => ({ ...entry, place: places.get(entry.marks), words: source.bytes }));
   });
 }
 
@@ -46,7 +43,7 @@ export async function pairVersions(
   const pairing = new Pairing(before, after).byKey(whole, whole);
   // A bare key's message is reworded when it gains its surroundings.
   pairing.byKey(
-    ({ id, hash }) => (hash ? '' : id),
+    ({ id, marks }) => (marks ? '' : id),
     ({ id }) => id,
   );
   pairing.subjects = located(context.cwd, pairing);

@@ -6,6 +6,7 @@ import { fileAtCommit, type GitContext } from '../repo/git.ts';
 import { checkNames, pairVersions } from './compare.ts';
 import { type Baseline, type Entry, NO_BASELINE } from './entry.ts';
 import { baselineFrom, DamagedBaseline, hasConflictMarkers } from './format.ts';
+import { withoutLandmarks } from './marks.ts';
 import { usableBaseline } from './store.ts';
 
 export interface Sides {
@@ -59,7 +60,7 @@ export async function unionOf(context: GitContext, first: Baseline, second: Base
 
 /** One side may have renamed the file while the other edited the line. */
 function withBothChanges(base: Entry, ours: Entry, theirs: Entry): Entry {
-  const edited = ours.hash === base.hash && ours.sketch === base.sketch ? theirs : ours;
+  const edited = withoutLandmarks(ours) === withoutLandmarks(base) ? theirs : ours;
   return { ...edited, file: ours.file === base.file ? theirs.file : ours.file };
 }
 

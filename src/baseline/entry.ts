@@ -2,19 +2,14 @@ import type { Finding } from '../core/finding.ts';
 import { BASELINE_FILE, OUT_DIR, RUNTIME_DIR } from '../core/names.ts';
 import { truncate } from '../core/text.ts';
 import { oneLine } from '../report/style.ts';
+import { hex, type Marked } from './marks.ts';
 
 /** What tells one finding from another, wherever in its file it moves. */
-export interface Identity {
+export interface Identity extends Marked {
   /** Empty when the tool names no file. */
   readonly file: string;
   /** `rule:message`. */
   readonly text: string;
-  /** Of its line, or of the content for a finding about a whole file. Empty when unknown. */
-  readonly hash: string;
-  /** A byte, in hex, for each of the twelve words around it. Empty when it has no line. */
-  readonly sketch: string;
-  /** The same for a few words further off, which tell it from a copy. They may be out of date. */
-  readonly landmarks: string;
 }
 
 export interface Entry extends Identity {
@@ -53,10 +48,10 @@ export function entryKey({ file, text }: Pick<Identity, 'file' | 'text'>): strin
   return `${file.replaceAll(/[%:]/g, encodeURIComponent)}:${text}`;
 }
 
+const OWN_DIRECTORIES = [`${RUNTIME_DIR}/`, `${OUT_DIR}/`];
+
 export function isOwnFile({ file }: Finding): boolean {
-  return (
-    file !== null && (file === BASELINE_FILE || file.startsWith(`${RUNTIME_DIR}/`) || file.startsWith(`${OUT_DIR}/`))
-  );
+  return file === BASELINE_FILE || OWN_DIRECTORIES.some((directory) => file?.startsWith(directory));
 }
 
 export const HASH_SEED: number = 0x811c9dc5 | 0;
@@ -66,32 +61,27 @@ export function mix(hash: number, code: number): number {
   return Math.imul(hash ^ code, 0x01000193);
 }
 
-const HEX_BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
-
-export function hex(hash: number): string {
-  return `${HEX_BYTES[hash >>> 24]}${HEX_BYTES[(hash >>> 16) & 255]}${HEX_BYTES[(hash >>> 8) & 255]}${HEX_BYTES[hash & 255]}`;
-}
-
 export function hashOf(text: string, seed: number = HASH_SEED): number {
   let hash = seed;
   for (let index = 0; index < text.length; index++) hash = mix(hash, text.charCodeAt(index));
   return hash;
 }
 
-export function entryOf({ file, text, hash, sketch, landmarks }: Identity, id: string): Entry {
-  return { file, text, hash, sketch, landmarks, id };
+export function entryOf({ file, text, marks }: Identity, id: string): Entry {
+  return { file, text, marks, id };
 }
 
 /** Entries whose ids depend on nothing but the findings, and differ from each other's and from those `beside` them. */
 export function newEntries(identities: readonly Identity[], beside: readonly Entry[] = []): Entry[] {
   const taken = new Set(beside.map(({ id }) => Number.parseInt(id, 16) | 0));
+  // Equal findings go on from the last one's id, which keeps this linear.
   const repeats = new Map<number, number>();
   return identities.map((identity) => {
-    const seed = hashOf(identity.sketch, hashOf(identity.hash, hashOf(identity.text, hashOf(identity.file))));
-    let repeat = repeats.get(seed) ?? 0;
-    while (taken.has(mix(seed, repeat))) repeat++;
-    if (repeat > 0) repeats.set(seed, repeat);
-    taken.add(mix(seed, repeat));
-    return entryOf(identity, hex(mix(seed, repeat)));
+    const seed = hashOf(identity.marks, hashOf(identity.text, hashOf(identity.file)));
+    let id = repeats.get(seed) ?? seed;
+    while (taken.has(id)) id = (id + 1) | 0;
+    if (id !== seed) repeats.set(seed, id);
+    taken.add(id);
+    return entryOf(identity, hex(id));
   });
 }

@@ -3,11 +3,12 @@ import { prepareHeapFor } from '../core/memory.ts';
 import { BASELINE_FILE, SKIP_SPELLING } from '../core/names.ts';
 import { compareText } from '../core/text.ts';
 import { isRecord, valueAt } from '../core/unknown.ts';
-import { type Baseline, type Entry, entryKey, entryOf, type Identity, newEntries, normalized } from './entry.ts';
+import { type Baseline, type Entry, entryKey, type Identity, newEntries, normalized } from './entry.ts';
+import { MARKS } from './marks.ts';
 
 const SCHEMA_VERSION = 2;
+const ID_SUFFIX = /^ #[\da-f]{8}$/;
 const ID_SUFFIX_LENGTH = ' #00000000'.length;
-const MARKS = /^(?:[\da-f]{8}(?: [\da-f]{24} [\da-f]{24})?)?$/;
 
 /** A file that holds no usable baseline. It masks nothing, and only `recover` rewrites it. */
 export class DamagedBaseline extends UserError {
@@ -20,27 +21,27 @@ export function hasConflictMarkers(text: string): boolean {
   return /^(?:<{7}|>{7})(?: |\r?$)/m.test(text);
 }
 
-function identityFrom(key: string, marks: string): Identity {
+function partsOf(key: string): Pick<Identity, 'file' | 'text'> {
   const colon = key.indexOf(':');
-  const file = key.slice(0, Math.max(colon, 0));
   return {
-    file: file.includes('%') ? file.replaceAll(/%25|%3A/g, decodeURIComponent) : file,
+    file: key.slice(0, Math.max(colon, 0)).replaceAll(/%25|%3A/g, decodeURIComponent),
     text: key.slice(colon + 1),
-    hash: marks.slice(0, 8),
-    sketch: marks.slice(9, 33),
-    landmarks: marks.slice(34),
   };
 }
 
 function entriesFrom(lines: unknown): Entry[] | undefined {
   if (!isRecord(lines)) return undefined;
   const entries: Entry[] = [];
+  // The file is sorted, so most entries can share the strings of the one before.
+  let last = { key: '', file: '', text: '' };
   for (const line of Object.keys(lines)) {
     const marks = lines[line];
-    if (typeof marks !== 'string' || !MARKS.test(marks) || !line.startsWith(' #', line.length - ID_SUFFIX_LENGTH)) {
+    if (typeof marks !== 'string' || !MARKS.test(marks) || !ID_SUFFIX.test(line.slice(-ID_SUFFIX_LENGTH))) {
       return undefined;
     }
-    entries.push(entryOf(identityFrom(line.slice(0, -ID_SUFFIX_LENGTH), marks), line.slice(-8)));
+    const key = line.slice(0, -ID_SUFFIX_LENGTH);
+    if (key !== last.key) last = { key, ...partsOf(key) };
+    entries.push({ file: last.file, text: last.text, marks, id: line.slice(-8) });
   }
   return entries;
 }
@@ -56,9 +57,9 @@ function entriesFromKeys(keys: unknown, counts: unknown): Entry[] | undefined {
     const count = valueAt(counts, key) ?? 1;
     if (typeof count !== 'number' || !Number.isInteger(count) || identities.length + count > MAX_COUNTED)
       return undefined;
-    const bare = identityFrom(key, '');
+    const bare = partsOf(key);
     const [, rule = '', message = ''] = /^((?:[^:]|::)*):?([^]*)$/.exec(bare.text) ?? [];
-    const identity = { ...bare, text: `${rule}:${normalized(message)}` };
+    const identity = { ...bare, text: `${rule}:${normalized(message)}`, marks: '' };
     for (let copy = 0; copy < count; copy++) identities.push(identity);
   }
   return newEntries(identities);
@@ -102,16 +103,18 @@ export async function parseBaseline(text: string, name: string = BASELINE_FILE):
   return baselineFrom(value, name);
 }
 
-function fileLines(entries: readonly Entry[], indent: string): string {
-  const lines = entries.map((entry) => {
-    const marks = entry.sketch ? `${entry.hash} ${entry.sketch} ${entry.landmarks}` : entry.hash;
-    return `${indent}${JSON.stringify(`${entryKey(entry)} #${entry.id}`)}: "${marks}"`;
-  });
-  return lines.toSorted().join(',\n');
-}
-
 const byName = ([left]: readonly [string, unknown], [right]: readonly [string, unknown]): number =>
   compareText(left, right);
+
+function fileLines(file: string, entries: readonly Entry[], indent: string): string {
+  const lines: string[] = [];
+  for (const [text, alike] of [...Map.groupBy(entries, (entry) => entry.text)].toSorted(byName)) {
+    const start = indent + JSON.stringify(`${entryKey({ file, text })} #`).slice(0, -1);
+    for (const { id, marks } of alike.toSorted((a, b) => compareText(a.id, b.id)))
+      lines.push(`${start}${id}": "${marks}"`);
+  }
+  return lines.join(',\n');
+}
 
 /**
  * Formatters leave an object's members on their lines, though they would refill a list. The blank line between two
@@ -119,12 +122,15 @@ const byName = ([left]: readonly [string, unknown], [right]: readonly [string, u
  */
 export function formatBaseline(baseline: Baseline, indent: string): string {
   const checks = [...baseline].filter(([, entries]) => entries.length > 0).toSorted(byName);
-  const blocks = checks.map(([check, entries]) => {
-    const files = [...Map.groupBy(entries, ({ file }) => file)].toSorted(byName);
-    const lines = files.map(([, inFile]) => fileLines(inFile, indent.repeat(3))).join(',\n\n');
-    return `${indent.repeat(2)}${JSON.stringify(check)}: {\n${lines}\n${indent.repeat(2)}}`;
-  });
-  const body = blocks.length === 0 ? '{}' : `{\n${blocks.join(',\n')}\n${indent}}`;
+  // The pieces are joined once, since each copy of a large baseline costs tens of megabytes.
+  const blocks = checks.flatMap(([check, entries], index) => [
+    `${index > 0 ? ',' : ''}\n${indent.repeat(2)}${JSON.stringify(check)}: {\n`,
+    ...[...Map.groupBy(entries, ({ file }) => file)]
+      .toSorted(byName)
+      .flatMap(([file, inFile], place) => [place > 0 ? ',\n\n' : '', fileLines(file, inFile, indent.repeat(3))]),
+    `\n${indent.repeat(2)}}`,
+  ]);
   // Its keys quote findings, which the repository's own spelling check must not read.
-  return `{\n${indent}"$comment": "${SKIP_SPELLING}",\n${indent}"schema_version": ${SCHEMA_VERSION},\n${indent}"checks": ${body}\n}\n`;
+  const head = `{\n${indent}"$comment": "${SKIP_SPELLING}",\n${indent}"schema_version": ${SCHEMA_VERSION},\n${indent}"checks": {`;
+  return [head, ...blocks, blocks.length > 0 ? `\n${indent}` : '', '}\n}\n'].join('');
 }

@@ -5,6 +5,7 @@ import { fileAtCommit, type GitContext, nulSeparated, tryGit } from '../repo/git
 import { pairVersions } from './compare.ts';
 import { type Baseline, type Entry, entryKey } from './entry.ts';
 import { type Depth, HINT_DEPTH, type Revision, revisionsHolding, revisionsOf } from './history.ts';
+import { hashIn, sketchIn } from './marks.ts';
 import { pairFindings } from './match.ts';
 import { isAccountedFor } from './record.ts';
 import { Source } from './source.ts';
@@ -27,11 +28,12 @@ async function stoodWhenDropped(
   const diff = ['diff-tree', '-r', '--name-only', '-z', '--relative', heldAt.sha, droppedAt.sha];
   const changed = new Set(nulSeparated((await tryGit(context, ...diff)) ?? ''));
   const lines = new Map<string, Set<string>>();
-  return async ({ file, hash, sketch }) => {
-    if (!changed.has(file) || sketch === '') return !changed.has(file);
+  return async (entry) => {
+    const { file } = entry;
+    if (!changed.has(file) || sketchIn(entry) === '') return !changed.has(file);
     if (!lines.has(file))
       lines.set(file, new Source((await fileAtCommit(context, droppedAt.sha, file)) ?? '').lineHashes());
-    return lines.get(file)?.has(hash) === true;
+    return lines.get(file)?.has(hashIn(entry)) === true;
   };
 }
 
@@ -59,7 +61,7 @@ async function lossAt(
   for (const [check, findings] of fresh) {
     const dropped = (await pairVersions(context, old.get(check), current.get(check))).entries;
     const match = await pairFindings(context, dropped, findings);
-    if (match.held.size === 0) continue;
+    if (match.held.length === 0) continue;
     droppedAt ??= await successorOf(context, heldAt, revisions);
     const stood = droppedAt && (await stoodWhenDropped(context, heldAt, droppedAt));
     const lost: Entry[] = [];

@@ -1,4 +1,5 @@
 import { type Entry, type Identity, normalized, ruleOf } from './entry.ts';
+import { hashIn, marksOf, sketchIn } from './marks.ts';
 import type { Sighting } from './sightings.ts';
 import { isBare, likeness, lineFits, sketchBytes } from './sketch.ts';
 import { MOST, totalOf, Twins, WordIndex } from './twins.ts';
@@ -51,12 +52,12 @@ export class Pairing<T extends Subject> {
 
   /** Pairs the most alike first, of those that `fits` proposes and that are no twins. */
   bestFirst(twins: Twins, fits: (entry: Entry, subject: T, likeness: number) => boolean): void {
-    const subjects = this.subjects.map((subject) => ({ subject, bytes: sketchBytes(subject.sketch) }));
-    const proposals = this.entries.flatMap((entry) => {
-      const sketch = sketchBytes(entry.sketch);
+    const subjects = this.subjects.filter(sketchIn).map((subject) => ({ subject, bytes: sketchBytes(subject) }));
+    const proposals = this.entries.filter(sketchIn).flatMap((entry) => {
+      const sketch = sketchBytes(entry);
       return subjects.flatMap(({ subject, bytes }) => {
         const near = likeness(sketch, bytes);
-        if (!entry.sketch || !subject.sketch || !fits(entry, subject, near)) return [];
+        if (!fits(entry, subject, near)) return [];
         const far = subject.place ? twins.landmarksAt(entry, subject.place.word) : 0;
         return [{ entry, subject, near, far }];
       });
@@ -79,34 +80,27 @@ export class Pairing<T extends Subject> {
   }
 }
 
-const surroundingsOf = ({ sketch, landmarks }: Identity): string => sketch + landmarks;
-const sketchOf = ({ sketch }: Identity): string => sketch;
-const lineOf = ({ hash, sketch }: Identity): string => sketch && hash;
-
 /** Pairs findings that share a file, a rule and a message. */
 function pairAlike<T extends Subject>(group: Pairing<T>, words: WordIndex): void {
   const all = group.subjects;
-  group.byKey(surroundingsOf, surroundingsOf);
+  group.byKey(marksOf, marksOf);
   if (group.entries.length === 0 || group.subjects.length === 0) return;
 
   const twins = new Twins(
     words,
     all.map(({ place }) => place),
   );
-  for (const key of [sketchOf, lineOf]) {
+  for (const key of [sketchIn, hashIn]) {
     group.within(key, (equal) => {
       if (equal.isTooLargeToCompare) equal.byKey(key, key);
-      else equal.bestFirst(twins, (entry, { place }) => !place || !isBare(place) || lineFits(entry.sketch, place));
+      else equal.bestFirst(twins, (entry, { place }) => !place || !isBare(place) || lineFits(entry, place));
     });
   }
   if (!group.isTooLargeToCompare) {
-    group.bestFirst(
-      twins,
-      (entry, { place }, near) => near >= MOST || (place !== undefined && lineFits(entry.sketch, place)),
-    );
+    group.bestFirst(twins, (entry, { place }, near) => near >= MOST || (place !== undefined && lineFits(entry, place)));
   }
   group.byKey(
-    ({ sketch, text }) => (sketch ? '' : text),
+    (entry) => (sketchIn(entry) ? '' : entry.text),
     ({ text }) => text,
   );
 }
@@ -114,13 +108,28 @@ function pairAlike<T extends Subject>(group: Pairing<T>, words: WordIndex): void
 /** A bare key from a version 1 file holds the message as the tool printed it, or with its variable parts left out. */
 function pairBareKeys<T extends Subject>(pairing: Pairing<T>): void {
   pairing.byKey(
-    ({ hash, text }) => (hash ? '' : text),
+    ({ marks, text }) => (marks ? '' : text),
     ({ finding }) => (finding ? `${finding.rule}:${normalized(finding.message)}` : ''),
   );
   pairing.byKey(
-    (entry) => (entry.hash ? '' : ruleOf(entry)),
+    (entry) => (entry.marks ? '' : ruleOf(entry)),
     (subject) => (subject.finding?.stableMessage === undefined ? '' : ruleOf(subject)),
   );
+}
+
+/** All paired if the findings are exactly the entries, as in nearly every file; otherwise untouched. It is quick. */
+export function pairAsRecorded<T extends Subject>(pairing: Pairing<T>): Pairing<T> {
+  if (pairing.entries.length !== pairing.subjects.length) return pairing;
+  const byMarks = new Map<string, Entry>();
+  for (const entry of pairing.entries) byMarks.set(entry.marks, entry);
+  const exact = new Pairing<T>([], []);
+  for (const subject of pairing.subjects) {
+    const entry = byMarks.get(subject.marks);
+    if (entry?.text !== subject.text) return pairing;
+    byMarks.delete(subject.marks);
+    exact.pairs.push([entry, subject]);
+  }
+  return exact;
 }
 
 /** Pairs what belongs to one file: by equal sketch, then by equal line, then by likeness, then by count. */
@@ -136,5 +145,5 @@ export function pairInFile<T extends Subject>(pairing: Pairing<T>): Pairing<T> {
 
 /** Whether the pair held by likeness alone, so that one more edit might break it. */
 export function isLoose(entry: Entry, subject: Identity): boolean {
-  return entry.sketch !== '' && entry.sketch !== subject.sketch && entry.hash !== subject.hash;
+  return sketchIn(entry) !== '' && sketchIn(entry) !== sketchIn(subject) && hashIn(entry) !== hashIn(subject);
 }

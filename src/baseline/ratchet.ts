@@ -10,8 +10,9 @@ const filesOf = (identities: readonly Identity[]): Set<string> => new Set(identi
 /** What one complete check shows about its entries. */
 export interface Progress {
   readonly fixed: number;
-  /** What each entry that changes becomes; `null` removes it. */
-  readonly changes: ReadonlyMap<Entry, Entry | null>;
+  /** The files whose entries give way to `replacements`. */
+  readonly replaced: ReadonlySet<string>;
+  readonly replacements: readonly Entry[];
   /** Something was fixed, renamed or loosely paired. */
   readonly isWorthWriting: boolean;
   /** The files whose findings and entries did not pair off exactly. */
@@ -20,29 +21,37 @@ export interface Progress {
 
 /** `startedAt` is when the tool started: its findings say nothing sure about a file that was saved since. */
 export function progressOf(root: string, { held, gone, fresh }: Match, startedAt: number): Progress {
-  const drifted: (readonly [Entry, Entry])[] = [];
-  held.forEach((now, entry) => now !== entry && drifted.push([entry, now]));
-  const moved = drifted.filter(([entry, now]) => entry.file !== now.file || isLoose(entry, now));
-  const unsettled = filesOf([...moved.flat(), ...gone, ...fresh]);
+  const [moved, bare] = [new Set<string>(), new Set<string>()];
+  for (const [entry, now] of held) {
+    if (entry === now) continue;
+    if (entry.file !== now.file || isLoose(entry, now)) moved.add(entry.file).add(now.file);
+    if (entry.marks === '') bare.add(entry.file);
+  }
+  const failing = filesOf(fresh);
+  const unsettled = new Set([...moved, ...failing, ...filesOf(gone)]);
   const wasSaved = (file: string): boolean =>
     file !== '' && (statOf(path.resolve(root, file))?.ctimeMs ?? 0) > startedAt;
-  if ([...unsettled].some(wasSaved)) return { fixed: 0, changes: new Map(), isWorthWriting: false, unsettled };
+  if ([...unsettled].some(wasSaved)) {
+    return { fixed: 0, replaced: new Set(), replacements: [], isWorthWriting: false, unsettled };
+  }
 
   // A file with a new finding may be in the middle of an edit, or may not even parse, so undoing that must be green.
-  const failing = filesOf(fresh);
-  const removed = gone.filter(({ file }) => !failing.has(file));
+  const { kept = [], removed = [] } = Object.groupBy(gone, ({ file }) => (failing.has(file) ? 'kept' : 'removed'));
   // Where the baseline changes anyway, the entries around are brought up to date with it.
-  const touched = filesOf([...moved.flat(), ...removed]);
-  const changes = new Map<Entry, Entry | null>(drifted.filter(([{ file, hash }]) => hash === '' || touched.has(file)));
-  for (const entry of removed) changes.set(entry, null);
-  return { fixed: gone.length, changes, isWorthWriting: touched.size > 0, unsettled };
+  const replaced = new Set([...moved, ...bare, ...filesOf(removed)]);
+  const isReplaced = ({ file }: Entry): boolean => replaced.has(file);
+  const replacements = [
+    ...held.filter(([entry]) => isReplaced(entry)).map(([, now]) => now),
+    ...kept.filter(isReplaced),
+  ];
+  return { fixed: gone.length, replaced, replacements, isWorthWriting: moved.size + removed.length > 0, unsettled };
 }
 
 export function ratcheted(baseline: Baseline, progress: ReadonlyMap<string, Progress>): Baseline {
-  return new Map(
-    [...baseline].map(([check, entries]) => {
-      const changes = progress.get(check)?.changes;
-      return [check, entries.flatMap((entry) => (changes?.has(entry) ? (changes.get(entry) ?? []) : entry))];
-    }),
-  );
+  const next = new Map(baseline);
+  for (const [check, entries] of baseline) {
+    const { replaced, replacements = [] } = progress.get(check) ?? {};
+    next.set(check, [...entries.filter(({ file }) => !replaced?.has(file)), ...replacements]);
+  }
+  return next;
 }

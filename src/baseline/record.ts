@@ -57,7 +57,7 @@ export async function withRecorded(
       chosen,
       debtOf(outcome).filter(({ rule }) => isChosen(rule)),
     );
-    return [outcome.check.name, [...others, ...held.values(), ...newEntries(fresh, old)]];
+    return [outcome.check.name, [...others, ...held.map(([, now]) => now), ...newEntries(fresh, old)]];
   });
   return new Map([...baseline, ...(await Promise.all(recorded))]);
 }

@@ -2,8 +2,9 @@ import path from 'node:path';
 
 import { isFile, realPath } from '../repo/files.ts';
 import { fileAtCommit, type GitContext, tryGit } from '../repo/git.ts';
-import { type Entry, hashOf, type Identity } from './entry.ts';
-import { pairInFile, Pairing, type Subject } from './pairing.ts';
+import type { Entry, Identity } from './entry.ts';
+import { hashIn, marksOf, sketchIn } from './marks.ts';
+import { pairAsRecorded, pairInFile, Pairing, type Subject } from './pairing.ts';
 import { readSource, Source } from './source.ts';
 
 /** How many files are considered as the new name of one. */
@@ -45,11 +46,30 @@ class Candidates {
   }
 }
 
-const surroundingsOf = ({ sketch, hash }: Identity): string => sketch || hash;
+const surroundingsOf = (identity: Identity): string => sketchIn(identity) || identity.marks;
 
 /** The same for a file and its unchanged namesake, in whatever order their findings come. */
-function wholeOf(file: string, identities: readonly Identity[]): string {
-  return `${path.basename(file)}:${identities.reduce((sum, one) => sum + hashOf(surroundingsOf(one) || one.file), 0)}`;
+function clueOf(file: string, identities: readonly Identity[]): string {
+  return path.basename(file) + identities.map(marksOf).reduce((least, marks) => (marks < least ? marks : least));
+}
+
+/**
+ * Gives a function that takes out of `waiting` the entries of a file that was only moved, as a whole directory's are,
+ * and pairs them. That needs no search, so the findings of thousands of files need not be held for one.
+ */
+export function movedFiles(
+  root: string,
+  waiting: Map<string, readonly Entry[]>,
+  withFindings: ReadonlyMap<string, unknown>,
+): <T extends Subject>(file: string, subjects: readonly T[]) => Pairing<T> | undefined {
+  const gone = [...waiting].filter(([file]) => !withFindings.has(file) && isGone(root, file));
+  const byClue = Map.groupBy(gone, ([file, entries]) => clueOf(file, entries));
+  return (file, subjects) => {
+    const [from, entries] = byClue.get(clueOf(file, subjects))?.pop() ?? [];
+    if (from === undefined || !entries?.[0]?.marks) return undefined;
+    const pairing = pairAsRecorded(new Pairing(entries, subjects));
+    return pairing.pairs.length > 0 && waiting.delete(from) ? pairing : undefined;
+  };
 }
 
 /** The candidate that has the surroundings of most of the entries, and at least half. A namesake wins a tie. */
@@ -96,16 +116,12 @@ export async function pairRenamed<T extends Subject>(context: GitContext, pairin
     arrived.delete(to);
   };
 
-  // A directory that was only moved needs no search.
-  const unchanged = Map.groupBy(arrived, ([file, subjects]) => wholeOf(file, subjects));
-  for (const [from, entries] of gone) settle(from, unchanged.get(wholeOf(from, entries))?.pop()?.[0]);
-
   const bySurroundings = new Candidates(arrived, (identity) => [surroundingsOf(identity)]);
   for (const [from, entries] of gone) {
     settle(from, mostAlike(from, entries, bySurroundings.for(entries), arrived));
   }
 
-  const byLooks = new Candidates(arrived, ({ file, text, hash }) => [hash, path.basename(file) + text, text]);
+  const byLooks = new Candidates(arrived, (one) => [hashIn(one), path.basename(one.file) + one.text, one.text]);
   for (const [from, entries] of gone) {
     const candidates = byLooks.for(entries);
     const text = candidates.length > 0 ? await lastKnownText(context, from) : undefined;

@@ -7,7 +7,6 @@ import { MAX_FILE_BYTES } from '../repo/files.ts';
 import { indentOf, jsonStyleOf } from '../repo/json-style.ts';
 import { type Baseline, sizeOf } from './entry.ts';
 import { formatBaseline } from './format.ts';
-import { readBaselineText } from './store.ts';
 
 /**
  * The baseline as a file, indented as the project's formatter has it. `replaces` is the text that it was worked out
@@ -24,8 +23,14 @@ export function baselineCreation(root: string, baseline: Baseline, replaces: str
   }
   const draft = new Draft(root);
   draft.write(BASELINE_FILE, contents);
-  if (readBaselineText(root) !== replaces) {
+  const creation = draft.toCreation();
+  // Where the file already holds the new text, there is nothing to overwrite.
+  if (
+    creation.files.some(
+      (file) => file.action !== 'keep' && (file.before && new TextDecoder().decode(file.before)) !== replaces,
+    )
+  ) {
     throw new UserError(`${BASELINE_FILE} changed while checkride was working. Run the command again.`);
   }
-  return draft.toCreation();
+  return creation;
 }

@@ -1,5 +1,6 @@
 import type { Finding } from '../core/finding.ts';
-import { entryKey, hashOf, hex, type Identity, textOf } from './entry.ts';
+import { entryKey, hashOf, type Identity, textOf } from './entry.ts';
+import { hashIn, hex } from './marks.ts';
 import { type Place, readSource } from './source.ts';
 
 /** One of today's findings, with its surroundings. */
@@ -20,21 +21,13 @@ export function sightingsIn(root: string, file: string, findings: readonly Findi
   const content = findings.some(({ line }) => line === null) ? source?.contentHash() : undefined;
   const ordered = findings.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0));
   // Findings with one message share one string.
-  const texts = new Map<string, string>();
-  const shared = (text: string): string => texts.get(text) ?? texts.set(text, text).get(text) ?? text;
+  const known = new Map<string, { rule: string; text: string }>();
   return ordered.map((finding) => {
-    const place = finding.line === null ? undefined : source?.placeOf(finding.line, finding.column);
-    const hash = place?.hash ?? content ?? '';
-    return {
-      file,
-      text: shared(textOf(finding, root)),
-      hash,
-      sketch: place?.sketch ?? '',
-      landmarks: place?.landmarks ?? '',
-      finding,
-      place,
-      words: source?.bytes,
-    };
+    const { rule, line, column, message, stableMessage = message } = finding;
+    let shared = known.get(stableMessage);
+    if (shared?.rule !== rule) known.set(stableMessage, (shared = { rule, text: textOf(finding, root) }));
+    const place = line === null ? undefined : source?.placeOf(line, column);
+    return { file, text: shared.text, marks: place?.marks ?? content ?? '', finding, place, words: source?.bytes };
   });
 }
 
@@ -47,7 +40,7 @@ export function fingerprintsOf(root: string, findings: readonly Finding[]): Map<
   const seen = new Map<string, number>();
   return new Map(
     sightingsOf(root, findings).map((sighting) => {
-      const stem = hex(hashOf(entryKey(sighting))) + (sighting.place?.hash ?? '');
+      const stem = hex(hashOf(entryKey(sighting))) + (sighting.place ? hashIn(sighting) : '');
       const occurrence = (seen.get(stem) ?? 0) + 1;
       seen.set(stem, occurrence);
       return [sighting.finding, `${stem}:${occurrence}`];

@@ -1,9 +1,8 @@
-import { HALF, LANDMARKS, type Place } from './source.ts';
+import { HALF, landmarkOf, type Marked, sketchIn, WHOLE } from './marks.ts';
+import type { Place } from './source.ts';
 
-export const WHOLE: number = 2 * HALF;
-
-export function sketchBytes(sketch: string): Buffer {
-  return Buffer.from(sketch, 'hex');
+export function sketchBytes(marked: Marked): Buffer {
+  return Buffer.from(sketchIn(marked), 'hex');
 }
 
 const row = new Uint8Array(HALF + 1);
@@ -36,7 +35,7 @@ export function landmarksKept(landmarks: Buffer, words: Buffer, word: number): n
   const kept = (from: number, shift: number): number => {
     let count = 0;
     for (let index = from; index < from + HALF; index++) {
-      if (landmarks[index] === (words[HALF + word + shift + (LANDMARKS[index] ?? 0)] ?? 0)) count++;
+      if (landmarks[index] === landmarkOf(words, word + shift, index)) count++;
     }
     return count;
   };
@@ -58,9 +57,9 @@ export function isBare(place: Place): boolean {
  * Whether the words of today's line were the ones around the old finding, however those were wrapped. For a bare line
  * the two words before it, or the two after, must be as well.
  */
-export function lineFits(sketch: string, place: Place): boolean {
-  const same = (from: number, to: number): boolean =>
-    sketch.slice(2 * from, 2 * to) === place.sketch.slice(2 * from, 2 * to);
+export function lineFits(entry: Marked, place: Place): boolean {
+  const [then, now] = [sketchIn(entry), sketchIn(place)];
+  const same = (from: number, to: number): boolean => then.slice(2 * from, 2 * to) === now.slice(2 * from, 2 * to);
   const [from, to] = spanOf(place);
   return isBare(place) ? same(from - 2, to) || same(from, to + 2) : same(from, to);
 }

@@ -1,6 +1,7 @@
 import type { Entry } from './entry.ts';
-import { landmarksKept, likeness, lineFits, sketchBytes, spanOf, WHOLE } from './sketch.ts';
-import { HALF, type Place } from './source.ts';
+import { HALF, hashIn, landmarksIn, WHOLE } from './marks.ts';
+import { landmarksKept, likeness, lineFits, sketchBytes, spanOf } from './sketch.ts';
+import type { Place } from './source.ts';
 
 /** Of the twelve words of a sketch, or of the twelve landmarks. */
 export const MOST = 9;
@@ -9,12 +10,14 @@ const MIN_LINE_WORDS = 2;
 /** Keeps the search linear in a file that repeats itself. */
 const MAX_PLACES = 256;
 
+const NO_WORDS = Buffer.alloc(0);
+
 /** The words of one file, and where it has something like a given sketch. */
 export class WordIndex {
   readonly bytes: Buffer;
   #byPair: Map<number, number[]> | undefined;
 
-  constructor(bytes: Buffer = Buffer.alloc(0)) {
+  constructor(bytes: Buffer = NO_WORDS) {
     this.bytes = bytes;
   }
 
@@ -57,17 +60,17 @@ export class Twins {
     this.#occupied = new Set(places.flatMap((place) => (place ? [place.word - 1, place.word, place.word + 1] : [])));
   }
 
-  landmarksAt({ landmarks }: Entry, word: number): number {
-    return landmarksKept(sketchBytes(landmarks), this.#words.bytes, word);
+  landmarksAt(entry: Entry, word: number): number {
+    return landmarksKept(Buffer.from(landmarksIn(entry), 'hex'), this.#words.bytes, word);
   }
 
   isTwin(entry: Entry, place: Place, own: Fit): boolean {
-    const [sketch, { bytes }] = [sketchBytes(entry.sketch), this.#words];
+    const [sketch, { bytes }] = [sketchBytes(entry), this.#words];
     const line = spanOf(place);
     const keepsLine = (word: number): boolean =>
       Math.abs(word - place.word) >= HALF &&
       likeness(sketch, bytes, word, line) >= Math.max(line[1] - line[0] - 1, MIN_LINE_WORDS);
-    const isSameLine = place.hash === entry.hash || lineFits(entry.sketch, place);
+    const isSameLine = hashIn(place) === hashIn(entry) || lineFits(entry, place);
 
     return [...this.#words.placesLike(sketch)].some((word) => {
       const near = this.#occupied.has(word) ? 0 : likeness(sketch, bytes, word);

@@ -38,7 +38,10 @@ async function fromBothSides(context: GitContext, io: Io, union: Baseline): Prom
   const baseline = new Map(union);
   for (const outcome of outcomes.filter(isAccountedFor)) {
     const { held } = await pairFindings(context, union.get(outcome.check.name) ?? [], debtOf(outcome));
-    baseline.set(outcome.check.name, [...held.values()]);
+    baseline.set(
+      outcome.check.name,
+      held.map(([, now]) => now),
+    );
   }
   return { baseline, summary: `Resolved the conflict: ${entries(sizeOf(baseline))} of the two sides remain.` };
 }
