@@ -20,7 +20,9 @@ export interface Match {
 /** Landmarks alone are no reason to change an entry: every edit would rewrite its neighbours, and branches conflict. */
 function updated(entry: Entry, now: Sighting): Entry {
   const isSame =
-    entry.file === now.file && (entry.marks === now.marks || withoutLandmarks(entry) === withoutLandmarks(now));
+    entry.file === now.file &&
+    entry.text === now.text &&
+    (entry.marks === now.marks || withoutLandmarks(entry) === withoutLandmarks(now));
   return isSame ? entry : entryOf(now, entry.id);
 }
 

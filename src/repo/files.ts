@@ -78,6 +78,22 @@ export function readBytes(file: string, limit: number = MAX_FILE_BYTES): Buffer 
   }
 }
 
+/** Compares a piece at a time, so that a large file is not in memory twice. */
+export function holdsBytes(file: string, bytes: Uint8Array): boolean {
+  const stats = statOf(file);
+  if (!stats?.isFile() || stats.size !== bytes.length) return false;
+  const [descriptor, piece] = [fs.openSync(file, 'r'), Buffer.allocUnsafe(1 << 16)];
+  try {
+    for (let at = 0; ;) {
+      const length = fs.readSync(descriptor, piece);
+      if (length === 0) return at === bytes.length;
+      if (!piece.subarray(0, length).equals(bytes.subarray(at, (at += length)))) return false;
+    }
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
 /** UTF-8 without its byte order mark. `undefined` when the file does not exist. */
 export function readText(file: string, limit?: number): string | undefined {
   const bytes = readBytes(file, limit);

@@ -5,7 +5,7 @@ import fs from 'fs-extra';
 import type { Creation, FileChange } from '../core/creation.ts';
 import { explainError, UserError } from '../core/errors.ts';
 import { STAGING_DIR } from '../core/names.ts';
-import { ancestorsOf, isDirectory, readBytes, statOf } from './files.ts';
+import { ancestorsOf, holdsBytes, isDirectory, readBytes, statOf } from './files.ts';
 import { withLockSync } from './lock.ts';
 
 interface Staged {
@@ -16,8 +16,7 @@ interface Staged {
 }
 
 function assertUnchanged({ change, file }: Staged): void {
-  const now = readBytes(file);
-  const isAsPlanned = change.before === undefined ? now === undefined : now?.equals(change.before);
+  const isAsPlanned = change.before === undefined ? readBytes(file) === undefined : holdsBytes(file, change.before);
   if (!isAsPlanned) throw new UserError(`${change.path} changed while checkride was working. Run the command again.`);
 }
 
