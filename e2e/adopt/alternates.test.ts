@@ -160,6 +160,26 @@ describe.each<Major>(['current', 'previous'])('in its %s major version', (major)
     await expectRun(repo, ['--only', 'test'], 1, 'coverage', 'src/c.test.js');
     expect(repo.has('src/__snapshots__')).toBe(false);
   });
+
+  const [PASSES, FAILS] = ["test('a', () => {});\n", "test('b', () => expect(1).toBe(2));\n"];
+  const reporter = "module.exports = class { onRunComplete() { require('fs').writeFileSync('report.xml', ''); } };\n";
+
+  test.each<[string, object, Files, string]>([
+    ['passWithNoTests', { passWithNoTests: true }, {}, 'no test ran'],
+    ['onlyChanged', { onlyChanged: true }, { 'a.test.js': FAILS }, 'a.test.js:1'],
+    ['a focused test', {}, { 'a.test.js': FAILS + PASSES.replace('test', 'test.only') }, 'a.test.js:2 focused'],
+    ['a reporter', { reporters: ['./reporter.js'] }, { 'reporter.js': reporter, 'a.test.js': FAILS }, 'a.test.js:1'],
+  ])('Jest is red, and writes nothing, with %s', async (_, config, files, said) => {
+    const repo = await repoUsing('jest', {}, { 'jest.config.json': { transform: {}, ...config }, ...files });
+    await expectRun(repo, ['--only', 'test'], 1, said);
+    expect(repo.git('status', '--porcelain')).toBe('');
+  });
+
+  test("ESLint leaves the user's own cache alone", async () => {
+    const repo = await repoUsing('eslint', {}, { 'eslint.config.mjs': 'export default [{}];\n', '.eslintcache': '[]' });
+    await expectRun(repo, ['--only', 'lint'], 0);
+    expect(repo.has('.eslintcache')).toBe(true);
+  });
 });
 
 test('TypeScript 5 builds references without output', async () => {

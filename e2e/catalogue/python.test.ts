@@ -8,7 +8,7 @@ import { type Files, Project, project } from '../../test/support/project.ts';
 import { miseTools } from '../support/mise.ts';
 import { mustRun, provisionOnce, TOOL_CACHE } from '../support/provision.ts';
 
-const TOOLS = ['ruff==0.16.9', 'mypy==2.5.0', 'basedpyright==1.40.2', 'pytest==9.2.0'];
+const TOOLS = ['ruff==0.16.9', 'mypy==2.5.0', 'basedpyright==1.40.2', 'pytest==9.2.0', 'pytest-cov==7.1.0'];
 const PYPROJECT = `[project]\nname = "demo"\nversion = "0.1.0"\nrequires-python = ">=3.13"\n\n[dependency-groups]\ndev = ${JSON.stringify(TOOLS)}\n`;
 const SOURCE = 'def double(n: int) -> int:\n    return n * 2\n';
 const TEST = 'from demo import double\n\n\ndef test_double() -> None:\n    assert double(3) == 6\n';
@@ -111,4 +111,38 @@ test('basedpyright is chosen by its table, and leaves its own baseline file alon
     (await expectGreen(demo.write({ 'demo.py': SOURCE, 'other.ts': '(', 'other.go': '(' }), 'types')).adapter,
   ).toBe('basedpyright');
   expect(demo.read('.basedpyright/baseline.json')).toBe(own);
+});
+
+test('pytest runs every test whatever its config says, and is no pass when a test ends the run', async (t) => {
+  const other = 'def test_other():\n    assert open("state").read() == "good"\n';
+  const demo = await uvProject(t, {
+    'pytest.ini': '[pytest]\naddopts = --lf --cov=demo\n',
+    'test_other.py': other,
+    state: 'bad',
+  });
+  await expectRed(demo, 'test', 'test_other');
+  expect(demo.git('status', '--porcelain')).toBe('');
+  await expectRed(demo.write({ state: 'good', 'demo.py': SOURCE.replace('2', '3') }), 'test', 'test_double');
+  const exits = 'import pytest\n\ndef test_a():\n    pytest.exit("enough", returncode=0)\n';
+  await expectRed(demo.write({ 'demo.py': SOURCE, 'test_exit.py': exits }), 'test', 'stopped before');
+});
+
+test('mypy installs no stubs, whatever its config says', async (t) => {
+  const python = '#!/bin/sh\ncase "$*" in *"pip install"*) touch installed ;; *) exec .venv/bin/python "$@" ;; esac\n';
+  const config = '[mypy]\ninstall_types = True\nnon_interactive = True\npython_executable = ./python\n';
+  const demo = await uvProject(t, { 'mypy.ini': config, python, 'other.py': 'import yaml\n' });
+  const { stderr } = await demo.cli(['--only', 'types']);
+  expect(demo.has('installed')).toBe(false);
+  expect(stderr).toContain('other.py:1:1 import-untyped');
+});
+
+test('basedpyright leaves a baseline file of another name alone', async (t) => {
+  const demo = await uvProject(t, {
+    'pyproject.toml': `${PYPROJECT}\n[tool.basedpyright]\nbaselineFile = "debt.json"\n`,
+    'demo.py': SOURCE.replace('n * 2', 'str(n)'),
+  });
+  await demo.run([demo.path('.venv/bin/basedpyright'), '--writebaseline']);
+  const own = demo.read('debt.json');
+  await expectGreen(demo.write({ 'demo.py': SOURCE }), 'types');
+  expect(demo.read('debt.json')).toBe(own);
 });

@@ -102,6 +102,13 @@ test('findings name this checkout, after another with the same code was linted',
   expectRed(await (await goProject(t, files)).cli(['--only', 'lint']), 'spare.go:3 unused');
 });
 
+test('golangci-lint writes none of the reports that its config names', async (t) => {
+  const config = 'version: "2"\noutput:\n  formats:\n    html:\n      path: lint.html\n';
+  const place = await goProject(t, { ...MODULE, '.golangci.yml': config });
+  expectGreen(await place.cli(['--only', 'lint']));
+  expect(place.git('status', '--porcelain')).toBe('');
+});
+
 test('fix formats and applies lint fixes in every member', async (t) => {
   const untidy = 'package solo\n\nfunc  Is(a bool) bool { return a == true }\n';
   const place = await goProject(t, { ...WORKSPACE, '.golangci.yml': 'version: "2"\n', 'solo/solo.go': untidy });

@@ -169,3 +169,17 @@ test('the cache sees Markdown that a crate includes, which the formatter never r
   expect(place.check('format')).toMatchObject({ ok: true, cached: true });
   expectGreen(await place.cli(['--only', 'format', '--no-cache']));
 });
+
+test('a test that ends its process is no pass, though another binary passed', async (t) => {
+  const exits = '#[test]\nfn exits() {\n    std::process::exit(0);\n}\n';
+  const place = await rustProject(t, { ...CRATE, 'src/lib.rs': PASSING, 'tests/exits.rs': exits });
+  expectRed(await place.cli(['--only', 'test']));
+  expect(place.check('test').reason).toContain('ended its process');
+});
+
+test('cargo-deny leaves no lockfile behind', async (t) => {
+  const files = { ...CRATE, 'deny.toml': '', 'checkride.config.json': { checks: { security: { args: ['bans'] } } } };
+  const place = await rustProject(t, files, { 'cargo-deny': MISE_VERSIONS['cargo-deny'] });
+  expectGreen(await place.remove('Cargo.lock').commit().cli(['--only', 'security']));
+  expect(place.git('status', '--porcelain')).toBe('');
+});

@@ -25,6 +25,11 @@ const CONFIGS = ['.golangci.yml', '.golangci.yaml', '.golangci.toml', '.golangci
 /** By default it shows a few findings of each kind, and one a line. */
 const EVERY_FINDING = ['--max-same-issues=0', '--max-issues-per-linter=0', '--uniq-by-line=false'];
 
+/** A config can send any of these to a file in the project. */
+const NO_OTHER_REPORTS = ['text', 'tab', 'html', 'checkstyle', 'code-climate', 'junit-xml', 'teamcity', 'sarif'].map(
+  (format) => `--output.${format}.path=`,
+);
+
 /** Linters whose messages hold sizes, counts or line numbers. */
 const MEASURING = /^(cyclop|dupl|funlen|gocognit|goconst|gocyclo|lll|maintidx|nestif|revive)$/;
 
@@ -44,8 +49,9 @@ const Report = z.object({
 /** Each major version spells these differently. Some builds have no version number, so the help is what tells. */
 async function reportFlags(context: RunContext): Promise<string[]> {
   const { reportFile, version = '' } = context;
-  const flags = [`--output.json.path=${reportFile}`, '--path-mode=abs', `--out-format=json:${reportFile}`];
-  if (/^2\.[1-9]/.test(version)) return flags.slice(0, 2);
+  const current = [`--output.json.path=${reportFile}`, '--path-mode=abs', ...NO_OTHER_REPORTS];
+  if (/^2\.[1-9]/.test(version)) return current;
+  const flags = [...current, `--out-format=json:${reportFile}`];
   const { stdout } = await context.capture(['run', '--help']);
   return flags.filter((flag) => stdout.includes(flag.replace(/=.*/s, ' ')));
 }

@@ -1,6 +1,9 @@
+import path from 'node:path';
+
 import * as z from 'zod/mini';
 
-import type { Adapter, ParseInput, ToolReport } from '../adapter.ts';
+import { isFile, readText } from '../../repo/files.ts';
+import type { Adapter, ParseInput, Scope, ToolReport } from '../adapter.ts';
 import { parseJson } from '../parsing.ts';
 import { configuredIn, OTHER_LANGUAGES, PYTHON_FILES, pythonTool, readsWithPackages, requiredIn } from './project.ts';
 
@@ -36,6 +39,13 @@ function parse({ text, exitCode }: ParseInput): ToolReport {
   };
 }
 
+function hasOwnBaseline({ cwd }: Scope): boolean {
+  const namesOne = (config: string): boolean => readText(path.join(cwd, config))?.includes('baselineFile') ?? false;
+  return (
+    isFile(path.join(cwd, '.basedpyright/baseline.json')) || ['pyproject.toml', 'pyrightconfig.json'].some(namesOne)
+  );
+}
+
 export const basedpyright: Adapter = {
   name: 'basedpyright',
   slot: 'types',
@@ -44,10 +54,7 @@ export const basedpyright: Adapter = {
   detect: { when: (scope) => configuredIn(scope, 'basedpyright') ?? requiredIn(scope, BASEDPYRIGHT) },
   tool: { ...BASEDPYRIGHT, npm: 'basedpyright' },
   // It would rewrite its own baseline file once an error in it is fixed.
-  reportArgs: ({ files }) => [
-    '--outputjson',
-    ...(files.includes('.basedpyright/baseline.json') ? ['--baselinemode=discard'] : []),
-  ],
+  reportArgs: (scope) => ['--outputjson', ...(hasOwnBaseline(scope) ? ['--baselinemode=discard'] : [])],
   dropFlags: ['--outputjson', '--watch', '-w', '--writebaseline', '--baselinemode=', '--stats', '--verbose'],
   output: { from: 'stdout', format: 'json' },
   parse,

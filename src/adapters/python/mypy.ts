@@ -82,7 +82,8 @@ export const mypy: Adapter = {
       configuredIn(scope, 'mypy') ?? (configuredIn(scope, 'basedpyright') ? undefined : requiredIn(scope, MYPY)),
   },
   tool: MYPY,
-  reportArgs: ['--output=json'],
+  // A config can have it install stubs with pip.
+  reportArgs: ['--output=json', '--no-install-types', '--interactive'],
   args: defaultArgs,
   dropFlags: ['--output=', '-O=', '--install-types', '--non-interactive', '--cache-dir=', '--pretty'],
   run,

@@ -27,6 +27,7 @@ function bytecodeDirectory({ stateDir, root }: RunContext): string {
 }
 
 const TOTALS = /^=* ?(\d+ \w+.*|no tests ran) in [\d.]+s/;
+const EXITED = /^!+ _pytest\.outcomes\.Exit\b/;
 const FAILURE = /^(FAILED|ERROR) (.+?)(?:::(.+?))?(?: - (.*))?$/;
 
 /** The first frame of the test's own traceback. */
@@ -56,7 +57,8 @@ function parse({ text, exitCode }: ParseInput): ToolReport {
       },
     ];
   });
-  if (exitCode === 2) return { findings, incomplete: 'pytest stopped before it ran every test' };
+  if (exitCode === 2 || lines.some((line) => EXITED.test(line)))
+    return { findings, incomplete: 'pytest stopped before it ran every test' };
   if (findings.length > 0) return { findings };
   if (/\d+ (failed|errors?)\b/.test(totals)) throw new Error(totals);
   return { findings, incomplete: /\d+ x?passed/.test(totals) ? undefined : 'pytest ran no test' };
@@ -79,6 +81,8 @@ export const pytest: Adapter = {
     '-rfE',
     '--tb=short',
     '--color=no',
+    // With nothing in the cache, a config's `--last-failed` or `--stepwise` runs every test.
+    '--cache-clear',
     '-o',
     `cache_dir=${path.join(stateDir, 'cache')}`,
   ],
@@ -99,7 +103,13 @@ export const pytest: Adapter = {
   ],
   // It cuts each failure's message to the terminal's width.
   run: (context, argv) =>
-    context.exec(argv, { env: { COLUMNS: '160', PYTHONPYCACHEPREFIX: bytecodeDirectory(context) } }),
+    context.exec(argv, {
+      env: {
+        COLUMNS: '160',
+        PYTHONPYCACHEPREFIX: bytecodeDirectory(context),
+        COVERAGE_FILE: context.env['COVERAGE_FILE'] ?? path.join(context.outDir, '.coverage'),
+      },
+    }),
   output: { from: 'stdout', format: 'text' },
   parse,
   reads: (scope) => readsWithPackages(scope, PYTEST, { kind: 'code' }),

@@ -46,17 +46,21 @@ async function buildAfresh(context: RunContext, build: Build): Promise<number> {
   return exitCode;
 }
 
-/** Runs `build` so that it leaves nothing for git to list, and no stale build answers for changed code. */
-export async function inBuildDirectory(context: RunContext, build: Build): Promise<number> {
-  if (context.readOnly) return build({ env: { CARGO_TARGET_DIR: context.scratchDir } });
-  // Cargo cannot build without writing a lockfile.
+/** Cargo cannot resolve dependencies without writing a lockfile. */
+export async function leavingNoLockfile(context: RunContext, run: () => Promise<number>): Promise<number> {
   const lockfile = path.join(context.cwd, 'Cargo.lock');
-  const isLitter = !isFile(lockfile) && (await gitWouldList('Cargo.lock', context));
+  const isLitter = !context.readOnly && !isFile(lockfile) && (await gitWouldList('Cargo.lock', context));
   try {
-    return await buildAfresh(context, build);
+    return await run();
   } finally {
     if (isLitter) fs.rmSync(lockfile, { force: true });
   }
+}
+
+/** Runs `build` so that it leaves nothing for git to list, and no stale build answers for changed code. */
+export function inBuildDirectory(context: RunContext, build: Build): Promise<number> {
+  if (context.readOnly) return build({ env: { CARGO_TARGET_DIR: context.scratchDir } });
+  return leavingNoLockfile(context, () => buildAfresh(context, build));
 }
 
 export function runCargo(context: RunContext, argv: readonly string[]): Promise<number> {

@@ -5,6 +5,7 @@ import type { ToolSpec } from '../../core/tool.ts';
 import { pinnedByMise } from '../../toolchain/mise-config.ts';
 import type { Adapter, ParseInput, RunContext, ToolReport } from '../adapter.ts';
 import { nonBlankLines, parseJson } from '../parsing.ts';
+import { leavingNoLockfile } from './build.ts';
 import { CARGO, CARGO_ENV, lockedFlag } from './cargo.ts';
 
 const TOOL: ToolSpec = { bin: 'cargo-deny', mise: ['cargo-deny', 'cargo:cargo-deny'] };
@@ -18,7 +19,8 @@ function run(context: RunContext): Promise<number> {
   const { before = [], after = [] } = Object.groupBy(context.args, (arg) =>
     GLOBAL_FLAG.test(arg) ? 'before' : 'after',
   );
-  return context.exec(['--format=json', ...lockedFlag(context), ...before, 'check', '--show-stats', ...after]);
+  const args = ['--format=json', ...lockedFlag(context), ...before, 'check', '--show-stats', ...after];
+  return leavingNoLockfile(context, () => context.exec(args));
 }
 
 const Line = z.object({

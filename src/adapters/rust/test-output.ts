@@ -28,6 +28,9 @@ function failedTests(output: string): Finding[] {
 export function parseTestOutput({ text, stderr, exitCode }: ParseInput): ToolReport {
   const output = `${stderr}\n${text}`;
   if (exitCode === 0) {
+    const count = (line: RegExp): number => text.match(line)?.length ?? 0;
+    if (count(/^running \d+ tests?$/gm) > count(/\btest result: /g))
+      return { findings: [], incomplete: 'a test ended its process, so others may not have run' };
     const hasRun = /^test result: ok\. [1-9]\d* passed|^ +Summary \[.*\] [1-9]\d* tests? run/m.test(output);
     return {
       findings: [],

@@ -47,10 +47,11 @@ export const eslint: Adapter = {
   description: 'Lint rules (ESLint)',
   detect: { files: CONFIGS, packageKeys: ['eslintConfig'] },
   tool: { bin: 'eslint', npm: 'eslint' },
-  // A config or a plugin may print on stdout.
+  // A config or a plugin may print on stdout. Without `--cache`, it deletes the cache file that it finds.
   reportArgs: (context) => [
     '--format=json',
     `--output-file=${context.reportFile}`,
+    `--cache-location=${context.reportFile}.cache`,
     ...(plugAndPlayFile(context) ? YARN_FILES : []),
   ],
   args: ['.'],

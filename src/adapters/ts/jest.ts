@@ -1,7 +1,8 @@
 import type { Finding } from '../../core/finding.ts';
 import type { Adapter } from '../adapter.ts';
+import { hasFlag } from '../arguments.ts';
 import { affectedJestTests } from './jest-affected.ts';
-import { EMPTY_RUN_FLAGS, parseTestReport } from './vitest.ts';
+import { EMPTY_RUN_FLAGS, NARROWING_FLAGS, parseTestReport } from './test-report.ts';
 
 export const jest: Adapter = {
   name: 'jest',
@@ -10,7 +11,10 @@ export const jest: Adapter = {
   detect: { files: ['jest.config.{js,mjs,cjs,ts,mts,cts,json}'], packageKeys: ['jest'], packages: ['jest'] },
   tool: { bin: 'jest', npm: 'jest' },
   // `--ci` fails on a snapshot that is missing, where Jest would write it. A linter would read an HTML coverage report.
-  reportArgs: ({ reportFile, outDir }) => [
+  reportArgs: ({ reportFile, outDir, args }) => [
+    // A config can name reporters that write files, and can set `onlyChanged`.
+    ...(hasFlag(args, '--reporters') ? [] : ['--reporters=default']),
+    ...(hasFlag(args, ...NARROWING_FLAGS) ? [] : ['--all']),
     '--coverageReporters=json-summary',
     '--ci',
     '--json',
@@ -36,6 +40,7 @@ export const jest: Adapter = {
     '--coverageReporters=',
     '--notify',
     '--colors',
+    '--all',
     ...EMPTY_RUN_FLAGS,
   ],
   output: { from: 'file', format: 'json' },

@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { readWorkspace } from '../../repo/workspace.ts';
 import type { Adapter, ParseInput, RunContext, Scope, ToolReport } from '../adapter.ts';
 import { managerTool } from './manager.ts';
-import { NO_TEST_RAN } from './vitest.ts';
+import { NO_TEST_RAN } from './test-report.ts';
 
 /** What `npm init` writes, and a script that would start the check again. */
 export function isNoTest(script: string): boolean {

@@ -48,7 +48,8 @@ function readProject(tsconfig: string): TsConfigResult {
 /** Those of the members (from `cwd`) with TypeScript sources of which none is in any of the projects. */
 function leftOutOf(projects: ReadonlySet<string>, members: readonly string[], { cwd, files }: Place): string[] {
   if (members.length === 0) return [];
-  const matchers = [...projects].map((project) => createFilesMatcher(readProject(project)));
+  // Unless it is told about letter case, it may write a file to find out.
+  const matchers = [...projects].map((project) => createFilesMatcher(readProject(project), true));
   const directories = new Set(members);
   const sources = Map.groupBy(
     files.filter((file) => TYPESCRIPT_SOURCE.test(file)),
