@@ -66,6 +66,8 @@ function replaceAll(writes: readonly Staged[], staging: string, committed: Stage
     }
     throw error;
   } finally {
+    // The .gitignore must outlast them, in case of a kill.
+    for (const { temporary, backup } of writes) for (const file of [temporary, backup]) fs.removeSync(file);
     fs.removeSync(staging);
   }
 }
