@@ -10,7 +10,7 @@ export function asideDirectoryOf(file: string): string | undefined {
 }
 
 /** More places where a manifest is a test's input or a demo, though `init` may propose a target there. */
-const SAMPLE_DIRECTORY = /(^|\/)([\w.-]*(fixtures?|test[-_]?data)|demos?|playgrounds?|testsuite|vendored|external)\//i;
+const SAMPLE_DIRECTORY = /(^|\/)([\w.-]*(fixtures?|test[-_]?(data|suite)|playgrounds?)|demos?|vendored|external)\//i;
 
 /** Whether a project nested there may go unchecked without anyone asking for that. */
 export function isSample(file: string): boolean {

@@ -79,6 +79,15 @@ describe("a workspace member that the top's tsconfig leaves out", () => {
     expect((await expectGreen(place.write({ 'packages/b/index.ts': '' }), 'types')).argv.join()).not.toContain('/a/');
   });
 
+  test('is checked with one that it shares with its siblings', async () => {
+    const files = {
+      'packages/tsconfig.json': { compilerOptions },
+      'packages/b/package.json': {},
+      'packages/b/b.ts': FAULT,
+    };
+    await expectRed(monorepo({ compilerOptions, include: ['packages/a'] }, files), 'types', 'packages/b/b.ts:1:14');
+  });
+
   test('fails when it has none, and nothing imports it', async () => {
     const bare = under('packages/b', { 'package.json': { name: 'b' }, 'index.ts': FAULT });
     const place = monorepo({ compilerOptions, include: ['packages/a'] }, bare);

@@ -39,8 +39,10 @@ const TOOL_PINS = /(^|\/)tools\.go$/;
 function straysOf({ name, markers, extensions }: Pack, workspace: Workspace | undefined, place: Place): Stray[] {
   const { cwd, files } = place;
   const isMarker = matcher(markers);
+  // Every plan asks this of every file, and an ending is far quicker to test than a glob.
+  const endings = markers.map((glob) => glob.replace(/^\*/, ''));
   const manifests = Map.groupBy(
-    files.filter((file) => isMarker(path.posix.basename(file))),
+    files.filter((file) => endings.some((ending) => file.endsWith(ending)) && isMarker(path.posix.basename(file))),
     (file) => path.posix.dirname(file),
   );
   const isAtRoot = manifests.delete('.');

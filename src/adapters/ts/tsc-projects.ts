@@ -4,7 +4,7 @@ import { createFilesMatcher, parseTsconfig, type TsConfigResult } from 'get-tsco
 
 import { stringAt, valueAt } from '../../core/unknown.ts';
 import { isSample } from '../../repo/aside.ts';
-import { isFile } from '../../repo/files.ts';
+import { ancestorsOf, isFile } from '../../repo/files.ts';
 import { readJsonc } from '../../repo/json.ts';
 import { readWorkspace } from '../../repo/workspace.ts';
 import type { Scope } from '../adapter.ts';
@@ -49,30 +49,38 @@ function readProject(tsconfig: string): TsConfigResult {
 function leftOutOf(projects: ReadonlySet<string>, members: readonly string[], { cwd, files }: Place): string[] {
   if (members.length === 0) return [];
   // Unless it is told about letter case, it may write a file to find out.
-  const matchers = [...projects].map((project) => createFilesMatcher(readProject(project), true));
+  const matchers = [...projects].filter(isFile).map((project) => createFilesMatcher(readProject(project), true));
   const directories = new Set(members);
   const sources = Map.groupBy(
     files.filter((file) => TYPESCRIPT_SOURCE.test(file)),
-    (file) => ownerOf(file, directories),
+    (file) => path.posix.dirname(file),
   );
+  const folders = Map.groupBy(sources.values(), ([file = '']) => ownerOf(file, directories));
   const isCovered = (file: string): boolean => matchers.some((matches) => matches(path.join(cwd, file)));
-  return members.filter((member) => sources.get(member)?.some(isCovered) === false);
+  return members.filter((member) => folders.get(member)?.some((folder) => folder.some(isCovered)) === false);
 }
 
-const hasTsconfig = (cwd: string, directory: string): boolean => isFile(path.join(cwd, directory, TSCONFIG));
+/** The tsconfig that an editor would use for a member, unless that is the top's; from `cwd`. */
+function ownProject(cwd: string, member: string): string | undefined {
+  return ancestorsOf(member)
+    .filter((directory) => directory !== '.')
+    .map((directory) => `${directory}/${TSCONFIG}`)
+    .find((project) => isFile(path.join(cwd, project)));
+}
 
 /** The tsconfigs, from `cwd`, that cover a workspace: the top's, and that of each member which the top's leaves out. */
 export function workspaceProjects(place: Place): string[] {
   const { cwd, files } = place;
-  const configOf = (directory: string): string => `${directory}/${TSCONFIG}`;
-  const members = readWorkspace(cwd, files)
-    .members.map(({ directory }) => directory)
-    .filter((directory) => hasTsconfig(cwd, directory));
-  if (!hasTsconfig(cwd, '.')) return members.map(configOf);
-  if (members.length === 0) return [TSCONFIG];
+  const projectsOf = (members: readonly string[]): string[] => [
+    ...new Set(members.flatMap((member) => ownProject(cwd, member) ?? [])),
+  ];
+  const members = readWorkspace(cwd, files).members.map(({ directory }) => directory);
+  if (!isFile(path.join(cwd, TSCONFIG))) return projectsOf(members);
+  const candidates = members.filter((member) => !isSample(`${member}/`) && ownProject(cwd, member) !== undefined);
+  if (candidates.length === 0) return [TSCONFIG];
   const built = projectsFrom(path.join(cwd, TSCONFIG));
-  const others = members.filter((member) => !built.has(path.join(cwd, configOf(member))) && !isSample(`${member}/`));
-  return [TSCONFIG, ...leftOutOf(built, others, place).map(configOf)];
+  const others = projectsOf(leftOutOf(built, candidates, place));
+  return [TSCONFIG, ...others.filter((project) => !built.has(path.join(cwd, project)))];
 }
 
 export function needsBuild(cwd: string, projects: readonly string[]): boolean {
@@ -87,7 +95,7 @@ export function untypedMembers(place: Place): string[] {
   const bare = members
     .filter(({ manifest }) => !imported.has(stringAt(manifest.raw, 'name') ?? ''))
     .map(({ directory }) => directory)
-    .filter((directory) => !hasTsconfig(cwd, directory) && !isSample(`${directory}/`));
+    .filter((directory) => ownProject(cwd, directory) === undefined && !isSample(`${directory}/`));
   if (bare.length === 0) return [];
   const projects = workspaceProjects(place).flatMap((project) => [...projectsFrom(path.join(cwd, project))]);
   return projects.length === 0 ? [] : leftOutOf(new Set(projects), bare, place);
