@@ -5,7 +5,7 @@ export default defineConfig({
   test: {
     include: [
       'test/adapters/verdict.test.ts',
-      'test/baseline/masking.test.ts',
+      'test/baseline/rules/*.test.ts',
       'test/cache/{entry,reads,results,store,tree}.test.ts',
     ],
     testTimeout: 120_000,

@@ -58,7 +58,7 @@ export class Pairing<T extends Subject> {
       return subjects.flatMap(({ subject, bytes }) => {
         const near = likeness(sketch, bytes);
         if (!fits(entry, subject, near)) return [];
-        const far = subject.place ? twins.landmarksAt(entry, subject.place.word) : 0;
+        const far = subject.place ? twins.landmarksAt(entry, subject.place) : 0;
         return [{ entry, subject, near, far }];
       });
     });
@@ -80,6 +80,11 @@ export class Pairing<T extends Subject> {
   }
 }
 
+/** A line such as `debugger;` is known only by its neighbours, however alike the rest is. */
+function isAnotherBareLine(entry: Entry, { place }: Subject): boolean {
+  return place !== undefined && isBare(place) && hashIn(place) === hashIn(entry) && !lineFits(entry, place);
+}
+
 /** Pairs findings that share a file, a rule and a message. */
 function pairAlike<T extends Subject>(group: Pairing<T>, words: WordIndex): void {
   const all = group.subjects;
@@ -93,11 +98,13 @@ function pairAlike<T extends Subject>(group: Pairing<T>, words: WordIndex): void
   for (const key of [sketchIn, hashIn]) {
     group.within(key, (equal) => {
       if (equal.isTooLargeToCompare) equal.byKey(key, key);
-      else equal.bestFirst(twins, (entry, { place }) => !place || !isBare(place) || lineFits(entry, place));
+      else equal.bestFirst(twins, (entry, subject) => !isAnotherBareLine(entry, subject));
     });
   }
   if (!group.isTooLargeToCompare) {
-    group.bestFirst(twins, (entry, { place }, near) => near >= MOST || (place !== undefined && lineFits(entry, place)));
+    group.bestFirst(twins, (entry, subject, near) =>
+      near >= MOST ? !isAnotherBareLine(entry, subject) : subject.place !== undefined && lineFits(entry, subject.place),
+    );
   }
   group.byKey(
     (entry) => (sketchIn(entry) ? '' : entry.text),

@@ -1,8 +1,12 @@
-import { HALF, landmarkOf, type Marked, sketchIn, WHOLE } from './marks.ts';
+import { HALF, landmarkOf, landmarksIn, type Marked, sketchIn, WHOLE } from './marks.ts';
 import type { Place } from './source.ts';
 
 export function sketchBytes(marked: Marked): Buffer {
   return Buffer.from(sketchIn(marked), 'hex');
+}
+
+export function landmarkBytes(marked: Marked): Buffer {
+  return Buffer.from(landmarksIn(marked), 'hex');
 }
 
 const row = new Uint8Array(HALF + 1);
@@ -22,8 +26,8 @@ function commonWords(sketch: Buffer, from: number, to: number, words: Buffer, st
 }
 
 /** A part of a sketch, which includes its middle. */
-type Span = readonly [from: number, to: number];
-const ALL: Span = [0, WHOLE];
+export type Span = readonly [from: number, to: number];
+export const ALL: Span = [0, WHOLE];
 
 /** How many of a sketch's words are in `words` from `start` on, in order and on the same side of the finding. */
 export function likeness(sketch: Buffer, words: Buffer, start: number = 0, span: Span = ALL): number {

@@ -1,12 +1,14 @@
 import type { Entry } from './entry.ts';
-import { HALF, hashIn, landmarksIn, WHOLE } from './marks.ts';
-import { landmarksKept, likeness, lineFits, sketchBytes, spanOf } from './sketch.ts';
+import { HALF, hashIn, WHOLE } from './marks.ts';
+import { ALL, landmarkBytes, landmarksKept, likeness, lineFits, sketchBytes, type Span, spanOf } from './sketch.ts';
 import type { Place } from './source.ts';
 
 /** Of the twelve words of a sketch, or of the twelve landmarks. */
 export const MOST = 9;
-/** Fewer words than this could be any line's. */
-const MIN_LINE_WORDS = 2;
+/** One word in common could be any line's. */
+const MIN_WORDS_KEPT = 2;
+/** A shorter line is likely to be in the file more than once. */
+const MIN_TELLING_WORDS = 4;
 /** Keeps the search linear in a file that repeats itself. */
 const MAX_PLACES = 256;
 
@@ -60,27 +62,39 @@ export class Twins {
     this.#occupied = new Set(places.flatMap((place) => (place ? [place.word - 1, place.word, place.word + 1] : [])));
   }
 
-  landmarksAt(entry: Entry, word: number): number {
-    return landmarksKept(Buffer.from(landmarksIn(entry), 'hex'), this.#words.bytes, word);
+  /** How many of the entry's landmarks are around a place. */
+  landmarksAt(entry: Entry, { word }: Place): number {
+    return landmarksKept(landmarkBytes(entry), this.#words.bytes, word);
   }
 
   isTwin(entry: Entry, place: Place, own: Fit): boolean {
-    const [sketch, { bytes }] = [sketchBytes(entry), this.#words];
+    const [sketch, landmarks, { bytes }] = [sketchBytes(entry), landmarkBytes(entry), this.#words];
     const line = spanOf(place);
-    const keepsLine = (word: number): boolean =>
+    const lineWords = line[1] - line[0];
+    const hasWords = (word: number, [from, to]: Span): boolean =>
+      sketch.subarray(from, to).every((byte, index) => byte === bytes[word + from + index]);
+    const hasMostOfLine = (word: number): boolean =>
       Math.abs(word - place.word) >= HALF &&
-      likeness(sketch, bytes, word, line) >= Math.max(line[1] - line[0] - 1, MIN_LINE_WORDS);
-    const isSameLine = hashIn(place) === hashIn(entry) || lineFits(entry, place);
+      likeness(sketch, bytes, word, line) >= Math.max(lineWords - 1, MIN_WORDS_KEPT);
 
-    return [...this.#words.placesLike(sketch)].some((word) => {
-      const near = this.#occupied.has(word) ? 0 : likeness(sketch, bytes, word);
-      if (near < MIN_LINE_WORDS) return false;
-      const far = this.landmarksAt(entry, word);
+    // The finding's line is not the entry's: either that was edited, or it is still to be found.
+    const wasNotEdited = (word: number): boolean => {
+      if (lineWords >= MIN_TELLING_WORDS && hasWords(word, line) && hasMostOfLine(word)) return true;
+      const near = likeness(sketch, bytes, word);
+      return near >= HALF && near + landmarksKept(landmarks, bytes, word) > totalOf(own);
+    };
+    // The finding's line is the entry's. Had it moved, it would have left its surroundings behind without its words.
+    const wasMended = (word: number): boolean => {
+      const far = landmarksKept(landmarks, bytes, word);
+      const isWhole = hasWords(word, ALL);
+      if (!isWhole && far < HALF - 1) return false;
+      const near = likeness(sketch, bytes, word);
       if (near + far <= totalOf(own)) return false;
-      if (!isSameLine) return near >= HALF;
-      // A line that was moved, or had others put around it, also leaves its surroundings behind, but not its words.
-      const isMended = near === WHOLE || (near >= MOST && far >= MOST);
-      return isMended || (far >= HALF - 1 && near >= own.near - 2 && keepsLine(word));
-    });
+      return isWhole || (near >= MOST && far >= MOST) || (near >= own.near - 2 && hasMostOfLine(word));
+    };
+
+    const isSameLine = hashIn(place) === hashIn(entry) || lineFits(entry, place);
+    const vacant = [...this.#words.placesLike(sketch)].filter((word) => !this.#occupied.has(word));
+    return vacant.some(isSameLine ? wasMended : wasNotEdited);
   }
 }

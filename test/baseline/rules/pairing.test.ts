@@ -115,6 +115,16 @@ describe('the twin of a fixed finding is new', () => {
     expect(await newLines(around('@80-85'), around('', '74-79 @80-82 200-202'))).toEqual([4]);
   });
 
+  it('when it took the place of a line that was moved and mended', async () => {
+    expect(await newLines(around(LINE), around('80 200 @201 202', '210-220\n80-83'))).toEqual([2]);
+    expect(await newLines(around(LINE), around('80 200 @201 202', '210-220\n80-82'))).toEqual([]);
+  });
+
+  it('when it is a one-word line between other neighbours', async () => {
+    expect(await newLines('1-6\n@7\n8-12', '1-5 200\n@7\n201 9-12')).toEqual([2]);
+    expect(await newLines('1-6\n@7\n8-12', '1-6\n@200\n8-12')).toEqual([]);
+  });
+
   it('in a file that repeats itself more often than the search looks', async () => {
     const filler = '76-80 200\n'.repeat(300);
     expect(await newLines(filler + around(LINE), filler + around('80 81 201 83', `210-220\n${LINE}`))).toEqual([305]);
