@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 
 import { expectExit } from '../../test/support/exit.ts';
+import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { type Files, type Project, project } from '../../test/support/project.ts';
 import { alternates, type Major, MAJORS } from './tools.ts';
 
@@ -164,7 +165,9 @@ describe.each<Major>(['current', 'previous'])('in its %s major version', (major)
   const [PASSES, FAILS] = ["test('a', () => {});\n", "test('b', () => expect(1).toBe(2));\n"];
   const reporter = "module.exports = class { onRunComplete() { require('fs').writeFileSync('report.xml', ''); } };\n";
 
-  test.each<[string, object, Files, string]>([
+  const isTried = major === 'current' || IS_LONG_RUN;
+
+  test.runIf(isTried).each<[string, object, Files, string]>([
     ['passWithNoTests', { passWithNoTests: true }, {}, 'no test ran'],
     ['onlyChanged', { onlyChanged: true }, { 'a.test.js': FAILS }, 'a.test.js:1'],
     ['a focused test', {}, { 'a.test.js': FAILS + PASSES.replace('test', 'test.only') }, 'a.test.js:2 focused'],
@@ -175,7 +178,7 @@ describe.each<Major>(['current', 'previous'])('in its %s major version', (major)
     expect(repo.git('status', '--porcelain')).toBe('');
   });
 
-  test("ESLint leaves the user's own cache alone", async () => {
+  test.runIf(isTried)("ESLint leaves the user's own cache alone", async () => {
     const repo = await repoUsing('eslint', {}, { 'eslint.config.mjs': 'export default [{}];\n', '.eslintcache': '[]' });
     await expectRun(repo, ['--only', 'lint'], 0);
     expect(repo.has('.eslintcache')).toBe(true);

@@ -27,19 +27,22 @@ async function expectNarrowing(repo: Project) {
   expect(said).not.toContain('old.js');
 }
 
-describe.each<Major>(['current', 'previous'])('under --changed, the %s major version of', (major) => {
-  const rules = "{ ignores: ['made/'] }, { rules: { 'no-debugger': 'error' } }";
+describe.each<Major>(IS_LONG_RUN ? ['current', 'previous'] : ['current'])(
+  'under --changed, the %s major version of',
+  (major) => {
+    const rules = "{ ignores: ['made/'] }, { rules: { 'no-debugger': 'error' } }";
 
-  test('ESLint gets the changed files, under its own ignore rules', async () => {
-    await expectNarrowing(await repoWith('eslint', major, { 'eslint.config.mjs': `export default [${rules}];\n` }));
-  });
+    test('ESLint gets the changed files, under its own ignore rules', async () => {
+      await expectNarrowing(await repoWith('eslint', major, { 'eslint.config.mjs': `export default [${rules}];\n` }));
+    });
 
-  test('Biome gets the changed files, under its own ignore rules', async () => {
-    const files = major === 'current' ? { includes: ['**', '!made'] } : { ignore: ['made', '.check'] };
-    const config = { 'checkride.config.json': { checks: { lint: { args: ['check', '.'] } } } };
-    await expectNarrowing(await repoWith('@biomejs/biome', major, { 'biome.json': { files }, ...config }));
-  });
-});
+    test('Biome gets the changed files, under its own ignore rules', async () => {
+      const files = major === 'current' ? { includes: ['**', '!made'] } : { ignore: ['made', '.check'] };
+      const config = { 'checkride.config.json': { checks: { lint: { args: ['check', '.'] } } } };
+      await expectNarrowing(await repoWith('@biomejs/biome', major, { 'biome.json': { files }, ...config }));
+    });
+  },
+);
 
 test.each<[string, string, string[]]>([
   ['a plugin of its own', "import './plugin.mjs';", []],

@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 
 import { pinned } from '../../generators/blocks/ts/versions.ts';
 import { expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
@@ -46,42 +46,50 @@ const repo = project({
   'README.md': '# Title\n',
 });
 
-beforeAll(async () => {
-  repo.env = { ...(await managerEnv('yarn')), REGISTRY_TOKEN: '' };
-  await mustRun(repo, ['yarn', 'install']);
-  repo.commit();
-}, 300_000);
-
 function startFrom(files: Files) {
   repo.git('reset', '--hard');
   repo.git('clean', '--force');
   return repo.write(files);
 }
 
-const app = { 'packages/app/index.ts': `import { first } from "lib";\n\n${NAME.replace('string', 'number')}` };
-const lib = { 'packages/lib/index.ts': 'export { nope } from "package-manager-detector";\n' };
+describe.runIf(IS_LONG_RUN)("under Plug'n'Play", () => {
+  beforeAll(async () => {
+    repo.env = { ...(await managerEnv('yarn')), REGISTRY_TOKEN: '' };
+    await mustRun(repo, ['yarn', 'install']);
+    repo.commit();
+  });
 
-test.each<[string, string, object, Files, string]>([
-  ['tsc with references', 'types', {}, app, 'packages/app/index.ts:3:14 TS2322'],
-  ['tsc', 'types', { args: ['-p', 'packages/lib'] }, lib, 'packages/lib/index.ts:1:10 TS2305'],
-  ['oxlint', 'lint', {}, { 'b.js': 'debugger;\n' }, 'b.js:1:1 eslint(no-debugger)'],
-  ['ESLint', 'lint', { use: 'eslint', args: ['--max-warnings=0'] }, { 'b.js': 'debugger;\n' }, 'b.js:1:1 no-debugger'],
-  ['Prettier', 'format', {}, { 'b.js': 'let  b\n' }, 'b.js format'],
-  ['vitest', 'test', {}, { 'a.test.js': repo.read('a.test.js').replace('(2)', '(3)') }, 'a.test.js:3'],
-  ['cspell', 'spell', {}, { 'README.md': '# wrold\n' }, 'README.md:1:3'],
-  ['markdownlint-cli2', 'docs', {}, { 'README.md': '#Title\n' }, 'README.md:1:1 MD018'],
-])("under Plug'n'Play, %s passes, writes nothing, and fails on a fault", async (_, slot, entry, fault, said) => {
-  startFrom({ 'checkride.config.json': { checks: { [slot]: entry } } });
-  expect((await expectGreen(repo, slot)).tool_version).toMatch(/^\d+\./);
-  expect(repo.git('status', '--porcelain')).toBe('?? checkride.config.json\n');
-  await expectRed(repo.write(fault), slot, said);
-});
+  const app = { 'packages/app/index.ts': `import { first } from "lib";\n\n${NAME.replace('string', 'number')}` };
+  const lib = { 'packages/lib/index.ts': 'export { nope } from "package-manager-detector";\n' };
 
-test('type-aware oxlint, which would see no package, is refused', async () => {
-  await expectRed(startFrom({ '.oxlintrc.json': { options: { typeAware: true } } }), 'lint', 'nodeLinker');
-});
+  test.each<[string, string, object, Files, string]>([
+    ['tsc with references', 'types', {}, app, 'packages/app/index.ts:3:14 TS2322'],
+    ['tsc', 'types', { args: ['-p', 'packages/lib'] }, lib, 'packages/lib/index.ts:1:10 TS2305'],
+    ['oxlint', 'lint', {}, { 'b.js': 'debugger;\n' }, 'b.js:1:1 eslint(no-debugger)'],
+    [
+      'ESLint',
+      'lint',
+      { use: 'eslint', args: ['--max-warnings=0'] },
+      { 'b.js': 'debugger;\n' },
+      'b.js:1:1 no-debugger',
+    ],
+    ['Prettier', 'format', {}, { 'b.js': 'let  b\n' }, 'b.js format'],
+    ['vitest', 'test', {}, { 'a.test.js': repo.read('a.test.js').replace('(2)', '(3)') }, 'a.test.js:3'],
+    ['cspell', 'spell', {}, { 'README.md': '# wrold\n' }, 'README.md:1:3'],
+    ['markdownlint-cli2', 'docs', {}, { 'README.md': '#Title\n' }, 'README.md:1:1 MD018'],
+  ])('%s passes, writes nothing, and fails on a fault', async (_, slot, entry, fault, said) => {
+    startFrom({ 'checkride.config.json': { checks: { [slot]: entry } } });
+    expect((await expectGreen(repo, slot)).tool_version).toMatch(/^\d+\./);
+    expect(repo.git('status', '--porcelain')).toBe('?? checkride.config.json\n');
+    await expectRed(repo.write(fault), slot, said);
+  });
 
-test.runIf(IS_LONG_RUN)('TypeScript 7, which finds no package, says why', async () => {
-  await mustRun(startFrom({}), ['yarn', 'add', '--dev', `typescript@${pinned('typescript')['typescript']}`]);
-  await expectRed(repo, 'types', 'cannot find packages');
+  test('type-aware oxlint, which would see no package, is refused', async () => {
+    await expectRed(startFrom({ '.oxlintrc.json': { options: { typeAware: true } } }), 'lint', 'nodeLinker');
+  });
+
+  test('TypeScript 7, which finds no package, says why', async () => {
+    await mustRun(startFrom({}), ['yarn', 'add', '--dev', `typescript@${pinned('typescript')['typescript']}`]);
+    await expectRed(repo, 'types', 'cannot find packages');
+  });
 });

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { expect, test, type TestContext } from 'vitest';
 
 import { expectBaselined, expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
+import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { type Files, Project, project } from '../../test/support/project.ts';
 import { miseTools } from '../support/mise.ts';
 import { mustRun, provisionOnce, TOOL_CACHE } from '../support/provision.ts';
@@ -136,7 +137,7 @@ test('mypy installs no stubs, whatever its config says', async (t) => {
   expect(stderr).toContain('other.py:1:1 import-untyped');
 });
 
-test('basedpyright leaves a baseline file of another name alone', async (t) => {
+test.runIf(IS_LONG_RUN)('basedpyright leaves a baseline file of another name alone', async (t) => {
   const demo = await uvProject(t, {
     'pyproject.toml': `${PYPROJECT}\n[tool.basedpyright]\nbaselineFile = "debt.json"\n`,
     'demo.py': SOURCE.replace('n * 2', 'str(n)'),

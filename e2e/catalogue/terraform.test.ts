@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { MISE_VERSIONS } from '../../generators/blocks/mise/versions.ts';
 import { valueAt } from '../../src/core/unknown.ts';
 import { expectBaselined, expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
+import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { type Files, project } from '../../test/support/project.ts';
 import { miseTools } from '../support/mise.ts';
 import { mustRun } from '../support/provision.ts';
@@ -92,7 +93,7 @@ test('trivy uses the checks in its binary, and a file it cannot parse is no pass
   await expectRed(demo.write({ 'open.tf': 'foo {\n' }), 'security', 'trivy did not scan everything');
 });
 
-test('trivy downloads no module, and scans one that terraform installed', async (t) => {
+test.runIf(IS_LONG_RUN)('trivy downloads no module, and scans one that terraform installed', async (t) => {
   const { onPath } = await miseTools(t, { trivy: MISE_VERSIONS.trivy, terraform: VERSIONS.terraform });
   let connections = 0;
   const proxy = net.createServer((socket) => {
