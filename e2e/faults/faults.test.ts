@@ -147,7 +147,8 @@ describe.each(Object.keys(SUBJECTS))('%s', (name) => {
       const isUntouched = isDeepStrictEqual(filesOf(place.dir), prepared.before);
       expect(isUntouched || !stderr.includes('Nothing was written'), label).toBe(true);
       expireLocks(place);
-      expect((await place.run(commandOf(prepared.args))).exitCode, label).toBe(0);
+      const again = await place.run(commandOf(prepared.args));
+      expect(again.exitCode, `${label}${again.stderr}`).toBe(0);
       expectFinished(place.dir, prepared);
       place.remove('.');
     }
