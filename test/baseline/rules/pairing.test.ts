@@ -131,6 +131,31 @@ describe('the twin of a fixed finding is new', () => {
   });
 });
 
+describe('an old place counts as mended', () => {
+  const moved = (place: string, before = '220-230', after = '231-240') =>
+    `0-79\n${place}\n${before}\n${LINE}\n${after}`;
+
+  it.each([
+    ['with nine words and nine landmarks', '200-202 83 90-110', [4]],
+    ['not with eight landmarks', '200-202 83 90-104', []],
+    ['not with eight words', '200-203 90-169', []],
+    ['with most of its line and five landmarks', '200-210 80 81 211 83 90-140', [4]],
+    ['not with four', '200-210 80 81 211 83 90-120', []],
+  ])('%s', async (_, place, lines) => {
+    expect(await newLines(around(LINE), moved(place))).toEqual(lines);
+  });
+
+  it('unless the finding kept three more words of the sketch than it', async () => {
+    const place = '200-210 80 81 211 83 90-169';
+    expect(await newLines(around(LINE), moved(place, '220-230 76-79', '90 231-240'))).toEqual([4]);
+    expect(await newLines(around(LINE), moved(place, '220-230 76-79', '90 91 231-240'))).toEqual([]);
+  });
+
+  it('for an edited line only with half of the sketch', async () => {
+    expect(await newLines(around('@80-85'), '0-78 210\n90-169\n74-79 @80-82 200-202')).toEqual([]);
+  });
+});
+
 describe('very many alike', () => {
   const freshOf = async (count: number, [before, after]: string[]) => {
     const repo = marked({ 'a.js': before });

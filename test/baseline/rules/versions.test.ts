@@ -43,6 +43,7 @@ describe('two versions', () => {
   it.each<[string, Record<string, string | null>, number]>([
     ['an edit', { 'a.js': '0-79\n200\n80 @81\n82-160' }, 0],
     ['a rename', { 'a.js': null, 'b.js': '0-79\n80 @81\n82-160' }, 0],
+    ['a move to another file', { 'a.js': '', 'b.js': '0-79\n80 @81\n82-160' }, 1],
     ['a twin', { 'a.js': '0-79\n80 200\n82-160\n80 @81' }, 1],
     ['a twin and a finding of another rule', { 'a.js': '0-79\n80 200\n82-160\n80 @81\n#210' }, 2],
   ])('that were recorded afresh around %s add %i', async (_, edit, count) => {
@@ -128,6 +129,16 @@ describe('history', () => {
     expect(shortOf(await revisionsOf(repo.context, { versions: 9, commits: 1 }))).toEqual([c, other]);
     expect(shortOf(await revisionsOf(repo.context, { versions: 1, commits: 1 }))).toEqual([c]);
     expect(shortOf(await revisionsHolding(repo.context, all, ['a.js', 'c.js', 'b.j.']))).toEqual([c, a]);
+  });
+
+  it('includes a branch that is being merged, and one whose changes the merge dropped', async () => {
+    const repo = marked().save(lint(A)).commit();
+    repo.git('switch', '--quiet', '--create', 'other');
+    const dropped = repo.save(lint(B)).commit().git('rev-parse', '--short', 'HEAD').trim();
+    repo.git('switch', '--quiet', 'main');
+    repo.git('merge', '--no-commit', '--no-ff', '--strategy=ours', 'other');
+    expect(shortOf(await revisionsOf(repo.context, RECOVER_DEPTH))).toContain(dropped);
+    expect(shortOf(await revisionsOf(repo.commit().context, RECOVER_DEPTH))).toContain(dropped);
   });
 
   it('gives the last sound version, and the one at a ref', async () => {
