@@ -10,7 +10,7 @@ import { entry, filesOf, finding, type Marked, marked, outcomeOf } from './marke
 
 const [ONE, TWO, NEW] = ['1-6 @7-12\n', '21-26 @27-32\n', '41-46 @47-52\n'];
 const UPDATED = `baseline: updated ${BASELINE}. Commit it with your change.`;
-const recorded = () => marked({ 'a.js': ONE + TWO, 'b.js': ONE }).record();
+const recorded = (repo: Marked = marked({ 'a.js': ONE + TWO, 'b.js': ONE })) => repo.record();
 const mask = async (repo: Marked, outcome = outcomeOf(repo.findings())) => (await repo.open()).mask(outcome);
 
 afterEach(() => void vi.restoreAllMocks());
@@ -25,7 +25,7 @@ describe('masking', () => {
       findings: [warning],
       baselined: old,
     });
-    const others = ['.checks', '.checkrides', null].map((file) => finding({ file }));
+    const others = ['.checks', '.checkride-old', null].map((file) => finding({ file }));
     expect(await mask(repo, outcomeOf([...old, ...others]))).toMatchObject({
       status: 'failed',
       findings: others,
@@ -51,7 +51,7 @@ describe('masking', () => {
   });
 
   it('masks nothing without a sound file, and refuses a newer one at once', async () => {
-    const repo = marked({ 'a.js': ONE });
+    const repo: Marked = marked({ 'a.js': ONE });
     expect(await repo.lint()).toEqual({ fresh: ['a.js:1'], lines: [] });
     expect(await repo.write({ [BASELINE]: '{' }).lint()).toEqual({
       fresh: ['a.js:1'],
@@ -256,7 +256,7 @@ describe('recording', () => {
     const baseline = await withRecorded(repo.context, await repo.baseline(), outcomes, rules);
     return baseline.get('lint')?.map(({ file, text }) => `${file} ${text}`);
   };
-  const changed = async () => (await marked({ 'a.js': '1 @2 #3' }).record()).put({ 'a.js': '', 'b.js': '4 @5 #6' });
+  const changed = async () => (await recorded(marked({ 'a.js': '1 @2 #3' }))).put({ 'a.js': '', 'b.js': '4 @5 #6' });
 
   it('takes every rule, or those that are named in full or in short', async () => {
     const repo = await changed();

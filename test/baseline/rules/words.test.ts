@@ -24,9 +24,9 @@ describe('a file as words', () => {
   });
 
   it('has no case, punctuation or spacing, in any script', () => {
-    expect(bytesOf('Größe(ÉTÉ,\r\n\tx_1) — 名前')).toBe(bytesOf('größe été x_1 名前'));
+    expect(bytesOf('Naïve(ÉTÉ,\r\n\tx_1) — 名前')).toBe(bytesOf('naïve été x_1 名前'));
     expect(
-      ['größe', 'e\u0301e', 'x_1', 'x٣x', 'a—b', 'a\u0080b', 'a b c', ''].map((text) => bytesOf(text).length / 2),
+      ['naïve', 'e\u0301e', 'x_1', 'x٣x', 'a—b', 'a\u0080b', 'a b c', ''].map((text) => bytesOf(text).length / 2),
     ).toEqual([1, 1, 1, 1, 2, 2, 3, 0]);
   });
 
