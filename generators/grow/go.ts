@@ -2,7 +2,8 @@ import path from 'node:path';
 
 import { UserError } from '../../src/core/errors.ts';
 import { lineEndingOf } from '../../src/core/text.ts';
-import { isDirectory, isInside, relativePath } from '../../src/repo/files.ts';
+import { isDirectory } from '../../src/repo/files.ts';
+import { isInside, relativePath } from '../../src/repo/paths.ts';
 import { directives, mainModules } from '../../src/toolchain/go-modules.ts';
 import { isPathElement } from '../blocks/go/names.ts';
 import type { FileSource } from '../model.ts';

@@ -6,7 +6,7 @@ import { crateDirectories } from '../../src/adapters/rust/manifests.ts';
 import { UserError } from '../../src/core/errors.ts';
 import { lineEndingOf } from '../../src/core/text.ts';
 import { stringAt, stringsIn, valueAt } from '../../src/core/unknown.ts';
-import { isInside, relativePath } from '../../src/repo/files.ts';
+import { isInside, relativePath } from '../../src/repo/paths.ts';
 import { matcher } from '../../src/repo/globs.ts';
 import { addToml, prependToml } from '../../src/repo/toml-edit.ts';
 import { parseToml, readToml } from '../../src/repo/toml.ts';

@@ -1,6 +1,7 @@
 import path from 'node:path';
 
-import { ancestorsWithin, isFile, relativePath } from '../../src/repo/files.ts';
+import { isFile } from '../../src/repo/files.ts';
+import { ancestorsWithin, relativePath } from '../../src/repo/paths.ts';
 import { ADOPTED, type Answers } from '../model.ts';
 import type { GrowingLanguage, Site } from './generator.ts';
 

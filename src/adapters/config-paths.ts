@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import type { Reads } from '../core/plan.ts';
-import { isFile, isInside, readText, statOf } from '../repo/files.ts';
+import { isFile, readText, statOf } from '../repo/files.ts';
+import { isInside } from '../repo/paths.ts';
 import { matcher } from '../repo/globs.ts';
 import { checkoutOf } from '../repo/root.ts';
 import type { Adapter, Invocation } from './adapter.ts';

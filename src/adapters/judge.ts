@@ -4,7 +4,7 @@ import { messageOf } from '../core/errors.ts';
 import type { Finding } from '../core/finding.ts';
 import { prepareHeapFor } from '../core/memory.ts';
 import { compareText, truncate } from '../core/text.ts';
-import { relativePath } from '../repo/files.ts';
+import { relativePath } from '../repo/paths.ts';
 import type { Adapter, ParseInput, ToolReport } from './adapter.ts';
 
 export interface Judgement {

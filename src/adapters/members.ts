@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import { ancestorsOf, isInside } from '../repo/files.ts';
+import { ancestorsOf, isInside } from '../repo/paths.ts';
 
 /** One module or crate of a workspace. */
 export interface Member {

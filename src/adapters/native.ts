@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { ancestorsOf, isFile } from '../repo/files.ts';
+import { isFile } from '../repo/files.ts';
+import { ancestorsOf } from '../repo/paths.ts';
 
 export const PLATFORM: string = `${process.platform}-${process.arch}`;
 

@@ -2,7 +2,8 @@ import path from 'node:path';
 
 import ignore from 'ignore';
 
-import { ancestorsWithin, readText } from '../repo/files.ts';
+import { readText } from '../repo/files.ts';
+import { ancestorsWithin } from '../repo/paths.ts';
 
 /** Globs that several adapters' `reads` and `perFile` are made of. */
 export const SCRIPT_FILES = '**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}';

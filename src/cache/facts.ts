@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import type { PlannedCheck } from '../core/plan.ts';
 import type { ResolvedTool } from '../core/tool.ts';
-import { ancestorsOf } from '../repo/files.ts';
+import { ancestorsOf } from '../repo/paths.ts';
 import { stampOf, statAt } from './entry.ts';
 
 /** All that a verdict depends on besides the tree, each under the words that `--list` names it by. */

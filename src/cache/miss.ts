@@ -1,7 +1,8 @@
 import path from 'node:path';
 
 import type { PlannedCheck, Reads } from '../core/plan.ts';
-import { isInside, realPath } from '../repo/files.ts';
+import { realPath } from '../repo/files.ts';
+import { isInside } from '../repo/paths.ts';
 import { Kind } from './entry.ts';
 import type { Facts } from './facts.ts';
 import { concealed, type Latest } from './history.ts';

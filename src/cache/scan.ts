@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Io } from '../core/io.ts';
 import { compareText } from '../core/text.ts';
 import type { Site } from '../plan/site.ts';
-import { ancestorsOf, isInside, relativePath } from '../repo/files.ts';
+import { ancestorsOf, isInside, relativePath } from '../repo/paths.ts';
 import { pathMatcher } from '../repo/globs.ts';
 import { listFiles } from '../repo/list-files.ts';
 import { findGitRoot } from '../repo/root.ts';

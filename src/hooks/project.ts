@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { ancestorsOf, isDirectory, isFile, realPath } from '../repo/files.ts';
+import { isDirectory, isFile, realPath } from '../repo/files.ts';
+import { ancestorsOf } from '../repo/paths.ts';
 import { findGitRoot, findRoot, repositoryOf } from '../repo/root.ts';
 import { HOOK_SCRIPT } from './names.ts';
 

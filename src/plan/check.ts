@@ -8,7 +8,7 @@ import type { PlannedCheck, Reads } from '../core/plan.ts';
 import { DEFAULT_TIMEOUT_SECONDS, isSlot, SLOTS } from '../core/slots.ts';
 import { shellLine } from '../core/text.ts';
 import type { ToolSpec } from '../core/tool.ts';
-import { relativePath } from '../repo/files.ts';
+import { relativePath } from '../repo/paths.ts';
 import type { PinContext } from '../toolchain/pin.ts';
 import { resolveTool } from '../toolchain/resolve.ts';
 import type { Choice } from './choose.ts';

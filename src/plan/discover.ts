@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Target } from '../core/plan.ts';
 import { isSlot, type Language } from '../core/slots.ts';
 import { asideDirectoryOf } from '../repo/aside.ts';
-import { ancestorsOf } from '../repo/files.ts';
+import { ancestorsOf } from '../repo/paths.ts';
 import { matcher } from '../repo/globs.ts';
 
 interface Markers {

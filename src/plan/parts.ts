@@ -7,7 +7,8 @@ import { UserError } from '../core/errors.ts';
 import type { Target } from '../core/plan.ts';
 import { isSlot, type Language, PACK_NAMES, type PackName, SLOT_NAMES, type SlotName } from '../core/slots.ts';
 import { isRecord } from '../core/unknown.ts';
-import { isDirectory, isInside, realPath, relativePath } from '../repo/files.ts';
+import { isDirectory, realPath } from '../repo/files.ts';
+import { isInside, relativePath } from '../repo/paths.ts';
 import { detectPackageManager } from '../toolchain/package-manager.ts';
 
 /** The root or one target, with the config that applies to it. */

@@ -4,7 +4,8 @@ import path from 'node:path';
 import { UserError } from '../core/errors.ts';
 import type { Io } from '../core/io.ts';
 import { CONFIG_FILE, OUT_DIR, STATE_DIR } from '../core/names.ts';
-import { ancestorsWithin, isDirectory, isFile, isInside, realPath } from '../repo/files.ts';
+import { isDirectory, isFile, realPath } from '../repo/files.ts';
+import { ancestorsWithin, isInside } from '../repo/paths.ts';
 import { checkoutOf, findRoot } from '../repo/root.ts';
 
 /** How a reviewer checks a repository that is not theirs. Paths are from `cwd`. */

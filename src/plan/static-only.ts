@@ -1,7 +1,8 @@
 import path from 'node:path';
 
 import type { PlannedCheck } from '../core/plan.ts';
-import { isInside, realPath } from '../repo/files.ts';
+import { realPath } from '../repo/files.ts';
+import { isInside } from '../repo/paths.ts';
 import { checkoutOf } from '../repo/root.ts';
 import type { Site } from './site.ts';
 import { configInspector } from './static-configs.ts';

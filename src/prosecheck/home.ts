@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import type { Env } from '../core/io.ts';
-import { ancestorsOf } from '../repo/files.ts';
+import { ancestorsOf } from '../repo/paths.ts';
 import { findGitRoot, gitDirOf, repositoryOf } from '../repo/root.ts';
 
 /** Paths that prosecheck owns, from the project root. */

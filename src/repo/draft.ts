@@ -4,7 +4,8 @@ import path from 'node:path';
 import type { Creation, FileChange } from '../core/creation.ts';
 import { UserError } from '../core/errors.ts';
 import { compareText } from '../core/text.ts';
-import { isDirectory, isInside, readBytes, realPath } from './files.ts';
+import { isDirectory, readBytes, realPath } from './files.ts';
+import { isInside } from './paths.ts';
 
 interface Entry {
   readonly before: Buffer | undefined;

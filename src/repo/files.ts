@@ -36,10 +36,6 @@ export function stampFrom(stats: fs.Stats | undefined): string {
   return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : 'absent';
 }
 
-export function isMarkdown(file: string): boolean {
-  return /\.(md|markdown)$/i.test(file);
-}
-
 export function isFile(file: string): boolean {
   return statOf(file)?.isFile() ?? false;
 }
@@ -117,28 +113,6 @@ export function writeAtomic(file: string, contents: string | Uint8Array): void {
     fs.rmSync(temporary, { force: true });
     throw error;
   }
-}
-
-/** `directory`, then each directory above it. */
-export function ancestorsOf(directory: string): string[] {
-  const parent = path.dirname(directory);
-  return parent === directory ? [directory] : [directory, ...ancestorsOf(parent)];
-}
-
-/** Whether `file` is `directory` or lies under it. */
-export function isInside(directory: string, file: string): boolean {
-  const relative = path.relative(directory, file);
-  return relative !== '..' && !relative.startsWith('../') && !path.isAbsolute(relative);
-}
-
-/** `directory`, then each directory above it, up to and including `top`. */
-export function ancestorsWithin(top: string, directory: string): string[] {
-  return ancestorsOf(directory).filter((ancestor) => isInside(top, ancestor));
-}
-
-/** The way from `directory` to `file`, which is `.` for the directory itself. */
-export function relativePath(directory: string, file: string): string {
-  return path.relative(directory, file) || '.';
 }
 
 /** Resolves the links in as much of the path as exists. */

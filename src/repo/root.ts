@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { CONFIG_FILE } from '../core/names.ts';
-import { ancestorsOf, isFile, realPath } from './files.ts';
+import { isFile, realPath } from './files.ts';
+import { ancestorsOf } from './paths.ts';
 
 /** Files that mark the top of a project, the surest first. */
 const ROOT_MARKERS: readonly (readonly string[])[] = [

@@ -5,7 +5,8 @@ import fs from 'fs-extra';
 import type { Creation, FileChange } from '../core/creation.ts';
 import { explainError, UserError } from '../core/errors.ts';
 import { STAGING_DIR } from '../core/names.ts';
-import { ancestorsOf, holdsBytes, isDirectory, readBytes, statOf } from './files.ts';
+import { holdsBytes, isDirectory, readBytes, statOf } from './files.ts';
+import { ancestorsOf } from './paths.ts';
 import { withLockSync } from './lock.ts';
 
 interface Staged {

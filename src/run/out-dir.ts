@@ -4,7 +4,8 @@ import { entriesOf } from '../cache/entry.ts';
 import { UserError } from '../core/errors.ts';
 import { isSlot } from '../core/slots.ts';
 import type { Site } from '../plan/site.ts';
-import { entryAt, isDirectory, isInside, realPath, statOf } from '../repo/files.ts';
+import { entryAt, isDirectory, realPath, statOf } from '../repo/files.ts';
+import { isInside } from '../repo/paths.ts';
 import { ARTIFACT_ENDING, checksOfLastRun, DIGEST_FILE } from '../report/artifacts.ts';
 
 const PLACEHOLDER = /^\.(gitignore|gitkeep|keep|DS_Store)$/;

@@ -10,7 +10,8 @@ import type { Target } from '../core/plan.ts';
 import { findMarker, languagesAt } from '../plan/detect.ts';
 import { targetsOf } from '../plan/parts.ts';
 import { Draft } from '../repo/draft.ts';
-import { ancestorsWithin, isDirectory, isFile, isInside, realPath, relativePath } from '../repo/files.ts';
+import { isDirectory, isFile, realPath } from '../repo/files.ts';
+import { ancestorsWithin, isInside, relativePath } from '../repo/paths.ts';
 import { findGitRoot, findRoot } from '../repo/root.ts';
 import { addKeys } from './missing.ts';
 

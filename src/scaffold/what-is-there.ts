@@ -4,7 +4,8 @@ import path from 'node:path';
 import { UserError } from '../core/errors.ts';
 import { RUNTIME_DIR, STAGING_DIR } from '../core/names.ts';
 import { valueAt } from '../core/unknown.ts';
-import { ancestorsOf, isDirectory, isFile, statOf } from '../repo/files.ts';
+import { isDirectory, isFile, statOf } from '../repo/files.ts';
+import { ancestorsOf } from '../repo/paths.ts';
 import { readPackageJson } from '../repo/package-json.ts';
 
 /** Holds the manifest while a new project is being written, so that a killed `init` can be finished. */

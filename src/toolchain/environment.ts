@@ -3,7 +3,8 @@ import path from 'node:path';
 import type { Env } from '../core/io.ts';
 import { REVIEWER_VARIABLE } from '../core/names.ts';
 import type { PlannedCheck } from '../core/plan.ts';
-import { ancestorsOf, isDirectory, isInside } from '../repo/files.ts';
+import { isDirectory } from '../repo/files.ts';
+import { ancestorsOf, isInside } from '../repo/paths.ts';
 import { findOnPath } from './path.ts';
 
 // A variable is either part of a check's cache key or withheld from its tool, so this file decides both.

@@ -1,6 +1,7 @@
 import path from 'node:path';
 
-import { ancestorsWithin, isFile } from '../repo/files.ts';
+import { isFile } from '../repo/files.ts';
+import { ancestorsWithin } from '../repo/paths.ts';
 import { checkoutOf } from '../repo/root.ts';
 import type { PinContext } from './pin.ts';
 

@@ -3,7 +3,8 @@ import path from 'node:path';
 import type { Env } from '../core/io.ts';
 import { splitLines } from '../core/text.ts';
 import type { ToolSpec } from '../core/tool.ts';
-import { ancestorsOf, isFile, isInside, readText } from '../repo/files.ts';
+import { isFile, readText } from '../repo/files.ts';
+import { ancestorsOf, isInside } from '../repo/paths.ts';
 
 export const GO: ToolSpec = { bin: 'go', mise: ['go'] };
 

@@ -6,7 +6,8 @@ import { stringify } from 'smol-toml';
 
 import type { Env } from '../core/io.ts';
 import { isRecord, stringAt, valueAt } from '../core/unknown.ts';
-import { isInside, realPath } from '../repo/files.ts';
+import { realPath } from '../repo/files.ts';
+import { isInside } from '../repo/paths.ts';
 import type { MiseEntry } from './mise-config.ts';
 import type { PinContext } from './pin.ts';
 import { probe } from './probe.ts';

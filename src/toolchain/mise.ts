@@ -6,7 +6,8 @@ import { PACKAGE_MANAGERS } from '../core/slots.ts';
 import { shellLine } from '../core/text.ts';
 import type { MissingTool, ResolvedTool, ToolSpec } from '../core/tool.ts';
 import { stringsIn, valueAt } from '../core/unknown.ts';
-import { isDirectory, isFile, isInside, realPath } from '../repo/files.ts';
+import { isDirectory, isFile, realPath } from '../repo/files.ts';
+import { isInside } from '../repo/paths.ts';
 import { checkoutOf } from '../repo/root.ts';
 import { entriesOf, entryFor, type MiseEntry, projectEntries, shortName } from './mise-config.ts';
 import {

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { isFile, isInside, realPath } from '../repo/files.ts';
+import { isFile, realPath } from '../repo/files.ts';
+import { isInside } from '../repo/paths.ts';
 import { checkoutOf } from '../repo/root.ts';
 import type { PinContext } from './pin.ts';
 

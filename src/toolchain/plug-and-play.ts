@@ -1,7 +1,8 @@
 import path from 'node:path';
 
 import type { ResolvedTool } from '../core/tool.ts';
-import { ancestorsOf, readText } from '../repo/files.ts';
+import { readText } from '../repo/files.ts';
+import { ancestorsOf } from '../repo/paths.ts';
 import { readPackageJson } from '../repo/package-json.ts';
 import { plugAndPlayFile } from './find-upward.ts';
 import { findOnPath } from './path.ts';

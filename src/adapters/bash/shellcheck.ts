@@ -3,7 +3,8 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 
 import type { Reads } from '../../core/plan.ts';
-import { ancestorsOf, isFile, readText } from '../../repo/files.ts';
+import { isFile, readText } from '../../repo/files.ts';
+import { ancestorsOf } from '../../repo/paths.ts';
 import type { Adapter, Invocation, ParseInput, ToolReport } from '../adapter.ts';
 import { fileList } from '../file-list.ts';
 import { parseJson } from '../parsing.ts';

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 
 import type { Finding } from '../../core/finding.ts';
 import { splitLines } from '../../core/text.ts';
-import { isInside } from '../../repo/files.ts';
+import { isInside } from '../../repo/paths.ts';
 import { GO, GO_OFFLINE } from '../../toolchain/go-modules.ts';
 import type { Adapter, ParseInput, RunContext, ToolReport } from '../adapter.ts';
 import { nonBlankLines, parseJson } from '../parsing.ts';

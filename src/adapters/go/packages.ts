@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import type { Reads } from '../../core/plan.ts';
-import { isInside, relativePath } from '../../repo/files.ts';
+import { isInside, relativePath } from '../../repo/paths.ts';
 import { directives, mainModules, memberDirectories, workFile } from '../../toolchain/go-modules.ts';
 import type { Invocation, RunContext, Scope } from '../adapter.ts';
 import { affectedMembers } from '../members.ts';

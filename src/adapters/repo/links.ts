@@ -1,4 +1,4 @@
-import { isMarkdown } from '../../repo/files.ts';
+import { isMarkdown } from '../../repo/paths.ts';
 import type { Adapter } from '../adapter.ts';
 import { builtIn } from '../built-in.ts';
 

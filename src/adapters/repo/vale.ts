@@ -3,7 +3,8 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 
 import type { Reads } from '../../core/plan.ts';
-import { isInside, readText } from '../../repo/files.ts';
+import { readText } from '../../repo/files.ts';
+import { isInside } from '../../repo/paths.ts';
 import { findUpward } from '../../toolchain/find-upward.ts';
 import type { Adapter, Invocation, ParseInput, Scope, ToolReport } from '../adapter.ts';
 import { hasFlag } from '../arguments.ts';

@@ -1,6 +1,7 @@
 import path from 'node:path';
 
-import { isInside, readText } from '../../repo/files.ts';
+import { readText } from '../../repo/files.ts';
+import { isInside } from '../../repo/paths.ts';
 import type { Adapter, RunContext, Scope } from '../adapter.ts';
 import { runCargo } from './build.ts';
 import { affectedCrates, argsForCrates, CARGO, CARGO_ENV, cargoReads, lockedFlag } from './cargo.ts';

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 
 import type { Reads } from '../../core/plan.ts';
 import type { ToolSpec } from '../../core/tool.ts';
-import { isInside } from '../../repo/files.ts';
+import { isInside } from '../../repo/paths.ts';
 import { RUSTUP_OFFLINE } from '../../toolchain/rust-toolchain.ts';
 import type { RunContext, Scope } from '../adapter.ts';
 import { hasFlag } from '../arguments.ts';

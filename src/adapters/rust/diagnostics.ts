@@ -3,7 +3,8 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 
 import type { Finding } from '../../core/finding.ts';
-import { ancestorsOf, isFile, isInside } from '../../repo/files.ts';
+import { isFile } from '../../repo/files.ts';
+import { ancestorsOf, isInside } from '../../repo/paths.ts';
 import { nonBlankLines, parseJson } from '../parsing.ts';
 
 const Span = z.object({

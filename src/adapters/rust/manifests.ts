@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import { isRecord, stringAt, stringsIn, valueAt } from '../../core/unknown.ts';
-import { isInside } from '../../repo/files.ts';
+import { isInside } from '../../repo/paths.ts';
 import { matcher } from '../../repo/globs.ts';
 import { tryReadToml } from '../../repo/toml.ts';
 import type { Scope } from '../adapter.ts';

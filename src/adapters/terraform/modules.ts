@@ -1,7 +1,8 @@
 import path from 'node:path';
 
 import type { Reads } from '../../core/plan.ts';
-import { isInside, readText } from '../../repo/files.ts';
+import { readText } from '../../repo/files.ts';
+import { isInside } from '../../repo/paths.ts';
 import type { Scope } from '../adapter.ts';
 
 const CONFIGURATION = /\.(tf|tofu)(\.json)?$/;

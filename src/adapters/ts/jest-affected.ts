@@ -1,7 +1,8 @@
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
 
-import { isFile, isInside, readText } from '../../repo/files.ts';
+import { isFile, readText } from '../../repo/files.ts';
+import { isInside } from '../../repo/paths.ts';
 import type { RunContext } from '../adapter.ts';
 import { splitArgs } from './operands.ts';
 

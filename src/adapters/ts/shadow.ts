@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { OUT_DIR } from '../../core/names.ts';
-import { isDirectory, isInside, realPath } from '../../repo/files.ts';
+import { isDirectory, realPath } from '../../repo/files.ts';
+import { isInside } from '../../repo/paths.ts';
 import { SCRIPT_FILES } from '../reads.ts';
 
 /** What Yarn needs to start a tool under Plug'n'Play. */

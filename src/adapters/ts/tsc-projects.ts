@@ -4,7 +4,8 @@ import { createFilesMatcher, parseTsconfig, type TsConfigResult } from 'get-tsco
 
 import { stringAt, valueAt } from '../../core/unknown.ts';
 import { isSample } from '../../repo/aside.ts';
-import { ancestorsOf, isFile } from '../../repo/files.ts';
+import { isFile } from '../../repo/files.ts';
+import { ancestorsOf } from '../../repo/paths.ts';
 import { readJsonc } from '../../repo/json.ts';
 import { readWorkspace } from '../../repo/workspace.ts';
 import type { Scope } from '../adapter.ts';

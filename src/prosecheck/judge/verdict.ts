@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as z from 'zod';
 
 import { valueAt } from '../../core/unknown.ts';
-import { isInside } from '../../repo/files.ts';
+import { isInside } from '../../repo/paths.ts';
 
 /** From best to worst. */
 const STATUSES = ['pass', 'warn', 'fail'] as const;

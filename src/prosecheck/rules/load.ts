@@ -2,7 +2,8 @@ import path from 'node:path';
 
 import { UserError } from '../../core/errors.ts';
 import { suggestion } from '../../core/suggest.ts';
-import { isDirectory, isMarkdown, readText } from '../../repo/files.ts';
+import { isDirectory, readText } from '../../repo/files.ts';
+import { isMarkdown } from '../../repo/paths.ts';
 import { RULES_FILE, SETTINGS_FILE } from '../home.ts';
 import type { Settings } from '../settings.ts';
 import { parseAdr, parseRulesFile } from './parse.ts';

@@ -14,7 +14,7 @@ import { shellLine } from '../../core/text.ts';
 import type { ToolSpec } from '../../core/tool.ts';
 import { stringAt } from '../../core/unknown.ts';
 import { scopeOf } from '../../plan/scope.ts';
-import { relativePath } from '../../repo/files.ts';
+import { relativePath } from '../../repo/paths.ts';
 import { readPackageJson } from '../../repo/package-json.ts';
 import { pinnedByMise, projectEntries } from '../../toolchain/mise-config.ts';
 import { exactVersionIn, versionFileOf } from '../../toolchain/tf-version.ts';

@@ -3,7 +3,8 @@ import path from 'node:path';
 
 import { UserError } from '../../../core/errors.ts';
 import { type Finding, locationOf } from '../../../core/finding.ts';
-import { isDirectory, isFile, isMarkdown, readText } from '../../../repo/files.ts';
+import { isDirectory, isFile, readText } from '../../../repo/files.ts';
+import { isMarkdown } from '../../../repo/paths.ts';
 import { readWorkspace } from '../../../repo/workspace.ts';
 import { packageDirectories } from '../../../toolchain/find-upward.ts';
 import { type Adapter, given, type RunContext, type Scope } from '../../adapter.ts';
