@@ -79,3 +79,7 @@ test('an input that matches no path is named', () => {
   const unmatched = (...inputs: string[]) => digestFiles(tree, { kind: 'code', inputs }).unmatched;
   expect([unmatched('src', '!none'), unmatched('src', 'none')]).toEqual([undefined, 'none']);
 });
+
+test('only an input that starts with ! leaves anything out', () => {
+  expect(reachOf({ kind: 'code', inputs: ['src', '_src'] }, 'src/a.ts', Kind.visible)).toBe('content');
+});

@@ -5,7 +5,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { stampOf } from '../../src/cache/entry.ts';
 import { planFor } from '../../src/cache/plans.ts';
 import { ResultCache } from '../../src/cache/results.ts';
-import { Snapshot } from '../../src/cache/snapshot.ts';
+import { CURRENT_TREE, Snapshot } from '../../src/cache/snapshot.ts';
 import type { Finding } from '../../src/core/finding.ts';
 import type { Outcome, PlannedCheck } from '../../src/core/plan.ts';
 import { type Files, type Project, project } from '../support/project.ts';
@@ -127,7 +127,23 @@ describe('a result', () => {
   });
 });
 
+test.each<[Partial<Outcome>, number | undefined]>([
+  [{ status: 'failed', reason: 'crashed' }, 7],
+  [{ status: 'skipped' }, undefined],
+  [{ cached: true }, undefined],
+])('the duration of %j is remembered as %s', async (outcome, duration) => {
+  const { check, run } = cached();
+  expect((await run({ outcome })).cache.durationOf(check)).toBe(duration);
+});
+
 describe('a miss', () => {
+  test.runIf(process.platform === 'linux')('is certain beside a path that cannot be watched', async () => {
+    const { place, run } = cached({}, { 'logs/a': '' });
+    fs.writeFileSync(Buffer.concat([Buffer.from(place.path('logs/')), Buffer.from([255])]), '');
+    await run();
+    expect((await run()).miss).toEqual({ reason: 'logs/\uFFFD is too large to watch', ignoredPath: 'logs/\uFFFD' });
+  });
+
   test.each<[Partial<PlannedCheck>, string]>([
     [{ reads: undefined }, 'it is not cached without "inputs"'],
     [{ reads: undefined, adapter: 'tool' }, 'it is never cached'],
@@ -200,6 +216,20 @@ test('a run keeps the one tree that a result is compared with, and forgets check
   expect((await run()).cache.durationOf(check)).toBeUndefined();
 });
 
+test('newer spare records never push out what the next run needs', async () => {
+  const { place, check, run } = cached({ perFile: true });
+  const { cache } = await run();
+  const spares = Array.from({ length: 400 }, (_, index) => `${cache.snapshot.store.directory}/spare-${index}`);
+  for (const file of spares) {
+    fs.writeFileSync(file, '');
+    fs.utimesSync(file, 2 ** 31, 2 ** 31);
+  }
+  cache.close([check.name]);
+  expect(cache.snapshot.store.read(CURRENT_TREE)).toBeDefined();
+  place.write({ 'a.ts': '2' });
+  expect((await run()).miss?.since?.changed).toEqual(['a.ts']);
+});
+
 test('a snapshot answers a question once for each state of the tree, from one run to the next', async () => {
   const { place } = cached();
   let count = 0;
@@ -258,6 +288,32 @@ describe('a plan', () => {
     expect([await isMade(), await isMade(), await isMade(false)]).toEqual([true, false, true]);
     place.env.MISE_ENV = 'other';
     expect(await isMade()).toBe(true);
+  });
+
+  test.each([
+    [1, 1, true],
+    [9, 1, false],
+  ])('whose config is edited under it %i times has the timeout %i', async (edits, timeout, isStored) => {
+    const configWith = (seconds: number) => ({ timeout: seconds, checks: { probe: { command: 'true' } } });
+    const { place } = cached({}, { 'checkride.config.json': configWith(0) });
+    const snapshot = await Snapshot.take(siteOf(place), ioOf(place));
+    const refresh = snapshot.refresh.bind(snapshot);
+    let count = 0;
+    vi.spyOn(snapshot, 'refresh').mockImplementation((cacheIgnore) => {
+      if (count < edits) place.write({ 'checkride.config.json': configWith((count += 1)) });
+      return refresh(cacheIgnore);
+    });
+    const { checks } = await planFor(snapshot, siteOf(place), { ...process, ...ioOf(place) }, () => true);
+    expect(checks.find(({ name }) => name === 'probe')?.timeout).toBe(timeout);
+    expect(fs.existsSync(snapshot.store.directory)).toBe(isStored);
+  });
+
+  test('is not used with a tree that another cacheIgnore narrowed', async () => {
+    const { place, isMade } = await planned({ cacheIgnore: ['a', 'b'] });
+    const snapshot = await Snapshot.take(siteOf(place), ioOf(place));
+    await snapshot.refresh(['ab']);
+    snapshot.save();
+    expect([await isMade(), await isMade()]).toEqual([true, false]);
   });
 
   test('that was made from a source follows that too', async () => {

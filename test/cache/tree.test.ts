@@ -213,6 +213,35 @@ describe('a tree', () => {
     expect(await look(narrower)).toBe(narrower);
   });
 
+  test('reads only the file that was edited, and walks the project only when a name came or went', async () => {
+    const { place, look, tree } = await settled();
+    const [reads, listings] = [vi.spyOn(fs, 'readFileSync'), vi.spyOn(fs, 'readdirSync')];
+    const filesRead = () => reads.mock.calls.map(([file]) => path.relative(place.dir, String(file)));
+    place.write({ a: 'two' });
+    fs.utimesSync(place.path('.gitignore'), 1, 1);
+    const edited = await look(tree);
+    expect([filesRead(), listings.mock.calls]).toEqual([['.gitignore', 'a'], []]);
+    reads.mockClear();
+    place.write({ 'b/d': '' });
+    await look(edited);
+    expect(filesRead().filter((name) => !name.startsWith('.'))).toEqual(['b/d']);
+  });
+
+  test.each<[string[], (place: Project) => unknown]>([
+    [['link v changed'], (place) => place.remove('../far')],
+    [
+      ['../far d added', '../far/a o added', 'link v changed'],
+      (place) => place.remove('../far').write({ '../far/a': '' }),
+    ],
+  ])('sees %j when what a link leads to is replaced', async (differences, change) => {
+    const { place, look } = await settled({ '../far': '', 'node_modules/a': '', 'e\u0301': '' });
+    symlink(symlink(place, '../far', 'link'), 'nowhere', 'node_modules/broken');
+    const earlier = await look();
+    expect(earlier.files().map((name) => name.normalize())).toContain('é');
+    change(place);
+    expect(described(await look(earlier), earlier)).toEqual(differences);
+  });
+
   const STAT = { ino: 1, size: 3, mtimeMs: 1, ctimeMs: 10_001 };
 
   test.each<[string, number, object, object, boolean]>([
