@@ -8,6 +8,7 @@ export default defineConfig({
       'test/baseline/rules/*.test.ts',
       'test/cache/{entry,reads,results,store,tree}.test.ts',
     ],
+    setupFiles: ['test/support/own-temp-dir.ts'],
     testTimeout: 120_000,
   },
 });

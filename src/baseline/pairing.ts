@@ -86,15 +86,10 @@ function isAnotherBareLine(entry: Entry, { place }: Subject): boolean {
 }
 
 /** Pairs findings that share a file, a rule and a message. */
-function pairAlike<T extends Subject>(group: Pairing<T>, words: WordIndex): void {
-  const all = group.subjects;
+function pairAlike<T extends Subject>(group: Pairing<T>, twins: Twins): void {
   group.byKey(marksOf, marksOf);
   if (group.entries.length === 0 || group.subjects.length === 0) return;
 
-  const twins = new Twins(
-    words,
-    all.map(({ place }) => place),
-  );
   for (const key of [sketchIn, hashIn]) {
     group.within(key, (equal) => {
       if (equal.isTooLargeToCompare) equal.byKey(key, key);
@@ -142,10 +137,13 @@ export function pairAsRecorded<T extends Subject>(pairing: Pairing<T>): Pairing<
 /** Pairs what belongs to one file: by equal sketch, then by equal line, then by likeness, then by count. */
 export function pairInFile<T extends Subject>(pairing: Pairing<T>): Pairing<T> {
   const words = new WordIndex(pairing.subjects.find(({ place }) => place)?.words);
-  pairing.within(
-    ({ text }) => text,
-    (group) => pairAlike(group, words),
-  );
+  pairing.within(ruleOf, (ofRule) => {
+    const twins = new Twins(words, ofRule.subjects);
+    ofRule.within(
+      ({ text }) => text,
+      (group) => pairAlike(group, twins),
+    );
+  });
   pairBareKeys(pairing);
   return pairing;
 }

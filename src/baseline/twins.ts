@@ -56,10 +56,12 @@ export class Twins {
   readonly #words: WordIndex;
   readonly #occupied: ReadonlySet<number>;
 
-  /** `places` are those of all the findings that share the entries' rule and message. */
-  constructor(words: WordIndex, places: readonly (Place | undefined)[]) {
+  /** `findings` are all those of the entries' rule, whatever their messages: a place that has one was not fixed. */
+  constructor(words: WordIndex, findings: readonly { readonly place?: Place | undefined }[]) {
     this.#words = words;
-    this.#occupied = new Set(places.flatMap((place) => (place ? [place.word - 1, place.word, place.word + 1] : [])));
+    this.#occupied = new Set(
+      findings.flatMap(({ place }) => (place ? [place.word - 1, place.word, place.word + 1] : [])),
+    );
   }
 
   /** How many of the entry's landmarks are around a place. */
