@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 import { toolsPage } from '../scripts/tools-page.ts';
 import { toolProject } from '../test/support/checks.ts';
 import { blockIn, commandsOf, runBlock } from '../test/support/docs.ts';
+import { spyOnLoading } from '../test/support/loaded-code.ts';
 import { Project, project, REPO_ROOT, tempDir } from '../test/support/project.ts';
 import { freshClone } from './support/clone.ts';
 import { miseTools } from './support/mise.ts';
@@ -44,11 +45,12 @@ test('on Node 20 it says which Node it needs', async () => {
 test('an unchanged run loads no validator, process runner or adapter, and a source edit keeps the plan', async () => {
   const { checkride } = await packedProduct();
   const place = project({ 'README.md': '# Title\n', 'a.ts': '' }).commit();
-  const spy = project({
-    'spy.cjs':
-      "const vm = require('node:vm');\nvm.Script = class extends vm.Script { constructor(source, options) { super(source, options); console.log(source); } };\n",
-  });
-  const loaded = async () => (await mustRun(place, ['node', '--require', spy.path('spy.cjs'), checkride])).stdout;
+  const spy = spyOnLoading();
+  place.env = spy.env;
+  const loaded = async () => {
+    await mustRun(place, [checkride]);
+    return spy.take();
+  };
   const heavy = /ZodError|killDescendants|markdownlint-cli2 found/g;
   expect(new Set((await loaded()).match(heavy)).size).toBe(3);
   await loaded();

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 
 import { HARNESSES } from '../../src/hooks/harnesses.ts';
 import { HARNESS_NAMES, type HarnessName, type HookName } from '../../src/hooks/names.ts';
+import { spyOnLoading } from '../support/loaded-code.ts';
 import { Project, project, REPO_ROOT, tempDir, type Variables } from '../support/project.ts';
 import { install, probed } from './support.ts';
 
@@ -121,18 +122,11 @@ test('an unchanged green gate starts no git and no tool, and loads no validator'
   const { checks } = repo.json('checkride.config.json');
   repo.write({ 'checkride.config.json': { checks: { ...checks, probe: { ...checks.probe, inputs: ['state.txt'] } } } });
   repo.commit();
-  const trace = project({
-    'trace.cjs': `require('node:module').registerHooks({ load(url, context, next) {
-      const loaded = next(url, context);
-      if (/ZodError|ExecaError/.test(loaded.source ?? '')) require('node:fs').appendFileSync(__dirname + '/heavy', url);
-      return loaded;
-    } });`,
-  });
-  const env = { HOME: trace.dir, NODE_OPTIONS: `--require ${trace.path('trace.cjs')}` };
+  const spy = spyOnLoading();
+  const env = { HOME: project().dir, ...spy.env };
   const loadsHeavyCode = async (session: string) => {
-    trace.remove('heavy');
     expect(await fireEntry(repo, 'claude', 'gate', { session_id: session }, env)).toEqual({});
-    return trace.has('heavy');
+    return /ZodError|ExecaError/.test(spy.take());
   };
   expect(await loadsHeavyCode('first')).toBe(true);
   await loadsHeavyCode('settles');

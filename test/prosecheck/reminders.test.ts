@@ -2,6 +2,7 @@ import path from 'node:path';
 
 import { describe, expect, test } from 'vitest';
 
+import { spyOnLoading } from '../support/loaded-code.ts';
 import { REPO_ROOT } from '../support/project.ts';
 import { Repo, repo } from './support.ts';
 
@@ -88,21 +89,12 @@ describe('timed reminders', () => {
   test('with nothing due, the hook starts no process and loads nothing heavy', async () => {
     const made = repo({ 'RULES.md': timed('Log', 100) }).commit();
     await fire(made);
-    made.bin.write({
-      'trace.mjs': `import { registerHooks } from 'node:module';
-registerHooks({ load(url, context, next) { const loaded = next(url, context); console.log(url, loaded.source?.length ?? 0); return loaded; } });`,
-    });
-    const { stdout } = await made.run(HOOK, {
-      input: event(made),
-      env: { NODE_OPTIONS: `--import=${made.bin.path('trace.mjs')}` },
-    });
-    const sizes = stdout
-      .trim()
-      .split('\n')
-      .map((line) => Number(line.split(' ')[1]));
-    expect(stdout).toContain('prosecheck-hook.js');
-    expect(stdout).not.toContain('child_process');
-    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(15_000);
+    const spy = spyOnLoading();
+    await made.run(HOOK, { input: event(made), env: spy.env });
+    const loaded = spy.take();
+    expect(loaded).toContain('prosecheck-hook.js');
+    expect(loaded).not.toContain('child_process');
+    expect(loaded.length).toBeLessThan(15_000);
   });
 });
 
