@@ -74,6 +74,17 @@ export function readBytes(file: string, limit: number = MAX_FILE_BYTES): Buffer 
   }
 }
 
+/** The first `length` bytes of a file, or all that it has. */
+export function readStart(file: string, length: number): Buffer {
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    const start = Buffer.alloc(length);
+    return start.subarray(0, fs.readSync(descriptor, start));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
 /** Compares a piece at a time, so that a large file is not in memory twice. */
 export function holdsBytes(file: string, bytes: Uint8Array): boolean {
   const stats = statOf(file);

@@ -2,20 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { ifAllowed, UserError } from '../core/errors.ts';
-import { realPath, statOf } from '../repo/files.ts';
+import { readStart, realPath, statOf } from '../repo/files.ts';
 
 /** How a SARIF log starts, and prosecheck's JSON and table. */
 const REPORT_START = /sarif-|^\{\s*"overallStatus"|^┌─/;
-
-function startOf(file: string): string {
-  const descriptor = fs.openSync(file, 'r');
-  try {
-    const start = Buffer.alloc(300);
-    return start.toString('utf8', 0, fs.readSync(descriptor, start));
-  } finally {
-    fs.closeSync(descriptor);
-  }
-}
 
 /**
  * The file that `flag` names for a report. An earlier report is removed, so that it cannot stand in for a run that
@@ -26,7 +16,7 @@ export function claimReportFile(flag: string, name: string | undefined, cwd: str
   const file = path.resolve(cwd, name);
   const existing = statOf(file);
   if (existing && !existing.isFile()) throw new UserError(`${flag} names ${file}, which is not a file. Name a file.`);
-  if (existing?.size && !/\.sarif(\.json)?$/i.test(file) && !REPORT_START.test(startOf(file)))
+  if (existing?.size && !/\.sarif(\.json)?$/i.test(file) && !REPORT_START.test(readStart(file, 300).toString()))
     throw new UserError(`${flag} names ${file}, which holds something else. Name a new file, or delete that one.`);
   const target = path.join(realPath(path.dirname(file)), path.basename(file));
   fs.rmSync(target, { force: true });

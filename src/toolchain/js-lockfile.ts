@@ -3,7 +3,7 @@ import path from 'node:path';
 
 import type { ResolvedTool, ToolSpec } from '../core/tool.ts';
 import { stringAt } from '../core/unknown.ts';
-import { isDirectory, isFile } from '../repo/files.ts';
+import { isDirectory, isFile, readStart } from '../repo/files.ts';
 import { readPackageJson } from '../repo/package-json.ts';
 import { packageDirectories } from './find-upward.ts';
 import type { Pin, PinContext } from './pin.ts';
@@ -21,10 +21,7 @@ export function awaitsInstall(context: PinContext): boolean {
 }
 
 function isNodeScript(file: string): boolean {
-  const head = Buffer.alloc(64);
-  const descriptor = fs.openSync(file, 'r');
-  fs.readSync(descriptor, head);
-  fs.closeSync(descriptor);
+  const head = readStart(file, 64);
   return /\.[cm]?js$/.test(file) || /^#!.*\bnode\b/.test(head.toString('latin1'));
 }
 

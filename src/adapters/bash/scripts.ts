@@ -1,8 +1,7 @@
-import fs from 'node:fs';
 import path from 'node:path';
 
 import { RUNTIME_DIR } from '../../core/names.ts';
-import { isFile } from '../../repo/files.ts';
+import { isFile, readStart } from '../../repo/files.ts';
 import type { Scope } from '../adapter.ts';
 
 /** Every file that `shellScripts` may open or select. */
@@ -10,10 +9,7 @@ export const SCRIPT_CANDIDATES = ['**/*.{sh,bash}', '**/!(*.*)'];
 
 function hasShellShebang(file: string): boolean {
   if (!isFile(file)) return false;
-  const head = Buffer.alloc(128);
-  const descriptor = fs.openSync(file, 'r');
-  fs.readSync(descriptor, head);
-  fs.closeSync(descriptor);
+  const head = readStart(file, 128);
   return /^#![^\n]*[/ ](sh|bash|dash|ksh)\s/.test(head.toString('latin1'));
 }
 
