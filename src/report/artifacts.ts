@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
+import { STATE_DIR } from '../core/names.ts';
 import type { PlannedCheck } from '../core/plan.ts';
 import { stringAt, valueAt } from '../core/unknown.ts';
 import { isDirectory } from '../repo/files.ts';
@@ -45,9 +46,12 @@ export function clearArtifacts(outDir: string, checks: readonly Named[]): void {
   }
 }
 
-/** Makes the output directory. A new one hides itself from git, so that a run leaves no trace in any repository. */
+/**
+ * Makes the output directory. A new one gets a `.gitignore`, so that a run leaves no trace in any repository.
+ * The state directory comes first, because it is how another run knows that the rest is ours.
+ */
 export function ensureOutDir(outDir: string): void {
   if (isDirectory(outDir)) return;
-  fs.mkdirSync(outDir, { recursive: true });
+  fs.mkdirSync(path.join(outDir, STATE_DIR), { recursive: true });
   fs.writeFileSync(path.join(outDir, '.gitignore'), '*\n');
 }

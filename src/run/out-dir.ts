@@ -20,7 +20,7 @@ function isInTheWay(file: string): boolean {
 }
 
 /** Refuses an output directory that no run has used, and where results would harm what is there. */
-export function assertOutDirIsFree({ root, outDir, configFile, defaultsFile }: Site): void {
+export function assertOutDirIsFree({ root, outDir, stateDir, configFile, defaultsFile }: Site): void {
   if (!entryAt(outDir)) return;
   if (!isDirectory(outDir)) throw new UserError(`${outDir} is not a directory. Move it away, or pass --out <dir>.`);
   if (checksOfLastRun(outDir).some(({ name }) => name !== '')) return;
@@ -31,7 +31,8 @@ export function assertOutDirIsFree({ root, outDir, configFile, defaultsFile }: S
     .map(({ name }) => path.join(directory, name))
     .filter((file) => file !== configFile && file !== defaultsFile)
     .find((file) => (isInProject ? !PLACEHOLDER.test(path.basename(file)) && statOf(file)?.size : isInTheWay(file)));
-  if (foreign !== undefined) {
+  // Another run may have started while we listed the directory. It makes the state directory before any result.
+  if (foreign !== undefined && !isDirectory(stateDir)) {
     throw new UserError(
       `The results would go in ${outDir}, but ${foreign} is not checkride's. Pass --out with a directory of its own.`,
     );

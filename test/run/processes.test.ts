@@ -75,6 +75,16 @@ test('eight runs at once take turns', async () => {
   expect(place.read('.check/alone.stdout.txt')).toBe('whole\n');
 });
 
+test.for(['.check', 'results'])(
+  'first runs that all find no output directory each give the verdict (%s)',
+  async (out) => {
+    const place = projectWith({ quick: sh('echo done') });
+    // In one process, every run looks for the directory before any of them makes it.
+    const results = await Promise.all(Array.from({ length: 8 }, () => place.cli(['--out', out])));
+    expect(results.map(({ exitCode }) => exitCode)).toEqual(Array.from({ length: 8 }, () => 0));
+  },
+);
+
 test('a check that starts checkride in the same project fails, and does not wait for ever', async () => {
   const place = projectWith({ again: { command: 'node', args: [BIN] } });
   expect((await place.cli()).stderr).toContain('would never end');
