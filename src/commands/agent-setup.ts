@@ -24,16 +24,17 @@ export function runAgentSetup(options: AgentSetupOptions = {}): Promise<AgentSet
   return invoke(options, async (io) => {
     if (options.noHook && options.hook) throw new UserError('--hook and --no-hook contradict each other. Pass one.');
     const { editAgentFiles } = await import('./agent-files.ts');
-    const { addAgentFiles } = await import('../hooks/setup.ts');
+    const { addAgentFiles, refreshHooks } = await import('../hooks/setup.ts');
     const { detectPackageManager } = await import('../toolchain/package-manager.ts');
-    return editAgentFiles(options, io, async (draft) =>
+    return editAgentFiles(options, io, async (draft) => {
+      refreshHooks(draft);
       addAgentFiles(draft, {
         packageManager: await detectPackageManager(draft.root),
         harnesses: options.harness,
         hooks: options.noHook ? [] : options.hook,
         force: options.force,
-      }),
-    );
+      });
+    });
   });
 }
 

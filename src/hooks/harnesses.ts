@@ -53,7 +53,7 @@ export const HARNESSES: Readonly<Record<HarnessName, Harness>> = {
     events: CLAUDE_EVENTS,
     editTools: 'apply_patch',
     timeout: (timeout) => ({ timeout }),
-    advice: () => 'Codex runs new hooks only once you trust them: open /hooks in Codex.',
+    advice: () => 'Codex runs new or changed hooks only once you trust them: open /hooks in Codex.',
   },
   gemini: {
     settings: { path: '.gemini/settings.json' },
@@ -84,13 +84,18 @@ function whenScriptIsGone(harness: HarnessName): string {
   return `grep -q "${wasBlocked}" || echo ${JSON.stringify(JSON.stringify(answer))}`;
 }
 
+/**
+ * The line for a client's settings. It is one simple command with no comment, because a client may append to it:
+ * some builds of Cursor add the payload as a here-document. It is also valid in a shell that is not POSIX.
+ */
 function commandFor(harness: HarnessName, hook: HookName): string {
   const { projectDir } = HARNESSES[harness];
   const fallback = hook === 'gate' ? whenScriptIsGone(harness) : 'echo "{}"';
-  const run = `sh "${projectDir ?? '$d'}/${HOOK_SCRIPT}" ${hook} ${harness} || ${fallback}`;
-  if (projectDir !== undefined) return run;
-  // The client may hand this line to the user's own shell, which need not be POSIX.
-  return `sh -c 'd=$PWD; until [ -f "$d/${HOOK_SCRIPT}" ] || [ -z "$d" ]; do d=\${d%/*}; done; ${run}'`;
+  // The script is sourced, which is quicker than starting one more shell. The subshell contains its failures.
+  if (projectDir !== undefined)
+    return `sh -c '(. "$0") || ${fallback}' "${projectDir}/${HOOK_SCRIPT}" ${hook} ${harness}`;
+  const findProject = `d=$PWD; until [ -f "$d/${HOOK_SCRIPT}" ] || [ -z "$d" ]; do d=\${d%/*}; done`;
+  return `sh -c '${findProject}; sh "$d/${HOOK_SCRIPT}" ${hook} ${harness} || ${fallback}'`;
 }
 
 export function entryFor(harness: HarnessName, hook: HookName): HookEntry {

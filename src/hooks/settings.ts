@@ -30,9 +30,15 @@ export interface HookEntry {
 
 interface Found {
   readonly event: string;
-  /** Without its comments. */
+  /** Without our notes. */
   readonly command: string;
+  /** The command as the file has it, notes included. */
+  readonly line: string;
   readonly keep: readonly string[];
+  /** A cspell directive, which adoption adds where the repository checks its spelling. */
+  readonly directive: string | undefined;
+  /** Where `line` is. */
+  readonly lineAt: JSONPath;
   /** The handler, or its group when it is alone there. */
   readonly at: JSONPath;
 }
@@ -41,10 +47,14 @@ interface Found {
  * An entry notes which of its containers (`file`, `hooks`, `event`) the user had left empty, and whether the file was
  * `bare` of its skeleton, so that removing the entry restores just that.
  */
-const KEEP = / # keep:([a-z,]+)$/;
+const KEEP_NOTE = / (?:# )?keep:([a-z,]+)$/;
+const DIRECTIVE_NOTE = / (?:# |')(cspell:[\w ]+;)'?$/;
 
-/** Adoption adds this where the repository checks its spelling. */
-const DIRECTIVE = / # cspell:[\w ]+;$/;
+/** Notes are arguments that the command ignores. Version 0.1.0 wrote them as comments, which are still read. */
+function lineWithNotes({ command, keep, directive }: Pick<Found, 'command' | 'keep' | 'directive'>): string {
+  const notes = [directive && `'${directive}'`, keep.length > 0 && `keep:${keep.join(',')}`];
+  return [command, ...notes].filter(Boolean).join(' ');
+}
 
 const listAt = (value: unknown, ...keys: string[]): unknown[] => [valueAt(value, ...keys) ?? []].flat();
 const isEmpty = (value: unknown): boolean => isDeepStrictEqual(value, []) || isDeepStrictEqual(value, {});
@@ -55,16 +65,29 @@ export function entriesIn(text: string, file: SettingsFile): Found[] {
     listAt(hooks, event).flatMap((item, index) => {
       const handlers = file.isFlat ? [item] : listAt(item, 'hooks');
       return handlers.map((handler, inner): Found => {
-        const line = stringAt(handler, file.commandKey ?? 'command') ?? '';
+        const commandKey = file.commandKey ?? 'command';
+        const line = stringAt(handler, commandKey) ?? '';
+        const withoutKeep = line.replace(KEEP_NOTE, '');
         return {
           event,
-          command: line.replace(KEEP, '').replace(DIRECTIVE, ''),
-          keep: KEEP.exec(line)?.[1]?.split(',') ?? [],
+          line,
+          command: withoutKeep.replace(DIRECTIVE_NOTE, ''),
+          keep: KEEP_NOTE.exec(line)?.[1]?.split(',') ?? [],
+          directive: DIRECTIVE_NOTE.exec(withoutKeep)?.[1],
+          lineAt: ['hooks', event, index, ...(file.isFlat ? [] : ['hooks', inner]), commandKey],
           at: ['hooks', event, index, ...(handlers.length > 1 ? ['hooks', inner] : [])],
         };
       });
     }),
   );
+}
+
+/** Rewrites the command lines of entries in place. `change` gives an entry as it should be, or `undefined` to leave it. */
+function rewriteEntries(text: string, file: SettingsFile, change: (found: Found) => Found | undefined): string {
+  return entriesIn(text, file).reduce((edited, found) => {
+    const line = lineWithNotes(change(found) ?? { command: found.line, keep: [], directive: undefined });
+    return line === found.line ? edited : setJson(edited, found.lineAt, line, file.path);
+  }, text);
 }
 
 /** Ends each of our entries' commands with a cspell directive. */
@@ -74,10 +97,7 @@ export function withDirectives(
   isOurs: (command: string) => boolean,
   directive: string,
 ): string {
-  const openings = entriesIn(text, file).flatMap(({ command }) =>
-    isOurs(command) ? JSON.stringify(command).slice(0, -1) : [],
-  );
-  return openings.reduce((edited, opening) => edited.replace(opening, () => `${opening} # ${directive}`), text);
+  return rewriteEntries(text, file, (found) => (isOurs(found.command) ? { ...found, directive } : undefined));
 }
 
 /** The containers of an event's entries that hold nothing. */
@@ -103,7 +123,7 @@ function keepFor(text: string, file: SettingsFile, event: string): string[] {
 }
 
 function withEntry(text: string, file: SettingsFile, entry: HookEntry, keep: readonly string[]): string {
-  const line = keep.length > 0 ? `${entry.command} # keep:${keep.join(',')}` : entry.command;
+  const line = lineWithNotes({ command: entry.command, keep, directive: undefined });
   const handler = { type: 'command', [file.commandKey ?? 'command']: line, ...entry.extra };
   const matcher = entry.matcher === undefined ? {} : { matcher: entry.matcher };
   const item = file.isFlat ? { ...handler, ...matcher } : { ...matcher, hooks: [handler] };
@@ -137,6 +157,14 @@ export function hookCommands(draft: Draft, file: SettingsFile): string[] {
   return entriesIn(readSettings(draft, file) ?? '{}', file).map(({ command }) => command);
 }
 
+/** Turns the trailing comments of the entries whose command `isOurs` into arguments, and changes nothing else. */
+export function mendNotes(draft: Draft, file: SettingsFile, isOurs: (command: string) => boolean): void {
+  const text = draft.read(file.path);
+  // A file that is none of our business may be broken, so it is not parsed.
+  if (text === undefined || !isOurs(text)) return;
+  draft.edit(file.path, () => rewriteEntries(text, file, (found) => (isOurs(found.command) ? found : undefined)));
+}
+
 /**
  * Makes `wanted` the only entries among those whose command `isOurs`, and keeps every other byte. An entry that is
  * already there stays as the user has it. Wanting none restores the file, or deletes one that we created.
@@ -149,7 +177,12 @@ export function setHookEntries(
 ): void {
   const before = readSettings(draft, file);
   const blank = jsonText(file.skeleton ?? {});
-  const start = before ?? blank;
+  const original = before ?? blank;
+  // An outdated entry gets the new command where it stands, and so keeps its notes and the user's other keys.
+  const start = rewriteEntries(original, file, (found) => {
+    const replacement = isOurs(found.command) && wanted.find(({ event }) => event === found.event);
+    return replacement ? { ...found, command: replacement.command } : undefined;
+  });
   const ours = entriesIn(start, file).filter(({ command }) => isOurs(command));
   const added = wanted
     .filter((entry) => !ours.some((found) => isSame(found, entry)))
@@ -165,5 +198,5 @@ export function setHookEntries(
 
   const isSpent = after.trim() === blank.trim() && ours.length > 0 && !ours.some(({ keep }) => keep.includes('file'));
   if (isSpent) draft.remove(file.path);
-  else draft.edit(file.path, () => (after === start ? undefined : after));
+  else draft.edit(file.path, () => (after === original ? undefined : after));
 }

@@ -5,8 +5,16 @@ import { packageRoot } from '../core/build.ts';
 import type { PackageManager } from '../core/slots.ts';
 import type { Draft } from '../repo/draft.ts';
 import { entryFor, type Harness, HARNESSES, runsHook } from './harnesses.ts';
-import { HARNESS_NAMES, type HarnessName, HOOK_NAMES, HOOK_SCRIPT, type HookName } from './names.ts';
-import { hookCommands, setHookEntries } from './settings.ts';
+import {
+  HARNESS_NAMES,
+  type HarnessName,
+  HOOK_NAMES,
+  HOOK_SCRIPT,
+  type HookName,
+  REMINDER_SCRIPT,
+  REMINDER_SETTINGS,
+} from './names.ts';
+import { hookCommands, mendNotes, setHookEntries } from './settings.ts';
 import { spellingOf } from './spelling.ts';
 import { AGENTS_FILE, appendParagraph, notesIn, renderStanza, stanzaIn, withStanza } from './stanza.ts';
 
@@ -78,6 +86,7 @@ export function refreshHooks(draft: Draft): void {
     const present = HOOK_NAMES.filter((hook) => commands.some((command) => runsHook(command, hook)));
     addHooks(draft, present, [harness]);
   }
+  mendNotes(draft, { path: REMINDER_SETTINGS }, (command) => command.includes(REMINDER_SCRIPT));
 }
 
 /** The stanza, the imports that load it, and the hooks. Call it once the draft has its `package.json` or `mise.toml`. */

@@ -15,10 +15,14 @@ async function hooked(files = {}) {
   return repo.commit();
 }
 
+function commandOf(repo: Project, client: HarnessName, hook: HookName): string {
+  const [entry] = repo.json(HARNESSES[client].settings.path).hooks[HARNESSES[client].events[hook]];
+  return entry.bash ?? entry.command ?? entry.hooks[0].command;
+}
+
 /** Runs the line in the client's settings, as the client would. */
 async function fireEntry(repo: Project, client: HarnessName, hook: HookName, payload: object, env: Variables = {}) {
-  const [entry] = repo.json(HARNESSES[client].settings.path).hooks[HARNESSES[client].events[hook]];
-  const result = await repo.run(['/bin/sh', '-c', entry.bash ?? entry.command ?? entry.hooks[0].command], {
+  const result = await repo.run(['/bin/sh', '-c', commandOf(repo, client, hook)], {
     cwd: client === 'cursor' ? '.' : 'sub',
     input: JSON.stringify(payload),
     env: { CLAUDE_PROJECT_DIR: repo.dir, GEMINI_PROJECT_DIR: repo.dir, HOME: tempDir('home'), ...env },
@@ -44,6 +48,30 @@ const again = (count: number) => ({ stop_hook_active: count > 0, loop_count: cou
 const EDIT = { tool_name: 'Write', tool_input: { file_path: '/any/checkride.baseline.json' } };
 
 describe.each(HARNESS_NAMES)('%s', (client) => {
+  test.for(['sh', 'bash'])(
+    'under %s, a payload that is appended as a here-document is read and never run',
+    async (shell) => {
+      // An empty settings file and a spelling check each make adoption add a note to the entry.
+      const repo = install(probed({ [HARNESSES[client].settings.path]: {}, 'package.json': {}, 'cspell.json': {} }));
+      await repo.cli(['init', '--harness', client]);
+      expect(commandOf(repo, client, 'protect')).toMatch(/keep:/);
+      const fireAppended = async (hook: HookName, payload: object) => {
+        const text = JSON.stringify({ prompt: '$(touch ran) `touch ran`', ...payload });
+        const line = `${commandOf(repo, client, hook)} <<'PAYLOAD'\n${text}\nPAYLOAD`;
+        const env = { CLAUDE_PROJECT_DIR: repo.dir, GEMINI_PROJECT_DIR: repo.dir };
+        return (await repo.run([shell, '-c', line], { env })).stdout;
+      };
+      expect(
+        await fireAppended('protect', { ...EDIT, tool_input: { file_path: 'checkride.baseline.json' } }),
+      ).toContain('deny');
+      expect(JSON.parse(await fireAppended('dirty', {}))).toEqual({});
+      repo.remove('.checkride/hook.sh');
+      expect(await fireAppended('gate', again(0))).toContain('Restore');
+      expect(await fireAppended('gate', again(1))).toBe('');
+      expect(repo.has('ran')).toBe(false);
+    },
+  );
+
   test('in a fresh clone with no install, the gate blocks three times and protect still denies', async () => {
     const repo = await hooked();
     const env = { PATH: pathWith({ node: '#!/bin/sh\n' }) };

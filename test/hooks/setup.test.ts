@@ -201,3 +201,26 @@ describe('hook entries', () => {
     expect(repo.git('status', '--porcelain')).toBe('');
   });
 });
+
+test('agent-setup mends an entry that ends in a comment, where it stands and with its notes', async () => {
+  const handler = (command: string) => [{ hooks: [{ type: 'command', command, timeout: 7 }] }];
+  const protect = 'sh "${CLAUDE_PROJECT_DIR:-.}/.checkride/hook.sh" protect claude || echo "{}"';
+  const reminder = '/bin/node /here/dist/prosecheck-hook.js';
+  const repo = project({
+    '.claude/settings.json': { hooks: { PreToolUse: handler(`${protect} # cspell:ignore checkride; # keep:file`) } },
+    '.claude/settings.local.json': { hooks: { SessionStart: handler(`${reminder} # keep:hooks`) } },
+    '.codex/hooks.json': { hooks: { Stop: handler(`sh -c 'sh "$d/.checkride/hook.sh" gate codex ' # keep:file`) } },
+  });
+  const { stderr } = await repo.cli(['agent-setup', '--no-hook', '--harness', 'claude']);
+  expect(stderr).toContain('Codex runs new or changed hooks only once you trust them');
+  expect(repo.json('.claude/settings.json').hooks).toEqual({
+    PreToolUse: handler(
+      `sh -c '(. "$0") || echo "{}"' "\${CLAUDE_PROJECT_DIR:-.}/.checkride/hook.sh" protect claude 'cspell:ignore checkride;' keep:file`,
+    ),
+  });
+  expect(repo.json('.claude/settings.local.json').hooks).toEqual({ SessionStart: handler(`${reminder} keep:hooks`) });
+  expect((await repo.cli(['agent-setup', '--no-hook'])).stderr).not.toContain('Codex');
+
+  await repo.cli(['hooks', 'remove']);
+  expect(['.claude/settings.json', '.codex/hooks.json'].map((file) => repo.json(file))).toEqual([{}, {}]);
+});

@@ -5,37 +5,41 @@ import { parse } from 'shell-quote';
 import { packageRoot } from '../../core/build.ts';
 import { shellLine } from '../../core/text.ts';
 import { stringsIn } from '../../core/unknown.ts';
+import { REMINDER_SCRIPT, REMINDER_SETTINGS } from '../../hooks/names.ts';
 import { hookCommands, setHookEntries } from '../../hooks/settings.ts';
 import type { Draft } from '../../repo/draft.ts';
 import { isFile, realPath } from '../../repo/files.ts';
 
-export const HOOKS_FILE = '.claude/settings.local.json';
-
 /** A shell command that fails fires the last of these, and not the second. */
 const EVENTS = ['SessionStart', 'PostToolUse', 'PostToolUseFailure'];
-const SCRIPT = 'dist/prosecheck-hook.js';
+
 const TIMEOUT_SECONDS = 60;
 
-const isOurs = (command: string): boolean => command.includes(SCRIPT);
+const isOurs = (command: string): boolean => command.includes(REMINDER_SCRIPT);
 
 /** The file is personal, so it can name this very Node, which a hook's shell may not find. */
 function hookCommand(root: string): string {
   // The project's own link survives an upgrade, where the directory behind it may not.
   const linked = path.join(root, 'node_modules/checkride');
   const home = realPath(linked) === realPath(packageRoot()) ? linked : packageRoot();
-  return shellLine([process.execPath, path.join(home, SCRIPT)]);
+  return shellLine([process.execPath, path.join(home, REMINDER_SCRIPT)]);
 }
 
 export function setReminderHooks(draft: Draft, isWanted: boolean): void {
   const entry = { command: hookCommand(draft.root), extra: { timeout: TIMEOUT_SECONDS } };
-  setHookEntries(draft, { path: HOOKS_FILE }, isOurs, isWanted ? EVENTS.map((event) => ({ event, ...entry })) : []);
+  setHookEntries(
+    draft,
+    { path: REMINDER_SETTINGS },
+    isOurs,
+    isWanted ? EVENTS.map((event) => ({ event, ...entry })) : [],
+  );
 }
 
 /** `stale` hooks name a Node or a prosecheck that is no longer there. */
 export type HookState = 'installed' | 'stale' | 'missing';
 
 export function reminderHookState(draft: Draft): HookState {
-  const commands = hookCommands(draft, { path: HOOKS_FILE }).filter(isOurs);
+  const commands = hookCommands(draft, { path: REMINDER_SETTINGS }).filter(isOurs);
   if (commands.length === 0) return 'missing';
   return commands.every((command) => stringsIn(parse(command)).slice(0, 2).every(isFile)) ? 'installed' : 'stale';
 }

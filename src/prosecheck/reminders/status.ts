@@ -6,7 +6,8 @@ import { stateDir } from '../home.ts';
 import { openProject } from '../project.ts';
 import { readRules } from '../rules/load.ts';
 import { readCounters } from './counter.ts';
-import { HOOKS_FILE, type HookState, reminderHookState } from './install.ts';
+import { REMINDER_SETTINGS } from '../../hooks/names.ts';
+import { type HookState, reminderHookState } from './install.ts';
 
 const MAX_SHOWN_CONVERSATIONS = 10;
 
@@ -41,7 +42,7 @@ export async function reminderStatus(io: Io): Promise<ReminderStatus> {
 }
 
 const HOOK_LINES: Readonly<Record<HookState, string>> = {
-  installed: `installed in ${HOOKS_FILE}`,
+  installed: `installed in ${REMINDER_SETTINGS}`,
   stale: 'they name a Node or a prosecheck that has moved. Run "prosecheck install-hooks".',
   missing: 'not installed. Run "prosecheck install-hooks".',
 };

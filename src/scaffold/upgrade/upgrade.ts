@@ -4,6 +4,7 @@ import { MANIFEST_FILE } from '../../core/names.ts';
 import { shellLine } from '../../core/text.ts';
 import { withoutFilters } from '../../repo/changes.ts';
 import { type GitContext, nulSeparated, tryGit } from '../../repo/git.ts';
+import { adviceForClients } from '../../hooks/harnesses.ts';
 import { findRoot } from '../../repo/root.ts';
 import { diffChanges, type FileReport, fileReports, listChanges } from '../../report/creation.ts';
 import { readManifest } from '../manifest.ts';
@@ -93,6 +94,7 @@ export async function upgrade(settings: UpgradeSettings, io: Io): Promise<Upgrad
     journal.write(creation, conflicts);
   }
   io.stderr.write(describePlan(plan, settings.dryRun));
+  io.stderr.write(adviceForClients(root, fileReports(creation)));
   return {
     exitCode: conflicts.length > 0 ? 1 : 0,
     files: fileReports(creation),
