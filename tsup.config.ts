@@ -10,7 +10,7 @@ export default defineConfig({
     index: 'src/index.ts',
     prosecheck: 'src/prosecheck-bin.ts',
     findings: 'src/findings.ts',
-    plop: 'generators/plop.ts',
+    plop: 'src/plop.ts',
     ...REMINDER_WORK,
   },
   format: 'esm',

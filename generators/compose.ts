@@ -1,7 +1,7 @@
-import { deepMerge } from '../src/config/merge.ts';
-import { UserError } from '../src/core/errors.ts';
-import type { Language, SlotName } from '../src/core/slots.ts';
-import { suggestion } from '../src/core/suggest.ts';
+import { deepMerge } from '../src/lib/deep-merge.ts';
+import { suggestion } from '../src/lib/suggest.ts';
+import { UserError } from '../src/model/errors.ts';
+import type { Language, SlotName } from '../src/model/slots.ts';
 import { ADDABLE_BLOCKS } from './blocks/addable.ts';
 import { inTarget } from './blocks/in-target.ts';
 import { ADOPTED, type Block, type Inputs, type Parts, type Shape, type Table, type TargetAddition } from './model.ts';

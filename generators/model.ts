@@ -1,5 +1,5 @@
-import { type Language, PACKAGE_MANAGERS, type PackageManager, type SlotName } from '../src/core/slots.ts';
-import type { HarnessName, HookName } from '../src/hooks/names.ts';
+import type { HarnessName, HookName } from '../src/agents/names.ts';
+import { type Language, PACKAGE_MANAGERS, type PackageManager, type SlotName } from '../src/model/slots.ts';
 
 /** The shape of a repository that `init` adopted and did not create. */
 export const ADOPTED = 'existing';

@@ -5,10 +5,10 @@ import { globbySync } from 'globby';
 import Handlebars from 'handlebars';
 import nodePlop, { type NodePlopAPI } from 'node-plop';
 
-import { packageRoot } from '../src/core/build.ts';
-import { UserError } from '../src/core/errors.ts';
-import { compareText, shellWord } from '../src/core/text.ts';
-import { isFile } from '../src/repo/files.ts';
+import { isFile } from '../src/lib/fs/files.ts';
+import { compareText, shellWord } from '../src/lib/text.ts';
+import { packageRoot } from '../src/model/build.ts';
+import { UserError } from '../src/model/errors.ts';
 import type { FileSource } from './model.ts';
 import { serialize } from './serialize.ts';
 

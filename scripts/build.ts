@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { globbySync } from 'globby';
 
 import manifest from '../package.json' with { type: 'json' };
-import { readJsonc } from '../src/repo/json.ts';
+import { readJsonc } from '../src/lib/formats/json.ts';
 import { FILE_LIST } from '../src/scaffold/runtime.ts';
 import { thirdPartyLicenses } from './licenses.ts';
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { stringAt, valueAt } from '../src/core/unknown.ts';
-import { readPackageJson } from '../src/repo/package-json.ts';
+import { stringAt, valueAt } from '../src/lib/unknown.ts';
+import { readPackageJson } from '../src/project/package-json.ts';
 
 function noticeOf(directory: string): string {
   const manifest = readPackageJson(directory)?.raw;

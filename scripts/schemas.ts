@@ -2,7 +2,7 @@ import fs from 'fs-extra';
 import * as z from 'zod';
 
 import { Config } from '../src/config/schema.ts';
-import { SummarySchema } from '../src/report/summary-schema.ts';
+import { SummarySchema } from '../src/report/summary/schema.ts';
 
 /** The JSON Schemas come from the validators, so the two cannot disagree. */
 export function writeSchemas(): void {

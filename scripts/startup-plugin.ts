@@ -8,9 +8,9 @@ const HOT_ROOTS = [
   'src/cli/checkride.ts',
   'src/commands/check.ts',
   'src/run/run.ts',
-  'src/baseline/ledger.ts',
+  'src/baseline/session.ts',
   'src/commands/gate.ts',
-  'src/hooks/gate.ts',
+  'src/agents/hooks/gate.ts',
   'src/commands/dirty.ts',
 ].map((file) => path.resolve(file));
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 
-import type { Adapter, Pack } from '../src/adapters/adapter.ts';
-import { PACKS } from '../src/adapters/packs.ts';
-import { SLOT_NAMES, SLOTS } from '../src/core/slots.ts';
+import { SLOT_NAMES, SLOTS } from '../src/model/slots.ts';
+import type { Adapter, Pack } from '../src/tools/adapter.ts';
+import { PACKS } from '../src/tools/registry.ts';
 
 const PAGE = 'docs/tools.md';
 const MARKER = '<!-- The rest of this page is written by "npm run docs". -->';

@@ -1,6 +1,6 @@
-import type { Finding } from './core/finding.ts';
-import type { CheckSummary } from './core/summary.ts';
-import { judgeArtifact } from './report/stored.ts';
+import type { Finding } from './model/finding.ts';
+import type { CheckSummary } from './model/summary.ts';
+import { judgeArtifact } from './report/summary/stored.ts';
 
 export type { CheckSummary, Finding };
 

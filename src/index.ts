@@ -1,6 +1,6 @@
 export type { CommandFailure, CommandResult } from './commands/invoke.ts';
-export type { Finding } from './core/finding.ts';
-export type { IoOptions } from './core/io.ts';
+export type { Finding } from './model/finding.ts';
+export type { IoOptions } from './model/io.ts';
 export type { FileReport } from './report/creation.ts';
 
 // checking
@@ -8,7 +8,7 @@ export { listChecks, type ListResult, runChecks, type RunOptions, type RunResult
 export { type DoctorOptions, type DoctorResult, runDoctor } from './commands/doctor.ts';
 export { type FixOptions, type FixResult, runFix } from './commands/fix.ts';
 export { runWatch, type WatchOptions, type WatchResult } from './commands/watch.ts';
-export type { CheckSummary, Summary } from './core/summary.ts';
+export type { CheckSummary, Summary } from './model/summary.ts';
 
 // setting up
 export { type InitOptions, type InitResult, runInit } from './commands/init.ts';
@@ -28,16 +28,16 @@ export { type DirtyOptions, type DirtyResult, runDirty } from './commands/dirty.
 export { type GateOptions, type GateResult, runGate } from './commands/gate.ts';
 export { type HooksOptions, type HooksResult, runHooksAdd, runHooksRemove } from './commands/hooks.ts';
 export { type ProtectOptions, type ProtectResult, runProtect } from './commands/protect.ts';
-export type { HarnessName, HookName } from './hooks/names.ts';
+export type { HarnessName, HookName } from './agents/names.ts';
 
 // CI
 export { type MergeOptions, type MergeResult, runMerge } from './commands/merge.ts';
 export { type QaOptions, type QaResult, runQa } from './commands/qa.ts';
 export { runTriage, type TriageOptions, type TriageResult } from './commands/triage.ts';
-export type { QaSection } from './insight/qa.ts';
-export type { Cause } from './insight/triage.ts';
+export type { QaSection } from './report/qa/qa.ts';
+export type { Cause } from './report/triage.ts';
 export { type GuardOptions, type GuardResult, runGuard } from './commands/guard.ts';
-export type { Weakening, WeakeningKind } from './guard/weakening.ts';
+export type { Weakening, WeakeningKind } from './model/weakening.ts';
 
 // growing
 export { type GenerateOptions, type GenerateResult, runGenerate } from './commands/generate.ts';

@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: [
-      'test/adapters/verdict.test.ts',
+      'test/tools/verdict.test.ts',
       'test/baseline/rules/*.test.ts',
       'test/cache/{entry,reads,results,store,tree}.test.ts',
     ],

@@ -3,7 +3,7 @@ import path from 'node:path';
 
 import { describe, expect, test } from 'vitest';
 
-import { CROSS_FILE_RULES } from '../../src/adapters/ts/biome-files.ts';
+import { CROSS_FILE_RULES } from '../../src/tools/ts/biome/per-file.ts';
 import { expectExit } from '../../test/support/exit.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { type Files, type Project, project } from '../../test/support/project.ts';

@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 
 import { pinned } from '../../generators/blocks/ts/versions.ts';
-import { expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { type Files, project } from '../../test/support/project.ts';
+import { expectGreen, expectRed } from '../../test/support/verdict.ts';
 import { managerEnv } from '../support/managers.ts';
 import { mustRun } from '../support/provision.ts';
 import { MAJORS } from './tools.ts';

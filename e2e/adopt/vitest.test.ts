@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 
-import { expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { project } from '../../test/support/project.ts';
+import { expectGreen, expectRed } from '../../test/support/verdict.ts';
 import { npmTools } from '../support/provision.ts';
 
 const VERSIONS = ['4.1.12', '3.2.7', '2.1.9'];

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 
 import { MISE_VERSIONS } from '../../generators/blocks/mise/versions.ts';
-import { adopt } from '../../test/adopt/support.ts';
+import { adopt } from '../../test/support/adopt.ts';
 import { expectExit } from '../../test/support/exit.ts';
 import { project } from '../../test/support/project.ts';
 import { miseTools } from '../support/mise.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 
-import { adopt, BASELINE, compare, filesIn, SOURCES } from '../../test/baseline/legacy.ts';
 import { expectExit } from '../../test/support/exit.ts';
+import { adopt, BASELINE, compare, filesIn, SOURCES } from '../../test/support/legacy-repo.ts';
 import { type Files, project } from '../../test/support/project.ts';
 import { alternates } from '../adopt/tools.ts';
 import { packedProduct } from '../support/provision.ts';

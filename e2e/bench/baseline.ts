@@ -6,13 +6,13 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { NO_BASELINE } from '../../src/baseline/entry.ts';
-import { Ledger } from '../../src/baseline/ledger.ts';
 import { withRecorded } from '../../src/baseline/record.ts';
 import { baselineCreation } from '../../src/baseline/save.ts';
-import type { Finding } from '../../src/core/finding.ts';
-import { prepareHeapFor } from '../../src/core/memory.ts';
-import type { Outcome } from '../../src/core/plan.ts';
-import { writeCreation } from '../../src/repo/writer.ts';
+import { Ledger } from '../../src/baseline/session.ts';
+import { prepareHeapFor } from '../../src/lib/memory.ts';
+import type { Finding } from '../../src/model/finding.ts';
+import type { Outcome } from '../../src/model/plan.ts';
+import { writeCreation } from '../../src/project/writer.ts';
 
 const PER_FILE = 50;
 const RULES = ['eqeqeq', 'no-var', 'no-explicit-any', 'no-console', 'curly'];

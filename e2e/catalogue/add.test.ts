@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 
 import { MISE_VERSIONS } from '../../generators/blocks/mise/versions.ts';
 import { pinned } from '../../generators/blocks/ts/versions.ts';
-import { library } from '../../test/catalogue/library-project.ts';
-import { expectBaselined, expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
+import { library } from '../../test/support/library-project.ts';
 import type { Project } from '../../test/support/project.ts';
+import { expectBaselined, expectGreen, expectRed } from '../../test/support/verdict.ts';
 import { generatedProject } from '../support/generated.ts';
 import { miseTools } from '../support/mise.ts';
 import { npmTools } from '../support/provision.ts';

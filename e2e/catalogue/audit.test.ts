@@ -3,8 +3,8 @@ import path from 'node:path';
 
 import { expect, test } from 'vitest';
 
-import { expectBaselined, expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
 import { cleanEnv, project } from '../../test/support/project.ts';
+import { expectBaselined, expectGreen, expectRed } from '../../test/support/verdict.ts';
 import { managerEnv } from '../support/managers.ts';
 import { mustRun, npmTools } from '../support/provision.ts';
 import { PACKAGE, startRegistry } from './registry.ts';

@@ -1,7 +1,7 @@
 import { expect, test, type TestContext } from 'vitest';
 
-import { expectBaselined, expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
 import { type Files, project } from '../../test/support/project.ts';
+import { expectBaselined, expectGreen, expectRed } from '../../test/support/verdict.ts';
 import { miseTools } from '../support/mise.ts';
 
 const CLEAN = '#!/bin/sh\nif true; then\n\techo "$1"\nfi\n';

@@ -3,9 +3,9 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 
 import { GOVULNCHECK, MISE_VERSIONS, MUTANTS } from '../../generators/blocks/mise/versions.ts';
-import { expectBaselined, expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { project } from '../../test/support/project.ts';
+import { expectBaselined, expectGreen, expectRed } from '../../test/support/verdict.ts';
 import { generatedMiseProject, languageTools } from '../support/languages.ts';
 import { miseInstall, miseTools } from '../support/mise.ts';
 import { mustRun } from '../support/provision.ts';

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 
 import { pinned } from '../../generators/blocks/ts/versions.ts';
-import { library, PACKAGE } from '../../test/catalogue/library-project.ts';
-import { expectBaselined, expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
+import { library, PACKAGE } from '../../test/support/library-project.ts';
 import { type Files, project } from '../../test/support/project.ts';
+import { expectBaselined, expectGreen, expectRed } from '../../test/support/verdict.ts';
 import { managerEnv } from '../support/managers.ts';
 import { mustRun, npmTools } from '../support/provision.ts';
 

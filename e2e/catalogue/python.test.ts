@@ -3,9 +3,9 @@ import path from 'node:path';
 
 import { expect, test, type TestContext } from 'vitest';
 
-import { expectBaselined, expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { type Files, Project, project } from '../../test/support/project.ts';
+import { expectBaselined, expectGreen, expectRed } from '../../test/support/verdict.ts';
 import { miseTools } from '../support/mise.ts';
 import { mustRun, provisionOnce, TOOL_CACHE } from '../support/provision.ts';
 

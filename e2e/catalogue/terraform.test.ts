@@ -4,10 +4,10 @@ import net from 'node:net';
 import { expect, test } from 'vitest';
 
 import { MISE_VERSIONS } from '../../generators/blocks/mise/versions.ts';
-import { valueAt } from '../../src/core/unknown.ts';
-import { expectBaselined, expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
+import { valueAt } from '../../src/lib/unknown.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { type Files, project } from '../../test/support/project.ts';
+import { expectBaselined, expectGreen, expectRed } from '../../test/support/verdict.ts';
 import { miseTools } from '../support/mise.ts';
 import { mustRun } from '../support/provision.ts';
 

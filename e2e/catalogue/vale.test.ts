@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 
 import { MISE_VERSIONS } from '../../generators/blocks/mise/versions.ts';
-import { expectBaselined, expectGreen, expectRed } from '../../test/catalogue/verdict.ts';
 import { project } from '../../test/support/project.ts';
+import { expectBaselined, expectGreen, expectRed } from '../../test/support/verdict.ts';
 import { miseTools } from '../support/mise.ts';
 
 const rule = (word: string, level: string) =>

@@ -4,8 +4,8 @@ import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 
-import { cloneOf } from '../../test/ci/support.ts';
 import { sh } from '../../test/support/checks.ts';
+import { cloneOf } from '../../test/support/ci.ts';
 import { blockIn, blocksOf, PAGES } from '../../test/support/docs.ts';
 import { Project, project, tempDir, type Variables } from '../../test/support/project.ts';
 import { validSarif } from '../../test/support/sarif.ts';

@@ -3,9 +3,9 @@ import path from 'node:path';
 
 import { expect, test } from 'vitest';
 
-import { findingsIn, OXLINT_CONFIG, statusesIn, summaryIn, toolsOnPath, watchWrites } from '../../test/ci/support.ts';
-import { guardLines } from '../../test/guard/support.ts';
+import { findingsIn, OXLINT_CONFIG, statusesIn, summaryIn, toolsOnPath, watchWrites } from '../../test/support/ci.ts';
 import { blockIn } from '../../test/support/docs.ts';
+import { guardLines } from '../../test/support/guard.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { Project, project, tempDir } from '../../test/support/project.ts';
 import { alternates } from '../adopt/tools.ts';

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 
 import { expect, test } from 'vitest';
 
-import { adopt, BASELINE, linted } from '../../test/baseline/legacy.ts';
 import { projectWith, sh } from '../../test/support/checks.ts';
+import { adopt, BASELINE, linted } from '../../test/support/legacy-repo.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { project } from '../../test/support/project.ts';
 import { capped, MEGABYTE, times } from './capped.ts';

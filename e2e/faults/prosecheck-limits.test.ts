@@ -2,9 +2,9 @@ import path from 'node:path';
 
 import { expect, test } from 'vitest';
 
-import { branched, CONFIG } from '../../test/prosecheck/support.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { type Files, REPO_ROOT } from '../../test/support/project.ts';
+import { branched, CONFIG } from '../../test/support/prosecheck.ts';
 import { capped, MEGABYTE, times } from './capped.ts';
 
 const rules = (count: number) => times(count, (index) => `# Rule ${index}\n\n${'word '.repeat(200)}\n`).join('');

@@ -5,10 +5,10 @@ import * as fc from 'fast-check';
 import { globbySync } from 'globby';
 import { expect } from 'vitest';
 
+import { age, initialized } from '../../test/support/aged-project.ts';
 import { projectWith, sh } from '../../test/support/checks.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { BIN, Project, project, tempDir } from '../../test/support/project.ts';
-import { age, initialized } from '../../test/upgrade/aged.ts';
 
 export const rounds = (short: number) => (IS_LONG_RUN ? 200 : short);
 

@@ -2,8 +2,8 @@ import path from 'node:path';
 
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 
-import { HARNESSES } from '../../src/hooks/harnesses.ts';
-import { HOOK_SCRIPT } from '../../src/hooks/names.ts';
+import { HARNESSES } from '../../src/agents/clients/all.ts';
+import { HOOK_SCRIPT } from '../../src/agents/names.ts';
 import { Project, project, REPO_ROOT, tempDir } from '../../test/support/project.ts';
 import { generatedProject } from '../support/generated.ts';
 import { miseTools } from '../support/mise.ts';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 
 import { MANAGER_PINS } from '../../generators/blocks/ts/versions.ts';
-import { probed } from '../../test/hooks/support.ts';
+import { probed } from '../../test/support/hooks.ts';
 import { Project, tempDir } from '../../test/support/project.ts';
 import { generatedMiseProject } from '../support/languages.ts';
 import { managerEnv } from '../support/managers.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 
-import { probed } from '../../test/hooks/support.ts';
-import { type Files, type Project } from '../../test/support/project.ts';
+import { probed } from '../../test/support/hooks.ts';
+import type { Files, Project } from '../../test/support/project.ts';
 import { type ClientName, mockedClient, type RunOptions } from '../support/agents/clients.ts';
 import type { Reply } from '../support/agents/model.ts';
 import { mustRun, packedProduct } from '../support/provision.ts';

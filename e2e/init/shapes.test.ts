@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 
-import { PACKAGE_MANAGERS, type PackageManager } from '../../src/core/slots.ts';
+import { PACKAGE_MANAGERS, type PackageManager } from '../../src/model/slots.ts';
 import { executed } from '../../test/support/checks.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { Project, tempDir } from '../../test/support/project.ts';

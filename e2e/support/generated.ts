@@ -1,4 +1,4 @@
-import type { PackageManager } from '../../src/core/slots.ts';
+import type { PackageManager } from '../../src/model/slots.ts';
 import { Project, tempDir } from '../../test/support/project.ts';
 import { managerEnv } from './managers.ts';
 import { mustRun, packedProduct } from './provision.ts';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import { MANAGER_PINS } from '../../generators/blocks/ts/versions.ts';
-import type { PackageManager } from '../../src/core/slots.ts';
+import type { PackageManager } from '../../src/model/slots.ts';
 import { cleanEnv, type Variables } from '../../test/support/project.ts';
 import { npmTools, TOOL_CACHE } from './provision.ts';
 

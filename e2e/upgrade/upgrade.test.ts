@@ -5,10 +5,10 @@ import { describe, expect, it } from 'vitest';
 
 import { MISE_VERSIONS } from '../../generators/blocks/mise/versions.ts';
 import { pinned } from '../../generators/blocks/ts/versions.ts';
+import { replaceIn } from '../../test/support/aged-project.ts';
 import { blockIn, runBlock } from '../../test/support/docs.ts';
 import { expectExit } from '../../test/support/exit.ts';
 import { Project, project, tempDir } from '../../test/support/project.ts';
-import { replaceIn } from '../../test/upgrade/aged.ts';
 import { generatedProject } from '../support/generated.ts';
 import { languageTools, MISE_CHECK } from '../support/languages.ts';
 import { managerEnv } from '../support/managers.ts';

@@ -1,5 +1,5 @@
-import { CONFIG_FILE, OUT_DIR } from '../../src/core/names.ts';
-import { INSTALLED_BINARY } from '../../src/hooks/spelling.ts';
+import { INSTALLED_BINARY } from '../../src/agents/install/invocation.ts';
+import { CONFIG_FILE, OUT_DIR } from '../../src/model/names.ts';
 import { launcher } from '../blocks/mise/launcher.ts';
 import { gitignore } from '../blocks/repo/gitignore.ts';
 import { installSteps } from '../blocks/repo/installs.ts';

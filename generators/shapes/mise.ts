@@ -1,4 +1,4 @@
-import { shellLine } from '../../src/core/text.ts';
+import { shellLine } from '../../src/lib/text.ts';
 import { resolveGoNames } from '../blocks/go/names.ts';
 import * as go from '../blocks/go/starters.ts';
 import { GO_TOOL_BLOCKS } from '../blocks/go/tools.ts';

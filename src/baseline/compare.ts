@@ -1,10 +1,10 @@
-import { compareText } from '../core/text.ts';
-import type { GitContext } from '../repo/git.ts';
+import type { GitContext } from '../lib/git/git.ts';
+import { compareText } from '../lib/text.ts';
 import { type Baseline, type Entry, entryKey, ruleOf } from './entry.ts';
 import { hashIn } from './marks.ts';
-import { pairInFile, Pairing } from './pairing.ts';
-import { pairRenamed } from './renames.ts';
-import { readSource } from './source.ts';
+import { pairInFile, Pairing } from './matching/pairing.ts';
+import { pairRenamed } from './matching/renames.ts';
+import { readSource } from './matching/source.ts';
 
 /** One grandfathered finding. */
 export interface BaselineItem {

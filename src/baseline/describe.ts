@@ -1,5 +1,5 @@
-import { plural } from '../core/text.ts';
-import { oneLine } from '../report/style.ts';
+import { plural } from '../lib/text.ts';
+import { oneLine } from '../report/terminal/style.ts';
 import type { BaselineChanges, BaselineItem } from './compare.ts';
 import { type Baseline, sizeOf } from './entry.ts';
 

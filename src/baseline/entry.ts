@@ -1,7 +1,7 @@
-import type { Finding } from '../core/finding.ts';
-import { BASELINE_FILE, OUT_DIR, RUNTIME_DIR } from '../core/names.ts';
-import { truncate } from '../core/text.ts';
-import { oneLine } from '../report/style.ts';
+import { truncate } from '../lib/text.ts';
+import type { Finding } from '../model/finding.ts';
+import { BASELINE_FILE, OUT_DIR, RUNTIME_DIR } from '../model/names.ts';
+import { oneLine } from '../report/terminal/style.ts';
 import { hex, type Marked } from './marks.ts';
 
 /** What tells one finding from another, wherever in its file it moves. */

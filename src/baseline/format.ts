@@ -1,8 +1,8 @@
-import { UserError } from '../core/errors.ts';
-import { prepareHeapFor } from '../core/memory.ts';
-import { BASELINE_FILE, SKIP_SPELLING } from '../core/names.ts';
-import { compareText } from '../core/text.ts';
-import { isRecord, valueAt } from '../core/unknown.ts';
+import { prepareHeapFor } from '../lib/memory.ts';
+import { compareText } from '../lib/text.ts';
+import { isRecord, valueAt } from '../lib/unknown.ts';
+import { UserError } from '../model/errors.ts';
+import { BASELINE_FILE, SKIP_SPELLING } from '../model/names.ts';
 import { type Baseline, type Entry, entryKey, type Identity, newEntries, normalized } from './entry.ts';
 import { MARKS } from './marks.ts';
 
@@ -93,7 +93,7 @@ export async function parseBaseline(text: string, name: string = BASELINE_FILE):
   } catch {
     if (hasConflictMarkers(text)) throw new DamagedBaseline('holds merge-conflict markers', name);
     // The lenient parser is many times slower, so it only gets what someone edited.
-    const { parseJsonc } = await import('../repo/json.ts');
+    const { parseJsonc } = await import('../lib/formats/json.ts');
     try {
       value = parseJsonc(text, name);
     } catch {

@@ -1,11 +1,11 @@
 import path from 'node:path';
 
-import { VERSION } from '../core/build.ts';
-import { digestOf } from '../core/digest.ts';
-import type { Finding } from '../core/finding.ts';
-import { BASELINE_FILE } from '../core/names.ts';
-import { isRecord, stringsIn, valueAt } from '../core/unknown.ts';
-import { readText, stampFrom, statOf, writeAtomic } from '../repo/files.ts';
+import { digestOf } from '../lib/digest.ts';
+import { readText, stampFrom, statOf, writeAtomic } from '../lib/fs/files.ts';
+import { isRecord, stringsIn, valueAt } from '../lib/unknown.ts';
+import { VERSION } from '../model/build.ts';
+import type { Finding } from '../model/finding.ts';
+import { BASELINE_FILE } from '../model/names.ts';
 import type { Baseline } from './entry.ts';
 
 /** A file system's clock can be this coarse, so a younger file could change again and keep its times. */

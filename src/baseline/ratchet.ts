@@ -1,9 +1,9 @@
 import path from 'node:path';
 
-import { statOf } from '../repo/files.ts';
+import { statOf } from '../lib/fs/files.ts';
 import type { Baseline, Entry, Identity } from './entry.ts';
-import type { Match } from './match.ts';
-import { isLoose } from './pairing.ts';
+import type { Match } from './matching/match.ts';
+import { isLoose } from './matching/pairing.ts';
 
 const filesOf = (identities: readonly Identity[]): Set<string> => new Set(identities.map(({ file }) => file));
 

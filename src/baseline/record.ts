@@ -1,10 +1,10 @@
-import { UserError } from '../core/errors.ts';
-import type { Finding } from '../core/finding.ts';
-import type { Outcome } from '../core/plan.ts';
-import { suggestion } from '../core/suggest.ts';
-import type { GitContext } from '../repo/git.ts';
+import type { GitContext } from '../lib/git/git.ts';
+import { suggestion } from '../lib/suggest.ts';
+import { UserError } from '../model/errors.ts';
+import type { Finding } from '../model/finding.ts';
+import type { Outcome } from '../model/plan.ts';
 import { type Baseline, type Entry, isOwnFile, newEntries, ruleOf } from './entry.ts';
-import { pairFindings } from './match.ts';
+import { pairFindings } from './matching/match.ts';
 
 /** Whether the findings are all that is wrong, so that they can be masked or recorded. */
 export function isAccountedFor({ check, status, reason }: Outcome): boolean {

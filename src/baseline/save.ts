@@ -1,10 +1,10 @@
-import type { Creation } from '../core/creation.ts';
-import { UserError } from '../core/errors.ts';
-import { BASELINE_FILE } from '../core/names.ts';
-import { lineEndingOf } from '../core/text.ts';
-import { Draft } from '../repo/draft.ts';
-import { MAX_FILE_BYTES } from '../repo/files.ts';
-import { indentOf, jsonStyleOf } from '../repo/json-style.ts';
+import { indentOf, jsonStyleOf } from '../lib/formats/json-style.ts';
+import { MAX_FILE_BYTES } from '../lib/fs/files.ts';
+import { lineEndingOf } from '../lib/text.ts';
+import type { Creation } from '../model/creation.ts';
+import { UserError } from '../model/errors.ts';
+import { BASELINE_FILE } from '../model/names.ts';
+import { Draft } from '../project/draft.ts';
 import { type Baseline, sizeOf } from './entry.ts';
 import { formatBaseline } from './format.ts';
 

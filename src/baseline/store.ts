@@ -1,9 +1,9 @@
 import path from 'node:path';
 
-import { UserError } from '../core/errors.ts';
-import { BASELINE_FILE } from '../core/names.ts';
-import { readText } from '../repo/files.ts';
-import { fileAtCommit, type GitContext, resolveCommit } from '../repo/git.ts';
+import { readText } from '../lib/fs/files.ts';
+import { fileAtCommit, type GitContext, resolveCommit } from '../lib/git/git.ts';
+import { UserError } from '../model/errors.ts';
+import { BASELINE_FILE } from '../model/names.ts';
 import { type Baseline, NO_BASELINE } from './entry.ts';
 import { DamagedBaseline, parseBaseline } from './format.ts';
 

@@ -1,15 +1,15 @@
 import path from 'node:path';
 
-import type { PlannedCheck, Reads } from '../core/plan.ts';
-import { realPath } from '../repo/files.ts';
-import { isInside } from '../repo/paths.ts';
-import { Kind } from './entry.ts';
-import type { Facts } from './facts.ts';
-import { concealed, type Latest } from './history.ts';
-import { relevantTo } from './inputs.ts';
-import { readResult, type StoredResult } from './records.ts';
+import { realPath } from '../lib/fs/files.ts';
+import { isInside } from '../lib/fs/paths.ts';
+import type { PlannedCheck, Reads } from '../model/plan.ts';
+import { Kind } from './file-index/entry.ts';
+import { type Difference, Tree } from './file-index/tree.ts';
+import { relevantTo } from './fingerprint/files.ts';
+import type { Facts } from './fingerprint/non-file-inputs.ts';
 import type { Snapshot } from './snapshot.ts';
-import { type Difference, Tree } from './tree.ts';
+import { concealed, type Latest } from './store/history.ts';
+import { readResult, type StoredResult } from './store/records.ts';
 
 /** Why a check has to run. */
 export interface Miss {

@@ -1,13 +1,13 @@
 import path from 'node:path';
 
-import type { Io } from '../core/io.ts';
-import type { Plan, Reads } from '../core/plan.ts';
-import type { Site } from '../plan/site.ts';
-import { loggingReads } from '../repo/files.ts';
+import { digestOfData } from '../lib/digest.ts';
+import { loggingReads } from '../lib/fs/files.ts';
+import type { Io } from '../model/io.ts';
+import type { Plan, Reads } from '../model/plan.ts';
+import type { Site } from '../project/run-paths.ts';
 import { lastingVariables, usersPath } from '../toolchain/environment.ts';
-import { filesOfTool, installStampOf } from './facts.ts';
+import { filesOfTool, installStampOf } from './fingerprint/non-file-inputs.ts';
 import type { Snapshot } from './snapshot.ts';
-import { digestOfData } from '../core/digest.ts';
 
 /** Planning reads any file that git does not ignore, and configs that it does, such as `mise.local.toml`. */
 const PLAN_READS: Reads = {
@@ -49,7 +49,7 @@ export async function planFor(
   if (stored && isUsable(stored.plan) && (await stillHolds(stored, snapshot))) return stored.plan;
 
   const { digest } = await snapshot.digestFor(PLAN_READS);
-  const [{ buildPlan }, { matcher }] = await Promise.all([import('../plan/build.ts'), import('../repo/globs.ts')]);
+  const [{ buildPlan }, { matcher }] = await Promise.all([import('../plan/build.ts'), import('../lib/fs/globs.ts')]);
   const { result: plan, read } = await loggingReads(() => buildPlan(site, io, snapshot.tree.files()));
   // A config that was edited while it was being read must not be stored under what it held before.
   await snapshot.refresh(plan.cacheIgnore);

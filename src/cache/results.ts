@@ -1,15 +1,15 @@
 import path from 'node:path';
 
-import { CONFIG_FILE } from '../core/names.ts';
-import type { Outcome, PlannedCheck } from '../core/plan.ts';
-import type { Site } from '../plan/site.ts';
-import { statAt } from './entry.ts';
-import { type Facts, factsOf } from './facts.ts';
-import { concealed, HISTORY, History } from './history.ts';
+import { digestOf } from '../lib/digest.ts';
+import { CONFIG_FILE } from '../model/names.ts';
+import type { Outcome, PlannedCheck } from '../model/plan.ts';
+import type { Site } from '../project/run-paths.ts';
+import { statAt } from './file-index/entry.ts';
+import { type Facts, factsOf } from './fingerprint/non-file-inputs.ts';
 import type { Miss } from './miss.ts';
-import { isStorable, readResult, type StoredResult, writeResult } from './records.ts';
 import { CURRENT_TREE, type Snapshot } from './snapshot.ts';
-import { digestOf } from '../core/digest.ts';
+import { concealed, HISTORY, History } from './store/history.ts';
+import { isStorable, readResult, type StoredResult, writeResult } from './store/records.ts';
 
 const MISSES_BEFORE_HINT = 3;
 
@@ -53,7 +53,10 @@ export class ResultCache {
     const { store, tree: before } = this.snapshot;
     await this.snapshot.refresh();
     const touched = this.snapshot.tree.differencesFrom(before, true);
-    const [{ relevantTo }, { ignoredPathAmong }] = await Promise.all([import('./inputs.ts'), import('./miss.ts')]);
+    const [{ relevantTo }, { ignoredPathAmong }] = await Promise.all([
+      import('./fingerprint/files.ts'),
+      import('./miss.ts'),
+    ]);
     let isTreeNeeded = false;
     for (const outcome of outcomes) {
       const { check } = outcome;

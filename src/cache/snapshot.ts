@@ -1,10 +1,10 @@
-import type { Io } from '../core/io.ts';
-import type { Reads } from '../core/plan.ts';
-import type { Site } from '../plan/site.ts';
-import { Kind } from './entry.ts';
-import type { FilesDigest } from './inputs.ts';
-import { Store } from './store.ts';
-import { readTree, Tree } from './tree.ts';
+import type { Io } from '../model/io.ts';
+import type { Reads } from '../model/plan.ts';
+import type { Site } from '../project/run-paths.ts';
+import { Kind } from './file-index/entry.ts';
+import { readTree, Tree } from './file-index/tree.ts';
+import type { FilesDigest } from './fingerprint/files.ts';
+import { Store } from './store/store.ts';
 
 export const CURRENT_TREE = 'current-tree';
 
@@ -65,7 +65,9 @@ export class Snapshot {
 
   /** The digest of the files that something with these `reads` depends on. */
   digestFor({ env: _env, outside: _outside, ...claims }: Reads): Promise<FilesDigest> {
-    return this.memo(JSON.stringify(claims), async (tree) => (await import('./inputs.ts')).digestFiles(tree, claims));
+    return this.memo(JSON.stringify(claims), async (tree) =>
+      (await import('./fingerprint/files.ts')).digestFiles(tree, claims),
+    );
   }
 
   save(): void {

@@ -1,5 +1,5 @@
 import type { Program } from '../commands/command.ts';
-import { isSlot } from '../core/slots.ts';
+import { isSlot } from '../model/slots.ts';
 import { start } from './start.ts';
 
 /** Each command is its own chunk, loaded only when it runs. */

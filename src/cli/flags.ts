@@ -1,9 +1,9 @@
 import { parseArgs } from 'node:util';
 
 import type { Command, Flag } from '../commands/command.ts';
-import { UserError } from '../core/errors.ts';
-import { suggestion } from '../core/suggest.ts';
-import { stringsIn } from '../core/unknown.ts';
+import { suggestion } from '../lib/suggest.ts';
+import { stringsIn } from '../lib/unknown.ts';
+import { UserError } from '../model/errors.ts';
 
 export interface NamedFlag extends Flag {
   readonly name: string;

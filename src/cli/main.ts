@@ -1,9 +1,9 @@
 import type { Program } from '../commands/command.ts';
 import { invoke } from '../commands/invoke.ts';
-import { VERSION } from '../core/build.ts';
-import { UserError } from '../core/errors.ts';
-import type { Io, IoOptions } from '../core/io.ts';
-import { suggestion } from '../core/suggest.ts';
+import { suggestion } from '../lib/suggest.ts';
+import { VERSION } from '../model/build.ts';
+import { UserError } from '../model/errors.ts';
+import type { Io, IoOptions } from '../model/io.ts';
 import { parseFlags } from './flags.ts';
 
 const asksForHelp = (args: readonly string[]): boolean => args.includes('--help') || args.includes('-h');

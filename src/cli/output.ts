@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 
-import { errorCode } from '../core/errors.ts';
-import type { Output } from '../core/io.ts';
+import { errorCode } from '../model/errors.ts';
+import type { Output } from '../model/io.ts';
 
 /**
  * Stdout or stderr. Node's own stream takes milliseconds to set up, so only a terminal, or a pipe that is full, gets one.

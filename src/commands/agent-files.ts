@@ -1,10 +1,10 @@
-import { UserError } from '../core/errors.ts';
-import type { Io } from '../core/io.ts';
-import { suggestion } from '../core/suggest.ts';
-import { adviceForClients } from '../hooks/harnesses.ts';
-import { HARNESS_NAMES, HOOK_NAMES } from '../hooks/names.ts';
-import { Draft } from '../repo/draft.ts';
-import { findRoot } from '../repo/root.ts';
+import { adviceForClients } from '../agents/clients/all.ts';
+import { HARNESS_NAMES, HOOK_NAMES } from '../agents/names.ts';
+import { suggestion } from '../lib/suggest.ts';
+import { UserError } from '../model/errors.ts';
+import type { Io } from '../model/io.ts';
+import { Draft } from '../project/draft.ts';
+import { findRoot } from '../project/root.ts';
 import type { FileReport } from '../report/creation.ts';
 import { applyCreation } from './apply.ts';
 

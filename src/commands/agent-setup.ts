@@ -1,6 +1,6 @@
-import { UserError } from '../core/errors.ts';
-import type { IoOptions } from '../core/io.ts';
-import { HARNESS_NAMES, type HarnessName, HOOK_NAMES, type HookName } from '../hooks/names.ts';
+import { HARNESS_NAMES, type HarnessName, HOOK_NAMES, type HookName } from '../agents/names.ts';
+import { UserError } from '../model/errors.ts';
+import type { IoOptions } from '../model/io.ts';
 import type { FileReport } from '../report/creation.ts';
 import { type Command, DRY_RUN_FLAG, type Flag } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
@@ -24,7 +24,7 @@ export function runAgentSetup(options: AgentSetupOptions = {}): Promise<AgentSet
   return invoke(options, async (io) => {
     if (options.noHook && options.hook) throw new UserError('--hook and --no-hook contradict each other. Pass one.');
     const { editAgentFiles } = await import('./agent-files.ts');
-    const { addAgentFiles, refreshHooks } = await import('../hooks/setup.ts');
+    const { addAgentFiles, refreshHooks } = await import('../agents/install/setup.ts');
     const { detectPackageManager } = await import('../toolchain/package-manager.ts');
     return editAgentFiles(options, io, async (draft) => {
       refreshHooks(draft);

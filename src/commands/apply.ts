@@ -1,6 +1,6 @@
-import type { Creation } from '../core/creation.ts';
-import type { Io } from '../core/io.ts';
-import { writeCreation } from '../repo/writer.ts';
+import type { Creation } from '../model/creation.ts';
+import type { Io } from '../model/io.ts';
+import { writeCreation } from '../project/writer.ts';
 import { diffChanges, type FileReport, fileReports, listChanges } from '../report/creation.ts';
 
 /** The last step of a command that edits a project: writes the files and lists them, or shows the diff. */

@@ -1,7 +1,7 @@
 import type { BaselineChanges } from '../baseline/compare.ts';
-import type { IoOptions } from '../core/io.ts';
-import { jsonText } from '../core/text.ts';
-import { findRoot } from '../repo/root.ts';
+import { jsonText } from '../lib/text.ts';
+import type { IoOptions } from '../model/io.ts';
+import { findRoot } from '../project/root.ts';
 import { type Command, JSON_FLAG, optionalRef } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 

@@ -1,11 +1,11 @@
 import path from 'node:path';
 
-import type { Io } from '../core/io.ts';
-import { locateSite } from '../plan/site.ts';
+import type { BaselineUpdate } from '../baseline/record-plan.ts';
+import type { Io } from '../model/io.ts';
+import { locateSite } from '../project/run-paths.ts';
 import type { FileReport } from '../report/creation.ts';
-import { describeFailures } from '../report/failures.ts';
-import { styleFor } from '../report/style.ts';
-import type { BaselineUpdate } from '../run/record-baseline.ts';
+import { describeFailures } from '../report/terminal/failures.ts';
+import { styleFor } from '../report/terminal/style.ts';
 import { applyCreation } from './apply.ts';
 
 /** The last step of `baseline` and `recover`. A check that did not finish is exit 1. */

@@ -1,7 +1,7 @@
 import type { BaselineChanges } from '../baseline/compare.ts';
-import type { IoOptions } from '../core/io.ts';
+import type { RecordSettings } from '../baseline/record-plan.ts';
+import type { IoOptions } from '../model/io.ts';
 import type { FileReport } from '../report/creation.ts';
-import type { RecordSettings } from '../run/record-baseline.ts';
 import { type Command, DRY_RUN_FLAG } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 import { SELECTION_FLAGS } from './run-flags.ts';
@@ -15,7 +15,7 @@ export type BaselineResult = CommandResult<BaselineChanges & { readonly files: r
 /** Grandfathers today's findings: exit 1 when a check did not finish, and so could not be recorded. */
 export function runBaseline(options: BaselineOptions = {}): Promise<BaselineResult> {
   return invoke(options, async (io) => {
-    const update = await (await import('../run/record-baseline.ts')).planRecording(io, options);
+    const update = await (await import('../baseline/record-plan.ts')).planRecording(io, options);
     const { applyUpdate } = await import('./baseline-update.ts');
     return { ...applyUpdate(update, options.dryRun, io), added: update.added, removed: update.removed };
   });

@@ -1,6 +1,6 @@
-import { UserError } from '../core/errors.ts';
-import { type Io, type IoOptions, isGitHubActions } from '../core/io.ts';
-import type { Summary } from '../core/summary.ts';
+import { UserError } from '../model/errors.ts';
+import { type Io, type IoOptions, isGitHubActions } from '../model/io.ts';
+import type { Summary } from '../model/summary.ts';
 import type { ListedCheck } from '../run/list.ts';
 import type { RunSettings } from '../run/options.ts';
 import type { Command } from './command.ts';
@@ -22,7 +22,7 @@ async function discardLastRun(io: Io, settings: RunSettings): Promise<void> {
 export function runChecks(options: RunOptions = {}): Promise<RunResult> {
   return invoke(options, async (io) => {
     const isForCi = options.sarif !== undefined || options.shard !== undefined || isGitHubActions(io.env);
-    const run = isForCi ? (await import('../ci/run.ts')).runForCi : (await import('../run/run.ts')).executeRun;
+    const run = isForCi ? (await import('../run/run-for-ci.ts')).runForCi : (await import('../run/run.ts')).executeRun;
     try {
       const { exitCode, summary } = await run(io, options);
       return { exitCode, summary };

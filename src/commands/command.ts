@@ -1,5 +1,5 @@
-import { UserError } from '../core/errors.ts';
-import type { Io, IoOptions } from '../core/io.ts';
+import { UserError } from '../model/errors.ts';
+import type { Io, IoOptions } from '../model/io.ts';
 
 export interface Flag {
   /**

@@ -1,5 +1,5 @@
-import { type HookOptions, readHookCall } from '../hooks/call.ts';
-import { startTurn } from '../hooks/dirty.ts';
+import { type HookOptions, readHookCall } from '../agents/hooks/call.ts';
+import { startTurn } from '../agents/hooks/dirty.ts';
 import type { Command } from './command.ts';
 import { HOOK_FLAGS } from './hook-flags.ts';
 import { type CommandResult, invoke } from './invoke.ts';

@@ -1,6 +1,6 @@
-import type { IoOptions } from '../core/io.ts';
-import { jsonText } from '../core/text.ts';
 import type { DoctorReport, DoctorSettings } from '../doctor/doctor.ts';
+import { jsonText } from '../lib/text.ts';
+import type { IoOptions } from '../model/io.ts';
 import { type Command, JSON_FLAG } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 import { REVIEWER_FLAGS } from './run-flags.ts';

@@ -1,4 +1,4 @@
-import type { IoOptions } from '../core/io.ts';
+import type { IoOptions } from '../model/io.ts';
 import type { Selection } from '../plan/select.ts';
 import type { Fix } from '../run/fix.ts';
 import type { Command } from './command.ts';

@@ -1,7 +1,7 @@
-import { stopReply } from '../hooks/answers.ts';
-import { type HookOptions, readHookCall } from '../hooks/call.ts';
-import { GATE_DEADLINE_SECONDS } from '../hooks/names.ts';
-import type { Verdict } from '../hooks/turn.ts';
+import { stopReply } from '../agents/hooks/answers.ts';
+import { type HookOptions, readHookCall } from '../agents/hooks/call.ts';
+import type { Verdict } from '../agents/hooks/turn.ts';
+import { GATE_DEADLINE_SECONDS } from '../agents/names.ts';
 import type { Command } from './command.ts';
 import { HOOK_FLAGS } from './hook-flags.ts';
 import { type CommandResult, invoke } from './invoke.ts';
@@ -28,7 +28,7 @@ export function runGate(options: GateOptions = {}): Promise<GateResult> {
   return invoke(options, async (io) => {
     const call = await readHookCall(options, io);
     const deadlineSeconds = options.deadline || Number(io.env['CHECKRIDE_GATE_DEADLINE']) || GATE_DEADLINE_SECONDS;
-    const { answerStop } = await import('../hooks/gate.ts');
+    const { answerStop } = await import('../agents/hooks/gate.ts');
     const ruling = await answerStop({ call, ifDirty: options.ifDirty ?? false, deadlineSeconds, firedAt }, io);
     const message = ruling.block ?? ruling.notice;
     const isByHand = options.harness === undefined && io.stdout.isTTY === true;

@@ -1,10 +1,10 @@
 import path from 'node:path';
 
-import type { Site } from '../../generators/grow/generator.ts';
-import { UserError } from '../core/errors.ts';
-import type { Io, IoOptions } from '../core/io.ts';
-import { jsonText } from '../core/text.ts';
+import { jsonText } from '../lib/text.ts';
+import { UserError } from '../model/errors.ts';
+import type { Io, IoOptions } from '../model/io.ts';
 import type { FileReport } from '../report/creation.ts';
+import type { Site } from '../scaffold/generate/kinds/generator.ts';
 import { type Command, DRY_RUN_FLAG, JSON_FLAG } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 
@@ -28,7 +28,7 @@ interface GenerateReport {
 export type GenerateResult = CommandResult<GenerateReport>;
 
 async function list(site: Site, io: Io): Promise<GenerateReport> {
-  const { generatorsFor } = await import('../../generators/grow/all.ts');
+  const { generatorsFor } = await import('../scaffold/generate/kinds/all.ts');
   const generators = generatorsFor(site).map(({ kind, about }) => ({ kind, about }));
   const rows = generators.map(({ kind, about }) => `  ${kind.padEnd(8)} ${about}\n`).join('');
   io.stderr.write(rows ? `checkride generate <kind> <name> can add:\n${rows}` : 'No generator fits this project.\n');
@@ -37,7 +37,7 @@ async function list(site: Site, io: Io): Promise<GenerateReport> {
 
 async function add(site: Site, options: GenerateOptions, io: Io): Promise<GenerateReport> {
   const [{ planRequest }, { applyCreation }] = await Promise.all([
-    import('../scaffold/generate.ts'),
+    import('../scaffold/generate/generate.ts'),
     import('./apply.ts'),
   ]);
   const { creation, notes, nextSteps } = await planRequest(site, options, io);
@@ -51,7 +51,7 @@ async function add(site: Site, options: GenerateOptions, io: Io): Promise<Genera
 export function runGenerate(options: GenerateOptions = {}): Promise<GenerateResult> {
   return invoke(options, async (io) => {
     const [{ siteAt }, { canAsk }] = await Promise.all([
-      import('../scaffold/generation.ts'),
+      import('../scaffold/generate/generation.ts'),
       import('../scaffold/ask.ts'),
     ]);
     const site = siteAt(path.resolve(io.cwd, options.in ?? '.'));

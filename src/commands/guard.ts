@@ -1,7 +1,7 @@
-import { type Io, type IoOptions, isGitHubActions } from '../core/io.ts';
-import { jsonText, plural } from '../core/text.ts';
-import { describeWeakenings, type Weakening } from '../guard/weakening.ts';
-import { findRoot } from '../repo/root.ts';
+import { jsonText, plural } from '../lib/text.ts';
+import { type Io, type IoOptions, isGitHubActions } from '../model/io.ts';
+import { describeWeakenings, type Weakening } from '../model/weakening.ts';
+import { findRoot } from '../project/root.ts';
 import { type Command, JSON_FLAG } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 
@@ -20,7 +20,7 @@ async function report(weakenings: readonly Weakening[], since: string, root: str
     io.stderr.write(`Nothing weakens the check since ${since}.\n`);
     return;
   }
-  const { annotationLines, withoutCommands } = await import('../report/github.ts');
+  const { annotationLines, withoutCommands } = await import('../report/github/annotations.ts');
   const verdict = `${plural(weakenings.length, 'change weakens', 'changes weaken')} the check since ${since}. Undo each, or have a reviewer accept it.`;
   io.stderr.write(withoutCommands(`${describeWeakenings(weakenings, SHOWN)}\n\n${verdict}\n`));
   if (!isGitHubActions(io.env)) return;
@@ -38,7 +38,7 @@ async function report(weakenings: readonly Weakening[], since: string, root: str
 export function runGuard(options: GuardOptions = {}): Promise<GuardResult> {
   return invoke(options, async (io) => {
     const [{ findBase }, { findWeakenings }] = await Promise.all([
-      import('../repo/changes.ts'),
+      import('../lib/git/changes.ts'),
       import('../guard/guard.ts'),
     ]);
     const context = { cwd: findRoot(io.cwd), env: io.env, signal: io.signal };

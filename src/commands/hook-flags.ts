@@ -1,5 +1,5 @@
-import type { HookOptions } from '../hooks/call.ts';
-import { HARNESS_NAMES } from '../hooks/names.ts';
+import type { HookOptions } from '../agents/hooks/call.ts';
+import { HARNESS_NAMES } from '../agents/names.ts';
 import type { Command } from './command.ts';
 
 export const HOOK_FLAGS: Command<HookOptions>['flags'] = {

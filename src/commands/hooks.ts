@@ -1,5 +1,5 @@
-import type { IoOptions } from '../core/io.ts';
-import { HARNESS_NAMES, type HarnessName, HOOK_NAMES, type HookName } from '../hooks/names.ts';
+import { HARNESS_NAMES, type HarnessName, HOOK_NAMES, type HookName } from '../agents/names.ts';
+import type { IoOptions } from '../model/io.ts';
 import type { FileReport } from '../report/creation.ts';
 import { HARNESS_FLAG } from './agent-setup.ts';
 import { type Command, DRY_RUN_FLAG } from './command.ts';
@@ -18,7 +18,7 @@ export type HooksResult = CommandResult<{ readonly files: readonly FileReport[] 
 function changeHooks(options: HooksOptions, change: 'add' | 'remove'): Promise<HooksResult> {
   return invoke(options, async (io) => {
     const { editAgentFiles } = await import('./agent-files.ts');
-    const { addHooks, chooseHarnesses, removeHooks } = await import('../hooks/setup.ts');
+    const { addHooks, chooseHarnesses, removeHooks } = await import('../agents/install/setup.ts');
     const hooks = options.hook ?? HOOK_NAMES;
     return editAgentFiles(options, io, (draft) =>
       change === 'add'

@@ -1,6 +1,6 @@
-import { UserError } from '../core/errors.ts';
-import { PACKAGE_MANAGERS } from '../core/slots.ts';
-import type { InitReport } from '../scaffold/init.ts';
+import { UserError } from '../model/errors.ts';
+import { PACKAGE_MANAGERS } from '../model/slots.ts';
+import type { InitReport } from '../scaffold/init/init.ts';
 import { type InitOptions, NEW_PROJECT_LANGUAGES } from '../scaffold/options.ts';
 import { AGENT_FLAGS } from './agent-setup.ts';
 import { type Command, DRY_RUN_FLAG, JSON_FLAG } from './command.ts';
@@ -11,7 +11,7 @@ export type InitResult = CommandResult<InitReport>;
 
 /** Creates a project in an empty directory, or adopts the one that is there. */
 export function runInit(options: InitOptions = {}): Promise<InitResult> {
-  return invoke(options, async (io) => (await import('../scaffold/init.ts')).init(options, io));
+  return invoke(options, async (io) => (await import('../scaffold/init/init.ts')).init(options, io));
 }
 
 export const command: Command<InitOptions> = {

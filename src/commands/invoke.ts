@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { explainError, Interrupted, UserError } from '../core/errors.ts';
-import type { Io, IoOptions } from '../core/io.ts';
+import { explainError, Interrupted, UserError } from '../model/errors.ts';
+import type { Io, IoOptions } from '../model/io.ts';
 
 /** A command that could not do its job. The message has also gone to `stderr`. */
 export interface CommandFailure {

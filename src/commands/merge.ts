@@ -1,5 +1,5 @@
-import type { MergeSettings } from '../ci/merge.ts';
-import type { IoOptions } from '../core/io.ts';
+import type { IoOptions } from '../model/io.ts';
+import type { MergeSettings } from '../run/shards/merge.ts';
 import type { RunResult } from './check.ts';
 import type { Command } from './command.ts';
 import { invoke } from './invoke.ts';
@@ -11,7 +11,7 @@ export type MergeResult = RunResult;
 
 /** Joins the results of shards: exit 0 or 1 as the whole run would, and 2 when they are not all of one run. */
 export function runMerge(options: MergeOptions = {}): Promise<MergeResult> {
-  return invoke(options, async (io) => (await import('../ci/merge.ts')).mergeShards(io, options));
+  return invoke(options, async (io) => (await import('../run/shards/merge.ts')).mergeShards(io, options));
 }
 
 export const command: Command<MergeOptions> = {

@@ -1,6 +1,6 @@
-import { denyReply } from '../hooks/answers.ts';
-import { type HookOptions, readHookCall } from '../hooks/call.ts';
-import { denialOf } from '../hooks/protect.ts';
+import { denyReply } from '../agents/hooks/answers.ts';
+import { type HookOptions, readHookCall } from '../agents/hooks/call.ts';
+import { denialOf } from '../agents/hooks/protect.ts';
 import type { Command } from './command.ts';
 import { HOOK_FLAGS } from './hook-flags.ts';
 import { type CommandResult, invoke } from './invoke.ts';

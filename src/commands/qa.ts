@@ -1,5 +1,5 @@
-import { jsonText } from '../core/text.ts';
-import type { QaSection } from '../insight/qa.ts';
+import { jsonText } from '../lib/text.ts';
+import type { QaSection } from '../report/qa/qa.ts';
 import type { Command } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 import { LAST_RUN_FLAGS, type LastRunOptions } from './run-flags.ts';
@@ -12,8 +12,8 @@ export type QaResult = CommandResult<{ readonly sections: readonly QaSection[] }
 export function runQa(options: QaOptions = {}): Promise<QaResult> {
   return invoke(options, async (io) => {
     const [{ readLastRun, stalenessNote }, { assess, describeSections }] = await Promise.all([
-      import('../insight/last-run.ts'),
-      import('../insight/qa.ts'),
+      import('../report/last-run.ts'),
+      import('../report/qa/qa.ts'),
     ]);
     const run = await readLastRun(io, options.out);
     const sections = assess(run);

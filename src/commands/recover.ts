@@ -1,4 +1,4 @@
-import type { IoOptions } from '../core/io.ts';
+import type { IoOptions } from '../model/io.ts';
 import type { FileReport } from '../report/creation.ts';
 import { type Command, DRY_RUN_FLAG, optionalRef } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
@@ -14,7 +14,7 @@ export type RecoverResult = CommandResult<{ readonly files: readonly FileReport[
 /** Mends a baseline that is in conflict, damaged or missing entries, and adds no debt. */
 export function runRecover(options: RecoverOptions = {}): Promise<RecoverResult> {
   return invoke(options, async (io) => {
-    const update = await (await import('../run/recover-baseline.ts')).planRecovery(io, options.ref);
+    const update = await (await import('../baseline/recover/plan.ts')).planRecovery(io, options.ref);
     return (await import('./baseline-update.ts')).applyUpdate(update, options.dryRun, io);
   });
 }

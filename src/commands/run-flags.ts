@@ -1,6 +1,6 @@
-import type { IoOptions } from '../core/io.ts';
+import type { IoOptions } from '../model/io.ts';
 import type { Selection } from '../plan/select.ts';
-import type { ReviewerOptions } from '../plan/site.ts';
+import type { ReviewerOptions } from '../project/run-paths.ts';
 import type { ReportSettings } from '../report/publish.ts';
 import { type Flag, JSON_FLAG } from './command.ts';
 

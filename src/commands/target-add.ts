@@ -1,6 +1,6 @@
-import { UserError } from '../core/errors.ts';
-import type { IoOptions } from '../core/io.ts';
-import { type Language, PACK_NAMES } from '../core/slots.ts';
+import { UserError } from '../model/errors.ts';
+import type { IoOptions } from '../model/io.ts';
+import { type Language, PACK_NAMES } from '../model/slots.ts';
 import type { FileReport } from '../report/creation.ts';
 import { type Command, DRY_RUN_FLAG } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';

@@ -1,5 +1,5 @@
-import { jsonText } from '../core/text.ts';
-import type { Cause } from '../insight/triage.ts';
+import { jsonText } from '../lib/text.ts';
+import type { Cause } from '../report/triage.ts';
 import type { Command } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 import { LAST_RUN_FLAGS, type LastRunOptions } from './run-flags.ts';
@@ -14,8 +14,8 @@ export function runTriage(options: TriageOptions = {}): Promise<TriageResult> {
   return invoke(options, async (io) => {
     const [{ failuresOf, readLastRun, stalenessNote }, { describeCauses, findCauses }, { shownPath }] =
       await Promise.all([
-        import('../insight/last-run.ts'),
-        import('../insight/triage.ts'),
+        import('../report/last-run.ts'),
+        import('../report/triage.ts'),
         import('../report/publish.ts'),
       ]);
     const run = await readLastRun(io, options.out);

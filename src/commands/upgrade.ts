@@ -1,5 +1,5 @@
-import type { IoOptions } from '../core/io.ts';
-import { jsonText } from '../core/text.ts';
+import { jsonText } from '../lib/text.ts';
+import type { IoOptions } from '../model/io.ts';
 import type { UpgradeReport, UpgradeSettings } from '../scaffold/upgrade/upgrade.ts';
 import { type Command, DRY_RUN_FLAG, JSON_FLAG } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';

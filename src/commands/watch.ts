@@ -1,5 +1,5 @@
-import type { IoOptions } from '../core/io.ts';
-import type { Summary } from '../core/summary.ts';
+import type { IoOptions } from '../model/io.ts';
+import type { Summary } from '../model/summary.ts';
 import type { Selection } from '../plan/select.ts';
 import type { Command } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';

@@ -4,15 +4,15 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { moduleResolve } from 'import-meta-resolve';
 import { visit } from 'jsonc-parser';
 
-import { UserError } from '../core/errors.ts';
-import { CONFIG_FILE } from '../core/names.ts';
-import { isSlot, SLOT_NAMES } from '../core/slots.ts';
-import { suggestion } from '../core/suggest.ts';
-import { isRecord, stringsIn, valueAt } from '../core/unknown.ts';
-import { entryAt, isFile, readText, realPath } from '../repo/files.ts';
-import { ancestorsOf } from '../repo/paths.ts';
-import { parseJsonc } from '../repo/json.ts';
-import { deepMerge } from './merge.ts';
+import { deepMerge } from '../lib/deep-merge.ts';
+import { parseJsonc } from '../lib/formats/json.ts';
+import { entryAt, isFile, readText, realPath } from '../lib/fs/files.ts';
+import { ancestorsOf } from '../lib/fs/paths.ts';
+import { suggestion } from '../lib/suggest.ts';
+import { isRecord, stringsIn, valueAt } from '../lib/unknown.ts';
+import { UserError } from '../model/errors.ts';
+import { CONFIG_FILE } from '../model/names.ts';
+import { isSlot, SLOT_NAMES } from '../model/slots.ts';
 import { type Checks, Config } from './schema.ts';
 import { validate } from './validate.ts';
 

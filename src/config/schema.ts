@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-import { PACK_NAMES } from '../core/slots.ts';
+import { PACK_NAMES } from '../model/slots.ts';
 
 const words = z.array(z.string());
 const globs = z.array(z.string().min(1));

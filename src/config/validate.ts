@@ -1,8 +1,8 @@
 import * as z from 'zod';
 
-import { UserError } from '../core/errors.ts';
-import { suggestion } from '../core/suggest.ts';
-import { isRecord } from '../core/unknown.ts';
+import { suggestion } from '../lib/suggest.ts';
+import { isRecord } from '../lib/unknown.ts';
+import { UserError } from '../model/errors.ts';
 
 type Issue = z.core.$ZodIssue;
 

@@ -1,9 +1,9 @@
 import path from 'node:path';
 
-import { buildId, describeBuild, VERSION } from '../core/build.ts';
-import { MANIFEST_FILE } from '../core/names.ts';
-import { stringAt } from '../core/unknown.ts';
-import { readJsonc } from '../repo/json.ts';
+import { readJsonc } from '../lib/formats/json.ts';
+import { stringAt } from '../lib/unknown.ts';
+import { buildId, describeBuild, VERSION } from '../model/build.ts';
+import { MANIFEST_FILE } from '../model/names.ts';
 import type { Observation } from './environment.ts';
 
 /** Whether the running build is the one that last wrote the project. Nothing, where `init` never ran. */

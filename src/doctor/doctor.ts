@@ -1,11 +1,11 @@
-import type { Io } from '../core/io.ts';
-import type { Origin, PlannedCheck } from '../core/plan.ts';
-import { plural } from '../core/text.ts';
-import type { PinSource } from '../core/tool.ts';
+import { plural } from '../lib/text.ts';
+import type { Io } from '../model/io.ts';
+import type { Origin, PlannedCheck } from '../model/plan.ts';
+import type { PinSource } from '../model/program.ts';
 import { buildPlan } from '../plan/build.ts';
-import { ioAt, locateSite, type ReviewerOptions } from '../plan/site.ts';
-import { columnsFor, tagOf } from '../report/progress.ts';
-import { oneLine, type Style, styleFor } from '../report/style.ts';
+import { ioAt, locateSite, type ReviewerOptions } from '../project/run-paths.ts';
+import { columnsFor, tagOf } from '../report/terminal/progress.ts';
+import { oneLine, type Style, styleFor } from '../report/terminal/style.ts';
 import { type Observation, observeBase, observeEnvironment } from './environment.ts';
 
 export interface DoctorSettings extends ReviewerOptions {

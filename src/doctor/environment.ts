@@ -1,18 +1,18 @@
 import path from 'node:path';
 
-import { UserError } from '../core/errors.ts';
-import type { Io } from '../core/io.ts';
-import type { Plan } from '../core/plan.ts';
-import type { PackageManager } from '../core/slots.ts';
-import { stringAt, valueAt } from '../core/unknown.ts';
-import type { Site } from '../plan/site.ts';
-import { findBase } from '../repo/changes.ts';
-import { isDirectory, isFile } from '../repo/files.ts';
-import { tryGit } from '../repo/git.ts';
-import { readPackageJson } from '../repo/package-json.ts';
-import { findGitRoot } from '../repo/root.ts';
-import { readToml } from '../repo/toml.ts';
-import { packageDirectories } from '../toolchain/find-upward.ts';
+import { readToml } from '../lib/formats/toml.ts';
+import { isDirectory, isFile } from '../lib/fs/files.ts';
+import { findBase } from '../lib/git/changes.ts';
+import { tryGit } from '../lib/git/git.ts';
+import { stringAt, valueAt } from '../lib/unknown.ts';
+import { UserError } from '../model/errors.ts';
+import type { Io } from '../model/io.ts';
+import type { Plan } from '../model/plan.ts';
+import type { PackageManager } from '../model/slots.ts';
+import { packageDirectories } from '../project/find-upward.ts';
+import { readPackageJson } from '../project/package-json.ts';
+import { findGitRoot } from '../project/root.ts';
+import type { Site } from '../project/run-paths.ts';
 import { findOnPath } from '../toolchain/path.ts';
 import { observeBuild } from './build.ts';
 

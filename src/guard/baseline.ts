@@ -1,11 +1,11 @@
 import { compareBaselines } from '../baseline/compare.ts';
 import { NO_BASELINE } from '../baseline/entry.ts';
 import { usableBaseline } from '../baseline/store.ts';
-import { BASELINE_FILE } from '../core/names.ts';
-import type { GitContext } from '../repo/git.ts';
+import type { GitContext } from '../lib/git/git.ts';
+import { BASELINE_FILE } from '../model/names.ts';
+import type { Weakening } from '../model/weakening.ts';
 import type { CheckChanges } from './checks/compare.ts';
 import type { Delta } from './delta.ts';
-import type { Weakening } from './weakening.ts';
 
 /** New entries. Those of a check that did not run before are its first adoption. */
 export async function baselineGrowth(

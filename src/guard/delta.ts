@@ -1,8 +1,8 @@
 import path from 'node:path';
 
 import { Pairing } from './pairing.ts';
+import type { Snapshot } from './project-version.ts';
 import { familiesOf } from './settings/families.ts';
-import type { Snapshot } from './snapshot.ts';
 import { syntaxOf } from './source/syntax.ts';
 
 /** Two moments of a project. The text of each changed source or config file is loaded on both sides. */

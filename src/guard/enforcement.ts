@@ -2,19 +2,19 @@ import path from 'node:path';
 
 import ignore from 'ignore';
 
-import { RUNTIME_DIR } from '../core/names.ts';
-import { isRecord, valueAt } from '../core/unknown.ts';
-import { HARNESSES, runsHook } from '../hooks/harnesses.ts';
-import { HOOK_NAMES, HOOK_SCRIPT } from '../hooks/names.ts';
-import { entriesIn, type SettingsFile } from '../hooks/settings.ts';
-import { AGENTS_FILE } from '../hooks/stanza.ts';
-import { packageJsonOf } from '../repo/package-json.ts';
+import { HARNESSES, runsHook } from '../agents/clients/all.ts';
+import { entriesIn, type SettingsFile } from '../agents/install/settings.ts';
+import { AGENTS_FILE } from '../agents/install/stanza.ts';
+import { HOOK_NAMES, HOOK_SCRIPT } from '../agents/names.ts';
+import { isRecord, valueAt } from '../lib/unknown.ts';
+import { RUNTIME_DIR } from '../model/names.ts';
+import type { Weakening } from '../model/weakening.ts';
+import { packageJsonOf } from '../project/package-json.ts';
 import { scriptChecksNoLess } from './checks/arguments.ts';
 import type { Delta } from './delta.ts';
+import type { Snapshot } from './project-version.ts';
 import { parseDocument } from './settings/document.ts';
 import { flatten } from './settings/flatten.ts';
-import type { Snapshot } from './snapshot.ts';
-import type { Weakening } from './weakening.ts';
 
 const PIPELINE = /^(\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml)$/;
 const RUNS_CHECKRIDE = /\bcheckride(?![\w.-])|\b(?:pnpm|yarn|npm run|bun run)(?: run)? check(?![\w:-])/;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import { pathMatcher } from '../repo/globs.ts';
+import { pathMatcher } from '../lib/fs/globs.ts';
 import type { Delta } from './delta.ts';
 import { syntaxOf } from './source/syntax.ts';
 

@@ -1,15 +1,15 @@
 import path from 'node:path';
 
-import { BASELINE_FILE, CONFIG_FILE, RUNTIME_DIR } from '../core/names.ts';
-import { compareText } from '../core/text.ts';
-import { changesSince } from '../repo/changes.ts';
-import { git, type GitContext, nulSeparated } from '../repo/git.ts';
+import { changesSince } from '../lib/git/changes.ts';
+import { git, type GitContext, nulSeparated } from '../lib/git/git.ts';
+import { compareText } from '../lib/text.ts';
+import { BASELINE_FILE, CONFIG_FILE, RUNTIME_DIR } from '../model/names.ts';
+import type { Weakening } from '../model/weakening.ts';
 import { type Delta, deltaBetween } from './delta.ts';
 import { Pairing } from './pairing.ts';
+import { type Snapshot, treeSnapshot, workTreeSnapshot } from './project-version.ts';
 import { familiesOf } from './settings/families.ts';
-import { type Snapshot, treeSnapshot, workTreeSnapshot } from './snapshot.ts';
 import { sourceWeakenings } from './source/compare.ts';
-import type { Weakening } from './weakening.ts';
 
 /** The earlier moment that the work tree is compared with. */
 export interface Start {

@@ -1,5 +1,5 @@
-import { splitLines } from '../core/text.ts';
-import { type GitContext, resolveCommit, tryGit } from '../repo/git.ts';
+import { type GitContext, resolveCommit, tryGit } from '../lib/git/git.ts';
+import { splitLines } from '../lib/text.ts';
 
 /** Other people's work that has come into this branch. */
 export interface Merged {

@@ -1,21 +1,21 @@
-import { outsideRoot } from '../adapters/repo/unclaimed.ts';
 import { loadConfig } from '../config/load.ts';
-import { UserError } from '../core/errors.ts';
-import type { Io } from '../core/io.ts';
-import { CONFIG_FILE } from '../core/names.ts';
-import type { Plan, PlannedCheck } from '../core/plan.ts';
-import { isSlot } from '../core/slots.ts';
-import { isFile } from '../repo/files.ts';
-import { listFiles } from '../repo/list-files.ts';
+import { isFile } from '../lib/fs/files.ts';
+import { UserError } from '../model/errors.ts';
+import type { Io } from '../model/io.ts';
+import { CONFIG_FILE } from '../model/names.ts';
+import type { Plan, PlannedCheck } from '../model/plan.ts';
+import { isSlot } from '../model/slots.ts';
+import { listFiles } from '../project/list-files.ts';
+import type { Site } from '../project/run-paths.ts';
 import { detectPackageManager } from '../toolchain/package-manager.ts';
 import type { PinContext } from '../toolchain/pin.ts';
+import { outsideRoot } from '../tools/repo/unclaimed/adapter.ts';
 import { planCheck } from './check.ts';
 import { chooseCustom, chooseForSlot } from './choose.ts';
 import { languagesAt } from './detect.ts';
 import { compareOrder } from './order.ts';
 import { partsOf, targetsOf } from './parts.ts';
 import { scopeOf } from './scope.ts';
-import type { Site } from './site.ts';
 
 const MISNAMED_CONFIG = /^\.?checkride\.config\.(json[c5]?|ya?ml|toml|[cm]?[jt]s)$/i;
 
@@ -55,7 +55,9 @@ export async function buildPlan(
   const defaults = site.defaultsFile === undefined ? undefined : loadConfig(site.defaultsFile);
   const files = knownFiles ?? (await listFiles({ cwd: root, env, signal }));
   assertNoMisnamedConfig(files, configFile);
-  const config = site.discover ? (await import('./discovered.ts')).withDiscoveredTargets(written, files) : written;
+  const config = site.discover
+    ? (await import('../review/discover.ts')).withDiscoveredTargets(written, files)
+    : written;
   const project = {
     root,
     targets: await targetsOf(config, root, configFile),
@@ -81,7 +83,7 @@ export async function buildPlan(
   });
   const checks = await Promise.all(choices.map(({ place, choice }) => planCheck(place, choice)));
   assertDistinct(checks, configFile);
-  const allowed = staticOnly ? (await import('./static-only.ts')).keepStatic(checks, site) : checks;
+  const allowed = staticOnly ? (await import('../review/static-only.ts')).keepStatic(checks, site) : checks;
   return {
     ...project,
     checks: allowed.toSorted(compareOrder),

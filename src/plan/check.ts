@@ -1,16 +1,16 @@
 import path from 'node:path';
 
-import { given, type Invocation, type Scope } from '../adapters/adapter.ts';
-import { adjustableArgs } from '../adapters/arguments.ts';
-import { withNamedPaths } from '../adapters/config-paths.ts';
 import type { SlotEntry } from '../config/schema.ts';
-import type { PlannedCheck, Reads } from '../core/plan.ts';
-import { DEFAULT_TIMEOUT_SECONDS, isSlot, SLOTS } from '../core/slots.ts';
-import { shellLine } from '../core/text.ts';
-import type { ToolSpec } from '../core/tool.ts';
-import { relativePath } from '../repo/paths.ts';
+import { relativePath } from '../lib/fs/paths.ts';
+import { shellLine } from '../lib/text.ts';
+import type { PlannedCheck, Reads } from '../model/plan.ts';
+import type { ToolSpec } from '../model/program.ts';
+import { DEFAULT_TIMEOUT_SECONDS, isSlot, SLOTS } from '../model/slots.ts';
 import type { PinContext } from '../toolchain/pin.ts';
 import { resolveTool } from '../toolchain/resolve.ts';
+import { given, type Invocation, type Scope } from '../tools/adapter.ts';
+import { adjustableArgs } from '../tools/shared/arguments.ts';
+import { withNamedPaths } from '../tools/shared/config-paths.ts';
 import type { Choice } from './choose.ts';
 import { findMarker } from './detect.ts';
 

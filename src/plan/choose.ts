@@ -1,11 +1,11 @@
-import type { Adapter, Scope } from '../adapters/adapter.ts';
-import { adaptersFor } from '../adapters/packs.ts';
 import type { CustomEntry, SlotEntry } from '../config/schema.ts';
-import { UserError } from '../core/errors.ts';
-import type { Origin } from '../core/plan.ts';
-import { isSlot, type PackName, type SlotName } from '../core/slots.ts';
-import { suggestion } from '../core/suggest.ts';
-import { NO_TOOL } from '../core/summary.ts';
+import { suggestion } from '../lib/suggest.ts';
+import { UserError } from '../model/errors.ts';
+import type { Origin } from '../model/plan.ts';
+import { isSlot, type PackName, type SlotName } from '../model/slots.ts';
+import { NO_TOOL } from '../model/summary.ts';
+import type { Adapter, Scope } from '../tools/adapter.ts';
+import { adaptersFor } from '../tools/registry.ts';
 import { detectAdapter } from './detect.ts';
 import type { Part } from './parts.ts';
 

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import type { Adapter, Scope } from '../adapters/adapter.ts';
-import { PACKS } from '../adapters/packs.ts';
-import { type Language, PACK_NAMES } from '../core/slots.ts';
-import { valueAt } from '../core/unknown.ts';
-import { isFile } from '../repo/files.ts';
-import { matcher } from '../repo/globs.ts';
+import { isFile } from '../lib/fs/files.ts';
+import { matcher } from '../lib/fs/globs.ts';
+import { valueAt } from '../lib/unknown.ts';
+import { type Language, PACK_NAMES } from '../model/slots.ts';
+import type { Adapter, Scope } from '../tools/adapter.ts';
+import { PACKS } from '../tools/registry.ts';
 
 export interface Detected {
   readonly adapter: Adapter;

@@ -1,5 +1,5 @@
-import type { PlannedCheck } from '../core/plan.ts';
-import type { Order } from '../core/slots.ts';
+import type { PlannedCheck } from '../model/plan.ts';
+import type { Order } from '../model/slots.ts';
 
 type Ordered = Pick<PlannedCheck, 'order'>;
 

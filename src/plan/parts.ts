@@ -1,15 +1,15 @@
 import path from 'node:path';
 
-import { adaptersFor } from '../adapters/packs.ts';
-import { deepMerge } from '../config/merge.ts';
 import type { CheckEntry, Checks, Config } from '../config/schema.ts';
-import { UserError } from '../core/errors.ts';
-import type { Target } from '../core/plan.ts';
-import { isSlot, type Language, PACK_NAMES, type PackName, SLOT_NAMES, type SlotName } from '../core/slots.ts';
-import { isRecord } from '../core/unknown.ts';
-import { isDirectory, realPath } from '../repo/files.ts';
-import { isInside, relativePath } from '../repo/paths.ts';
+import { deepMerge } from '../lib/deep-merge.ts';
+import { isDirectory, realPath } from '../lib/fs/files.ts';
+import { isInside, relativePath } from '../lib/fs/paths.ts';
+import { isRecord } from '../lib/unknown.ts';
+import { UserError } from '../model/errors.ts';
+import type { Target } from '../model/plan.ts';
+import { isSlot, type Language, PACK_NAMES, type PackName, SLOT_NAMES, type SlotName } from '../model/slots.ts';
 import { detectPackageManager } from '../toolchain/package-manager.ts';
+import { adaptersFor } from '../tools/registry.ts';
 
 /** The root or one target, with the config that applies to it. */
 export interface Part {

@@ -1,10 +1,10 @@
 import path from 'node:path';
 
-import type { Scope } from '../adapters/adapter.ts';
-import type { Env } from '../core/io.ts';
-import type { Plan } from '../core/plan.ts';
-import { readPackageJson } from '../repo/package-json.ts';
-import { filesOfTarget } from '../repo/target-files.ts';
+import type { Env } from '../model/io.ts';
+import type { Plan } from '../model/plan.ts';
+import { readPackageJson } from '../project/package-json.ts';
+import { filesOfTarget } from '../project/target-files.ts';
+import type { Scope } from '../tools/adapter.ts';
 
 /** What the adapters of one target, or of the root, get to see. `files` are the whole project's. */
 export function scopeOf(

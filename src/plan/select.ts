@@ -1,7 +1,7 @@
-import { UserError } from '../core/errors.ts';
-import type { PlannedCheck } from '../core/plan.ts';
-import { SLOT_NAMES } from '../core/slots.ts';
-import { suggestion } from '../core/suggest.ts';
+import { suggestion } from '../lib/suggest.ts';
+import { UserError } from '../model/errors.ts';
+import type { PlannedCheck } from '../model/plan.ts';
+import { SLOT_NAMES } from '../model/slots.ts';
 
 /** Each token is a slot, a custom check, a target, or `<target>:<slot>`. */
 export interface Selection {

@@ -1,6 +1,6 @@
-import { UserError } from '../core/errors.ts';
-import type { PlannedCheck } from '../core/plan.ts';
-import type { SlotName } from '../core/slots.ts';
+import { UserError } from '../model/errors.ts';
+import type { PlannedCheck } from '../model/plan.ts';
+import type { SlotName } from '../model/slots.ts';
 import { compareOrder } from './order.ts';
 
 export interface Shard {

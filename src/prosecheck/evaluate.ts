@@ -1,10 +1,10 @@
-import type { Io, Output } from '../core/io.ts';
-import { plural } from '../core/text.ts';
+import { plural } from '../lib/text.ts';
+import type { Io, Output } from '../model/io.ts';
 import type { JudgeName } from './choices.ts';
 import { LAST_RUN_FILE } from './home.ts';
 import { modelOf } from './judge/calls.ts';
 import { judgeByClaude } from './judge/claude-code.ts';
-import { briefing, type Judgements } from './judge/judge.ts';
+import { briefing, type Judgements } from './judge/request.ts';
 import { judgeByUser } from './judge/user-prompt.ts';
 import { isVerdict } from './judge/verdict.ts';
 import type { Project } from './project.ts';

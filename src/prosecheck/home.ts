@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import type { Env } from '../core/io.ts';
-import { ancestorsOf } from '../repo/paths.ts';
-import { findGitRoot, gitDirOf, repositoryOf } from '../repo/root.ts';
+import { ancestorsOf } from '../lib/fs/paths.ts';
+import type { Env } from '../model/io.ts';
+import { findGitRoot, gitDirOf, repositoryOf } from '../project/root.ts';
 
 /** Paths that prosecheck owns, from the project root. */
 export const HOME_DIR = '.prosecheck';

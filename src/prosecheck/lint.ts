@@ -3,11 +3,11 @@ import path from 'node:path';
 import * as z from 'zod';
 
 import { validate } from '../config/validate.ts';
-import type { Io, IoOptions } from '../core/io.ts';
-import { jsonText } from '../core/text.ts';
-import { writeAtomic } from '../repo/files.ts';
+import { writeAtomic } from '../lib/fs/files.ts';
+import { jsonText } from '../lib/text.ts';
+import type { Io, IoOptions } from '../model/io.ts';
 import { claimReportFile } from '../report/report-file.ts';
-import { styleFor } from '../report/style.ts';
+import { styleFor } from '../report/terminal/style.ts';
 import { type Format, FORMATS, type JudgeName, JUDGES, type Shape } from './choices.ts';
 import { evaluate } from './evaluate.ts';
 import { hashCheck } from './hash-check.ts';

@@ -1,6 +1,6 @@
-import type { Io } from '../core/io.ts';
-import type { GitContext } from '../repo/git.ts';
-import { listFiles } from '../repo/list-files.ts';
+import type { GitContext } from '../lib/git/git.ts';
+import type { Io } from '../model/io.ts';
+import { listFiles } from '../project/list-files.ts';
 import { projectRoot } from './home.ts';
 import { findSources, type Sources } from './rules/load.ts';
 import { ignoreFilter } from './scope/matching.ts';

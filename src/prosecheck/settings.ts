@@ -2,13 +2,13 @@ import path from 'node:path';
 
 import * as z from 'zod';
 
-import { deepMerge } from '../config/merge.ts';
 import { validate } from '../config/validate.ts';
-import { UserError } from '../core/errors.ts';
-import { type Env, isCi } from '../core/io.ts';
-import { suggestion } from '../core/suggest.ts';
-import { readText } from '../repo/files.ts';
-import { parseJsonc } from '../repo/json.ts';
+import { deepMerge } from '../lib/deep-merge.ts';
+import { parseJsonc } from '../lib/formats/json.ts';
+import { readText } from '../lib/fs/files.ts';
+import { suggestion } from '../lib/suggest.ts';
+import { UserError } from '../model/errors.ts';
+import { type Env, isCi } from '../model/io.ts';
 import { SHAPES } from './choices.ts';
 import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from './home.ts';
 

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { STATE_DIR } from '../core/names.ts';
-import type { PlannedCheck } from '../core/plan.ts';
-import { stringAt, valueAt } from '../core/unknown.ts';
-import { isDirectory } from '../repo/files.ts';
+import { isDirectory } from '../lib/fs/files.ts';
+import { stringAt, valueAt } from '../lib/unknown.ts';
+import { STATE_DIR } from '../model/names.ts';
+import type { PlannedCheck } from '../model/plan.ts';
 
 export const SUMMARY_FILE = 'summary.json';
 export const DIGEST_FILE = 'digest.md';

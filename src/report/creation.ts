@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 
-import type { Creation, FileChange } from '../core/creation.ts';
+import type { Creation, FileChange } from '../model/creation.ts';
 
 export interface FileReport {
   readonly path: string;

@@ -1,9 +1,9 @@
 import path from 'node:path';
 
-import type { Outcome } from '../core/plan.ts';
-import { plural, truncate } from '../core/text.ts';
-import { adviceLines, failureLines } from './failures.ts';
-import { oneLine } from './style.ts';
+import { plural, truncate } from '../lib/text.ts';
+import type { Outcome } from '../model/plan.ts';
+import { adviceLines, failureLines } from './terminal/failures.ts';
+import { oneLine } from './terminal/style.ts';
 
 const MAX_DIGEST_BYTES = 8000;
 

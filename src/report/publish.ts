@@ -1,15 +1,15 @@
 import path from 'node:path';
 
-import type { Io } from '../core/io.ts';
-import type { Outcome } from '../core/plan.ts';
-import type { Summary } from '../core/summary.ts';
-import { jsonText } from '../core/text.ts';
-import { writeAtomic } from '../repo/files.ts';
+import { writeAtomic } from '../lib/fs/files.ts';
+import { jsonText } from '../lib/text.ts';
+import type { Io } from '../model/io.ts';
+import type { Outcome } from '../model/plan.ts';
+import type { Summary } from '../model/summary.ts';
 import { DIGEST_FILE, SUMMARY_FILE } from './artifacts.ts';
 import { renderDigest } from './digest.ts';
-import { describeFailures } from './failures.ts';
-import { styleFor } from './style.ts';
-import { verdictLines } from './summary.ts';
+import { describeFailures } from './terminal/failures.ts';
+import { styleFor } from './terminal/style.ts';
+import { verdictLines } from './terminal/summary.ts';
 
 interface Results {
   readonly summary: Summary;

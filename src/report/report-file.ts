@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { ifAllowed, UserError } from '../core/errors.ts';
-import { readStart, realPath, statOf } from '../repo/files.ts';
+import { readStart, realPath, statOf } from '../lib/fs/files.ts';
+import { ifAllowed, UserError } from '../model/errors.ts';
 
 /** How a SARIF log starts, and prosecheck's JSON and table. */
 const REPORT_START = /sarif-|^\{\s*"overallStatus"|^┌─/;

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import type { Adapter } from '../adapters/adapter.ts';
-import { statOf } from '../repo/files.ts';
+import { statOf } from '../lib/fs/files.ts';
+import type { Adapter } from '../tools/adapter.ts';
 
 const EXCERPT_BYTES = 4096;
 

@@ -2,13 +2,13 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 
-import { type Adapter, type ExecOptions, given, type Invocation, type RunContext } from '../adapters/adapter.ts';
-import { stampOf } from '../cache/entry.ts';
-import { elapsedMs } from '../core/clock.ts';
-import type { PlannedCheck } from '../core/plan.ts';
+import { stampOf } from '../cache/file-index/entry.ts';
+import { elapsedMs } from '../lib/clock.ts';
+import { type ProcessOptions, type ProcessResult, runProcess } from '../lib/process/process.ts';
+import type { PlannedCheck } from '../model/plan.ts';
 import { scopeOf } from '../plan/scope.ts';
-import { type ProcessOptions, type ProcessResult, runProcess } from '../repo/process.ts';
 import { artifactStem } from '../report/artifacts.ts';
+import { type Adapter, type ExecOptions, given, type Invocation, type RunContext } from '../tools/adapter.ts';
 import type { Capture } from './capture.ts';
 import type { Session } from './session.ts';
 

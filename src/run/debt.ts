@@ -1,7 +1,7 @@
 import { isAccountedFor } from '../baseline/record.ts';
-import { UserError } from '../core/errors.ts';
-import type { Io } from '../core/io.ts';
-import type { Outcome, Plan, PlannedCheck } from '../core/plan.ts';
+import { UserError } from '../model/errors.ts';
+import type { Io } from '../model/io.ts';
+import type { Outcome, Plan, PlannedCheck } from '../model/plan.ts';
 import { selectChecks, type Selection } from '../plan/select.ts';
 import { executeRun } from './run.ts';
 

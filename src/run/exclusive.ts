@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { UserError } from '../core/errors.ts';
-import type { Io } from '../core/io.ts';
-import { OUT_DIR } from '../core/names.ts';
-import type { Site } from '../plan/site.ts';
-import { entryAt, isDirectory } from '../repo/files.ts';
-import { withLock } from '../repo/lock.ts';
+import { entryAt, isDirectory } from '../lib/fs/files.ts';
+import { withLock } from '../lib/fs/lock.ts';
+import { UserError } from '../model/errors.ts';
+import type { Io } from '../model/io.ts';
+import { OUT_DIR } from '../model/names.ts';
+import type { Site } from '../project/run-paths.ts';
 import { ensureOutDir } from '../report/artifacts.ts';
 
 /** Runs `work` while no other run uses the output directory. Tools such as coverage reporters cannot share a tree. */

@@ -1,13 +1,13 @@
 import path from 'node:path';
 
-import { type Adapter, given, type RunContext } from '../adapters/adapter.ts';
-import { judge, type Judgement } from '../adapters/judge.ts';
-import { findAdapter } from '../adapters/packs.ts';
 import type { Miss } from '../cache/miss.ts';
-import { errorCode, explainError, Interrupted } from '../core/errors.ts';
-import { elapsedMs } from '../core/clock.ts';
-import type { Outcome, PlannedCheck } from '../core/plan.ts';
+import { elapsedMs } from '../lib/clock.ts';
+import { errorCode, explainError, Interrupted } from '../model/errors.ts';
+import type { Outcome, PlannedCheck } from '../model/plan.ts';
 import { artifactStem, MAX_ARTIFACT_BYTES } from '../report/artifacts.ts';
+import { type Adapter, given, type RunContext } from '../tools/adapter.ts';
+import { findAdapter } from '../tools/registry.ts';
+import { judge, type Judgement } from '../tools/verdict.ts';
 import { Capture } from './capture.ts';
 import { createLauncher, type Launcher, ToolFailure } from './context.ts';
 import { type Narrowed, narrowToChanges, narrowToEdits } from './narrow.ts';

@@ -1,15 +1,15 @@
 import path from 'node:path';
 
-import { given } from '../adapters/adapter.ts';
-import { findAdapter } from '../adapters/packs.ts';
-import type { Io } from '../core/io.ts';
-import type { PlannedCheck } from '../core/plan.ts';
-import { plural, shellLine, splitLines } from '../core/text.ts';
+import { runProcess } from '../lib/process/process.ts';
+import { plural, shellLine, splitLines } from '../lib/text.ts';
+import type { Io } from '../model/io.ts';
+import type { PlannedCheck } from '../model/plan.ts';
 import { selectChecks, type Selection } from '../plan/select.ts';
-import { locateSite } from '../plan/site.ts';
-import { runProcess } from '../repo/process.ts';
-import { columnsFor } from '../report/progress.ts';
-import { oneLine, plainText, styleFor } from '../report/style.ts';
+import { locateSite } from '../project/run-paths.ts';
+import { columnsFor } from '../report/terminal/progress.ts';
+import { oneLine, plainText, styleFor } from '../report/terminal/style.ts';
+import { given } from '../tools/adapter.ts';
+import { findAdapter } from '../tools/registry.ts';
 import { invocationOf } from './context.ts';
 import { exclusively } from './exclusive.ts';
 import { openSession } from './open.ts';

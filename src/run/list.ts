@@ -1,9 +1,9 @@
-import type { Io } from '../core/io.ts';
-import type { Origin, PlannedCheck } from '../core/plan.ts';
-import type { Order } from '../core/slots.ts';
-import { jsonText } from '../core/text.ts';
-import { ioAt, locateSite } from '../plan/site.ts';
-import { columnsFor, tagOf } from '../report/progress.ts';
+import { jsonText } from '../lib/text.ts';
+import type { Io } from '../model/io.ts';
+import type { Origin, PlannedCheck } from '../model/plan.ts';
+import type { Order } from '../model/slots.ts';
+import { ioAt, locateSite } from '../project/run-paths.ts';
+import { columnsFor, tagOf } from '../report/terminal/progress.ts';
 import { openSession } from './open.ts';
 import { checksToRun, type RunSettings } from './options.ts';
 import { lookUp } from './schedule.ts';

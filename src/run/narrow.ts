@@ -1,10 +1,10 @@
 import path from 'node:path';
 
-import type { Adapter, Invocation, RunContext } from '../adapters/adapter.ts';
-import { pathsNamedBy } from '../adapters/config-paths.ts';
-import type { Outcome, PlannedCheck } from '../core/plan.ts';
-import { isFile } from '../repo/files.ts';
-import { matcher } from '../repo/globs.ts';
+import { isFile } from '../lib/fs/files.ts';
+import { matcher } from '../lib/fs/globs.ts';
+import type { Outcome, PlannedCheck } from '../model/plan.ts';
+import type { Adapter, Invocation, RunContext } from '../tools/adapter.ts';
+import { pathsNamedBy } from '../tools/shared/config-paths.ts';
 
 /** The arguments for part of a check; `undefined` for all of it; `'none'` when no part is left. */
 export type Narrowed = readonly string[] | 'none' | undefined;

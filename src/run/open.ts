@@ -1,11 +1,11 @@
 import { planFor } from '../cache/plans.ts';
 import { ResultCache } from '../cache/results.ts';
 import { Snapshot } from '../cache/snapshot.ts';
-import type { Io } from '../core/io.ts';
-import type { Plan, PlannedCheck } from '../core/plan.ts';
-import type { GitSummary } from '../core/summary.ts';
+import type { Io } from '../model/io.ts';
+import type { Plan, PlannedCheck } from '../model/plan.ts';
+import type { GitSummary } from '../model/summary.ts';
 import { isCoveredBy } from '../plan/select.ts';
-import type { Site } from '../plan/site.ts';
+import type { Site } from '../project/run-paths.ts';
 import { environments } from '../toolchain/environment.ts';
 import type { RunRequest, RunSettings } from './options.ts';
 import type { Session } from './session.ts';
@@ -18,7 +18,7 @@ async function comparisonFor(
 ): Promise<Pick<Session, 'base' | 'changed'>> {
   const ref = settings.base ?? (io.env['CHECKRIDE_BASE'] || undefined);
   if (!settings.changed && ref === undefined) return { base: undefined, changed: undefined };
-  const { changesSince, findBase } = await import('../repo/changes.ts');
+  const { changesSince, findBase } = await import('../lib/git/changes.ts');
   const context = { cwd: site.root, env: io.env, signal: io.signal };
   const base = await findBase(context, ref ?? configured);
   return {
@@ -32,7 +32,7 @@ async function comparisonFor(
 /** A reviewer trusts nothing that is stored. */
 async function readAfresh(site: Site, io: Io): Promise<Pick<Session, 'plan' | 'files'>> {
   const files = await (
-    await import('../repo/list-files.ts')
+    await import('../project/list-files.ts')
   ).listFiles({ cwd: site.root, env: io.env, signal: io.signal });
   return { plan: await (await import('../plan/build.ts')).buildPlan(site, io, files), files: () => files };
 }
@@ -80,8 +80,9 @@ export async function openSession(
 /** The commit and the state of the work tree, for the summary. Git is asked once for each state of the tree. */
 export async function gitSummaryOf({ site, io, cache, base }: Session): Promise<GitSummary | undefined> {
   const ask = async (): Promise<GitSummary | null> =>
-    (await (await import('../repo/git-state.ts')).readGitState({ cwd: site.root, env: io.env, signal: io.signal })) ??
-    null;
+    (await (
+      await import('../project/git-state.ts')
+    ).readGitState({ cwd: site.root, env: io.env, signal: io.signal })) ?? null;
   const state = await (cache ? cache.snapshot.memo('git', ask) : ask());
   return state ? { ...state, base } : undefined;
 }

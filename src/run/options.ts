@@ -1,8 +1,8 @@
 import type { Snapshot } from '../cache/snapshot.ts';
-import type { Plan, PlannedCheck } from '../core/plan.ts';
-import type { RunSummary } from '../core/summary.ts';
+import type { Plan, PlannedCheck } from '../model/plan.ts';
+import type { RunSummary } from '../model/summary.ts';
 import { selectChecks, type Selection } from '../plan/select.ts';
-import type { ReviewerOptions, Site } from '../plan/site.ts';
+import type { ReviewerOptions, Site } from '../project/run-paths.ts';
 import type { ReportSettings } from '../report/publish.ts';
 
 export interface RunSettings extends Selection, ReviewerOptions, ReportSettings {

@@ -1,11 +1,11 @@
 import path from 'node:path';
 
-import { entriesOf } from '../cache/entry.ts';
-import { UserError } from '../core/errors.ts';
-import { isSlot } from '../core/slots.ts';
-import type { Site } from '../plan/site.ts';
-import { entryAt, isDirectory, realPath, statOf } from '../repo/files.ts';
-import { isInside } from '../repo/paths.ts';
+import { entriesOf } from '../cache/file-index/entry.ts';
+import { entryAt, isDirectory, realPath, statOf } from '../lib/fs/files.ts';
+import { isInside } from '../lib/fs/paths.ts';
+import { UserError } from '../model/errors.ts';
+import { isSlot } from '../model/slots.ts';
+import type { Site } from '../project/run-paths.ts';
 import { ARTIFACT_ENDING, checksOfLastRun, DIGEST_FILE } from '../report/artifacts.ts';
 
 const PLACEHOLDER = /^\.(gitignore|gitkeep|keep|DS_Store)$/;

@@ -1,5 +1,5 @@
-import type { Outcome, PlannedCheck } from '../core/plan.ts';
-import type { MissingTool } from '../core/tool.ts';
+import type { Outcome, PlannedCheck } from '../model/plan.ts';
+import type { MissingTool } from '../model/program.ts';
 
 const NOT_RUN = { durationMs: 0, findings: [], outputFile: null };
 

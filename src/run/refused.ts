@@ -1,7 +1,7 @@
-import { ifAllowed } from '../core/errors.ts';
-import type { Io } from '../core/io.ts';
-import { locateSite } from '../plan/site.ts';
-import { isDirectory } from '../repo/files.ts';
+import { isDirectory } from '../lib/fs/files.ts';
+import { ifAllowed } from '../model/errors.ts';
+import type { Io } from '../model/io.ts';
+import { locateSite } from '../project/run-paths.ts';
 import { checksOfLastRun, clearArtifacts } from '../report/artifacts.ts';
 import { discardReportFile } from '../report/report-file.ts';
 import type { RunSettings } from './options.ts';

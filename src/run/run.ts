@@ -1,18 +1,18 @@
 import path from 'node:path';
 
-import type { Ledger } from '../baseline/ledger.ts';
-import { UserError } from '../core/errors.ts';
-import { type Io, isCi } from '../core/io.ts';
-import { BASELINE_FILE } from '../core/names.ts';
-import { elapsedMs } from '../core/clock.ts';
-import type { Outcome, Plan } from '../core/plan.ts';
-import type { Summary } from '../core/summary.ts';
-import { ioAt, locateSite, type Site } from '../plan/site.ts';
-import { statOf } from '../repo/files.ts';
+import type { Ledger } from '../baseline/session.ts';
+import { elapsedMs } from '../lib/clock.ts';
+import { statOf } from '../lib/fs/files.ts';
+import { UserError } from '../model/errors.ts';
+import { type Io, isCi } from '../model/io.ts';
+import { BASELINE_FILE } from '../model/names.ts';
+import type { Outcome, Plan } from '../model/plan.ts';
+import type { Summary } from '../model/summary.ts';
+import { ioAt, locateSite, type Site } from '../project/run-paths.ts';
 import { checksOfLastRun, clearArtifacts } from '../report/artifacts.ts';
-import { showProgress } from '../report/progress.ts';
 import { publishRun } from '../report/publish.ts';
-import { exitCodeOf, summarize } from '../report/summary.ts';
+import { showProgress } from '../report/terminal/progress.ts';
+import { exitCodeOf, summarize } from '../report/terminal/summary.ts';
 import { exclusively } from './exclusive.ts';
 import { gitSummaryOf, openSession } from './open.ts';
 import { checksToRun, describeRun, type RunRequest, type RunSettings } from './options.ts';
@@ -37,7 +37,7 @@ function concurrencyOf({ concurrency }: RunSettings): number {
 /** A project with no baseline loads none of that code. */
 async function openLedger({ root, stateDir }: Site, { env, signal }: Io): Promise<Ledger | undefined> {
   if (!statOf(path.join(root, BASELINE_FILE))) return undefined;
-  return (await import('../baseline/ledger.ts')).Ledger.open({ cwd: root, env, signal }, stateDir);
+  return (await import('../baseline/session.ts')).Ledger.open({ cwd: root, env, signal }, stateDir);
 }
 
 async function runAt(site: Site, io: Io, request: RunRequest): Promise<CompletedRun> {

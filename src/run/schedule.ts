@@ -1,10 +1,10 @@
 import type { Lookup } from '../cache/results.ts';
-import { throwIfInterrupted } from '../core/errors.ts';
-import type { Outcome, PlannedCheck } from '../core/plan.ts';
-import { runPool } from '../core/pool.ts';
-import type { SlotName } from '../core/slots.ts';
+import { runPool } from '../lib/pool.ts';
+import { throwIfInterrupted } from '../model/errors.ts';
+import type { Outcome, PlannedCheck } from '../model/plan.ts';
+import type { SlotName } from '../model/slots.ts';
 import { wavesOf } from '../plan/order.ts';
-import type { Progress } from '../report/progress.ts';
+import type { Progress } from '../report/terminal/progress.ts';
 import { skipped, toolIsMissing } from './outcomes.ts';
 import type { Session } from './session.ts';
 

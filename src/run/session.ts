@@ -1,8 +1,8 @@
 import type { ResultCache } from '../cache/results.ts';
-import type { Io } from '../core/io.ts';
-import type { Plan, PlannedCheck } from '../core/plan.ts';
-import type { Site } from '../plan/site.ts';
-import type { Base } from '../repo/changes.ts';
+import type { Base } from '../lib/git/changes.ts';
+import type { Io } from '../model/io.ts';
+import type { Plan, PlannedCheck } from '../model/plan.ts';
+import type { Site } from '../project/run-paths.ts';
 
 /** What all the checks of one run share. */
 export interface Session {

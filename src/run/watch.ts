@@ -4,17 +4,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 import { watch } from 'chokidar';
 
-import { Kind } from '../cache/entry.ts';
-import { isLitter } from '../cache/litter.ts';
+import { Kind } from '../cache/file-index/entry.ts';
+import { isLitter } from '../cache/file-index/leftovers.ts';
+import type { Difference } from '../cache/file-index/tree.ts';
 import { Snapshot } from '../cache/snapshot.ts';
-import type { Difference } from '../cache/tree.ts';
-import { explainError, Interrupted, messageOf, UserError } from '../core/errors.ts';
-import type { Io } from '../core/io.ts';
-import type { Summary } from '../core/summary.ts';
-import { locateSite, type Site } from '../plan/site.ts';
-import { isDirectory } from '../repo/files.ts';
-import { pathMatcher } from '../repo/globs.ts';
-import { styleFor } from '../report/style.ts';
+import { isDirectory } from '../lib/fs/files.ts';
+import { pathMatcher } from '../lib/fs/globs.ts';
+import { explainError, Interrupted, messageOf, UserError } from '../model/errors.ts';
+import type { Io } from '../model/io.ts';
+import type { Summary } from '../model/summary.ts';
+import { locateSite, type Site } from '../project/run-paths.ts';
+import { styleFor } from '../report/terminal/style.ts';
 import type { RunSettings } from './options.ts';
 import { executeRun } from './run.ts';
 

@@ -7,10 +7,10 @@ import { objectionTo } from '../../generators/blocks/ts/names.ts';
 import { findShape } from '../../generators/compose.ts';
 import type { Answers, PublishedRuntime } from '../../generators/model.ts';
 import { SHAPES } from '../../generators/shapes/all.ts';
-import { UserError } from '../core/errors.ts';
-import { type Language, PACKAGE_MANAGERS, SLOT_NAMES } from '../core/slots.ts';
-import { suggestion } from '../core/suggest.ts';
-import { HARNESS_NAMES, HOOK_NAMES } from '../hooks/names.ts';
+import { HARNESS_NAMES, HOOK_NAMES } from '../agents/names.ts';
+import { suggestion } from '../lib/suggest.ts';
+import { UserError } from '../model/errors.ts';
+import { type Language, PACKAGE_MANAGERS, SLOT_NAMES } from '../model/slots.ts';
 import type { InitOptions } from './options.ts';
 
 const MAX_AUTHOR_LENGTH = 200;

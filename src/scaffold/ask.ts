@@ -2,8 +2,8 @@ import { Readable, Writable } from 'node:stream';
 
 import type { PromptObject } from 'prompts';
 
-import { Interrupted, throwIfInterrupted } from '../core/errors.ts';
-import { type Io, isCi } from '../core/io.ts';
+import { Interrupted, throwIfInterrupted } from '../model/errors.ts';
+import { type Io, isCi } from '../model/io.ts';
 
 /** Whether a person is there to answer. */
 export function canAsk(io: Io): boolean {

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 
 import { serialize } from '../../generators/serialize.ts';
-import { lineEndingOf, splitLines } from '../core/text.ts';
-import { isRecord, valueAt } from '../core/unknown.ts';
-import type { Draft } from '../repo/draft.ts';
-import { insertJson, setJson } from '../repo/json-edit.ts';
-import { parseJsonc } from '../repo/json.ts';
-import { addToml, prependToml } from '../repo/toml-edit.ts';
-import { parseToml } from '../repo/toml.ts';
+import { insertJson, setJson } from '../lib/formats/json-edit.ts';
+import { parseJsonc } from '../lib/formats/json.ts';
+import { addToml, prependToml } from '../lib/formats/toml-edit.ts';
+import { parseToml } from '../lib/formats/toml.ts';
+import { lineEndingOf, splitLines } from '../lib/text.ts';
+import { isRecord, valueAt } from '../lib/unknown.ts';
+import type { Draft } from '../project/draft.ts';
 
 // Each of these adds to a user's text what `ours` has, `before` had not, and the text lacks. Every other byte stays.
 

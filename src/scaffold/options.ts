@@ -1,7 +1,7 @@
 import type { CommandLine } from '../../generators/model.ts';
-import type { Creation } from '../core/creation.ts';
-import type { IoOptions } from '../core/io.ts';
-import type { PackageManager } from '../core/slots.ts';
+import type { Creation } from '../model/creation.ts';
+import type { IoOptions } from '../model/io.ts';
+import type { PackageManager } from '../model/slots.ts';
 
 export const NEW_PROJECT_LANGUAGES = ['ts', 'go', 'rust'] as const;
 

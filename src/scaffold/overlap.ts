@@ -1,8 +1,8 @@
 import path from 'node:path';
 
-import { UserError } from '../core/errors.ts';
-import { RUNTIME_DIR } from '../core/names.ts';
-import { stampFrom, statOf } from '../repo/files.ts';
+import { stampFrom, statOf } from '../lib/fs/files.ts';
+import { UserError } from '../model/errors.ts';
+import { RUNTIME_DIR } from '../model/names.ts';
 
 /**
  * A plan that was made while another `init` or `upgrade` wrote would take that one's files for the user's own. Each of

@@ -2,15 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 
-import { digestOf } from '../core/digest.ts';
 import { createTar } from 'nanotar';
 
-import { buildId, packageRoot, VERSION } from '../core/build.ts';
-import { UserError } from '../core/errors.ts';
-import { RUNTIME_DIR } from '../core/names.ts';
-import { jsonText } from '../core/text.ts';
-import type { Draft } from '../repo/draft.ts';
-import { readText } from '../repo/files.ts';
+import { digestOf } from '../lib/digest.ts';
+import { readText } from '../lib/fs/files.ts';
+import { jsonText } from '../lib/text.ts';
+import { buildId, packageRoot, VERSION } from '../model/build.ts';
+import { UserError } from '../model/errors.ts';
+import { RUNTIME_DIR } from '../model/names.ts';
+import type { Draft } from '../project/draft.ts';
 
 export interface Build {
   readonly version: string;

@@ -1,18 +1,18 @@
 import path from 'node:path';
 
-import { PACKS } from '../adapters/packs.ts';
 import { assertTargetName, loadConfig } from '../config/load.ts';
-import type { Creation } from '../core/creation.ts';
-import { UserError } from '../core/errors.ts';
-import type { Io } from '../core/io.ts';
-import { CONFIG_FILE } from '../core/names.ts';
-import type { Target } from '../core/plan.ts';
+import { isDirectory, isFile, realPath } from '../lib/fs/files.ts';
+import { ancestorsWithin, isInside, relativePath } from '../lib/fs/paths.ts';
+import type { Creation } from '../model/creation.ts';
+import { UserError } from '../model/errors.ts';
+import type { Io } from '../model/io.ts';
+import { CONFIG_FILE } from '../model/names.ts';
+import type { Target } from '../model/plan.ts';
 import { findMarker, languagesAt } from '../plan/detect.ts';
 import { targetsOf } from '../plan/parts.ts';
-import { Draft } from '../repo/draft.ts';
-import { isDirectory, isFile, realPath } from '../repo/files.ts';
-import { ancestorsWithin, isInside, relativePath } from '../repo/paths.ts';
-import { findGitRoot, findRoot } from '../repo/root.ts';
+import { Draft } from '../project/draft.ts';
+import { findGitRoot, findRoot } from '../project/root.ts';
+import { PACKS } from '../tools/registry.ts';
 import { addKeys } from './missing.ts';
 
 type Wanted = Pick<Target, 'name' | 'pack' | 'root'>;

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { UserError } from '../core/errors.ts';
-import { RUNTIME_DIR, STAGING_DIR } from '../core/names.ts';
-import { valueAt } from '../core/unknown.ts';
-import { isDirectory, isFile, statOf } from '../repo/files.ts';
-import { ancestorsOf } from '../repo/paths.ts';
-import { readPackageJson } from '../repo/package-json.ts';
+import { isDirectory, isFile, statOf } from '../lib/fs/files.ts';
+import { ancestorsOf } from '../lib/fs/paths.ts';
+import { valueAt } from '../lib/unknown.ts';
+import { UserError } from '../model/errors.ts';
+import { RUNTIME_DIR, STAGING_DIR } from '../model/names.ts';
+import { readPackageJson } from '../project/package-json.ts';
 
 /** Holds the manifest while a new project is being written, so that a killed `init` can be finished. */
 export const UNFINISHED_FILE: string = `${RUNTIME_DIR}/unfinished.json`;

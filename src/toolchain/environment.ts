@@ -1,10 +1,10 @@
 import path from 'node:path';
 
-import type { Env } from '../core/io.ts';
-import { REVIEWER_VARIABLE } from '../core/names.ts';
-import type { PlannedCheck } from '../core/plan.ts';
-import { isDirectory } from '../repo/files.ts';
-import { ancestorsOf, isInside } from '../repo/paths.ts';
+import { isDirectory } from '../lib/fs/files.ts';
+import { ancestorsOf, isInside } from '../lib/fs/paths.ts';
+import type { Env } from '../model/io.ts';
+import { REVIEWER_VARIABLE } from '../model/names.ts';
+import type { PlannedCheck } from '../model/plan.ts';
 import { findOnPath } from './path.ts';
 
 // A variable is either part of a check's cache key or withheld from its tool, so this file decides both.

@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import { shellLine } from '../core/text.ts';
+import { shellLine } from '../lib/text.ts';
 import { GO, GO_OFFLINE, toolDirective } from './go-modules.ts';
 import type { Pin } from './pin.ts';
 import { probe } from './probe.ts';

@@ -1,10 +1,10 @@
 import path from 'node:path';
 
-import type { Env } from '../core/io.ts';
-import { splitLines } from '../core/text.ts';
-import type { ToolSpec } from '../core/tool.ts';
-import { isFile, readText } from '../repo/files.ts';
-import { ancestorsOf, isInside } from '../repo/paths.ts';
+import { isFile, readText } from '../lib/fs/files.ts';
+import { ancestorsOf, isInside } from '../lib/fs/paths.ts';
+import { splitLines } from '../lib/text.ts';
+import type { Env } from '../model/io.ts';
+import type { ToolSpec } from '../model/program.ts';
 
 export const GO: ToolSpec = { bin: 'go', mise: ['go'] };
 

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import type { ResolvedTool, ToolSpec } from '../core/tool.ts';
-import { stringAt } from '../core/unknown.ts';
-import { isDirectory, isFile, readStart } from '../repo/files.ts';
-import { readPackageJson } from '../repo/package-json.ts';
-import { packageDirectories } from './find-upward.ts';
+import { isDirectory, isFile, readStart } from '../lib/fs/files.ts';
+import { stringAt } from '../lib/unknown.ts';
+import type { ResolvedTool, ToolSpec } from '../model/program.ts';
+import { packageDirectories } from '../project/find-upward.ts';
+import { readPackageJson } from '../project/package-json.ts';
 import type { Pin, PinContext } from './pin.ts';
 import { throughYarn } from './plug-and-play.ts';
 

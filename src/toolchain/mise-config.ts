@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import type { Env } from '../core/io.ts';
-import { splitLines } from '../core/text.ts';
-import type { ToolSpec } from '../core/tool.ts';
-import { isRecord, stringAt } from '../core/unknown.ts';
-import { isDirectory, isFile, readText } from '../repo/files.ts';
-import { readToml } from '../repo/toml.ts';
-import { packageDirectories } from './find-upward.ts';
+import { readToml } from '../lib/formats/toml.ts';
+import { isDirectory, isFile, readText } from '../lib/fs/files.ts';
+import { splitLines } from '../lib/text.ts';
+import { isRecord, stringAt } from '../lib/unknown.ts';
+import type { Env } from '../model/io.ts';
+import type { ToolSpec } from '../model/program.ts';
+import { packageDirectories } from '../project/find-upward.ts';
 
 /** One line of a mise file, read as data: nothing in it is evaluated. */
 export interface MiseEntry {

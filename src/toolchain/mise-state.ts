@@ -4,10 +4,10 @@ import path from 'node:path';
 
 import { stringify } from 'smol-toml';
 
-import type { Env } from '../core/io.ts';
-import { isRecord, stringAt, valueAt } from '../core/unknown.ts';
-import { realPath } from '../repo/files.ts';
-import { isInside } from '../repo/paths.ts';
+import { realPath } from '../lib/fs/files.ts';
+import { isInside } from '../lib/fs/paths.ts';
+import { isRecord, stringAt, valueAt } from '../lib/unknown.ts';
+import type { Env } from '../model/io.ts';
 import type { MiseEntry } from './mise-config.ts';
 import type { PinContext } from './pin.ts';
 import { probe } from './probe.ts';

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { UserError } from '../core/errors.ts';
-import { PACKAGE_MANAGERS } from '../core/slots.ts';
-import { shellLine } from '../core/text.ts';
-import type { MissingTool, ResolvedTool, ToolSpec } from '../core/tool.ts';
-import { stringsIn, valueAt } from '../core/unknown.ts';
-import { isDirectory, isFile, realPath } from '../repo/files.ts';
-import { isInside } from '../repo/paths.ts';
-import { checkoutOf } from '../repo/root.ts';
+import { isDirectory, isFile, realPath } from '../lib/fs/files.ts';
+import { isInside } from '../lib/fs/paths.ts';
+import { shellLine } from '../lib/text.ts';
+import { stringsIn, valueAt } from '../lib/unknown.ts';
+import { UserError } from '../model/errors.ts';
+import type { MissingTool, ResolvedTool, ToolSpec } from '../model/program.ts';
+import { PACKAGE_MANAGERS } from '../model/slots.ts';
+import { checkoutOf } from '../project/root.ts';
 import { entriesOf, entryFor, type MiseEntry, projectEntries, shortName } from './mise-config.ts';
 import {
   copiedState,

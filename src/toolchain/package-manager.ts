@@ -1,8 +1,8 @@
 import { detect } from 'package-manager-detector/detect';
 
-import { PACKAGE_MANAGERS, type PackageManager } from '../core/slots.ts';
-import { readPackageJson } from '../repo/package-json.ts';
-import { checkoutOf } from '../repo/root.ts';
+import { PACKAGE_MANAGERS, type PackageManager } from '../model/slots.ts';
+import { readPackageJson } from '../project/package-json.ts';
+import { checkoutOf } from '../project/root.ts';
 
 /** From `packageManager` or the lockfile, here or above; npm when a `package.json` tells nothing more. */
 export async function detectPackageManager(directory: string): Promise<PackageManager | undefined> {

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { isFile, realPath } from '../repo/files.ts';
-import { isInside } from '../repo/paths.ts';
-import { checkoutOf } from '../repo/root.ts';
+import { isFile, realPath } from '../lib/fs/files.ts';
+import { isInside } from '../lib/fs/paths.ts';
+import { checkoutOf } from '../project/root.ts';
 import type { PinContext } from './pin.ts';
 
 function isProgram(file: string): boolean {

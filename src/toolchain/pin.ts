@@ -1,6 +1,6 @@
-import type { Env } from '../core/io.ts';
-import type { PackageManager } from '../core/slots.ts';
-import type { MissingTool, ResolvedTool, ToolSpec } from '../core/tool.ts';
+import type { Env } from '../model/io.ts';
+import type { MissingTool, ResolvedTool, ToolSpec } from '../model/program.ts';
+import type { PackageManager } from '../model/slots.ts';
 
 export interface PinContext {
   /** The project root; absolute. */

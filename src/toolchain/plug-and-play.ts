@@ -1,10 +1,10 @@
 import path from 'node:path';
 
-import type { ResolvedTool } from '../core/tool.ts';
-import { readText } from '../repo/files.ts';
-import { ancestorsOf } from '../repo/paths.ts';
-import { readPackageJson } from '../repo/package-json.ts';
-import { plugAndPlayFile } from './find-upward.ts';
+import { readText } from '../lib/fs/files.ts';
+import { ancestorsOf } from '../lib/fs/paths.ts';
+import type { ResolvedTool } from '../model/program.ts';
+import { plugAndPlayFile } from '../project/find-upward.ts';
+import { readPackageJson } from '../project/package-json.ts';
 import { findOnPath } from './path.ts';
 import type { PinContext } from './pin.ts';
 

@@ -1,5 +1,5 @@
-import { splitLines } from '../core/text.ts';
-import type { ProcessOptions } from '../repo/process.ts';
+import type { ProcessOptions } from '../lib/process/process.ts';
+import { splitLines } from '../lib/text.ts';
 
 const PROBE_TIMEOUT_MS = 60_000;
 
@@ -8,7 +8,7 @@ export async function probe(
   command: readonly string[],
   options: Pick<ProcessOptions, 'cwd' | 'env' | 'signal'>,
 ): Promise<{ readonly stdout: string; readonly error?: string }> {
-  const { runProcess } = await import('../repo/process.ts');
+  const { runProcess } = await import('../lib/process/process.ts');
   const { exitCode, failure, stdout, stderr } = await runProcess(command, {
     ...options,
     env: { ...options.env, NO_COLOR: '1' },

@@ -1,4 +1,4 @@
-import type { MissingTool, ResolvedTool, ToolSpec } from '../core/tool.ts';
+import type { MissingTool, ResolvedTool, ToolSpec } from '../model/program.ts';
 import { goModToolPin } from './go-mod-tool.ts';
 import { awaitsInstall, jsLockfilePin } from './js-lockfile.ts';
 import { misePin, overridePin, shimEnv } from './mise.ts';

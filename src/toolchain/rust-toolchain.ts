@@ -1,11 +1,11 @@
 import path from 'node:path';
 
-import { shellLine } from '../core/text.ts';
-import type { MissingTool } from '../core/tool.ts';
-import { stringAt } from '../core/unknown.ts';
-import { isFile, readText } from '../repo/files.ts';
-import { parseToml } from '../repo/toml.ts';
-import { findUpward } from './find-upward.ts';
+import { parseToml } from '../lib/formats/toml.ts';
+import { isFile, readText } from '../lib/fs/files.ts';
+import { shellLine } from '../lib/text.ts';
+import { stringAt } from '../lib/unknown.ts';
+import type { MissingTool } from '../model/program.ts';
+import { findUpward } from '../project/find-upward.ts';
 import { findOnPath } from './path.ts';
 import type { Pin, PinContext } from './pin.ts';
 import { probe } from './probe.ts';

@@ -1,9 +1,9 @@
 import path from 'node:path';
 
-import { splitLines } from '../core/text.ts';
-import type { ToolSpec } from '../core/tool.ts';
-import { readText } from '../repo/files.ts';
-import { findUpward } from './find-upward.ts';
+import { readText } from '../lib/fs/files.ts';
+import { splitLines } from '../lib/text.ts';
+import type { ToolSpec } from '../model/program.ts';
+import { findUpward } from '../project/find-upward.ts';
 import { copiedState, MISE_OFFLINE } from './mise-state.ts';
 import { findOnPath } from './path.ts';
 import type { Pin, PinContext } from './pin.ts';

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { shellLine } from '../core/text.ts';
-import type { MissingTool, ResolvedTool } from '../core/tool.ts';
-import { isRecord, stringAt, valueAt } from '../core/unknown.ts';
-import { isDirectory, isFile } from '../repo/files.ts';
-import { readToml } from '../repo/toml.ts';
-import { findUpward, packageDirectories } from './find-upward.ts';
+import { readToml } from '../lib/formats/toml.ts';
+import { isDirectory, isFile } from '../lib/fs/files.ts';
+import { shellLine } from '../lib/text.ts';
+import { isRecord, stringAt, valueAt } from '../lib/unknown.ts';
+import type { MissingTool, ResolvedTool } from '../model/program.ts';
+import { findUpward, packageDirectories } from '../project/find-upward.ts';
 import type { Pin, PinContext } from './pin.ts';
 
 interface LockedPackage {

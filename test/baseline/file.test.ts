@@ -3,8 +3,8 @@ import { describe, expect, it } from 'vitest';
 
 import { runBaselineDiff } from '../../src/index.ts';
 import { expectExit } from '../support/exit.ts';
+import { adopt, BASELINE, compare, filesIn, fixed, keysIn, linted, SOURCES } from '../support/legacy-repo.ts';
 import { cleanEnv } from '../support/project.ts';
-import { adopt, BASELINE, compare, filesIn, fixed, keysIn, linted, SOURCES } from './legacy.ts';
 
 describe('the file', () => {
   it('is the same in every checkout, and a second recording changes nothing', async () => {

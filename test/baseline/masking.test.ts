@@ -4,8 +4,8 @@ import { format } from 'prettier';
 import { describe, expect, it, vi } from 'vitest';
 
 import { expectExit } from '../support/exit.ts';
+import { adopt, BASELINE, compare, filesIn, fixed, keysIn, linted, SOURCES } from '../support/legacy-repo.ts';
 import { tempDir } from '../support/project.ts';
-import { adopt, BASELINE, compare, filesIn, fixed, keysIn, linted, SOURCES } from './legacy.ts';
 
 const move = (repo, from: string, to: string, text = repo.read(from)) => repo.remove(from).write({ [to]: text });
 
@@ -185,7 +185,7 @@ describe('what a run remembers', () => {
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000, shouldAdvanceTime: true });
     const reads = vi.spyOn(fs, 'readFileSync');
     try {
-      const { Ledger } = await import('../../src/baseline/ledger.ts');
+      const { Ledger } = await import('../../src/baseline/session.ts');
       const { executeRun } = await import('../../src/run/run.ts');
       const io = { cwd: repo.dir, env: { PATH: process.env.PATH }, stderr: { write: () => {} } };
       const [lint] = (await executeRun(Object(io), { only: ['lint'] })).outcomes.filter(({ baselined }) => baselined);

@@ -2,9 +2,9 @@ import * as fc from 'fast-check';
 import { format } from 'prettier';
 import { expect, it } from 'vitest';
 
+import { adopt, linted } from '../support/legacy-repo.ts';
 import { IS_LONG_RUN } from '../support/long-run.ts';
 import type { Project } from '../support/project.ts';
-import { adopt, linted } from './legacy.ts';
 
 const RUNS = IS_LONG_RUN ? 200 : 8;
 

@@ -1,8 +1,18 @@
 import { describe, expect, it } from 'vitest';
 
 import { expectExit } from '../support/exit.ts';
+import {
+  adopt,
+  BASELINE,
+  compare,
+  dropEntries,
+  filesIn,
+  fixed,
+  keysIn,
+  linted,
+  SOURCES,
+} from '../support/legacy-repo.ts';
 import type { Files, Project } from '../support/project.ts';
-import { adopt, BASELINE, compare, dropEntries, filesIn, fixed, keysIn, linted, SOURCES } from './legacy.ts';
 
 /** Makes each change on a branch of its own, ratchets, and starts to merge the two. */
 async function diverge(repo: Project, ours: Files, theirs: Files, command: string[] = []) {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 
 import { expectExit } from '../support/exit.ts';
-import { BASELINE, linted } from './legacy.ts';
+import { BASELINE, linted } from '../support/legacy-repo.ts';
 
 const ONE_ERROR = "export const a: number = 'x';\n";
 

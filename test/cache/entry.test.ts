@@ -3,12 +3,12 @@ import fs from 'node:fs';
 
 import { expect, test } from 'vitest';
 
-import { identify, Kind, statAt } from '../../src/cache/entry.ts';
-import { factsOf } from '../../src/cache/facts.ts';
-import { isLitter } from '../../src/cache/litter.ts';
-import type { ResolvedTool } from '../../src/core/tool.ts';
+import { identify, Kind, statAt } from '../../src/cache/file-index/entry.ts';
+import { isLitter } from '../../src/cache/file-index/leftovers.ts';
+import { factsOf } from '../../src/cache/fingerprint/non-file-inputs.ts';
+import type { ResolvedTool } from '../../src/model/program.ts';
+import { plannedCheck, symlink } from '../support/cache.ts';
 import { type Project, project } from '../support/project.ts';
-import { plannedCheck, symlink } from './support.ts';
 
 type Change = (place: Project) => unknown;
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 
-import { Kind } from '../../src/cache/entry.ts';
-import { digestFiles, relevantTo } from '../../src/cache/inputs.ts';
-import { Tree } from '../../src/cache/tree.ts';
-import type { Reads } from '../../src/core/plan.ts';
+import { Kind } from '../../src/cache/file-index/entry.ts';
+import { Tree } from '../../src/cache/file-index/tree.ts';
+import { digestFiles, relevantTo } from '../../src/cache/fingerprint/files.ts';
+import type { Reads } from '../../src/model/plan.ts';
 
 type Entry = [name: string, kind: string, id: string];
 

@@ -2,14 +2,14 @@ import fs from 'node:fs';
 
 import { afterEach, describe, expect, test, vi } from 'vitest';
 
-import { stampOf } from '../../src/cache/entry.ts';
+import { stampOf } from '../../src/cache/file-index/entry.ts';
 import { planFor } from '../../src/cache/plans.ts';
 import { ResultCache } from '../../src/cache/results.ts';
 import { CURRENT_TREE, Snapshot } from '../../src/cache/snapshot.ts';
-import type { Finding } from '../../src/core/finding.ts';
-import type { Outcome, PlannedCheck } from '../../src/core/plan.ts';
+import type { Finding } from '../../src/model/finding.ts';
+import type { Outcome, PlannedCheck } from '../../src/model/plan.ts';
+import { ioOf, plannedCheck, siteOf, symlink, travel } from '../support/cache.ts';
 import { type Files, type Project, project } from '../support/project.ts';
-import { ioOf, plannedCheck, siteOf, symlink, travel } from './support.ts';
 
 afterEach(() => {
   vi.useRealTimers();

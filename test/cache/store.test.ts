@@ -3,9 +3,9 @@ import path from 'node:path';
 
 import { expect, test } from 'vitest';
 
-import { Store } from '../../src/cache/store.ts';
+import { Store } from '../../src/cache/store/store.ts';
+import { siteOf } from '../support/cache.ts';
 import { project } from '../support/project.ts';
-import { siteOf } from './support.ts';
 
 function fresh() {
   const place = project();

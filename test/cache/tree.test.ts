@@ -3,13 +3,13 @@ import path from 'node:path';
 
 import { afterEach, describe, expect, test, vi } from 'vitest';
 
-import { Kind } from '../../src/cache/entry.ts';
-import { gitFiles } from '../../src/cache/git-files.ts';
-import { scan } from '../../src/cache/scan.ts';
-import { Store } from '../../src/cache/store.ts';
-import { readTree, Tree } from '../../src/cache/tree.ts';
+import { Kind } from '../../src/cache/file-index/entry.ts';
+import { gitFiles } from '../../src/cache/file-index/git-files.ts';
+import { scan } from '../../src/cache/file-index/scan.ts';
+import { readTree, Tree } from '../../src/cache/file-index/tree.ts';
+import { Store } from '../../src/cache/store/store.ts';
+import { ioOf, siteOf, symlink, travel } from '../support/cache.ts';
 import { Project, project } from '../support/project.ts';
-import { ioOf, siteOf, symlink, travel } from './support.ts';
 
 afterEach(() => {
   vi.useRealTimers();

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
-import { removeJson, setJson } from '../../src/repo/json-edit.ts';
-import { parseJsonc } from '../../src/repo/json.ts';
+import { removeJson, setJson } from '../../src/lib/formats/json-edit.ts';
+import { parseJsonc } from '../../src/lib/formats/json.ts';
 import { projectWith, ran, sh } from '../support/checks.ts';
 import { project } from '../support/project.ts';
 

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 
-import { type Edit, guardEach } from './support.ts';
+import { type Edit, guardEach } from '../support/guard.ts';
 
 const [NAME, SIZE] = ["expect(user.name).toBe('Ada');", 'expect(size(user)).toEqual(2);'];
 const script = `test('loads', () => {\n  const user = load();\n  ${NAME}\n  ${SIZE}\n});\n`;

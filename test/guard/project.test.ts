@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 
 import { findWeakenings } from '../../src/guard/guard.ts';
+import { apply, guardAfter, guardLines } from '../support/guard.ts';
 import { cleanEnv, Project, project, tempDir } from '../support/project.ts';
-import { apply, guardAfter, guardLines } from './support.ts';
 
 const CONFIG = 'checkride.config.json';
 const BASELINE = 'checkride.baseline.json';

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 
-import { type Edit, guardAfter, guardEach } from './support.ts';
+import { type Edit, guardAfter, guardEach } from '../support/guard.ts';
 
 const oxlint = {
   plugins: ['typescript', 'unicorn'],

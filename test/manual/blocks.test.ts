@@ -5,15 +5,15 @@ import { pathToFileURL } from 'node:url';
 import { globbySync } from 'globby';
 import { expect, test } from 'vitest';
 
-import { BASELINE, keysIn, linted } from '../baseline/legacy.ts';
-import { library, PACKAGE } from '../catalogue/library-project.ts';
-import { expectGreen, expectRed } from '../catalogue/verdict.ts';
-import { CONFIG as PROSECHECK_CONFIG, repo as repoWithStub } from '../prosecheck/support.ts';
+import { age, initialized, replaceIn } from '../support/aged-project.ts';
 import { projectWith, sh } from '../support/checks.ts';
 import { blockIn, runBlock } from '../support/docs.ts';
 import { expectExit } from '../support/exit.ts';
+import { BASELINE, keysIn, linted } from '../support/legacy-repo.ts';
+import { library, PACKAGE } from '../support/library-project.ts';
 import { Project, project, REPO_ROOT } from '../support/project.ts';
-import { age, initialized, replaceIn } from '../upgrade/aged.ts';
+import { CONFIG as PROSECHECK_CONFIG, repo as repoWithStub } from '../support/prosecheck.ts';
+import { expectGreen, expectRed } from '../support/verdict.ts';
 
 // The blocks of the manual that need no install. Those that do are in the e2e tests that install already.
 

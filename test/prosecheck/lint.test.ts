@@ -4,8 +4,8 @@ import { describe, expect, test } from 'vitest';
 
 import { runProsecheckLint } from '../../src/index.ts';
 import { cleanEnv } from '../support/project.ts';
+import { branched, CONFIG, type Repo, type Script } from '../support/prosecheck.ts';
 import { validSarif } from '../support/sarif.ts';
-import { branched, CONFIG, type Repo, type Script } from './support.ts';
 
 const changed = (rules: string, config: object = {}) =>
   branched({ 'RULES.md': rules, [CONFIG]: config }).write({ 'a.ts': 'x\n' });

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 
 import { runProsecheckLint } from '../../src/index.ts';
 import { cleanEnv } from '../support/project.ts';
-import { branched, CONFIG } from './support.ts';
+import { branched, CONFIG } from '../support/prosecheck.ts';
 
 const changed = (config: object = {}) => branched({ 'RULES.md': '# A\n', [CONFIG]: config }).write({ 'a.ts': 'x\n' });
 

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 
 import { spyOnLoading } from '../support/loaded-code.ts';
 import { REPO_ROOT } from '../support/project.ts';
-import { Repo, repo } from './support.ts';
+import { Repo, repo } from '../support/prosecheck.ts';
 
 const HOOK = [process.execPath, path.join(REPO_ROOT, 'dist/prosecheck-hook.js')];
 const SETTINGS = '.claude/settings.local.json';

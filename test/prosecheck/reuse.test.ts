@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 
 import { tempDir } from '../support/project.ts';
-import { branched, CONFIG, Repo } from './support.ts';
+import { branched, CONFIG, Repo } from '../support/prosecheck.ts';
 
 const LAST_RUN = '.prosecheck/last-user-run';
 const FILES = {

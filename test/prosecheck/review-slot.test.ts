@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 
-import { branched, CONFIG } from './support.ts';
+import { branched, CONFIG } from '../support/prosecheck.ts';
 
 const reviewed = (config: object = {}) =>
   branched({

@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
-import { UserError } from '../../src/core/errors.ts';
+import { UserError } from '../../src/model/errors.ts';
 import { parseAdr, parseRulesFile } from '../../src/prosecheck/rules/parse.ts';
 import type { Files } from '../support/project.ts';
-import { CONFIG, repo } from './support.ts';
+import { CONFIG, repo } from '../support/prosecheck.ts';
 
 const list = (files: Files) => repo(files).prosecheck(['list-rules', '--json']);
 const rulesOf = async (files: Files) => JSON.parse((await list(files)).stdout);

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 
 import { PROSECHECK } from '../../src/cli/prosecheck.ts';
-import { CONFIG, type Repo, repo } from './support.ts';
+import { CONFIG, type Repo, repo } from '../support/prosecheck.ts';
 
 async function settingsOf(made: Repo, ...flags: string[]) {
   const { stdout } = await made.prosecheck(['config', 'list', '--json', ...flags]);

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 
 import { tempDir } from '../support/project.ts';
-import { branched, CONFIG, Repo, repo } from './support.ts';
+import { branched, CONFIG, Repo, repo } from '../support/prosecheck.ts';
 
 const FILES = {
   'RULES.md': '# Root\n\nText\n\n# Hint\n---\nmodes: reminderTimed\n---\n',

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { globbySync } from 'globby';
 import { expect } from 'vitest';
 
-import { parseMarkdown } from '../../src/repo/markdown.ts';
+import { parseMarkdown } from '../../src/lib/formats/markdown.ts';
 import { cleanEnv, type Project, REPO_ROOT, tempDir } from './project.ts';
 
 export const PAGES = globbySync(['README.md', 'docs/**/*.md'], { cwd: REPO_ROOT }).toSorted();

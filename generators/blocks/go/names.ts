@@ -1,4 +1,4 @@
-import { UserError } from '../../../src/core/errors.ts';
+import { UserError } from '../../../src/model/errors.ts';
 import type { Answers } from '../../model.ts';
 
 /** The go command skips these directories, guards them, or refuses them for Windows' sake. */

@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import { RUNTIME_DIR } from '../../../src/core/names.ts';
+import { RUNTIME_DIR } from '../../../src/model/names.ts';
 import type { Block } from '../../model.ts';
 import { NODE_VERSION } from '../repo/mise.ts';
 

@@ -1,4 +1,4 @@
-import type { Language, SlotName } from '../../../src/core/slots.ts';
+import type { Language, SlotName } from '../../../src/model/slots.ts';
 import type { Block, Parts } from '../../model.ts';
 
 /** A tool that needs the same in every project: its entry in the config, and any files or pins. */

@@ -1,4 +1,4 @@
-import type { SlotName } from '../../../src/core/slots.ts';
+import type { SlotName } from '../../../src/model/slots.ts';
 import type { Block, Inputs, Parts } from '../../model.ts';
 import { FIRST_LIB, isAdopted, layoutOf, rootPackageName } from '../ts/layout.ts';
 import { memberName } from '../ts/members.ts';

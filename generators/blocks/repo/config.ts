@@ -1,7 +1,7 @@
-import { deepMerge } from '../../../src/config/merge.ts';
-import { CONFIG_FILE } from '../../../src/core/names.ts';
-import { compareBySlot } from '../../../src/core/slots.ts';
-import { valueAt } from '../../../src/core/unknown.ts';
+import { deepMerge } from '../../../src/lib/deep-merge.ts';
+import { valueAt } from '../../../src/lib/unknown.ts';
+import { CONFIG_FILE } from '../../../src/model/names.ts';
+import { compareBySlot } from '../../../src/model/slots.ts';
 import type { Block, Parts } from '../../model.ts';
 
 const REPO_SLOTS: ReadonlySet<string> = new Set(['docs', 'links', 'spell', 'prose', 'review', 'unclaimed']);

@@ -1,4 +1,4 @@
-import { OUT_DIR } from '../../../src/core/names.ts';
+import { OUT_DIR } from '../../../src/model/names.ts';
 import type { Block } from '../../model.ts';
 
 export const gitignore: Block = {

@@ -1,4 +1,4 @@
-import { UserError } from '../../../src/core/errors.ts';
+import { UserError } from '../../../src/model/errors.ts';
 import type { Answers } from '../../model.ts';
 
 const KEYWORDS =

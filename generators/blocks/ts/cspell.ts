@@ -1,5 +1,5 @@
-import { BASELINE_FILE, RUNTIME_DIR } from '../../../src/core/names.ts';
-import { compareText } from '../../../src/core/text.ts';
+import { compareText } from '../../../src/lib/text.ts';
+import { BASELINE_FILE, RUNTIME_DIR } from '../../../src/model/names.ts';
 import type { Block } from '../../model.ts';
 import { pinned } from './versions.ts';
 

@@ -1,4 +1,4 @@
-import type { PackageManager } from '../../../src/core/slots.ts';
+import type { PackageManager } from '../../../src/model/slots.ts';
 import { ADOPTED, type Answers } from '../../model.ts';
 
 /** Where a TypeScript shape keeps its code. */

@@ -1,4 +1,4 @@
-import type { PackageManager } from '../../../src/core/slots.ts';
+import type { PackageManager } from '../../../src/model/slots.ts';
 import { scriptCommand } from '../../../src/toolchain/package-manager.ts';
 import type { Answers, Block, Parts } from '../../model.ts';
 import { NODE_VERSION } from '../repo/mise.ts';

@@ -1,6 +1,6 @@
 import validatePackageName from 'validate-npm-package-name';
 
-import { UserError } from '../../../src/core/errors.ts';
+import { UserError } from '../../../src/model/errors.ts';
 import type { Answers } from '../../model.ts';
 import { layoutOf, managerOf } from './layout.ts';
 import { TOOL_PACKAGES } from './versions.ts';

@@ -1,4 +1,4 @@
-import { compareText } from '../../../src/core/text.ts';
+import { compareText } from '../../../src/lib/text.ts';
 import type { Block, Inputs, Table } from '../../model.ts';
 import { rootPackageName } from './layout.ts';
 

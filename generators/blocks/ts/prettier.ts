@@ -1,4 +1,4 @@
-import { BASELINE_FILE, RUNTIME_DIR } from '../../../src/core/names.ts';
+import { BASELINE_FILE, RUNTIME_DIR } from '../../../src/model/names.ts';
 import type { Block } from '../../model.ts';
 import { LINE_WIDTH } from '../../serialize.ts';
 import { isAdopted } from './layout.ts';

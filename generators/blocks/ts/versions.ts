@@ -1,4 +1,4 @@
-import type { PackageManager } from '../../../src/core/slots.ts';
+import type { PackageManager } from '../../../src/model/slots.ts';
 
 // Each is over a day old at release: pnpm and yarn hold back anything newer.
 const VERSIONS = {

@@ -1,4 +1,4 @@
-import { shellWord } from '../../core/text.ts';
+import { shellWord } from '../../lib/text.ts';
 import type { Place, Values } from './model.ts';
 
 function offer(values: Values): string {

@@ -1,7 +1,7 @@
 import type { Command, Program } from '../../commands/command.ts';
 import { type CommandResult, invoke } from '../../commands/invoke.ts';
-import { UserError } from '../../core/errors.ts';
-import type { IoOptions } from '../../core/io.ts';
+import { UserError } from '../../model/errors.ts';
+import type { IoOptions } from '../../model/io.ts';
 import { bashScript } from './bash.ts';
 import { fishScript } from './fish.ts';
 import { placesOf } from './model.ts';

@@ -1,5 +1,5 @@
 import type { Program } from '../../commands/command.ts';
-import { SLOT_NAMES } from '../../core/slots.ts';
+import { SLOT_NAMES } from '../../model/slots.ts';
 import { flagsOf, isOnOff, type NamedFlag, spellingOf } from '../flags.ts';
 
 /** What can be offered for a value. `text` is anything else, for which nothing is. */

@@ -1,4 +1,4 @@
-import { shellLine, shellWord } from '../../core/text.ts';
+import { shellLine, shellWord } from '../../lib/text.ts';
 import type { Option, Place, Values } from './model.ts';
 
 function actionFor(values: Values): string {

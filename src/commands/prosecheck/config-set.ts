@@ -1,5 +1,5 @@
-import { UserError } from '../../core/errors.ts';
-import type { IoOptions } from '../../core/io.ts';
+import { UserError } from '../../model/errors.ts';
+import type { IoOptions } from '../../model/io.ts';
 import type { FileReport } from '../../report/creation.ts';
 import { type Command, DRY_RUN_FLAG } from '../command.ts';
 import type { CommandResult } from '../invoke.ts';

@@ -1,5 +1,5 @@
-import type { IoOptions } from '../../core/io.ts';
-import { readHookInput } from '../../hooks/input.ts';
+import { readHookInput } from '../../agents/hooks/input.ts';
+import type { IoOptions } from '../../model/io.ts';
 import { remind } from '../../prosecheck/reminders/hook.ts';
 import type { Command } from '../command.ts';
 import { invokeProsecheck } from './shared.ts';

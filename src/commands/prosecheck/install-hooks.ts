@@ -1,4 +1,4 @@
-import type { IoOptions } from '../../core/io.ts';
+import type { IoOptions } from '../../model/io.ts';
 import type { FileReport } from '../../report/creation.ts';
 import { type Command, DRY_RUN_FLAG } from '../command.ts';
 import type { CommandResult } from '../invoke.ts';

@@ -1,5 +1,5 @@
-import type { Io, IoOptions } from '../../core/io.ts';
-import { jsonText } from '../../core/text.ts';
+import { jsonText } from '../../lib/text.ts';
+import type { Io, IoOptions } from '../../model/io.ts';
 import type { Flag } from '../command.ts';
 import { type CommandResult, invoke } from '../invoke.ts';
 

@@ -1,4 +1,4 @@
-import type { IoOptions } from '../../core/io.ts';
+import type { IoOptions } from '../../model/io.ts';
 import type { ReminderStatus } from '../../prosecheck/reminders/status.ts';
 import { type Command, JSON_FLAG } from '../command.ts';
 import type { CommandResult } from '../invoke.ts';

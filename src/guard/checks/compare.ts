@@ -1,9 +1,9 @@
-import { CONFIG_FILE } from '../../core/names.ts';
-import { shellLine } from '../../core/text.ts';
+import { shellLine } from '../../lib/text.ts';
+import { CONFIG_FILE } from '../../model/names.ts';
+import type { Weakening } from '../../model/weakening.ts';
 import type { Delta } from '../delta.ts';
 import { followMoves, lostFile } from '../globs.ts';
 import { Pairing } from '../pairing.ts';
-import type { Weakening } from '../weakening.ts';
 import { checksNoLess, scriptChecksNoLess } from './arguments.ts';
 import { type ActiveCheck, readEarlierSetup, readSetup, type Setup } from './setup.ts';
 

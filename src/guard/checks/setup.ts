@@ -1,21 +1,21 @@
 import path from 'node:path';
 
-import type { Adapter } from '../../adapters/adapter.ts';
-import { adaptersFor, PACKS } from '../../adapters/packs.ts';
-import { deepMerge } from '../../config/merge.ts';
 import { Config, type CustomEntry, type SlotEntry } from '../../config/schema.ts';
 import { validate } from '../../config/validate.ts';
-import { UserError } from '../../core/errors.ts';
-import { CONFIG_FILE } from '../../core/names.ts';
-import type { Target } from '../../core/plan.ts';
-import { isSlot, PACK_NAMES, SLOTS } from '../../core/slots.ts';
-import { stringsIn, valueAt } from '../../core/unknown.ts';
+import { deepMerge } from '../../lib/deep-merge.ts';
+import { parseJsonc } from '../../lib/formats/json.ts';
+import { matcher } from '../../lib/fs/globs.ts';
+import { stringsIn, valueAt } from '../../lib/unknown.ts';
+import { UserError } from '../../model/errors.ts';
+import { CONFIG_FILE } from '../../model/names.ts';
+import type { Target } from '../../model/plan.ts';
+import { isSlot, PACK_NAMES, SLOTS } from '../../model/slots.ts';
 import { type Part, partsOf } from '../../plan/parts.ts';
-import { matcher } from '../../repo/globs.ts';
-import { parseJsonc } from '../../repo/json.ts';
-import { packageJsonOf } from '../../repo/package-json.ts';
+import { packageJsonOf } from '../../project/package-json.ts';
+import type { Adapter } from '../../tools/adapter.ts';
+import { adaptersFor, PACKS } from '../../tools/registry.ts';
+import type { Snapshot } from '../project-version.ts';
 import { parseDocument } from '../settings/document.ts';
-import type { Snapshot } from '../snapshot.ts';
 
 /** A check that the config or detection switches on. */
 export interface ActiveCheck {

@@ -1,12 +1,12 @@
 import path from 'node:path';
 
+import type { Weakening } from '../../model/weakening.ts';
 import type { Delta } from '../delta.ts';
 import { followMoves, lostFile, type Place } from '../globs.ts';
-import type { Snapshot } from '../snapshot.ts';
-import type { Weakening } from '../weakening.ts';
+import type { Snapshot } from '../project-version.ts';
+import { judge } from './classify.ts';
 import { familiesOf, type Family, sectionIn } from './families.ts';
 import type { Setting } from './flatten.ts';
-import { judge } from './judge.ts';
 import { readSettings, settingId } from './read.ts';
 
 /** The files that make up one config of one tool, at the two moments. */

@@ -2,9 +2,9 @@ import path from 'node:path';
 
 import { parseAllDocuments } from 'yaml';
 
-import { UserError } from '../../core/errors.ts';
-import { parseJsonc } from '../../repo/json.ts';
-import { parseToml } from '../../repo/toml.ts';
+import { parseJsonc } from '../../lib/formats/json.ts';
+import { parseToml } from '../../lib/formats/toml.ts';
+import { UserError } from '../../model/errors.ts';
 import { directivesIn } from '../../toolchain/go-modules.ts';
 import { lex } from '../source/lex.ts';
 

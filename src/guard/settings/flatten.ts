@@ -1,5 +1,5 @@
-import { UserError } from '../../core/errors.ts';
-import { isRecord, stringsIn } from '../../core/unknown.ts';
+import { isRecord, stringsIn } from '../../lib/unknown.ts';
+import { UserError } from '../../model/errors.ts';
 
 export type Value = string | number | boolean;
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import type { Snapshot } from '../snapshot.ts';
+import type { Snapshot } from '../project-version.ts';
 import { parseDocument } from './document.ts';
 import { type Family, sectionIn } from './families.ts';
 import { flatten, type Setting } from './flatten.ts';

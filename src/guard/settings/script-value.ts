@@ -1,7 +1,7 @@
 import type { CallExpression, Node, ObjectExpression, Program } from '@babel/types';
 
-import { valueAt } from '../../core/unknown.ts';
-import { childrenOf, parseScript } from '../../repo/javascript.ts';
+import { childrenOf, parseScript } from '../../lib/formats/javascript.ts';
+import { valueAt } from '../../lib/unknown.ts';
 
 function exportedBy({ body }: Program): Node | undefined {
   for (const statement of body) {

@@ -1,7 +1,7 @@
-import { RUNTIME_DIR } from '../../core/names.ts';
+import { RUNTIME_DIR } from '../../model/names.ts';
+import type { Weakening } from '../../model/weakening.ts';
 import type { Delta } from '../delta.ts';
 import { Pairing } from '../pairing.ts';
-import type { Weakening } from '../weakening.ts';
 import { lex, lineFinder } from './lex.ts';
 import { attributeSuppressions, commentSuppressions, mayHoldDirective, type Suppression } from './suppressions.ts';
 import { syntaxOf } from './syntax.ts';
@@ -45,7 +45,7 @@ async function marksIn(file: string, text: string | undefined): Promise<Marks> {
   const holdsTests = NAMED_AS_TEST.test(file) || AMONG_TESTS.test(file);
   if (!holdsTests && !mayHoldDirective(text)) return NO_MARKS;
   const [{ parseScript }, { scriptTests }] = await Promise.all([
-    import('../../repo/javascript.ts'),
+    import('../../lib/formats/javascript.ts'),
     import('./script-tests.ts'),
   ]);
   const script = parseScript(text, file);

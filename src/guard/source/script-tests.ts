@@ -1,6 +1,6 @@
 import type { CallExpression, Node } from '@babel/types';
 
-import { childrenOf } from '../../repo/javascript.ts';
+import { childrenOf } from '../../lib/formats/javascript.ts';
 import type { TestCase } from './tests.ts';
 
 const CASE = /^[xf]?(it|test|specify)$/;

@@ -1,6 +1,6 @@
-import { truncate } from '../../core/text.ts';
+import { truncate } from '../../lib/text.ts';
+import type { Weakening } from '../../model/weakening.ts';
 import { Pairing } from '../pairing.ts';
-import type { Weakening } from '../weakening.ts';
 import { type Assertion, type Body, readBody } from './assertions.ts';
 import type { TestCase } from './tests.ts';
 

@@ -1,18 +1,18 @@
 import path from 'node:path';
 
-import { runPool } from '../../core/pool.ts';
-import { plural } from '../../core/text.ts';
-import { valueAt } from '../../core/unknown.ts';
-import { git, nulSeparated } from '../../repo/git.ts';
-import { liveLines } from '../../report/live.ts';
-import { oneLine, styleFor } from '../../report/style.ts';
+import { git, nulSeparated } from '../../lib/git/git.ts';
+import { runPool } from '../../lib/pool.ts';
+import { plural } from '../../lib/text.ts';
+import { valueAt } from '../../lib/unknown.ts';
+import { liveLines } from '../../report/terminal/live.ts';
+import { oneLine, styleFor } from '../../report/terminal/style.ts';
 import type { Project } from '../project.ts';
 import { labelOf } from '../report/stylish.ts';
 import { type Call, planCalls, secondsFor, widthFor } from './calls.ts';
 import { askClaude } from './claude.ts';
-import type { Hearing, Judgements } from './judge.ts';
 import { briefText, delegation, INSTRUCTIONS } from './prompt.ts';
 import type { Reply } from './reply.ts';
+import type { Hearing, Judgements } from './request.ts';
 import { answerSchema, isModelsFault, isVerdict, type Judgement, judgementOf, type Problem } from './verdict.ts';
 
 const READING_TOOLS = ['Read', 'Grep', 'Glob'];

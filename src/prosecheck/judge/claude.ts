@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 
-import type { GitContext } from '../../repo/git.ts';
-import { runProcess } from '../../repo/process.ts';
+import type { GitContext } from '../../lib/git/git.ts';
+import { runProcess } from '../../lib/process/process.ts';
 import { type Attach, withAttachments } from './attach.ts';
 import { type Reply, replyFrom } from './reply.ts';
 

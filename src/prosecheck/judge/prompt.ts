@@ -1,5 +1,5 @@
-import { digestOfData } from '../../core/digest.ts';
-import type { Change } from '../../repo/changes.ts';
+import { digestOfData } from '../../lib/digest.ts';
+import type { Change } from '../../lib/git/changes.ts';
 import type { Triggered } from '../scope/triggers.ts';
 import type { Attach } from './attach.ts';
 

@@ -1,7 +1,7 @@
-import { splitLines, truncate } from '../../core/text.ts';
-import { parsedJson, stringAt, stringsIn, valueAt } from '../../core/unknown.ts';
-import type { ProcessResult } from '../../repo/process.ts';
-import { oneLine } from '../../report/style.ts';
+import type { ProcessResult } from '../../lib/process/process.ts';
+import { splitLines, truncate } from '../../lib/text.ts';
+import { parsedJson, stringAt, stringsIn, valueAt } from '../../lib/unknown.ts';
+import { oneLine } from '../../report/terminal/style.ts';
 import type { Problem } from './verdict.ts';
 
 /** What came of one call of Claude Code. */

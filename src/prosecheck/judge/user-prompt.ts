@@ -1,16 +1,16 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-import { throwIfInterrupted } from '../../core/errors.ts';
-import type { Output } from '../../core/io.ts';
-import { plural } from '../../core/text.ts';
-import { isRecord, parsedJson } from '../../core/unknown.ts';
-import { readText } from '../../repo/files.ts';
+import { readText } from '../../lib/fs/files.ts';
+import { plural } from '../../lib/text.ts';
+import { isRecord, parsedJson } from '../../lib/unknown.ts';
+import { throwIfInterrupted } from '../../model/errors.ts';
+import type { Output } from '../../model/io.ts';
 import { workingDir } from '../home.ts';
 import { withAttachments } from './attach.ts';
 import { secondsFor } from './calls.ts';
-import type { Hearing, Judgements } from './judge.ts';
 import { briefText, INSTRUCTIONS } from './prompt.ts';
+import type { Hearing, Judgements } from './request.ts';
 import { isVerdict, type Judgement, judgementOf } from './verdict.ts';
 
 const POLL_MS = 100;

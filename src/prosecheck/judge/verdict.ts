@@ -2,8 +2,8 @@ import path from 'node:path';
 
 import * as z from 'zod';
 
-import { valueAt } from '../../core/unknown.ts';
-import { isInside } from '../../repo/paths.ts';
+import { isInside } from '../../lib/fs/paths.ts';
+import { valueAt } from '../../lib/unknown.ts';
 
 /** From best to worst. */
 const STATUSES = ['pass', 'warn', 'fail'] as const;

@@ -2,13 +2,13 @@ import path from 'node:path';
 
 import * as z from 'zod';
 
-import { UserError } from '../../core/errors.ts';
-import { compareText, jsonText } from '../../core/text.ts';
-import { parsedJson, valueAt } from '../../core/unknown.ts';
-import { Draft } from '../../repo/draft.ts';
-import { readText } from '../../repo/files.ts';
-import { runGit } from '../../repo/git.ts';
-import { writeCreation } from '../../repo/writer.ts';
+import { readText } from '../../lib/fs/files.ts';
+import { runGit } from '../../lib/git/git.ts';
+import { compareText, jsonText } from '../../lib/text.ts';
+import { parsedJson, valueAt } from '../../lib/unknown.ts';
+import { UserError } from '../../model/errors.ts';
+import { Draft } from '../../project/draft.ts';
+import { writeCreation } from '../../project/writer.ts';
 import { LAST_RUN_FILE } from '../home.ts';
 import type { Project } from '../project.ts';
 import type { Grounds } from './passes.ts';

@@ -1,10 +1,10 @@
 import path from 'node:path';
 
-import { VERSION } from '../../core/build.ts';
-import { digestOfData } from '../../core/digest.ts';
-import { errorCode } from '../../core/errors.ts';
-import { stringAt } from '../../core/unknown.ts';
-import { readText, writeAtomic } from '../../repo/files.ts';
+import { digestOfData } from '../../lib/digest.ts';
+import { readText, writeAtomic } from '../../lib/fs/files.ts';
+import { stringAt } from '../../lib/unknown.ts';
+import { VERSION } from '../../model/build.ts';
+import { errorCode } from '../../model/errors.ts';
 import { stateDir } from '../home.ts';
 import { INSTRUCTIONS } from '../judge/prompt.ts';
 import type { Project } from '../project.ts';

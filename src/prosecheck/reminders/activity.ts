@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 
-import { splitLines, truncate } from '../../core/text.ts';
-import { parsedJson, stringAt, valueAt } from '../../core/unknown.ts';
-import type { HookInput } from '../../hooks/input.ts';
-import { isFile } from '../../repo/files.ts';
+import type { HookInput } from '../../agents/hooks/input.ts';
+import { isFile } from '../../lib/fs/files.ts';
+import { splitLines, truncate } from '../../lib/text.ts';
+import { parsedJson, stringAt, valueAt } from '../../lib/unknown.ts';
 
 const TAIL_BYTES = 2 * 1024 * 1024;
 const MAX_ENTRY_LENGTH = 4000;

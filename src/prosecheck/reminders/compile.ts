@@ -1,8 +1,8 @@
 import path from 'node:path';
 
-import { explainError } from '../../core/errors.ts';
-import type { Io } from '../../core/io.ts';
-import { writeAtomic } from '../../repo/files.ts';
+import { writeAtomic } from '../../lib/fs/files.ts';
+import { explainError } from '../../model/errors.ts';
+import type { Io } from '../../model/io.ts';
 import { LOCAL_SETTINGS_FILE, RULES_FILE, SETTINGS_FILE } from '../home.ts';
 import { openProject } from '../project.ts';
 import { readRules } from '../rules/load.ts';

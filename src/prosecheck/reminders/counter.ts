@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { statOf } from '../../repo/files.ts';
+import { statOf } from '../../lib/fs/files.ts';
 
 const MARK_BYTES = 16;
 const KEEP_MS = 7 * 24 * 60 * 60 * 1000;

@@ -1,6 +1,6 @@
-import type { Io } from '../../core/io.ts';
-import { truncate } from '../../core/text.ts';
-import type { HookInput } from '../../hooks/input.ts';
+import type { HookInput } from '../../agents/hooks/input.ts';
+import { truncate } from '../../lib/text.ts';
+import type { Io } from '../../model/io.ts';
 import type { Rule } from '../rules/rule.ts';
 import type { Due } from './schedule.ts';
 

@@ -1,6 +1,6 @@
-import type { Io } from '../../core/io.ts';
-import { stringAt } from '../../core/unknown.ts';
-import type { HookInput } from '../../hooks/input.ts';
+import type { HookInput } from '../../agents/hooks/input.ts';
+import { stringAt } from '../../lib/unknown.ts';
+import type { Io } from '../../model/io.ts';
 import { findProject, isSameRepository, RULES_FILE, stateDir } from '../home.ts';
 import type { Compiled } from './compile.ts';
 import { countCall, dropOldCounters } from './counter.ts';

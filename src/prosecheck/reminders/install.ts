@@ -2,13 +2,13 @@ import path from 'node:path';
 
 import { parse } from 'shell-quote';
 
-import { packageRoot } from '../../core/build.ts';
-import { shellLine } from '../../core/text.ts';
-import { stringsIn } from '../../core/unknown.ts';
-import { REMINDER_SCRIPT, REMINDER_SETTINGS } from '../../hooks/names.ts';
-import { hookCommands, setHookEntries } from '../../hooks/settings.ts';
-import type { Draft } from '../../repo/draft.ts';
-import { isFile, realPath } from '../../repo/files.ts';
+import { hookCommands, setHookEntries } from '../../agents/install/settings.ts';
+import { REMINDER_SCRIPT, REMINDER_SETTINGS } from '../../agents/names.ts';
+import { isFile, realPath } from '../../lib/fs/files.ts';
+import { shellLine } from '../../lib/text.ts';
+import { stringsIn } from '../../lib/unknown.ts';
+import { packageRoot } from '../../model/build.ts';
+import type { Draft } from '../../project/draft.ts';
 
 /** A shell command that fails fires the last of these, and not the second. */
 const EVENTS = ['SessionStart', 'PostToolUse', 'PostToolUseFailure'];

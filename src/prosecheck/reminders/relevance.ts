@@ -1,7 +1,7 @@
-import { runPool } from '../../core/pool.ts';
-import { stringAt, valueAt } from '../../core/unknown.ts';
-import type { HookInput } from '../../hooks/input.ts';
-import type { GitContext } from '../../repo/git.ts';
+import type { HookInput } from '../../agents/hooks/input.ts';
+import type { GitContext } from '../../lib/git/git.ts';
+import { runPool } from '../../lib/pool.ts';
+import { stringAt, valueAt } from '../../lib/unknown.ts';
 import { askClaude } from '../judge/claude.ts';
 import { asData } from '../judge/prompt.ts';
 import type { Rule } from '../rules/rule.ts';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 
-import { parsedJson } from '../../core/unknown.ts';
-import { readText, stampFrom, statOf } from '../../repo/files.ts';
+import { readText, stampFrom, statOf } from '../../lib/fs/files.ts';
+import { parsedJson } from '../../lib/unknown.ts';
 import type { Rule } from '../rules/rule.ts';
 
 export const SCHEDULE_VERSION = 1;

@@ -1,12 +1,12 @@
-import type { Io } from '../../core/io.ts';
-import { plural } from '../../core/text.ts';
-import { Draft } from '../../repo/draft.ts';
-import { oneLine } from '../../report/style.ts';
+import { REMINDER_SETTINGS } from '../../agents/names.ts';
+import { plural } from '../../lib/text.ts';
+import type { Io } from '../../model/io.ts';
+import { Draft } from '../../project/draft.ts';
+import { oneLine } from '../../report/terminal/style.ts';
 import { stateDir } from '../home.ts';
 import { openProject } from '../project.ts';
 import { readRules } from '../rules/load.ts';
 import { readCounters } from './counter.ts';
-import { REMINDER_SETTINGS } from '../../hooks/names.ts';
 import { type HookState, reminderHookState } from './install.ts';
 
 const MAX_SHOWN_CONVERSATIONS = 10;

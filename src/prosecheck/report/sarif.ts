@@ -1,7 +1,7 @@
 import path from 'node:path';
 
-import { checkoutOf } from '../../repo/root.ts';
-import { sarifLog, type SarifResult } from '../../report/sarif.ts';
+import { checkoutOf } from '../../project/root.ts';
+import { sarifLog, type SarifResult } from '../../report/sarif/log.ts';
 import { isVerdict } from '../judge/verdict.ts';
 import type { Project } from '../project.ts';
 import type { LintReport, RuleOutcome } from './report.ts';

@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 
-import { oneLine, type Style } from '../../report/style.ts';
+import { oneLine, type Style } from '../../report/terminal/style.ts';
 import { isVerdict, type Judgement } from '../judge/verdict.ts';
 import type { LintReport, RuleOutcome } from './report.ts';
 

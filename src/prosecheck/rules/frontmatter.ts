@@ -1,9 +1,9 @@
 import * as z from 'zod';
 
 import { validate } from '../../config/validate.ts';
-import { UserError } from '../../core/errors.ts';
-import { isRecord } from '../../core/unknown.ts';
-import { parseYaml } from '../../repo/yaml.ts';
+import { parseYaml } from '../../lib/formats/yaml.ts';
+import { isRecord } from '../../lib/unknown.ts';
+import { UserError } from '../../model/errors.ts';
 import { MODES } from '../choices.ts';
 
 const text = z.string().min(1);

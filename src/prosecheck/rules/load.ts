@@ -1,9 +1,9 @@
 import path from 'node:path';
 
-import { UserError } from '../../core/errors.ts';
-import { suggestion } from '../../core/suggest.ts';
-import { isDirectory, readText } from '../../repo/files.ts';
-import { isMarkdown } from '../../repo/paths.ts';
+import { isDirectory, readText } from '../../lib/fs/files.ts';
+import { isMarkdown } from '../../lib/fs/paths.ts';
+import { suggestion } from '../../lib/suggest.ts';
+import { UserError } from '../../model/errors.ts';
 import { RULES_FILE, SETTINGS_FILE } from '../home.ts';
 import type { Settings } from '../settings.ts';
 import { parseAdr, parseRulesFile } from './parse.ts';

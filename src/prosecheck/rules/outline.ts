@@ -1,5 +1,5 @@
-import { UserError } from '../../core/errors.ts';
-import { parseMarkdown, plainTextOf, type Token } from '../../repo/markdown.ts';
+import { parseMarkdown, plainTextOf, type Token } from '../../lib/formats/markdown.ts';
+import { UserError } from '../../model/errors.ts';
 import type { YamlBlock } from './frontmatter.ts';
 
 export interface Heading {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import { UserError } from '../../core/errors.ts';
+import { UserError } from '../../model/errors.ts';
 import { Frontmatter, readFrontmatter } from './frontmatter.ts';
 import { type Heading, type Outline, outlineOf } from './outline.ts';
 import type { Rule } from './rule.ts';

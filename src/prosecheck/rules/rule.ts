@@ -1,4 +1,4 @@
-import { digestOfData } from '../../core/digest.ts';
+import { digestOfData } from '../../lib/digest.ts';
 import type { Frontmatter } from './frontmatter.ts';
 
 export interface Rule extends Frontmatter {

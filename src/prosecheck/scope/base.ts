@@ -1,10 +1,10 @@
-import { messageOf, UserError } from '../../core/errors.ts';
-import type { Env } from '../../core/io.ts';
-import { splitLines } from '../../core/text.ts';
-import { stringAt } from '../../core/unknown.ts';
-import { type Base, findBase } from '../../repo/changes.ts';
-import { git, type GitContext, resolveCommit, tryGit } from '../../repo/git.ts';
-import { readJsonc } from '../../repo/json.ts';
+import { readJsonc } from '../../lib/formats/json.ts';
+import { type Base, findBase } from '../../lib/git/changes.ts';
+import { git, type GitContext, resolveCommit, tryGit } from '../../lib/git/git.ts';
+import { splitLines } from '../../lib/text.ts';
+import { stringAt } from '../../lib/unknown.ts';
+import { messageOf, UserError } from '../../model/errors.ts';
+import type { Env } from '../../model/io.ts';
 
 /** CI services that name the branch being built, but not the commit before the push. */
 const BRANCH_VARIABLES = ['CIRCLE_BRANCH', 'BUILDKITE_BRANCH', 'BITBUCKET_BRANCH', 'BRANCH_NAME', 'BUILD_SOURCEBRANCH'];

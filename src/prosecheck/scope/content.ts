@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { digestOfData } from '../../core/digest.ts';
-import { compareText } from '../../core/text.ts';
-import { withoutFilters } from '../../repo/changes.ts';
-import { entryAt } from '../../repo/files.ts';
-import { git, type GitContext, nulSeparated, runGit } from '../../repo/git.ts';
+import { digestOfData } from '../../lib/digest.ts';
+import { entryAt } from '../../lib/fs/files.ts';
+import { withoutFilters } from '../../lib/git/changes.ts';
+import { git, type GitContext, nulSeparated, runGit } from '../../lib/git/git.ts';
+import { compareText } from '../../lib/text.ts';
 import type { Project } from '../project.ts';
 import { type Rule, wordingOf } from '../rules/rule.ts';
 import { scopeFilter } from './matching.ts';

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { UserError } from '../../core/errors.ts';
-import { withoutFilters } from '../../repo/changes.ts';
-import { entryAt } from '../../repo/files.ts';
-import { git, type GitContext, nulSeparated } from '../../repo/git.ts';
+import { entryAt } from '../../lib/fs/files.ts';
+import { withoutFilters } from '../../lib/git/changes.ts';
+import { git, type GitContext, nulSeparated } from '../../lib/git/git.ts';
+import { UserError } from '../../model/errors.ts';
 import { gitOnFiles } from './content.ts';
 
 const MAX_DIFF_CHARACTERS = 16 * 1024 * 1024;

@@ -2,9 +2,9 @@ import path from 'node:path';
 
 import ignore from 'ignore';
 
-import { OUT_DIR } from '../../core/names.ts';
-import { readText } from '../../repo/files.ts';
-import { pathMatcher } from '../../repo/globs.ts';
+import { readText } from '../../lib/fs/files.ts';
+import { pathMatcher } from '../../lib/fs/globs.ts';
+import { OUT_DIR } from '../../model/names.ts';
 import { HOME_DIR } from '../home.ts';
 import { isRulesFile } from '../rules/load.ts';
 import type { Rule } from '../rules/rule.ts';

@@ -1,9 +1,9 @@
 import path from 'node:path';
 
-import { UserError } from '../../core/errors.ts';
-import { type Base, type Change, changesSince } from '../../repo/changes.ts';
-import { realPath } from '../../repo/files.ts';
-import { fileAtCommit } from '../../repo/git.ts';
+import { realPath } from '../../lib/fs/files.ts';
+import { type Base, type Change, changesSince } from '../../lib/git/changes.ts';
+import { fileAtCommit } from '../../lib/git/git.ts';
+import { UserError } from '../../model/errors.ts';
 import type { Project } from '../project.ts';
 import { isJudged, type Rule, wordingOf } from '../rules/rule.ts';
 import { scopeFilter } from './matching.ts';

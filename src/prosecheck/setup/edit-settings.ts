@@ -1,12 +1,12 @@
 import * as z from 'zod';
 
-import type { Creation } from '../../core/creation.ts';
-import { UserError } from '../../core/errors.ts';
-import type { Io } from '../../core/io.ts';
-import { suggestion } from '../../core/suggest.ts';
-import { isRecord, parsedJson, stringAt, valueAt } from '../../core/unknown.ts';
-import { Draft } from '../../repo/draft.ts';
-import { setJson } from '../../repo/json-edit.ts';
+import { setJson } from '../../lib/formats/json-edit.ts';
+import { suggestion } from '../../lib/suggest.ts';
+import { isRecord, parsedJson, stringAt, valueAt } from '../../lib/unknown.ts';
+import type { Creation } from '../../model/creation.ts';
+import { UserError } from '../../model/errors.ts';
+import type { Io } from '../../model/io.ts';
+import { Draft } from '../../project/draft.ts';
 import { LOCAL_SETTINGS_FILE, projectRoot, SETTINGS_FILE } from '../home.ts';
 import { defaultBranch } from '../scope/base.ts';
 import { loadSettings, parseSettingsFile, Settings } from '../settings.ts';

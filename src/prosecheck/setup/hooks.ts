@@ -1,9 +1,9 @@
-import type { Creation } from '../../core/creation.ts';
-import type { Io } from '../../core/io.ts';
-import { Draft } from '../../repo/draft.ts';
-import { tryGit } from '../../repo/git.ts';
+import { REMINDER_SETTINGS } from '../../agents/names.ts';
+import { tryGit } from '../../lib/git/git.ts';
+import type { Creation } from '../../model/creation.ts';
+import type { Io } from '../../model/io.ts';
+import { Draft } from '../../project/draft.ts';
 import { projectRoot } from '../home.ts';
-import { REMINDER_SETTINGS } from '../../hooks/names.ts';
 import { setReminderHooks } from '../reminders/install.ts';
 import { ignoreInGit } from './ignoring.ts';
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 
-import { lineEndingOf, splitLines } from '../../core/text.ts';
-import type { Draft } from '../../repo/draft.ts';
+import { lineEndingOf, splitLines } from '../../lib/text.ts';
+import type { Draft } from '../../project/draft.ts';
 
 /** Keeps a personal file out of git, by a line in the `.gitignore` beside it. */
 export function ignoreInGit(draft: Draft, file: string): void {

@@ -1,4 +1,4 @@
-import { shellWord } from '../../core/text.ts';
+import { shellWord } from '../../lib/text.ts';
 
 /** The version that the confinement of the evaluator is tested against. */
 const CLAUDE_CODE = '@anthropic-ai/claude-code@2.1.358';

@@ -3,22 +3,22 @@ import path from 'node:path';
 import { blockForSlot } from '../../../generators/compose.ts';
 import { ADOPTED, type Answers, type Inputs, type TargetAddition } from '../../../generators/model.ts';
 import type { Config } from '../../config/schema.ts';
-import { UserError } from '../../core/errors.ts';
-import { CONFIG_FILE } from '../../core/names.ts';
-import type { Target } from '../../core/plan.ts';
-import type { Language, SlotName } from '../../core/slots.ts';
-import { suggestion } from '../../core/suggest.ts';
-import { stringAt, valueAt } from '../../core/unknown.ts';
+import { suggestion } from '../../lib/suggest.ts';
+import { stringAt, valueAt } from '../../lib/unknown.ts';
+import { UserError } from '../../model/errors.ts';
+import { CONFIG_FILE } from '../../model/names.ts';
+import type { Target } from '../../model/plan.ts';
+import type { Language, SlotName } from '../../model/slots.ts';
 import { detectAdapter } from '../../plan/detect.ts';
 import { targetsOf } from '../../plan/parts.ts';
 import { scopeOf } from '../../plan/scope.ts';
-import type { Draft } from '../../repo/draft.ts';
+import type { Draft } from '../../project/draft.ts';
 import { addKeys } from '../missing.ts';
 import type { InitOptions } from '../options.ts';
+import { detectIn, isRepoSlot } from './detect-setup.ts';
 import type { Repository } from './layout.ts';
 import { underTarget, withoutInstalled } from './place.ts';
 import type { Start } from './start.ts';
-import { detectIn, isRepoSlot } from './stock.ts';
 
 /** The target at the root that is of the language, where the config has targets. */
 export function homeTarget({ targets = {} }: Config, { lang }: Pick<Inputs, 'lang'>): string | undefined {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 
-import { readText } from '../../repo/files.ts';
-import { matcher } from '../../repo/globs.ts';
+import { readText } from '../../lib/fs/files.ts';
+import { matcher } from '../../lib/fs/globs.ts';
 import type { Repository } from './layout.ts';
 
 /** Where a Rust repository keeps its commands, since it has no scripts. */

@@ -1,11 +1,11 @@
 import path from 'node:path';
 
-import { PACKS } from '../../adapters/packs.ts';
 import type { Checks, Config } from '../../config/schema.ts';
-import { compareBySlot } from '../../core/slots.ts';
-import { asideDirectoryOf } from '../../repo/aside.ts';
-import { filesOfTarget } from '../../repo/target-files.ts';
-import type { FoundCheck, Stock } from './stock.ts';
+import { compareBySlot } from '../../model/slots.ts';
+import { asideDirectoryOf } from '../../project/samples.ts';
+import { filesOfTarget } from '../../project/target-files.ts';
+import { PACKS } from '../../tools/registry.ts';
+import type { FoundCheck, Stock } from './detect-setup.ts';
 
 export function inSlotOrder(checks: readonly FoundCheck[]): FoundCheck[] {
   return checks.toSorted((a, b) => compareBySlot(a.name, b.name));

@@ -1,9 +1,9 @@
 import type { CheckEntry } from '../../config/schema.ts';
-import { plural, shellLine } from '../../core/text.ts';
-import { oneLine } from '../../report/style.ts';
+import { plural, shellLine } from '../../lib/text.ts';
+import { oneLine } from '../../report/terminal/style.ts';
 import { inSlotOrder } from './config.ts';
+import type { FoundCheck, Stock } from './detect-setup.ts';
 import type { Repository } from './layout.ts';
-import type { FoundCheck, Stock } from './stock.ts';
 
 function commandOf(entry: CheckEntry): string {
   if (typeof entry !== 'object') return String(entry);

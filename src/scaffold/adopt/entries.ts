@@ -1,8 +1,8 @@
-import { hasFlag } from '../../adapters/arguments.ts';
-import { splitArgs } from '../../adapters/ts/operands.ts';
-import { BUILD_FLAGS, splitProjects } from '../../adapters/ts/tsc-run.ts';
 import type { CustomEntry, SlotEntry } from '../../config/schema.ts';
-import { OUT_DIR } from '../../core/names.ts';
+import { OUT_DIR } from '../../model/names.ts';
+import { hasFlag } from '../../tools/shared/arguments.ts';
+import { splitArgs } from '../../tools/shared/operands.ts';
+import { BUILD_FLAGS, splitProjects } from '../../tools/ts/tsc/run.ts';
 import type { Use } from './uses.ts';
 
 /** With no list of switches, a word after a flag is never mistaken for an operand. */

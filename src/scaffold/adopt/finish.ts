@@ -1,18 +1,18 @@
 import path from 'node:path';
 
 import type { Answers } from '../../../generators/model.ts';
+import { spellingOf } from '../../agents/install/invocation.ts';
+import { addHooks, chooseHarnesses } from '../../agents/install/setup.ts';
 import { describeSize } from '../../baseline/describe.ts';
 import { isAccountedFor, withRecorded } from '../../baseline/record.ts';
 import { baselineCreation } from '../../baseline/save.ts';
 import { readBaselineText, soundBaseline } from '../../baseline/store.ts';
-import type { Io } from '../../core/io.ts';
-import type { Outcome } from '../../core/plan.ts';
-import { addHooks, chooseHarnesses } from '../../hooks/setup.ts';
-import { spellingOf } from '../../hooks/spelling.ts';
-import { Draft } from '../../repo/draft.ts';
-import { writeCreation } from '../../repo/writer.ts';
-import { describeFailures } from '../../report/failures.ts';
-import { styleFor } from '../../report/style.ts';
+import type { Io } from '../../model/io.ts';
+import type { Outcome } from '../../model/plan.ts';
+import { Draft } from '../../project/draft.ts';
+import { writeCreation } from '../../project/writer.ts';
+import { describeFailures } from '../../report/terminal/failures.ts';
+import { styleFor } from '../../report/terminal/style.ts';
 import { executeRun } from '../../run/run.ts';
 import { applyProjectStyle } from './style.ts';
 

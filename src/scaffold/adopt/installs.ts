@@ -5,22 +5,22 @@ import { LOCKS } from 'package-manager-detector/constants';
 import { FROZEN_INSTALL } from '../../../generators/blocks/ts/manager.ts';
 import { MANAGER_PINS } from '../../../generators/blocks/ts/versions.ts';
 import type { Install } from '../../../generators/model.ts';
-import { given, type Scope } from '../../adapters/adapter.ts';
-import { findAdapter } from '../../adapters/packs.ts';
-import { pyproject } from '../../adapters/python/project.ts';
-import { rootModules } from '../../adapters/terraform/modules.ts';
-import { isSlot, type PackageManager } from '../../core/slots.ts';
-import { shellLine } from '../../core/text.ts';
-import type { ToolSpec } from '../../core/tool.ts';
-import { stringAt } from '../../core/unknown.ts';
+import { relativePath } from '../../lib/fs/paths.ts';
+import { shellLine } from '../../lib/text.ts';
+import { stringAt } from '../../lib/unknown.ts';
+import type { ToolSpec } from '../../model/program.ts';
+import { isSlot, type PackageManager } from '../../model/slots.ts';
 import { scopeOf } from '../../plan/scope.ts';
-import { relativePath } from '../../repo/paths.ts';
-import { readPackageJson } from '../../repo/package-json.ts';
+import { readPackageJson } from '../../project/package-json.ts';
 import { pinnedByMise, projectEntries } from '../../toolchain/mise-config.ts';
 import { exactVersionIn, versionFileOf } from '../../toolchain/tf-version.ts';
 import { readUvLock, syncCommand } from '../../toolchain/uv-lock.ts';
+import { given, type Scope } from '../../tools/adapter.ts';
+import { pyproject } from '../../tools/python/shared/project.ts';
+import { findAdapter } from '../../tools/registry.ts';
+import { rootModules } from '../../tools/terraform/shared/modules.ts';
+import { type Stock, takeStock } from './detect-setup.ts';
 import type { FoundPart, Repository } from './layout.ts';
-import { type Stock, takeStock } from './stock.ts';
 
 // A check never installs, so the workflow of an adopted repository must, for every part.
 

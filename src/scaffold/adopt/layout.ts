@@ -1,13 +1,13 @@
 import path from 'node:path';
 
-import type { Env } from '../../core/io.ts';
-import type { Target } from '../../core/plan.ts';
-import type { PackageManager } from '../../core/slots.ts';
+import { isDirectory } from '../../lib/fs/files.ts';
+import type { Env } from '../../model/io.ts';
+import type { Target } from '../../model/plan.ts';
+import type { PackageManager } from '../../model/slots.ts';
 import { languagesAt } from '../../plan/detect.ts';
-import { proposeTargets, targetName } from '../../plan/discover.ts';
-import { isDirectory } from '../../repo/files.ts';
-import { filesOfTarget } from '../../repo/target-files.ts';
-import { readWorkspace } from '../../repo/workspace.ts';
+import { proposeTargets, targetName } from '../../project/propose-targets.ts';
+import { filesOfTarget } from '../../project/target-files.ts';
+import { readWorkspace } from '../../project/workspace.ts';
 import { detectPackageManager } from '../../toolchain/package-manager.ts';
 import { readScripts, type Scripted, type ScriptedCheck } from './scripted.ts';
 

@@ -1,9 +1,9 @@
 import { ADOPTED, type Answers, type CommandLine } from '../../../generators/model.ts';
-import type { Language } from '../../core/slots.ts';
-import { shellWord } from '../../core/text.ts';
-import { spellingOf } from '../../hooks/spelling.ts';
-import type { Draft } from '../../repo/draft.ts';
-import { stepsOf } from '../new-project.ts';
+import { spellingOf } from '../../agents/install/invocation.ts';
+import { shellWord } from '../../lib/text.ts';
+import type { Language } from '../../model/slots.ts';
+import type { Draft } from '../../project/draft.ts';
+import { stepsOf } from '../init/new-project.ts';
 import type { InitPlan } from '../options.ts';
 
 /** What downloads a language's dependencies, which a check never does. */

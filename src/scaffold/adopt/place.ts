@@ -1,16 +1,16 @@
 import path from 'node:path';
 
 import type { RenderedFile } from '../../../generators/render.ts';
-import { deepMerge } from '../../config/merge.ts';
-import { CONFIG_FILE } from '../../core/names.ts';
-import { isRecord, valueAt } from '../../core/unknown.ts';
-import type { Draft } from '../../repo/draft.ts';
-import { parseJsonc } from '../../repo/json.ts';
-import { readPackageJson } from '../../repo/package-json.ts';
-import { parseToml } from '../../repo/toml.ts';
+import { deepMerge } from '../../lib/deep-merge.ts';
+import { parseJsonc } from '../../lib/formats/json.ts';
+import { parseToml } from '../../lib/formats/toml.ts';
+import { isRecord, valueAt } from '../../lib/unknown.ts';
+import { CONFIG_FILE } from '../../model/names.ts';
+import type { Draft } from '../../project/draft.ts';
+import { readPackageJson } from '../../project/package-json.ts';
 import { isSharedFile } from '../manifest.ts';
 import { addKeys, withMissingLines } from '../missing.ts';
-import { isRepoSlot } from './stock.ts';
+import { isRepoSlot } from './detect-setup.ts';
 
 /** In a config with targets, a language's checks belong to its target at the root. */
 export function underTarget(config: unknown, target: string | undefined): unknown {

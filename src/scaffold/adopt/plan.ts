@@ -1,11 +1,11 @@
 import { type Rendering, renderProject } from '../../../generators/compose.ts';
 import { ADOPTED, type Answers } from '../../../generators/model.ts';
-import type { Creation } from '../../core/creation.ts';
-import type { Io } from '../../core/io.ts';
-import { MANIFEST_FILE } from '../../core/names.ts';
-import { addAgentFiles } from '../../hooks/setup.ts';
-import { Draft } from '../../repo/draft.ts';
-import { listFiles } from '../../repo/list-files.ts';
+import { addAgentFiles } from '../../agents/install/setup.ts';
+import type { Creation } from '../../model/creation.ts';
+import type { Io } from '../../model/io.ts';
+import { MANIFEST_FILE } from '../../model/names.ts';
+import { Draft } from '../../project/draft.ts';
+import { listFiles } from '../../project/list-files.ts';
 import { detectPackageManager } from '../../toolchain/package-manager.ts';
 import { commonAnswers } from '../answers.ts';
 import { addManifest, type Manifest, manifestOf, readManifest, withKept } from '../manifest.ts';

@@ -1,9 +1,9 @@
-import { isNoTest } from '../../adapters/ts/test-script.ts';
 import type { CustomEntry, SlotEntry } from '../../config/schema.ts';
-import type { Package, Workspace } from '../../repo/workspace.ts';
+import { commandsIn } from '../../project/scripts/shell.ts';
+import { type Step, stepsOf } from '../../project/scripts/steps.ts';
+import type { Package, Workspace } from '../../project/workspace.ts';
+import { isNoTest } from '../../tools/ts/script/adapter.ts';
 import { slotEntryOf } from './entries.ts';
-import { commandsIn } from './shell.ts';
-import { type Step, stepsOf } from './steps.ts';
 import { usesIn } from './uses.ts';
 
 export interface ScriptedTest {

@@ -1,10 +1,10 @@
 import type { CheckEntry } from '../../config/schema.ts';
-import { SLOT_NAMES, type SlotName } from '../../core/slots.ts';
-import { shellLine } from '../../core/text.ts';
-import type { Package, Workspace } from '../../repo/workspace.ts';
+import { shellLine } from '../../lib/text.ts';
+import { SLOT_NAMES, type SlotName } from '../../model/slots.ts';
+import { type Step, stepsOf } from '../../project/scripts/steps.ts';
+import type { Package, Workspace } from '../../project/workspace.ts';
 import { customEntryOf, mergeUses, slotEntryOf } from './entries.ts';
 import { type ScriptedTest, scriptedTest } from './scripted-tests.ts';
-import { type Step, stepsOf } from './steps.ts';
 import { isFixing, type Use, usesIn } from './uses.ts';
 
 export interface ScriptedCheck {

@@ -1,17 +1,17 @@
 import path from 'node:path';
 
-import { findAdapter } from '../../adapters/packs.ts';
-import { BASELINE_FILE, CONFIG_FILE, RUNTIME_DIR, SKIP_SPELLING } from '../../core/names.ts';
-import { lineEndingOf } from '../../core/text.ts';
-import { valueAt } from '../../core/unknown.ts';
-import { HARNESSES } from '../../hooks/harnesses.ts';
-import { HOOK_SCRIPT } from '../../hooks/names.ts';
-import { withDirectives } from '../../hooks/settings.ts';
+import { HARNESSES } from '../../agents/clients/all.ts';
+import { withDirectives } from '../../agents/install/settings.ts';
+import { HOOK_SCRIPT } from '../../agents/names.ts';
+import { insertJson } from '../../lib/formats/json-edit.ts';
+import { parseJsonc } from '../../lib/formats/json.ts';
+import { lineEndingOf } from '../../lib/text.ts';
+import { valueAt } from '../../lib/unknown.ts';
+import { BASELINE_FILE, CONFIG_FILE, RUNTIME_DIR, SKIP_SPELLING } from '../../model/names.ts';
 import { detectAdapter } from '../../plan/detect.ts';
 import { scopeOf } from '../../plan/scope.ts';
-import type { Draft } from '../../repo/draft.ts';
-import { insertJson } from '../../repo/json-edit.ts';
-import { parseJsonc } from '../../repo/json.ts';
+import type { Draft } from '../../project/draft.ts';
+import { findAdapter } from '../../tools/registry.ts';
 import { withMissingKeys, withMissingLines } from '../missing.ts';
 import type { Repository } from './layout.ts';
 

@@ -2,14 +2,14 @@ import path from 'node:path';
 
 import { renderProject } from '../../../generators/compose.ts';
 import { ADOPTED, type Answers } from '../../../generators/model.ts';
+import { detectHarnesses } from '../../agents/install/setup.ts';
 import { loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/schema.ts';
-import { UserError } from '../../core/errors.ts';
-import { CONFIG_FILE, RUNTIME_DIR } from '../../core/names.ts';
-import { detectHarnesses } from '../../hooks/setup.ts';
-import type { Draft } from '../../repo/draft.ts';
-import { readPackageJson } from '../../repo/package-json.ts';
-import { findRoot } from '../../repo/root.ts';
+import { UserError } from '../../model/errors.ts';
+import { CONFIG_FILE, RUNTIME_DIR } from '../../model/names.ts';
+import type { Draft } from '../../project/draft.ts';
+import { readPackageJson } from '../../project/package-json.ts';
+import { findRoot } from '../../project/root.ts';
 import { commonAnswers } from '../answers.ts';
 import type { Manifest } from '../manifest.ts';
 import { addKeys } from '../missing.ts';
@@ -18,8 +18,8 @@ import { addRuntime, type Build, runningBuild } from '../runtime.ts';
 import { adviceFor } from './advice.ts';
 import { configOf } from './config.ts';
 import { describeStock } from './describe.ts';
+import { type Stock, takeStock } from './detect-setup.ts';
 import type { Repository } from './layout.ts';
-import { type Stock, takeStock } from './stock.ts';
 
 /** The project as `init` finds it, or as it has begun to change it. */
 export interface Start {

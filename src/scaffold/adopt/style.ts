@@ -1,10 +1,10 @@
 import { parseDocument, Scalar, visit } from 'yaml';
 
-import { MANIFEST_FILE } from '../../core/names.ts';
-import { AGENTS_FILE, appendParagraph, stanzaIn } from '../../hooks/stanza.ts';
-import type { Draft } from '../../repo/draft.ts';
-import { jsonStyleOf, layOutJson, prettierOptions } from '../../repo/json-style.ts';
-import { parseJsonc } from '../../repo/json.ts';
+import { AGENTS_FILE, appendParagraph, stanzaIn } from '../../agents/install/stanza.ts';
+import { jsonStyleOf, layOutJson, prettierOptions } from '../../lib/formats/json-style.ts';
+import { parseJsonc } from '../../lib/formats/json.ts';
+import { MANIFEST_FILE } from '../../model/names.ts';
+import type { Draft } from '../../project/draft.ts';
 
 // What init writes must pass the repository's own formatter, whose config it never edits.
 

@@ -1,11 +1,11 @@
 import picomatch from 'picomatch';
 
-import type { Adapter } from '../../adapters/adapter.ts';
-import { adjustableArgs, flagValue, hasFlag } from '../../adapters/arguments.ts';
-import { PACKS } from '../../adapters/packs.ts';
-import { withoutSwitches } from '../../adapters/ts/tsc-run.ts';
-import type { SlotName } from '../../core/slots.ts';
-import type { Step } from './steps.ts';
+import type { SlotName } from '../../model/slots.ts';
+import type { Step } from '../../project/scripts/steps.ts';
+import type { Adapter } from '../../tools/adapter.ts';
+import { PACKS } from '../../tools/registry.ts';
+import { adjustableArgs, flagValue, hasFlag } from '../../tools/shared/arguments.ts';
+import { withoutSwitches } from '../../tools/ts/tsc/run.ts';
 
 /** A step that is known to be a check. */
 export interface Use {

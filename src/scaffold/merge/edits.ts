@@ -2,7 +2,7 @@ import { isDeepStrictEqual as isSame } from 'node:util';
 
 import { diffArrays } from 'diff';
 
-import { valueAt } from '../../core/unknown.ts';
+import { valueAt } from '../../lib/unknown.ts';
 import { isList, isTable, type KeyPath } from './values.ts';
 
 /** `add` makes a key or a list item that was not there, and shifts the later items. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual as isSame } from 'node:util';
 
-import { lineEndingOf, splitLines, withoutBom } from '../../core/text.ts';
-import type { JsonStyle } from '../../repo/json-style.ts';
+import type { JsonStyle } from '../../lib/formats/json-style.ts';
+import { lineEndingOf, splitLines, withoutBom } from '../../lib/text.ts';
 import { withMissingLines } from '../missing.ts';
 import { markDifferences, type MergedText, mergeLines } from './lines.ts';
 import { valueIn, withValue } from './syntaxes.ts';

@@ -3,11 +3,11 @@ import { isDeepStrictEqual as isSame } from 'node:util';
 import { patch as patchToml } from '@decimalturn/toml-patch';
 import { isSeq, parseDocument } from 'yaml';
 
-import { insertJsonItem, removeJson, setJson } from '../../repo/json-edit.ts';
-import { type JsonStyle, layOutJson } from '../../repo/json-style.ts';
-import { parseJsonc } from '../../repo/json.ts';
-import { parseToml } from '../../repo/toml.ts';
-import { parseYaml } from '../../repo/yaml.ts';
+import { insertJsonItem, removeJson, setJson } from '../../lib/formats/json-edit.ts';
+import { type JsonStyle, layOutJson } from '../../lib/formats/json-style.ts';
+import { parseJsonc } from '../../lib/formats/json.ts';
+import { parseToml } from '../../lib/formats/toml.ts';
+import { parseYaml } from '../../lib/formats/yaml.ts';
 import { withMissingKeys } from '../missing.ts';
 import { type Edit, editsBetween } from './edits.ts';
 

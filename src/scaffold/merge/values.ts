@@ -1,6 +1,6 @@
 import { isDeepStrictEqual as isSame } from 'node:util';
 
-import { isRecord, valueAt } from '../../core/unknown.ts';
+import { isRecord, valueAt } from '../../lib/unknown.ts';
 
 export type KeyPath = readonly (string | number)[];
 

@@ -1,7 +1,7 @@
 import type { Answers } from '../../../generators/model.ts';
 import type { RenderedFile } from '../../../generators/render.ts';
-import { UserError } from '../../core/errors.ts';
-import type { Io } from '../../core/io.ts';
+import { UserError } from '../../model/errors.ts';
+import type { Io } from '../../model/io.ts';
 import { valueIn } from '../merge/syntaxes.ts';
 import type { InitOptions } from '../options.ts';
 import { overlay } from './overlay.ts';

@@ -1,5 +1,5 @@
 import { JSON_STYLE, serialize } from '../../../generators/serialize.ts';
-import { valueAt } from '../../core/unknown.ts';
+import { valueAt } from '../../lib/unknown.ts';
 import { isIgnoreFile, plain } from '../merge/file.ts';
 import { valueIn, withValue } from '../merge/syntaxes.ts';
 import { isCommandLine, isList, isTable } from '../merge/values.ts';

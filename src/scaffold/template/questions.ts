@@ -1,8 +1,8 @@
-import { UserError } from '../../core/errors.ts';
-import type { Io } from '../../core/io.ts';
-import { suggestion } from '../../core/suggest.ts';
-import { valueAt } from '../../core/unknown.ts';
-import { oneLine } from '../../report/style.ts';
+import { suggestion } from '../../lib/suggest.ts';
+import { valueAt } from '../../lib/unknown.ts';
+import { UserError } from '../../model/errors.ts';
+import type { Io } from '../../model/io.ts';
+import { oneLine } from '../../report/terminal/style.ts';
 import { ask, canAsk } from '../ask.ts';
 import type { Question } from './read.ts';
 import type { TemplateRecord } from './record.ts';

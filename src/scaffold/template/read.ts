@@ -5,10 +5,10 @@ import { globbySync } from 'globby';
 import * as z from 'zod';
 
 import { validate } from '../../config/validate.ts';
-import { UserError } from '../../core/errors.ts';
-import { compareText } from '../../core/text.ts';
-import { readText } from '../../repo/files.ts';
-import { parseJsonc } from '../../repo/json.ts';
+import { parseJsonc } from '../../lib/formats/json.ts';
+import { readText } from '../../lib/fs/files.ts';
+import { compareText } from '../../lib/text.ts';
+import { UserError } from '../../model/errors.ts';
 import { NEW_PROJECT_LANGUAGES } from '../options.ts';
 
 export const SETTINGS_FILE = 'checkride-template.json';

@@ -4,12 +4,12 @@ import path from 'node:path';
 
 import semver from 'semver';
 
-import { UserError } from '../../core/errors.ts';
-import type { Io } from '../../core/io.ts';
-import { splitLines } from '../../core/text.ts';
-import { isDirectory, realPath } from '../../repo/files.ts';
-import { relativePath } from '../../repo/paths.ts';
-import { git, type GitContext, resolveCommit, runGit, tryGit } from '../../repo/git.ts';
+import { isDirectory, realPath } from '../../lib/fs/files.ts';
+import { relativePath } from '../../lib/fs/paths.ts';
+import { git, type GitContext, resolveCommit, runGit, tryGit } from '../../lib/git/git.ts';
+import { splitLines } from '../../lib/text.ts';
+import { UserError } from '../../model/errors.ts';
+import type { Io } from '../../model/io.ts';
 import { readTemplate, type TemplateData } from './read.ts';
 import type { TemplateRecord } from './record.ts';
 

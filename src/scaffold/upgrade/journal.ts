@@ -1,15 +1,15 @@
 import path from 'node:path';
 
-import type { Creation, FileChange } from '../../core/creation.ts';
-import { sha256 } from '../../core/digest.ts';
-import { MANIFEST_FILE, RUNTIME_DIR } from '../../core/names.ts';
-import { jsonText } from '../../core/text.ts';
-import { isRecord, valueAt } from '../../core/unknown.ts';
-import { Draft } from '../../repo/draft.ts';
-import { readBytes } from '../../repo/files.ts';
-import { readJsonc } from '../../repo/json.ts';
-import { writeCreation } from '../../repo/writer.ts';
-import { removeMarker } from '../marker.ts';
+import { sha256 } from '../../lib/digest.ts';
+import { readJsonc } from '../../lib/formats/json.ts';
+import { readBytes } from '../../lib/fs/files.ts';
+import { jsonText } from '../../lib/text.ts';
+import { isRecord, valueAt } from '../../lib/unknown.ts';
+import type { Creation, FileChange } from '../../model/creation.ts';
+import { MANIFEST_FILE, RUNTIME_DIR } from '../../model/names.ts';
+import { Draft } from '../../project/draft.ts';
+import { writeCreation } from '../../project/writer.ts';
+import { removeMarker } from '../init/marker.ts';
 
 const JOURNAL_FILE = `${RUNTIME_DIR}/upgrading.json`;
 const DELETED = 'deleted';

@@ -3,13 +3,13 @@ import path from 'node:path';
 import semver from 'semver';
 
 import type { Answers } from '../../../generators/model.ts';
-import { describeBuild, packageRoot } from '../../core/build.ts';
-import { UserError } from '../../core/errors.ts';
-import { RUNTIME_DIR } from '../../core/names.ts';
-import { stringAt } from '../../core/unknown.ts';
-import type { Draft } from '../../repo/draft.ts';
-import { type GitContext, nulSeparated, tryGit } from '../../repo/git.ts';
-import { readPackageJson } from '../../repo/package-json.ts';
+import { type GitContext, nulSeparated, tryGit } from '../../lib/git/git.ts';
+import { stringAt } from '../../lib/unknown.ts';
+import { describeBuild, packageRoot } from '../../model/build.ts';
+import { UserError } from '../../model/errors.ts';
+import { RUNTIME_DIR } from '../../model/names.ts';
+import type { Draft } from '../../project/draft.ts';
+import { readPackageJson } from '../../project/package-json.ts';
 import type { Manifest } from '../manifest.ts';
 import { addRuntime, type Build, runningBuild } from '../runtime.ts';
 

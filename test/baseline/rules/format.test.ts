@@ -5,9 +5,9 @@ import { newEntries, NO_BASELINE, ruleOf, sizeOf, textOf } from '../../../src/ba
 import { formatBaseline, parseBaseline } from '../../../src/baseline/format.ts';
 import { baselineCreation } from '../../../src/baseline/save.ts';
 import { soundBaseline, usableBaseline } from '../../../src/baseline/store.ts';
-import { SKIP_SPELLING } from '../../../src/core/names.ts';
-import { BASELINE } from '../legacy.ts';
-import { entry, finding, marked } from './marked.ts';
+import { SKIP_SPELLING } from '../../../src/model/names.ts';
+import { BASELINE } from '../../support/legacy-repo.ts';
+import { entry, finding, marked } from '../../support/marked-source.ts';
 
 const MARKS = `0123abcd ${'e'.repeat(24)} ${'f'.repeat(24)}`;
 const SAMPLE = new Map([

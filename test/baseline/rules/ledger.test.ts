@@ -5,8 +5,8 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 
 import { NO_BASELINE } from '../../../src/baseline/entry.ts';
 import { withRecorded } from '../../../src/baseline/record.ts';
-import { BASELINE } from '../legacy.ts';
-import { entry, filesOf, finding, type Marked, marked, outcomeOf } from './marked.ts';
+import { BASELINE } from '../../support/legacy-repo.ts';
+import { entry, filesOf, finding, type Marked, marked, outcomeOf } from '../../support/marked-source.ts';
 
 const [ONE, TWO, NEW] = ['1-6 @7-12\n', '21-26 @27-32\n', '41-46 @47-52\n'];
 const UPDATED = `baseline: updated ${BASELINE}. Commit it with your change.`;

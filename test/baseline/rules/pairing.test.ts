@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 
-import { pairFindings } from '../../../src/baseline/match.ts';
-import { entry, finding, freshAfter, lineOf, marked, words } from './marked.ts';
+import { pairFindings } from '../../../src/baseline/matching/match.ts';
+import { entry, finding, freshAfter, lineOf, marked, words } from '../../support/marked-source.ts';
 
 /** The lines that are new once the file has changed. */
 async function newLines(before: string, after: string) {

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 
 import { describe, expect, it } from 'vitest';
 
-import { pairFindings } from '../../../src/baseline/match.ts';
-import { entry, finding, freshAfter, marked } from './marked.ts';
+import { pairFindings } from '../../../src/baseline/matching/match.ts';
+import { entry, finding, freshAfter, marked } from '../../support/marked-source.ts';
 
 const [ONE, TWO, THREE] = ['1-6 @7-12\n', '21-26 @27-32\n', '41-46 @47-52\n'];
 

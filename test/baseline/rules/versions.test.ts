@@ -1,15 +1,20 @@
 import { describe, expect, it } from 'vitest';
 
 import { compareBaselines } from '../../../src/baseline/compare.ts';
-import { mergeSides, sidesInIndex, sidesInText, unionOf } from '../../../src/baseline/conflict.ts';
 import { type Entry, NO_BASELINE } from '../../../src/baseline/entry.ts';
 import { formatBaseline } from '../../../src/baseline/format.ts';
-import { lastSoundVersion, RECOVER_DEPTH, revisionsHolding, revisionsOf } from '../../../src/baseline/history.ts';
-import { findLosses } from '../../../src/baseline/lost.ts';
+import { mergeSides, sidesInIndex, sidesInText, unionOf } from '../../../src/baseline/recover/conflict.ts';
+import {
+  lastSoundVersion,
+  RECOVER_DEPTH,
+  revisionsHolding,
+  revisionsOf,
+} from '../../../src/baseline/recover/history.ts';
+import { findLosses } from '../../../src/baseline/recover/lost.ts';
 import { baselineAtCommit, baselineAtRef } from '../../../src/baseline/store.ts';
 import { expectExit } from '../../support/exit.ts';
-import { BASELINE } from '../legacy.ts';
-import { entry, filesOf, finding, type Marked, marked, outcomeOf, words } from './marked.ts';
+import { BASELINE } from '../../support/legacy-repo.ts';
+import { entry, filesOf, finding, type Marked, marked, outcomeOf, words } from '../../support/marked-source.ts';
 
 const lint = (...entries: Entry[]) => new Map([['lint', entries]]);
 const [A, B, C, D, E] = ['a', 'b', 'c', 'd', 'e'].map((name) => entry(`${name}.js`, name.repeat(8), `${name}:No.`));

@@ -4,10 +4,10 @@ import { describe, expect, it } from 'vitest';
 
 import { hashOf } from '../../../src/baseline/entry.ts';
 import { hashIn, hex, landmarksIn, sketchIn } from '../../../src/baseline/marks.ts';
-import { fingerprintsOf, sightingsIn } from '../../../src/baseline/sightings.ts';
-import { readSource, Source } from '../../../src/baseline/source.ts';
-import { MAX_FILE_BYTES } from '../../../src/repo/files.ts';
-import { finding, marked, words } from './marked.ts';
+import { fingerprintsOf, sightingsIn } from '../../../src/baseline/matching/located-findings.ts';
+import { readSource, Source } from '../../../src/baseline/matching/source.ts';
+import { MAX_FILE_BYTES } from '../../../src/lib/fs/files.ts';
+import { finding, marked, words } from '../../support/marked-source.ts';
 
 const bytesOf = (text: string) => new Source(text).bytes.subarray(6, -6).toString('hex');
 const lineHash = (text: string) => hashIn(new Source(text).placeOf(1));

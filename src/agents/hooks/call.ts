@@ -1,0 +1,34 @@
+import path from 'node:path';
+
+import { realPath } from '../../lib/fs/files.ts';
+import type { Io, IoOptions } from '../../model/io.ts';
+import type { HarnessName } from '../names.ts';
+import { type HookInput, readHookInput } from './input.ts';
+import { projectFor } from './project.ts';
+
+export interface HookOptions extends IoOptions {
+  /** The client whose settings fired the hook. The default is Claude Code. */
+  readonly harness?: HarnessName;
+  /** The project whose hook script is calling. */
+  readonly project?: string;
+}
+
+/** One firing of a hook. */
+export interface HookCall {
+  readonly input: HookInput;
+  /** Whose settings fired it. */
+  readonly entry: HarnessName;
+  /** Who reads the answer: Cursor also runs the entries in Claude Code's settings. */
+  readonly client: HarnessName;
+  /** Where the agent stands. */
+  readonly cwd: string;
+  readonly root: string;
+}
+
+export async function readHookCall(options: HookOptions, io: Io): Promise<HookCall> {
+  const input = await readHookInput(options.stdin);
+  const entry = options.harness ?? 'claude';
+  const cwd = path.resolve(io.cwd, input.cwd ?? '.');
+  const home = options.project === undefined ? undefined : realPath(path.resolve(io.cwd, options.project));
+  return { input, entry, client: 'cursor_version' in input.raw ? 'cursor' : entry, cwd, root: projectFor(cwd, home) };
+}

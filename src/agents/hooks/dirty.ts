@@ -1,0 +1,26 @@
+import { type GitContext, resolveCommit } from '../../lib/git/git.ts';
+import type { Io } from '../../model/io.ts';
+import { GATE_PREFIX } from './answers.ts';
+import type { HookCall } from './call.ts';
+import { forgetOldTurns, hasEnded, NEW_TURN, readTurn, turnFileOf, type TurnStart, writeTurn } from './turn.ts';
+import { lookAt } from './worktree-state.ts';
+
+async function observe(context: GitContext): Promise<TurnStart> {
+  const time = Date.now();
+  const { digest } = await lookAt(context);
+  const { storeWorkTree } = await import('./git-tree.ts');
+  const [tree, head] = await Promise.all([storeWorkTree(context), resolveCommit(context, 'HEAD')]);
+  return { digest, tree, head, time };
+}
+
+/** Records the project as the turn finds it. */
+export async function startTurn(call: HookCall, io: Io): Promise<void> {
+  // Gemini, Copilot and Cursor hand a block back as a prompt, which starts no turn.
+  if (call.input.prompt?.trimStart().startsWith(GATE_PREFIX)) return;
+  const file = turnFileOf(call);
+  const earlier = readTurn(file);
+  const unchecked = hasEnded(earlier) ? undefined : earlier.start;
+  const start = unchecked ?? (await observe({ cwd: call.root, env: io.env, signal: io.signal }));
+  writeTurn(file, { ...NEW_TURN, start, asked: unchecked ? earlier.asked : [] });
+  forgetOldTurns(file);
+}

@@ -1,0 +1,101 @@
+import type { Snapshot } from '../../cache/snapshot.ts';
+import { explainError, throwIfInterrupted } from '../../model/errors.ts';
+import type { Io } from '../../model/io.ts';
+import { REVIEWER_VARIABLE } from '../../model/names.ts';
+import type { GateScope } from '../../model/plan.ts';
+import type { Weakening } from '../../model/weakening.ts';
+import type { CompletedRun } from '../../run/run.ts';
+import type { TurnStart } from './turn.ts';
+
+/** What the check and the guard say of the tree. */
+export interface Judgement {
+  readonly check: 'green' | 'red' | 'could-not-run';
+  /** The digest of a red run, or the cause of one that could not run. */
+  readonly detail: string;
+  /** The checks that failed. */
+  readonly failed: readonly string[];
+  /** How the config narrows the gate, if it does. */
+  readonly narrowing: string | undefined;
+  readonly weakenings: readonly Weakening[];
+}
+
+export interface JudgeRequest {
+  readonly root: string;
+  /** What the guard compares with; without one, `HEAD`. */
+  readonly start: TurnStart | undefined;
+  readonly snapshot: Snapshot;
+  readonly deadlineSeconds: number;
+}
+
+export function couldNotRun(detail: string): Judgement {
+  return { check: 'could-not-run', detail, failed: [], narrowing: undefined, weakenings: [] };
+}
+
+function describeScope({ only, skip, changed }: GateScope): string | undefined {
+  const parts = [
+    only?.length && `only ${only.join(', ')}`,
+    skip?.length && `without ${skip.join(', ')}`,
+    changed && 'only what changed',
+  ];
+  return parts.filter(Boolean).join('; ') || undefined;
+}
+
+function judgeRun({ outcomes, plan, digest = '', exitCode }: CompletedRun): Judgement {
+  const narrowing = describeScope(plan.gate);
+  const failed = outcomes.filter(({ status }) => status === 'failed');
+  const missing = failed.filter(({ check }) => check.missing);
+  if (exitCode === 2) return { ...couldNotRun('No check ran. "checkride doctor" says why.'), narrowing };
+  if (failed.length > 0 && missing.length === failed.length) {
+    const causes = missing.slice(0, 20).map(({ check, reason }) => `${check.name}: ${reason}`);
+    return { ...couldNotRun(causes.join('\n')), narrowing };
+  }
+  const names = failed.map(({ check }) => check.name);
+  return { check: exitCode === 0 ? 'green' : 'red', detail: digest, failed: names, narrowing, weakenings: [] };
+}
+
+/** Its answer is kept for as long as the tree and `HEAD` stay as they are. */
+async function runGuard({ start, snapshot }: JudgeRequest, io: Io): Promise<Weakening[]> {
+  const ask = async (): Promise<Weakening[]> => (await import('../../guard/since-turn.ts')).weakeningsSince(start, io);
+  const weakenings = await snapshot.memo(`weakenings since ${start?.tree ?? start?.head} ${start?.head}`, ask);
+  snapshot.save();
+  return weakenings;
+}
+
+async function runCheck({ snapshot }: JudgeRequest, io: Io): Promise<Judgement> {
+  const { executeRun } = await import('../../run/run.ts');
+  return judgeRun(await executeRun(io, { strict: true, digest: true, snapshot, refine: (plan) => plan.gate }));
+}
+
+/** Runs the guard and the checks. Whatever stops them, the deadline too, is "could not run". */
+export async function judge(request: JudgeRequest, io: Io): Promise<Judgement> {
+  const deadline = new AbortController();
+  const timer = setTimeout(() => deadline.abort(), Math.min(request.deadlineSeconds * 1000, 2 ** 31 - 1));
+  const quiet = { write: (): void => {} };
+  const inner: Io = {
+    cwd: request.root,
+    // A reviewer's settings must not reach the repository's own verdict.
+    env: Object.fromEntries(Object.entries(io.env).filter(([name]) => !REVIEWER_VARIABLE.test(name))),
+    signal: io.signal ? AbortSignal.any([io.signal, deadline.signal]) : deadline.signal,
+    get stdin() {
+      return io.stdin;
+    },
+    stdout: quiet,
+    stderr: quiet,
+  };
+  const explain = (error: unknown): Judgement => {
+    throwIfInterrupted(io.signal);
+    if (!deadline.signal.aborted) return couldNotRun(explainError(error));
+    return couldNotRun(
+      `The checks did not finish within the gate's deadline of ${request.deadlineSeconds}s. Look for one that hangs. Run them in a shell: the gate reuses what passes there.`,
+    );
+  };
+  try {
+    // The guard goes first, since a run rewrites the baseline.
+    const guarded = await runGuard(request, inner).catch(explain);
+    const checked = await runCheck(request, inner).catch(explain);
+    if (!('check' in guarded)) return { ...checked, weakenings: guarded };
+    return checked.check === 'green' ? guarded : checked;
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,202 @@
+import { isDeepStrictEqual } from 'node:util';
+
+import type { JSONPath } from 'jsonc-parser';
+
+import { removeJson, setJson } from '../../lib/formats/json-edit.ts';
+import { parseJsonc } from '../../lib/formats/json.ts';
+import { jsonText } from '../../lib/text.ts';
+import { isRecord, stringAt, valueAt } from '../../lib/unknown.ts';
+import type { Draft } from '../../project/draft.ts';
+
+/** A client's file of hooks. */
+export interface SettingsFile {
+  readonly path: string;
+  /** Its entries are handlers themselves, not `{ matcher, hooks: [handler] }` groups as in Claude Code. */
+  readonly isFlat?: true;
+  /** The handler's key for the command line, when that is not `command`. */
+  readonly commandKey?: 'bash';
+  /** What the file must hold besides `hooks`. */
+  readonly skeleton?: Readonly<Record<string, unknown>>;
+}
+
+export interface HookEntry {
+  readonly event: string;
+  readonly matcher?: string;
+  /** A line for the shell. */
+  readonly command: string;
+  /** The handler's other keys, such as its timeout. */
+  readonly extra?: Readonly<Record<string, unknown>>;
+}
+
+interface Found {
+  readonly event: string;
+  /** Without our notes. */
+  readonly command: string;
+  /** The command as the file has it, notes included. */
+  readonly line: string;
+  readonly keep: readonly string[];
+  /** A cspell directive, which adoption adds where the repository checks its spelling. */
+  readonly directive: string | undefined;
+  /** Where `line` is. */
+  readonly lineAt: JSONPath;
+  /** The handler, or its group when it is alone there. */
+  readonly at: JSONPath;
+}
+
+/**
+ * An entry notes which of its containers (`file`, `hooks`, `event`) the user had left empty, and whether the file was
+ * `bare` of its skeleton, so that removing the entry restores just that.
+ */
+const KEEP_NOTE = / (?:# )?keep:([a-z,]+)$/;
+const DIRECTIVE_NOTE = / (?:# |')(cspell:[\w ]+;)'?$/;
+
+/** Notes are arguments that the command ignores. Version 0.1.0 wrote them as comments, which are still read. */
+function lineWithNotes({ command, keep, directive }: Pick<Found, 'command' | 'keep' | 'directive'>): string {
+  const notes = [directive && `'${directive}'`, keep.length > 0 && `keep:${keep.join(',')}`];
+  return [command, ...notes].filter(Boolean).join(' ');
+}
+
+const listAt = (value: unknown, ...keys: string[]): unknown[] => [valueAt(value, ...keys) ?? []].flat();
+const isEmpty = (value: unknown): boolean => isDeepStrictEqual(value, []) || isDeepStrictEqual(value, {});
+
+export function entriesIn(text: string, file: SettingsFile): Found[] {
+  const hooks = valueAt(parseJsonc(text, file.path), 'hooks');
+  return Object.keys(isRecord(hooks) ? hooks : {}).flatMap((event) =>
+    listAt(hooks, event).flatMap((item, index) => {
+      const handlers = file.isFlat ? [item] : listAt(item, 'hooks');
+      return handlers.map((handler, inner): Found => {
+        const commandKey = file.commandKey ?? 'command';
+        const line = stringAt(handler, commandKey) ?? '';
+        const withoutKeep = line.replace(KEEP_NOTE, '');
+        return {
+          event,
+          line,
+          command: withoutKeep.replace(DIRECTIVE_NOTE, ''),
+          keep: KEEP_NOTE.exec(line)?.[1]?.split(',') ?? [],
+          directive: DIRECTIVE_NOTE.exec(withoutKeep)?.[1],
+          lineAt: ['hooks', event, index, ...(file.isFlat ? [] : ['hooks', inner]), commandKey],
+          at: ['hooks', event, index, ...(handlers.length > 1 ? ['hooks', inner] : [])],
+        };
+      });
+    }),
+  );
+}
+
+/** Rewrites the command lines of entries in place. `change` gives an entry as it should be, or `undefined` to leave it. */
+function rewriteEntries(text: string, file: SettingsFile, change: (found: Found) => Found | undefined): string {
+  return entriesIn(text, file).reduce((edited, found) => {
+    const line = lineWithNotes(change(found) ?? { command: found.line, keep: [], directive: undefined });
+    return line === found.line ? edited : setJson(edited, found.lineAt, line, file.path);
+  }, text);
+}
+
+/** Ends each of our entries' commands with a cspell directive. */
+export function withDirectives(
+  text: string,
+  file: SettingsFile,
+  isOurs: (command: string) => boolean,
+  directive: string,
+): string {
+  return rewriteEntries(text, file, (found) => (isOurs(found.command) ? { ...found, directive } : undefined));
+}
+
+/** The containers of an event's entries that hold nothing. */
+function emptyContainers(text: string, file: SettingsFile, event: string): string[] {
+  const settings = parseJsonc(text, file.path);
+  const containers = { event: valueAt(settings, 'hooks', event), hooks: valueAt(settings, 'hooks') };
+  const empty = Object.entries(containers).flatMap(([name, value]) => (isEmpty(value) ? [name] : []));
+  return isEmpty(settings) || isDeepStrictEqual(settings, file.skeleton) ? ['file'] : empty;
+}
+
+function missingSkeleton(text: string, file: SettingsFile): [string, unknown][] {
+  const settings = parseJsonc(text, file.path);
+  return Object.entries(file.skeleton ?? {}).filter(([key]) => valueAt(settings, key) === undefined);
+}
+
+/** What a new entry must note: what the user's file is like now, and what earlier entries noted of it. */
+function keepFor(text: string, file: SettingsFile, event: string): string[] {
+  const noted = entriesIn(text, file).flatMap((found) =>
+    found.keep.filter((name) => name !== 'event' || found.event === event),
+  );
+  const bare = missingSkeleton(text, file).length > 0 ? ['bare'] : [];
+  return [...new Set([...noted, ...emptyContainers(text, file, event), ...bare])];
+}
+
+function withEntry(text: string, file: SettingsFile, entry: HookEntry, keep: readonly string[]): string {
+  const line = lineWithNotes({ command: entry.command, keep, directive: undefined });
+  const handler = { type: 'command', [file.commandKey ?? 'command']: line, ...entry.extra };
+  const matcher = entry.matcher === undefined ? {} : { matcher: entry.matcher };
+  const item = file.isFlat ? { ...handler, ...matcher } : { ...matcher, hooks: [handler] };
+  const complete = missingSkeleton(text, file).reduce(
+    (edited, [key, value]) => setJson(edited, [key], value, file.path),
+    text,
+  );
+  return setJson(complete, ['hooks', entry.event, -1], item, file.path);
+}
+
+function withoutEntry(text: string, file: SettingsFile, { at, event, keep }: Found): string {
+  const prune = (edited: string, name: string, container: JSONPath): string =>
+    emptyContainers(edited, file, event).includes(name) && !keep.includes(name)
+      ? removeJson(edited, container, file.path)
+      : edited;
+  const pruned = prune(prune(removeJson(text, at, file.path), 'event', ['hooks', event]), 'hooks', ['hooks']);
+  const addedKeys =
+    keep.includes('bare') && entriesIn(pruned, file).length === 0 ? Object.keys(file.skeleton ?? {}) : [];
+  return addedKeys.reduce((edited, key) => removeJson(edited, [key], file.path), pruned);
+}
+
+const isSame = (a: Found | HookEntry, b: Found | HookEntry): boolean => a.event === b.event && a.command === b.command;
+
+function readSettings(draft: Draft, file: SettingsFile): string | undefined {
+  const text = draft.read(file.path);
+  return text?.trim() === '' ? '{}\n' : text;
+}
+
+/** The command lines of every hook in the file. */
+export function hookCommands(draft: Draft, file: SettingsFile): string[] {
+  return entriesIn(readSettings(draft, file) ?? '{}', file).map(({ command }) => command);
+}
+
+/** Turns the trailing comments of the entries whose command `isOurs` into arguments, and changes nothing else. */
+export function mendNotes(draft: Draft, file: SettingsFile, isOurs: (command: string) => boolean): void {
+  const text = draft.read(file.path);
+  // A file that is none of our business may be broken, so it is not parsed.
+  if (text === undefined || !isOurs(text)) return;
+  draft.edit(file.path, () => rewriteEntries(text, file, (found) => (isOurs(found.command) ? found : undefined)));
+}
+
+/**
+ * Makes `wanted` the only entries among those whose command `isOurs`, and keeps every other byte. An entry that is
+ * already there stays as the user has it. Wanting none restores the file, or deletes one that we created.
+ */
+export function setHookEntries(
+  draft: Draft,
+  file: SettingsFile,
+  isOurs: (command: string) => boolean,
+  wanted: readonly HookEntry[],
+): void {
+  const before = readSettings(draft, file);
+  const blank = jsonText(file.skeleton ?? {});
+  const original = before ?? blank;
+  // An outdated entry gets the new command where it stands, and so keeps its notes and the user's other keys.
+  const start = rewriteEntries(original, file, (found) => {
+    const replacement = isOurs(found.command) && wanted.find(({ event }) => event === found.event);
+    return replacement ? { ...found, command: replacement.command } : undefined;
+  });
+  const ours = entriesIn(start, file).filter(({ command }) => isOurs(command));
+  const added = wanted
+    .filter((entry) => !ours.some((found) => isSame(found, entry)))
+    .reduce(
+      (text, entry) => withEntry(text, file, entry, before === undefined ? [] : keepFor(before, file, entry.event)),
+      start,
+    );
+  const removeStale = (text: string): string => {
+    const stale = entriesIn(text, file).find((found) => isOurs(found.command) && !wanted.some((w) => isSame(w, found)));
+    return stale ? removeStale(withoutEntry(text, file, stale)) : text;
+  };
+  const after = removeStale(added);
+
+  const isSpent = after.trim() === blank.trim() && ours.length > 0 && !ours.some(({ keep }) => keep.includes('file'));
+  if (isSpent) draft.remove(file.path);
+  else draft.edit(file.path, () => (after === original ? undefined : after));
+}

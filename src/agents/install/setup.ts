@@ -1,0 +1,105 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { packageRoot } from '../../model/build.ts';
+import type { PackageManager } from '../../model/slots.ts';
+import type { Draft } from '../../project/draft.ts';
+import { entryFor, type Harness, HARNESSES, runsHook } from '../clients/all.ts';
+import {
+  HARNESS_NAMES,
+  type HarnessName,
+  HOOK_NAMES,
+  HOOK_SCRIPT,
+  type HookName,
+  REMINDER_SCRIPT,
+  REMINDER_SETTINGS,
+} from '../names.ts';
+import { spellingOf } from './invocation.ts';
+import { hookCommands, mendNotes, setHookEntries } from './settings.ts';
+import { AGENTS_FILE, appendParagraph, notesIn, renderStanza, stanzaIn, withStanza } from './stanza.ts';
+
+export interface AgentOptions {
+  /** With the draft's `package.json` or `mise.toml`, it decides how the command is spelled. */
+  readonly packageManager: PackageManager | undefined;
+  /** More paragraphs for the stanza, in plain Markdown. Without this, those it has now are kept. */
+  readonly notes?: readonly string[] | undefined;
+  /** Besides Claude Code. The default is `detectHarnesses`. */
+  readonly harnesses?: readonly HarnessName[] | undefined;
+  /** The default is all of them. */
+  readonly hooks?: readonly HookName[] | undefined;
+  /** Leaves out `gate`, for a repository that is not green yet. */
+  readonly holdGate?: boolean | undefined;
+  /** Replaces a stanza that the user has edited. */
+  readonly force?: boolean | undefined;
+}
+
+/** Claude Code, and each other client that the repository shows signs of. */
+export function detectHarnesses(draft: Draft): HarnessName[] {
+  return HARNESS_NAMES.filter((name) => name === 'claude' || HARNESSES[name].markers.some((file) => draft.has(file)));
+}
+
+/** The clients to set up: Claude Code always, and those that are named or else detected. */
+export function chooseHarnesses(draft: Draft, named: readonly HarnessName[] | undefined): HarnessName[] {
+  return named ? HARNESS_NAMES.filter((name) => name === 'claude' || named.includes(name)) : detectHarnesses(draft);
+}
+
+function addImport(draft: Draft, { file, title, line }: NonNullable<Harness['instructions']>): void {
+  draft.edit(file, (text) => {
+    // A file that holds the stanza is `AGENTS.md` itself, through a link.
+    const isLoaded = text !== undefined && (/(^|\s)@(\.\/)?AGENTS\.md(\s|$)/.test(text) || stanzaIn(text));
+    return isLoaded ? undefined : appendParagraph(text, title, line);
+  });
+}
+
+function isAnyOf(hooks: readonly HookName[]): (command: string) => boolean {
+  return (command) => hooks.some((hook) => runsHook(command, hook));
+}
+
+/** By text, so that a client whose settings are broken, and none of our business, is not parsed. */
+function hookedHarnesses(draft: Draft): HarnessName[] {
+  return HARNESS_NAMES.filter((name) => draft.read(HARNESSES[name].settings.path)?.includes(HOOK_SCRIPT));
+}
+
+/** Adds hooks, and leaves any others in place. */
+export function addHooks(draft: Draft, hooks: readonly HookName[], harnesses: readonly HarnessName[]): void {
+  if (hooks.length === 0 || harnesses.length === 0) return;
+  const script = fs.readFileSync(path.join(packageRoot(), 'templates/agents/hook.sh'), 'utf8');
+  draft.write(HOOK_SCRIPT, script, { executable: true });
+  for (const harness of harnesses) {
+    const entries = HOOK_NAMES.filter((hook) => hooks.includes(hook)).map((hook) => entryFor(harness, hook));
+    setHookEntries(draft, HARNESSES[harness].settings, isAnyOf(hooks), entries);
+  }
+}
+
+/** Removes hooks, and with the last of them the script. */
+export function removeHooks(draft: Draft, hooks: readonly HookName[], harnesses: readonly HarnessName[]): void {
+  for (const harness of hookedHarnesses(draft).filter((name) => harnesses.includes(name))) {
+    setHookEntries(draft, HARNESSES[harness].settings, isAnyOf(hooks), []);
+  }
+  if (hookedHarnesses(draft).length === 0) draft.remove(HOOK_SCRIPT);
+}
+
+/** Brings the hooks that are set up to what this build writes. It adds none. */
+export function refreshHooks(draft: Draft): void {
+  for (const harness of hookedHarnesses(draft)) {
+    const commands = hookCommands(draft, HARNESSES[harness].settings);
+    const present = HOOK_NAMES.filter((hook) => commands.some((command) => runsHook(command, hook)));
+    addHooks(draft, present, [harness]);
+  }
+  mendNotes(draft, { path: REMINDER_SETTINGS }, (command) => command.includes(REMINDER_SCRIPT));
+}
+
+/** The stanza, the imports that load it, and the hooks. Call it once the draft has its `package.json` or `mise.toml`. */
+export function addAgentFiles(draft: Draft, options: AgentOptions): void {
+  const harnesses = chooseHarnesses(draft, options.harnesses);
+  const spelling = spellingOf(draft, options.packageManager);
+  draft.edit(AGENTS_FILE, (text) =>
+    withStanza(text, renderStanza(spelling, options.notes ?? notesIn(text ?? '')), options.force ?? false),
+  );
+  for (const harness of harnesses) {
+    const { instructions } = HARNESSES[harness];
+    if (instructions) addImport(draft, instructions);
+  }
+  const hooks = (options.hooks ?? HOOK_NAMES).filter((hook) => hook !== 'gate' || !options.holdGate);
+  addHooks(draft, hooks, harnesses);
+}

@@ -1,0 +1,51 @@
+import type { Creation } from '../model/creation.ts';
+import type { Io } from '../model/io.ts';
+import type { Outcome, Plan } from '../model/plan.ts';
+import type { Selection } from '../plan/select.ts';
+import { findRoot } from '../project/root.ts';
+import { runForDebt } from '../run/debt.ts';
+import { type BaselineChanges, compareBaselines } from './compare.ts';
+import { describeChanges, describeSize } from './describe.ts';
+import type { Baseline } from './entry.ts';
+import { withRecorded } from './record.ts';
+import { baselineCreation } from './save.ts';
+import { readBaselineText, soundBaseline } from './store.ts';
+
+const SHOWN_CHANGES = 10;
+
+export interface RecordSettings extends Selection {
+  /** Record just these rules, and leave every other entry as it is. */
+  readonly rule?: readonly string[];
+}
+
+export interface BaselineUpdate {
+  readonly creation: Creation;
+  /** What changes, for a person. */
+  readonly summary: string;
+  /** The checks that kept their entries because they did not finish. */
+  readonly broken: readonly Outcome[];
+}
+
+function withoutRetiredChecks(baseline: Baseline, { checks }: Plan): Baseline {
+  return new Map([...baseline].filter(([name]) => checks.some((check) => check.name === name && check.baselinable)));
+}
+
+/** Runs the checks, and works out the baseline that grandfathers what they find. It writes no project file. */
+export async function planRecording(
+  io: Io,
+  { only, skip, include, all, rule }: RecordSettings,
+): Promise<BaselineUpdate & BaselineChanges> {
+  const context = { cwd: findRoot(io.cwd), env: io.env, signal: io.signal };
+  const text = readBaselineText(context.cwd);
+  const before = await soundBaseline(text);
+  const { plan, outcomes, broken } = await runForDebt(io, { only, skip, include, all });
+  const after = await withRecorded(
+    context,
+    (only ?? skip ?? rule) ? before : withoutRetiredChecks(before, plan),
+    outcomes,
+    rule,
+  );
+  const changes = await compareBaselines(context, before, after);
+  const summary = (text === undefined ? '' : describeChanges(changes, SHOWN_CHANGES)) + describeSize(after);
+  return { creation: baselineCreation(context.cwd, after, text), summary, broken, ...changes };
+}

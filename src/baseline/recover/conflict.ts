@@ -1,0 +1,81 @@
+import { parse } from 'jsonc-parser';
+
+import { fileAtCommit, type GitContext } from '../../lib/git/git.ts';
+import { splitLines } from '../../lib/text.ts';
+import { BASELINE_FILE } from '../../model/names.ts';
+import { checkNames, pairVersions } from '../compare.ts';
+import { type Baseline, type Entry, NO_BASELINE } from '../entry.ts';
+import { baselineFrom, DamagedBaseline, hasConflictMarkers } from '../format.ts';
+import { withoutLandmarks } from '../marks.ts';
+import { usableBaseline } from '../store.ts';
+
+export interface Sides {
+  /** `undefined` when git no longer knows what the two started from. */
+  readonly base: Baseline | undefined;
+  readonly ours: Baseline;
+  readonly theirs: Baseline;
+}
+
+/** The versions that git keeps during a merge, a rebase, a cherry-pick or a stash pop. */
+export async function sidesInIndex(context: GitContext): Promise<Sides | undefined> {
+  const texts = await Promise.all([':1', ':2', ':3'].map((stage) => fileAtCommit(context, stage, BASELINE_FILE)));
+  const [base, ours, theirs] = await Promise.all(texts.map(usableBaseline));
+  if (!ours && !theirs) return undefined;
+  // A side that deleted or mangled the file has not said that anything is fixed.
+  const unchanged = base ?? NO_BASELINE;
+  return { base: unchanged, ours: ours ?? unchanged, theirs: theirs ?? unchanged };
+}
+
+function sideOf(text: string, wanted: '<' | '='): Baseline {
+  let section = '>';
+  const lines = splitLines(text).filter((line) => {
+    const marker = /^([<|=>])\1{6}(?: |$)/.exec(line)?.[1];
+    section = marker ?? section;
+    return marker === undefined && (section === '>' || section === wanted);
+  });
+  // The parser passes over the commas that no longer fit.
+  return baselineFrom(parse(lines.join('\n')));
+}
+
+/** The two sides of markers that were staged or committed. */
+export function sidesInText(text: string): Sides | undefined {
+  try {
+    return hasConflictMarkers(text)
+      ? { base: undefined, ours: sideOf(text, '<'), theirs: sideOf(text, '=') }
+      : undefined;
+  } catch (error) {
+    if (error instanceof DamagedBaseline) return undefined;
+    throw error;
+  }
+}
+
+/** `first`, and what only `second` has. */
+export async function unionOf(context: GitContext, first: Baseline, second: Baseline): Promise<Baseline> {
+  const merged = checkNames(first, second).map(async (check): Promise<[string, Entry[]]> => {
+    const { entries } = await pairVersions(context, second.get(check), first.get(check));
+    return [check, [...(first.get(check) ?? []), ...entries]];
+  });
+  return new Map(await Promise.all(merged));
+}
+
+/** One side may have renamed the file while the other edited the line. */
+function withBothChanges(base: Entry, ours: Entry, theirs: Entry): Entry {
+  const edited = withoutLandmarks(ours) === withoutLandmarks(base) ? theirs : ours;
+  return { ...edited, file: ours.file === base.file ? theirs.file : ours.file };
+}
+
+/** What either side fixed stays fixed, and what either side recorded stays recorded. */
+export async function mergeSides(context: GitContext, { base = NO_BASELINE, ours, theirs }: Sides): Promise<Baseline> {
+  const merged = checkNames(ours, theirs).map(async (check): Promise<[string, Entry[]]> => {
+    const left = await pairVersions(context, base.get(check), ours.get(check));
+    const right = await pairVersions(context, base.get(check), theirs.get(check));
+    const inTheirs = new Map(right.pairs);
+    const kept = left.pairs.flatMap(([old, entry]) => {
+      const other = inTheirs.get(old);
+      return other ? [withBothChanges(old, entry, other)] : [];
+    });
+    const onlyTheirs = (await pairVersions(context, left.subjects, right.subjects)).subjects;
+    return [check, [...kept, ...left.subjects, ...onlyTheirs]];
+  });
+  return new Map(await Promise.all(merged));
+}

@@ -1,0 +1,96 @@
+import type { GitContext } from '../../lib/git/git.ts';
+import { plural } from '../../lib/text.ts';
+import { UserError } from '../../model/errors.ts';
+import type { Io } from '../../model/io.ts';
+import { BASELINE_FILE } from '../../model/names.ts';
+import type { Outcome } from '../../model/plan.ts';
+import { findRoot } from '../../project/root.ts';
+import { runForDebt } from '../../run/debt.ts';
+import { type Baseline, NO_BASELINE, sizeOf } from '../entry.ts';
+import { pairFindings } from '../matching/match.ts';
+import type { BaselineUpdate } from '../record-plan.ts';
+import { debtOf, isAccountedFor } from '../record.ts';
+import { baselineCreation } from '../save.ts';
+import { baselineAtRef, readBaselineText, usableBaseline } from '../store.ts';
+import { mergeSides, sidesInIndex, sidesInText, unionOf } from './conflict.ts';
+import { lastSoundVersion, RECOVER_DEPTH } from './history.ts';
+import { describeLoss, findLosses } from './lost.ts';
+
+interface Recovery {
+  /** `undefined` leaves the file as it is. */
+  readonly baseline: Baseline | undefined;
+  readonly summary: string;
+  readonly broken?: readonly Outcome[];
+}
+
+const entries = (count: number): string => plural(count, 'entry', 'entries');
+
+async function fromRef(context: GitContext, ref: string, current: Baseline = NO_BASELINE): Promise<Recovery> {
+  const { baseline: held } = await baselineAtRef(context, ref);
+  if (!held) throw new UserError(`${ref} has no ${BASELINE_FILE}. Name a commit from "git log -- ${BASELINE_FILE}".`);
+  const baseline = await unionOf(context, current, held);
+  return { baseline, summary: `Restored ${entries(sizeOf(baseline) - sizeOf(current))} from ${ref}.` };
+}
+
+/** With no common ancestor to ask, the checks say which of the two sides' entries were fixed. */
+async function fromBothSides(context: GitContext, io: Io, union: Baseline): Promise<Recovery> {
+  const { outcomes } = await runForDebt(io, {});
+  const baseline = new Map(union);
+  for (const outcome of outcomes.filter(isAccountedFor)) {
+    const { held } = await pairFindings(context, union.get(outcome.check.name) ?? [], debtOf(outcome));
+    baseline.set(
+      outcome.check.name,
+      held.map(([, now]) => now),
+    );
+  }
+  return { baseline, summary: `Resolved the conflict: ${entries(sizeOf(baseline))} of the two sides remain.` };
+}
+
+async function fromDamage(context: GitContext, io: Io, text: string | undefined): Promise<Recovery> {
+  const staged = await sidesInIndex(context);
+  if (staged) {
+    const baseline = await mergeSides(context, staged);
+    const next = `Run "git add ${BASELINE_FILE}" to mark it resolved.`;
+    return {
+      baseline,
+      summary: `Resolved the conflict: ${entries(sizeOf(baseline))}, less what either side fixed. ${next}`,
+    };
+  }
+  const marked = sidesInText(text ?? '');
+  if (marked) return fromBothSides(context, io, await mergeSides(context, marked));
+  const last = await lastSoundVersion(context);
+  if (last)
+    return { baseline: last.baseline, summary: `Restored ${entries(sizeOf(last.baseline))} from ${last.source}.` };
+  const next =
+    text === undefined
+      ? 'Run "checkride baseline" to record one.'
+      : 'Mend it by hand, or delete it and run "checkride baseline".';
+  throw new UserError(
+    `git has no sound version of ${BASELINE_FILE}. In a shallow clone, run "git fetch --unshallow". ${next}`,
+  );
+}
+
+async function fromLosses(context: GitContext, io: Io, current: Baseline): Promise<Recovery> {
+  const { outcomes, broken } = await runForDebt(io, {});
+  const losses = await findLosses(context, current, outcomes, RECOVER_DEPTH);
+  if (losses.length === 0) return { baseline: undefined, summary: 'No failing finding has lost its entry.', broken };
+  const baseline = new Map(current);
+  for (const [check, lost] of losses.flatMap((loss) => [...loss.entries])) {
+    baseline.set(check, [...(baseline.get(check) ?? []), ...lost]);
+  }
+  return { baseline, summary: losses.map((loss) => `Restored ${describeLoss(loss)}.`).join('\n'), broken };
+}
+
+/** Works out the mended baseline. Every entry in it is one that the file, or a version that git has, already held. */
+export async function planRecovery(io: Io, ref: string | undefined): Promise<BaselineUpdate> {
+  const context = { cwd: findRoot(io.cwd), env: io.env, signal: io.signal };
+  const text = readBaselineText(context.cwd);
+  const current = await usableBaseline(text);
+  const recover = (): Promise<Recovery> => {
+    if (ref !== undefined) return fromRef(context, ref, current);
+    return current ? fromLosses(context, io, current) : fromDamage(context, io, text);
+  };
+  const { baseline, summary, broken = [] } = await recover();
+  const creation = baseline ? baselineCreation(context.cwd, baseline, text) : { root: context.cwd, files: [] };
+  return { creation, summary: `${summary}\n`, broken };
+}

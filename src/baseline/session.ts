@@ -1,0 +1,142 @@
+import type { GitContext } from '../lib/git/git.ts';
+import { plural } from '../lib/text.ts';
+import { explainError } from '../model/errors.ts';
+import type { Finding } from '../model/finding.ts';
+import { BASELINE_FILE } from '../model/names.ts';
+import type { Outcome } from '../model/plan.ts';
+import { type Baseline, NO_BASELINE } from './entry.ts';
+import { DamagedBaseline, parseBaseline } from './format.ts';
+import { byFile } from './matching/located-findings.ts';
+import { pairFindings } from './matching/match.ts';
+import { Memo } from './memo.ts';
+import { type Progress, progressOf, ratcheted } from './ratchet.ts';
+import { debtOf, isAccountedFor } from './record.ts';
+import { readBaselineText, RECOVER_ADVICE } from './store.ts';
+
+interface Loaded {
+  readonly baseline: Baseline;
+  readonly text: string | undefined;
+  /** Why the file masks nothing. */
+  readonly damage?: string;
+}
+
+async function load(root: string): Promise<Loaded> {
+  const text = readBaselineText(root);
+  try {
+    return { baseline: text === undefined ? NO_BASELINE : await parseBaseline(text), text };
+  } catch (error) {
+    if (error instanceof DamagedBaseline) return { baseline: NO_BASELINE, text, damage: error.message };
+    throw error;
+  }
+}
+
+/** The baseline during one run: it masks each check as that finishes, and ratchets at the end. */
+export class Ledger {
+  readonly #context: GitContext;
+  readonly #memo: Memo;
+  readonly #progress = new Map<string, Progress>();
+  #loading: Promise<Loaded> | undefined;
+
+  private constructor(context: GitContext, stateDir: string) {
+    this.#context = context;
+    this.#memo = new Memo(context.cwd, stateDir);
+  }
+
+  /** `cwd` is the project root. A file that a newer build wrote is refused here, before anything runs. */
+  static async open(context: GitContext, stateDir: string): Promise<Ledger> {
+    const ledger = new Ledger(context, stateDir);
+    await ledger.#learn();
+    return ledger;
+  }
+
+  /** Moves grandfathered findings to `baselined`. The check passes when no other finding fails it. */
+  async mask(outcome: Outcome): Promise<Outcome> {
+    if (!isAccountedFor(outcome)) return outcome;
+    const debt = debtOf(outcome);
+    const fresh = this.#memo.sizeOf(outcome.check.name) === 0 ? new Set(debt) : await this.#unpaired(outcome, debt);
+    const baselined = fresh.size === 0 ? debt : debt.filter((finding) => !fresh.has(finding));
+    const isExplained = outcome.findings.some(({ gates }) => gates);
+    return {
+      ...outcome,
+      status: isExplained && fresh.size === 0 ? 'passed' : outcome.status,
+      findings: outcome.findings.filter((finding) => !finding.gates || fresh.has(finding)),
+      ...(baselined.length > 0 ? { baselined } : {}),
+    };
+  }
+
+  /** Ratchets the file if the run may, and gives the lines to print under the report. */
+  async close(outcomes: readonly Outcome[], mayRatchet: boolean): Promise<string[]> {
+    this.#memo.save();
+    const damage = (await this.#loading)?.damage;
+    if (damage !== undefined) return [`warning: ${damage} It masks nothing. ${RECOVER_ADVICE}`];
+    const isRed = outcomes.some(({ status }) => status === 'failed');
+    const debt = outcomes.flatMap((outcome) => this.#debtLine(outcome, isRed));
+    const hint = isRed ? await this.#hint(outcomes) : [];
+    return [...debt, ...(mayRatchet ? await this.#ratchet() : []), ...hint];
+  }
+
+  async #learn(): Promise<void> {
+    if (this.#memo.knowsBaseline) return;
+    const { baseline, damage } = await this.#load();
+    if (damage === undefined) this.#memo.learn(baseline);
+  }
+
+  #load(): Promise<Loaded> {
+    return (this.#loading ??= load(this.#context.cwd));
+  }
+
+  async #unpaired(outcome: Outcome, debt: readonly Finding[]): Promise<Set<Finding>> {
+    const { name } = outcome.check;
+    const files = [...byFile(debt)].map(([file, findings]) => {
+      const signature = this.#memo.signatureOf(file, findings);
+      return { file, findings, signature, isSettled: this.#memo.isSettled(name, signature) };
+    });
+    if (debt.length === this.#memo.sizeOf(name) && files.every(({ isSettled }) => isSettled)) return new Set();
+
+    const settled = new Set(files.flatMap(({ file, isSettled }) => (isSettled ? [file] : [])));
+    const entries = ((await this.#load()).baseline.get(name) ?? []).filter(({ file }) => !settled.has(file));
+    const match = await pairFindings(
+      this.#context,
+      entries,
+      debt.filter(({ file }) => !settled.has(file ?? '')),
+    );
+    const progress = progressOf(this.#context.cwd, match, Date.now() - (outcome.cached ? 0 : outcome.durationMs));
+    if (!outcome.narrowed) {
+      this.#progress.set(name, progress);
+      this.#memo.settle(
+        name,
+        files.flatMap(({ file, signature }) => (signature && !progress.unsettled.has(file) ? [signature] : [])),
+      );
+    }
+    return new Set(match.fresh.map(({ finding }) => finding));
+  }
+
+  #debtLine({ check, baselined = [] }: Outcome, isRed: boolean): string[] {
+    const fixed = this.#progress.get(check.name)?.fixed ?? 0;
+    if (fixed === 0 && (!isRed || baselined.length === 0)) return [];
+    return [
+      `baseline: ${check.name} has ${plural(baselined.length, 'old finding')}${fixed > 0 ? `, and ${fixed} fixed` : ''}.`,
+    ];
+  }
+
+  async #hint(outcomes: readonly Outcome[]): Promise<string[]> {
+    if (!outcomes.some((outcome) => isAccountedFor(outcome) && outcome.status === 'failed')) return [];
+    const { hintFor } = await import('./recover/lost.ts');
+    return hintFor(this.#context, (await this.#load()).baseline, outcomes);
+  }
+
+  async #ratchet(): Promise<string[]> {
+    if (![...this.#progress.values()].some(({ isWorthWriting }) => isWorthWriting)) return [];
+    const { baseline, text } = await this.#load();
+    const [{ baselineCreation }, { writeCreation }] = await Promise.all([
+      import('./save.ts'),
+      import('../project/writer.ts'),
+    ]);
+    try {
+      writeCreation(baselineCreation(this.#context.cwd, ratcheted(baseline, this.#progress), text));
+      return [`baseline: updated ${BASELINE_FILE}. Commit it with your change.`];
+    } catch (error) {
+      return [`warning: could not update ${BASELINE_FILE}. ${explainError(error)}`];
+    }
+  }
+}

@@ -1,0 +1,28 @@
+import path from 'node:path';
+
+import { readText } from '../../lib/fs/files.ts';
+import { type GitContext, tryGit } from '../../lib/git/git.ts';
+import { Kind, statAt } from './entry.ts';
+
+const GIT_PATHS = ['HEAD', 'index', 'config', 'info/exclude', 'packed-refs', 'reftable/tables.list'];
+
+/** The files outside the work tree that decide what git lists and which commit it is on, by absolute path. */
+export async function gitFiles(context: GitContext): Promise<[file: string, kind: Kind][]> {
+  const [located, excludesFile] = await Promise.all([
+    tryGit(context, 'rev-parse', ...GIT_PATHS.flatMap((name) => ['--git-path', name])),
+    tryGit(context, 'config', '--type=path', 'core.excludesFile'),
+  ]);
+  if (located === undefined) return [];
+  const paths = located.split('\n').map((file) => path.resolve(context.cwd, file));
+  const [head = '', index = '', config = '', exclude = '', packedRefs = '', refTables = ''] = paths;
+
+  const home = context.env['HOME'] ?? '/';
+  const userDir = path.join(context.env['XDG_CONFIG_HOME'] || path.join(home, '.config'), 'git');
+  const branch = /^ref: (.*)/.exec(readText(head) ?? '')?.[1];
+  const tip = branch === undefined ? head : path.join(path.dirname(packedRefs), branch);
+  const heads = [head, tip, ...(statAt(tip)?.isFile() ? [] : [packedRefs, refTables])];
+  const rules = [exclude, path.resolve(context.cwd, excludesFile?.trim() || path.join(userDir, 'ignore'))];
+  const settings = [index, config, path.join(home, '.gitconfig'), path.join(userDir, 'config')];
+  const as = (kind: Kind, files: string[]): [string, Kind][] => files.map((file) => [file, kind]);
+  return [...as(Kind.head, heads), ...as(Kind.rule, rules), ...as(Kind.git, settings)];
+}

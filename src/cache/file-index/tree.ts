@@ -1,0 +1,191 @@
+import type { Stats } from 'node:fs';
+
+import { digestOf } from '../../lib/digest.ts';
+import type { Io } from '../../model/io.ts';
+import type { Store } from '../store/store.ts';
+import { identify, Kind, statAt } from './entry.ts';
+import type { Place } from './scan.ts';
+
+/** Where each part of a path's stat sits among its numbers. `recent` marks a stat that was too new to trust. */
+const FIELD = { inode: 0, size: 1, modified: 2, changed: 3, recent: 4 };
+const FIELDS = 5;
+
+/** A file can change again within one tick of its file system's clock and keep its stat. */
+const TICK_MS = { fine: 25, wholeSeconds: 2000 };
+
+/** When one of these changes, paths may have come or gone. */
+const STRUCTURAL: ReadonlySet<string> = new Set([Kind.directory, Kind.store, Kind.rule, Kind.head, Kind.git]);
+
+const isStructural = (name: string, kind: string): boolean => STRUCTURAL.has(kind) || name.endsWith('.gitignore');
+
+interface Header {
+  /** Of every name and what it holds. */
+  readonly id: string;
+  /** One letter for each name. */
+  readonly kinds: string;
+  readonly cacheIgnore: readonly string[];
+  /** Answers that depend on the tree alone, such as each check's digest of its files. */
+  readonly memo: Record<string, unknown>;
+}
+
+export interface Difference {
+  readonly name: string;
+  readonly kind: string;
+  readonly change: 'added' | 'changed' | 'removed';
+}
+
+/** Every path that a check could read, and what it held at one moment. Kept in columns, which load quickly. */
+export class Tree {
+  readonly header: Header;
+  readonly names: readonly string[];
+  readonly stats: Float64Array;
+  #ids: readonly string[] | Buffer;
+
+  constructor(header: Header, names: readonly string[], stats: Float64Array, ids: readonly string[] | Buffer) {
+    this.header = header;
+    this.names = names;
+    this.stats = stats;
+    this.#ids = ids;
+  }
+
+  static load(store: Store, record: string): Tree | undefined {
+    const { header, sections: [names, stats, ids] = [] } = store.read<Header>(record) ?? {};
+    if (!header || !names || !stats || !ids) return undefined;
+    return new Tree(header, names.toString().split('\0'), new Float64Array(new Uint8Array(stats).buffer), ids);
+  }
+
+  save(store: Store, record: string): void {
+    const ids = Buffer.isBuffer(this.#ids) ? this.#ids : Buffer.from(this.#ids.join('\0'));
+    store.write(record, this.header, [Buffer.from(this.names.join('\0')), new Uint8Array(this.stats.buffer), ids]);
+  }
+
+  /** What each name holds. */
+  get ids(): readonly string[] {
+    if (Buffer.isBuffer(this.#ids)) this.#ids = this.#ids.toString().split('\0');
+    return this.#ids;
+  }
+
+  /** The project's files that git does not ignore. */
+  files(): string[] {
+    return this.names.filter((_, index) => this.header.kinds[index] === Kind.visible);
+  }
+
+  /** With `byStat`, a file that was changed and changed back differs too. */
+  differencesFrom(earlier: Tree, byStat: boolean = false): Difference[] {
+    if (earlier === this) return [];
+    const before = new Map(earlier.names.map((name, index) => [name, index]));
+    const changedAt = ({ stats }: Tree, index: number): number | undefined => stats[index * FIELDS + FIELD.changed];
+    const differences: Difference[] = [];
+    for (const [index, name] of this.names.entries()) {
+      const kind = this.header.kinds.charAt(index);
+      const old = before.get(name);
+      if (old === undefined || earlier.header.kinds[old] !== kind) differences.push({ name, kind, change: 'added' });
+      else {
+        before.delete(name);
+        const wasTouched = byStat && !STRUCTURAL.has(kind) && changedAt(earlier, old) !== changedAt(this, index);
+        if (wasTouched || earlier.ids[old] !== this.ids[index]) differences.push({ name, kind, change: 'changed' });
+      }
+    }
+    for (const [name, old] of before)
+      differences.push({ name, kind: earlier.header.kinds.charAt(old), change: 'removed' });
+    return differences;
+  }
+}
+
+function isUnchanged(stats: Float64Array, index: number, now: Stats | undefined): boolean {
+  const at = index * FIELDS;
+  if (!now) return stats[at + FIELD.inode] === -1;
+  return (
+    stats[at + FIELD.changed] === now.ctimeMs &&
+    stats[at + FIELD.modified] === now.mtimeMs &&
+    stats[at + FIELD.size] === now.size &&
+    stats[at + FIELD.inode] === now.ino &&
+    stats[at + FIELD.recent] === 0
+  );
+}
+
+function recordStat(stats: Float64Array, index: number, now: Stats | undefined): void {
+  const isRecent = now && Date.now() - now.ctimeMs < (now.ctimeMs % 1000 === 0 ? TICK_MS.wholeSeconds : TICK_MS.fine);
+  stats.set(now ? [now.ino, now.size, now.mtimeMs, now.ctimeMs, Number(isRecent)] : [-1, 0, 0, 0, 0], index * FIELDS);
+}
+
+function treeOf(
+  shape: Pick<Header, 'kinds' | 'cacheIgnore'>,
+  names: readonly string[],
+  stats: Float64Array,
+  ids: string[],
+  earlier?: Tree,
+): Tree {
+  const { kinds, cacheIgnore } = shape;
+  const id = digestOf([names.join('\0'), kinds, ids.join('\0')].join('\n'));
+  return new Tree(
+    { id, kinds, cacheIgnore, memo: id === earlier?.header.id ? earlier.header.memo : {} },
+    names,
+    stats,
+    ids,
+  );
+}
+
+/** The same paths as before, as they are now. `undefined` when the paths themselves may have changed. */
+function update(root: string, earlier: Tree): Tree | undefined {
+  const { names, header } = earlier;
+  let next: { stats: Float64Array; ids: string[] } | undefined;
+  for (let index = 0; index < names.length; index += 1) {
+    const file = `${root}/${names[index]}`;
+    const now = statAt(file);
+    if (isUnchanged(earlier.stats, index, now)) continue;
+    next ??= { stats: earlier.stats.slice(), ids: [...earlier.ids] };
+    const kind = header.kinds.charAt(index);
+    recordStat(next.stats, index, now);
+    const id = identify(file, kind, now);
+    if (id !== next.ids[index] && (isStructural(file, kind) || !now?.isFile())) return undefined;
+    next.ids[index] = id;
+  }
+  return next ? treeOf(header, names, next.stats, next.ids, earlier) : earlier;
+}
+
+async function rescan(
+  place: Place,
+  io: Pick<Io, 'env' | 'signal'>,
+  cacheIgnore: readonly string[],
+  earlier: Tree | undefined,
+): Promise<Tree> {
+  const { scan } = await import('./scan.ts');
+  const started = Date.now() + 1;
+  const entries = await scan(place, io, cacheIgnore);
+  const known = new Map(earlier?.names.map((name, index) => [name, index]));
+  const stats = new Float64Array(entries.length * FIELDS);
+  const ids = entries.map(([name, kind], index) => {
+    const file = `${place.root}/${name}`;
+    const now = statAt(file);
+    const old = known.get(name) ?? -1;
+    recordStat(stats, index, now);
+    // It changed during the scan, so what was found may not be what it holds. The next look starts over.
+    if (now && now.ctimeMs > started && now.ctimeMs < Date.now() + TICK_MS.fine && isStructural(name, kind)) {
+      stats[index * FIELDS + FIELD.recent] = 1;
+      return `unsettled:${started}`;
+    }
+    const oldId =
+      now && earlier?.header.kinds[old] === kind && isUnchanged(earlier.stats, old, now) ? earlier.ids[old] : undefined;
+    return oldId === undefined || oldId.includes('>') ? identify(file, kind, now) : oldId;
+  });
+  const kinds = entries.map(([, kind]) => kind).join('');
+  return treeOf(
+    { kinds, cacheIgnore },
+    entries.map(([name]) => name),
+    stats,
+    ids,
+    earlier,
+  );
+}
+
+/** The tree as it is now. When nothing changed this is one stat for each path, and gives `earlier` itself. */
+export async function readTree(
+  place: Place,
+  io: Pick<Io, 'env' | 'signal'>,
+  earlier: Tree | undefined,
+  cacheIgnore: readonly string[] = earlier?.header.cacheIgnore ?? [],
+): Promise<Tree> {
+  const isSameScan = earlier !== undefined && earlier.header.cacheIgnore.join('\0') === cacheIgnore.join('\0');
+  return (isSameScan ? update(place.root, earlier) : undefined) ?? rescan(place, io, cacheIgnore, earlier);
+}

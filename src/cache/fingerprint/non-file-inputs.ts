@@ -1,0 +1,47 @@
+import path from 'node:path';
+
+import { ancestorsOf } from '../../lib/fs/paths.ts';
+import type { PlannedCheck } from '../../model/plan.ts';
+import type { ResolvedTool } from '../../model/program.ts';
+import { stampOf, statAt } from '../file-index/entry.ts';
+
+/** All that a verdict depends on besides the tree, each under the words that `--list` names it by. */
+export type Facts = Record<string, string>;
+
+/** Without the change time, which moves whenever pnpm links the same file into another project. */
+export function installStampOf(file: string): string {
+  const stats = statAt(file);
+  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}` : 'absent';
+}
+
+export function filesOfTool({ command, evidence = [] }: ResolvedTool): string[] {
+  return [...command.filter((word) => path.isAbsolute(word)), ...evidence];
+}
+
+function identityOf(tool: ResolvedTool): string {
+  // A package is the same tool through its shim and through its native binary.
+  const isPackage = tool.pinSource === 'js-lockfile' && tool.version !== undefined && !tool.launcherVariables;
+  const files = isPackage ? (tool.evidence ?? []) : filesOfTool(tool);
+  return JSON.stringify([tool.version, isPackage || tool.command, files.map(installStampOf)]);
+}
+
+function outsidePaths(name: string, root: string, home: string | undefined): string[] {
+  if (path.isAbsolute(name)) return [name];
+  if (name.startsWith('~/')) return home === undefined ? [] : [path.join(home, name.slice(2))];
+  return ancestorsOf(path.dirname(root)).map((directory) => `${directory === '/' ? '' : directory}/${name}`);
+}
+
+export function factsOf(check: PlannedCheck, root: string, environment: Readonly<Record<string, string>>): Facts {
+  const { name, adapter, pack, cwd, args, timeout, skipExitCode, reads, tools } = check;
+  const facts: Facts = {
+    'its settings': JSON.stringify([name, adapter, pack, cwd, args, timeout, skipExitCode, reads]),
+  };
+  for (const tool of tools) facts[`the tool ${tool.bin}`] = identityOf(tool);
+  for (const variable of Object.keys(environment).toSorted())
+    facts[`the variable ${variable}`] = environment[variable] ?? '';
+  for (const file of (reads?.outside ?? []).flatMap((entry) => outsidePaths(entry, root, environment['HOME']))) {
+    const stamp = stampOf(file);
+    if (stamp !== 'absent') facts[file] = stamp;
+  }
+  return facts;
+}

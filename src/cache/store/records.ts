@@ -1,0 +1,70 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { statOf, writeAtomic } from '../../lib/fs/files.ts';
+import type { Outcome, PlannedCheck } from '../../model/plan.ts';
+import { stampOf } from '../file-index/entry.ts';
+import type { Store } from './store.ts';
+
+/** A test can depend on the date, or on a service. */
+const TEST_LIFETIME_MS = 60 * 60 * 1000;
+const MAX_RECORD_BYTES = 160 * 1024 * 1024;
+
+interface Header {
+  /** Before the baseline, which is applied afresh. */
+  readonly outcome: Omit<Outcome, 'check'>;
+  readonly storedAt: number;
+}
+
+export interface StoredResult {
+  readonly outcome: Outcome;
+  /** Why it no longer holds, though its key is the same. */
+  readonly expired: string | undefined;
+  /** Puts its artifacts back in the output directory, and gives the outcome. */
+  restore(outDir: string): Outcome;
+}
+
+function whyExpired(check: PlannedCheck, { outcome, storedAt }: Header): string | undefined {
+  const age = Date.now() - storedAt;
+  if (check.slot === 'test' && (age > TEST_LIFETIME_MS || age < 0)) return 'its last pass is over an hour old';
+  const changed = Object.entries(outcome.alsoRead ?? {}).find(([file, stamp]) => stampOf(file) !== stamp);
+  return changed && `${changed[0]} changed`;
+}
+
+export function readResult(store: Store, check: PlannedCheck, key: string): StoredResult | undefined {
+  const record = store.read<Header>(`result-${key}`);
+  if (!record) return undefined;
+  const outcome: Outcome = { ...record.header.outcome, check, durationMs: 0, cached: true };
+  return {
+    outcome,
+    expired: whyExpired(check, record.header),
+    restore(outDir) {
+      for (const [index, name] of (outcome.artifacts ?? []).entries())
+        writeAtomic(path.join(outDir, name), record.sections[index] ?? '');
+      return outcome;
+    },
+  };
+}
+
+/** Only a verdict that its inputs fully explain: never a crash, a timeout, a failed test or part of a check. */
+export function isStorable({ check, status, reason, narrowed }: Outcome): boolean {
+  return status !== 'skipped' && reason === undefined && !narrowed && (status === 'passed' || check.slot !== 'test');
+}
+
+/** Gives whether it was stored. */
+export function writeResult(
+  store: Store,
+  key: string,
+  { check: _check, ...outcome }: Outcome,
+  outDir: string,
+): boolean {
+  const files = (outcome.artifacts ?? []).map((name) => path.join(outDir, name));
+  if (files.reduce((sum, file) => sum + (statOf(file)?.size ?? Infinity), 0) > MAX_RECORD_BYTES) return false;
+  const header: Header = { outcome, storedAt: Date.now() };
+  store.write(
+    `result-${key}`,
+    header,
+    files.map((file) => fs.readFileSync(file)),
+  );
+  return true;
+}

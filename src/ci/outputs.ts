@@ -1,8 +1,0 @@
-import { type Io, isGitHubActions } from '../core/io.ts';
-import { withoutCommands } from '../report/github.ts';
-
-/** Under GitHub Actions, nothing written through this can be taken for a workflow command. */
-export function forTheLog(io: Io): Io {
-  if (!isGitHubActions(io.env)) return io;
-  return { ...io, stderr: { write: (text) => io.stderr.write(withoutCommands(text)) } };
-}

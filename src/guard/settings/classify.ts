@@ -1,0 +1,179 @@
+import type { WeakeningKind } from '../../model/weakening.ts';
+import type { Family } from './families.ts';
+import type { Value } from './flatten.ts';
+
+/** One key of a config, whose values changed. */
+export interface Edit {
+  readonly key: string;
+  readonly before: readonly Value[];
+  readonly after: readonly Value[];
+  readonly family: Family;
+  /** It belongs to a rule that had no settings until now. */
+  readonly isNewRule: boolean;
+  /** A file, if any, that the first globs cover and the second do not. */
+  lostFile(before: readonly string[], after: readonly string[]): string | undefined;
+}
+
+export interface Verdict {
+  readonly kind: WeakeningKind;
+  /** What happened to the key. */
+  readonly change: string;
+}
+
+/** `undefined` when the key is not one that it knows. */
+type Judge = (edit: Edit, name: string) => readonly Verdict[] | undefined;
+
+const LEVELS: Readonly<Record<string, number>> = Object.fromEntries(
+  [
+    'off allow none no false 0',
+    'hint info information suggestion',
+    'warn warning 1 basic',
+    'error deny on yes true 2 standard',
+    'forbid strict recommended all',
+  ].flatMap((names, rank) => names.split(' ').map((name) => [name, rank])),
+);
+const [WARN, ERROR] = [2, 3];
+
+const RULE_KEY =
+  /(^|\.)(rules|categories|lints|domains)\.|(^|\.)(severity|typeCheckingMode|report[A-Z]\w+|preset|linters\.default)$/;
+const STRICT_SWITCH =
+  /^(strict|alwaysstrict|no(implicit|unchecked|unused|fallthrough|property)|exactoptional|useunknown|check|typeaware|typecheck|enable|disallow|warn|deny|forbid|perfile$|(doc|auto)?tests?$|branch$|workspace$)/;
+const LAX_SWITCH =
+  /^(nocheck|ignore|exclude|skip(?!blank|comments)|disable|suppress|dangerously|passwith|new$|allow(?!js|importing|synthetic|arbitrary))/;
+const LIMIT = /max|min|limit|threshold|complexity|length|failunder|^(lines|statements|count|retry|retries)$/;
+const FLOOR = /threshold|fail.?under/i;
+/** A floor that is an expression, or an object that is spread over the floors. Neither can be compared. */
+const COMPUTED_FLOOR = /threshold.*\.(lines|statements|functions|branches|break|\.\.\..+)$/i;
+const EXCLUSION = /ignor(?!ewords)|exclu|disable|skip|omit|allow|except|norecurse|nolint/;
+const FILE_LIST =
+  /^(includes?|files|globs|members|defaultmembers|packages|workspaces|projects?|roots|ruledirs|mutate|path|test(match|paths)|collectcoveragefrom)$/;
+const RULE_LIST =
+  /^(|extends?|import|plugins|(extend)?(select|enable)|checks|basedonstyles|flagwords|deny|disallowed\w+|enableerrorcode|\.\.\..*)$/;
+const FILTER = /^(testnamepattern|testregex|newfrom\w+|defaultfilter|addopts)$/;
+
+const squash = (key: string): string => key.toLowerCase().replaceAll(/[-_]/g, '');
+const without = (values: readonly Value[], others: readonly Value[]): string[] => {
+  const known = new Set(others);
+  return values.filter((value) => !known.has(value)).map(String);
+};
+const verdict = (kind: WeakeningKind, change: string | false): Verdict[] => (change ? [{ kind, change }] : []);
+
+function transition(before: Value | undefined, after: Value | undefined): string {
+  if (after === undefined) return `was ${before}, and is gone`;
+  return before === undefined ? `was set to ${after}` : `went from ${before} to ${after}`;
+}
+
+const rankOf = (value: Value | undefined): number | undefined =>
+  Object.hasOwn(LEVELS, String(value).toLowerCase()) ? LEVELS[String(value).toLowerCase()] : undefined;
+
+const level: Judge = ({ key, before, after, family }, name) => {
+  const [was, now] = [before.at(-1), after.at(-1)];
+  const isOption = /(^|\.)rules\.[^.]+\./.test(key) && typeof (now ?? was) !== 'string' && name !== 'recommended';
+  const isMarkdownRule = family.tool === 'markdownlint-cli2' && /^(config\.)?([A-Z]+\d+|[a-z\d-]+)$/.test(key);
+  const isRule = (RULE_KEY.test(key) && !isOption) || isMarkdownRule || family.tool === 'vale';
+  if (!isRule || rankOf(now ?? was) === undefined || name === 'minalertlevel') return undefined;
+  // A rule that no line names may be an error by default. Cargo is the exception: "warn" is how it turns a lint on.
+  const from = rankOf(was) ?? (family.tool === 'cargo' || name === 'default' ? WARN : ERROR);
+  const to = rankOf(now) ?? (isMarkdownRule || name === 'recommended' ? ERROR : 0);
+  return verdict('rule', to < from && transition(was, now));
+};
+
+const toggle: Judge = ({ before, after, isNewRule }, name) => {
+  const [was, now] = [before.at(-1), after.at(-1)];
+  if (typeof (now ?? was) !== 'boolean') return undefined;
+  const isStrictOff = STRICT_SWITCH.test(name) && now !== true && was !== false;
+  const isLaxOn = LAX_SWITCH.test(name) && now === true && !isNewRule;
+  return verdict('rule', (isStrictOff || isLaxOn) && transition(was, now));
+};
+
+const threshold: Judge = ({ key, before, after, family, isNewRule }, name) => {
+  const [was, now] = [before.at(-1), after.at(-1)];
+  const change = transition(was, now);
+  if (typeof was !== 'number' && typeof now !== 'number') {
+    const isComputedFloor = family.floors && COMPUTED_FLOOR.test(key) && (was !== undefined || name.startsWith('...'));
+    return isComputedFloor ? verdict('threshold', change) : undefined;
+  }
+  // A number that became an expression cannot be compared, so it counts as weaker.
+  if (family.floors && FLOOR.test(key))
+    return verdict('threshold', was !== undefined && !(Number(now) >= Number(was)) && change);
+  if (!LIMIT.test(name) || (family.floors && !name.startsWith('retr'))) return [];
+  if (now === undefined) return verdict('threshold', /warnings|threshold/.test(name) && change);
+  return verdict('threshold', (was === undefined ? !isNewRule : !(Number(now) <= Number(was))) && change);
+};
+
+const isNegated = (value: Value): boolean => /^[!-]/.test(String(value));
+const positive = (values: readonly Value[]): Value[] => values.filter((value) => !isNegated(value));
+
+const exclusion: Judge = ({ key, before, after, isNewRule }) => {
+  if (!EXCLUSION.test(squash(key))) return undefined;
+  const kind = /path|pattern|dir|(^|\.)(extend)?(ignores?|exclude)$/.test(squash(key)) ? 'check' : 'rule';
+  const grown = isNewRule ? [] : positive(without(after, before));
+  return [
+    ...grown.map((value): Verdict => ({ kind, change: `now holds "${value}"` })),
+    ...without(before, after).flatMap((value) => verdict(kind, isNegated(value) && `lost "${value}"`)),
+  ];
+};
+
+/** What a tool covers until a list of files says otherwise. */
+function coveredByDefault({ key, family }: Edit, name: string): string[] {
+  if (/^(members|packages|workspaces|path|ruledirs|projects?)$/.test(name)) return [];
+  if (/^(test\.include|test(Match|paths)|roots)$/.test(key)) return ['**/*.{test,spec}.*', '**/{test_*,*_test}.py'];
+  if (/^(markdownlint-cli2|rumdl)$/.test(family.tool)) return ['**/*.md'];
+  return family.tool === 'cspell' ? ['**'] : ['**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,go,rs,py}'];
+}
+
+const inclusion: Judge = (edit, name) => {
+  const { before, after, key } = edit;
+  const isFileList = FILE_LIST.test(name) && (name !== 'path' || key.startsWith('references'));
+  if (!isFileList && !RULE_LIST.test(name)) return undefined;
+  const kind = isFileList ? 'check' : 'rule';
+  const negations = without(after, before).flatMap((value) =>
+    verdict(kind, isNegated(value) && `now holds "${value}"`),
+  );
+  if (!isFileList) {
+    const lost = after.some((value) => squash(String(value)) === 'all') ? [] : positive(without(before, after));
+    return [...negations, ...lost.map((value): Verdict => ({ kind, change: `lost "${value}"` }))];
+  }
+  // A workspace always has its root.
+  const named = (values: readonly Value[]): string[] =>
+    positive(values)
+      .map(String)
+      .filter((glob) => name !== 'packages' || glob !== '.');
+  const globs = (values: readonly Value[]): string[] =>
+    named(values).length > 0 ? named(values) : coveredByDefault(edit, name);
+  const file = edit.lostFile(globs(before), globs(after));
+  return [...negations, ...verdict(kind, file !== undefined && `no longer covers ${file}`)];
+};
+
+/** Any change to one of these may select less. */
+const filter: Judge = ({ before, after }, name) => {
+  if (!FILTER.test(name)) return undefined;
+  const words = (values: readonly Value[]): string[] => values.flatMap((value) => String(value).split(/\s+/));
+  if (name !== 'addopts') return verdict('check', after.length > 0 && transition(before.at(-1), after.at(-1)));
+  const narrows = without(words(after), words(before)).some((word) =>
+    /^(-[km]|--(deselect|ignore|no-cov|co$|collect-only|lf))/.test(word),
+  );
+  const floor = (values: readonly Value[]): number =>
+    Number(/--cov-fail-under[= ](\d+)/.exec(values.join(' '))?.[1] ?? 0);
+  const change = `is now "${after.join(' ')}"`;
+  return [...verdict('check', narrows && change), ...verdict('threshold', floor(after) < floor(before) && change)];
+};
+
+/** What an ast-grep rule matches cannot be compared, so any edit of it counts. */
+const structure: Judge = ({ key, family, before }) => {
+  if (family.tool !== 'ast-grep' || !/^(rule|constraints|utils|language)\b/.test(key)) return undefined;
+  const isWider = before.length === 0 && /^rule\.any\b/.test(key) && !/\.(not|inside|has)\b/.test(key);
+  return verdict('rule', !isWider && 'changed, so the rule may match less');
+};
+
+const JUDGES: readonly Judge[] = [structure, level, toggle, threshold, filter, exclusion, inclusion];
+
+/** How an edit weakens its tool, going by the words that tools commonly use for their settings. */
+export function judge(edit: Edit): readonly Verdict[] {
+  const name = squash(/(?:^|\.)(\.\.\..*|[^.]*)$/.exec(edit.key)?.[1] ?? '');
+  for (const each of JUDGES) {
+    const verdicts = each(edit, name);
+    if (verdicts) return verdicts;
+  }
+  return [];
+}

@@ -1,0 +1,153 @@
+import path from 'node:path';
+
+import { readPackageJson } from '../../project/package-json.ts';
+import { readText } from '../fs/files.ts';
+import { matcher } from '../fs/globs.ts';
+import { lineEndingOf } from '../text.ts';
+import { stringsIn, valueAt } from '../unknown.ts';
+import { readJsonc } from './json.ts';
+import { parseYaml } from './yaml.ts';
+
+export interface JsonStyle {
+  readonly useTabs: boolean;
+  readonly indentWidth: number;
+  readonly lineWidth: number;
+  readonly lineEnding: string;
+}
+
+/** A formatter's own settings, as it spells them. */
+interface Settings {
+  readonly indentStyle?: unknown;
+  readonly indentWidth?: unknown;
+  readonly lineWidth?: unknown;
+  readonly lineEnding?: unknown;
+}
+
+const CODE = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'];
+
+/** In the order that Prettier looks for them, after `package.json`. */
+export const PRETTIER_CONFIGS: readonly string[] = [
+  '.prettierrc',
+  ...['json', 'yaml', 'yml', 'json5', ...CODE, 'toml'].map((extension) => `.prettierrc.${extension}`),
+  ...CODE.map((extension) => `prettier.config.${extension}`),
+];
+
+export const BIOME_CONFIGS: readonly string[] = ['biome.json', 'biome.jsonc', '.biome.json', '.biome.jsonc'];
+
+export function readBiomeConfig(directory: string): unknown {
+  return BIOME_CONFIGS.map((name) => readJsonc(path.join(directory, name))).find(Boolean);
+}
+
+const OVERRIDES = /overrides["']?\s*:\s*\[[^]*\]|^overrides:\s*\n([ -].*\n?)+/m;
+
+/** The first value of a key in JSON, YAML, TOML, INI or a config that is code, which is never run for this. */
+function valueIn(text: string, key: string): string | undefined {
+  return new RegExp(String.raw`(?<!^\s*(?://|[#;]).*)\b${key}["']?\s*[:=]\s*["']?(\w+)`, 'm').exec(text)?.[1];
+}
+
+function fromEditorconfig(root: string, file: string): Settings {
+  const sections = (readText(path.join(root, '.editorconfig')) ?? '').split(/^(?=\[)/m).filter((section) => {
+    const glob = /^\[(.+)\]/.exec(section)?.[1];
+    return glob !== undefined && matcher([glob])(path.basename(file));
+  });
+  const text = sections.toReversed().join('\n');
+  return {
+    indentStyle: valueIn(text, 'indent_style'),
+    indentWidth: valueIn(text, 'indent_size'),
+    lineWidth: valueIn(text, 'max_line_length'),
+    lineEnding: valueIn(text, 'end_of_line'),
+  };
+}
+
+/** The overrides in a formatter's config that apply to a file, the strongest first. */
+function overridesFor(config: unknown, file: string): unknown[] {
+  const applies = (override: unknown): boolean => {
+    const globs = ['files', 'includes', 'include'].flatMap((key) => stringsIn(valueAt(override, key)));
+    return [file, path.basename(file)].some(matcher(globs.filter((glob) => /^[^!]/.test(glob))));
+  };
+  return [valueAt(config, 'overrides')].flat().filter(applies).toReversed();
+}
+
+/** A config that is JSON or YAML has its overrides applied. Of one that is code, only the plain settings are read. */
+function prettierSettingsIn(text: string, file: string): string {
+  try {
+    const overrides = overridesFor(parseYaml(text, file), file).map((override) => valueAt(override, 'options'));
+    return JSON.stringify(overrides) + text.replace(OVERRIDES, '');
+  } catch {
+    return text.replace(OVERRIDES, '');
+  }
+}
+
+/** Looks up the Prettier options for a file, where the project has a config. oxfmt takes the same ones. */
+export function prettierOptions(root: string, file: string): ((name: string) => string | undefined) | undefined {
+  const inManifest = JSON.stringify(valueAt(readPackageJson(root)?.raw, 'prettier'));
+  const oxfmt = readText(path.join(root, '.oxfmtrc.json'))?.concat('\nprintWidth: 100');
+  const whole = inManifest ?? PRETTIER_CONFIGS.map((name) => readText(path.join(root, name))).find(Boolean) ?? oxfmt;
+  return whole === undefined ? undefined : (name) => valueIn(prettierSettingsIn(whole, file), name);
+}
+
+function fromPrettier(root: string, file: string): Settings | undefined {
+  const option = prettierOptions(root, file);
+  if (!option) return undefined;
+  return {
+    indentStyle: { true: 'tab', false: 'space' }[option('useTabs') ?? ''],
+    indentWidth: option('tabWidth'),
+    lineWidth: option('printWidth'),
+    lineEnding: option('endOfLine'),
+  };
+}
+
+/** Its settings, then what it falls back on: it indents with tabs, and version 1 reads no `.editorconfig`. */
+function fromBiome(root: string, file: string, editorconfig: Settings): Settings[] | undefined {
+  const config = readBiomeConfig(root);
+  const tables = [...overridesFor(config, file), config].flatMap((layer) => [
+    valueAt(layer, 'json', 'formatter'),
+    valueAt(layer, 'formatter'),
+  ]);
+  if (!config || tables.some((table) => valueAt(table, 'enabled') === false)) return undefined;
+  const isFirst = /^\D*1\./.test(readPackageJson(root)?.dependencies['@biomejs/biome'] ?? '');
+  const readsEditorconfig = valueAt(config, 'formatter', 'useEditorconfig') ?? !isFirst;
+  const defaults = valueAt(config, 'extends') ? [] : [{ indentStyle: 'tab', indentWidth: 2, lineEnding: 'lf' }];
+  return [...tables.map((table): Settings => Object(table)), ...(readsEditorconfig ? [editorconfig] : []), ...defaults];
+}
+
+function fromExample(text: string): Settings {
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const lineEnding = lineEndingOf(text) === '\n' ? 'lf' : 'crlf';
+  return indent.startsWith('\t') ? { indentStyle: 'tab', lineEnding } : { indentWidth: indent.length, lineEnding };
+}
+
+/** How the project's formatter would lay out a JSON file, as far as its settings and its `package.json` tell. */
+export function jsonStyleOf(root: string, file: string): JsonStyle {
+  const editorconfig = fromEditorconfig(root, file);
+  const prettier = fromPrettier(root, file);
+  const configured = (prettier ? undefined : fromBiome(root, file, editorconfig)) ?? [prettier ?? {}, editorconfig];
+  const layers = [...configured, fromExample(readText(path.join(root, 'package.json')) ?? '')];
+  const setting = (key: keyof Settings): unknown => layers.map((layer) => layer[key]).find(Boolean);
+  return {
+    useTabs: setting('indentStyle') === 'tab',
+    indentWidth: Number(setting('indentWidth')) || 2,
+    lineWidth: Number(setting('lineWidth')) || 80,
+    lineEnding: setting('lineEnding') === 'crlf' ? '\r\n' : '\n',
+  };
+}
+
+export function indentOf({ useTabs, indentWidth }: JsonStyle): string {
+  return useTabs ? '\t' : ' '.repeat(indentWidth);
+}
+
+const LIST_OF_SCALARS = /^([ \t]*)(.*)\[\n((?:\1[ \t]+[^\s[\]{].*\n)+)\1\](,?)$/gm;
+
+/** JSON as Prettier and Biome lay it out: a short list stays on one line, but for in `package.json`. */
+export function layOutJson(data: unknown, file: string, style: JsonStyle): string {
+  const text = `${JSON.stringify(data, null, indentOf(style))}\n`;
+  const joined = text.replaceAll(
+    LIST_OF_SCALARS,
+    (whole, indent: string, key: string, items: string, comma: string) => {
+      const line = `${indent}${key}[${items.trim().replaceAll(/\n\s*/g, ' ')}]${comma}`;
+      const width = line.replaceAll('\t', ' '.repeat(style.indentWidth)).length;
+      return width <= style.lineWidth && path.basename(file) !== 'package.json' ? line : whole;
+    },
+  );
+  return joined.replaceAll('\n', style.lineEnding);
+}

@@ -1,0 +1,33 @@
+import { parse, TomlError } from 'smol-toml';
+
+import { UserError } from '../../model/errors.ts';
+import { readText } from '../fs/files.ts';
+import { withoutBom } from '../text.ts';
+
+/** `name` is the file named in an error. */
+export function parseToml(text: string, name: string): Record<string, unknown> {
+  if (text.includes('\0')) throw new UserError(`${name}:1:1: the file is not UTF-8. Save it as UTF-8.`);
+  try {
+    return parse(withoutBom(text));
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw new UserError(
+      `${name}:${error.line}:${error.column}: ${error.message.split('\n')[0]}. Fix the syntax there.`,
+    );
+  }
+}
+
+/** `undefined` when the file does not exist. */
+export function readToml(file: string): Record<string, unknown> | undefined {
+  const text = readText(file);
+  return text === undefined ? undefined : parseToml(text, file);
+}
+
+/** For a file whose faults are for its own tool to report, as a failed check. */
+export function tryReadToml(file: string): Record<string, unknown> | undefined {
+  try {
+    return readToml(file);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,143 @@
+import type { Finding } from './finding.ts';
+import type { MissingTool, ResolvedTool } from './program.ts';
+import type { Language, Order, PackageManager, PackName, SlotName } from './slots.ts';
+
+/**
+ * What a check may read, which is what the cache keys it on. Start from the whole tree and claim only what
+ * a test with the real tool shows. Globs match paths from the project root, dotfiles included.
+ */
+export interface Reads {
+  /**
+   * An `analyser` gets only the variables in `env`, and of git-ignored files reads only `ignored`.
+   * `code` runs the project's code (tests, custom checks): it may read any file and any variable.
+   */
+  readonly kind: 'analyser' | 'code';
+  /** Files whose content it never reads. Their names still count. */
+  readonly never?: readonly string[];
+  /** The other way to say `never`: it reads the content of no file but these. */
+  readonly only?: readonly string[];
+  /** Git-ignored files that an analyser can read, such as generated sources. */
+  readonly ignored?: readonly string[];
+  /** It also notices which git-ignored files exist. */
+  readonly namesOfIgnored?: true;
+  /** An analyser that loads a config which is code: any ignored file and any variable may count. */
+  readonly loadsCode?: boolean;
+  /** The variables an analyser needs beyond the common ones. A trailing `*` matches a prefix. */
+  readonly env?: readonly string[];
+  /** Files outside the project: a relative name is looked for in every ancestor; `~/` and absolute paths as given. */
+  readonly outside?: readonly string[];
+  /** The user's promise that the check reads these files and no others. */
+  readonly inputs?: readonly string[];
+}
+
+export type Origin = 'config' | 'detected' | 'built-in' | 'custom' | 'defaults';
+
+export interface Target {
+  readonly name: string;
+  readonly pack: Language;
+  /** From the project root; `.` for the root itself. */
+  readonly root: string;
+  /** Globs from the target's root. */
+  readonly include?: readonly string[];
+  readonly exclude?: readonly string[];
+  readonly packageManager?: PackageManager;
+}
+
+/** One line of a run. Plain data, so that a plan can be cached. */
+export interface PlannedCheck {
+  /** `lint`, `web:lint` or a custom check's name. */
+  readonly name: string;
+  readonly description: string;
+  readonly slot?: SlotName;
+  readonly pack?: PackName;
+  readonly target?: string;
+  /** `null` for a custom check and for an empty slot. */
+  readonly adapter: string | null;
+  readonly origin?: Origin;
+  readonly detectedBy?: string;
+  readonly note?: string;
+  /** From the project root. */
+  readonly cwd: string;
+  readonly order: Order;
+  /** Seconds; 0 is no limit. */
+  readonly timeout: number;
+  /** Checks that share this run one at a time. */
+  readonly exclusive?: string;
+  /** Stays out of a run until a flag asks for it. */
+  readonly onRequest?: true;
+  /** Why it will not run. */
+  readonly skip?: string;
+  /** The check's tool first, then any it also uses. Empty for a built-in check. */
+  readonly tools: readonly ResolvedTool[];
+  readonly missing?: MissingTool;
+  /** The adjustable arguments: the config's, or else the adapter's. */
+  readonly args: readonly string[];
+  /** Variables that the config sets for the tool. */
+  readonly env?: Readonly<Record<string, string>>;
+  readonly fixArgs?: readonly string[];
+  readonly changedArgs?: readonly string[];
+  readonly skipExitCode?: number;
+  /** Absent when the result is never stored. */
+  readonly reads?: Reads;
+  /** Why it has no `reads`, though its tool usually does. */
+  readonly uncached?: string;
+  /** By rule, the next step. */
+  readonly advice?: Readonly<Record<string, string>>;
+  /** Its findings can be grandfathered. */
+  readonly baselinable?: true;
+  /** Its tool judges each file alone. */
+  readonly perFile?: true;
+}
+
+export interface GateScope {
+  readonly only?: readonly string[];
+  readonly skip?: readonly string[];
+  readonly changed?: boolean;
+}
+
+/** Every check the project has, before any flag narrows it. `doctor`, `--list`, `fix`, `watch` and `gate` all read it. */
+export interface Plan {
+  /** Absolute, with symlinks resolved. */
+  readonly root: string;
+  readonly packageManager?: PackageManager;
+  /** The config's targets. */
+  readonly targets: readonly Target[];
+  /** In run order. */
+  readonly checks: readonly PlannedCheck[];
+  readonly changedBase?: string;
+  readonly cacheIgnore: readonly string[];
+  readonly unclaimedIgnore: readonly string[];
+  readonly gate: GateScope;
+  /** Absolute paths of the config files that were read. */
+  readonly configFiles: readonly string[];
+}
+
+/** What became of one planned check. */
+export interface Outcome {
+  readonly check: PlannedCheck;
+  readonly status: 'passed' | 'failed' | 'skipped';
+  /** -1 for a tool that timed out or did not start, `null` for a skipped check. */
+  readonly exitCode: number | null;
+  readonly durationMs: number;
+  /** The findings that the baseline does not hold. */
+  readonly findings: readonly Finding[];
+  /** The findings that it does. */
+  readonly baselined?: readonly Finding[];
+  /**
+   * Why it was skipped, or a failure that `findings` do not account for: a crash, a timeout, unknown output, a tool
+   * that stopped early. A failed outcome with a reason is never masked and never prunes the baseline.
+   */
+  readonly reason?: string;
+  /** The end of the tool's output, for a failure with a reason. */
+  readonly excerpt?: string;
+  /** The main artifact, from the output directory. */
+  readonly outputFile: string | null;
+  /** All its artifacts. */
+  readonly artifacts?: readonly string[];
+  readonly argv?: readonly string[];
+  /** Paths beyond its `reads` that the verdict turned out to depend on, each with its stamp. */
+  readonly alsoRead?: Readonly<Record<string, string>>;
+  readonly cached?: true;
+  /** `--changed` narrowed it, so a finding that is absent may not be fixed. */
+  readonly narrowed?: true;
+}

@@ -1,0 +1,35 @@
+import { truncate } from '../lib/text.ts';
+import { oneLine } from '../report/terminal/style.ts';
+
+export type WeakeningKind =
+  /** An entry was added to the baseline. */
+  | 'baseline'
+  /** A check was disabled or narrowed. */
+  | 'check'
+  /** A rule was turned off or down. */
+  | 'rule'
+  | 'threshold'
+  | 'suppression'
+  /** A test was skipped, emptied or deleted, or asserts less. */
+  | 'test'
+  /** One of our hooks, or the check's place in CI, was removed. */
+  | 'hook';
+
+/** One way in which the check is easier to pass than it was. */
+export interface Weakening {
+  readonly kind: WeakeningKind;
+  /** From the project root. */
+  readonly file: string;
+  readonly line?: number;
+  readonly message: string;
+}
+
+/** One line for each of the first `limit`, as `file:line [kind] message`. */
+export function describeWeakenings(weakenings: readonly Weakening[], limit: number = 30): string {
+  const lines = weakenings
+    .slice(0, limit)
+    .map(({ kind, file, line, message }) =>
+      truncate(oneLine(`${file}${line ? `:${line}` : ''} [${kind}] ${message}`), 300),
+    );
+  return [...lines, ...(weakenings.length > limit ? [`and ${weakenings.length - limit} more`] : [])].join('\n');
+}

@@ -1,0 +1,39 @@
+import path from 'node:path';
+
+import { entryAt } from '../lib/fs/files.ts';
+import { type GitContext, nulSeparated, tryGit } from '../lib/git/git.ts';
+import { compareText } from '../lib/text.ts';
+import { OUT_DIR } from '../model/names.ts';
+
+const NEVER_LISTED = /(^|\/)(node_modules|\.git)\//;
+
+async function candidates(context: GitContext): Promise<Iterable<string>> {
+  const listed = await tryGit(context, 'ls-files', '--cached', '--others', '--exclude-standard', '-z');
+  // Nothing is listed for a project inside a directory that some outer repository ignores.
+  if (listed) return new Set(nulSeparated(listed));
+  const { globby } = await import('globby');
+  const ignore = ['**/node_modules', '**/.git'];
+  const options = { cwd: context.cwd, dot: true, onlyFiles: false, followSymbolicLinks: false, markDirectories: true };
+  const entries = await globby('**', { ...options, ignore, ignoreFiles: '**/.gitignore' });
+  return entries.filter((entry) => !entry.endsWith('/'));
+}
+
+async function filesUnder(context: GitContext): Promise<string[]> {
+  const files: string[] = [];
+  const nested: Promise<string[]>[] = [];
+  for (const name of await candidates(context)) {
+    const entry = NEVER_LISTED.test(name) ? undefined : entryAt(path.join(context.cwd, name));
+    if (entry && !entry.isDirectory()) files.push(name);
+    else if (entry && entryAt(path.join(context.cwd, name, '.git'))) {
+      // Git lists a submodule or a nested repository as one entry.
+      const inner = filesUnder({ ...context, cwd: path.join(context.cwd, name) });
+      nested.push(inner.then((names) => names.map((file) => path.posix.join(name, file))));
+    }
+  }
+  return [...files, ...(await Promise.all(nested)).flat()];
+}
+
+/** The project's files and links, from `cwd`, sorted: all that exist and that git does not ignore. Git is optional. */
+export async function listFiles(context: GitContext): Promise<string[]> {
+  return (await filesUnder(context)).filter((file) => !`${file}/`.startsWith(`${OUT_DIR}/`)).toSorted(compareText);
+}

@@ -1,0 +1,65 @@
+import * as z from 'zod';
+
+import { PACK_NAMES, SLOT_NAMES } from '../../model/slots.ts';
+import type { Summary } from '../../model/summary.ts';
+
+const tokens = z.array(z.string()).optional();
+const flag = z.literal(true).optional();
+const count = z.int().min(0);
+
+const Check = z.object({
+  name: z.string(),
+  adapter: z.string().nullable(),
+  description: z.string(),
+  ok: z.boolean().describe('False only for a check that failed.'),
+  exit_code: z.int().nullable().describe('-1 for a tool that timed out or did not start, null for a skipped check.'),
+  duration_ms: z.number().min(0),
+  output_file: z.string().nullable().describe('The main artifact, from the output directory.'),
+  skipped: flag,
+  reason: z.string().optional().describe('Why it was skipped, or a failure that its findings do not account for.'),
+  baselined: count.optional(),
+  cached: flag,
+  origin: z.enum(['config', 'detected', 'built-in', 'custom', 'defaults']).optional(),
+  detected_by: z.string().optional(),
+  argv: tokens,
+  pin_source: z
+    .enum(['js-lockfile', 'go-mod-tool', 'rust-toolchain', 'uv-lock', 'tf-version', 'mise', 'override', 'path'])
+    .optional(),
+  tool_version: z.string().optional(),
+  target: z.string().optional(),
+  slot: z.enum(SLOT_NAMES).optional(),
+  pack: z.enum(PACK_NAMES).optional(),
+  cwd: z.string().optional(),
+  root: z.string().optional().describe('Only after merge: where the project was when this check ran.'),
+});
+
+/** Reads a `summary.json`, and is the source of its JSON Schema. */
+export const SummarySchema: z.ZodType<Summary> = z.object({
+  schema_version: z.literal(1),
+  timestamp: z.string(),
+  ok: z.boolean(),
+  checks_run: count.describe('The checks that ran or were answered from the cache. With 0, nothing was verified.'),
+  total_duration_ms: z.number().min(0),
+  run: z.object({
+    partial: z.boolean().describe("Something narrowed the run, so its green is not the project's."),
+    only: tokens,
+    skip: tokens,
+    include: tokens,
+    all: flag,
+    changed: flag,
+    static_only: flag,
+    discover: flag,
+    shard: z.string().optional(),
+  }),
+  git: z
+    .object({
+      head: z.string().nullable(),
+      dirty: z.boolean(),
+      base: z.object({ ref: z.string(), sha: z.string() }).optional(),
+    })
+    .optional(),
+  targets: z
+    .array(z.object({ name: z.string(), pack: z.enum(PACK_NAMES).exclude(['repo']), root: z.string() }))
+    .optional(),
+  checks: z.array(Check),
+});

@@ -1,0 +1,56 @@
+import path from 'node:path';
+
+import { splitLines, truncate } from '../../lib/text.ts';
+import { type Finding, locationOf } from '../../model/finding.ts';
+import type { Outcome } from '../../model/plan.ts';
+import { oneLine, plainText, type Style } from './style.ts';
+
+const SHOWN_FINDINGS = 10;
+const SHOWN_OUTPUT_LINES = 20;
+const MAX_LINE_LENGTH = 300;
+
+export function findingLine(finding: Finding): string {
+  return truncate(oneLine(`${locationOf(finding)} ${finding.rule} ${finding.message}`), MAX_LINE_LENGTH);
+}
+
+/** The start of what a failed check reported, and how many findings that leaves out. */
+export function failureLines({ findings, excerpt = '' }: Outcome): { lines: string[]; more: number } {
+  const gating = findings.filter(({ gates }) => gates);
+  if (gating.length > 0) {
+    return {
+      lines: gating.slice(0, SHOWN_FINDINGS).map(findingLine),
+      more: Math.max(0, gating.length - SHOWN_FINDINGS),
+    };
+  }
+  const output = splitLines(plainText(excerpt)).filter((line) => line.trim() !== '');
+  return { lines: output.slice(-SHOWN_OUTPUT_LINES).map((line) => truncate(line, MAX_LINE_LENGTH)), more: 0 };
+}
+
+/** What to do about a failed check's findings, where they do not say. */
+export function adviceLines({ check, findings }: Outcome): string[] {
+  const applies = (rule: string): boolean => findings.some((finding) => finding.gates && finding.rule === rule);
+  const advice = Object.entries(check.advice ?? {}).flatMap(([rule, text]) => (applies(rule) ? [`hint: ${text}`] : []));
+  return [...new Set(advice)];
+}
+
+/** Each failed check's first findings, and where the rest are. `outDir` is as the reader should type it. */
+export function describeFailures(outcomes: readonly Outcome[], outDir: string, style: Style): string {
+  const sections = outcomes
+    .filter(({ status }) => status === 'failed')
+    .map((outcome) => {
+      const { lines, more } = failureLines(outcome);
+      const title =
+        style.bold(style.red(outcome.check.name)) +
+        (outcome.reason === undefined ? '' : `: ${oneLine(outcome.reason)}`);
+      const rest =
+        outcome.outputFile === null
+          ? []
+          : [
+              style.dim(
+                `${more > 0 ? `and ${more} more in` : 'full output:'} ${path.join(outDir, outcome.outputFile)}`,
+              ),
+            ];
+      return `\n${[title, ...lines, ...adviceLines(outcome), ...rest].join('\n  ')}\n`;
+    });
+  return sections.join('');
+}

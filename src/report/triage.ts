@@ -1,0 +1,146 @@
+import path from 'node:path';
+
+import { plural } from '../lib/text.ts';
+import type { Finding } from '../model/finding.ts';
+import type { Outcome } from '../model/plan.ts';
+import { SLOT_NAMES, type SlotName } from '../model/slots.ts';
+import { failureLines, findingLine } from './terminal/failures.ts';
+import { oneLine } from './terminal/style.ts';
+
+/** One thing to fix. */
+export interface Cause {
+  /** `setup` is a tool that is missing, crashed or timed out; `code` is a fault that a check found. */
+  readonly kind: 'setup' | 'code';
+  readonly check: string;
+  /** The finding to start with, if the check has any. */
+  readonly finding: Finding | null;
+  /** That finding on one line, or why the check failed. */
+  readonly message: string;
+  /** How many findings the check has. */
+  readonly findings: number;
+  /** The other failed checks that probably pass once this is fixed. */
+  readonly explains: readonly string[];
+  /** The check's raw output, from the output directory. */
+  readonly output_file: string | null;
+}
+
+/** These compile or run the code, so they fail when it is broken. */
+const NEEDS_WORKING_CODE: ReadonlySet<SlotName | undefined> = new Set([
+  'test',
+  'build',
+  'mutation',
+  'smoke',
+  'snippets',
+]);
+const NEEDS_A_BUILD: ReadonlySet<SlotName | undefined> = new Set(['publint', 'attw', 'pack', 'smoke', 'snippets-dist']);
+const FIRST_SLOTS: readonly SlotName[] = ['types', 'build', 'test', ...SLOT_NAMES];
+
+const isSetUp = ({ exitCode, reason, findings, check }: Outcome): boolean =>
+  exitCode === -1 ||
+  (check.adapter !== null &&
+    findings.length === 0 &&
+    /crashed|printed no report|does not recognize/.test(reason ?? ''));
+
+/** A timeout may be the code's doing, so it comes after the faults that are known. */
+function rankOf(outcome: Outcome): number {
+  const { check, exitCode, outputFile } = outcome;
+  if (exitCode === -1 && outputFile === null) return -1;
+  const bySlot = check.slot ? FIRST_SLOTS.indexOf(check.slot) : FIRST_SLOTS.length;
+  return isSetUp(outcome) ? bySlot + FIRST_SLOTS.length : bySlot;
+}
+
+const namesIn = ({ message }: Finding): string[] =>
+  [...message.matchAll(/['"`]([\w./@-]{2,})['"`]/g)].flatMap(([, name]) => name ?? []);
+
+/** A module is named with and without its directory and its extension. */
+const stemOf = (name: string): string => path.posix.parse(name).name;
+
+/** The finding whose file the most other checks mention; of those, the one whose message recurs most. */
+function leadingFinding({ findings }: Outcome, others: readonly Outcome[]): Finding | undefined {
+  const repeats = Map.groupBy(findings, ({ message }) => message);
+  const mentions = new Map(
+    [...new Set(findings.map(({ file }) => file))].map((file) => [
+      file,
+      others.filter((other) => other.findings.some((each) => each.file === file)).length,
+    ]),
+  );
+  const scoreOf = ({ file, message }: Finding): number =>
+    (mentions.get(file) ?? 0) * findings.length + (repeats.get(message)?.length ?? 0);
+  return findings.reduce<Finding | undefined>(
+    (best, each) => (best && scoreOf(best) >= scoreOf(each) ? best : each),
+    undefined,
+  );
+}
+
+/** Whether all that a check reports points at what the cause's check found. */
+function echoes(cause: Outcome, effect: Outcome): boolean {
+  const places = new Set(cause.findings.map(({ file, line }) => `${file}:${line}`));
+  const files = new Set(cause.findings.map(({ file }) => file));
+  const names = new Set(cause.findings.flatMap(namesIn).map(stemOf));
+  const isEcho = (finding: Finding): boolean =>
+    places.has(`${finding.file}:${finding.line}`) ||
+    // A tool that stopped early could not read the file.
+    (effect.reason !== undefined && files.has(finding.file)) ||
+    (effect.check.slot === 'dead' &&
+      [finding.file ?? '', ...finding.message.split(/[\s:]+/)].some((word) => names.has(stemOf(word))));
+  if (effect.findings.length > 0) return effect.findings.every(isEcho);
+  return [...files].some((file) => file && `${effect.reason}${effect.excerpt}`.includes(path.posix.basename(file)));
+}
+
+function explains(cause: Outcome, effect: Outcome): boolean {
+  if (rankOf(cause) < 0 || rankOf(effect) < 0) {
+    const remedyOf = ({ reason }: Outcome): string | undefined => reason?.split(' Run: ')[1];
+    return remedyOf(cause) !== undefined && remedyOf(cause) === remedyOf(effect);
+  }
+  const { slot, target, pack } = cause.check;
+  if (target === effect.check.target && !isSetUp(cause)) {
+    // The analysers of a compiled language stop where its compiler does.
+    const needsCompiler =
+      (pack === 'go' || pack === 'rust') && effect.check.pack === pack && effect.reason !== undefined;
+    if (slot === 'types' && (NEEDS_WORKING_CODE.has(effect.check.slot) || needsCompiler)) return true;
+    if (slot === 'build' && NEEDS_A_BUILD.has(effect.check.slot)) return true;
+    if (slot === 'test' && effect.check.slot === 'mutation') return true;
+  }
+  return (slot === 'types' || cause.reason !== undefined) && echoes(cause, effect);
+}
+
+/** Groups failed checks by what probably made them fail, the one to fix first at the front. */
+export function findCauses(failures: readonly Outcome[]): Cause[] {
+  const waiting = new Set(failures.toSorted((a, b) => rankOf(a) - rankOf(b)));
+  const causes: Cause[] = [];
+  for (const cause of waiting) {
+    waiting.delete(cause);
+    const effects = [...waiting].filter((effect) => explains(cause, effect));
+    // What follows from an effect follows from its cause.
+    const further = [...waiting].filter(
+      (other) => !effects.includes(other) && effects.some((effect) => explains(effect, other)),
+    );
+    for (const effect of [...effects, ...further]) waiting.delete(effect);
+    const finding = leadingFinding(cause, effects) ?? null;
+    const lastWords = cause.findings.length === 0 ? failureLines(cause).lines.slice(-3) : [];
+    causes.push({
+      kind: isSetUp(cause) ? 'setup' : 'code',
+      check: cause.check.name,
+      finding,
+      message: finding ? findingLine(finding) : [oneLine(cause.reason ?? 'it failed'), ...lastWords].join('\n'),
+      findings: cause.findings.length,
+      explains: [...effects, ...further].map(({ check }) => check.name),
+      output_file: cause.outputFile,
+    });
+  }
+  return causes;
+}
+
+/** `outDir` is as the reader should type it. */
+export function describeCauses(causes: readonly Cause[], outDir: string): string[] {
+  return causes.flatMap(({ kind, check, message, findings, explains: effects, output_file: output }, index) => [
+    `${index === 0 ? 'Likely root cause' : '\nAlso failing on its own'}: ${check}${kind === 'setup' ? ', which could not do its job' : ''}`,
+    ...message.split('\n').map((line) => `  ${line}`),
+    ...(effects.length > 0 ? [`  It probably also fails: ${effects.join(', ')}`] : []),
+    ...(output === null
+      ? []
+      : [
+          `  ${findings > 1 ? `${plural(findings - 1, 'more finding')} in` : 'Raw output:'} ${path.join(outDir, output)}`,
+        ]),
+  ]);
+}

@@ -1,0 +1,113 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { parseJsonc } from '../lib/formats/json.ts';
+import { parseToml } from '../lib/formats/toml.ts';
+import { parseYaml } from '../lib/formats/yaml.ts';
+import { isFile, readText, realPath } from '../lib/fs/files.ts';
+import { isRecord, stringsIn } from '../lib/unknown.ts';
+import { UserError } from '../model/errors.ts';
+import type { StaticTool } from './static-tools.ts';
+
+const MAX_CONFIG_BYTES = 1024 * 1024;
+const DATA_FILE = /\.(jsonc?|ya?ml|toml)$/i;
+const FETCHES = /^(https?|file|data):/i;
+
+/** Ignored files too: a checkout decides what git ignores, and tools look for configs without asking git. */
+function everythingUnder(directory: string): string[] {
+  return fs.readdirSync(directory, { withFileTypes: true }).flatMap((entry) => {
+    const file = path.join(directory, entry.name);
+    return entry.isDirectory() ? everythingUnder(file) : [file];
+  });
+}
+
+function parseData(file: string): unknown {
+  const text = readText(file, MAX_CONFIG_BYTES) ?? '';
+  if (/\.toml$/i.test(file)) return parseToml(text, file);
+  return /\.ya?ml$/i.test(file) ? parseYaml(text, file) : parseJsonc(text, file);
+}
+
+/** Every key at any depth. Inherited ones count, since a `__proto__` key in JSON can hide some there. */
+function entriesIn(value: unknown, seen: Set<unknown> = new Set()): [key: string, value: unknown][] {
+  if (typeof value !== 'object' || value === null || seen.has(value)) return [];
+  seen.add(value);
+  const entries: [string, unknown][] = [];
+  for (const key in value) entries.push([key, Reflect.get(value, key)]);
+  return entries.flatMap((entry) => [entry, ...entriesIn(entry[1], seen)]);
+}
+
+/** Looks through the checkout's configs for one tool. */
+class Inspection {
+  readonly #tool: StaticTool;
+  readonly #top: string;
+  readonly #seen = new Set<string>();
+
+  constructor(tool: StaticTool, top: string) {
+    this.#tool = tool;
+    this.#top = top;
+  }
+
+  /** Why the file rules the tool out, if it does. */
+  objection(file: string, keys: readonly string[] = []): string | undefined {
+    if (this.#seen.has(file)) return undefined;
+    this.#seen.add(file);
+    const name = path.relative(this.#top, file);
+    if (!DATA_FILE.test(file) || !DATA_FILE.test(realPath(file))) return `${name} is code`;
+    try {
+      // A broken package.json among the fixtures is no reason to skip a tool that it cannot name.
+      if (keys[0] !== undefined && !new RegExp(String.raw`${keys[0]}|\\`).test(readText(file) ?? '')) return undefined;
+      const section = keys.reduce((parent, key) => (isRecord(parent) ? parent[key] : undefined), parseData(file));
+      return entriesIn(section)
+        .map(([key, value]) => this.#objectionTo(key, value, file))
+        .find(Boolean);
+    } catch (error) {
+      if (error instanceof UserError || error instanceof RangeError) return `${name} cannot be read as data`;
+      throw error;
+    }
+  }
+
+  #objectionTo(key: string, value: unknown, file: string): string | undefined {
+    const { refused = [], inherits = [] } = this.#tool;
+    const name = path.relative(this.#top, file);
+    const word = key.toLowerCase().replaceAll(/^.*\.|[-_]/g, '');
+    const isUnset = value === false || (Array.isArray(value) && value.length === 0);
+    if (refused.includes(word) && !isUnset) return `${name} sets ${key}`;
+    if (word === 'path' && stringsIn(value).some((text) => FETCHES.test(text.trim()))) return `${name} names a URL`;
+    if (!inherits.includes(word)) return undefined;
+    // Biome's name for the root config, which is inspected anyway.
+    const bases = stringsIn(value).filter((base) => base !== '//');
+    return bases
+      .map((base) => {
+        // Tools differ on whether a link is followed first, and may read other characters as parts of a URL.
+        const places = [file, realPath(file)].map((from) => path.resolve(path.dirname(from), base));
+        const isPlain = /^[\w.][\w./-]*$/.test(base) && !/\w\/\.\./.test(base) && places.every(isFile);
+        if (!isPlain) return `${name} inherits from "${base}", which is not a file beside it`;
+        return places.map((place) => this.objection(place)).find(Boolean);
+      })
+      .find(Boolean);
+  }
+}
+
+function firstObjection(tool: StaticTool, top: string, files: () => readonly string[]): string | undefined {
+  if (!tool.configs) return undefined;
+  const inspection = new Inspection(tool, top);
+  for (const file of files()) {
+    // On a file system that ignores case, a tool finds its config under any spelling.
+    const name = path.basename(file).toLowerCase();
+    const keys = tool.hosts && Object.hasOwn(tool.hosts, name) ? tool.hosts[name] : undefined;
+    const objection = keys || tool.configs.test(name) ? inspection.objection(file, keys) : undefined;
+    if (objection !== undefined) return objection;
+  }
+  return undefined;
+}
+
+/** Gives why a config in the checkout at `top` rules a tool out, if one does. Each tool's are read once. */
+export function configInspector(top: string): (tool: StaticTool) => string | undefined {
+  let listed: string[] | undefined;
+  const files = (): string[] => (listed ??= everythingUnder(top));
+  const inspected = new Map<StaticTool, string | undefined>();
+  return (tool) => {
+    if (!inspected.has(tool)) inspected.set(tool, firstObjection(tool, top, files));
+    return inspected.get(tool);
+  };
+}

@@ -1,0 +1,60 @@
+import path from 'node:path';
+
+import { realPath } from '../lib/fs/files.ts';
+import { isInside } from '../lib/fs/paths.ts';
+import type { PlannedCheck } from '../model/plan.ts';
+import { checkoutOf } from '../project/root.ts';
+import type { Site } from '../project/run-paths.ts';
+import { configInspector } from './static-configs.ts';
+import { STATIC_TOOLS, type StaticTool } from './static-tools.ts';
+
+function argumentObjection(
+  check: PlannedCheck,
+  { flags }: StaticTool,
+  isReviewers: boolean,
+  top: string,
+): string | undefined {
+  const args = [...check.args, ...(check.changedArgs ?? [])];
+  const isAllowed = (arg: string): boolean => {
+    const value = arg.replace(/^-[^=]*=/, '');
+    // A reviewer may name a config of their own.
+    if (isReviewers && (/^(-c|--config)$/.test(arg) || path.isAbsolute(value)))
+      return !path.isAbsolute(value) || !isInside(top, realPath(value));
+    return arg.startsWith('-') ? (flags?.test(arg) ?? false) : !/^[/~@]|\.\.|:/.test(arg);
+  };
+  const refused = args.find(
+    (arg, index) => !isAllowed(arg) || (/^(-c|--config)$/.test(arg) && !path.isAbsolute(args[index + 1] ?? '')),
+  );
+  return refused === undefined ? undefined : `the argument ${refused} is not on the allow-list`;
+}
+
+/** The last look at the copy that the pin chain chose. */
+function toolObjection({ tools }: PlannedCheck, top: string): string | undefined {
+  const supplied = tools.find(({ command }) =>
+    command.some((word) => path.isAbsolute(word) && isInside(top, realPath(word))),
+  );
+  return supplied && `${supplied.bin} comes from the checkout`;
+}
+
+/** The plan of a static-only run: each check that might start something from the checkout is skipped, and says why. */
+export function keepStatic(checks: readonly PlannedCheck[], site: Site): PlannedCheck[] {
+  const top = checkoutOf(site.root);
+  const configObjection = configInspector(top);
+
+  const objectionTo = (check: PlannedCheck): string | undefined => {
+    if (check.adapter === null) return `${check.name} is a custom command`;
+    const tool = STATIC_TOOLS[`${check.slot}:${check.adapter}`];
+    if (!tool) return `${check.adapter} isn't a static check`;
+    const source =
+      check.origin === 'defaults' ? site.defaultsFile : check.origin === 'config' ? site.configFile : undefined;
+    const isReviewers = source !== undefined && !isInside(top, source);
+    if (check.env && Object.keys(check.env).length > 0 && !isReviewers) return 'the config sets variables for it';
+    return argumentObjection(check, tool, isReviewers, top) ?? configObjection(tool) ?? toolObjection(check, top);
+  };
+  return checks.map((check) => {
+    const objection = check.skip === undefined ? objectionTo(check) : undefined;
+    return objection === undefined
+      ? check
+      : { ...check, tools: [], missing: undefined, skip: `static-only: ${objection}` };
+  });
+}

@@ -1,0 +1,87 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { realPath, writeAtomic } from '../../lib/fs/files.ts';
+import { isInside } from '../../lib/fs/paths.ts';
+import { UserError } from '../../model/errors.ts';
+import { type Io, isGitHubActions } from '../../model/io.ts';
+import type { Summary } from '../../model/summary.ts';
+import { locateSite } from '../../project/run-paths.ts';
+import { artifactStem, checksOfLastRun, clearArtifacts } from '../../report/artifacts.ts';
+import { forTheLog } from '../../report/github/log.ts';
+import { writeJobSummary } from '../../report/github/run-report.ts';
+import { publishRun, type ReportSettings } from '../../report/publish.ts';
+import { claimReportFile } from '../../report/report-file.ts';
+import { sarifOf } from '../../report/sarif/results.ts';
+import { artifactPath, outcomeOf } from '../../report/summary/stored.ts';
+import { exitCodeOf } from '../../report/terminal/summary.ts';
+import { exclusively } from '../exclusive.ts';
+import { mergeChecks, type MergedCheck, readShards, type ShardResult } from './read.ts';
+
+export interface MergeSettings extends ReportSettings {
+  /** Where the result goes, in place of `.check/`. */
+  readonly out?: string;
+  /** The output directory of each shard, or a directory that holds them. */
+  readonly directories?: readonly string[];
+}
+
+function copyArtifacts({ check, details, shard }: MergedCheck, outDir: string): void {
+  for (const name of details.artifacts) {
+    const source = artifactPath(shard.directory, name);
+    const target = path.join(outDir, name);
+    if (source === undefined || !name.startsWith(`${artifactStem(check)}.`) || !isInside(outDir, target)) {
+      throw new UserError(`${path.join(shard.directory, name)} is missing. Copy the shard's whole output directory.`);
+    }
+    writeAtomic(target, fs.readFileSync(source));
+  }
+}
+
+function mergedSummary(shards: readonly [ShardResult, ...ShardResult[]], merged: readonly MergedCheck[]): Summary {
+  const [{ summary: first }] = shards;
+  const { shard: _, ...run } = first.run;
+  const checks = merged.map(({ check, shard }) =>
+    check.output_file === null ? check : { ...check, root: shard.details.root },
+  );
+  const hasBailed = checks.some(({ reason }) => reason?.startsWith('--bail'));
+  return {
+    ...first,
+    timestamp: new Date().toISOString(),
+    ok: checks.every(({ ok }) => ok),
+    checks_run: checks.filter(({ skipped }) => !skipped).length,
+    total_duration_ms: Math.max(...shards.map(({ summary }) => summary.total_duration_ms)),
+    run: { ...run, partial: Boolean(run.only ?? run.skip ?? run.changed ?? run.static_only) || hasBailed },
+    git: first.git && { ...first.git, dirty: shards.some(({ summary }) => summary.git?.dirty) },
+    checks,
+  };
+}
+
+/** Joins the shards of a run into the output directory, as if one machine had run it all. */
+export function mergeShards(io: Io, settings: MergeSettings): Promise<{ exitCode: number; summary: Summary }> {
+  const site = locateSite(io, { out: settings.out });
+  const directories = (settings.directories ?? []).map((directory) => path.resolve(io.cwd, directory));
+  if (directories.some((directory) => isInside(realPath(directory), site.outDir))) {
+    throw new UserError(`${site.outDir} is among the shards, so the result cannot go there. Pass --out <dir>.`);
+  }
+  const sarifFile = claimReportFile('--sarif', settings.sarif, io.cwd);
+  return exclusively(site, io, async () => {
+    clearArtifacts(site.outDir, checksOfLastRun(site.outDir));
+    const shards = readShards(directories);
+    const merged = mergeChecks(shards);
+    const summary = mergedSummary(shards, merged);
+    clearArtifacts(site.outDir, summary.checks);
+    for (const each of merged) copyArtifacts(each, site.outDir);
+
+    const outcomes = merged.map(({ check, details }) => outcomeOf(check, details));
+    publishRun({ summary, outcomes, outDir: site.outDir, notes: [] }, settings, forTheLog(io));
+    if (sarifFile !== undefined)
+      writeAtomic(
+        sarifFile,
+        sarifOf(
+          outcomes,
+          merged.flatMap(({ details }) => details.sarif),
+        ),
+      );
+    if (isGitHubActions(io.env)) writeJobSummary(outcomes, summary, io);
+    return { exitCode: exitCodeOf(summary, settings.strict), summary };
+  });
+}

@@ -1,0 +1,109 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { isDirectory, isFile, realPath } from '../../lib/fs/files.ts';
+import { UserError } from '../../model/errors.ts';
+import { type CheckSummary, isInOtherShard, type Summary } from '../../model/summary.ts';
+import { parseShard, type Shard } from '../../plan/shard.ts';
+import { SUMMARY_FILE } from '../../report/artifacts.ts';
+import { readSummary } from '../../report/summary/stored.ts';
+import { readShardFile, type ShardFile } from './shard-file.ts';
+
+export interface ShardResult extends Shard {
+  readonly directory: string;
+  readonly summary: Summary;
+  readonly details: ShardFile;
+}
+
+/** One check, from the shard that speaks for it. */
+export interface MergedCheck {
+  readonly check: CheckSummary;
+  readonly details: ShardFile['checks'][number];
+  readonly shard: ShardResult;
+}
+
+/** A directory that is no run's own may hold one for each shard, as a download of artifacts does. */
+function runsIn(directory: string): string[] {
+  const isRun = (each: string): boolean => isFile(path.join(each, SUMMARY_FILE));
+  if (isRun(directory)) return [directory];
+  const inner = isDirectory(directory)
+    ? fs
+        .readdirSync(directory)
+        .map((name) => path.join(directory, name))
+        .filter(isRun)
+    : [];
+  if (inner.length > 0) return inner;
+  throw new UserError(
+    `${directory} holds no ${SUMMARY_FILE}, so that shard is missing. Run it, and pass its output directory.`,
+  );
+}
+
+function readShard(directory: string): ShardResult {
+  const summary = readSummary(directory);
+  if (summary?.run.shard === undefined)
+    throw new UserError(`${directory} is not the result of a run with --shard. Leave it out.`);
+  if (!summary.git?.head) {
+    throw new UserError(
+      `${directory} names no commit, so it cannot be matched with the other shards. Run it in a git checkout.`,
+    );
+  }
+  return { ...parseShard(summary.run.shard), directory, summary, details: readShardFile(directory, summary.timestamp) };
+}
+
+/** What all the shards of one run have in common, by what it is called in an error. */
+const COMMON: Readonly<Record<string, (shard: ShardResult) => unknown>> = {
+  commit: ({ summary }) => summary.git?.head,
+  'number of shards': ({ count }) => count,
+  'set of flags': ({ summary: { run } }) => ({ ...run, shard: undefined, partial: undefined }),
+  base: ({ summary }) => summary.git?.base?.sha,
+  'list of checks': ({ summary }) => summary.checks.map(({ name, adapter }) => [name, adapter]),
+};
+
+function assertOneRun(first: ShardResult, shards: readonly ShardResult[]): void {
+  for (const [what, valueOf] of Object.entries(COMMON)) {
+    const odd = shards.find((shard) => JSON.stringify(valueOf(shard)) !== JSON.stringify(valueOf(first)));
+    if (odd)
+      throw new UserError(
+        `${odd.directory} has another ${what} than ${first.directory}. Run every shard on one commit, with the same flags.`,
+      );
+  }
+  const byIndex = Map.groupBy(shards, ({ index }) => index);
+  const [twin, other] = [...byIndex.values()].find(({ length }) => length > 1) ?? [];
+  if (twin && other)
+    throw new UserError(
+      `${twin.directory} and ${other.directory} are both shard ${twin.index}/${twin.count}. Leave one out.`,
+    );
+  const missing = Array.from({ length: first.count }, (_, index) => index + 1).filter((index) => !byIndex.has(index));
+  if (missing.length > 0) {
+    const names = missing.map((index) => `${index}/${first.count}`).join(', ');
+    throw new UserError(`Shard ${names} is missing. Run it, and pass its output directory too.`);
+  }
+}
+
+/** All the shards of one run, in order. Anything else is exit 2. */
+export function readShards(directories: readonly string[]): [ShardResult, ...ShardResult[]] {
+  const unique = new Set(directories.flatMap(runsIn).map(realPath));
+  const [first, ...rest] = [...unique].map(readShard).toSorted((a, b) => a.index - b.index);
+  if (!first) throw new UserError('Name the output directory of each shard, as in "checkride merge shards/*".');
+  assertOneRun(first, [first, ...rest]);
+  return [first, ...rest];
+}
+
+/** Where several shards ran a check, a failure wins over a pass, and a pass over a skip. */
+export function mergeChecks(shards: readonly [ShardResult, ...ShardResult[]]): MergedCheck[] {
+  return shards[0].summary.checks.map(({ name }, position) => {
+    const all = shards.flatMap((shard): MergedCheck[] => {
+      const [check, details] = [shard.summary.checks[position], shard.details.checks[position]];
+      return check && details?.name === name ? [{ check, details, shard }] : [];
+    });
+    const own = all.filter(({ check }) => !isInOtherShard(check.reason));
+    const ran =
+      own.find(({ check }) => !check.ok) ?? own.find(({ check }) => !check.skipped || check.output_file !== null);
+    // A shard that skips a check by its own plan may be the one that the others left it to.
+    const owners = new Set(all.flatMap(({ check }) => (isInOtherShard(check.reason) ? [check.reason] : [])));
+    const chosen =
+      ran ?? (owners.size <= 1 && own.length === (owners.size === 0 ? shards.length : 1) ? own[0] : undefined);
+    if (chosen) return chosen;
+    throw new UserError(`No shard ran ${name}, since their plans differ. Give every shard the same files and config.`);
+  });
+}

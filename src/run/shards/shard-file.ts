@@ -1,0 +1,72 @@
+import path from 'node:path';
+
+import * as z from 'zod';
+
+import { validate } from '../../config/validate.ts';
+import { readJsonc } from '../../lib/formats/json.ts';
+import { writeAtomic } from '../../lib/fs/files.ts';
+import { valueAt } from '../../lib/unknown.ts';
+import { VERSION } from '../../model/build.ts';
+import { UserError } from '../../model/errors.ts';
+import { MAX_ARTIFACT_BYTES, SHARD_FILE } from '../../report/artifacts.ts';
+import { sarifResultsOf } from '../../report/sarif/results.ts';
+import type { CompletedRun } from '../run.ts';
+
+const position = { line: z.number().nullable(), column: z.number().optional() };
+const Findings = z.array(
+  z.object({ file: z.string().nullable(), ...position, rule: z.string(), message: z.string(), gates: z.boolean() }),
+);
+const SarifResults = z.array(
+  z.object({
+    ruleId: z.string(),
+    level: z.enum(['error', 'warning', 'note']),
+    message: z.string(),
+    file: z.string(),
+    ...position,
+    identity: z.string().optional(),
+    baselined: z.boolean(),
+  }),
+);
+
+/** What `merge` needs beyond a shard's summary, so that it needs neither the tools nor the sources. */
+const ShardFile = z.object({
+  version: z.string(),
+  /** Of the summary that it belongs to. */
+  timestamp: z.string(),
+  root: z.string(),
+  checks: z.array(
+    z.object({
+      name: z.string(),
+      artifacts: z.array(z.string()),
+      excerpt: z.string().optional(),
+      findings: Findings,
+      baselined: Findings,
+      sarif: SarifResults,
+    }),
+  ),
+});
+
+export type ShardFile = z.infer<typeof ShardFile>;
+
+export function writeShardFile({ site, summary, outcomes }: CompletedRun): void {
+  const checks = outcomes.map((outcome) => {
+    const { check, artifacts = [], excerpt, findings, baselined = [] } = outcome;
+    return { name: check.name, artifacts, excerpt, findings, baselined, sarif: sarifResultsOf(outcome, site.root) };
+  });
+  const file = { version: VERSION, timestamp: summary.timestamp, root: site.root, checks };
+  writeAtomic(path.join(site.outDir, SHARD_FILE), `${JSON.stringify(file)}\n`);
+}
+
+export function readShardFile(directory: string, timestamp: string): ShardFile {
+  const file = path.join(directory, SHARD_FILE);
+  const value = readJsonc(file, MAX_ARTIFACT_BYTES);
+  if (valueAt(value, 'timestamp') !== timestamp) {
+    throw new UserError(`${file} is missing or is from another run. Copy the shard's whole output directory.`);
+  }
+  if (valueAt(value, 'version') !== VERSION) {
+    throw new UserError(
+      `${file} was written by another version of checkride. Use one version for the shards and the merge.`,
+    );
+  }
+  return validate(ShardFile, value, file);
+}

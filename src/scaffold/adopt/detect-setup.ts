@@ -1,0 +1,128 @@
+import path from 'node:path';
+
+import type { CheckEntry } from '../../config/schema.ts';
+import { readBiomeConfig } from '../../lib/formats/json-style.ts';
+import { valueAt } from '../../lib/unknown.ts';
+import type { Target } from '../../model/plan.ts';
+import { isSlot, type PackName, SLOT_NAMES, type SlotName, SLOTS } from '../../model/slots.ts';
+import { detectAdapter, type Detected } from '../../plan/detect.ts';
+import { scopeOf } from '../../plan/scope.ts';
+import { type Adapter, given, type Scope } from '../../tools/adapter.ts';
+import { adaptersFor, findAdapter } from '../../tools/registry.ts';
+import { hasFlag } from '../../tools/shared/arguments.ts';
+import { BUILD_FLAGS } from '../../tools/ts/tsc/run.ts';
+import { whereClippyDenies } from './clippy.ts';
+import { type FoundPart, type Layout, readLayout, type Repository } from './layout.ts';
+
+export interface FoundCheck {
+  /** Absent for a check of the whole repository. */
+  readonly part?: Target | undefined;
+  readonly name: string;
+  readonly entry: CheckEntry;
+  /** What shows that the repository uses it. */
+  readonly evidence: string;
+}
+
+export interface Stock extends Layout {
+  readonly checks: readonly FoundCheck[];
+  /** Opt-in slots whose tool the repository has a config for. */
+  readonly optIn: readonly { readonly slot: SlotName; readonly tool: string }[];
+}
+
+/** The opt-in slots whose detection shows that the repository uses the tool, and not merely that it could. */
+const WORTH_MENTIONING: ReadonlySet<SlotName> = new Set(['format', 'prose', 'review', 'mutation']);
+
+export const isRepoSlot = (name: string): boolean => isSlot(name) && adaptersFor('repo', name).length > 0;
+
+/** A repository may keep Biome for one of its two jobs only. */
+function isSwitchedOn({ name, slot }: Adapter, cwd: string): boolean {
+  return (
+    name !== 'biome' || valueAt(readBiomeConfig(cwd), slot === 'lint' ? 'linter' : 'formatter', 'enabled') !== false
+  );
+}
+
+export function detectIn(pack: PackName, slot: SlotName, scope: Scope): Detected | undefined {
+  const usable = adaptersFor(pack, slot).filter((adapter) => isSwitchedOn(adapter, scope.cwd));
+  return detectAdapter(usable, scope);
+}
+
+/** What keeps a tool's output out of the tree, where its adapter leaves that to the arguments. */
+function leavingNoOutput({ name }: Adapter, args: readonly string[]): readonly string[] {
+  if (name === 'tsc' && hasFlag(args, ...BUILD_FLAGS) && !hasFlag(args, '--noEmit')) return [...args, '--noEmit'];
+  return name === 'vitest' ? args.filter((arg) => !/^--coverage\.report\w+=/.test(arg)) : args;
+}
+
+/** The entry as it is written: with its arguments only where they are not the default. */
+function finished(entry: CheckEntry, pack: PackName, name: string, scope: Scope): CheckEntry {
+  if (typeof entry !== 'object' || 'command' in entry || !isSlot(name)) return entry;
+  const { use = '', args: written, ...options } = entry;
+  const adapter = findAdapter(isRepoSlot(name) ? 'repo' : pack, name, use);
+  const defaults = given(adapter?.args ?? [], scope);
+  const args = adapter ? leavingNoOutput(adapter, written ?? defaults) : defaults;
+  const own = { ...(args.join('\0') === defaults.join('\0') ? {} : { args: [...args] }), ...options };
+  return Object.keys(own).length === 0 ? use : { use, ...own };
+}
+
+const isOptIn = (slot: SlotName, { adapter }: Detected): boolean => Boolean(SLOTS[slot].optIn ?? adapter.optIn);
+
+function detectedIn(pack: PackName, scope: Scope, named: readonly FoundCheck[]): (Detected & { slot: SlotName })[] {
+  return SLOT_NAMES.filter((slot) => slot !== 'unclaimed' && !named.some(({ name }) => name === slot)).flatMap(
+    (slot) => {
+      const found = detectIn(pack, slot, scope);
+      return found ? [{ ...found, slot }] : [];
+    },
+  );
+}
+
+function scriptedIn(part: FoundPart, scope: Scope): FoundCheck[] {
+  return part.scripted
+    .filter(({ name, entry }) => {
+      const adapter =
+        isSlot(name) && typeof entry === 'object' && 'use' in entry && findAdapter('ts', name, entry.use ?? null);
+      return !adapter || isSwitchedOn(adapter, scope.cwd);
+    })
+    .map(({ name, entry, script }) => ({
+      part: isRepoSlot(name) && part.root === '.' ? undefined : part,
+      name,
+      entry: finished(entry, part.pack, name, scope),
+      evidence: `script "${script}"`,
+    }));
+}
+
+/** What a repository is made of, and how it checks itself. It runs none of the repository's code. */
+export async function takeStock(repository: Repository): Promise<Stock> {
+  const { root, files, env, packageManager } = repository;
+  const layout = await readLayout(repository);
+  const scopeFor = (part?: FoundPart): Scope =>
+    scopeOf({ root, targets: layout.parts, packageManager }, part?.name, files, env);
+  const scripted = layout.parts.flatMap((part) => scriptedIn(part, scopeFor(part)));
+  const checks = [...scripted];
+  const optIn = new Map<SlotName, string>();
+
+  for (const part of [...layout.parts, undefined]) {
+    const pack = part?.pack ?? 'repo';
+    const scope = scopeFor(part);
+    const named = scripted.filter((check) => check.part === part);
+    for (const found of detectedIn(pack, scope, named)) {
+      const { slot, adapter, by } = found;
+      // A workspace's scripts say where a slot is checked. The same tool elsewhere in it would run twice, or wrongly.
+      const isElsewhere = part?.filledElsewhere.includes(slot) === true;
+      const aside = isElsewhere ? { onRequest: true, note: "The workspace's scripts check this elsewhere." } : {};
+      if (!isOptIn(slot, found)) {
+        const denier = adapter.name === 'clippy' ? whereClippyDenies(repository) : undefined;
+        const args =
+          denier === undefined ? {} : { args: [...given(adapter.args ?? [], scope), '--', '-D', 'warnings'] };
+        const evidence = denier ?? (by ? path.posix.join(part?.root ?? '.', by) : 'built in');
+        checks.push({
+          part,
+          name: slot,
+          entry: finished({ use: adapter.name, ...args, ...aside }, pack, slot, scope),
+          evidence,
+        });
+      } else if (!isElsewhere && WORTH_MENTIONING.has(slot)) {
+        optIn.set(slot, adapter.name);
+      }
+    }
+  }
+  return { ...layout, checks, optIn: [...optIn].map(([slot, tool]) => ({ slot, tool })) };
+}

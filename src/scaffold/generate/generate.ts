@@ -1,0 +1,44 @@
+import { suggestion } from '../../lib/suggest.ts';
+import { UserError } from '../../model/errors.ts';
+import type { Io } from '../../model/io.ts';
+import { ask, canAsk } from '../ask.ts';
+import { faultInName, type Generation, homesFor, planGeneration } from './generation.ts';
+import { generatorsFor } from './kinds/all.ts';
+import type { Generator, Site } from './kinds/generator.ts';
+
+interface Request {
+  readonly kind?: string | undefined;
+  readonly name?: string | undefined;
+}
+
+async function chooseGenerator(site: Site, { kind }: Request, io: Io): Promise<Generator> {
+  const generators = generatorsFor(site);
+  const kinds = generators.map((generator) => generator.kind);
+  if (kinds.length === 0) throw new UserError('No generator fits this project. See "checkride generate --help".');
+  const choices = generators.map(({ kind: value, about }) => ({ title: value, value, description: about }));
+  const wanted = kind ?? (await ask({ type: 'select', message: 'What to add', choices }, io));
+  const found = generators.find((generator) => generator.kind === wanted);
+  if (found) return found;
+  throw new UserError(`This project takes ${kinds.join(', ')}, not "${wanted}".${suggestion(wanted, kinds)}`);
+}
+
+/** Completes the request, by asking when a person is there, and plans it. */
+export async function planRequest(site: Site, request: Request, io: Io): Promise<Generation> {
+  const generator = await chooseGenerator(site, request, io);
+  const { kind } = generator;
+  if (request.name === undefined && !canAsk(io)) {
+    throw new UserError(`generate ${kind} needs a name, as in "checkride generate ${kind} user-store".`);
+  }
+  const validate = (value: string): string | true => faultInName(value) ?? true;
+  const name = request.name ?? (await ask({ type: 'text', message: 'Name', validate }, io));
+  const homes = homesFor(generator, site);
+  const choices = homes.map((value) => ({ title: value, value }));
+  if (homes.length > 1 && canAsk(io)) {
+    return planGeneration(site, generator, name, await ask({ type: 'select', message: 'Where', choices }, io));
+  }
+  const [home = site.top, ...others] = homes;
+  const generation = await planGeneration(site, generator, name, home);
+  const choice =
+    others.length > 0 ? [`It goes in ${home}. For another package, pass --in, as in --in ${others[0]}.`] : [];
+  return { ...generation, notes: [...choice, ...generation.notes] };
+}

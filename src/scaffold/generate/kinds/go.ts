@@ -1,0 +1,101 @@
+import path from 'node:path';
+
+import { isPathElement } from '../../../../generators/blocks/go/names.ts';
+import type { FileSource } from '../../../../generators/model.ts';
+import { isDirectory } from '../../../lib/fs/files.ts';
+import { isInside, relativePath } from '../../../lib/fs/paths.ts';
+import { lineEndingOf } from '../../../lib/text.ts';
+import { UserError } from '../../../model/errors.ts';
+import { directives, mainModules } from '../../../toolchain/go-modules.ts';
+import type { Generator, Site } from './generator.ts';
+import { hasFile } from './site.ts';
+
+const KEYWORDS =
+  'break case chan const continue default defer else fallthrough for func go goto if import interface map package range return select struct switch type var';
+/** The go command gives each a meaning of its own. */
+const SPECIAL = 'main init documentation';
+const RESERVED: ReadonlySet<string> = new Set(`${KEYWORDS} ${SPECIAL}`.split(' '));
+
+function packageNameOf(name: string): string {
+  const packageName = name.replaceAll(/[-_]/g, '');
+  if (isPathElement(name) && !/^v\d+$/.test(name) && !RESERVED.has(packageName)) return packageName;
+  throw new UserError(`Go reserves "${name}". Choose another name.`);
+}
+
+function packageFiles(directory: string, name: string): FileSource {
+  return { from: 'templates/generate/go', to: directory, values: { name, package: packageNameOf(name) } };
+}
+
+/** Those under `libs/` come first. */
+function modulesOf({ root, top }: Site): string[] {
+  const modules = mainModules({ cwd: path.join(root, top), env: {} }).filter((directory) => isInside(root, directory));
+  const isLibrary = (directory: string): number => Number(directory.startsWith(path.join(top, 'libs/')));
+  return modules.map((directory) => relativePath(root, directory)).toSorted((a, b) => isLibrary(b) - isLibrary(a));
+}
+
+const goPackage: Generator = {
+  kind: 'package',
+  about: 'A package with a test',
+  fits: (site) => modulesOf(site).length > 0,
+  homes: modulesOf,
+  add({ here }, name, home) {
+    const directory = path.join(isInside(`/${home}`, `/${here}`) ? here : home, packageNameOf(name));
+    return { path: directory, files: [packageFiles(directory, name)], words: [packageNameOf(name)] };
+  },
+};
+
+function firstArgument({ root }: Site, file: string, verb: string): string | undefined {
+  return directives(path.join(root, file), verb)[0]?.[0];
+}
+
+/** The module path that the top directory has or would have, as a member's path tells. */
+function pathOfTop(site: Site): string {
+  const paths = modulesOf(site).map((directory) => {
+    const [module = '', suffix] = [
+      firstArgument(site, path.join(directory, 'go.mod'), 'module'),
+      path.relative(`/${site.top}`, `/${directory}`),
+    ];
+    const unversioned = module.replace(/\/v\d+$/, '');
+    return suffix === '' ? unversioned : unversioned.endsWith(`/${suffix}`) && unversioned.slice(0, -suffix.length - 1);
+  });
+  const found = paths.find(Boolean) || site.answers?.module;
+  if (found) return found;
+  throw new UserError(
+    'No module path in go.work ends in its directory, so a new one cannot be named. Use "go mod init".',
+  );
+}
+
+function withUse(text: string, directory: string): string {
+  const eol = lineEndingOf(text);
+  const block = /^[ \t]*use\s*\([^]*?^(?=[ \t]*\))/m.exec(text);
+  const end = block ? block.index + block[0].length : text.length;
+  const line = block ? `\t./${directory}` : `${text.endsWith('\n') ? '' : eol}use ./${directory}`;
+  return `${text.slice(0, end)}${line}${eol}${text.slice(end)}`;
+}
+
+const goModule: Generator = {
+  kind: 'module',
+  about: 'A module of its own, listed in go.work',
+  fits: () => true,
+  add(site, name) {
+    const { root, top } = site;
+    const isWorkspace = hasFile(site, top, 'go.work');
+    const fromTop = isDirectory(path.join(root, top, 'libs')) ? `libs/${name}` : name;
+    const version = firstArgument(site, path.join(top, isWorkspace ? 'go.work' : 'go.mod'), 'go');
+    const goLine = version === undefined ? '' : `go ${version}\n`;
+    const directory = path.join(top, fromTop);
+    const isListed = modulesOf(site).includes(directory);
+    const goMod = { path: `${directory}/go.mod`, text: `module ${pathOfTop(site)}/${fromTop}\n\n${goLine}` };
+    return {
+      path: directory,
+      files: [goMod, packageFiles(directory, name)],
+      wire: (draft) =>
+        draft.edit(path.join(top, 'go.work'), (text) =>
+          isListed ? undefined : withUse(text ?? `${goLine}\nuse (\n\t.\n)\n`, fromTop),
+        ),
+      words: [packageNameOf(name)],
+    };
+  },
+};
+
+export const GO_GENERATORS: readonly Generator[] = [goPackage, goModule];

@@ -1,0 +1,141 @@
+import path from 'node:path';
+
+import { globbySync } from 'globby';
+
+import { APP_RULE_FILES, packagePattern } from '../../../../generators/blocks/ts/ast-grep.ts';
+import { layoutOf, managerOf } from '../../../../generators/blocks/ts/layout.ts';
+import { BUILD_CONFIG, memberFiles, memberName, referenceTo } from '../../../../generators/blocks/ts/members.ts';
+import type { FileSource } from '../../../../generators/model.ts';
+import { LINE_WIDTH } from '../../../../generators/serialize.ts';
+import { setJson } from '../../../lib/formats/json-edit.ts';
+import { parseJsonc } from '../../../lib/formats/json.ts';
+import { isDirectory, readText } from '../../../lib/fs/files.ts';
+import { lineEndingOf } from '../../../lib/text.ts';
+import { valueAt } from '../../../lib/unknown.ts';
+import { UserError } from '../../../model/errors.ts';
+import type { Draft } from '../../../project/draft.ts';
+import { readPackageJson } from '../../../project/package-json.ts';
+import { readWorkspace } from '../../../project/workspace.ts';
+import type { Addition, Generator, Site } from './generator.ts';
+
+function identifierFor(name: string, suffix: string = ''): string {
+  return `describe${name.replaceAll(/(?:^|[-_])(.)/g, (_match, letter: string) => letter.toUpperCase())}${suffix}`;
+}
+
+function moduleFiles(directory: string, name: string, identifier: string, extension: string = 'ts'): FileSource {
+  return { from: 'templates/generate/ts/module', to: directory, values: { name, identifier, extension } };
+}
+
+/** The packages that have sources, and vitest to run the new test. */
+function packagesOf({ root, top }: Site): string[] {
+  const at = path.join(root, top);
+  const manifests = globbySync('**/package.json', { cwd: at, deep: 4, ignore: ['**/node_modules'] }).toSorted();
+  const workspace = readWorkspace(at, manifests);
+  return [workspace.top, ...workspace.members]
+    .filter(({ manifest }) => [manifest, workspace.top.manifest].some(({ dependencies }) => dependencies['vitest']))
+    .map(({ directory }) => path.join(top, directory))
+    .filter((directory) => isDirectory(path.join(root, directory, 'src')));
+}
+
+/** How the package's imports end. `.js` resolves under every setting of `module`. */
+function extensionIn({ root, top }: Site, home: string): string {
+  const configs = [home, top].map((directory) => readText(path.join(root, directory, 'tsconfig.json')));
+  return /^\s*"(allowImportingTs|rewriteRelativeImport)Extensions"\s*:\s*true/m.test(configs.join('\n')) ? 'ts' : 'js';
+}
+
+/** An `index.ts` that is the package's entry, as opposed to a script of that name. */
+function exportFromIndex(draft: Draft, home: string, identifier: string, from: string): void {
+  const manifest = readPackageJson(path.join(draft.root, home))?.raw;
+  if (!['exports', 'types'].some((key) => valueAt(manifest, key))) return;
+  draft.edit(path.join(home, 'src/index.ts'), (text) => {
+    if (text === undefined) return undefined;
+    if (new RegExp(String.raw`\b${identifier}\b`).test(text)) {
+      throw new UserError(`${path.join(home, 'src/index.ts')} already has a ${identifier}. Choose another name.`);
+    }
+    const oneLine = `export { ${identifier} } from '${from}';`;
+    const lines = oneLine.length <= LINE_WIDTH ? [oneLine] : ['export {', `  ${identifier},`, `} from '${from}';`];
+    const eol = lineEndingOf(text);
+    return `${text}${/(^|\n)$/.test(text) ? '' : eol}${lines.join(eol)}${eol}`;
+  });
+}
+
+const module: Generator = {
+  kind: 'module',
+  about: 'A folder under src/, with its index.ts and a test',
+  fits: (site) => packagesOf(site).length > 0,
+  homes: packagesOf,
+  add(site, name, home) {
+    const [directory, identifier, extension] = [
+      path.join(home, 'src', name),
+      identifierFor(name, 'Module'),
+      extensionIn(site, home),
+    ];
+    return {
+      path: directory,
+      files: [moduleFiles(directory, name, identifier, extension)],
+      wire: (draft) => exportFromIndex(draft, home, identifier, `./${name}/index.${extension}`),
+    };
+  },
+};
+
+function addToBuild(draft: Draft, directory: string): void {
+  const reference = referenceTo(directory);
+  draft.edit(BUILD_CONFIG, (text) => {
+    const isListed = JSON.stringify(text && parseJsonc(text, BUILD_CONFIG))?.includes(`"${reference.path}"`);
+    return text === undefined || isListed ? undefined : setJson(text, ['references', -1], reference, BUILD_CONFIG);
+  });
+}
+
+/** Puts the app's name after the last pattern of the rule that keeps libraries from importing apps. */
+function addToAppRule(draft: Draft, app: string): void {
+  const withApp = (text: string | undefined): string | undefined => {
+    const last = [...(text ?? '').matchAll(/^( *- regex: ).*$/gm)].at(-1);
+    if (text === undefined || !last || text.includes(packagePattern(app))) return undefined;
+    const end = last.index + last[0].length;
+    return `${text.slice(0, end)}${lineEndingOf(text)}${last[1]}${packagePattern(app)}${text.slice(end)}`;
+  };
+  for (const file of APP_RULE_FILES) draft.edit(file, withApp);
+}
+
+function addMember({ root, answers }: Site, kind: 'app' | 'lib', directory: string): Addition {
+  if (!answers) throw new UserError('Only a workspace that init created can take this.');
+  const [name, packageName] = [path.basename(directory), memberName(answers, directory)];
+  const twin = globbySync(`*/${name}/package.json`, { cwd: root, ignore: ['node_modules', `${directory}/**`] })[0];
+  if (twin) throw new UserError(`${twin} already names a package ${packageName}. Choose another name.`);
+  const identifier = identifierFor(name);
+  const sources =
+    kind === 'lib'
+      ? [moduleFiles(`${directory}/src`, name, identifier)]
+      : [
+          moduleFiles(`${directory}/src/app`, name, identifier),
+          { from: 'templates/generate/ts/main.ts.hbs', to: `${directory}/src/main.ts`, values: { identifier } },
+        ];
+  return {
+    path: directory,
+    files: [...memberFiles(answers, { kind, directory, uses: [] }), ...sources],
+    wire(draft) {
+      addToBuild(draft, directory);
+      if (kind === 'app') addToAppRule(draft, packageName);
+    },
+    install: [managerOf(answers), 'install'],
+    ...(kind === 'lib' && {
+      note: `To use it, add ${packageName} to a package's dependencies, and to the references in its ${BUILD_CONFIG}.`,
+    }),
+  };
+}
+
+function member(kind: string, role: 'app' | 'lib', parent: string, about: string): Generator {
+  return {
+    kind,
+    about: `${about} in ${parent}/`,
+    fits: ({ answers }) => answers !== undefined && Object.values(layoutOf(answers)).includes(parent),
+    add: (site, name) => addMember(site, role, `${parent}/${name}`),
+  };
+}
+
+export const TS_GENERATORS: readonly Generator[] = [
+  module,
+  member('lib', 'lib', 'libs', 'A library'),
+  member('app', 'app', 'apps', 'A program'),
+  member('package', 'lib', 'packages', 'An internal package'),
+];

@@ -1,0 +1,25 @@
+import type { FileChange } from '../../model/creation.ts';
+
+interface Entry {
+  readonly names: readonly string[];
+  readonly action: FileChange['action'];
+}
+
+const REMARKS = { create: '', update: ' (added to)', keep: ' (kept)', delete: ' (removed)' };
+
+function branches(entries: readonly Entry[], indent: string): string[] {
+  const groups = [...Map.groupBy(entries, ({ names }) => names[0])];
+  return groups.flatMap(([name, members], index) => {
+    const [joint, rail] = index === groups.length - 1 ? ['└── ', '    '] : ['├── ', '│   '];
+    const file = members.find(({ names }) => names.length === 1);
+    if (file) return [`${indent}${joint}${name}${REMARKS[file.action]}`];
+    const inner = members.map(({ names, action }) => ({ names: names.slice(1), action }));
+    return [`${indent}${joint}${name}/`, ...branches(inner, indent + rail)];
+  });
+}
+
+/** The files as a tree under `title`. */
+export function treeOf(title: string, files: readonly FileChange[]): string {
+  const entries = files.map(({ path, action }) => ({ names: path.split('/'), action }));
+  return `${[title, ...branches(entries, '')].join('\n')}\n`;
+}

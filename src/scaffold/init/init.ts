@@ -1,0 +1,70 @@
+import path from 'node:path';
+
+import type { CommandLine } from '../../../generators/model.ts';
+import { adviceForClients } from '../../agents/clients/all.ts';
+import { jsonText, shellLine } from '../../lib/text.ts';
+import type { Io } from '../../model/io.ts';
+import { writeCreation } from '../../project/writer.ts';
+import { diffChanges, type FileReport, fileReports, listChanges } from '../../report/creation.ts';
+import type { InitOptions, InitPlan } from '../options.ts';
+import { watchForOverlap } from '../overlap.ts';
+import { createProject } from './create.ts';
+import { treeOf } from './file-tree.ts';
+import { install, requirementsOf, stepRunner } from './install.ts';
+import { planInit } from './plan.ts';
+
+export interface InitReport {
+  readonly mode: InitPlan['mode'];
+  readonly files: readonly FileReport[];
+  readonly next_steps: readonly string[];
+}
+
+function stepsLeft(plan: InitPlan, options: InitOptions, last: CommandLine = plan.check): CommandLine[] {
+  return [...(options.install ? [] : plan.install), last];
+}
+
+/** The steps as the user types them, from the directory they are in. */
+function fromHere(steps: readonly CommandLine[], { creation }: InitPlan, cwd: string): string[] {
+  const directory = path.relative(cwd, creation.root).replace(/^-/, './-');
+  return [...(directory === '' ? [] : [['cd', directory]]), ...steps].map(shellLine);
+}
+
+function describeFiles({ mode, creation }: InitPlan, dryRun: boolean | undefined): string {
+  if (mode === 'new') return treeOf(creation.root, creation.files);
+  return (dryRun ? diffChanges(creation) : listChanges(creation)) || 'Nothing to change.\n';
+}
+
+/** Everything after the files are written. It resolves to the exit code. */
+async function carryOn(plan: InitPlan, options: InitOptions, io: Io): Promise<number> {
+  if (!options.install) return (await plan.finish?.()) ?? 0;
+  const run = await stepRunner(plan, io);
+  await install(plan, run);
+  if (plan.finish) return plan.finish();
+  const { exitCode } = await run(plan.check);
+  return exitCode === 0 || exitCode === 1 ? exitCode : 2;
+}
+
+export async function init(options: InitOptions, io: Io): Promise<InitReport & { exitCode: number }> {
+  const root = path.resolve(io.cwd, options.dir ?? '.');
+  const assertNoOverlap = watchForOverlap(root);
+  const plan = await planInit(root, options, io);
+  assertNoOverlap();
+  const { mode, creation } = plan;
+  const report = { mode, files: fileReports(creation), next_steps: fromHere(stepsLeft(plan, options), plan, io.cwd) };
+  io.stderr.write(plan.notes.map((note) => `${note}\n`).join(''));
+  if (!options.dryRun) await (mode === 'new' ? createProject(creation, io) : writeCreation(creation));
+  if (!(options.dryRun && options.json)) io.stderr.write(describeFiles(plan, options.dryRun));
+  if (options.json) io.stdout.write(jsonText(report));
+  if (options.dryRun) {
+    io.stderr.write('\nDry run: nothing was written.\n');
+    return { exitCode: 0, ...report };
+  }
+  io.stderr.write(adviceForClients(creation.root, report.files));
+  const exitCode = await carryOn(plan, options, io);
+  const isUnfinished = plan.finish !== undefined && exitCode !== 0;
+  const steps = stepsLeft(plan, options, isUnfinished ? ['checkride', 'init', '--baseline'] : undefined);
+  const typed = fromHere(steps, plan, io.cwd);
+  io.stderr.write(`\nNext:\n${typed.map((step) => `  ${step}\n`).join('')}`);
+  if (mode === 'new' || options.install) io.stderr.write(requirementsOf(plan, stepsLeft(plan, options)));
+  return { exitCode, ...report };
+}

@@ -1,0 +1,74 @@
+import { findShape, renderProject } from '../../../generators/compose.ts';
+import type { Answers } from '../../../generators/model.ts';
+import { addAgentFiles, detectHarnesses } from '../../agents/install/setup.ts';
+import { UserError } from '../../model/errors.ts';
+import type { Io } from '../../model/io.ts';
+import { Draft } from '../../project/draft.ts';
+import { readPackageJson } from '../../project/package-json.ts';
+import { newProjectAnswers } from '../answers.ts';
+import { canAsk } from '../ask.ts';
+import { addAroundKept, answersInFiles } from '../kept.ts';
+import { addManifest, type Manifest, manifestOf, readManifest, withKept } from '../manifest.ts';
+import type { InitOptions, InitPlan } from '../options.ts';
+import { addRuntime, runningBuild } from '../runtime.ts';
+import { applyTemplate, choicesOf, templateForInit } from '../template/apply.ts';
+import { UNFINISHED_FILE } from '../what-is-there.ts';
+import { runWizard } from './wizard.ts';
+
+/** Vite reads the first three as parts of a URL, and a colon splits `PATH`, where scripts find their tools. */
+function assertToolsCanRunIn(root: string): void {
+  const character = /[#?\\:\p{Cc}]/u.exec(root)?.[0];
+  if (character === undefined) return;
+  throw new UserError(
+    `A TypeScript project's tools cannot run in ${root}, since the path holds ${JSON.stringify(character)}. Choose another directory.`,
+  );
+}
+
+async function answersFor(draft: Draft, flags: InitOptions, io: Io): Promise<Answers> {
+  const inFiles = await answersInFiles(draft.root);
+  if (inFiles.pm && flags.pm && inFiles.pm !== flags.pm) {
+    throw new UserError(
+      `${draft.root} is set up for ${inFiles.pm}, by its package.json or lockfile. Drop --pm ${flags.pm}.`,
+    );
+  }
+  const given = { ...inFiles, ...flags };
+  const options = canAsk(io) && !flags.yes ? await runWizard(given, draft.root, io) : given;
+  const answers = newProjectAnswers(options, draft.root);
+  if (answers.lang === 'ts') assertToolsCanRunIn(draft.root);
+  return { ...answers, harnesses: answers.harnesses ?? detectHarnesses(draft) };
+}
+
+/** The steps after `init`, in a project that it created. */
+export function stepsOf(answers: Answers): Pick<InitPlan, 'install' | 'check' | 'pinnedManager'> {
+  const shape = findShape(answers.lang, answers.shape);
+  return { install: shape.install(answers), check: shape.check(answers), pinnedManager: answers.pm };
+}
+
+function needsRuntime(root: string, answers: Answers, unfinished: Manifest | undefined): boolean {
+  if (unfinished) return unfinished.build.tarball !== undefined;
+  return answers.runtime === undefined && readPackageJson(root)?.dependencies['checkride'] === undefined;
+}
+
+export async function planNewProject(root: string, options: InitOptions, io: Io): Promise<InitPlan> {
+  const draft = new Draft(root);
+  const unfinished = readManifest(root, UNFINISHED_FILE);
+  const source = await templateForInit(draft.root, options, unfinished?.template, io);
+  const answers = unfinished?.answers ?? (await answersFor(draft, { ...choicesOf(source), ...options }, io));
+  const build = needsRuntime(root, answers, unfinished) ? addRuntime(draft) : runningBuild();
+  const { files, parts } = await renderProject({ ...answers, tarball: build.tarball });
+  const { template, ...layered } = await applyTemplate(
+    files,
+    source,
+    answers,
+    { ...options, earlier: unfinished?.template },
+    io,
+  );
+  addAroundKept(draft, layered.files);
+  for (const { path, contents, executable } of layered.binaries) draft.create(path, contents, { executable });
+  const { pm: packageManager, hooks, harnesses } = answers;
+  addAgentFiles(draft, { packageManager, notes: parts.agents, hooks, harnesses, force: options.force });
+  addManifest(draft, withKept(draft, { ...manifestOf(build, answers, files), template }, unfinished));
+  const what = `${answers.name} (${[answers.lang, answers.shape, answers.pm].filter(Boolean).join(', ')})`;
+  const notes = [unfinished ? `Finishing ${what}, which an earlier init began.` : `A new project: ${what}`];
+  return { mode: 'new', creation: draft.toCreation(), notes, ...stepsOf(answers) };
+}

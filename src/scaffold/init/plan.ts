@@ -1,0 +1,20 @@
+import { UserError } from '../../model/errors.ts';
+import type { Io } from '../../model/io.ts';
+import { planAdoption } from '../adopt/plan.ts';
+import { readManifest } from '../manifest.ts';
+import type { InitOptions, InitPlan } from '../options.ts';
+import { isNewProject } from '../what-is-there.ts';
+import { planNewProject } from './new-project.ts';
+
+/** Decides everything, and changes nothing. */
+export async function planInit(root: string, options: InitOptions, io: Io): Promise<InitPlan> {
+  if (options.target !== undefined && (!options.add || isNewProject(root)))
+    throw new UserError('--target says where --add goes, in a repository that has targets. Drop it.');
+  if (isNewProject(root)) return planNewProject(root, options, io);
+  if ((options.template !== undefined || options.set) && !readManifest(root)?.template) {
+    throw new UserError(
+      `--template and --set are for a new project, and ${root} holds one. Run init without them, then "checkride upgrade --template <source>".`,
+    );
+  }
+  return planAdoption(root, options, io);
+}

@@ -1,0 +1,185 @@
+import type { Finding } from '../model/finding.ts';
+import type { Env } from '../model/io.ts';
+import type { Plan, Reads } from '../model/plan.ts';
+import type { ToolSpec } from '../model/program.ts';
+import type { Order, PackageManager, PackName, SlotName } from '../model/slots.ts';
+import type { PackageJson } from '../project/package-json.ts';
+
+/** The part of the project that one check covers. */
+export interface Scope {
+  /** The project root; absolute. */
+  readonly root: string;
+  /** Where the tool runs, which is its target's root; absolute. */
+  readonly cwd: string;
+  /** The files in scope that git does not ignore, from `cwd`, sorted. */
+  readonly files: readonly string[];
+  readonly packageJson: PackageJson | undefined;
+  readonly packageManager: PackageManager | undefined;
+  readonly env: Env;
+}
+
+/** A scope, and the check's adjustable arguments: the config's, or else the adapter's. */
+export interface Invocation extends Scope {
+  readonly args: readonly string[];
+  /** Of the tool that will run, where its pin tells. */
+  readonly version: string | undefined;
+}
+
+export interface ExecOptions {
+  /** The `bin` of one of `alsoUses`, in place of the check's own tool. */
+  readonly tool?: string;
+  readonly cwd?: string;
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+/** `exec` and `capture` share the check's timeout, and throw when the tool times out, is killed or cannot start. */
+export interface RunContext extends Invocation {
+  readonly plan: Plan;
+  readonly signal: AbortSignal | undefined;
+  /** The run's `--base`, if it has one. */
+  readonly base: string | undefined;
+  /** Where a tool with `output.from: 'file'` must write its report. */
+  readonly reportFile: string;
+  /** An empty directory outside the source tree, removed after the run. */
+  readonly scratchDir: string;
+  /** A directory of this check's that outlives the run, for a tool's own cache. It is never needed for a verdict. */
+  readonly stateDir: string;
+  /** Where this check's artifacts end up. A tool may leave extras here, such as a coverage summary. */
+  readonly outDir: string;
+  /** The run must write nothing in the repository, not even a tool's cache. */
+  readonly readOnly: boolean;
+  /** Runs the tool with exactly these arguments, adds its output to the artifact, and gives its exit code. */
+  exec(args: readonly string[], options?: ExecOptions): Promise<number>;
+  /** Like `exec`, but hands the output back and keeps it out of the artifact. */
+  capture(args: readonly string[], options?: ExecOptions): Promise<ToolOutput>;
+  /** Tells the cache of an absolute path, existing or not, that the verdict depends on and `reads` does not cover. */
+  dependsOn(file: string): void;
+  /** Adds text to the artifact's stdout. */
+  print(text: string): void;
+}
+
+export interface ToolOutput {
+  readonly exitCode: number;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** All a parser gets, so that it can also read an artifact long after the run. */
+export interface ParseInput {
+  /** The main artifact. */
+  readonly text: string;
+  /** The tool's stderr, when that is not the main artifact. */
+  readonly stderr: string;
+  /** The end of its stdout, when stderr is the main artifact. */
+  readonly stdout?: string;
+  readonly exitCode: number;
+  /** The arguments, as for a flag that makes warnings fail. */
+  readonly args: readonly string[];
+  /** Where the tool ran; absolute. */
+  readonly cwd: string;
+}
+
+export interface ToolReport {
+  /** `file` is as the tool printed it, absolute or from `cwd`; the runner names it from the project root. */
+  readonly findings: readonly Finding[];
+  /** The tool stopped early, checked nothing, or failed in a way that the findings do not account for. */
+  readonly incomplete?: string;
+}
+
+export interface Detection {
+  /** Globs from `cwd`. Any match detects the tool. */
+  readonly files?: readonly string[];
+  /** Top-level keys of `package.json` that hold the tool's config. */
+  readonly packageKeys?: readonly string[];
+  /** Dependencies in `package.json`. A config file of any adapter for the slot is looked for first. */
+  readonly packages?: readonly string[];
+  /** Anything else. It gives the name of the file that shows the tool is used. Tried last. */
+  readonly when?: (scope: Scope) => string | undefined;
+  /** Needs no evidence, as for a built-in check. */
+  readonly always?: true;
+}
+
+/** For a tool that judges each file alone. Both the cache and `--changed` use it. */
+export interface PerFile {
+  /** Globs of the files that can change its verdict on other files. When one changes, everything is checked. */
+  readonly configs: readonly string[];
+  /**
+   * The adjustable arguments that make it judge just `files` (from `cwd`; all exist) under its own include and ignore
+   * rules, and pass when those leave none. `undefined` when that cannot be done, and `'none'` when it would judge none.
+   */
+  args(files: readonly string[], invocation: Invocation): readonly string[] | 'none' | undefined;
+}
+
+type Given<T, From> = T | ((from: From) => T);
+
+/**
+ * One tool in one slot: data, plus a parser. The tool is started as `subcommand`, `reportArgs`, then the adjustable
+ * arguments. A check passes when the exit code is 0, the parser knows the output, and nothing in it gates.
+ */
+export interface Adapter {
+  readonly name: string;
+  readonly slot: SlotName;
+  readonly description: string;
+  readonly detect: Detection;
+  /** Absent for a built-in check. */
+  readonly tool?: Given<ToolSpec, Scope>;
+  /** Other pinned tools that it or `run` starts. Each is put on its `PATH`. */
+  readonly alsoUses?: Given<readonly ToolSpec[], Scope>;
+  readonly subcommand?: readonly string[];
+  /** Always passed: what the parser and a full, read-only report depend on. */
+  readonly reportArgs?: Given<readonly string[], RunContext>;
+  /** The default for the adjustable arguments, which a config's `args` replaces. */
+  readonly args?: Given<readonly string[], Scope>;
+  /** Dropped from a config's or a script's arguments: flags that fix, emit, watch or reformat the report. `--out=` takes a value. */
+  readonly dropFlags?: readonly string[];
+  /** All the arguments of its fix command. */
+  readonly fixArgs?: Given<readonly string[], Invocation>;
+  /** Set for the tool, such as a switch that keeps it offline. */
+  readonly env?: Given<Readonly<Record<string, string>>, Invocation>;
+  /** It runs the project's code, yet may start from Node's compile cache, as every analyser does. */
+  allowsCompileCache?(invocation: Invocation): boolean;
+  /** Replaces the single start of the tool, and gives the exit code. `argv` is what would have been passed. */
+  run?(context: RunContext, argv: readonly string[]): Promise<number>;
+
+  /** The main artifact: `<slot>.json`, `.jsonl`, or `.stdout.txt` / `.stderr.txt` for text. */
+  readonly output: { readonly from: 'stdout' | 'stderr' | 'file'; readonly format: 'json' | 'jsonl' | 'text' };
+  /** The exit codes that mean "it ran, and found something". Any other but 0 is a crash. The default is 1. */
+  readonly findingExitCodes?: readonly number[];
+  /** Throws on output that it does not recognize, which fails the check. Without it the exit code alone decides. */
+  parse?(input: ParseInput): ToolReport;
+  /** By rule, the next step, where the tool's message gives none. A red run prints it once. */
+  readonly advice?: Readonly<Record<string, string>>;
+  /** Its findings can be grandfathered. */
+  readonly baseline?: true;
+
+  /** Opt-in, though its slot is not. */
+  readonly optIn?: true;
+  readonly order?: Order;
+  /** Checks that share this name and a root run one at a time, as cargo's must. */
+  readonly exclusive?: Given<string | undefined, Scope>;
+  /** Why it cannot apply here, such as an audit that the package manager lacks. The check is then skipped. */
+  unavailable?(scope: Scope): string | undefined;
+  /** What the cache keys it on. Without this, or with `undefined`, it always runs. */
+  readonly reads?: Given<Reads | undefined, Invocation>;
+  readonly perFile?: PerFile;
+  /**
+   * For `--changed`: the adjustable arguments that cover all that `changed` (from `cwd`, deleted files too) can affect.
+   * `undefined` runs it whole, and `'none'` skips it. A `perFile` tool needs none.
+   */
+  affected?(changed: readonly string[], context: RunContext): Promise<readonly string[] | 'none' | undefined>;
+}
+
+export interface Pack {
+  readonly name: PackName;
+  /** Globs, from a directory, of files that make it a project of this pack. */
+  readonly markers: readonly string[];
+  /** Of its source files, with the dot. */
+  readonly extensions: readonly string[];
+  /** For each slot, the default tool comes first. */
+  readonly adapters: readonly Adapter[];
+}
+
+/** The value of an adapter field that may depend on where it runs. */
+export function given<T extends object | string | undefined, From>(field: Given<T, From>, from: From): T {
+  return typeof field === 'function' ? field(from) : field;
+}

@@ -1,0 +1,54 @@
+import path from 'node:path';
+
+import { readText } from '../../../lib/fs/files.ts';
+import type { ToolSpec } from '../../../model/program.ts';
+import { pinnedByMise } from '../../../toolchain/mise-config.ts';
+import type { Adapter, Scope } from '../../adapter.ts';
+import { fileList, listedAsUnformatted } from '../../shared/file-list.ts';
+import { nonBlankLines } from '../../shared/parsing.ts';
+import { SCRIPT_CANDIDATES, shellScripts } from '../shared/scripts.ts';
+
+const SHFMT: ToolSpec = {
+  bin: 'shfmt',
+  mise: ['shfmt', 'go-shfmt'],
+  goTool: 'mvdan.cc/sh/v3/cmd/shfmt',
+  python: 'shfmt-py',
+};
+
+/** The EditorConfig keys that only shfmt reads. */
+const OWN_KEYS =
+  /^\s*(shell_variant|binary_next_line|switch_case_indent|space_redirects|keep_padding|function_next_line|simplify)\s*=/im;
+
+const scripts = fileList({
+  noun: 'shell scripts',
+  switches: /^(?!--?(i|indent|ln|language-dialect|filename)$)/,
+  select: shellScripts,
+});
+
+function evidence(scope: Scope): string | undefined {
+  return OWN_KEYS.test(readText(path.join(scope.cwd, '.editorconfig')) ?? '')
+    ? '.editorconfig'
+    : pinnedByMise(SHFMT, scope);
+}
+
+export const shfmt: Adapter = {
+  name: 'shfmt',
+  slot: 'format',
+  description: 'Formatting (shfmt)',
+  detect: { when: evidence },
+  tool: SHFMT,
+  reportArgs: ['--list', '--apply-ignore'],
+  dropFlags: ['-w', '--write', '-d', '--diff', '-l', '--list', '-f', '--find'],
+  fixArgs: (invocation) => ['--write', '--apply-ignore', ...scripts.argsOf(invocation)],
+  run: scripts.run,
+  output: { from: 'stdout', format: 'text' },
+  parse: ({ text, stderr }) => ({ findings: listedAsUnformatted(text), incomplete: nonBlankLines(stderr)[0] }),
+  baseline: true,
+  reads: ({ args }) => ({
+    kind: 'analyser',
+    only: args.length === 0 ? [...SCRIPT_CANDIDATES, '**/.editorconfig'] : undefined,
+    ignored: ['**/.editorconfig'],
+    outside: ['.editorconfig'],
+  }),
+  perFile: { configs: ['**/.editorconfig'], args: scripts.narrow },
+};

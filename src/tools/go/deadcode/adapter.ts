@@ -1,0 +1,58 @@
+import * as z from 'zod/mini';
+
+import type { Finding } from '../../../model/finding.ts';
+import type { ToolSpec } from '../../../model/program.ts';
+import { GO, GO_OFFLINE, mainModules } from '../../../toolchain/go-modules.ts';
+import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { parseJson } from '../../shared/parsing.ts';
+import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
+import { ALL_PACKAGES, analyserReads, modulePathOf, runOnMembers } from '../shared/packages.ts';
+import { pinOf } from '../shared/pinned.ts';
+
+const PACKAGE = 'golang.org/x/tools/cmd/deadcode';
+const TOOL: ToolSpec = { bin: 'deadcode', mise: [`go:${PACKAGE}`], goTool: PACKAGE };
+
+const Position = z.object({ File: z.string(), Line: z.number(), Col: z.number() });
+const Packages = z.nullable(z.array(z.object({ Funcs: z.array(z.object({ Name: z.string(), Position })) })));
+
+/** Left to itself, an older deadcode reports on the first module alone. */
+function reportArgs(context: RunContext): string[] {
+  const names = mainModules(context).map((directory) => modulePathOf(directory).replaceAll(/[.+]/g, String.raw`\$&`));
+  return ['-json', `-filter=^(${names.join('|')})(/|_test$|$)`];
+}
+
+function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
+  if (exitCode !== 0)
+    return {
+      findings: compilerErrors(stderr),
+      incomplete: missingModules(stderr) ?? 'deadcode could not load the program',
+    };
+  const findings = (parseJson(text, Packages) ?? [])
+    .flatMap(({ Funcs }) => Funcs)
+    .map(({ Name: name, Position: at }): Finding => ({
+      file: at.File,
+      line: at.Line,
+      column: at.Col,
+      rule: 'unreachable',
+      message: `Nothing calls ${name}`,
+      gates: true,
+    }));
+  return { findings };
+}
+
+export const deadcode: Adapter = {
+  name: 'deadcode',
+  slot: 'dead',
+  description: 'Unreachable functions (deadcode)',
+  detect: { when: pinOf(TOOL) },
+  tool: TOOL,
+  alsoUses: [GO],
+  reportArgs,
+  args: ['-test', ALL_PACKAGES],
+  dropFlags: ['-f=', '-json', '-whylive='],
+  env: GO_OFFLINE,
+  run: runOnMembers,
+  output: { from: 'stdout', format: 'json' },
+  parse,
+  reads: (invocation) => analyserReads(invocation),
+};

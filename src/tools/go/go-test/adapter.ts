@@ -1,0 +1,116 @@
+import path from 'node:path';
+
+import * as z from 'zod/mini';
+
+import { isInside } from '../../../lib/fs/paths.ts';
+import { splitLines } from '../../../lib/text.ts';
+import type { Finding } from '../../../model/finding.ts';
+import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
+import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
+import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
+import { affectedDirectories, ALL_PACKAGES, argsForDirectories, runOnMembers, testReads } from '../shared/packages.ts';
+
+const Event = z.object({
+  Action: z.string(),
+  Package: z.optional(z.string()),
+  Test: z.optional(z.string()),
+  Output: z.optional(z.string()),
+});
+type Event = z.infer<typeof Event>;
+
+const LOGGED = /^\s+(.+\.go):(\d+): (.*)$/;
+const STACK_FRAME = /^\s+(\/.+\.go):(\d+)(?: \+0x|$)/;
+const NOISE = /^\s*(=== |--- |FAIL\b|PASS$|exit status|$)/;
+
+const nameOf = ({ Package, Test }: Event): string => `${Package} ${Test ?? ''}`;
+
+/** Where a panic left the project's code, or else the last line that the test logged. */
+function placeOf(lines: readonly string[], cwd: string): Pick<Finding, 'file' | 'line' | 'message'> {
+  const panic = lines.find((line) => /^(panic|fatal error|WARNING: DATA RACE)\b/.test(line));
+  const frame = lines.map((line) => STACK_FRAME.exec(line)).find((match) => match && isInside(cwd, match[1] ?? ''));
+  if (panic && frame) return { file: frame[1] ?? null, line: Number(frame[2]), message: panic };
+  const index = panic ? -1 : lines.findLastIndex((line) => LOGGED.test(line));
+  const [, file, line, logged = ''] = LOGGED.exec(lines[index] ?? '') ?? [];
+  const rest = lines.slice(index + 1).filter((text) => !NOISE.test(text));
+  const message =
+    panic ??
+    [logged, ...rest.slice(0, 20)]
+      .map((text) => text.trim())
+      .join('\n')
+      .trim();
+  return { file: file ?? null, line: file ? Number(line) : null, message };
+}
+
+/** A test that failed only through a subtest, or a package through a test, says nothing new. */
+function failuresIn(events: readonly Event[], cwd: string): Finding[] {
+  const byTest = Map.groupBy(events, nameOf);
+  const started = [...byTest.values()].filter((own) => own.some(({ Action }) => Action === 'run' || Action === 'fail'));
+  // A test that timed out or exited has no last word.
+  const failed = started.filter(
+    (own) =>
+      own.some(({ Action }) => Action === 'fail') || !own.some(({ Action }) => Action === 'pass' || Action === 'skip'),
+  );
+  const parents = new Set(
+    failed.flatMap(([first]) =>
+      first?.Test ? [`${first.Package} `, `${first.Package} ${path.posix.dirname(first.Test)}`] : [],
+    ),
+  );
+  return failed.flatMap((own) => {
+    const [first] = own;
+    const output = own.map(({ Output }) => Output ?? '').join('');
+    if (!first || /\[(build|setup) failed\]/.test(output)) return [];
+    const { message, ...place } = placeOf(splitLines(output), cwd);
+    if (parents.has(nameOf(first)) && (place.file === null || !first.Test)) return [];
+    return [
+      { ...place, rule: 'failed-test', message: `${first.Test ?? first.Package}: ${message || 'failed'}`, gates: true },
+    ];
+  });
+}
+
+function parse({ text, stderr, exitCode, cwd }: ParseInput): ToolReport {
+  // Before Go 1.24, a package that did not build is a line of plain text.
+  const events = nonBlankLines(text)
+    .filter((line) => !line.startsWith('FAIL\t'))
+    .map((line) => parseJson(line, Event));
+  if (exitCode === 0 && !events.some(({ Action }) => Action === 'fail')) {
+    const hasRun = events.some(({ Action, Test }) => Action === 'pass' && Test !== undefined);
+    return {
+      findings: [],
+      incomplete: hasRun ? undefined : 'go test ran no tests. Add one, or turn the check off in the config',
+    };
+  }
+  const buildOutput = events.map(({ Action, Output }) => (Action === 'build-output' ? Output : '')).join('') + stderr;
+  return {
+    findings: [...compilerErrors(buildOutput), ...failuresIn(events, cwd)],
+    incomplete: missingModules(buildOutput),
+  };
+}
+
+/** Members with no tests would look like a run that found none, so then everything runs. */
+async function affected(changed: readonly string[], context: RunContext): Promise<string[] | 'none' | undefined> {
+  const directories = await affectedDirectories(changed, context);
+  const tests = context.files.filter((file) => file.endsWith('_test.go'));
+  const isTested =
+    directories?.length === 0 || directories?.some((directory) => tests.some((file) => isInside(directory, file)));
+  return isTested ? argsForDirectories(directories, context.args) : undefined;
+}
+
+export const goTest: Adapter = {
+  name: 'go-test',
+  slot: 'test',
+  description: 'Tests (go test)',
+  detect: { files: ['**/*_test.go'] },
+  tool: GO,
+  subcommand: ['test'],
+  // Go's own test cache misses what a test's child processes read.
+  reportArgs: ['-json', '-fullpath', '-count=1'],
+  args: [ALL_PACKAGES],
+  dropFlags: ['-json', '-c', '-o=', '-coverprofile=', '-n', '-x'],
+  env: GO_OFFLINE,
+  run: runOnMembers,
+  output: { from: 'stdout', format: 'jsonl' },
+  parse,
+  reads: testReads,
+  affected,
+};

@@ -1,0 +1,58 @@
+import * as z from 'zod/mini';
+
+import type { Finding } from '../../../model/finding.ts';
+import type { ToolSpec } from '../../../model/program.ts';
+import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
+import type { Adapter, ParseInput, ToolReport } from '../../adapter.ts';
+import { parseJsonLines } from '../../shared/parsing.ts';
+import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
+import { affectedPackages, ALL_PACKAGES, analyserReads, runOnMembers } from '../shared/packages.ts';
+import { pinOf } from '../shared/pinned.ts';
+
+const TOOL: ToolSpec = { bin: 'staticcheck', mise: ['staticcheck'], goTool: 'honnef.co/go/tools/cmd/staticcheck' };
+
+const Problem = z.object({
+  code: z.string(),
+  severity: z.string(),
+  location: z.object({ file: z.string(), line: z.number(), column: z.number() }),
+  message: z.string(),
+});
+
+function parse({ text }: ParseInput): ToolReport {
+  const problems = parseJsonLines(text, Problem);
+  // It reports its own failure as a finding.
+  const failures = problems.filter(({ code }) => code === 'compile' || code === 'config');
+  const relayed = compilerErrors(failures.map(({ message }) => message).join('\n'));
+  const findings = problems
+    .filter(({ location }) => location.file !== '' || relayed.length === 0)
+    .map(({ code, severity, location: { file, line, column }, message }): Finding => ({
+      file: file || null,
+      line: line || null,
+      column: column || undefined,
+      rule: code,
+      message,
+      gates: severity === 'error',
+    }));
+  const incomplete =
+    failures.length > 0 ? (missingModules(text) ?? 'staticcheck could not load every package') : undefined;
+  return { findings: [...findings, ...relayed], incomplete };
+}
+
+export const staticcheck: Adapter = {
+  name: 'staticcheck',
+  slot: 'lint',
+  description: 'Lint rules (staticcheck)',
+  detect: { files: ['staticcheck.conf'], when: pinOf(TOOL) },
+  tool: TOOL,
+  alsoUses: [GO],
+  reportArgs: ['-f', 'json'],
+  args: [ALL_PACKAGES],
+  dropFlags: ['-f='],
+  env: GO_OFFLINE,
+  run: runOnMembers,
+  output: { from: 'stdout', format: 'jsonl' },
+  parse,
+  baseline: true,
+  reads: (invocation) => analyserReads(invocation, { env: ['STATICCHECK_*'], outside: ['staticcheck.conf'] }),
+  affected: affectedPackages,
+};

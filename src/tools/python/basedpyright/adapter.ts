@@ -1,0 +1,76 @@
+import path from 'node:path';
+
+import * as z from 'zod/mini';
+
+import { isFile, readText } from '../../../lib/fs/files.ts';
+import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import { parseJson } from '../../shared/parsing.ts';
+import {
+  configuredIn,
+  OTHER_LANGUAGES,
+  PYTHON_FILES,
+  pythonTool,
+  readsWithPackages,
+  requiredIn,
+} from '../shared/project.ts';
+
+const BASEDPYRIGHT = pythonTool('basedpyright');
+
+const Report = z.object({
+  generalDiagnostics: z.array(
+    z.object({
+      file: z.string(),
+      severity: z.string(),
+      message: z.string(),
+      rule: z.optional(z.string()),
+      range: z.optional(z.object({ start: z.object({ line: z.number(), character: z.number() }) })),
+    }),
+  ),
+  summary: z.object({ filesAnalyzed: z.number() }),
+});
+
+function parse({ text, exitCode }: ParseInput): ToolReport {
+  const { generalDiagnostics, summary } = parseJson(text.replace(/^baseline file is outdated.*/, ''), Report);
+  const findings = generalDiagnostics.map(({ file, severity, message, rule = 'basedpyright', range }) => ({
+    file,
+    line: range ? range.start.line + 1 : null,
+    column: range && range.start.character + 1,
+    rule,
+    message,
+    // Its default mode fails on warnings, and others do not.
+    gates: severity === 'warning' ? exitCode !== 0 : severity !== 'information',
+  }));
+  return {
+    findings,
+    incomplete: summary.filesAnalyzed === 0 ? 'basedpyright found no Python file to check' : undefined,
+  };
+}
+
+function hasOwnBaseline({ cwd }: Scope): boolean {
+  const namesOne = (config: string): boolean => readText(path.join(cwd, config))?.includes('baselineFile') ?? false;
+  return (
+    isFile(path.join(cwd, '.basedpyright/baseline.json')) || ['pyproject.toml', 'pyrightconfig.json'].some(namesOne)
+  );
+}
+
+export const basedpyright: Adapter = {
+  name: 'basedpyright',
+  slot: 'types',
+  description: 'Type errors (basedpyright)',
+  // A pyrightconfig.json alone is as likely to be for an editor.
+  detect: { when: (scope) => configuredIn(scope, 'basedpyright') ?? requiredIn(scope, BASEDPYRIGHT) },
+  tool: { ...BASEDPYRIGHT, npm: 'basedpyright' },
+  // It would rewrite its own baseline file once an error in it is fixed.
+  reportArgs: (scope) => ['--outputjson', ...(hasOwnBaseline(scope) ? ['--baselinemode=discard'] : [])],
+  dropFlags: ['--outputjson', '--watch', '-w', '--writebaseline', '--baselinemode=', '--stats', '--verbose'],
+  output: { from: 'stdout', format: 'json' },
+  parse,
+  reads: (scope) =>
+    readsWithPackages(scope, BASEDPYRIGHT, {
+      kind: 'analyser',
+      never: [OTHER_LANGUAGES],
+      ignored: [PYTHON_FILES, '**/{pyrightconfig.json,.basedpyright/*}'],
+      env: ['PYTHON*'],
+      outside: ['pyrightconfig.json', 'pyproject.toml'],
+    }),
+};

@@ -1,0 +1,137 @@
+import * as z from 'zod/mini';
+
+import type { Finding } from '../../../model/finding.ts';
+import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import { unformatted } from '../../shared/file-list.ts';
+import { nonBlankLines, parseJson, withoutNumbers } from '../../shared/parsing.ts';
+import { configuredIn, OTHER_LANGUAGES, pyproject, PYTHON_FILES, pythonTool, requiredIn } from '../shared/project.ts';
+
+const RUFF = pythonTool('ruff', 'ruff');
+const CONFIGS = ['ruff.toml', '.ruff.toml'];
+
+function evidence(scope: Scope): string | undefined {
+  return CONFIGS.find((name) => scope.files.includes(name)) ?? configuredIn(scope, 'ruff') ?? requiredIn(scope, RUFF);
+}
+
+/** Many projects lint with Ruff and format with something else. */
+function formatEvidence(scope: Scope): string | undefined {
+  const usesAnother = ['black', 'yapf', 'autopep8'].some(
+    (name) => configuredIn(scope, name) ?? requiredIn(scope, pythonTool(name)),
+  );
+  return usesAnother && pyproject(scope, 'tool', 'ruff', 'format') === undefined ? undefined : evidence(scope);
+}
+
+const nothingChecked = (stderr: string): string | undefined =>
+  stderr.includes('No Python files found') ? 'ruff found no Python file to check' : undefined;
+
+const Report = z.array(
+  z.object({
+    filename: z.string(),
+    code: z.nullable(z.string()),
+    message: z.string(),
+    location: z.nullable(z.object({ row: z.number(), column: z.number() })),
+    severity: z.optional(z.string()),
+  }),
+);
+
+/** Rules whose message holds a length or a count. */
+const MEASURING_RULE = /^(E501|W505|C901|PLR09\d\d|PLR1702)$/;
+
+function parseLint({ text, stderr, exitCode }: ParseInput): ToolReport {
+  const findings = parseJson(text, Report).map(({ filename, code, message, location, severity }): Finding => ({
+    file: filename,
+    line: location?.row ?? null,
+    column: location?.column,
+    rule: code ?? 'invalid-syntax',
+    message,
+    gates: exitCode !== 0 || (severity ?? 'error') === 'error',
+    stableMessage: MEASURING_RULE.test(code ?? '') ? withoutNumbers(message) : undefined,
+  }));
+  const isUnparsed = findings.some(({ rule }) => rule === 'invalid-syntax');
+  return {
+    findings,
+    incomplete: isUnparsed ? 'a syntax error stopped ruff before it applied every rule' : nothingChecked(stderr),
+  };
+}
+
+const UNFORMATTED = /^Would reformat: (.+)$|^(.+?)(?::cell \d+)?:\d+:\d+: unformatted: /;
+const SYNTAX_ERROR = /^(.+?):(\d+):(\d+): (invalid-syntax):? (.*)$/;
+const TOTALS = /^\d+ files? (would be reformatted|already formatted)/;
+
+function parseFormat({ text, stderr, exitCode }: ParseInput): ToolReport {
+  const lines = nonBlankLines(text);
+  const findings = lines
+    .filter((line) => !TOTALS.test(line))
+    .map((line): Finding => {
+      const [, olderForm, file = olderForm] = UNFORMATTED.exec(line) ?? [];
+      if (file !== undefined) return unformatted(file);
+      const [, broken, row, column, rule, message] = SYNTAX_ERROR.exec(line) ?? [];
+      if (broken === undefined || rule === undefined || message === undefined) throw new Error(line);
+      return { file: broken, line: Number(row), column: Number(column), rule, message, gates: true };
+    });
+  if (exitCode === 2) return { findings, incomplete: 'ruff could not parse or read every file' };
+  const isWhole = lines.some((line) => TOTALS.test(line));
+  return { findings, incomplete: nothingChecked(stderr) ?? (isWhole ? undefined : 'ruff printed no totals') };
+}
+
+/** Ruff checks a whole project in the time that narrowing it would take, so it has no `perFile`. */
+const SHARED = {
+  name: 'ruff',
+  tool: RUFF,
+  baseline: true,
+  reads: {
+    kind: 'analyser',
+    never: [OTHER_LANGUAGES],
+    ignored: [PYTHON_FILES, '**/*.toml'],
+    outside: [
+      ...CONFIGS,
+      'pyproject.toml',
+      '.ignore',
+      ...[...CONFIGS, 'pyproject.toml'].map((name) => `~/.config/ruff/${name}`),
+    ],
+  },
+} satisfies Partial<Adapter>;
+
+const REPORT_FLAGS = ['--output-format=', '--diff', '--no-cache', '-n', '--quiet', '-q', '--silent', '-s'];
+
+export const ruffLint: Adapter = {
+  ...SHARED,
+  slot: 'lint',
+  description: 'Lint rules (Ruff)',
+  detect: { when: evidence },
+  subcommand: ['check'],
+  // Its own cache goes by modification time, and a config can turn fixing on.
+  reportArgs: ['--output-format=json', '--no-cache', '--no-fix', '--no-fix-only'],
+  dropFlags: [
+    ...REPORT_FLAGS,
+    '--fix',
+    '--no-fix',
+    '--fix-only',
+    '--add-noqa',
+    '--watch',
+    '-w',
+    '--exit-zero',
+    '-e',
+    '--statistics',
+    '--output-file=',
+    '-o=',
+  ],
+  fixArgs: ({ args }) => ['check', '--fix', '--no-cache', ...args],
+  output: { from: 'stdout', format: 'json' },
+  parse: parseLint,
+};
+
+export const ruffFormat: Adapter = {
+  ...SHARED,
+  slot: 'format',
+  description: 'Formatting (Ruff)',
+  detect: { when: formatEvidence },
+  subcommand: ['format'],
+  reportArgs: ['--check', '--no-cache'],
+  dropFlags: [...REPORT_FLAGS, '--check'],
+  // Older versions refuse the flag for this, and ignore the variable.
+  env: { RUFF_OUTPUT_FORMAT: 'concise' },
+  fixArgs: ({ args }) => ['format', '--no-cache', ...args],
+  output: { from: 'stdout', format: 'text' },
+  parse: parseFormat,
+};

@@ -1,0 +1,64 @@
+import path from 'node:path';
+
+import { readToml } from '../../../lib/formats/toml.ts';
+import { readText } from '../../../lib/fs/files.ts';
+import { isInside } from '../../../lib/fs/paths.ts';
+import { isRecord, stringsIn, valueAt } from '../../../lib/unknown.ts';
+import type { Reads } from '../../../model/plan.ts';
+import type { ToolSpec } from '../../../model/program.ts';
+import { pinnedByMise } from '../../../toolchain/mise-config.ts';
+import { readUvLock } from '../../../toolchain/uv-lock.ts';
+import type { Scope } from '../../adapter.ts';
+
+export const PYTHON_FILES = '**/*.{py,pyi,ipynb}';
+
+/** No Python analyser opens these. */
+export const OTHER_LANGUAGES = '**/*.{ts,tsx,js,jsx,go,rs,tf,sh}';
+
+export function pythonTool(name: string, miseName: string = `pipx:${name}`): ToolSpec {
+  return { bin: name, python: name, mise: [miseName] };
+}
+
+export function pyproject({ cwd }: Scope, ...keys: readonly string[]): unknown {
+  return valueAt(readToml(path.join(cwd, 'pyproject.toml')), ...keys);
+}
+
+/** The file that has the tool's settings: a `[tool.<name>]` table, or `section` in one of the shared INI files. */
+export function configuredIn(scope: Scope, name: string, section: string = name): string | undefined {
+  if (pyproject(scope, 'tool', name) !== undefined) return 'pyproject.toml';
+  const header = new RegExp(String.raw`^\[(${name}|${section})\]`, 'm');
+  return ['setup.cfg', 'tox.ini'].find((file) => header.test(readText(path.join(scope.cwd, file)) ?? ''));
+}
+
+const valuesOf = (table: unknown): unknown[] => (isRecord(table) ? Object.values(table) : []);
+
+/** The file that lists the tool as a direct dependency, or pins it. */
+export function requiredIn(scope: Scope, tool: ToolSpec): string | undefined {
+  const isTool = (requirement: string): boolean =>
+    /^\s*[\w.-]+/.exec(requirement)?.[0].trim().toLowerCase() === tool.bin;
+  const poetry = pyproject(scope, 'tool', 'poetry');
+  const poetryTables = [poetry, ...valuesOf(valueAt(poetry, 'group'))].map((group) => valueAt(group, 'dependencies'));
+  const lists = [
+    pyproject(scope, 'project', 'dependencies'),
+    pyproject(scope, 'tool', 'uv', 'dev-dependencies'),
+    ...valuesOf(pyproject(scope, 'project', 'optional-dependencies')),
+    ...valuesOf(pyproject(scope, 'dependency-groups')),
+    ...[...poetryTables, valueAt(poetry, 'dev-dependencies')].map((table) => Object.keys(Object(table))),
+  ];
+  if (lists.flatMap(stringsIn).some(isTool)) return 'pyproject.toml';
+  const requirementFiles = scope.files.filter((file) => /^[^/]*requirements(\/?[^/]*)\.(txt|in)$/.test(file));
+  const listsTool = (file: string): boolean => (readText(path.join(scope.cwd, file)) ?? '').split('\n').some(isTool);
+  return requirementFiles.find(listsTool) ?? pinnedByMise(tool, scope);
+}
+
+/**
+ * For a tool that reads the installed packages. Only a uv environment tells the cache when those change, and only
+ * while no package is installed from a directory outside the project.
+ */
+export function readsWithPackages(scope: Scope, tool: ToolSpec, reads: Reads): Reads | undefined {
+  const lock = readUvLock(scope);
+  if (!lock?.packages.some(({ name }) => name === tool.python)) return undefined;
+  return lock.packages.every(({ directory }) => directory === undefined || isInside(scope.root, directory))
+    ? reads
+    : undefined;
+}

@@ -1,0 +1,80 @@
+import path from 'node:path';
+
+import * as z from 'zod/mini';
+
+import { readText } from '../../../lib/fs/files.ts';
+import type { Finding } from '../../../model/finding.ts';
+import { findGitRoot } from '../../../project/root.ts';
+import type { Adapter, Invocation } from '../../adapter.ts';
+import { besidePackage, PLATFORM } from '../../shared/native.ts';
+import { parseJson } from '../../shared/parsing.ts';
+import { asOperand } from '../../shared/reads.ts';
+import { mayEscapeWalk } from '../../shared/walk.ts';
+
+const CONFIGS = ['sgconfig.yml', 'sgconfig.yaml'];
+
+const Matches = z.array(
+  z.object({
+    file: z.string(),
+    range: z.object({ start: z.object({ line: z.number(), column: z.number() }) }),
+    ruleId: z.string(),
+    severity: z.string(),
+    message: z.string(),
+  }),
+);
+
+/** A custom language is a library that it loads, from anywhere. */
+function hasCustomLanguage({ cwd }: Invocation): boolean {
+  return CONFIGS.some((name) => readText(path.join(cwd, name))?.includes('customLanguages'));
+}
+
+/** Named files skip its ignore rules, so any that those might hide makes the run whole. */
+function argsForFiles(files: readonly string[], invocation: Invocation): string[] | undefined {
+  const { args } = invocation;
+  const mayBeHidden = (file: string): boolean => /(^|\/)\./.test(file) || mayEscapeWalk(file, invocation);
+  return args.length > 0 || hasCustomLanguage(invocation) || files.some(mayBeHidden) ? undefined : files.map(asOperand);
+}
+
+/** It heeds `.gitignore` only in a git repository, and an `.ignore` file overrules it. */
+function mayScanIgnored({ args, root, cwd, files }: Invocation): boolean {
+  const bringsBack = (file: string): boolean =>
+    /(^|\/)\.ignore$/.test(file) && /^!/m.test(readText(path.join(cwd, file)) ?? '');
+  return args.length > 0 || findGitRoot(root) === undefined || files.some(bringsBack);
+}
+
+export const astGrep: Adapter = {
+  name: 'ast-grep',
+  slot: 'struct',
+  description: 'Structure rules (ast-grep)',
+  detect: { files: CONFIGS },
+  tool: {
+    bin: 'ast-grep',
+    npm: '@ast-grep/cli',
+    mise: ['ast-grep', 'npm:@ast-grep/cli'],
+    native: (packageDir) =>
+      besidePackage(packageDir, `@ast-grep/cli-${PLATFORM}${process.platform === 'linux' ? '-gnu' : ''}/ast-grep`),
+  },
+  subcommand: ['scan'],
+  reportArgs: ['--json=compact'],
+  dropFlags: ['--json', '--format=', '--report-style=', '--update-all', '-U', '--interactive', '-i', '--max-results='],
+  fixArgs: ({ args }) => ['scan', '--update-all', ...args],
+  output: { from: 'stdout', format: 'json' },
+  parse: ({ text }) => ({
+    findings: parseJson(text, Matches).map(({ file, range: { start }, ruleId, severity, message }): Finding => ({
+      file,
+      line: start.line + 1,
+      column: start.column + 1,
+      rule: ruleId,
+      message,
+      gates: severity === 'error',
+    })),
+  }),
+  baseline: true,
+  reads: (invocation) => ({
+    kind: 'analyser',
+    loadsCode: hasCustomLanguage(invocation),
+    ignored: mayScanIgnored(invocation) ? ['**'] : ['**/*.{yml,yaml}', '**/.ignore'],
+    outside: [...CONFIGS, '.ignore'],
+  }),
+  perFile: { configs: ['**/*.{yml,yaml}'], args: argsForFiles },
+};

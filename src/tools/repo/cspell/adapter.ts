@@ -1,0 +1,157 @@
+import path from 'node:path';
+
+import { readText } from '../../../lib/fs/files.ts';
+import { nulSeparated, tryGit } from '../../../lib/git/git.ts';
+import { valueAt } from '../../../lib/unknown.ts';
+import type { Finding } from '../../../model/finding.ts';
+import type { Reads } from '../../../model/plan.ts';
+import type { Adapter, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
+import { flagValue, hasFlag } from '../../shared/arguments.ts';
+import { nonBlankLines } from '../../shared/parsing.ts';
+import { asOperand, DATA_FILES } from '../../shared/reads.ts';
+
+const CONFIG_GLOBS = [
+  '{.,}c{s,S}pell{.config,}.{json,jsonc,yaml,yml,toml,js,cjs,mjs,ts,mts,cts}',
+  '.{config,vscode}/{.,}c{s,S}pell*.*',
+];
+const CONFIG = /(^|\/)\.?cspell(\.config)?\.\w+$/i;
+const FINDING = /^(.+):(\d+):(\d+) - ((.+?) \(.*?\))(.*)$/;
+
+function configsOf({ files, cwd, packageJson }: Scope, args: readonly string[] = []): { file: string; text: string }[] {
+  const named = flagValue(args, '--config', '-c');
+  const found = [...files.filter((file) => CONFIG.test(file)), ...(named ? [named] : [])];
+  const textOf = (file: string): string => readText(path.resolve(cwd, file))?.replaceAll(/^\s*(#|\/\/).*/gm, '') ?? '';
+  const inManifest = { file: 'package.json', text: JSON.stringify(valueAt(packageJson?.raw, 'cspell') ?? '') };
+  return [...found.map((file) => ({ file, text: textOf(file) })), inManifest];
+}
+
+/** Globs on the command line would override the config's own `files`. */
+function defaultArgs(scope: Scope): string[] {
+  const atRoot = configsOf(scope).filter(({ file }) => !file.includes('/') || /^\.(config|vscode)\//.test(file));
+  const namesFiles = atRoot.some(({ text }) => /(^|[\s{,"'])files["']?\s*[:=]/m.test(text));
+  const decidesGitignore = atRoot.some(({ text }) => text.includes('useGitignore'));
+  return [...(decidesGitignore ? [] : ['--gitignore']), ...(namesFiles ? [] : ['.'])];
+}
+
+function parse({ text, stderr, args }: ParseInput): ToolReport {
+  const findings = nonBlankLines(text).map((line): Finding => {
+    const [, file, row, column, issue = '', kind = '', advice] = FINDING.exec(line) ?? [];
+    if (file === undefined) throw new Error(line);
+    const rule = kind.toLowerCase().replaceAll(' ', '-');
+    return {
+      file,
+      line: Number(row),
+      column: Number(column),
+      rule,
+      message: issue + advice,
+      gates: true,
+      stableMessage: advice ? issue : undefined,
+    };
+  });
+  const [, checked, issues, errors] =
+    /Files checked: (\d+).*Issues found: (\d+) in \d+ files?(?: with (\d+) errors?)?/.exec(stderr) ?? [];
+  if (issues === undefined) throw new Error('no summary line');
+  if (errors !== undefined) return { findings, incomplete: 'cspell could not load its config, a dictionary or a file' };
+  if (Number(issues) !== findings.length) throw new Error(`it counts ${issues} issues and lists ${findings.length}`);
+  return {
+    findings,
+    incomplete: checked === '0' && !hasFlag(args, '--no-must-find-files') ? 'cspell found no file to check' : undefined,
+  };
+}
+
+const isCode = ({ file }: { file: string }): boolean => /\.[cm]?[jt]s$/.test(file);
+
+function skipsIgnored(invocation: Invocation): boolean {
+  const turnsItOn = ({ text }: { text: string }): boolean => /useGitignore["']?\s*[:=]\s*true/.test(text);
+  const { args } = invocation;
+  return (
+    !hasFlag(args, '--no-gitignore') && (hasFlag(args, '--gitignore') || configsOf(invocation, args).some(turnsItOn))
+  );
+}
+
+/** It knows `.gitignore` but not git's exclude files, which hide one person's notes from git and from the cache. */
+async function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  if (!skipsIgnored(context)) return context.exec(argv);
+  const ignoredBy = async (rules: string): Promise<string[]> =>
+    nulSeparated((await tryGit(context, 'ls-files', '--others', '--ignored', '--directory', '-z', rules)) ?? '');
+  const [all, known] = await Promise.all([
+    ignoredBy('--exclude-standard'),
+    ignoredBy('--exclude-per-directory=.gitignore'),
+  ]);
+  const knownNames = new Set(known);
+  const excludes = all
+    .filter((name) => !knownNames.has(name))
+    .map((name) => `--exclude=/${name.replace(/\/$/, '').replaceAll(/[\s\\*?!()[\]{}]/g, '?')}`);
+  return context.exec([...argv.slice(0, 1), ...excludes, ...argv.slice(1)]);
+}
+
+function reads(invocation: Invocation): Reads | undefined {
+  const configs = configsOf(invocation, invocation.args);
+  if (configs.some(({ text }) => /https?:\/\//.test(text.replaceAll(/.*\$schema.*/g, '')))) return undefined;
+  return {
+    kind: 'analyser',
+    loadsCode: configs.some(isCode),
+    ignored: skipsIgnored(invocation) ? ['**/*.{txt,dic,trie}', '**/*c{s,S}pell*'] : ['**'],
+    env: ['CSPELL_*'],
+    outside: [
+      'cspell.json',
+      '.cspell.json',
+      'cspell.config.yaml',
+      'cspell.config.json',
+      'cspell.yaml',
+      '~/.config/cspell/cspell.json',
+      '~/Library/Preferences/cspell/cspell.json',
+    ],
+  };
+}
+
+/** `--file` is filtered by the globs and the ignore rules of a whole run. */
+function argsForFiles(files: readonly string[], invocation: Invocation): string[] | undefined {
+  const configs = configsOf(invocation, invocation.args);
+  const mayBeDictionary = (file: string): boolean => configs.some(({ text }) => text.includes(path.basename(file)));
+  if (configs.some(isCode) || files.some(mayBeDictionary) || hasFlag(invocation.args, '--file', '--file-list'))
+    return undefined;
+  return [...invocation.args, '--no-must-find-files', '--file', ...files.map(asOperand)];
+}
+
+export const cspell: Adapter = {
+  name: 'cspell',
+  slot: 'spell',
+  description: 'Spelling (cspell)',
+  detect: { files: CONFIG_GLOBS, packageKeys: ['cspell'], packages: ['cspell'] },
+  tool: { bin: 'cspell', npm: 'cspell', mise: ['cspell', 'npm:cspell'] },
+  subcommand: ['lint'],
+  reportArgs: ['--no-progress', '--no-color', '--no-cache', '--reporter=default', '--exclude=.check/**'],
+  args: defaultArgs,
+  dropFlags: [
+    '--quiet',
+    '--silent',
+    '-s',
+    '--no-summary',
+    '--no-issues',
+    '--no-exit-code',
+    '--unique',
+    '-u',
+    '--words-only',
+    '--show-context',
+    '--fail-fast',
+    '--color',
+    '--cache',
+    '--cache-location=',
+    '--cache-strategy=',
+    '--reporter=',
+    '--issue-template=',
+    '--verbose',
+    '-v',
+  ],
+  run,
+  output: { from: 'stdout', format: 'text' },
+  parse,
+  advice: { 'unknown-word': 'Correct the word or, if it is right, add it to "words" in the cspell config.' },
+  baseline: true,
+  reads,
+  perFile: {
+    configs: [DATA_FILES, '**/*.{txt,dic,trie,gz}', '**/*c{s,S}pell*', '**/*c{s,S}pell*/**'],
+    args: argsForFiles,
+  },
+};

@@ -1,0 +1,15 @@
+import { isMarkdown } from '../../../lib/fs/paths.ts';
+import type { Adapter } from '../../adapter.ts';
+import { builtIn } from '../../shared/built-in.ts';
+
+export const links: Adapter = {
+  name: 'links',
+  slot: 'links',
+  description: 'Links between files',
+  detect: { always: true },
+  ...builtIn(async (context) => (await import('./check.ts')).findBrokenLinks(context)),
+  // With nothing to read it would pass, and hide that a run verified nothing.
+  unavailable: ({ files }) => (files.some(isMarkdown) ? undefined : 'no Markdown files'),
+  baseline: true,
+  reads: { kind: 'analyser', only: ['**/*.[mM]{[dD],[aA][rR][kK][dD][oO][wW][nN]}'] },
+};

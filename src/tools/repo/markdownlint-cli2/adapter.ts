@@ -1,0 +1,134 @@
+import path from 'node:path';
+
+import { readJsonc } from '../../../lib/formats/json.ts';
+import { readYaml } from '../../../lib/formats/yaml.ts';
+import { readText } from '../../../lib/fs/files.ts';
+import { matcher } from '../../../lib/fs/globs.ts';
+import { stringsIn, valueAt } from '../../../lib/unknown.ts';
+import { UserError } from '../../../model/errors.ts';
+import type { Finding } from '../../../model/finding.ts';
+import { OUT_DIR } from '../../../model/names.ts';
+import type { Reads } from '../../../model/plan.ts';
+import type { Adapter, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
+import { flagValue } from '../../shared/arguments.ts';
+import { nonBlankLines, withoutNumbers } from '../../shared/parsing.ts';
+import { DATA_FILES, MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
+
+const FINDING = /^(.+?):(\d+)(?::(\d+))? (?:(error|warning) )?([\w-]+(?:\/[\w-]+)*) (.*)$/;
+const CONFIG = /(^|\/)\.markdownlint(-cli2)?\.\w+$/;
+
+/** It reads both unless it is told not to. A negation applies only to the globs before it. */
+const NEVER_LINTED = ['#**/node_modules', `#${OUT_DIR}`];
+
+function defaultArgs({ cwd, packageJson }: Scope): string[] {
+  const options =
+    readJsonc(path.join(cwd, '.markdownlint-cli2.jsonc')) ??
+    readYaml(path.join(cwd, '.markdownlint-cli2.yaml')) ??
+    valueAt(packageJson?.raw, 'markdownlint-cli2');
+  const globs = stringsIn(valueAt(options, 'globs'));
+  return globs.length > 0 ? ['--no-globs', ...globs] : ['**/*.md'];
+}
+
+function parse({ text, stdout = '', args }: ParseInput): ToolReport {
+  const findings = nonBlankLines(text)
+    .filter((line) => !/^\((node:\d+\)|Use `node)/.test(line))
+    .map((line): Finding => {
+      const [, file, row, column, severity, rule = '', message = ''] = FINDING.exec(line) ?? [];
+      if (file === undefined) throw new Error(line);
+      const stableMessage = withoutNumbers(message.replace(/ \[.*/, ''));
+      return {
+        file,
+        line: Number(row),
+        column: column ? Number(column) : undefined,
+        rule,
+        message,
+        gates: severity !== 'warning',
+        stableMessage,
+      };
+    });
+  // Files that are named one by one may all be ignored, but a glob that matches nothing is a mistake.
+  const isVacuous =
+    /^Linting: 0 file/m.test(stdout) && globsIn(args).some((glob) => !isNegated(glob) && glob.includes('*'));
+  return { findings, incomplete: isVacuous ? 'markdownlint-cli2 found no Markdown file to check' : undefined };
+}
+
+function loadsCode({ files, cwd, args }: Invocation): boolean {
+  const isCode = (file: string): boolean =>
+    file.endsWith('js') || /customRules|markdownItPlugins|outputFormatters/.test(readText(path.join(cwd, file)) ?? '');
+  return args.includes('--config') || files.filter((file) => CONFIG.test(file)).some(isCode);
+}
+
+const isNegated = (glob: string): boolean => /^[!#]/.test(glob);
+const globsIn = (args: readonly string[]): string[] => args.filter((arg) => !arg.startsWith('--'));
+
+/** Its globs are all known here, and name Markdown files only. */
+function lintsOnlyMarkdown({ args, cwd }: Invocation): boolean {
+  const hasOwnGlobs = ['.markdownlint-cli2.jsonc', '.markdownlint-cli2.yaml'].some((name) =>
+    readText(path.join(cwd, name))?.includes('globs'),
+  );
+  return (
+    (args.includes('--no-globs') || !hasOwnGlobs) &&
+    globsIn(args).every((glob) => isNegated(glob) || /^[^:]*\.(md|markdown)$/.test(glob))
+  );
+}
+
+function reads(invocation: Invocation): Reads {
+  if (loadsCode(invocation)) return { kind: 'analyser', loadsCode: true };
+  if (!lintsOnlyMarkdown(invocation)) return { kind: 'analyser', ignored: ['**'] };
+  return { kind: 'analyser', never: [SCRIPT_FILES], ignored: [MARKDOWN_FILES, '**/.markdownlint*'] };
+}
+
+/** Files go in as globs, since a literal `:path` would skip its `gitignore` option. */
+function argsForFiles(files: readonly string[], invocation: Invocation): string[] | 'none' | undefined {
+  if (loadsCode(invocation) || !lintsOnlyMarkdown(invocation)) return undefined;
+  const globs = globsIn(invocation.args);
+  const negations = globs.filter(isNegated);
+  if (globs.findIndex(isNegated) !== -1 && globs.findIndex(isNegated) < globs.length - negations.length)
+    return undefined;
+  const chosen = files.filter(matcher(globs.filter((glob) => !isNegated(glob))));
+  // It turns backslashes into slashes, so a name that needs escaping cannot be given as a glob.
+  if (chosen.some((file) => /^[-#:]|[!*?|\\()[\]{}]/.test(file))) return undefined;
+  return chosen.length === 0 ? 'none' : ['--no-globs', ...chosen, ...negations];
+}
+
+/** No flag overrides a config that turns fixing on, and a check must not edit files. */
+function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  const fixes = (file: string): boolean =>
+    /\bfix["']?\s*:\s*true/.test(readText(path.resolve(context.cwd, file))?.replaceAll(/(^|\s)(#|\/\/).*/g, '') ?? '');
+  const configs = [
+    ...context.files.filter((file) => CONFIG.test(file)),
+    flagValue(context.args, '--config') ?? [],
+  ].flat();
+  const inManifest = valueAt(context.packageJson?.raw, 'markdownlint-cli2', 'fix') === true;
+  const config = inManifest ? 'package.json' : configs.find(fixes);
+  if (config !== undefined)
+    throw new UserError(
+      `${config} sets "fix", so the check would edit files. Remove that: "checkride fix" makes the fixes.`,
+    );
+  return context.exec([...argv, ...NEVER_LINTED]);
+}
+
+export const markdownlint: Adapter = {
+  name: 'markdownlint-cli2',
+  slot: 'docs',
+  description: 'Markdown style (markdownlint-cli2)',
+  detect: {
+    files: ['.markdownlint-cli2.{jsonc,yaml,cjs,mjs}'],
+    packageKeys: ['markdownlint-cli2'],
+    packages: ['markdownlint-cli2'],
+    // Other tools read these files too, so they count only when no other is detected.
+    when: ({ files }) => files.find((file) => /^\.markdownlint\.\w+$/.test(file)),
+  },
+  tool: { bin: 'markdownlint-cli2', npm: 'markdownlint-cli2', mise: ['markdownlint-cli2', 'npm:markdownlint-cli2'] },
+  args: defaultArgs,
+  unavailable: ({ files }) =>
+    files.some((file) => /\.(md|mdx|markdown)$/i.test(file)) ? undefined : 'no Markdown files',
+  dropFlags: ['--fix', '--format'],
+  fixArgs: ({ args }) => ['--fix', ...args, ...NEVER_LINTED],
+  run,
+  output: { from: 'stderr', format: 'text' },
+  parse,
+  baseline: true,
+  reads,
+  perFile: { configs: [DATA_FILES, '**/.markdownlint*'], args: argsForFiles },
+};

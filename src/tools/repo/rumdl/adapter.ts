@@ -1,0 +1,152 @@
+import path from 'node:path';
+
+import * as z from 'zod/mini';
+
+import { tryReadToml } from '../../../lib/formats/toml.ts';
+import { isFile, readText, statOf } from '../../../lib/fs/files.ts';
+import { matcher } from '../../../lib/fs/globs.ts';
+import { isRecord, stringsIn, valueAt } from '../../../lib/unknown.ts';
+import type { Finding } from '../../../model/finding.ts';
+import type { Reads } from '../../../model/plan.ts';
+import type { Adapter, Invocation, ParseInput, ToolReport } from '../../adapter.ts';
+import { flagValue } from '../../shared/arguments.ts';
+import { besidePackage, PLATFORM } from '../../shared/native.ts';
+import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
+import { asOperand } from '../../shared/reads.ts';
+import { mayEscapeWalk } from '../../shared/walk.ts';
+
+const CONFIGS = ['.rumdl.toml', 'rumdl.toml', '.config/rumdl.toml'];
+/** It also takes its rules from these. */
+const ANY_CONFIG = ['**/{.,}rumdl.toml', '**/pyproject.toml', '**/{.,}markdownlint*', '**/.editorconfig'];
+const ITS_FILES = '**/*.{[mM][dD],markdown,mdx,mkd,mkdn,mdown,mdwn,qmd,[rR]md}';
+
+/** These look at other files: link fragments, and link targets. */
+const CROSS_FILE_RULES = ['MD051', 'MD057'];
+/** Settings that cannot make one file's verdict depend on another, or a named file differ from a found one. */
+const PLAIN_SETTING = /^(disable|exclude|line[-_]length|cache|fixable|unfixable)$/;
+
+const SEVERITIES = ['info', 'warning', 'error', 'never'];
+
+const Warnings = z.array(
+  z.object({
+    file: z.string(),
+    line: z.number(),
+    column: z.number(),
+    rule: z.string(),
+    message: z.string(),
+    severity: z.string(),
+  }),
+);
+
+function parse({ text, stderr, args }: ParseInput): ToolReport {
+  const threshold = SEVERITIES.indexOf(flagValue(args, '--fail-on') ?? 'info');
+  // Version 0.1 says this in place of a report.
+  const warnings = text.startsWith('No markdown files found') ? [] : parseJson(text, Warnings);
+  const findings = warnings.map(({ severity, ...warning }): Finding => ({
+    ...warning,
+    stableMessage: withoutNumbers(warning.message),
+    gates: SEVERITIES.indexOf(severity.toLowerCase()) >= threshold,
+  }));
+  const isWhole = args.every((arg) => arg === '.');
+  return {
+    findings,
+    incomplete:
+      isWhole && /No markdown files/.test(text + stderr) ? 'rumdl found no Markdown file to check' : undefined,
+  };
+}
+
+/** Whether the one config, at the root, leaves each file to be judged alone. */
+function judgesFilesAlone({ cwd, files, args }: Invocation): boolean {
+  const name = CONFIGS.find((config) => isFile(path.join(cwd, config)));
+  const config = name && tryReadToml(path.join(cwd, name));
+  const settings = valueAt(config, 'global');
+  if (!isRecord(config) || !isRecord(settings) || args.some((arg) => arg !== '.')) return false;
+  const isOtherConfig = (file: string): boolean =>
+    file !== name &&
+    !file.endsWith('.editorconfig') &&
+    (!file.endsWith('pyproject.toml') || hostsConfig(path.join(cwd, file)));
+  return (
+    Object.keys(config).every((key) => /^(global|MD\d+)$/.test(key) && !CROSS_FILE_RULES.includes(key)) &&
+    Object.keys(settings).every((key) => PLAIN_SETTING.test(key)) &&
+    CROSS_FILE_RULES.every((rule) => stringsIn(settings['disable']).includes(rule)) &&
+    !files.filter(matcher(ANY_CONFIG)).some(isOtherConfig)
+  );
+}
+
+function hostsConfig(pyproject: string): boolean {
+  return /^\s*\[tool\.rumdl\b/m.test(readText(pyproject) ?? '');
+}
+
+function reads(invocation: Invocation): Reads | undefined {
+  const outside = [
+    ...CONFIGS,
+    'pyproject.toml',
+    '.editorconfig',
+    '.ignore',
+    '~/.config/rumdl/rumdl.toml',
+    '~/.rumdl.toml',
+  ];
+  const common = { kind: 'analyser', env: ['RUMDL_*', 'XDG_*'], outside } as const;
+  const controls = [...ANY_CONFIG, '**/.{git,}ignore'];
+  if (judgesFilesAlone(invocation)) return { ...common, only: [ITS_FILES, ...controls], ignored: controls };
+  const configs = [...CONFIGS, 'pyproject.toml']
+    .map((name) => readText(path.join(invocation.cwd, name)) ?? '')
+    .join('\n');
+  const reachesOut =
+    /code-block-tools|^\s*extends\s*=/m.test(configs) ||
+    invocation.args.some((arg) => /^(\/|\.\.)|=(\/|\.\.)/.test(arg));
+  return reachesOut ? undefined : { ...common, ignored: [ITS_FILES, ...controls], namesOfIgnored: true };
+}
+
+function argsForFiles(files: readonly string[], invocation: Invocation): string[] | 'none' | undefined {
+  if (!judgesFilesAlone(invocation)) return undefined;
+  const markdown = files.filter(matcher([ITS_FILES]));
+  if (markdown.some((file) => mayEscapeWalk(file, invocation) || !file.endsWith('.md'))) return undefined;
+  return markdown.length === 0 ? 'none' : markdown.map(asOperand);
+}
+
+/** Some releases ship the binary without its run bit, which the shim sets. */
+function native(packageDir: string): string | undefined {
+  const program = besidePackage(packageDir, `@rumdl/cli-${PLATFORM}/rumdl`);
+  return program && (statOf(program)?.mode ?? 0) & 0o100 ? program : undefined;
+}
+
+export const rumdl: Adapter = {
+  name: 'rumdl',
+  slot: 'docs',
+  description: 'Markdown style (rumdl)',
+  detect: {
+    files: CONFIGS,
+    packages: ['rumdl'],
+    when: ({ cwd }) => (hostsConfig(path.join(cwd, 'pyproject.toml')) ? 'pyproject.toml' : undefined),
+  },
+  tool: { bin: 'rumdl', npm: 'rumdl', native, mise: ['rumdl', 'npm:rumdl'], python: 'rumdl' },
+  subcommand: ['check'],
+  reportArgs: ['--output-format=json', '--no-cache'],
+  args: ['.'],
+  dropFlags: [
+    '--fix',
+    '-f',
+    '--diff',
+    '--watch',
+    '-w',
+    '--output-format=',
+    '--output=',
+    '-o=',
+    '--no-cache',
+    '--stderr',
+    '--silent',
+    '-s',
+    '--quiet',
+    '-q',
+    '--statistics',
+    '--verbose',
+    '-v',
+  ],
+  fixArgs: ({ args }) => ['check', '--fix', '--no-cache', ...args],
+  output: { from: 'stdout', format: 'json' },
+  parse,
+  baseline: true,
+  reads,
+  perFile: { configs: ANY_CONFIG, args: argsForFiles },
+};

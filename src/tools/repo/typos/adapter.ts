@@ -1,0 +1,105 @@
+import path from 'node:path';
+
+import * as z from 'zod/mini';
+
+import { readText } from '../../../lib/fs/files.ts';
+import type { Finding } from '../../../model/finding.ts';
+import { BASELINE_FILE, OUT_DIR, RUNTIME_DIR } from '../../../model/names.ts';
+import type { Reads } from '../../../model/plan.ts';
+import { findGitRoot } from '../../../project/root.ts';
+import type { Adapter, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import { parseJsonLines } from '../../shared/parsing.ts';
+import { asOperand } from '../../shared/reads.ts';
+import { mayEscapeWalk } from '../../shared/walk.ts';
+
+const CONFIGS = ['typos.toml', '_typos.toml', '.typos.toml'];
+/** These hold its config only when they have a table for it. */
+const HOSTS = ['pyproject.toml', 'Cargo.toml'];
+const HOSTED_TABLE = /^\s*\[(tool|(package|workspace)\.metadata)\.typos\b/m;
+
+/** The baseline quotes each typo that it holds. */
+const NEVER_CHECKED = ['.git', 'node_modules', OUT_DIR, RUNTIME_DIR, BASELINE_FILE].map((name) => `--exclude=${name}`);
+
+const Message = z.union([
+  z.object({
+    type: z.literal('typo'),
+    path: z.string(),
+    line_num: z.optional(z.number()),
+    byte_offset: z.number(),
+    typo: z.string(),
+    corrections: z.nullable(z.array(z.string())),
+  }),
+  z.object({ type: z.literal('error'), path: z.optional(z.string()), msg: z.string() }),
+  z.object({ type: z.literal('binary_file') }),
+]);
+
+function parse({ text }: ParseInput): ToolReport {
+  const messages = parseJsonLines(text, Message);
+  const findings = messages
+    .filter((message) => message.type === 'typo')
+    .map(({ path: file, line_num: line, byte_offset: offset, typo, corrections }): Finding => {
+      const advice = corrections?.length
+        ? `should be ${corrections.map((word) => `"${word}"`).join(' or ')}`
+        : 'is not allowed';
+      const place =
+        line === undefined ? { line: null, rule: 'typo-in-file-name' } : { line, column: offset + 1, rule: 'typo' };
+      return { file, ...place, message: `"${typo}" ${advice}`, stableMessage: typo, gates: true };
+    });
+  const error = messages.find((message) => message.type === 'error');
+  return { findings, incomplete: error && `typos could not read ${error.path ?? 'a file'}: ${error.msg}` };
+}
+
+const textOf = (cwd: string, file: string): string => readText(path.join(cwd, file)) ?? '';
+
+function isConfig(cwd: string, file: string): boolean {
+  const name = path.basename(file);
+  return CONFIGS.includes(name) || (HOSTS.includes(name) && HOSTED_TABLE.test(textOf(cwd, file)));
+}
+
+function configText({ cwd }: Scope): string {
+  return [...CONFIGS, ...HOSTS].map((name) => (isConfig(cwd, name) ? textOf(cwd, name) : '')).join('\n');
+}
+
+/** Other arguments can name paths and configs anywhere. */
+const hasUsualArgs = ({ args }: Invocation): boolean => args.every((arg) => arg === '--hidden' || arg === '.');
+
+function reads(invocation: Invocation): Reads | undefined {
+  if (invocation.args.some((arg) => /^(\/|\.\.)|=(\/|\.\.)/.test(arg))) return undefined;
+  // It honours `.gitignore` only inside a repository.
+  const obeysGit =
+    hasUsualArgs(invocation) &&
+    findGitRoot(invocation.cwd) !== undefined &&
+    !/ignore-(files|vcs|global|parent)/.test(configText(invocation));
+  const configs = [...CONFIGS, ...HOSTS, '.ignore'];
+  return { kind: 'analyser', ignored: obeysGit ? configs.map((name) => `**/${name}`) : ['**'], outside: configs };
+}
+
+/** A named file is checked even when hidden, and takes the config nearest to it in place of the root's. */
+function argsForFiles(files: readonly string[], invocation: Invocation): string[] | undefined {
+  const { args, cwd } = invocation;
+  const skipsHidden =
+    !args.includes('--hidden') && !/^\s*(files\.)?ignore-hidden\s*=\s*false/m.test(configText(invocation));
+  const differs = (file: string): boolean => (skipsHidden && /(^|\/)\./.test(file)) || mayEscapeWalk(file, invocation);
+  const hasNestedConfig = invocation.files.some((file) => file.includes('/') && isConfig(cwd, file));
+  if (!hasUsualArgs(invocation) || hasNestedConfig || files.some(differs)) return undefined;
+  return ['--force-exclude', ...files.map(asOperand)];
+}
+
+export const typos: Adapter = {
+  name: 'typos',
+  slot: 'spell',
+  description: 'Spelling (typos)',
+  detect: { files: CONFIGS, when: ({ cwd }) => HOSTS.find((name) => isConfig(cwd, name)) },
+  tool: { bin: 'typos', mise: ['typos', 'cargo:typos-cli'], python: 'typos' },
+  reportArgs: ['--format=json', ...NEVER_CHECKED],
+  args: (scope) => (configText(scope).includes('ignore-hidden') ? [] : ['--hidden']),
+  dropFlags: ['--format=', '--write-changes', '-w', '--diff', '--files', '--identifiers', '--words', '--color='],
+  fixArgs: ({ args }) => ['--write-changes', ...NEVER_CHECKED, ...args],
+  output: { from: 'stdout', format: 'jsonl' },
+  findingExitCodes: [2],
+  parse,
+  advice: { typo: 'If a word is right, add word = "word" under [default.extend-words] in the typos config.' },
+  baseline: true,
+  reads,
+  perFile: { configs: [...CONFIGS, ...HOSTS].map((name) => `**/${name}`), args: argsForFiles },
+};

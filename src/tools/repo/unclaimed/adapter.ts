@@ -1,0 +1,93 @@
+import path from 'node:path';
+
+import { pathMatcher } from '../../../lib/fs/globs.ts';
+import type { Finding } from '../../../model/finding.ts';
+import { RUNTIME_DIR } from '../../../model/names.ts';
+import type { Target } from '../../../model/plan.ts';
+import { filesOfTarget } from '../../../project/target-files.ts';
+import type { Adapter, RunContext, Scope } from '../../adapter.ts';
+import { LANGUAGE_PACKS } from '../../language-packs.ts';
+import { builtIn } from '../../shared/built-in.ts';
+import { ownerOf } from '../../shared/members.ts';
+import { untypedMembers } from '../../ts/tsc/projects.ts';
+import { straysIn, WORKSPACES } from './strays.ts';
+
+/** Test data and other people's code are not the project's source. */
+const NOT_SOURCE = /(^|\/)(vendor|testdata|fixtures|third[-_]party)\//;
+
+/** From the project root. */
+function checkedBy(target: Target, { root, plan, files: all, env }: RunContext): string[] {
+  const cwd = path.join(root, target.root);
+  const files = filesOfTarget(target, plan.targets, all);
+  const workspace = WORKSPACES[target.pack];
+  const members = new Set(workspace?.members({ cwd, files, env }));
+  const manifests = all.filter((file) => path.basename(file) === workspace?.manifest);
+  const owners = new Set([...members, ...manifests.map((file) => path.join(root, path.dirname(file)))]);
+  const isInMember = (file: string): boolean => !workspace || members.has(ownerOf(path.join(cwd, file), owners) ?? '');
+  return files.filter(isInMember).map((file) => path.posix.join(target.root, file));
+}
+
+const finding = (file: string, message: string): Finding => ({
+  file,
+  line: null,
+  rule: 'unclaimed',
+  message: `${message}, or list it in "unclaimed.ignore".`,
+  gates: true,
+});
+
+function outsideTargets(context: RunContext): Finding[] {
+  return Object.values(LANGUAGE_PACKS).flatMap(({ name, extensions }) => {
+    const claimed = new Set(
+      context.plan.targets.filter(({ pack }) => pack === name).flatMap((target) => checkedBy(target, context)),
+    );
+    const message = `No ${name} target checks this file. Add it to a target or its workspace, run "checkride target add"`;
+    return context.files
+      .filter((file) => extensions.includes(path.extname(file)) && !claimed.has(file) && !NOT_SOURCE.test(file))
+      .map((file) => finding(file, message));
+  });
+}
+
+function untyped(root: string, scope: Pick<Scope, 'cwd' | 'files'>): Finding[] {
+  return untypedMembers(scope).map((member) =>
+    finding(path.posix.join(root, member, 'package.json'), 'No tsconfig covers this package. Give it a tsconfig.json'),
+  );
+}
+
+/** What the checks of a project without targets leave out. With none of these, it needs no `unclaimed` check. */
+export function outsideRoot(scope: Scope): Finding[] {
+  const strays = straysIn(scope).map(({ language, manifest }) => {
+    const message = `No check reaches this ${language} project. Add it to a workspace at the root, run "checkride target add"`;
+    return finding(manifest, message);
+  });
+  return [...strays, ...untyped('.', scope)];
+}
+
+function findUnclaimed(context: RunContext): Finding[] {
+  const { targets, unclaimedIgnore } = context.plan;
+  const isIgnored = pathMatcher([RUNTIME_DIR, ...unclaimedIgnore]);
+  const inTargets = targets
+    .filter(({ pack }) => pack === 'ts')
+    .flatMap((target) =>
+      untyped(target.root, {
+        cwd: path.join(context.root, target.root),
+        files: filesOfTarget(target, targets, context.files),
+      }),
+    );
+  const found = targets.length === 0 ? outsideRoot(context) : [...outsideTargets(context), ...inTargets];
+  return found.filter(({ file }) => !isIgnored(file ?? ''));
+}
+
+export const unclaimed: Adapter = {
+  name: 'unclaimed',
+  slot: 'unclaimed',
+  description: 'Source files that no target checks',
+  detect: { always: true },
+  ...builtIn(async (context) => findUnclaimed(context)),
+  reads: {
+    kind: 'analyser',
+    only: ['**/*.{json,jsonc,toml}', '**/go.{mod,work}', '**/pnpm-workspace.yaml'],
+    ignored: ['**/go.work', '**/tsconfig*.json'],
+    env: ['GOWORK'],
+    outside: ['go.work', 'go.mod'],
+  },
+};

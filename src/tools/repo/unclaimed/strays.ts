@@ -1,0 +1,66 @@
+import path from 'node:path';
+
+import { matcher } from '../../../lib/fs/globs.ts';
+import type { Language } from '../../../model/slots.ts';
+import { isSample } from '../../../project/samples.ts';
+import { mainModules } from '../../../toolchain/go-modules.ts';
+import type { Pack, Scope } from '../../adapter.ts';
+import { LANGUAGE_PACKS } from '../../language-packs.ts';
+import { crateDirectories } from '../../rust/shared/manifests.ts';
+import { ownerOf } from '../../shared/members.ts';
+
+type Place = Pick<Scope, 'cwd' | 'files' | 'env'>;
+
+interface Workspace {
+  readonly manifest: string;
+  /** Absolute. */
+  members(place: Place): string[];
+}
+
+/** These tools pass over a module or crate that is under their directory but no member of its workspace. */
+export const WORKSPACES: Partial<Record<Language, Workspace>> = {
+  go: { manifest: 'go.mod', members: mainModules },
+  rust: { manifest: 'Cargo.toml', members: crateDirectories },
+};
+
+/** A project inside the root's, which the checks of the root do not reach. */
+export interface Stray {
+  readonly language: string;
+  /** From the root. */
+  readonly manifest: string;
+}
+
+/** Go keeps a test's input in `testdata`, and the others beside the test. Fuzzing needs a nightly Rust. */
+const TEST_INPUT = /(^|\/)(tests?|e2e|bench(es|marks?)?|fuzz)\//;
+
+/** By convention it only pins the versions of tools, and never builds. */
+const TOOL_PINS = /(^|\/)tools\.go$/;
+
+function straysOf({ name, markers, extensions }: Pack, workspace: Workspace | undefined, place: Place): Stray[] {
+  const { cwd, files } = place;
+  const isMarker = matcher(markers);
+  // Every plan asks this of every file, and an ending is far quicker to test than a glob.
+  const endings = markers.map((glob) => glob.replace(/^\*/, ''));
+  const manifests = Map.groupBy(
+    files.filter((file) => endings.some((ending) => file.endsWith(ending)) && isMarker(path.posix.basename(file))),
+    (file) => path.posix.dirname(file),
+  );
+  const isAtRoot = manifests.delete('.');
+  if (manifests.size === 0 || (isAtRoot && !workspace)) return [];
+  const members = new Set(isAtRoot ? workspace?.members(place) : []);
+  const directories = new Set(manifests.keys());
+  const sources = files.filter((file) => extensions.includes(path.extname(file)) && !TOOL_PINS.test(file));
+  const withSources = new Set(sources.map((file) => ownerOf(file, directories)));
+  return [...manifests]
+    .filter(([directory]) => withSources.has(directory) && !members.has(path.join(cwd, directory)))
+    .flatMap(([, [manifest]]) => manifest ?? [])
+    .filter((manifest) => !isSample(manifest) && (name === 'go' || !TEST_INPUT.test(manifest)))
+    .map((manifest) => ({ language: name, manifest }));
+}
+
+/** What a project without targets leaves unchecked: a module or crate outside its workspace, or another language. */
+export function straysIn(place: Place): Stray[] {
+  return Object.values(LANGUAGE_PACKS).flatMap((pack) =>
+    pack.name === 'repo' || pack.name === 'bash' ? [] : straysOf(pack, WORKSPACES[pack.name], place),
+  );
+}

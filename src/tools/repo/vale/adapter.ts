@@ -1,0 +1,96 @@
+import path from 'node:path';
+
+import * as z from 'zod/mini';
+
+import { readText } from '../../../lib/fs/files.ts';
+import { isInside } from '../../../lib/fs/paths.ts';
+import type { Reads } from '../../../model/plan.ts';
+import { findUpward } from '../../../project/find-upward.ts';
+import type { Adapter, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import { hasFlag } from '../../shared/arguments.ts';
+import { fileList } from '../../shared/file-list.ts';
+import { parseJson } from '../../shared/parsing.ts';
+
+const CONFIGS = ['.vale.ini', '_vale.ini', 'vale.ini', '.vale', '_vale'];
+const DOCUMENT_EXTENSIONS = ['md', 'markdown', 'mdx', 'rst', 'adoc'];
+
+/** What styles, vocabularies and dictionaries are made of. */
+const STYLE_FILES = '**/*.{ini,yml,yaml,txt,dic,aff,tengo,expr}';
+
+function configText(scope: Scope): string {
+  const file = findUpward(scope, ...CONFIGS);
+  return (file && readText(file)) ?? '';
+}
+
+function stylesDirectory(scope: Scope): string | undefined {
+  const setting = /^\s*StylesPath\s*=\s*(.+?)\s*$/m.exec(configText(scope))?.[1];
+  return setting && path.resolve(findUpward(scope, ...CONFIGS) ?? '', '..', setting);
+}
+
+/** Documents, and any other kind of file that a section of the config names. */
+function select(scope: Scope): string[] {
+  const sections = configText(scope).match(/^\s*\[.*\]/gm) ?? [];
+  const extensions = new Set([...DOCUMENT_EXTENSIONS, ...sections.flatMap((section) => section.match(/\w+/g) ?? [])]);
+  const styles = stylesDirectory(scope);
+  const isStyle = (file: string): boolean =>
+    styles !== undefined && styles !== scope.cwd && isInside(styles, path.join(scope.cwd, file));
+  return scope.files.filter((file) => extensions.has(path.extname(file).slice(1)) && !isStyle(file));
+}
+
+const documents = fileList({ noun: 'documents', switches: /^--(no-|ignore-syntax)/, select });
+
+const Report = z.record(
+  z.string(),
+  z.array(
+    z.object({
+      Check: z.string(),
+      Message: z.string(),
+      Severity: z.string(),
+      Line: z.number(),
+      Span: z.array(z.number()),
+    }),
+  ),
+);
+
+function parse({ text }: ParseInput): ToolReport {
+  const findings = Object.entries(parseJson(text, Report)).flatMap(([file, alerts]) =>
+    alerts.map(({ Check, Message, Severity, Line, Span }) => ({
+      file,
+      line: Line,
+      column: Span[0],
+      rule: Check,
+      message: Message,
+      gates: !['warning', 'suggestion'].includes(Severity),
+    })),
+  );
+  return { findings };
+}
+
+/** Styles kept outside the project, as they are without a `StylesPath`, are beyond what the cache can see. */
+function reads(invocation: Invocation): Reads | undefined {
+  const styles = stylesDirectory(invocation);
+  if (styles === undefined || !isInside(invocation.root, styles) || hasFlag(invocation.args, '--config'))
+    return undefined;
+  return {
+    kind: 'analyser',
+    ignored: [path.posix.join(path.relative(invocation.root, styles), '**')],
+    outside: CONFIGS,
+  };
+}
+
+export const vale: Adapter = {
+  name: 'vale',
+  slot: 'prose',
+  description: 'Writing style (Vale)',
+  detect: { files: CONFIGS.filter((name) => name.endsWith('.ini')), packages: ['@vvago/vale'] },
+  tool: { bin: 'vale', npm: '@vvago/vale', mise: ['vale'] },
+  // A user's own global config would give each machine another verdict.
+  reportArgs: ['--output=JSON', '--no-global'],
+  dropFlags: ['--output=', '--no-exit'],
+  run: documents.run,
+  output: { from: 'stdout', format: 'json' },
+  parse,
+  baseline: true,
+  reads,
+  perFile: { configs: [STYLE_FILES, '**/{.vale,_vale}'], args: documents.narrow },
+};

@@ -1,0 +1,42 @@
+import type { Adapter, ParseInput, ToolReport } from '../../adapter.ts';
+import { runCargo } from '../shared/build.ts';
+import { affectedPackages, CARGO, CARGO_ENV, cargoReads, COMPILE_READS, lockedFlag } from '../shared/cargo.ts';
+import { cargoFailure, distinct, parseBuilds, renderedErrors } from '../shared/diagnostics.ts';
+
+function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
+  const [build] = parseBuilds(text);
+  const incomplete = exitCode === 0 ? undefined : cargoFailure(stderr);
+  if (!build && !incomplete) throw new Error('no end of the build');
+  return {
+    findings: distinct([...(build?.diagnostics ?? []).map(({ finding }) => finding), ...renderedErrors(stderr)]),
+    incomplete,
+  };
+}
+
+export const cargoCheck: Adapter = {
+  name: 'cargo-check',
+  slot: 'types',
+  description: 'Compile errors (cargo check)',
+  detect: { files: ['Cargo.toml'] },
+  tool: CARGO,
+  subcommand: ['check'],
+  reportArgs: (context) => ['--message-format=json', '--keep-going', ...lockedFlag(context)],
+  args: ['--workspace', '--all-targets'],
+  dropFlags: [
+    '--message-format=',
+    '--keep-going',
+    '--color=',
+    '--fix',
+    '--allow-dirty',
+    '--allow-staged',
+    '--allow-no-vcs',
+  ],
+  env: CARGO_ENV,
+  run: runCargo,
+  output: { from: 'stdout', format: 'jsonl' },
+  findingExitCodes: [101],
+  parse,
+  exclusive: 'cargo',
+  reads: (invocation) => cargoReads(invocation, COMPILE_READS),
+  affected: affectedPackages,
+};

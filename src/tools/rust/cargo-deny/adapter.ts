@@ -1,0 +1,92 @@
+import * as z from 'zod/mini';
+
+import type { Finding } from '../../../model/finding.ts';
+import type { ToolSpec } from '../../../model/program.ts';
+import { pinnedByMise } from '../../../toolchain/mise-config.ts';
+import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
+import { leavingNoLockfile } from '../shared/build.ts';
+import { CARGO, CARGO_ENV, lockedFlag } from '../shared/cargo.ts';
+
+const TOOL: ToolSpec = { bin: 'cargo-deny', mise: ['cargo-deny', 'cargo:cargo-deny'] };
+const CONFIGS = ['deny.toml', '.deny.toml', '.cargo/deny.toml'];
+
+/** These belong before `check`, and all the others after it. */
+const GLOBAL_FLAG =
+  /^--(workspace|all-features|no-default-features|locked|frozen|offline|(features|exclude|target|manifest-path)=.*)$/;
+
+function run(context: RunContext): Promise<number> {
+  const { before = [], after = [] } = Object.groupBy(context.args, (arg) =>
+    GLOBAL_FLAG.test(arg) ? 'before' : 'after',
+  );
+  const args = ['--format=json', ...lockedFlag(context), ...before, 'check', '--show-stats', ...after];
+  return leavingNoLockfile(context, () => context.exec(args));
+}
+
+const Line = z.object({
+  type: z.string(),
+  fields: z.object({
+    level: z.optional(z.string()),
+    severity: z.optional(z.string()),
+    code: z.optional(z.string()),
+    message: z.optional(z.string()),
+    advisory: z.optional(z.object({ id: z.string() })),
+    graphs: z.optional(z.array(z.object({ Krate: z.optional(z.object({ name: z.string() })) }))),
+  }),
+});
+
+function parse({ text }: ParseInput): ToolReport {
+  // Cargo's own messages share the stream.
+  const lines = nonBlankLines(text)
+    .filter((line) => line.startsWith('{'))
+    .map((line) => parseJson(line, Line));
+  const findings = lines
+    .filter(({ type }) => type === 'diagnostic')
+    .map(({ fields: { severity, code = 'config', message = '', advisory, graphs } }): Finding => {
+      const crate = graphs?.[0]?.Krate?.name;
+      return {
+        file: 'Cargo.toml',
+        line: null,
+        rule: advisory?.id ?? code,
+        message: crate ? `${crate}: ${message}` : message,
+        stableMessage: crate,
+        gates: !['warning', 'note', 'help'].includes(severity ?? ''),
+      };
+    });
+  const failure = lines.find(({ fields }) => fields.level === 'ERROR')?.fields.message;
+  const isWhole = failure === undefined && lines.some(({ type }) => type === 'summary');
+  return {
+    findings,
+    incomplete: isWhole ? undefined : `cargo-deny did not finish: ${failure ?? 'it printed no summary'}`,
+  };
+}
+
+/** It fetches the advisory database, so it has no `reads`: its result is never stored. */
+export const cargoDeny: Adapter = {
+  name: 'cargo-deny',
+  slot: 'security',
+  description: 'Known vulnerabilities (cargo-deny)',
+  detect: { files: CONFIGS, when: (scope) => pinnedByMise(TOOL, scope) },
+  tool: TOOL,
+  alsoUses: [CARGO],
+  // Without a config it rejects every license.
+  args: ({ files }) => ['--workspace', ...(CONFIGS.some((name) => files.includes(name)) ? [] : ['advisories'])],
+  dropFlags: [
+    'deny',
+    'check',
+    '--format=',
+    '-f=',
+    '--show-stats',
+    '-s',
+    '--hide-inclusion-graph',
+    '--audit-compatible-output',
+  ],
+  env: CARGO_ENV,
+  run,
+  output: { from: 'stderr', format: 'jsonl' },
+  // One bit for each of its four checks.
+  findingExitCodes: Array.from({ length: 15 }, (_, index) => index + 1),
+  parse,
+  baseline: true,
+  exclusive: 'cargo',
+};

@@ -1,0 +1,78 @@
+import path from 'node:path';
+
+import { readText } from '../../../lib/fs/files.ts';
+import { splitLines } from '../../../lib/text.ts';
+import { valueAt } from '../../../lib/unknown.ts';
+import type { Finding } from '../../../model/finding.ts';
+import type { ToolSpec } from '../../../model/program.ts';
+import { pinnedByMise } from '../../../toolchain/mise-config.ts';
+import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import { hasFlag } from '../../shared/arguments.ts';
+import { CARGO, CARGO_ENV, cargoReads } from '../shared/cargo.ts';
+import { readCargoToml } from '../shared/manifests.ts';
+
+const TOOL: ToolSpec = { bin: 'cargo-machete', mise: ['cargo:cargo-machete'] };
+
+function detectedBy(scope: Scope): string | undefined {
+  const manifest = readCargoToml(scope.cwd);
+  const isConfigured = ['package', 'workspace'].some((table) => valueAt(manifest, table, 'metadata', 'cargo-machete'));
+  return isConfigured ? 'Cargo.toml' : pinnedByMise(TOOL, scope);
+}
+
+/** It names no line, so this is the one that declares the dependency. */
+function lineOf(name: string, manifest: string): number | null {
+  let table = '';
+  const index = splitLines(readText(manifest) ?? '').findIndex((line) => {
+    const words = line.replaceAll(/["'\s]/g, '');
+    if (words.startsWith('[')) table = words;
+    if (table.startsWith('[workspace')) return false;
+    return (
+      words.includes(`dependencies.${name}]`) || (table.includes('dependencies]') && words.split(/[.=]/)[0] === name)
+    );
+  });
+  return index < 0 ? null : index + 1;
+}
+
+function parse({ text, stderr, cwd }: ParseInput): ToolReport {
+  const findings = [...text.matchAll(/^\S+ -- (.+):\n((?:\t.+\n)+)/gm)].flatMap(([, file = '', names = '']) =>
+    names
+      .trim()
+      .split(/\s+/)
+      .map((name): Finding => ({
+        file,
+        line: lineOf(name, path.resolve(cwd, file)),
+        rule: 'unused-dependency',
+        message: `Nothing uses ${name}`,
+        gates: true,
+      })),
+  );
+  // It passes a manifest that it cannot read.
+  const broken = /^error when handling (.+?): /m.exec(stderr)?.[1];
+  if (broken !== undefined) return { findings, incomplete: `cargo-machete could not read ${broken}` };
+  if (findings.length === 0 && !text.includes("didn't find any unused dependencies")) throw new Error('no verdict');
+  return { findings };
+}
+
+export const cargoMachete: Adapter = {
+  name: 'cargo-machete',
+  slot: 'dead',
+  description: 'Unused dependencies (cargo-machete)',
+  detect: { when: detectedBy },
+  tool: TOOL,
+  alsoUses: [CARGO],
+  args: ['--skip-target-dir'],
+  dropFlags: ['--fix', 'machete'],
+  fixArgs: ({ args }) => ['--fix', ...args],
+  env: CARGO_ENV,
+  output: { from: 'stdout', format: 'text' },
+  parse,
+  reads: (invocation) =>
+    hasFlag(invocation.args, '--with-metadata', '--no-ignore')
+      ? undefined
+      : cargoReads(invocation, {
+          kind: 'analyser',
+          never: ['**/*.md'],
+          ignored: ['**/*.rs', '**/{Cargo.toml,.ignore}'],
+          outside: ['.ignore'],
+        }),
+};

@@ -1,0 +1,60 @@
+import type { Finding } from '../../../model/finding.ts';
+import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { cargoCheck } from '../cargo-check/adapter.ts';
+import { inBuildDirectory } from '../shared/build.ts';
+import { CARGO, cargoReads, COMPILE_READS } from '../shared/cargo.ts';
+import { cargoFailure, type Diagnostic, distinct, parseBuilds, renderedErrors } from '../shared/diagnostics.ts';
+
+const CONFIGS = ['clippy.toml', '.clippy.toml'];
+
+/** A denied lint in a library keeps cargo from linting all that uses it. With lints capped, a second pass sees the rest. */
+function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  return inBuildDirectory(context, async (options) => {
+    const exitCode = await context.exec(argv, options);
+    if (exitCode !== 0)
+      await context.exec([...argv, ...(argv.includes('--') ? [] : ['--']), '--cap-lints=warn'], options);
+    return exitCode;
+  });
+}
+
+/** The cap makes every lint a warning. Its real level is in a note on its first finding in the crate. */
+function uncapped(diagnostics: readonly Diagnostic[]): Finding[] {
+  return [...Map.groupBy(diagnostics, ({ crate, finding }) => `${crate} ${finding.rule}`).values()].flatMap((group) => {
+    const notes = group.map((each) => each.notes).join('\n');
+    const isWarning = /\bwarn\(|`-W /.test(notes) && !/\b(deny|forbid)\(|`-[DF] /.test(notes);
+    return group.map(({ finding }) => ({ ...finding, gates: finding.gates || !isWarning }));
+  });
+}
+
+function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
+  const [first, capped] = parseBuilds(text);
+  const failure = exitCode === 0 ? undefined : cargoFailure(stderr);
+  if (!first && !failure) throw new Error('no end of the build');
+  const findings = [
+    ...(first?.diagnostics ?? []).map(({ finding }) => finding),
+    ...uncapped(capped?.diagnostics ?? []),
+    ...renderedErrors(stderr),
+  ];
+  const sawEverything = (capped ?? first)?.succeeded;
+  return {
+    findings: distinct(findings),
+    incomplete: failure ?? (sawEverything ? undefined : 'the code does not compile, so clippy stopped early'),
+  };
+}
+
+export const clippy: Adapter = {
+  ...cargoCheck,
+  name: 'clippy',
+  slot: 'lint',
+  description: 'Lint rules (clippy)',
+  detect: { files: [...CONFIGS, 'Cargo.toml'] },
+  // Started directly, since `cargo clippy` prefers any copy in ~/.cargo/bin to the pinned one.
+  tool: { bin: 'cargo-clippy', mise: ['rust'], rustComponent: 'clippy' },
+  alsoUses: [CARGO],
+  subcommand: ['clippy'],
+  fixArgs: ({ args }) => ['clippy', '--fix', '--allow-dirty', '--allow-staged', '--allow-no-vcs', ...args],
+  run,
+  parse,
+  baseline: true,
+  reads: (invocation) => cargoReads(invocation, { ...COMPILE_READS, outside: CONFIGS }),
+};

@@ -1,0 +1,140 @@
+import path from 'node:path';
+
+import * as z from 'zod/mini';
+
+import { isFile } from '../../../lib/fs/files.ts';
+import { ancestorsOf, isInside } from '../../../lib/fs/paths.ts';
+import type { Finding } from '../../../model/finding.ts';
+import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
+
+const Span = z.object({
+  file_name: z.string(),
+  line_start: z.number(),
+  column_start: z.number(),
+  is_primary: z.boolean(),
+  label: z.nullable(z.string()),
+  text: z.array(z.object({ text: z.string() })),
+  get expansion() {
+    return z.nullable(z.object({ span: Span }));
+  },
+});
+type Span = z.infer<typeof Span>;
+
+const Line = z.union([
+  z.object({
+    reason: z.literal('compiler-message'),
+    manifest_path: z.string(),
+    message: z.object({
+      level: z.string(),
+      message: z.string(),
+      code: z.nullable(z.object({ code: z.string() })),
+      spans: z.array(Span),
+      children: z.array(z.object({ level: z.string(), message: z.string(), spans: z.array(Span) })),
+    }),
+  }),
+  z.object({ reason: z.literal('build-finished'), success: z.boolean() }),
+  z.object({ reason: z.enum(['compiler-artifact', 'build-script-executed']) }),
+]);
+
+export interface Diagnostic {
+  readonly finding: Finding;
+  /** The manifest of its crate. */
+  readonly crate: string;
+  /** Its notes, with the source that they quote. One says where a lint's level was set. */
+  readonly notes: string;
+}
+
+/** One start of cargo. */
+export interface Build {
+  readonly diagnostics: readonly Diagnostic[];
+  readonly succeeded: boolean;
+}
+
+/** An error inside another crate's macro belongs at the call. */
+function callSite(span: Span): Span {
+  return path.isAbsolute(span.file_name) && span.expansion ? callSite(span.expansion.span) : span;
+}
+
+/** Cargo names a file from the root of the workspace, which may lie above where it ran. */
+function locate(file: string, manifest: string): string {
+  const crate = path.dirname(manifest);
+  return (
+    ancestorsOf(crate)
+      .map((directory) => path.resolve(directory, file))
+      .find((at) => isInside(crate, at) && isFile(at)) ?? file
+  );
+}
+
+function diagnosticOf({
+  manifest_path: crate,
+  message,
+}: Extract<z.infer<typeof Line>, { reason: 'compiler-message' }>): Diagnostic[] {
+  const primary = message.spans.find((span) => span.is_primary);
+  const gates = message.level.startsWith('error');
+  if (!primary && (!gates || message.message.startsWith('aborting due to'))) return [];
+  const span = primary && callSite(primary);
+  const notes = message.children
+    .filter(({ level }) => level === 'note')
+    .flatMap((note) => [note.message, ...note.spans.flatMap(({ text }) => text.map((line) => line.text))]);
+  const finding = {
+    file: span ? locate(span.file_name, crate) : null,
+    line: span?.line_start ?? null,
+    column: span?.column_start,
+    rule: message.code?.code ?? 'compile',
+    message: primary?.label ? `${message.message}: ${primary.label}` : message.message,
+    // Clippy gives a measure and its limit as "(9/7)".
+    stableMessage: message.message.replaceAll(/\(\d+\/\d+\)/g, '(N)'),
+    gates,
+  };
+  return [{ finding, crate, notes: notes.join('\n') }];
+}
+
+/** Cargo's JSON messages. A macro may print lines of its own between them. */
+export function parseBuilds(text: string): Build[] {
+  const builds: Build[] = [];
+  let diagnostics: Diagnostic[] = [];
+  for (const line of nonBlankLines(text)
+    .filter((each) => each.startsWith('{"reason"'))
+    .map((each) => parseJson(each, Line))) {
+    if (line.reason === 'compiler-message') diagnostics.push(...diagnosticOf(line));
+    if (line.reason !== 'build-finished') continue;
+    builds.push({ diagnostics, succeeded: line.success });
+    diagnostics = [];
+  }
+  if (diagnostics.length > 0) throw new Error('the report ends early');
+  return builds;
+}
+
+/** Cargo reports a finding once for each target that compiles its file. The first is kept. */
+export function distinct(findings: readonly Finding[]): Finding[] {
+  const groups = Map.groupBy(findings, ({ file, line, column, rule, message }) =>
+    [file, line, column, rule, message].join('\0'),
+  );
+  return [...groups.values()].flatMap((group) => group.slice(0, 1));
+}
+
+/** The errors in text meant for people. */
+export function renderedErrors(text: string): Finding[] {
+  const errors = text.matchAll(/^error(?:\[(\w+)\])?: (.+)\n *--> (.+):(\d+):(\d+)$/gm);
+  return distinct(
+    [...errors].map(([, rule = 'compile', message = '', file = '', line, column]) => ({
+      file,
+      line: Number(line),
+      column: Number(column),
+      rule,
+      message,
+      gates: true,
+    })),
+  );
+}
+
+/** A failure of cargo's own, such as a manifest, a download or a build script, with its next step where we know one. */
+export function cargoFailure(stderr: string): string | undefined {
+  const error = /^error: (?!could not compile)(.+)/m.exec(stderr)?.[1];
+  if (error === undefined) return undefined;
+  if (/--locked|--frozen/.test(error))
+    return 'Cargo.lock is missing or out of date, and a check never writes it. Run: cargo fetch';
+  return /offline/.test(stderr)
+    ? 'a crate is not downloaded, and a check never downloads. Run: cargo fetch'
+    : `cargo failed: ${error}`;
+}

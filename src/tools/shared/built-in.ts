@@ -1,0 +1,35 @@
+import * as z from 'zod/mini';
+
+import { jsonText } from '../../lib/text.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Adapter, RunContext } from '../adapter.ts';
+import { parseJson } from './parsing.ts';
+
+const Report = z.object({
+  findings: z.array(
+    z.object({
+      file: z.nullable(z.string()),
+      line: z.nullable(z.number()),
+      column: z.exactOptional(z.number()),
+      rule: z.string(),
+      message: z.string(),
+      gates: z.boolean(),
+      stableMessage: z.exactOptional(z.string()),
+    }),
+  ),
+});
+
+/** The `run`, `output` and `parse` of a check whose findings are our own. Import heavy code inside `find`. */
+export function builtIn(
+  find: (context: RunContext) => Promise<readonly Finding[]>,
+): Pick<Adapter, 'run' | 'output' | 'parse'> {
+  return {
+    output: { from: 'stdout', format: 'json' },
+    async run(context) {
+      const findings = await find(context);
+      context.print(jsonText({ findings }));
+      return findings.some(({ gates }) => gates) ? 1 : 0;
+    },
+    parse: ({ text }) => parseJson(text, Report),
+  };
+}

@@ -1,0 +1,77 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { isFile, readText, statOf } from '../../lib/fs/files.ts';
+import { matcher } from '../../lib/fs/globs.ts';
+import { isInside } from '../../lib/fs/paths.ts';
+import type { Reads } from '../../model/plan.ts';
+import { checkoutOf } from '../../project/root.ts';
+import type { Adapter, Invocation } from '../adapter.ts';
+
+// A config can point its tool at any path, which no fixed claim foresees. So every word of it that could be one counts.
+
+const MAY_BE_CONFIG = /\.(jsonc?|ya?ml|toml)$|config\.|rc\.|\.markdownlint/;
+const IS_DATA = /\.(jsonc?|ya?ml|toml)$/;
+const IS_TEXT = /\.(jsonc?|json5|ya?ml|toml|txt|dic|list|words|gz)$/;
+const WORD = /[^\s"'`,=:[\]{}()]+/g;
+const MAX_CONFIG_BYTES = 1024 * 1024;
+
+/** Configs that these tools read besides those that detect them. */
+const ALSO_READ: Readonly<Record<string, string>> = {
+  oxlint: 'tsconfig.json',
+  eslint: 'tsconfig.json',
+  fallow: 'tsconfig.json',
+  knip: 'tsconfig.json',
+  vitest: 'vite.config.*',
+  'markdownlint-cli2': '.markdownlint.*',
+};
+
+function pathsIn(text: string, directory: string, home: string | undefined): string[] {
+  const words = new Set(text.match(WORD)?.filter((word) => /[./]/.test(word) && !word.includes('node_modules')));
+  return [...words].flatMap((word) => {
+    const stem = word.replace(/[^/]*[*?].*/, '');
+    // `../*` and `/dist` are patterns, such as of forbidden imports.
+    if (/^[./~]*$/.test(stem) || stem.startsWith('//')) return [];
+    const file = stem.startsWith('~/') ? path.join(home ?? '/', stem.slice(2)) : path.resolve(directory, stem);
+    if (stem.startsWith('/')) return fs.existsSync(file) && isFile(file) ? [file] : [];
+    return stem.startsWith('.') && !fs.existsSync(file) && fs.existsSync(`${file}.json`) ? [`${file}.json`] : [file];
+  });
+}
+
+/** The paths, existing or not, that a check's arguments and configs name, and the configs that those name; absolute. */
+export function pathsNamedBy({ name, detect }: Adapter, { root, cwd, files, args, env }: Invocation): Set<string> {
+  const isConfig = matcher([detect.files ?? [], ALSO_READ[name] ?? []].flat().map((glob) => `**/${glob}`));
+  const configs = files.filter((file) => MAY_BE_CONFIG.test(file) && isConfig(file));
+  const named = new Set(pathsIn(args.join(' '), cwd, env['HOME']));
+  const top = checkoutOf(root);
+  const toRead = new Set([
+    ...configs.map((file) => path.join(cwd, file)),
+    ...[...named].filter((file) => IS_DATA.test(file)),
+  ]);
+  for (const config of toRead) {
+    const stats = isInside(top, config) && fs.existsSync(config) ? statOf(config) : undefined;
+    if (!stats?.isFile() || stats.size > MAX_CONFIG_BYTES) continue;
+    for (const file of pathsIn(readText(config) ?? '', path.dirname(config), env['HOME'])) {
+      named.add(file);
+      if (IS_DATA.test(file) && !/lock|^package\.json$/.test(path.basename(file))) toRead.add(file);
+    }
+  }
+  return named;
+}
+
+/** `reads`, widened to the git-ignored files that the check names; or else why it cannot be cached. */
+export function withNamedPaths(reads: Reads, adapter: Adapter, invocation: Invocation): Reads | string {
+  const { root, cwd, files } = invocation;
+  const top = checkoutOf(root);
+  const named = [...pathsNamedBy(adapter, invocation)];
+  const beyond = named.find((file) => !isInside(top, file) && fs.existsSync(file));
+  if (beyond !== undefined) return `its settings name ${beyond}, which is outside the repository`;
+  const texts = named.filter((file) => IS_TEXT.test(file) && isInside(root, file));
+  const listed = new Set(texts.length > 0 ? files : []);
+  const unlisted = texts.filter((file) => !listed.has(path.relative(cwd, file)));
+  // A glob's own characters in a name stand for any one.
+  const globs = unlisted.map((file) => path.relative(root, file).replaceAll(/[^\w./-]/g, '?'));
+  return reads.kind === 'code' || globs.length === 0
+    ? reads
+    : { ...reads, ignored: [...(reads.ignored ?? []), ...globs] };
+}

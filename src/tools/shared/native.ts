@@ -1,0 +1,15 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { isFile } from '../../lib/fs/files.ts';
+import { ancestorsOf } from '../../lib/fs/paths.ts';
+
+export const PLATFORM: string = `${process.platform}-${process.arch}`;
+
+/** A file of the platform package that an npm shim would load, found as Node finds it from the shim's package. */
+export function besidePackage(packageDir: string, file: string): string | undefined {
+  const found = ancestorsOf(packageDir)
+    .map((directory) => path.join(directory, 'node_modules', file))
+    .find(isFile);
+  return found && fs.realpathSync(found);
+}

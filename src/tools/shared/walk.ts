@@ -1,0 +1,12 @@
+import path from 'node:path';
+
+import { realPath } from '../../lib/fs/files.ts';
+import { checkoutOf } from '../../project/root.ts';
+import type { Scope } from '../adapter.ts';
+import { isHiddenByIgnoreFile } from './reads.ts';
+
+/** Whether a tool that checks a file when it is named might pass it over when it walks the tree. */
+export function mayEscapeWalk(file: string, { root, cwd }: Scope): boolean {
+  const absolute = path.join(cwd, file);
+  return realPath(absolute) !== absolute || isHiddenByIgnoreFile(absolute, checkoutOf(root));
+}

@@ -1,0 +1,127 @@
+import path from 'node:path';
+
+import * as z from 'zod/mini';
+
+import { readText } from '../../../lib/fs/files.ts';
+import { matcher } from '../../../lib/fs/globs.ts';
+import { shellLine } from '../../../lib/text.ts';
+import { UserError } from '../../../model/errors.ts';
+import type { Finding } from '../../../model/finding.ts';
+import type { ToolSpec } from '../../../model/program.ts';
+import { pinnedByMise } from '../../../toolchain/mise-config.ts';
+import { TERRAFORM_OFFLINE, versionFileOf } from '../../../toolchain/tf-version.ts';
+import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import { fileList, listedAsUnformatted } from '../../shared/file-list.ts';
+import { parsePerDirectory, runPerDirectory } from '../../shared/per-directory.ts';
+import { configurationFiles, readsWithPlugins, rootModules } from './modules.ts';
+
+const TERRAFORM: ToolSpec = { bin: 'terraform', mise: ['terraform'], versionFile: '.terraform-version' };
+const TOFU: ToolSpec = { bin: 'tofu', mise: ['opentofu'], versionFile: '.opentofu-version' };
+
+function tofuEvidence(scope: Scope): string | undefined {
+  const versionFile = versionFileOf(TOFU, scope);
+  const isTofuLock = (file: string): boolean =>
+    file.endsWith('.terraform.lock.hcl') &&
+    /"tofu init"|registry\.opentofu\.org/.test(readText(path.join(scope.cwd, file)) ?? '');
+  return (
+    (versionFile && path.relative(scope.cwd, versionFile)) ??
+    scope.files.find((file) => file.endsWith('.tofu') || isTofuLock(file)) ??
+    (pinnedByMise(TERRAFORM, scope) ? undefined : pinnedByMise(TOFU, scope))
+  );
+}
+
+function terraformEvidence(scope: Scope): string | undefined {
+  return tofuEvidence(scope) ? undefined : configurationFiles(scope)[0];
+}
+
+const Report = z.object({
+  valid: z.boolean(),
+  diagnostics: z.array(
+    z.object({
+      severity: z.string(),
+      summary: z.string(),
+      detail: z.optional(z.string()),
+      range: z.optional(z.object({ filename: z.string(), start: z.object({ line: z.number(), column: z.number() }) })),
+    }),
+  ),
+});
+
+function parseValidate(bin: string, { text }: ParseInput): ToolReport {
+  const reports = parsePerDirectory(text, Report);
+  const findings = reports.flatMap(([directory, { diagnostics }]) =>
+    diagnostics.map(({ severity, summary, detail, range }): Finding => ({
+      file: path.posix.join(directory, range?.filename ?? '.'),
+      line: range?.start.line ?? null,
+      column: range?.start.column,
+      rule: 'validate',
+      message: detail ? `${summary}: ${detail}` : summary,
+      gates: severity !== 'warning',
+    })),
+  );
+  const needsInit = reports.find(([, { diagnostics }]) =>
+    diagnostics.some(
+      ({ severity, summary, detail }) =>
+        severity === 'error' && /\b(terraform|tofu) init\b|no package for/.test(summary + detail),
+    ),
+  );
+  if (needsInit) {
+    return {
+      findings,
+      incomplete: `modules or providers are not installed. Run: ${shellLine([bin, `-chdir=${needsInit[0]}`, 'init', '-backend=false'])}`,
+    };
+  }
+  if (reports.some(([, { valid }]) => !valid) && !findings.some(({ gates }) => gates))
+    throw new Error('invalid, with no error');
+  return { findings };
+}
+
+function adaptersOf(tool: ToolSpec, evidence: (scope: Scope) => string | undefined, extensions: string): Adapter[] {
+  const { bin } = tool;
+  const shared = { name: bin, detect: { when: evidence }, tool, env: TERRAFORM_OFFLINE };
+  const formatted = `**/*.{${extensions}}`;
+  const sources = fileList({
+    noun: 'Terraform files',
+    switches: /./,
+    select: ({ files }) => files.filter(matcher([formatted])),
+  });
+  const validate: Adapter = {
+    ...shared,
+    slot: 'types',
+    description: `Configuration errors (${bin} validate)`,
+    subcommand: ['validate'],
+    reportArgs: ['-json'],
+    dropFlags: ['-json'],
+    run(context, argv) {
+      const directories = rootModules(context);
+      if (directories.length === 0)
+        throw new UserError("found no Terraform files to check. Correct the target's root, or set the check to false.");
+      return runPerDirectory(context, directories, (cwd) => context.exec(argv, { cwd }));
+    },
+    output: { from: 'stdout', format: 'json' },
+    parse: (input) => parseValidate(bin, input),
+    reads: (scope) => readsWithPlugins(scope, ['~/.terraformrc', '~/.tofurc']),
+  };
+  const format: Adapter = {
+    ...shared,
+    slot: 'format',
+    description: `Formatting (${bin} fmt)`,
+    subcommand: ['fmt'],
+    reportArgs: ['-check', '-list=true', '-no-color'],
+    dropFlags: ['-check', '-diff', '-list', '-write', '-recursive'],
+    fixArgs: (invocation) => ['fmt', ...sources.argsOf(invocation)],
+    run: sources.run,
+    output: { from: 'stdout', format: 'text' },
+    findingExitCodes: [3],
+    parse: ({ text, exitCode }) => ({
+      findings: listedAsUnformatted(text),
+      incomplete: exitCode === 2 ? `${bin} fmt could not parse or read every file` : undefined,
+    }),
+    baseline: true,
+    reads: { kind: 'analyser', only: [formatted] },
+    perFile: { configs: [`**/${tool.versionFile}`], args: sources.narrow },
+  };
+  return [validate, format];
+}
+
+export const terraformAdapters = adaptersOf(TERRAFORM, terraformEvidence, 'tf,tfvars,tftest.hcl');
+export const tofuAdapters = adaptersOf(TOFU, tofuEvidence, 'tf,tfvars,tftest.hcl,tofu,tofutest.hcl');

@@ -1,0 +1,78 @@
+import * as z from 'zod/mini';
+
+import type { Finding } from '../../../model/finding.ts';
+import type { Adapter, ParseInput, ToolReport } from '../../adapter.ts';
+import { splitArgs } from '../../shared/operands.ts';
+import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
+import { configurationFiles } from '../shared/modules.ts';
+
+const Misconfiguration = z.object({
+  ID: z.string(),
+  Message: z.string(),
+  Severity: z.string(),
+  Status: z.string(),
+  CauseMetadata: z.optional(z.object({ Resource: z.optional(z.string()), StartLine: z.optional(z.number()) })),
+});
+
+const Report = z.object({
+  SchemaVersion: z.literal(2),
+  Results: z.optional(
+    z.array(z.object({ Target: z.string(), Misconfigurations: z.optional(z.array(Misconfiguration)) })),
+  ),
+});
+
+function parse({ text, stderr }: ParseInput): ToolReport {
+  const { Results = [] } = parseJson(text, Report);
+  const findings = Results.flatMap(({ Target, Misconfigurations = [] }) =>
+    Misconfigurations.filter(({ Status }) => !['PASS', 'EXCEPTION'].includes(Status)).map(
+      ({ ID, Message, Severity, CauseMetadata }): Finding => ({
+        file: Target,
+        line: CauseMetadata?.StartLine ?? null,
+        rule: ID,
+        message: `${CauseMetadata?.Resource ? `${CauseMetadata.Resource}: ` : ''}${Message} (${Severity.toLowerCase()})`,
+        gates: true,
+      }),
+    ),
+  );
+  // It logs a file or module that it could not load, and then passes it.
+  const error = nonBlankLines(stderr).find(
+    (line) => line.includes('\tERROR\t') && !line.includes('Falling back to embedded checks'),
+  );
+  const call = /Failed to load module.*\bloc="(.+?)"/.exec(stderr)?.[1];
+  if (call !== undefined)
+    return { findings, incomplete: `the module at ${call} is not installed. Run there: terraform init -backend=false` };
+  if (error) return { findings, incomplete: `trivy did not scan everything: ${error.split('\t').slice(2).join(' ')}` };
+  return { findings, incomplete: Results.length === 0 ? 'trivy found no configuration to scan' : undefined };
+}
+
+const SWITCHES =
+  /^--(debug|include-deprecated-checks|tf-exclude-downloaded-modules|skip-(check-update|version-check))$/;
+
+/** No port is this high, so a request fails before it opens a socket. */
+const NO_SUCH_PROXY = 'http://0.0.0.0:99999';
+
+/** No flag keeps it from fetching a Terraform module that is not installed. Go reads these spellings first. */
+const NO_DOWNLOADS = {
+  HTTP_PROXY: NO_SUCH_PROXY,
+  HTTPS_PROXY: NO_SUCH_PROXY,
+  NO_PROXY: '',
+  no_proxy: '',
+  GIT_ALLOW_PROTOCOL: 'none',
+};
+
+export const trivy: Adapter = {
+  name: 'trivy',
+  slot: 'security',
+  description: 'Insecure configuration (Trivy)',
+  detect: { files: ['trivy.yaml', '.trivyignore'], when: (scope) => configurationFiles(scope)[0] },
+  tool: { bin: 'trivy', mise: ['trivy'] },
+  subcommand: ['config'],
+  // Without an update it uses the checks in its cache, or else those in the binary.
+  reportArgs: ['--format=json', '--exit-code=1', '--skip-check-update', '--quiet=false', '--output='],
+  dropFlags: ['--format=', '-f=', '--output=', '-o=', '--exit-code=', '--quiet', '-q'],
+  env: { TRIVY_DISABLE_TELEMETRY: 'true', TRIVY_SKIP_VERSION_CHECK: 'true', ...NO_DOWNLOADS },
+  run: (context, argv) => context.exec(splitArgs(context.args, SWITCHES).operands.length > 0 ? argv : [...argv, '.']),
+  output: { from: 'stdout', format: 'json' },
+  parse,
+  baseline: true,
+};

@@ -1,0 +1,94 @@
+import * as z from 'zod/mini';
+
+import type { Finding } from '../../../model/finding.ts';
+import { plugAndPlayFile } from '../../../project/find-upward.ts';
+import type { Adapter } from '../../adapter.ts';
+import { flagValue, hasFlag } from '../../shared/arguments.ts';
+import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
+import { eslintPerFile, FLAT_CONFIGS } from './per-file.ts';
+
+const Message = z.object({
+  ruleId: z.nullish(z.string()),
+  severity: z.literal([1, 2]),
+  fatal: z.optional(z.boolean()),
+  message: z.string(),
+  line: z.nullish(z.number()),
+  column: z.nullish(z.number()),
+});
+const Report = z.array(z.object({ filePath: z.string(), messages: z.array(Message) }));
+
+const CONFIGS = [
+  ...FLAT_CONFIGS,
+  ...['', '.js', '.cjs', '.json', '.yaml', '.yml'].map((extension) => `.eslintrc${extension}`),
+];
+
+/** What Plug'n'Play writes in place of `node_modules`, which ESLint knows to leave out. */
+const YARN_FILES = ['--ignore-pattern=**/.pnp.*', '--ignore-pattern=**/.yarn/'];
+
+/** Rules that measure, and rules whose message points at another line. */
+const QUOTES_NUMBERS = /(^|\/)(max-[a-z-]+|[a-z-]*complexity|no-shadow|no-identical-functions|no-duplicate[a-z-]+)$/;
+
+function findingOf(file: string, message: z.infer<typeof Message>, warningsGate: boolean): Finding {
+  const rule = message.ruleId ?? (message.fatal ? 'syntax' : 'eslint');
+  return {
+    file,
+    line: message.line || null,
+    ...(message.column ? { column: message.column } : {}),
+    rule,
+    message: message.message,
+    gates: message.severity === 2 || warningsGate,
+    ...(QUOTES_NUMBERS.test(rule) ? { stableMessage: withoutNumbers(message.message) } : {}),
+  };
+}
+
+export const eslint: Adapter = {
+  name: 'eslint',
+  slot: 'lint',
+  description: 'Lint rules (ESLint)',
+  detect: { files: CONFIGS, packageKeys: ['eslintConfig'] },
+  tool: { bin: 'eslint', npm: 'eslint' },
+  // A config or a plugin may print on stdout. Without `--cache`, it deletes the cache file that it finds.
+  reportArgs: (context) => [
+    '--format=json',
+    `--output-file=${context.reportFile}`,
+    `--cache-location=${context.reportFile}.cache`,
+    ...(plugAndPlayFile(context) ? YARN_FILES : []),
+  ],
+  args: ['.'],
+  dropFlags: [
+    '--fix',
+    '--fix-dry-run',
+    '--fix-type=',
+    '--format=',
+    '-f=',
+    '--output-file=',
+    '-o=',
+    '--quiet',
+    '--color',
+    '--cache',
+    '--cache-file=',
+    '--cache-location=',
+    '--cache-strategy=',
+    '--suppress-all',
+    '--suppress-rule=',
+    '--prune-suppressions',
+  ],
+  fixArgs: ({ args }) => ['--fix', ...args],
+  output: { from: 'file', format: 'json' },
+  parse({ text, args }) {
+    const results = parseJson(text, Report);
+    const warnings = results.flatMap(({ messages }) => messages).filter(({ severity }) => severity === 1).length;
+    const allowed = Number(flagValue(args, '--max-warnings') ?? -1);
+    const findings = results.flatMap(({ filePath, messages }) =>
+      messages.map((message) => findingOf(filePath, message, allowed >= 0 && warnings > allowed)),
+    );
+    if (results.length === 0 && !hasFlag(args, '--no-error-on-unmatched-pattern', '--pass-on-no-patterns'))
+      return { findings, incomplete: 'eslint checked no file' };
+    return results.some(({ messages }) => messages.some(({ fatal }) => fatal))
+      ? { findings, incomplete: 'eslint could not parse a file, so no rule ran on it' }
+      : { findings };
+  },
+  baseline: true,
+  reads: { kind: 'analyser', loadsCode: true, outside: CONFIGS },
+  perFile: eslintPerFile,
+};

@@ -1,0 +1,136 @@
+import path from 'node:path';
+
+import * as z from 'zod/mini';
+
+import { readText, statOf } from '../../../lib/fs/files.ts';
+import { isRecord, stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
+import type { Finding } from '../../../model/finding.ts';
+import type { Reads } from '../../../model/plan.ts';
+import type { ToolSpec } from '../../../model/program.ts';
+import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import { besidePackage, PLATFORM } from '../../shared/native.ts';
+import { parseJson } from '../../shared/parsing.ts';
+import { DATA_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
+
+const CONFIGS = ['fallow.toml', '.fallow.toml', '.fallowrc.json', '.fallowrc.jsonc'];
+
+/** The shim verifies the binary's signature and leaves a record. Only a binary with such a record is started directly. */
+function verifiedBinary(packageDir: string): string | undefined {
+  const records = ['', '-gnu', '-musl'].flatMap(
+    (libc) => besidePackage(packageDir, `@fallow-cli/${PLATFORM}${libc}/.fallow-verified`) ?? [],
+  );
+  return records
+    .map((record) => ({ binary: path.join(path.dirname(record), 'fallow'), text: readText(record) ?? '' }))
+    .find(({ binary, text }) => text.includes(`"mtimeMs":${statOf(binary)?.mtimeMs},`))?.binary;
+}
+
+const configText = ({ cwd }: Scope): string => CONFIGS.map((name) => readText(path.join(cwd, name)) ?? '').join('\n');
+
+/** What the `dead`, `dupes` and `health` adapters share. */
+export const FALLOW = {
+  name: 'fallow',
+  detect: { files: CONFIGS, packages: ['fallow'] },
+  // Only the shim can find the companion that type-aware analysis needs.
+  tool: (scope): ToolSpec => ({
+    bin: 'fallow',
+    npm: 'fallow',
+    native: /type.?aware/i.test(configText(scope)) ? undefined : verifiedBinary,
+  }),
+  // Its own cache is keyed by modification time, and lives in the tree.
+  reportArgs: ['--format=json', '--quiet', '--no-cache'],
+  dropFlags: [
+    '--format=',
+    '-f=',
+    '--quiet',
+    '-q',
+    '--no-cache',
+    '--ci',
+    '--summary',
+    '--top=',
+    '--output-file=',
+    '-o=',
+    '--sarif-file=',
+    '--save-baseline=',
+  ],
+  output: { from: 'stdout', format: 'json' },
+  baseline: true,
+  reads: (scope): Reads | undefined =>
+    /https:|npm:/.test(configText(scope).replaceAll(/.*\$?schema.*/g, ''))
+      ? undefined
+      : {
+          kind: 'analyser',
+          never: ['**/*.md'],
+          ignored: [SCRIPT_FILES, DATA_FILES],
+          env: ['FALLOW_*'],
+          outside: [...CONFIGS, 'tsconfig.json'],
+        },
+} satisfies Partial<Adapter>;
+
+const Report = z.looseObject({
+  total_issues: z.number(),
+  summary: z.record(z.string(), z.number()),
+  workspace_diagnostics: z.optional(z.array(z.object({ kind: z.string(), message: z.string() }))),
+});
+
+const NAME_KEYS = [
+  'parent_name',
+  'member_name',
+  'export_name',
+  'package_name',
+  'specifier',
+  'import_specifier',
+  'entry_name',
+  'name',
+];
+
+/** Each kind of issue has its own shape, but all draw on the same few keys. */
+function findingOf(kind: string, issue: Record<string, unknown>): Finding {
+  const cycle = stringsIn(issue['files']);
+  const [firstUse] = [issue['imported_from'], issue['locations']].flat().filter(isRecord);
+  const place = stringAt(issue, 'path') ?? stringAt(issue, 'from_path') ?? cycle[0];
+  const { line, col } = place === undefined && firstUse ? firstUse : issue;
+  const names = [
+    ...NAME_KEYS.flatMap((key) => stringsIn(issue[key])),
+    ...(cycle.length > 0 ? [cycle.join(' → ')] : []),
+  ];
+  const rule = kind.replaceAll('_', '-').replace(/ies$/, 'y').replace(/s$/, '');
+  return {
+    file: place ?? stringAt(firstUse, 'path') ?? null,
+    line: typeof line === 'number' && line > 0 ? line : null,
+    column: typeof col === 'number' ? col + 1 : undefined,
+    rule,
+    message: [rule.replaceAll('-', ' '), ...names].join(': '),
+    gates: !['warn', 'warning', 'off'].includes(stringAt(issue, 'effective_severity') ?? ''),
+  };
+}
+
+function parse({ text }: ParseInput): ToolReport {
+  const report = parseJson(text, Report);
+  const findings = Object.entries(report).flatMap(([kind, list]) => {
+    const issues = Array.isArray(list) ? list.filter(isRecord) : [];
+    return issues
+      .filter((issue) => 'actions' in issue || valueAt(issue, 'finding_id') !== undefined)
+      .map((issue) => findingOf(kind, issue));
+  });
+  if (findings.length < report.total_issues)
+    throw new Error(`it counts ${report.total_issues} issues and lists ${findings.length}`);
+  const unparsed = report.workspace_diagnostics?.find(({ kind }) => kind === 'source-parse-degraded');
+  // A file it could not parse makes other code look unused, so such findings are no record of the debt.
+  return { findings, incomplete: findings.some(({ gates }) => gates) ? unparsed?.message : undefined };
+}
+
+const UNREACHED = "No entry point reaches it. Use it, export it from the package's entry point, or delete it.";
+
+/** It has no fix: `fallow fix` drops dependencies behind the lockfile's back, and writes exemptions into its config. */
+export const fallowDead: Adapter = {
+  ...FALLOW,
+  slot: 'dead',
+  description: 'Unused code and dependencies (fallow)',
+  subcommand: ['dead-code'],
+  advice: {
+    'unused-file': UNREACHED,
+    'unused-export': UNREACHED,
+    'unused-dependency': 'Import the dependency, or remove it with the package manager.',
+  },
+  parse,
+};

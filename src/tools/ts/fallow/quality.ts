@@ -1,0 +1,99 @@
+import * as z from 'zod/mini';
+
+import type { Finding } from '../../../model/finding.ts';
+import type { Adapter, ParseInput, ToolReport } from '../../adapter.ts';
+import { parseJson } from '../../shared/parsing.ts';
+import { FALLOW } from './adapter.ts';
+
+const Dupes = z.object({
+  clone_groups: z.array(
+    z.object({
+      line_count: z.number(),
+      instances: z.array(z.object({ file: z.string(), start_line: z.number() })).check(z.minLength(1)),
+    }),
+  ),
+  stats: z.object({ total_files: z.number(), clone_groups: z.number() }),
+  gate_outcomes: z.optional(z.record(z.string(), z.object({ status: z.string() }))),
+});
+
+/** Every copy is a finding, so that one more copy of grandfathered code is new. */
+function parseDupes({ text }: ParseInput): ToolReport {
+  const { clone_groups: groups, stats, gate_outcomes: outcomes } = parseJson(text, Dupes);
+  if (groups.length < stats.clone_groups)
+    throw new Error(`it counts ${stats.clone_groups} clones and lists ${groups.length}`);
+  // It exits 0 with clones. Only a `threshold` in its config says that some are accepted.
+  const gates = outcomes?.['duplication-threshold']?.status !== 'pass';
+  const findings = groups.flatMap(({ instances, line_count: length }) =>
+    instances.map(({ file, start_line: line }, index): Finding => {
+      const other = instances[index === 0 ? 1 : 0];
+      const message = `${length} lines are also at ${other?.file}:${other?.start_line}`;
+      return { file, line, rule: 'duplicate-code', message, stableMessage: 'duplicated code', gates };
+    }),
+  );
+  return { findings, incomplete: stats.total_files === 0 ? 'fallow found no source file to check' : undefined };
+}
+
+const Complexity = z.object({
+  path: z.string(),
+  name: z.string(),
+  line: z.number(),
+  exceeded: z.string(),
+  cyclomatic: z.number(),
+  cognitive: z.number(),
+  line_count: z.number(),
+  crap: z.optional(z.number()),
+  effective_severity: z.optional(z.string()),
+});
+
+const Health = z.object({
+  findings: z.array(Complexity),
+  summary: z.object({ files_analyzed: z.number(), functions_above_threshold: z.number() }),
+});
+
+function complexityFinding(issue: z.infer<typeof Complexity>): Finding {
+  const { path: file, name, line, cyclomatic, cognitive, crap } = issue;
+  const gates = !['warn', 'off'].includes(issue.effective_severity ?? '');
+  if (issue.exceeded === 'file_lines') {
+    return {
+      file,
+      line: null,
+      rule: 'file-length',
+      message: `too long: ${issue.line_count} lines`,
+      stableMessage: 'too long',
+      gates,
+    };
+  }
+  const stableMessage = `${name} is too complex`;
+  const scores = `cyclomatic ${cyclomatic}, cognitive ${cognitive}${crap === undefined ? '' : `, CRAP ${crap}`}`;
+  return { file, line, rule: 'complexity', message: `${stableMessage}: ${scores}`, stableMessage, gates };
+}
+
+function parseHealth({ text }: ParseInput): ToolReport {
+  const { findings, summary } = parseJson(text, Health);
+  if (findings.length < summary.functions_above_threshold) {
+    throw new Error(`it counts ${summary.functions_above_threshold} functions and lists ${findings.length}`);
+  }
+  return {
+    findings: findings.map(complexityFinding),
+    incomplete: summary.files_analyzed === 0 ? 'fallow found no source file to check' : undefined,
+  };
+}
+
+export const fallowDupes: Adapter = {
+  ...FALLOW,
+  slot: 'dupes',
+  description: 'Duplicated code (fallow)',
+  subcommand: ['dupes'],
+  parse: parseDupes,
+};
+
+export const fallowHealth: Adapter = {
+  ...FALLOW,
+  slot: 'health',
+  description: 'Complexity (fallow)',
+  subcommand: ['health'],
+  // Naming sections leaves out those that read git history, which no verdict depends on.
+  reportArgs: [...FALLOW.reportArgs, '--complexity', '--file-scores', '--score'],
+  dropFlags: [...FALLOW.dropFlags, '--complexity', '--file-scores', '--score', '--report-only', '--save-snapshot'],
+  parse: parseHealth,
+};

@@ -1,0 +1,60 @@
+import type { Finding } from '../../../model/finding.ts';
+import type { Adapter } from '../../adapter.ts';
+import { hasFlag } from '../../shared/arguments.ts';
+import { EMPTY_RUN_FLAGS, NARROWING_FLAGS, parseTestReport } from '../shared/test-report.ts';
+import { affectedJestTests } from './affected.ts';
+
+export const jest: Adapter = {
+  name: 'jest',
+  slot: 'test',
+  description: 'Tests (Jest)',
+  detect: { files: ['jest.config.{js,mjs,cjs,ts,mts,cts,json}'], packageKeys: ['jest'], packages: ['jest'] },
+  tool: { bin: 'jest', npm: 'jest' },
+  // `--ci` fails on a snapshot that is missing, where Jest would write it. A linter would read an HTML coverage report.
+  reportArgs: ({ reportFile, outDir, args }) => [
+    // A config can name reporters that write files, and can set `onlyChanged`.
+    ...(hasFlag(args, '--reporters') ? [] : ['--reporters=default']),
+    ...(hasFlag(args, ...NARROWING_FLAGS) ? [] : ['--all']),
+    '--coverageReporters=json-summary',
+    '--ci',
+    '--json',
+    `--outputFile=${reportFile}`,
+    `--coverageDirectory=${outDir}/coverage`,
+  ],
+  dropFlags: [
+    '--watch',
+    '--watchAll',
+    '--updateSnapshot',
+    '--update-snapshot',
+    '-u',
+    '--onlyChanged',
+    '-o',
+    '--onlyFailures',
+    '-f',
+    '--lastCommit',
+    '--changedSince=',
+    '--ci',
+    '--json',
+    '--outputFile=',
+    '--coverageDirectory=',
+    '--coverageReporters=',
+    '--notify',
+    '--colors',
+    '--all',
+    ...EMPTY_RUN_FLAGS,
+  ],
+  output: { from: 'file', format: 'json' },
+  parse(input) {
+    const report = parseTestReport(input);
+    const thresholds = [...input.stderr.matchAll(/^Jest: (.*coverage.*)$/gim)].map(([, message = '']): Finding => ({
+      file: null,
+      line: null,
+      rule: 'coverage',
+      message,
+      gates: true,
+    }));
+    return thresholds.length === 0 ? report : { findings: [...report.findings, ...thresholds] };
+  },
+  reads: { kind: 'code' },
+  affected: affectedJestTests,
+};

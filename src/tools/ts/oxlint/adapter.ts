@@ -1,0 +1,127 @@
+import path from 'node:path';
+
+import * as z from 'zod/mini';
+
+import { readText } from '../../../lib/fs/files.ts';
+import { UserError } from '../../../model/errors.ts';
+import type { Finding } from '../../../model/finding.ts';
+import type { Reads } from '../../../model/plan.ts';
+import { plugAndPlayFile } from '../../../project/find-upward.ts';
+import type { Adapter, Invocation, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { flagValue, hasFlag } from '../../shared/arguments.ts';
+import { besidePackage, PLATFORM } from '../../shared/native.ts';
+import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
+import { MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
+
+const CONFIG = /(^|\/)(\.oxlintrc\.jsonc?|oxlint\.config\.[cm]?[jt]s)$/;
+const CONFIG_NAMES = ['.oxlintrc.json', '.oxlintrc.jsonc', 'oxlint.config.ts', 'oxlint.config.mts'];
+const SIZE_RULES = /max-|complexity/;
+
+const Report = z.object({
+  number_of_files: z.number(),
+  diagnostics: z.array(
+    z.object({
+      message: z.string(),
+      code: z.optional(z.string()),
+      severity: z.enum(['error', 'warning', 'advice']),
+      filename: z.optional(z.string()),
+      labels: z.optional(z.array(z.object({ span: z.object({ line: z.number(), column: z.number() }) }))),
+    }),
+  ),
+});
+
+function configText({ args, cwd }: Pick<ParseInput, 'args' | 'cwd'>): string {
+  const names = [flagValue(args, '--config', '-c') ?? [], CONFIG_NAMES].flat();
+  const text = names.map((name) => readText(path.resolve(cwd, name))).find(Boolean);
+  return text?.replaceAll(/^\s*\/\/.*/gm, '') ?? '';
+}
+
+/** How many warnings pass. Beside an error the exit code does not show it, and a baseline may mask the error. */
+function allowedWarnings({ args, cwd }: Pick<ParseInput, 'args' | 'cwd'>): number {
+  const config = configText({ args, cwd });
+  if (hasFlag(args, '--deny-warnings') || /\bdenyWarnings["']?\s*:\s*true/.test(config)) return 0;
+  return Number(flagValue(args, '--max-warnings') ?? /\bmaxWarnings["']?\s*:\s*(\d+)/.exec(config)?.[1] ?? Infinity);
+}
+
+function parse({ text, args, cwd, exitCode }: ParseInput): ToolReport {
+  if (text.startsWith('No files found')) throw new Error('it found no file to lint');
+  const { diagnostics } = parseJson(text, Report);
+  const failedOnWarnings = exitCode === 1 && diagnostics.every(({ severity }) => severity !== 'error');
+  const warnings = diagnostics.filter(({ severity }) => severity === 'warning').length;
+  const warningsGate = failedOnWarnings || (warnings > 0 && warnings > allowedWarnings({ args, cwd }));
+  const findings = diagnostics.map(({ message, code, severity, filename, labels }): Finding => {
+    const span = labels?.[0]?.span;
+    return {
+      file: filename || null,
+      line: span?.line ?? null,
+      column: span?.column,
+      rule: code ?? 'oxlint',
+      message,
+      gates: severity === 'error' || warningsGate,
+      stableMessage: SIZE_RULES.test(code ?? '') ? withoutNumbers(message) : undefined,
+    };
+  });
+  const isUnparsed = diagnostics.some(
+    ({ code, severity, message }) =>
+      code === undefined && severity === 'error' && !/^Unused \w+-(dis|en)able/.test(message),
+  );
+  return { findings, incomplete: isUnparsed ? 'oxlint could not parse a file, so no rule ran on it' : undefined };
+}
+
+function reads({ files, cwd, args }: Invocation): Reads {
+  const named = flagValue(args, '--config', '-c');
+  const configs = [...files.filter((file) => CONFIG.test(file)), ...(named ? [named] : [])];
+  const isCode = (file: string): boolean =>
+    /[jt]s$/.test(file) || /jsPlugins/.test(readText(path.resolve(cwd, file)) ?? '');
+  if (configs.some(isCode)) return { kind: 'analyser', loadsCode: true };
+  return {
+    kind: 'analyser',
+    never: [MARKDOWN_FILES],
+    ignored: [SCRIPT_FILES, '**/*.{json,jsonc}'],
+    env: ['OXLINT_*', 'OXC_*'],
+    outside: [
+      '.oxlintrc.json',
+      '.oxlintrc.jsonc',
+      'oxlint.config.ts',
+      '.eslintignore',
+      'tsconfig.json',
+      'tsconfig.base.json',
+    ],
+  };
+}
+
+/** oxlint would start its type-aware half through another Node process. */
+function nativeTypeChecker({ cwd, env }: Invocation): Record<string, string> {
+  const manifest = env['OXLINT_TSGOLINT_PATH'] ? undefined : besidePackage(cwd, 'oxlint-tsgolint/package.json');
+  const binary = manifest && besidePackage(path.dirname(manifest), `@oxlint-tsgolint/${PLATFORM}/tsgolint`);
+  return binary ? { OXLINT_TSGOLINT_PATH: binary } : {};
+}
+
+/** Its type checker cannot open Yarn's archives, and passes whatever involves a package's types. */
+function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  const isTypeAware = (): boolean =>
+    hasFlag(context.args, '--type-aware') || /\btypeAware["']?\s*:\s*true/.test(configText(context));
+  if (plugAndPlayFile(context) && isTypeAware()) {
+    throw new UserError(
+      `oxlint's type-aware rules cannot see packages under Yarn Plug'n'Play. Set "nodeLinker: node-modules" in .yarnrc.yml, or turn them off.`,
+    );
+  }
+  return context.exec(argv);
+}
+
+export const oxlint: Adapter = {
+  name: 'oxlint',
+  slot: 'lint',
+  description: 'Lint rules (oxlint)',
+  detect: { files: CONFIG_NAMES, packages: ['oxlint'] },
+  tool: { bin: 'oxlint', npm: 'oxlint', mise: ['npm:oxlint', 'oxlint'] },
+  reportArgs: ['--format=json'],
+  dropFlags: ['--format=', '-f=', '--fix', '--fix-suggestions', '--fix-dangerously', '--silent'],
+  fixArgs: ({ args }) => ['--fix', ...args],
+  env: nativeTypeChecker,
+  run,
+  output: { from: 'stdout', format: 'json' },
+  parse,
+  baseline: true,
+  reads,
+};

@@ -1,0 +1,92 @@
+import { PRETTIER_CONFIGS } from '../../../lib/formats/json-style.ts';
+import type { Finding } from '../../../model/finding.ts';
+import { OUT_DIR, RUNTIME_DIR } from '../../../model/names.ts';
+import type { Adapter } from '../../adapter.ts';
+import { hasFlag } from '../../shared/arguments.ts';
+import { narrowedTo, splitArgs } from '../../shared/operands.ts';
+import { nonBlankLines } from '../../shared/parsing.ts';
+import { shieldArtifacts } from '../shared/shield.ts';
+
+const SWITCHES =
+  /^(-u|--no-.*|--(ignore-unknown|with-node-modules|use-tabs|bracket-same-line|(jsx-)?single-quote|.*-pragma))$/;
+
+/** Generated, and often committed. */
+const NOT_THEIRS = [`!${RUNTIME_DIR}/**`, '!.pnp.*', '!.yarn/**'];
+
+const SYNTAX_ERROR = /^\[error\] (.+?): (\w*Error: .*?)(?: \((\d+):(\d+)\))?$/;
+
+function unparsedFile(line: string): Finding[] {
+  const [, file, message = '', row, column] = SYNTAX_ERROR.exec(line) ?? [];
+  if (file === undefined) return [];
+  const position = row === undefined ? { line: null } : { line: Number(row), column: Number(column) };
+  return [{ file, ...position, rule: 'syntax', message, gates: true }];
+}
+
+export const prettier: Adapter = {
+  name: 'prettier',
+  slot: 'format',
+  description: 'Formatting (Prettier)',
+  optIn: true,
+  detect: { files: PRETTIER_CONFIGS, packageKeys: ['prettier'], packages: ['prettier'] },
+  tool: { bin: 'prettier', npm: 'prettier' },
+  reportArgs: ['--list-different', '--ignore-unknown', '--no-color', `!${OUT_DIR}/**`, ...NOT_THEIRS],
+  args: ['.'],
+  dropFlags: [
+    '--write',
+    '-w',
+    '--check',
+    '-c',
+    '--list-different',
+    '-l',
+    '--debug-check',
+    '--log-level=',
+    '--loglevel=',
+    '--cache',
+    '--cache-location=',
+    '--cache-strategy=',
+    '--experimental-cli',
+  ],
+  fixArgs: ({ args }) => ['--write', '--list-different', '--ignore-unknown', ...NOT_THEIRS, ...args],
+  run(context, argv) {
+    // No file there has the pragma. The JSON parser would claim that each does.
+    shieldArtifacts(context, '.prettierrc', { requirePragma: true, parser: 'yaml' });
+    return context.exec(argv);
+  },
+  output: { from: 'stdout', format: 'text' },
+  findingExitCodes: [1, 2],
+  parse({ text, stderr, exitCode }) {
+    // After a pass, stdout can hold only what a config or a plugin printed.
+    const different = (exitCode === 0 ? [] : nonBlankLines(text)).map((file): Finding => ({
+      file,
+      line: null,
+      rule: 'format',
+      message: 'The file is not formatted.',
+      gates: true,
+    }));
+    const errors = nonBlankLines(stderr).filter((line) => line.startsWith('[error]'));
+    const findings = [...errors.flatMap(unparsedFile), ...different];
+    const failed = exitCode > 1 || (exitCode === 1 && errors.length > 0);
+    return failed
+      ? { findings, incomplete: `prettier failed: ${errors[0]?.slice(8) ?? 'no cause given'}` }
+      : { findings };
+  },
+  baseline: true,
+  reads: {
+    kind: 'analyser',
+    loadsCode: true,
+    outside: [...PRETTIER_CONFIGS, '.editorconfig', 'package.json', 'package.yaml'],
+  },
+  perFile: {
+    configs: ['**/*prettier*', '**/*prettier*/**', '**/.{editorconfig,gitignore}', '**/package.{json,yaml}'],
+    args(files, { args, files: all, packageJson }) {
+      // A plugin, or a config that is code, may read any other file.
+      const isOpenEnded =
+        hasFlag(args, '--config', '--ignore-path', '--plugin') ||
+        all.some((file) => /(^|\/)(\.prettierrc|prettier\.config)\.[cm]?[jt]s$/.test(file)) ||
+        Object.keys(packageJson?.dependencies ?? {}).some((name) => /prettier-plugin|prettier\/plugin/.test(name));
+      return isOpenEnded
+        ? undefined
+        : narrowedTo(files, splitArgs(['--no-error-on-unmatched-pattern', ...args], SWITCHES));
+    },
+  },
+};

@@ -1,0 +1,64 @@
+import path from 'node:path';
+
+import type { Finding } from '../../../model/finding.ts';
+import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { nonBlankLines } from '../../shared/parsing.ts';
+import { requireLibraries } from '../shared/libraries.ts';
+import { PACKS_TARBALL, packTarball } from '../shared/tarball.ts';
+
+/** Comes before each package's report, since publint names only the tarball. */
+const HEADING = /^# (.*package\.json)\n/m;
+
+async function run(context: RunContext): Promise<number> {
+  let worst = 0;
+  for (const { directory } of requireLibraries(context)) {
+    const tarball = await packTarball(context, directory);
+    context.print(`# ${path.posix.join(directory, 'package.json')}\n`);
+    worst = Math.max(
+      worst,
+      await context.exec(['run', path.basename(tarball), ...context.args], { cwd: path.dirname(tarball) }),
+    );
+  }
+  return worst;
+}
+
+const LEVELS: Readonly<Record<string, string>> = {
+  'Errors:': 'error',
+  'Warnings:': 'warning',
+  'Suggestions:': 'suggestion',
+};
+
+function findingsOf(file: string, report: string): Finding[] {
+  const findings: Finding[] = [];
+  let rule: string | undefined;
+  for (const line of nonBlankLines(report)) {
+    rule = LEVELS[line] ?? rule;
+    const message = /^\d+\. (.+)/.exec(line)?.[1];
+    if (rule && message) findings.push({ file, line: null, rule, message, gates: rule === 'error' });
+  }
+  if (findings.length === 0 && !/^All good!$/m.test(report)) throw new Error(`no verdict on ${file}`);
+  return findings;
+}
+
+function parse({ text }: ParseInput): ToolReport {
+  const [, ...parts] = text.split(HEADING);
+  if (parts.length === 0) throw new Error('no package was checked');
+  return {
+    findings: parts.flatMap((file, index) => (index % 2 === 0 ? findingsOf(file, parts[index + 1] ?? '') : [])),
+  };
+}
+
+export const publint: Adapter = {
+  ...PACKS_TARBALL,
+  name: 'publint',
+  slot: 'publint',
+  description: 'Package manifest (publint)',
+  detect: { packages: ['publint'] },
+  tool: { bin: 'publint', npm: 'publint' },
+  subcommand: ['run'],
+  dropFlags: ['--pack='],
+  run,
+  output: { from: 'stdout', format: 'text' },
+  parse,
+  baseline: true,
+};

@@ -1,0 +1,69 @@
+import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+
+import { readWorkspace } from '../../../project/workspace.ts';
+import type { Adapter, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
+import { managerTool } from '../shared/manager.ts';
+import { NO_TEST_RAN } from '../shared/test-report.ts';
+
+/** What `npm init` writes, and a script that would start the check again. */
+export function isNoTest(script: string): boolean {
+  return /^\s*$|^echo "Error: no test specified"|(^|[\s/])checkride(\s|$)/.test(script);
+}
+
+const hasTests = (manifest: Scope['packageJson']): boolean => !isNoTest(manifest?.scripts['test'] ?? '');
+
+/** The package's directory, or in a workspace with no script at its top, each member that has one. */
+function directoriesWithTests({ cwd, files, packageJson }: Scope): string[] {
+  if (hasTests(packageJson)) return ['.'];
+  return readWorkspace(cwd, files).members.flatMap(({ directory, manifest }) =>
+    hasTests(manifest) ? [directory] : [],
+  );
+}
+
+async function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  const directories = context.args[0] === 'test' ? directoriesWithTests(context) : [];
+  let exitCode = 0;
+  for (const cwd of directories.length > 0 ? directories : ['.']) {
+    // oxlint-disable-next-line no-await-in-loop -- they write to one artifact
+    const own = await context.exec(argv, { cwd });
+    exitCode ||= own;
+  }
+  return exitCode;
+}
+
+/** How many tests passed, as `node --test`, Mocha, Bun, Jest and vitest print it. An empty group stands for none. */
+const PASSED = new RegExp(
+  `^ *(?:${[
+    String.raw`[#ℹ] pass (\d+)$`,
+    String.raw`(\d+) pass(?:ing \(.*\))?$`,
+    String.raw`Tests:? +(?:\d+ (?:skipped|todo)[,| ]*)*(?:(\d+) passed|\d+ total|\(\d+\))`,
+    'No test(?:s| files) found',
+  ].join('|')})`,
+  'gm',
+);
+
+/** These runners exit 0 when they find no test, or skip every one. Of any other, the exit code is all we know. */
+function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
+  if (exitCode !== 0) return { findings: [], incomplete: `exited with code ${exitCode}` };
+  const totals = [...stripVTControlCharacters(`${text}\n${stderr}`).matchAll(PASSED)];
+  const isEmpty = totals.length > 0 && !totals.some(([, ...counts]) => counts.some((count) => Number(count) > 0));
+  return { findings: [], incomplete: isEmpty ? NO_TEST_RAN : undefined };
+}
+
+/** The arguments are the script's name, then any of its own. */
+export const testScript: Adapter = {
+  name: 'script',
+  slot: 'test',
+  description: "Tests (the package's script)",
+  detect: { when: (scope) => directoriesWithTests(scope).map((directory) => path.join(directory, 'package.json'))[0] },
+  tool: managerTool,
+  subcommand: ['run'],
+  args: ['test'],
+  // By this, a runner knows not to watch and not to write snapshots.
+  env: { CI: 'true' },
+  run,
+  output: { from: 'stdout', format: 'text' },
+  parse,
+  reads: { kind: 'code' },
+};

@@ -1,0 +1,17 @@
+import { readText } from '../../../lib/fs/files.ts';
+import { stringAt } from '../../../lib/unknown.ts';
+import type { ToolSpec } from '../../../model/program.ts';
+import { findUpward } from '../../../project/find-upward.ts';
+import type { Scope } from '../../adapter.ts';
+
+export function managerTool({ packageManager = 'npm' }: Pick<Scope, 'packageManager'>): ToolSpec {
+  return { bin: packageManager, mise: [packageManager], ambient: true };
+}
+
+/** Yarn 1 and later versions share a name and little else. */
+export function isClassicYarn(scope: Scope): boolean {
+  const declared = /^yarn@(\d+)/.exec(stringAt(scope.packageJson?.raw, 'packageManager') ?? '')?.[1];
+  if (declared !== undefined) return declared === '1';
+  const lockfile = findUpward(scope, 'yarn.lock');
+  return !findUpward(scope, '.yarnrc.yml') && !(lockfile && /^__metadata:/m.test(readText(lockfile) ?? ''));
+}

@@ -1,0 +1,88 @@
+import { stripVTControlCharacters } from 'node:util';
+
+import * as z from 'zod/mini';
+
+import { readText } from '../../../lib/fs/files.ts';
+import { splitLines } from '../../../lib/text.ts';
+import type { Finding } from '../../../model/finding.ts';
+import type { ParseInput, ToolReport } from '../../adapter.ts';
+import { hasFlag } from '../../shared/arguments.ts';
+import { parseJson } from '../../shared/parsing.ts';
+import { leastCovered } from './uncovered.ts';
+
+const Report = z.object({
+  success: z.boolean(),
+  numPassedTests: z.number(),
+  numFailedTests: z.number(),
+  coverageMap: z.optional(z.unknown()),
+  testResults: z.array(
+    z.object({
+      name: z.string(),
+      status: z.string(),
+      message: z.optional(z.string()),
+      assertionResults: z.array(
+        z.object({ fullName: z.string(), status: z.string(), failureMessages: z.nullish(z.array(z.string())) }),
+      ),
+    }),
+  ),
+});
+
+function failureIn(file: string, title: string, report: string): Finding {
+  const detail = stripVTControlCharacters(report);
+  const [line, column] =
+    /^(\d+):(\d+)/
+      .exec(detail.split(`${file}:`)[1] ?? '')
+      ?.slice(1)
+      .map(Number) ?? [];
+  const [message = ''] = detail.split(/\n\s+at /);
+  return { file, line: line ?? null, column, rule: 'test', message: `${title}: ${message.trim()}`, gates: true };
+}
+
+const FOCUS = /^\s*(?:(?:it|test|describe)(?:\.concurrent)?\.only|fit|fdescribe)\s*[(.]/;
+
+/** Jest has no switch that refuses `.only`. It calls the tests that one leaves out "pending". */
+function focusIn({ name, assertionResults }: z.infer<typeof Report>['testResults'][number]): Finding[] {
+  if (!assertionResults.some(({ status }) => status === 'pending')) return [];
+  const line = splitLines(readText(name) ?? '').findIndex((text) => FOCUS.test(text)) + 1;
+  return line > 0
+    ? [{ file: name, line, rule: 'focused', message: 'It skips the other tests of its file.', gates: true }]
+    : [];
+}
+
+/** Dropped from a config's arguments, since only a narrowed run may be empty. */
+export const EMPTY_RUN_FLAGS: readonly string[] = ['--passWithNoTests', '--pass-with-no-tests'];
+export const NARROWING_FLAGS: readonly string[] = [...EMPTY_RUN_FLAGS, '--changed', '--onlyChanged', '--changedSince'];
+
+export const NO_TEST_RAN = 'no test ran. Add one, or turn the check off in the config';
+
+/** The JSON report that vitest and jest share. */
+export function parseTestReport({ text, stderr, args }: ParseInput): ToolReport {
+  const report = parseJson(text, Report);
+  const failures = report.testResults.flatMap(({ name, status, message, assertionResults }) => {
+    const failed = assertionResults.filter((test) => test.status === 'failed');
+    if (failed.length === 0) return status === 'failed' ? [failureIn(name, 'the file failed', message ?? '')] : [];
+    return failed.map(({ fullName, failureMessages }) => failureIn(name, fullName, failureMessages?.[0] ?? ''));
+  });
+  // A missed threshold shows only here and in the exit code: the report still says "success".
+  const thresholds = [
+    ...stripVTControlCharacters(stderr).matchAll(/^ERROR: ((?:Coverage for|Uncovered) .*?)(?: for (\S.*))?$/gm),
+  ].map(([, message = '', file]): Finding => ({
+    file: /\.\w+$/.test(file ?? '') && !file?.includes('%') ? (file ?? null) : null,
+    line: null,
+    rule: 'coverage',
+    message,
+    gates: true,
+  }));
+  const findings = [
+    ...failures,
+    ...report.testResults.flatMap(focusIn),
+    ...thresholds,
+    ...(thresholds.length > 0 ? leastCovered(report.coverageMap) : []),
+  ];
+  if (findings.length > 0) return { findings };
+  if (report.numPassedTests + report.numFailedTests === 0 && !hasFlag(args, ...NARROWING_FLAGS)) {
+    const hasTests = report.testResults.some(({ assertionResults }) => assertionResults.length > 0);
+    return { findings, incomplete: hasTests ? 'every test is skipped, so none ran' : NO_TEST_RAN };
+  }
+  return { findings, incomplete: report.success && report.numFailedTests === 0 ? undefined : 'the tests failed' };
+}

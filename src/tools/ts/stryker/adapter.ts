@@ -1,0 +1,92 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+
+import * as z from 'zod/mini';
+
+import { isFile } from '../../../lib/fs/files.ts';
+import { truncate } from '../../../lib/text.ts';
+import type { Finding } from '../../../model/finding.ts';
+import { OUT_DIR } from '../../../model/names.ts';
+import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { splitArgs } from '../../shared/operands.ts';
+import { parseJson } from '../../shared/parsing.ts';
+
+/** In the order that Stryker looks for them. */
+const CONFIGS = ['stryker', '.stryker'].flatMap((name) =>
+  ['conf', 'config'].flatMap((kind) => ['json', 'js', 'mjs', 'cjs'].map((extension) => `${name}.${kind}.${extension}`)),
+);
+
+const SWITCHES = /^--(ignoreStatic|incremental|force|disableBail)$/;
+
+/** No flag says where the report goes, so Stryker gets a config that loads the project's and sets that. */
+function wrapperOf(config: string | undefined, { reportFile, readOnly, scratchDir, stateDir }: RunContext): string {
+  const attributes = config?.endsWith('.json') ? " with { type: 'json' }" : '';
+  const ours = {
+    reporters: ['clear-text', 'json'],
+    jsonReporter: { fileName: reportFile },
+    incrementalFile: path.join(stateDir, 'incremental.json'),
+    inPlace: false,
+    cleanTempDir: 'always',
+    ...(readOnly && { tempDirName: path.join(scratchDir, 'sandboxes') }),
+  };
+  return [
+    config === undefined ? 'const own = {};' : `import own from ${JSON.stringify(pathToFileURL(config))}${attributes};`,
+    `export default { ...own, ...${JSON.stringify(ours)}, ignorePatterns: [...(own.ignorePatterns ?? []), '${OUT_DIR}'] };`,
+  ].join('\n');
+}
+
+function run(context: RunContext): Promise<number> {
+  const { flags, operands } = splitArgs(context.args, SWITCHES);
+  const [named] = operands.map((name) => path.resolve(context.cwd, name));
+  const wrapper = path.join(context.scratchDir, 'stryker.config.mjs');
+  fs.writeFileSync(
+    wrapper,
+    wrapperOf(named ?? CONFIGS.map((name) => path.join(context.cwd, name)).find(isFile), context),
+  );
+  return context.exec(['run', wrapper, ...flags]);
+}
+
+const Mutant = z.object({
+  mutatorName: z.string(),
+  replacement: z.optional(z.string()),
+  status: z.enum(['Killed', 'Timeout', 'Survived', 'NoCoverage', 'CompileError', 'RuntimeError', 'Ignored']),
+  location: z.object({ start: z.object({ line: z.number(), column: z.number() }) }),
+});
+
+const Report = z.object({
+  files: z.record(z.string(), z.object({ mutants: z.array(Mutant) })),
+  thresholds: z.object({ break: z.nullish(z.number()) }),
+});
+
+function parse({ text }: ParseInput): ToolReport {
+  const { files, thresholds } = parseJson(text, Report);
+  const mutants = Object.entries(files).flatMap(([file, result]) =>
+    result.mutants.map((mutant) => ({ file, ...mutant })),
+  );
+  const missed = mutants.filter(({ status }) => status === 'Survived' || status === 'NoCoverage');
+  const caught = mutants.filter(({ status }) => status === 'Killed' || status === 'Timeout').length;
+  const tested = caught + missed.length;
+  // Without a floor Stryker passes any score, which would make this a check that cannot fail.
+  const gates = (caught / tested) * 100 < (thresholds.break ?? 100);
+  const findings = missed.map(({ file, location, mutatorName, replacement = '', status }): Finding => {
+    const change = `a change to \`${truncate(replacement.replaceAll(/\s+/g, ' '), 80)}\``;
+    const message = status === 'Survived' ? `no test fails on ${change}` : `no test reaches ${change}`;
+    return { file, ...location.start, rule: mutatorName, message, stableMessage: 'a mutant survived', gates };
+  });
+  return { findings, incomplete: tested === 0 ? 'stryker tested no mutant' : undefined };
+}
+
+export const stryker: Adapter = {
+  name: 'stryker',
+  slot: 'mutation',
+  description: 'Mutation testing (Stryker)',
+  detect: { files: CONFIGS, packages: ['@stryker-mutator/core'] },
+  tool: { bin: 'stryker', npm: '@stryker-mutator/core' },
+  subcommand: ['run'],
+  dropFlags: ['--reporters=', '--inPlace', '--dryRunOnly', '--cleanTempDir='],
+  run,
+  output: { from: 'file', format: 'json' },
+  parse,
+  baseline: true,
+};

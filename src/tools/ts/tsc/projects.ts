@@ -1,0 +1,103 @@
+import path from 'node:path';
+
+import { createFilesMatcher, parseTsconfig, type TsConfigResult } from 'get-tsconfig';
+
+import { readJsonc } from '../../../lib/formats/json.ts';
+import { isFile } from '../../../lib/fs/files.ts';
+import { ancestorsOf } from '../../../lib/fs/paths.ts';
+import { stringAt, valueAt } from '../../../lib/unknown.ts';
+import { isSample } from '../../../project/samples.ts';
+import { readWorkspace } from '../../../project/workspace.ts';
+import type { Scope } from '../../adapter.ts';
+import { ownerOf } from '../../shared/members.ts';
+
+const TSCONFIG = 'tsconfig.json';
+const TYPESCRIPT_SOURCE = /(?<!\.d|\.config)\.([cm]?ts|tsx)$/;
+
+type Place = Pick<Scope, 'cwd' | 'files'>;
+
+/** The tsconfigs that one references; absolute. */
+function referencesOf(tsconfig: string): string[] {
+  try {
+    return [valueAt(readJsonc(tsconfig), 'references')]
+      .flat()
+      .flatMap((reference) => stringAt(reference, 'path') ?? [])
+      .map((target) => path.resolve(path.dirname(tsconfig), target, target.endsWith('.json') ? '' : TSCONFIG));
+  } catch {
+    // tsc reports a broken tsconfig itself.
+    return [];
+  }
+}
+
+/** A tsconfig, and all that a build of it builds. */
+function projectsFrom(tsconfig: string): Set<string> {
+  const projects = new Set([tsconfig]);
+  // A set's iterator also visits what is added on the way.
+  for (const project of projects) for (const reference of referencesOf(project)) projects.add(reference);
+  return projects;
+}
+
+function readProject(tsconfig: string): TsConfigResult {
+  try {
+    return { path: tsconfig, config: parseTsconfig(tsconfig) };
+  } catch {
+    // It is broken, or extends a package that is not on disk, so it is not known to cover anything.
+    return { path: tsconfig, config: { files: [] } };
+  }
+}
+
+/** Those of the members (from `cwd`) with TypeScript sources of which none is in any of the projects. */
+function leftOutOf(projects: ReadonlySet<string>, members: readonly string[], { cwd, files }: Place): string[] {
+  if (members.length === 0) return [];
+  // Unless it is told about letter case, it may write a file to find out.
+  const matchers = [...projects].filter(isFile).map((project) => createFilesMatcher(readProject(project), true));
+  const directories = new Set(members);
+  const sources = Map.groupBy(
+    files.filter((file) => TYPESCRIPT_SOURCE.test(file)),
+    (file) => path.posix.dirname(file),
+  );
+  const folders = Map.groupBy(sources.values(), ([file = '']) => ownerOf(file, directories));
+  const isCovered = (file: string): boolean => matchers.some((matches) => matches(path.join(cwd, file)));
+  return members.filter((member) => folders.get(member)?.some((folder) => folder.some(isCovered)) === false);
+}
+
+/** The tsconfig that an editor would use for a member, unless that is the top's; from `cwd`. */
+function ownProject(cwd: string, member: string): string | undefined {
+  return ancestorsOf(member)
+    .filter((directory) => directory !== '.')
+    .map((directory) => `${directory}/${TSCONFIG}`)
+    .find((project) => isFile(path.join(cwd, project)));
+}
+
+/** The tsconfigs, from `cwd`, that cover a workspace: the top's, and that of each member which the top's leaves out. */
+export function workspaceProjects(place: Place): string[] {
+  const { cwd, files } = place;
+  const projectsOf = (members: readonly string[]): string[] => [
+    ...new Set(members.flatMap((member) => ownProject(cwd, member) ?? [])),
+  ];
+  const members = readWorkspace(cwd, files).members.map(({ directory }) => directory);
+  if (!isFile(path.join(cwd, TSCONFIG))) return projectsOf(members);
+  const candidates = members.filter((member) => !isSample(`${member}/`) && ownProject(cwd, member) !== undefined);
+  if (candidates.length === 0) return [TSCONFIG];
+  const built = projectsFrom(path.join(cwd, TSCONFIG));
+  const others = projectsOf(leftOutOf(built, candidates, place));
+  return [TSCONFIG, ...others.filter((project) => !built.has(path.join(cwd, project)))];
+}
+
+export function needsBuild(cwd: string, projects: readonly string[]): boolean {
+  return projects.some((project) => referencesOf(path.join(cwd, project)).length > 0);
+}
+
+/** The members, from `cwd`, whose types nothing checks: no tsconfig covers them, and no package imports them. */
+export function untypedMembers(place: Place): string[] {
+  const { cwd, files } = place;
+  const { top, members } = readWorkspace(cwd, files);
+  const imported = new Set([top, ...members].flatMap(({ manifest }) => Object.keys(manifest.dependencies)));
+  const bare = members
+    .filter(({ manifest }) => !imported.has(stringAt(manifest.raw, 'name') ?? ''))
+    .map(({ directory }) => directory)
+    .filter((directory) => ownProject(cwd, directory) === undefined && !isSample(`${directory}/`));
+  if (bare.length === 0) return [];
+  const projects = workspaceProjects(place).flatMap((project) => [...projectsFrom(path.join(cwd, project))]);
+  return projects.length === 0 ? [] : leftOutOf(new Set(projects), bare, place);
+}

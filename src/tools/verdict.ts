@@ -1,0 +1,83 @@
+import path from 'node:path';
+
+import { relativePath } from '../lib/fs/paths.ts';
+import { prepareHeapFor } from '../lib/memory.ts';
+import { compareText, truncate } from '../lib/text.ts';
+import { messageOf } from '../model/errors.ts';
+import type { Finding } from '../model/finding.ts';
+import type { Adapter, ParseInput, ToolReport } from './adapter.ts';
+
+export interface Judgement {
+  readonly passed: boolean;
+  /** Named from the project root, in order of place. */
+  readonly findings: readonly Finding[];
+  /** A failure that the findings do not account for. */
+  readonly reason?: string;
+  /** The parser knew the output. */
+  readonly isRecognized: boolean;
+}
+
+function compareFindings(a: Finding, b: Finding): number {
+  const byPlace =
+    compareText(a.file ?? '', b.file ?? '') || (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0);
+  return byPlace || compareText(a.rule, b.rule) || compareText(a.message, b.message);
+}
+
+function fromRoot(findings: readonly Finding[], cwd: string, root: string): Finding[] {
+  const names = new Map<string, string>();
+  const nameOf = (file: string): string => {
+    const name = names.get(file) ?? relativePath(root, path.resolve(cwd, file));
+    names.set(file, name);
+    return name;
+  };
+  const renamed = findings.map((finding) => {
+    const file = finding.file === null ? null : nameOf(finding.file);
+    return file === finding.file ? finding : { ...finding, file };
+  });
+  return renamed.toSorted(compareFindings);
+}
+
+function failureOf(adapter: Adapter, exitCode: number, report: ToolReport): string | undefined {
+  if (report.incomplete !== undefined || exitCode === 0) return report.incomplete;
+  if (!(adapter.findingExitCodes ?? [1]).includes(exitCode))
+    return `${adapter.name} crashed with exit code ${exitCode}`;
+  return report.findings.some(({ gates }) => gates)
+    ? undefined
+    : `${adapter.name} exited with code ${exitCode}, and no finding says why`;
+}
+
+/** The verdict on a tool's output. It never throws, and passes only what it fully understands. */
+export function judge(adapter: Adapter, input: ParseInput, root: string): Judgement {
+  const { exitCode } = input;
+  if (!adapter.parse) {
+    return {
+      passed: exitCode === 0,
+      findings: [],
+      isRecognized: true,
+      reason: exitCode === 0 ? undefined : `exited with code ${exitCode}`,
+    };
+  }
+  try {
+    prepareHeapFor(input.text.length);
+    const report = adapter.parse(input);
+    const reason = failureOf(adapter, exitCode, report);
+    const findings = fromRoot(report.findings, input.cwd, root);
+    return {
+      passed: reason === undefined && !findings.some(({ gates }) => gates),
+      findings,
+      reason,
+      isRecognized: true,
+    };
+  } catch (error) {
+    const cause =
+      error instanceof SyntaxError || input.text.trim() === ''
+        ? 'printed no report'
+        : `printed output that checkride does not recognize (${truncate(messageOf(error), 200)})`;
+    return {
+      passed: false,
+      findings: [],
+      isRecognized: false,
+      reason: `${adapter.name} exited with code ${exitCode} and ${cause}`,
+    };
+  }
+}

@@ -1,0 +1,278 @@
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+
+import { shellLine } from '../../../src/lib/text.ts';
+import { commandsIn } from '../../../src/project/scripts/shell.ts';
+import { adopt, adoptedConfig, repoWith } from '../../support/adopt.ts';
+import { project } from '../../support/project.ts';
+
+const eslint = (...args: string[]) => ({ lint: { use: 'eslint', args } });
+const custom = (command: string, ...args: string[]) => ({ command, ...(args.length > 0 && { args }), order: 'any' });
+
+describe("a repository's scripts become its checks", () => {
+  test.each<[string, Record<string, string>, object]>([
+    [
+      'flags and globs stay, less those that fix or cache',
+      { lint: 'eslint --fix --cache -f stylish --max-warnings 0 "src/**/*.{js,ts}" test/*.js' },
+      eslint('--max-warnings', '0', 'src/**/*.{js,ts}', 'test/*.js'),
+    ],
+    [
+      'a script that checks beats one that fixes',
+      { 'lint:fix': 'eslint --fix .', 'lint:ci': 'eslint lib' },
+      eslint('lib'),
+    ],
+    [
+      'npm run, with arguments',
+      { base: 'eslint lib', lint: 'npm run -s base -- --no-inline-config' },
+      eslint('lib', '--no-inline-config'),
+    ],
+    ['yarn, for a script and for a binary', { lint: 'yarn js', js: 'yarn eslint lib' }, eslint('lib')],
+    ['npx and node --run', { lint: 'node --run js', js: 'npx --no-install eslint lib' }, eslint('lib')],
+    ['run-p with a pattern', { verify: 'run-p -l "js:*"', 'js:a': 'eslint a', 'js:b': 'eslint b' }, eslint('a', 'b')],
+    ["pnpm's regular expression", { verify: 'pnpm run "/^js-.*/"', 'js-a': 'eslint a' }, eslint('a')],
+    ['concurrently', { verify: 'concurrently -n one "npm:js*"', js1: 'eslint a' }, eslint('a')],
+    ['a hidden failure', { lint: 'eslint lib || true' }, eslint('lib')],
+    ['a script that calls itself', { lint: 'eslint lib && npm run lint' }, eslint('lib')],
+    [
+      'a stricter script is left out',
+      { lint: 'eslint lib', 'lint:strict': 'eslint --max-warnings 0 lib' },
+      eslint('lib'),
+    ],
+    [
+      'variables',
+      { lint: 'cross-env ESLINT_USE_FLAT_CONFIG=false A="b c" eslint .' },
+      { lint: { use: 'eslint', env: { ESLINT_USE_FLAT_CONFIG: 'false', A: 'b c' } } },
+    ],
+    ['a second linter', { lint: 'oxlint && eslint --fix .' }, { lint: 'oxlint', eslint: custom('eslint', '.') }],
+    [
+      'tools with no adapter',
+      { lint: 'xo --fix && stylelint "**/*.css" --fix', typecheck: 'vue-tsc', format: 'oxfmt src' },
+      {
+        types: custom('vue-tsc', '--noEmit'),
+        format: custom('oxfmt', 'src', '--check'),
+        lint: custom('xo'),
+        stylelint: custom('stylelint', '**/*.css'),
+      },
+    ],
+    [
+      'prettier that only writes',
+      { format: 'prettier --write "src/**"' },
+      { format: { use: 'prettier', args: ['src/**'] } },
+    ],
+    [
+      'biome check is two checks, and gets no glob',
+      { lint: 'biome check --write --enforce-assist=true src/**/*.ts' },
+      {
+        format: { use: 'biome', args: ['src'] },
+        lint: { use: 'biome', args: ['check', '--enforce-assist=true', 'src'] },
+      },
+    ],
+    [
+      'several tsconfigs',
+      { typecheck: 'tsc --noEmit && tsc -p test --noEmit', 'typecheck:watch': 'tsc -w -p other' },
+      { types: { use: 'tsc', args: ['-p', 'tsconfig.json', '-p', 'test'] } },
+    ],
+    ['tsc -b', { typecheck: 'tsc -b --verbose' }, { types: { use: 'tsc', args: ['-b', '--noEmit'] } }],
+    [
+      'the build, where nothing else checks types',
+      { build: 'rimraf dist && tsc -p tsconfig.build.json --outDir dist' },
+      { types: { use: 'tsc', args: ['-p', 'tsconfig.build.json'] } },
+    ],
+    [
+      'knip, spelling and Markdown',
+      { knip: 'knip --production --fix', spell: 'cspell "**/*.md"', 'lint:md': 'markdownlint-cli2 --fix "docs/*.md"' },
+      {
+        dead: { use: 'knip', args: ['--production'] },
+        docs: { use: 'markdownlint-cli2', args: ['docs/*.md'] },
+        spell: { use: 'cspell', args: ['**/*.md'] },
+      },
+    ],
+    ['a runner that watches', { test: 'vitest --watch' }, { test: 'vitest' }],
+    [
+      'jest through node',
+      { test: 'TZ=UTC node --experimental-vm-modules node_modules/jest/bin/jest.js --watchAll -i' },
+      { test: { use: 'jest', args: ['-i'], env: { TZ: 'UTC', NODE_OPTIONS: '--experimental-vm-modules' } } },
+    ],
+    ['a runner after a linter', { test: 'npm run lint && jest', lint: 'eslint .' }, { lint: 'eslint', test: 'jest' }],
+    [
+      'an unknown runner after a linter',
+      { test: 'eslint . && TZ=UTC mocha -R dot' },
+      {
+        lint: 'eslint',
+        test: expect.objectContaining({ command: 'mocha', args: ['-R', 'dot'], env: { CI: 'true', TZ: 'UTC' } }),
+      },
+    ],
+    [
+      'runners that need a shell, after a linter',
+      { pretest: 'eslint src', test: 'tape test/*.js && mocha "spec/**"' },
+      {
+        lint: { use: 'eslint', args: ['src'] },
+        test: expect.objectContaining({ command: 'sh', args: ['-c', 'tape test/*.js && mocha "spec/**"'] }),
+      },
+    ],
+    ['an unknown runner', { test: 'xo && ava' }, { test: 'script' }],
+    [
+      'an unknown runner with a script of its own',
+      { test: 'run-s lint unit', lint: 'eslint .', unit: 'mocha' },
+      { lint: 'eslint', test: { use: 'script', args: ['unit'] } },
+    ],
+    [
+      'tests that build first',
+      { pretest: 'npm run build', build: 'rollup -c', test: 'jest' },
+      { test: { use: 'script', order: 'first' } },
+    ],
+    [
+      'a test script that never ends',
+      { test: 'mocha --watch', 'test:ci': 'mocha' },
+      { test: { use: 'script', args: ['test:ci'] } },
+    ],
+    ["npm's placeholder", { test: 'echo "Error: no test specified" && exit 1' }, {}],
+  ])('%s', async (_name, scripts, checks) => {
+    expect(await adoptedConfig(repoWith(scripts))).toEqual({ checks });
+  });
+
+  test('a tool with no script is detected, and an opt-in one is only mentioned', async () => {
+    const repo = repoWith({}, { 'tsconfig.json': {}, '.prettierrc': '{}', 'knip.json': {} });
+    expect(await adopt(repo)).toContain('Found prettier, whose slot is opt-in');
+    expect(repo.json('checkride.config.json').checks).toEqual({ types: 'tsc', dead: 'knip', links: 'links' });
+  });
+
+  test('Biome fills only the job that its config has on', async () => {
+    const files = { 'biome.json': { linter: { enabled: false } }, 'eslint.config.js': '' };
+    const { checks } = await adoptedConfig(repoWith({ lint: 'biome check .' }, files));
+    expect(checks).toEqual({ format: 'biome', lint: 'eslint' });
+  });
+
+  test('what is not understood is reported, and never run', async () => {
+    const repo = repoWith({
+      lint: 'node scripts/lint.js && eslint $(git ls-files) && echo done',
+      'lint:a': 'knip',
+      'lint:b': 'knip --strict',
+    });
+    const said = await adopt(repo);
+    expect(said).toContain('No check runs "node scripts/lint.js", from the script "lint"');
+    expect(said).toContain('No check runs "eslint');
+    expect(said).toContain('No check runs "knip --strict", from the script "lint:b"');
+    expect(said).not.toContain('echo');
+    expect(Object.keys(repo.json('checkride.config.json').checks)).toEqual(['dead', 'links']);
+  });
+
+  test('scripts that multiply without end are refused', async () => {
+    const doubling = Array.from({ length: 30 }, (_, n) => [`s${n}`, `npm run s${n + 1} && npm run s${n + 1}`]);
+    const result = await repoWith({ lint: 'npm run s0', ...Object.fromEntries(doubling) }).cli(['init']);
+    expect(result).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('more than 20000 commands') });
+  });
+
+  test('any quoted words are read back as they were', async () => {
+    const word = fc.string({ minLength: 1 }).filter((text) => !text.includes('`'));
+    const readsBack = fc.property(fc.array(word), (words) => {
+      expect(commandsIn(`${shellLine(['tool', ...words])} && next`)[0].words).toEqual(['tool', ...words]);
+    });
+    await fc.assert(readsBack, { seed: 1, numRuns: 300 });
+  });
+});
+
+describe('workspaces', () => {
+  const members = {
+    'packages/a/package.json': {
+      name: '@x/a',
+      scripts: { lint: 'eslint src', test: 'vitest' },
+      devDependencies: { vitest: '*' },
+    },
+    'packages/docs/package.json': { name: '@x/docs', scripts: { lint: 'eslint .' } },
+    'packages/demo/package.json': { name: 'demo' },
+    'packages/demo/main.js': '',
+  };
+  const workspace = (scripts: Record<string, string>) => repoWith(scripts, members, { workspaces: ['packages/*'] });
+
+  test.each([
+    'pnpm -r --parallel run lint',
+    'npm run lint --workspaces --if-present',
+    'yarn workspaces foreach -A run lint',
+    'bun --filter "@x/*" lint',
+    'turbo run lint --concurrency=2',
+    'lerna run lint',
+  ])('%s checks each member from its own directory', async (lint) => {
+    const { targets, unclaimed } = await adoptedConfig(workspace({ lint, test: 'pnpm -r test' }));
+    expect(targets).toMatchObject({
+      ts: { lang: 'ts', root: '.', exclude: ['packages/*'], checks: { test: 'script' } },
+      a: { root: 'packages/a', checks: { ...eslint('src'), test: { use: 'vitest', onRequest: true } } },
+      'packages-docs': { root: 'packages/docs', checks: { lint: 'eslint' } },
+    });
+    expect(unclaimed).toEqual({ ignore: ['packages/demo'] });
+  });
+
+  test.each([
+    'pnpm --filter @x/a lint',
+    'yarn workspace @x/a lint',
+    'cd packages/a && npm run lint',
+    'npm run lint -w packages/a',
+  ])('%s checks one', async (lint) => {
+    const { targets } = await adoptedConfig(workspace({ lint, test: 'mocha' }));
+    expect(Object.keys(targets)).toEqual(['ts', 'a']);
+  });
+
+  test('a workspace that is checked from its top needs no targets', async () => {
+    const config = await adoptedConfig(workspace({ lint: 'eslint .', test: 'turbo test' }));
+    expect(config).toEqual({ checks: { lint: 'eslint', test: { use: 'script', order: 'first' } } });
+  });
+
+  test("with no scripts at the top, the members' own decide", async () => {
+    const { targets } = await adoptedConfig(workspace({}));
+    expect(targets.a.checks).toEqual({ ...eslint('src'), test: 'vitest' });
+  });
+});
+
+describe('a repository of several parts', () => {
+  const parts = {
+    'web/package.json': { scripts: { lint: 'eslint src' } },
+    'api/go.mod': 'module api\n',
+    'api/tools/go.mod': 'module tools\n',
+    'engine/Cargo.toml': '[workspace]\n',
+    'engine/core/Cargo.toml': '[package]\nname = "core"\n',
+    'docs/pyproject.toml': '',
+    'infra/main.tf': '',
+    'infra/modules/net/main.tf': '',
+    'deploy.sh': '#!/bin/sh\n',
+    'examples/one/go.mod': 'module one\n',
+    'examples/one/main.go': 'package main\n',
+  };
+
+  test('gets a target for each, which init prints', async () => {
+    const repo = project(parts);
+    expect(await adopt(repo)).toContain('"api": { "lang": "go", "root": "api" }');
+    const { targets, unclaimed } = repo.json('checkride.config.json');
+    expect(
+      Object.entries<{ lang: string; root: string }>(targets).map(
+        ([name, { lang, root }]) => `${name} ${lang} ${root}`,
+      ),
+    ).toEqual([
+      'web ts web',
+      'api go api',
+      'tools go api/tools',
+      'engine rust engine',
+      'docs-python python docs',
+      'infra terraform infra',
+      'bash bash .',
+    ]);
+    expect(targets.web.checks).toEqual(eslint('src'));
+    expect(unclaimed).toEqual({ ignore: ['examples'] });
+    expect((await repo.cli(['--only', 'unclaimed'])).exitCode).toBe(0);
+  });
+
+  test('a config that declares targets is left alone', async () => {
+    const config = '{ "targets": { "mine": { "lang": "go", "root": "api" } } }';
+    const repo = project({ ...parts, 'checkride.config.json': config });
+    await adopt(repo);
+    expect(repo.read('checkride.config.json')).toBe(config);
+  });
+
+  test('Clippy denies warnings where the maintainers have it do so', async () => {
+    const repo = project({
+      'Cargo.toml': '[package]\nname = "x"\n',
+      Makefile: 'lint:\n\tcargo clippy -- -D warnings\n',
+    });
+    const { checks } = await adoptedConfig(repo);
+    expect(checks.lint.args.slice(-3)).toEqual(['--', '-D', 'warnings']);
+  });
+});
