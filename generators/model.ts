@@ -72,7 +72,7 @@ interface Ownership {
   readonly executable?: true;
 }
 
-export type FileSource = Ownership &
+export type BlockFile = Ownership &
   (
     | {
         /**
@@ -96,7 +96,7 @@ export type Table = Readonly<Record<string, unknown>>;
 
 /** What blocks put into the files they share. Lists are joined and tables merged, in the order of the blocks. */
 export interface Parts {
-  readonly files: readonly FileSource[];
+  readonly files: readonly BlockFile[];
   /** Exact npm versions. */
   readonly devDependencies: Readonly<Record<string, string>>;
   /** Other keys of the root `package.json`, such as `scripts`. */
@@ -125,7 +125,7 @@ export interface Block {
   readonly langs?: readonly Language[];
   provide?(inputs: Inputs): Partial<Parts>;
   /** Files built from what all the blocks provided. */
-  assemble?(parts: Parts, inputs: Inputs): readonly FileSource[];
+  assemble?(parts: Parts, inputs: Inputs): readonly BlockFile[];
 }
 
 export type CommandLine = readonly [string, ...string[]];

@@ -9,7 +9,7 @@ import { isFile } from '../src/lib/fs/files.ts';
 import { compareText, shellWord } from '../src/lib/text.ts';
 import { packageRoot } from '../src/model/build.ts';
 import { UserError } from '../src/model/errors.ts';
-import type { FileSource } from './model.ts';
+import type { BlockFile } from './model.ts';
 import { serialize } from './serialize.ts';
 
 export interface RenderedFile {
@@ -51,7 +51,7 @@ export async function createFiller(): Promise<Fill> {
   return fillerFor(await nodePlop());
 }
 
-function textsOf(source: FileSource, inputs: object, fill: Fill): [file: string, text: string][] {
+function textsOf(source: BlockFile, inputs: object, fill: Fill): [file: string, text: string][] {
   if ('text' in source) return [[source.path, source.text]];
   if ('data' in source) return [[source.path, serialize(source.path, source.data)]];
   const from = path.join(packageRoot(), source.from);
@@ -68,7 +68,7 @@ function textsOf(source: FileSource, inputs: object, fill: Fill): [file: string,
 }
 
 /** Runs the sources as plop actions that collect in memory. Of two for one path, the later wins. */
-export async function renderFiles(sources: readonly FileSource[], inputs: object): Promise<RenderedFile[]> {
+export async function renderFiles(sources: readonly BlockFile[], inputs: object): Promise<RenderedFile[]> {
   const plop = await nodePlop();
   const fill = fillerFor(plop);
   const files = new Map<string, RenderedFile>();

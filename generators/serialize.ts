@@ -1,7 +1,7 @@
 import { stringify as toToml } from 'smol-toml';
 import { stringify as toYaml } from 'yaml';
 
-import { type JsonStyle, layOutJson } from '../src/lib/formats/json-style.ts';
+import { type JsonStyle, layOutJson } from '../src/lib/formats/json-layout.ts';
 
 /** The width that generated files keep to, which `.editorconfig` tells formatters. */
 export const LINE_WIDTH = 100;

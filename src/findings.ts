@@ -1,6 +1,6 @@
 import type { Finding } from './model/finding.ts';
 import type { CheckSummary } from './model/summary.ts';
-import { judgeArtifact } from './report/summary/stored.ts';
+import { verdictOfArtifact } from './report/summary/stored.ts';
 
 export type { CheckSummary, Finding };
 
@@ -15,7 +15,7 @@ export interface FindingsOptions {
  * output that cannot be trusted.
  */
 export function findingsFor(check: CheckSummary, runDir: string, { repoRoot }: FindingsOptions): Finding[] | null {
-  const judgement = judgeArtifact(check, runDir, repoRoot);
+  const judgement = verdictOfArtifact(check, runDir, repoRoot);
   if (!judgement || (judgement.reason !== undefined && !judgement.findings.some(({ gates }) => gates))) return null;
   // A failure with no reason had findings, so an artifact without any is not this run's.
   if (!check.ok && judgement.passed) return null;

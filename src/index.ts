@@ -45,7 +45,7 @@ export { runUpgrade, type UpgradeOptions, type UpgradeResult } from './commands/
 
 // the shell
 export type { CompletionsOptions, CompletionsResult } from './cli/completions/command.ts';
-export { runCompletions, runProsecheckCompletions } from './cli/completions/run.ts';
+export { runCompletions, runProsecheckCompletions } from './cli/run-completions.ts';
 
 // prosecheck
 export {

@@ -18,16 +18,16 @@ export interface Plop {
 
 /** The generators that fit the project, for `await plop.load('checkride/plop')` in a plopfile. */
 export default function checkridePack(plop: Plop): void {
-  const site = siteAt(plop.getDestBasePath());
-  for (const generator of generatorsFor(site)) {
-    const homes = homesFor(generator, site);
+  const paths = siteAt(plop.getDestBasePath());
+  for (const generator of generatorsFor(paths)) {
+    const homes = homesFor(generator, paths);
     const prompts = [
       { type: 'input', name: 'name', message: 'Name', validate: (name: string) => faultInName(name) ?? true },
       ...(homes.length > 1 ? [{ type: 'list', name: 'in', message: 'Where', choices: homes }] : []),
     ];
     const action = async (answers: Record<string, unknown>): Promise<string> => {
-      const home = homes.find((candidate) => candidate === answers['in']) ?? homes[0] ?? site.top;
-      const { creation, notes, nextSteps } = await planGeneration(site, generator, String(answers['name']), home);
+      const home = homes.find((candidate) => candidate === answers['in']) ?? homes[0] ?? paths.top;
+      const { creation, notes, nextSteps } = await planGeneration(paths, generator, String(answers['name']), home);
       writeCreation(creation);
       return [`\n${listChanges(creation)}`, ...notes, `Next: ${nextSteps.join(' && ')}`].join('\n');
     };

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { NO_BASELINE } from '../../src/baseline/entry.ts';
 import { withRecorded } from '../../src/baseline/record.ts';
 import { baselineCreation } from '../../src/baseline/save.ts';
-import { Ledger } from '../../src/baseline/session.ts';
+import { BaselineSession } from '../../src/baseline/session.ts';
 import { prepareHeapFor } from '../../src/lib/memory.ts';
 import type { Finding } from '../../src/model/finding.ts';
 import type { Outcome } from '../../src/model/plan.ts';
@@ -49,7 +49,7 @@ function outcomeFor(directory: string, count: number): Outcome {
     cwd: '.',
     order: 0,
     timeout: 0,
-    tools: [],
+    programs: [],
     args: [],
     baselinable: true,
   } as const;
@@ -66,7 +66,7 @@ async function measure(step: string, root: string, directory: string, count: num
   if (step === 'record')
     writeCreation(baselineCreation(root, await withRecorded(context, NO_BASELINE, [outcome]), undefined));
   else {
-    const ledger = await Ledger.open(context, path.join(root, '.state'));
+    const ledger = await BaselineSession.open(context, path.join(root, '.state'));
     const masked = await ledger.mask(outcome);
     await ledger.close([masked], true);
     if (masked.baselined?.length !== count) throw new Error(`${masked.findings.length} findings were not matched`);

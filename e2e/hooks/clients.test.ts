@@ -2,7 +2,6 @@ import path from 'node:path';
 
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 
-import { HARNESSES } from '../../src/agents/clients/all.ts';
 import { HOOK_SCRIPT } from '../../src/agents/names.ts';
 import { Project, project, REPO_ROOT, tempDir } from '../../test/support/project.ts';
 import { generatedProject } from '../support/generated.ts';
@@ -76,7 +75,7 @@ describe('in a new project', () => {
     const { onPath } = await miseTools(context, { shellcheck: '0.11.0', typos: '1.47.0' });
     const tools = await npmTools({ rumdl: '0.2.75' });
     const markdown = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'];
-    const settings = Object.values(HARNESSES).map((harness) => harness.settings.path);
+    const settings = Object.values(CLIENTS).map((harness) => harness.settings.path);
     const all = [...markdown, ...settings, HOOK_SCRIPT];
     const bare = project(Object.fromEntries(all.map((file) => [file, repo.read(file)])));
     const ours = (bin: string) => path.join(REPO_ROOT, 'node_modules/.bin', bin);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { TestContext } from 'vitest';
 
 import { DEADCODE, MACHETE, MISE_VERSIONS } from '../../generators/blocks/mise/versions.ts';
-import { NODE_VERSION } from '../../generators/blocks/repo/mise.ts';
+import { NODE_VERSION } from '../../generators/blocks/node-version.ts';
 import { Project, tempDir } from '../../test/support/project.ts';
 import { miseInstall, miseLink, type MiseTools, miseTools, orSkip } from './mise.ts';
 import { mustRun, npmTools, packedProduct } from './provision.ts';

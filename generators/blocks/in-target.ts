@@ -1,9 +1,9 @@
 import path from 'node:path';
 
-import type { FileSource, Parts, TargetAddition } from '../model.ts';
+import type { BlockFile, Parts, TargetAddition } from '../model.ts';
 import { MISE_STEP } from './repo/installs.ts';
 
-function movedTo(root: string, file: FileSource): FileSource {
+function movedTo(root: string, file: BlockFile): BlockFile {
   return 'from' in file
     ? { ...file, to: path.posix.join(root, file.to ?? '') }
     : { ...file, path: path.posix.join(root, file.path) };

@@ -1,8 +1,8 @@
 import type { GitContext } from '../lib/git/git.ts';
 import { compareText } from '../lib/text.ts';
-import { type Baseline, type Entry, entryKey, ruleOf } from './entry.ts';
+import { type Baseline, type BaselineEntry, entryKey, ruleOf } from './entry.ts';
 import { hashIn } from './marks.ts';
-import { pairInFile, Pairing } from './matching/pairing.ts';
+import { EntryPairing, pairInFile } from './matching/pairing.ts';
 import { pairRenamed } from './matching/renames.ts';
 import { readSource } from './matching/source.ts';
 
@@ -23,7 +23,7 @@ export interface BaselineChanges {
 }
 
 /** Finds in today's files the subjects that could yet pair, so that a twin which was recorded counts as added. */
-function located(root: string, { entries, subjects }: Pairing<Entry>): Entry[] {
+function located(root: string, { entries, subjects }: EntryPairing<BaselineEntry>): BaselineEntry[] {
   const texts = new Set(entries.map(({ text }) => text));
   return [...Map.groupBy(subjects, ({ file }) => file)].flatMap(([file, inFile]) => {
     const source = inFile.some(({ text }) => texts.has(text)) ? readSource(root, file) : undefined;
@@ -36,11 +36,11 @@ function located(root: string, { entries, subjects }: Pairing<Entry>): Entry[] {
 /** Pairs two versions of one check's entries: by id, and where they were recorded afresh, as a run would. */
 export async function pairVersions(
   context: GitContext,
-  before: readonly Entry[] = [],
-  after: readonly Entry[] = [],
-): Promise<Pairing<Entry>> {
-  const whole = ({ id, text }: Entry): string => id + text;
-  const pairing = new Pairing(before, after).byKey(whole, whole);
+  before: readonly BaselineEntry[] = [],
+  after: readonly BaselineEntry[] = [],
+): Promise<EntryPairing<BaselineEntry>> {
+  const whole = ({ id, text }: BaselineEntry): string => id + text;
+  const pairing = new EntryPairing(before, after).byKey(whole, whole);
   // A bare key's message is reworded when it gains its surroundings.
   pairing.byKey(
     ({ id, marks }) => (marks ? '' : id),
@@ -54,7 +54,7 @@ export async function pairVersions(
   return pairing;
 }
 
-function itemsOf(check: string, entries: readonly Entry[]): BaselineItem[] {
+function itemsOf(check: string, entries: readonly BaselineEntry[]): BaselineItem[] {
   const items = entries.map((entry) => {
     const rule = ruleOf(entry);
     return { check, key: entryKey(entry), file: entry.file || null, rule, message: entry.text.slice(rule.length + 1) };

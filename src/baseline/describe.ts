@@ -1,5 +1,4 @@
-import { plural } from '../lib/text.ts';
-import { oneLine } from '../report/terminal/style.ts';
+import { oneLine, plural } from '../lib/text.ts';
 import type { BaselineChanges, BaselineItem } from './compare.ts';
 import { type Baseline, sizeOf } from './entry.ts';
 

@@ -1,7 +1,6 @@
-import { truncate } from '../lib/text.ts';
+import { oneLine, truncate } from '../lib/text.ts';
 import type { Finding } from '../model/finding.ts';
 import { BASELINE_FILE, OUT_DIR, RUNTIME_DIR } from '../model/names.ts';
-import { oneLine } from '../report/terminal/style.ts';
 import { hex, type Marked } from './marks.ts';
 
 /** What tells one finding from another, wherever in its file it moves. */
@@ -12,13 +11,13 @@ export interface Identity extends Marked {
   readonly text: string;
 }
 
-export interface Entry extends Identity {
+export interface BaselineEntry extends Identity {
   /** Given when it is first recorded, and kept through edits and renames. */
   readonly id: string;
 }
 
 /** Entries by the name of their check. */
-export type Baseline = ReadonlyMap<string, readonly Entry[]>;
+export type Baseline = ReadonlyMap<string, readonly BaselineEntry[]>;
 
 export const NO_BASELINE: Baseline = new Map();
 
@@ -67,12 +66,12 @@ export function hashOf(text: string, seed: number = HASH_SEED): number {
   return hash;
 }
 
-export function entryOf({ file, text, marks }: Identity, id: string): Entry {
+export function entryOf({ file, text, marks }: Identity, id: string): BaselineEntry {
   return { file, text, marks, id };
 }
 
 /** Entries whose ids depend on nothing but the findings, and differ from each other's and from those `beside` them. */
-export function newEntries(identities: readonly Identity[], beside: readonly Entry[] = []): Entry[] {
+export function newEntries(identities: readonly Identity[], beside: readonly BaselineEntry[] = []): BaselineEntry[] {
   const taken = new Set(beside.map(({ id }) => Number.parseInt(id, 16) | 0));
   // Equal findings go on from the last one's id, which keeps this linear.
   const repeats = new Map<number, number>();

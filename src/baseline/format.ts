@@ -3,7 +3,7 @@ import { compareText } from '../lib/text.ts';
 import { isRecord, valueAt } from '../lib/unknown.ts';
 import { UserError } from '../model/errors.ts';
 import { BASELINE_FILE, SKIP_SPELLING } from '../model/names.ts';
-import { type Baseline, type Entry, entryKey, type Identity, newEntries, normalized } from './entry.ts';
+import { type Baseline, type BaselineEntry, entryKey, type Identity, newEntries, normalized } from './entry.ts';
 import { MARKS } from './marks.ts';
 
 const SCHEMA_VERSION = 2;
@@ -29,9 +29,9 @@ function partsOf(key: string): Pick<Identity, 'file' | 'text'> {
   };
 }
 
-function entriesFrom(lines: unknown): Entry[] | undefined {
+function entriesFrom(lines: unknown): BaselineEntry[] | undefined {
   if (!isRecord(lines)) return undefined;
-  const entries: Entry[] = [];
+  const entries: BaselineEntry[] = [];
   // The file is sorted, so most entries can share the strings of the one before.
   let last = { key: '', file: '', text: '' };
   for (const line of Object.keys(lines)) {
@@ -49,7 +49,7 @@ function entriesFrom(lines: unknown): Entry[] | undefined {
 const MAX_COUNTED = 1_000_000;
 
 /** Version 1 lists bare keys, with a count beside any that stands for several findings. */
-function entriesFromKeys(keys: unknown, counts: unknown): Entry[] | undefined {
+function entriesFromKeys(keys: unknown, counts: unknown): BaselineEntry[] | undefined {
   if (!Array.isArray(keys)) return undefined;
   const identities: Identity[] = [];
   for (const key of new Set<unknown>(keys)) {
@@ -75,7 +75,7 @@ export function baselineFrom(value: unknown, name: string = BASELINE_FILE): Base
   if ((version !== 1 && version !== SCHEMA_VERSION) || !isRecord(checks)) {
     throw new DamagedBaseline('is not in the form of a baseline', name);
   }
-  const entriesOf = (check: string): Entry[] => {
+  const entriesOf = (check: string): BaselineEntry[] => {
     const entries =
       version === 1 ? entriesFromKeys(checks[check], valueAt(value, 'counts', check)) : entriesFrom(checks[check]);
     if (!entries) throw new DamagedBaseline(`has a malformed entry under "${check}"`, name);
@@ -106,7 +106,7 @@ export async function parseBaseline(text: string, name: string = BASELINE_FILE):
 const byName = ([left]: readonly [string, unknown], [right]: readonly [string, unknown]): number =>
   compareText(left, right);
 
-function fileLines(file: string, entries: readonly Entry[], indent: string): string {
+function fileLines(file: string, entries: readonly BaselineEntry[], indent: string): string {
   const lines: string[] = [];
   for (const [text, alike] of [...Map.groupBy(entries, (entry) => entry.text)].toSorted(byName)) {
     const start = indent + JSON.stringify(`${entryKey({ file, text })} #`).slice(0, -1);

@@ -3,11 +3,10 @@ import type { Io } from '../model/io.ts';
 import type { Outcome, Plan } from '../model/plan.ts';
 import type { Selection } from '../plan/select.ts';
 import { findRoot } from '../project/root.ts';
-import { runForDebt } from '../run/debt.ts';
 import { type BaselineChanges, compareBaselines } from './compare.ts';
 import { describeChanges, describeSize } from './describe.ts';
 import type { Baseline } from './entry.ts';
-import { withRecorded } from './record.ts';
+import { type RunForDebt, withRecorded } from './record.ts';
 import { baselineCreation } from './save.ts';
 import { readBaselineText, soundBaseline } from './store.ts';
 
@@ -34,6 +33,7 @@ function withoutRetiredChecks(baseline: Baseline, { checks }: Plan): Baseline {
 export async function planRecording(
   io: Io,
   { only, skip, include, all, rule }: RecordSettings,
+  runForDebt: RunForDebt,
 ): Promise<BaselineUpdate & BaselineChanges> {
   const context = { cwd: findRoot(io.cwd), env: io.env, signal: io.signal };
   const text = readBaselineText(context.cwd);

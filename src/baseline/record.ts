@@ -2,8 +2,10 @@ import type { GitContext } from '../lib/git/git.ts';
 import { suggestion } from '../lib/suggest.ts';
 import { UserError } from '../model/errors.ts';
 import type { Finding } from '../model/finding.ts';
-import type { Outcome } from '../model/plan.ts';
-import { type Baseline, type Entry, isOwnFile, newEntries, ruleOf } from './entry.ts';
+import type { Io } from '../model/io.ts';
+import type { Outcome, Plan } from '../model/plan.ts';
+import type { Selection } from '../plan/select.ts';
+import { type Baseline, type BaselineEntry, isOwnFile, newEntries, ruleOf } from './entry.ts';
 import { pairFindings } from './matching/match.ts';
 
 /** Whether the findings are all that is wrong, so that they can be masked or recorded. */
@@ -47,7 +49,7 @@ export async function withRecorded(
   if (rules && !outcomes.some(({ status, reason }) => status === 'failed' && reason))
     assertKnownRules(rules, baseline, complete);
   const isChosen = (rule: string): boolean => !rules || namesOf(rule).some((name) => rules.includes(name));
-  const recorded = complete.map(async (outcome): Promise<[string, Entry[]]> => {
+  const recorded = complete.map(async (outcome): Promise<[string, BaselineEntry[]]> => {
     const old = baseline.get(outcome.check.name) ?? [];
     const { chosen = [], others = [] } = Object.groupBy(old, (entry) =>
       isChosen(ruleOf(entry)) ? 'chosen' : 'others',
@@ -61,3 +63,14 @@ export async function withRecorded(
   });
   return new Map([...baseline, ...(await Promise.all(recorded))]);
 }
+
+export interface DebtRun {
+  readonly plan: Plan;
+  /** Of the checks whose findings can be grandfathered. */
+  readonly outcomes: readonly Outcome[];
+  /** Those of them that crashed, stopped early or have no tool. */
+  readonly broken: readonly Outcome[];
+}
+
+/** Runs the checks whose findings can be grandfathered. A run uses the baseline, so the command passes this in. */
+export type RunForDebt = (io: Io, selection: Selection) => Promise<DebtRun>;

@@ -1,10 +1,11 @@
-import { indentOf, jsonStyleOf } from '../lib/formats/json-style.ts';
+import { indentOf } from '../lib/formats/json-layout.ts';
 import { MAX_FILE_BYTES } from '../lib/fs/files.ts';
 import { lineEndingOf } from '../lib/text.ts';
 import type { Creation } from '../model/creation.ts';
 import { UserError } from '../model/errors.ts';
 import { BASELINE_FILE } from '../model/names.ts';
 import { Draft } from '../project/draft.ts';
+import { jsonStyleOf } from '../tools/formatter-style.ts';
 import { type Baseline, sizeOf } from './entry.ts';
 import { formatBaseline } from './format.ts';
 

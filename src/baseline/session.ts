@@ -9,7 +9,7 @@ import { DamagedBaseline, parseBaseline } from './format.ts';
 import { byFile } from './matching/located-findings.ts';
 import { pairFindings } from './matching/match.ts';
 import { Memo } from './memo.ts';
-import { type Progress, progressOf, ratcheted } from './ratchet.ts';
+import { progressOf, ratcheted, type RatchetProgress } from './ratchet.ts';
 import { debtOf, isAccountedFor } from './record.ts';
 import { readBaselineText, RECOVER_ADVICE } from './store.ts';
 
@@ -31,10 +31,10 @@ async function load(root: string): Promise<Loaded> {
 }
 
 /** The baseline during one run: it masks each check as that finishes, and ratchets at the end. */
-export class Ledger {
+export class BaselineSession {
   readonly #context: GitContext;
   readonly #memo: Memo;
-  readonly #progress = new Map<string, Progress>();
+  readonly #progress = new Map<string, RatchetProgress>();
   #loading: Promise<Loaded> | undefined;
 
   private constructor(context: GitContext, stateDir: string) {
@@ -43,8 +43,8 @@ export class Ledger {
   }
 
   /** `cwd` is the project root. A file that a newer build wrote is refused here, before anything runs. */
-  static async open(context: GitContext, stateDir: string): Promise<Ledger> {
-    const ledger = new Ledger(context, stateDir);
+  static async open(context: GitContext, stateDir: string): Promise<BaselineSession> {
+    const ledger = new BaselineSession(context, stateDir);
     await ledger.#learn();
     return ledger;
   }

@@ -6,9 +6,9 @@ import type { PlannedCheck, Reads } from '../model/plan.ts';
 import { Kind } from './file-index/entry.ts';
 import { type Difference, Tree } from './file-index/tree.ts';
 import { relevantTo } from './fingerprint/files.ts';
-import type { Facts } from './fingerprint/non-file-inputs.ts';
+import type { NonFileInputs } from './fingerprint/non-file-inputs.ts';
+import { hashValues, type Latest } from './history.ts';
 import type { Snapshot } from './snapshot.ts';
-import { concealed, type Latest } from './store/history.ts';
 import { readResult, type StoredResult } from './store/records.ts';
 
 /** Why a check has to run. */
@@ -56,13 +56,13 @@ function hasSecondName(differences: readonly Difference[], { tree, root }: Snaps
 export function explainMiss(
   check: PlannedCheck,
   reads: Reads,
-  facts: Facts,
+  facts: NonFileInputs,
   latest: Latest | undefined,
   snapshot: Snapshot,
 ): Miss {
   const all = latest && differencesSince(latest.treeId, snapshot);
   if (!latest || !all) return { reason: 'no result is stored' };
-  const now = concealed(facts, snapshot.store);
+  const now = hashValues(facts, snapshot.store);
   const changedFacts = Object.keys({ ...latest.facts, ...now }).filter((label) => now[label] !== latest.facts[label]);
   const differences = relevantTo(reads, all).toSorted(
     (a, b) => Number(a.kind === Kind.directory) - Number(b.kind === Kind.directory),

@@ -4,7 +4,7 @@ import { digestOfData } from '../lib/digest.ts';
 import { loggingReads } from '../lib/fs/files.ts';
 import type { Io } from '../model/io.ts';
 import type { Plan, Reads } from '../model/plan.ts';
-import type { Site } from '../project/run-paths.ts';
+import type { RunPaths } from '../project/run-paths.ts';
 import { lastingVariables, usersPath } from '../toolchain/environment.ts';
 import { filesOfTool, installStampOf } from './fingerprint/non-file-inputs.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -37,29 +37,29 @@ async function stillHolds({ plan, stamps, withSources }: StoredPlan, snapshot: S
 /** The plan for this tree and environment. A stored one spares the validators, the adapters and the pin look-ups. */
 export async function planFor(
   snapshot: Snapshot,
-  site: Site,
+  paths: RunPaths,
   io: Io,
   isUsable: (plan: Plan) => boolean,
   tries: number = 2,
 ): Promise<Plan> {
-  const searchPath = usersPath(io.env, site);
+  const searchPath = usersPath(io.env, paths);
   const files = (await snapshot.digestFor({ ...PLAN_READS, never: SOURCES })).digest;
-  const record = `plan-${digestOfData(files, site.configFile, process.execPath, searchPath, lastingVariables(io.env))}`;
+  const record = `plan-${digestOfData(files, paths.configFile, process.execPath, searchPath, lastingVariables(io.env))}`;
   const stored = snapshot.store.read<StoredPlan>(record)?.header;
   if (stored && isUsable(stored.plan) && (await stillHolds(stored, snapshot))) return stored.plan;
 
   const { digest } = await snapshot.digestFor(PLAN_READS);
   const [{ buildPlan }, { matcher }] = await Promise.all([import('../plan/build.ts'), import('../lib/fs/globs.ts')]);
-  const { result: plan, read } = await loggingReads(() => buildPlan(site, io, snapshot.tree.files()));
+  const { result: plan, read } = await loggingReads(() => buildPlan(paths, io, snapshot.tree.files()));
   // A config that was edited while it was being read must not be stored under what it held before.
   await snapshot.refresh(plan.cacheIgnore);
   if ((await snapshot.digestFor(PLAN_READS)).digest !== digest)
-    return tries > 1 ? planFor(snapshot, site, io, isUsable, tries - 1) : plan;
+    return tries > 1 ? planFor(snapshot, paths, io, isUsable, tries - 1) : plan;
   const madeFrom = new Set([
-    site.configFile,
+    paths.configFile,
     ...plan.configFiles,
     ...searchPath,
-    ...plan.checks.flatMap(({ tools }) => tools.flatMap(filesOfTool)),
+    ...plan.checks.flatMap(({ programs: tools }) => tools.flatMap(filesOfTool)),
   ]);
   snapshot.store.write(record, {
     plan,

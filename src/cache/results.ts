@@ -1,14 +1,14 @@
 import path from 'node:path';
 
 import { digestOf } from '../lib/digest.ts';
+import { statAt } from '../lib/fs/lenient.ts';
 import { CONFIG_FILE } from '../model/names.ts';
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
-import type { Site } from '../project/run-paths.ts';
-import { statAt } from './file-index/entry.ts';
-import { type Facts, factsOf } from './fingerprint/non-file-inputs.ts';
+import type { RunPaths } from '../project/run-paths.ts';
+import { type NonFileInputs, nonFileInputsOf } from './fingerprint/non-file-inputs.ts';
+import { hashValues, HISTORY, History } from './history.ts';
 import type { Miss } from './miss.ts';
 import { CURRENT_TREE, type Snapshot } from './snapshot.ts';
-import { concealed, HISTORY, History } from './store/history.ts';
 import { isStorable, readResult, type StoredResult, writeResult } from './store/records.ts';
 
 const MISSES_BEFORE_HINT = 3;
@@ -21,17 +21,17 @@ type EnvironmentOf = (check: PlannedCheck) => Record<string, string>;
 /** Verdicts by everything that they depend on. A cached verdict is the one that a fresh run would give. */
 export class ResultCache {
   readonly snapshot: Snapshot;
-  readonly #site: Site;
+  readonly #paths: RunPaths;
   readonly #environmentOf: EnvironmentOf;
   readonly #history: History;
   /** What each check was looked up by, before it ran. */
-  readonly #keys = new Map<PlannedCheck, { key: string; facts: Facts }>();
+  readonly #keys = new Map<PlannedCheck, { key: string; facts: NonFileInputs }>();
   readonly #blamed = new Map<PlannedCheck, string | undefined>();
   readonly #hints = new Map<string, string[]>();
 
-  constructor(snapshot: Snapshot, site: Site, environmentOf: EnvironmentOf) {
+  constructor(snapshot: Snapshot, paths: RunPaths, environmentOf: EnvironmentOf) {
     this.snapshot = snapshot;
-    this.#site = site;
+    this.#paths = paths;
     this.#environmentOf = environmentOf;
     this.#history = new History(snapshot.store);
   }
@@ -49,7 +49,7 @@ export class ResultCache {
   }
 
   /** Looks at the tree again after checks ran, and stores each result whose inputs held still under it. */
-  async keep(outcomes: readonly Outcome[]): Promise<void> {
+  async storeResults(outcomes: readonly Outcome[]): Promise<void> {
     const { store, tree: before } = this.snapshot;
     await this.snapshot.refresh();
     const touched = this.snapshot.tree.differencesFrom(before, true);
@@ -67,8 +67,8 @@ export class ResultCache {
       const looked = this.#keys.get(check);
       if (!looked || moved.length > 0 || !isStorable(outcome) || this.#namesVanishedFile(outcome)) continue;
       if (JSON.stringify(this.#factsOf(check)) !== JSON.stringify(looked.facts)) continue;
-      if (!writeResult(store, looked.key, outcome, this.#site.outDir)) continue;
-      past.latest = { key: looked.key, treeId: before.header.id, facts: concealed(looked.facts, store) };
+      if (!writeResult(store, looked.key, outcome, this.#paths.outDir)) continue;
+      past.latest = { key: looked.key, treeId: before.header.id, facts: hashValues(looked.facts, store) };
       isTreeNeeded = true;
     }
     if (isTreeNeeded) before.save(store, `tree-${before.header.id}`);
@@ -128,14 +128,14 @@ export class ResultCache {
       this.#hints.set(ignored, [...(this.#hints.get(ignored) ?? []), name]);
   }
 
-  #factsOf(check: PlannedCheck): Facts {
-    return factsOf(check, this.#site.root, this.#environmentOf(check));
+  #factsOf(check: PlannedCheck): NonFileInputs {
+    return nonFileInputsOf(check, this.#paths.root, this.#environmentOf(check));
   }
 
   /** A file that came and went during the run is in neither tree. */
   #namesVanishedFile({ findings }: Outcome): boolean {
     return [...new Set(findings.map(({ file }) => file))].some(
-      (file) => file !== null && !statAt(path.join(this.#site.root, file)),
+      (file) => file !== null && !statAt(path.join(this.#paths.root, file)),
     );
   }
 }

@@ -1,6 +1,6 @@
 import type { Io } from '../model/io.ts';
 import type { Reads } from '../model/plan.ts';
-import type { Site } from '../project/run-paths.ts';
+import type { RunPaths } from '../project/run-paths.ts';
 import { Kind } from './file-index/entry.ts';
 import { readTree, Tree } from './file-index/tree.ts';
 import type { FilesDigest } from './fingerprint/files.ts';
@@ -11,28 +11,34 @@ export const CURRENT_TREE = 'current-tree';
 /** The project's tree, kept up to date through a run and remembered for the next. */
 export class Snapshot {
   readonly store: Store;
-  readonly #site: Site;
+  readonly #paths: RunPaths;
   readonly #io: Pick<Io, 'env' | 'signal'>;
   #tree: Tree;
   #saved: Tree | undefined;
 
-  private constructor(site: Site, io: Pick<Io, 'env' | 'signal'>, store: Store, tree: Tree, saved: Tree | undefined) {
+  private constructor(
+    paths: RunPaths,
+    io: Pick<Io, 'env' | 'signal'>,
+    store: Store,
+    tree: Tree,
+    saved: Tree | undefined,
+  ) {
     this.store = store;
-    this.#site = site;
+    this.#paths = paths;
     this.#io = io;
     this.#tree = tree;
     this.#saved = saved;
   }
 
   /** When nothing changed since the last one was saved, this starts no process and reads no project file. */
-  static async take(site: Site, io: Pick<Io, 'env' | 'signal'>, readOnly: boolean = false): Promise<Snapshot> {
-    const store = new Store(site, readOnly);
+  static async take(paths: RunPaths, io: Pick<Io, 'env' | 'signal'>, readOnly: boolean = false): Promise<Snapshot> {
+    const store = new Store(paths, readOnly);
     const saved = Tree.load(store, CURRENT_TREE);
-    return new Snapshot(site, io, store, await readTree(site, io, saved), saved);
+    return new Snapshot(paths, io, store, await readTree(paths, io, saved), saved);
   }
 
   get root(): string {
-    return this.#site.root;
+    return this.#paths.root;
   }
 
   get tree(): Tree {
@@ -40,7 +46,7 @@ export class Snapshot {
   }
 
   async refresh(cacheIgnore?: readonly string[]): Promise<void> {
-    this.#tree = await readTree(this.#site, this.#io, this.#tree, cacheIgnore);
+    this.#tree = await readTree(this.#paths, this.#io, this.#tree, cacheIgnore);
   }
 
   /** Each file that git does not ignore, with a text that changes when its content, mode or link target does. */

@@ -1,4 +1,4 @@
-import { adviceForClients } from '../agents/clients/all.ts';
+import { adviceForClients } from '../agents/install/entries.ts';
 import { HARNESS_NAMES, HOOK_NAMES } from '../agents/names.ts';
 import { suggestion } from '../lib/suggest.ts';
 import { UserError } from '../model/errors.ts';

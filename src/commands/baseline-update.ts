@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import type { BaselineUpdate } from '../baseline/record-plan.ts';
 import type { Io } from '../model/io.ts';
-import { locateSite } from '../project/run-paths.ts';
+import { resolveRunPaths } from '../project/run-paths.ts';
 import type { FileReport } from '../report/creation.ts';
 import { describeFailures } from '../report/terminal/failures.ts';
 import { styleFor } from '../report/terminal/style.ts';
@@ -19,7 +19,7 @@ export function applyUpdate(
   if (broken.length > 0) {
     const failures = describeFailures(
       broken,
-      path.relative(io.cwd, locateSite(io).outDir),
+      path.relative(io.cwd, resolveRunPaths(io).outDir),
       styleFor(io.stderr, io.env),
     );
     io.stderr.write(

@@ -15,7 +15,11 @@ export type BaselineResult = CommandResult<BaselineChanges & { readonly files: r
 /** Grandfathers today's findings: exit 1 when a check did not finish, and so could not be recorded. */
 export function runBaseline(options: BaselineOptions = {}): Promise<BaselineResult> {
   return invoke(options, async (io) => {
-    const update = await (await import('../baseline/record-plan.ts')).planRecording(io, options);
+    const [{ planRecording }, { runForDebt }] = await Promise.all([
+      import('../baseline/record-plan.ts'),
+      import('../run/debt.ts'),
+    ]);
+    const update = await planRecording(io, options, runForDebt);
     const { applyUpdate } = await import('./baseline-update.ts');
     return { ...applyUpdate(update, options.dryRun, io), added: update.added, removed: update.removed };
   });

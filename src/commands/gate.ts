@@ -1,6 +1,7 @@
 import { stopReply } from '../agents/hooks/answers.ts';
 import { type HookOptions, readHookCall } from '../agents/hooks/call.ts';
-import type { Verdict } from '../agents/hooks/turn.ts';
+import type { Guard } from '../agents/hooks/evaluate.ts';
+import type { GateVerdict } from '../agents/hooks/turn.ts';
 import { GATE_DEADLINE_SECONDS } from '../agents/names.ts';
 import type { Command } from './command.ts';
 import { HOOK_FLAGS } from './hook-flags.ts';
@@ -15,12 +16,14 @@ export interface GateOptions extends HookOptions {
 
 /** The exit code is 0 whenever there is an answer, since that is how a client takes it. */
 export type GateResult = CommandResult<{
-  readonly verdict: Verdict;
+  readonly verdict: GateVerdict;
   /** Whether the agent must keep working. */
   readonly blocked: boolean;
   /** For the agent when blocked, and otherwise for the user. */
   readonly message: string | undefined;
 }>;
+
+const guard: Guard = async (start, io) => (await import('../guard/since-turn.ts')).weakeningsSince(start, io);
 
 /** Answers a stop hook: reads the client's payload from `stdin`, and writes its reply to `stdout`. */
 export function runGate(options: GateOptions = {}): Promise<GateResult> {
@@ -29,12 +32,12 @@ export function runGate(options: GateOptions = {}): Promise<GateResult> {
     const call = await readHookCall(options, io);
     const deadlineSeconds = options.deadline || Number(io.env['CHECKRIDE_GATE_DEADLINE']) || GATE_DEADLINE_SECONDS;
     const { answerStop } = await import('../agents/hooks/gate.ts');
-    const ruling = await answerStop({ call, ifDirty: options.ifDirty ?? false, deadlineSeconds, firedAt }, io);
-    const message = ruling.block ?? ruling.notice;
+    const decision = await answerStop({ call, guard, ifDirty: options.ifDirty ?? false, deadlineSeconds, firedAt }, io);
+    const message = decision.block ?? decision.notice;
     const isByHand = options.harness === undefined && io.stdout.isTTY === true;
-    if (!isByHand) io.stdout.write(`${JSON.stringify(stopReply(call.client, ruling))}\n`);
-    if (options.harness === undefined) io.stderr.write(`${message ?? `checkride gate: ${ruling.verdict}.`}\n`);
-    return { exitCode: 0, verdict: ruling.verdict, blocked: ruling.block !== undefined, message };
+    if (!isByHand) io.stdout.write(`${JSON.stringify(stopReply(call.client, decision))}\n`);
+    if (options.harness === undefined) io.stderr.write(`${message ?? `checkride gate: ${decision.verdict}.`}\n`);
+    return { exitCode: 0, verdict: decision.verdict, blocked: decision.block !== undefined, message };
   });
 }
 

@@ -4,7 +4,7 @@ import { jsonText } from '../lib/text.ts';
 import { UserError } from '../model/errors.ts';
 import type { Io, IoOptions } from '../model/io.ts';
 import type { FileReport } from '../report/creation.ts';
-import type { Site } from '../scaffold/generate/kinds/generator.ts';
+import type { GeneratorContext } from '../scaffold/generate/kinds/generator.ts';
 import { type Command, DRY_RUN_FLAG, JSON_FLAG } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 
@@ -27,20 +27,20 @@ interface GenerateReport {
 
 export type GenerateResult = CommandResult<GenerateReport>;
 
-async function list(site: Site, io: Io): Promise<GenerateReport> {
+async function list(context: GeneratorContext, io: Io): Promise<GenerateReport> {
   const { generatorsFor } = await import('../scaffold/generate/kinds/all.ts');
-  const generators = generatorsFor(site).map(({ kind, about }) => ({ kind, about }));
+  const generators = generatorsFor(context).map(({ kind, about }) => ({ kind, about }));
   const rows = generators.map(({ kind, about }) => `  ${kind.padEnd(8)} ${about}\n`).join('');
   io.stderr.write(rows ? `checkride generate <kind> <name> can add:\n${rows}` : 'No generator fits this project.\n');
   return { generators, files: [], next_steps: [] };
 }
 
-async function add(site: Site, options: GenerateOptions, io: Io): Promise<GenerateReport> {
+async function add(context: GeneratorContext, options: GenerateOptions, io: Io): Promise<GenerateReport> {
   const [{ planRequest }, { applyCreation }] = await Promise.all([
     import('../scaffold/generate/generate.ts'),
     import('./apply.ts'),
   ]);
-  const { creation, notes, nextSteps } = await planRequest(site, options, io);
+  const { creation, notes, nextSteps } = await planRequest(context, options, io);
   const files = applyCreation(creation, options.dryRun, io);
   const next = options.dryRun ? [] : ['', 'Next:', ...nextSteps.map((step) => `  ${step}`)];
   for (const line of [...notes, ...next]) io.stderr.write(`${line}\n`);
@@ -54,9 +54,9 @@ export function runGenerate(options: GenerateOptions = {}): Promise<GenerateResu
       import('../scaffold/generate/generation.ts'),
       import('../scaffold/ask.ts'),
     ]);
-    const site = siteAt(path.resolve(io.cwd, options.in ?? '.'));
+    const context = siteAt(path.resolve(io.cwd, options.in ?? '.'));
     const onlyLists = options.kind === undefined && (options.json || !canAsk(io));
-    const report = await (onlyLists ? list(site, io) : add(site, options, io));
+    const report = await (onlyLists ? list(context, io) : add(context, options, io));
     if (options.json) io.stdout.write(jsonText(report));
     return { exitCode: 0, ...report };
   });

@@ -1,7 +1,8 @@
 import { jsonText, plural } from '../lib/text.ts';
 import { type Io, type IoOptions, isGitHubActions } from '../model/io.ts';
-import { describeWeakenings, type Weakening } from '../model/weakening.ts';
+import type { Weakening } from '../model/weakening.ts';
 import { findRoot } from '../project/root.ts';
+import { describeWeakenings } from '../report/weakenings.ts';
 import { type Command, JSON_FLAG } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 

@@ -14,7 +14,11 @@ export type RecoverResult = CommandResult<{ readonly files: readonly FileReport[
 /** Mends a baseline that is in conflict, damaged or missing entries, and adds no debt. */
 export function runRecover(options: RecoverOptions = {}): Promise<RecoverResult> {
   return invoke(options, async (io) => {
-    const update = await (await import('../baseline/recover/plan.ts')).planRecovery(io, options.ref);
+    const [{ planRecovery }, { runForDebt }] = await Promise.all([
+      import('../baseline/recover/plan.ts'),
+      import('../run/debt.ts'),
+    ]);
+    const update = await planRecovery(io, options.ref, runForDebt);
     return (await import('./baseline-update.ts')).applyUpdate(update, options.dryRun, io);
   });
 }

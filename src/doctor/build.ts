@@ -4,7 +4,7 @@ import { readJsonc } from '../lib/formats/json.ts';
 import { stringAt } from '../lib/unknown.ts';
 import { buildId, describeBuild, VERSION } from '../model/build.ts';
 import { MANIFEST_FILE } from '../model/names.ts';
-import type { Observation } from './environment.ts';
+import type { Observation } from './observation.ts';
 
 /** Whether the running build is the one that last wrote the project. Nothing, where `init` never ran. */
 export function observeBuild(root: string): Observation[] {

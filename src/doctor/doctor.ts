@@ -1,12 +1,13 @@
-import { plural } from '../lib/text.ts';
+import { oneLine, plural } from '../lib/text.ts';
 import type { Io } from '../model/io.ts';
 import type { Origin, PlannedCheck } from '../model/plan.ts';
 import type { PinSource } from '../model/program.ts';
 import { buildPlan } from '../plan/build.ts';
-import { ioAt, locateSite, type ReviewerOptions } from '../project/run-paths.ts';
+import { ioAt, resolveRunPaths, type ReviewerOptions } from '../project/run-paths.ts';
 import { columnsFor, tagOf } from '../report/terminal/progress.ts';
-import { oneLine, type Style, styleFor } from '../report/terminal/style.ts';
-import { type Observation, observeBase, observeEnvironment } from './environment.ts';
+import { type Style, styleFor } from '../report/terminal/style.ts';
+import { observeBase, observeEnvironment } from './environment.ts';
+import type { Observation } from './observation.ts';
 
 export interface DoctorSettings extends ReviewerOptions {
   /** A run's base, to report whether it can be found. */
@@ -37,7 +38,7 @@ export interface DoctorReport {
 function statusOf(check: PlannedCheck): CheckStatus {
   const { name, adapter, origin, note, skip, missing, onRequest } = check;
   if (skip !== undefined) return { name, adapter, status: 'skipped', detail: skip, origin, note };
-  const tool = missing ?? check.tools[0];
+  const tool = missing ?? check.programs[0];
   const copy = tool ? [tool.version, `from ${tool.pinSource}`].filter(Boolean).join(' ') : 'built in';
   const detail = missing ? `${missing.missing}. Run: ${missing.install}` : copy;
   const status = onRequest ? 'on-request' : missing ? 'missing' : 'ready';
@@ -62,11 +63,11 @@ function markOf(status: Observation['status'] | CheckStatus['status'], style: St
 
 /** Reports the environment and every slot. It runs no check and writes nothing. */
 export async function examine(io: Io, options: DoctorSettings): Promise<DoctorReport> {
-  const site = locateSite(io, options);
-  const plan = await buildPlan(site, ioAt(site, io));
+  const paths = resolveRunPaths(io, options);
+  const plan = await buildPlan(paths, ioAt(paths, io));
   const environment = [
-    ...(await observeEnvironment(site, ioAt(site, io), plan)),
-    ...(await observeBase(site, ioAt(site, io), options.base)),
+    ...(await observeEnvironment(paths, ioAt(paths, io), plan)),
+    ...(await observeBase(paths, ioAt(paths, io), options.base)),
   ];
   const checks = plan.checks.map(statusOf);
   const problems = [...environment, ...checks].filter(
@@ -94,7 +95,7 @@ export async function examine(io: Io, options: DoctorSettings): Promise<DoctorRe
     : style.yellow('No check would run. "checkride init" sets some up.');
   const verdict = problems === 0 ? ready : style.red(`${plural(problems, 'problem')} to fix before a run can pass.`);
   io.stderr.write(
-    `Environment of ${site.root}\n${environmentLines.join('')}\nChecks\n${checkLines.join('')}\n${verdict}\n`,
+    `Environment of ${paths.root}\n${environmentLines.join('')}\nChecks\n${checkLines.join('')}\n${verdict}\n`,
   );
-  return { ok: problems === 0, root: site.root, environment, checks };
+  return { ok: problems === 0, root: paths.root, environment, checks };
 }

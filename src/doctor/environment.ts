@@ -12,26 +12,20 @@ import type { PackageManager } from '../model/slots.ts';
 import { packageDirectories } from '../project/find-upward.ts';
 import { readPackageJson } from '../project/package-json.ts';
 import { findGitRoot } from '../project/root.ts';
-import type { Site } from '../project/run-paths.ts';
+import type { RunPaths } from '../project/run-paths.ts';
 import { findOnPath } from '../toolchain/path.ts';
 import { observeBuild } from './build.ts';
-
-/** One fact about the machine or the install. Only a `problem` makes `doctor` exit 1. */
-export interface Observation {
-  readonly name: string;
-  readonly status: 'ok' | 'advice' | 'problem';
-  readonly detail: string;
-}
+import type { Observation } from './observation.ts';
 
 /** A TypeScript project's `mise.toml` is advice: the project works without mise. */
-function advisedVersion({ root, pinsFile }: Site, tool: string): string | undefined {
+function advisedVersion({ root, pinsFile }: RunPaths, tool: string): string | undefined {
   const pin = valueAt(readToml(pinsFile ?? path.join(root, 'mise.toml')), 'tools', tool);
   return typeof pin === 'string' ? pin : stringAt(pin, 'version');
 }
 
-function observeNode(site: Site): Observation {
+function observeNode(paths: RunPaths): Observation {
   const running = process.versions.node;
-  const advised = advisedVersion(site, 'node');
+  const advised = advisedVersion(paths, 'node');
   const differs = advised !== undefined && /^\d/.test(advised) && !`${running}.`.startsWith(`${advised}.`);
   return {
     name: 'node',
@@ -40,7 +34,7 @@ function observeNode(site: Site): Observation {
   };
 }
 
-async function observeGit({ root }: Site, { env, signal }: Io): Promise<Observation> {
+async function observeGit({ root }: RunPaths, { env, signal }: Io): Promise<Observation> {
   const version = (await tryGit({ cwd: root, env, signal }, '--version'))?.replace('git version', '').trim();
   if (version === undefined) return { name: 'git', status: 'problem', detail: 'not installed. Install git.' };
   if (findGitRoot(root) !== undefined) return { name: 'git', status: 'ok', detail: version };
@@ -52,19 +46,19 @@ async function observeGit({ root }: Site, { env, signal }: Io): Promise<Observat
 }
 
 /** It is not started: under Corepack, asking for its version may download it. */
-function observeManager(site: Site, { env }: Io, manager: PackageManager): Observation {
-  const found = findOnPath(manager, { ...site, cwd: site.root, env });
-  const advised = advisedVersion(site, manager);
+function observeManager(paths: RunPaths, { env }: Io, manager: PackageManager): Observation {
+  const found = findOnPath(manager, { ...paths, cwd: paths.root, env });
+  const advised = advisedVersion(paths, manager);
   const pin = advised === undefined ? '' : ` (mise.toml pins ${advised})`;
   if (found !== undefined) return { name: manager, status: 'ok', detail: found + pin };
   return {
     name: manager,
-    status: site.staticOnly ? 'advice' : 'problem',
+    status: paths.staticOnly ? 'advice' : 'problem',
     detail: `not on PATH. Run: npm install -g ${manager}${advised ? `@${advised}` : ''}`,
   };
 }
 
-function observeInstall({ root, staticOnly }: Site, manager: PackageManager): Observation {
+function observeInstall({ root, staticOnly }: RunPaths, manager: PackageManager): Observation {
   const directories = packageDirectories({ root, cwd: root });
   const declared = Object.keys(Object(valueAt(readPackageJson(root)?.raw, 'devDependencies')));
   const regular = Object.keys(Object(valueAt(readPackageJson(root)?.raw, 'dependencies')));
@@ -84,28 +78,28 @@ function observeInstall({ root, staticOnly }: Site, manager: PackageManager): Ob
 }
 
 /** prosecheck ships with checkride, but the judge that it starts does not. */
-function observeJudge(site: Site, { env }: Io, { checks }: Plan): Observation[] {
+function observeJudge(paths: RunPaths, { env }: Io, { checks }: Plan): Observation[] {
   const review = checks.find(({ adapter, skip }) => adapter === 'prosecheck' && skip === undefined);
   if (!review) return [];
-  const found = findOnPath('claude', { ...site, cwd: site.root, env });
+  const found = findOnPath('claude', { ...paths, cwd: paths.root, env });
   if (found !== undefined) return [{ name: 'claude', status: 'ok', detail: found }];
   const detail = `not on PATH, and ${review.name} needs it. Run: npm install --global @anthropic-ai/claude-code`;
   return [{ name: 'claude', status: review.onRequest ? 'advice' : 'problem', detail }];
 }
 
-export async function observeEnvironment(site: Site, io: Io, plan: Plan): Promise<Observation[]> {
+export async function observeEnvironment(paths: RunPaths, io: Io, plan: Plan): Promise<Observation[]> {
   const { packageManager } = plan;
   return [
-    observeNode(site),
-    ...observeBuild(site.root),
-    await observeGit(site, io),
-    ...(packageManager ? [observeManager(site, io, packageManager), observeInstall(site, packageManager)] : []),
-    ...observeJudge(site, io, plan),
+    observeNode(paths),
+    ...observeBuild(paths.root),
+    await observeGit(paths, io),
+    ...(packageManager ? [observeManager(paths, io, packageManager), observeInstall(paths, packageManager)] : []),
+    ...observeJudge(paths, io, plan),
   ];
 }
 
 /** A run that is given a base stops when it cannot find it, as in a shallow clone. */
-export async function observeBase({ root }: Site, { env, signal }: Io, given?: string): Promise<Observation[]> {
+export async function observeBase({ root }: RunPaths, { env, signal }: Io, given?: string): Promise<Observation[]> {
   const ref = given ?? (env['CHECKRIDE_BASE'] || undefined);
   if (ref === undefined) return [];
   try {

@@ -1,14 +1,14 @@
 import path from 'node:path';
 
+import { familiesOf } from './config-families.ts';
 import { Pairing } from './pairing.ts';
-import type { Snapshot } from './project-version.ts';
-import { familiesOf } from './settings/families.ts';
-import { syntaxOf } from './source/syntax.ts';
+import type { ProjectVersion } from './project-version.ts';
+import { syntaxOf } from './syntax.ts';
 
 /** Two moments of a project. The text of each changed source or config file is loaded on both sides. */
 export interface Delta {
-  readonly before: Snapshot;
-  readonly after: Snapshot;
+  readonly before: ProjectVersion;
+  readonly after: ProjectVersion;
   /** Added, edited or deleted. */
   readonly changed: ReadonlySet<string>;
   /** The new path of each renamed file, by its old one. */
@@ -25,12 +25,12 @@ function directoriesAbove(file: string): string[] {
   return parent === '.' || parent === '/' ? ['.'] : [parent, ...directoriesAbove(parent)];
 }
 
-function directoryTest({ files }: Snapshot): (directory: string) => boolean {
+function directoryTest({ files }: ProjectVersion): (directory: string) => boolean {
   let directories: Set<string> | undefined;
   return (directory) => (directories ??= new Set([...files].flatMap(directoriesAbove))).has(directory);
 }
 
-function findRenames(before: Snapshot, after: Snapshot, changed: readonly string[]): Map<string, string> {
+function findRenames(before: ProjectVersion, after: ProjectVersion, changed: readonly string[]): Map<string, string> {
   const textOf = (file: string): string => before.text(file) ?? after.text(file) ?? '';
   const { pairs } = new Pairing(
     changed.filter((file) => !after.files.has(file)),
@@ -55,7 +55,11 @@ function directoryMoves(renames: ReadonlyMap<string, string>, exists: Delta['exi
 }
 
 /** `candidates` holds every file that may differ. */
-export async function deltaBetween(before: Snapshot, after: Snapshot, candidates: readonly string[]): Promise<Delta> {
+export async function deltaBetween(
+  before: ProjectVersion,
+  after: ProjectVersion,
+  candidates: readonly string[],
+): Promise<Delta> {
   const readable = candidates.filter((file) => syntaxOf(file) !== undefined || familiesOf(file).length > 0);
   await Promise.all([before.load(readable), after.load(readable)]);
   const changed = candidates.filter((file) => {

@@ -2,8 +2,10 @@ import path from 'node:path';
 
 import ignore from 'ignore';
 
-import { HARNESSES, runsHook } from '../agents/clients/all.ts';
-import { entriesIn, type SettingsFile } from '../agents/install/settings.ts';
+import { CLIENTS } from '../agents/clients/all.ts';
+import type { HookSettingsFile } from '../agents/clients/client.ts';
+import { runsHook } from '../agents/install/entries.ts';
+import { entriesIn } from '../agents/install/settings.ts';
 import { AGENTS_FILE } from '../agents/install/stanza.ts';
 import { HOOK_NAMES, HOOK_SCRIPT } from '../agents/names.ts';
 import { isRecord, valueAt } from '../lib/unknown.ts';
@@ -12,7 +14,7 @@ import type { Weakening } from '../model/weakening.ts';
 import { packageJsonOf } from '../project/package-json.ts';
 import { scriptChecksNoLess } from './checks/arguments.ts';
 import type { Delta } from './delta.ts';
-import type { Snapshot } from './project-version.ts';
+import type { ProjectVersion } from './project-version.ts';
 import { parseDocument } from './settings/document.ts';
 import { flatten } from './settings/flatten.ts';
 
@@ -21,15 +23,15 @@ const RUNS_CHECKRIDE = /\bcheckride(?![\w.-])|\b(?:pnpm|yarn|npm run|bun run)(?:
 
 const hook = (file: string, message: string): Weakening => ({ kind: 'hook', file, message });
 
-async function documentIn(snapshot: Snapshot, file: string): Promise<unknown> {
+async function documentIn(snapshot: ProjectVersion, file: string): Promise<unknown> {
   await snapshot.load([file]);
   return parseDocument(snapshot.text(file) ?? '', file);
 }
 
 /** A client runs no hook from a file that it cannot parse, or when a switch turns them all off. */
 async function liveHooks(
-  snapshot: Snapshot,
-  settings: SettingsFile,
+  snapshot: ProjectVersion,
+  settings: HookSettingsFile,
   events: Readonly<Record<string, string>>,
 ): Promise<string[]> {
   const document = await documentIn(snapshot, settings.path);
@@ -44,7 +46,7 @@ async function liveHooks(
 }
 
 async function removedHooks({ before, after, changed }: Delta): Promise<Weakening[]> {
-  const touched = Object.values(HARNESSES).filter(({ settings }) =>
+  const touched = Object.values(CLIENTS).filter(({ settings }) =>
     [...changed].some((file) => file.startsWith(settings.path.replace(/json$/, ''))),
   );
   const removed = await Promise.all(
@@ -79,7 +81,10 @@ function editedHookFiles({ before, after, changed }: Delta): Weakening[] {
 }
 
 /** Each line that starts checkride, with the conditions under which it counts. */
-async function pipelineCalls(snapshot: Snapshot, file: string): Promise<{ line: string; conditions: string[] }[]> {
+async function pipelineCalls(
+  snapshot: ProjectVersion,
+  file: string,
+): Promise<{ line: string; conditions: string[] }[]> {
   const visit = (value: unknown, conditions: string[]): { line: string; conditions: string[] }[] => {
     if (Array.isArray(value)) return value.flatMap((item) => visit(item, conditions));
     if (!isRecord(value)) return [];

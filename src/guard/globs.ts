@@ -2,10 +2,10 @@ import path from 'node:path';
 
 import { pathMatcher } from '../lib/fs/globs.ts';
 import type { Delta } from './delta.ts';
-import { syntaxOf } from './source/syntax.ts';
+import { syntaxOf } from './syntax.ts';
 
 /** A config's directory, at the two moments. */
-export interface Place {
+export interface ConfigDirectory {
   readonly was: string;
   readonly now: string;
 }
@@ -14,7 +14,7 @@ const fromRoot = (directory: string, glob: string): string =>
   path.posix.join(directory, glob.replace(/^(<rootDir>|\$\{configDir\})\//, ''));
 
 /** A path or glob of the earlier config, as it would be written now that files have moved. Other text is left alone. */
-export function followMoves(value: string, { was, now }: Place, delta: Delta): string {
+export function followMoves(value: string, { was, now }: ConfigDirectory, delta: Delta): string {
   const [, prefix = '', body = '', suffix = ''] = /^(!?(?:\.\/|<rootDir>\/|\/)?)(.*?)(\/?)$/s.exec(value) ?? [];
   const original = path.posix.join(was, body);
   const moved = delta.moved(original);
@@ -25,7 +25,7 @@ export function followMoves(value: string, { was, now }: Place, delta: Delta): s
 export function lostFile(
   before: readonly string[],
   after: readonly string[],
-  place: Place,
+  place: ConfigDirectory,
   delta: Delta,
 ): string | undefined {
   const covers = (globs: readonly string[]): ((file: string) => boolean) =>

@@ -5,14 +5,14 @@ import { git, type GitContext, nulSeparated } from '../lib/git/git.ts';
 import { compareText } from '../lib/text.ts';
 import { BASELINE_FILE, CONFIG_FILE, RUNTIME_DIR } from '../model/names.ts';
 import type { Weakening } from '../model/weakening.ts';
+import { familiesOf } from './config-families.ts';
 import { type Delta, deltaBetween } from './delta.ts';
 import { Pairing } from './pairing.ts';
-import { type Snapshot, treeSnapshot, workTreeSnapshot } from './project-version.ts';
-import { familiesOf } from './settings/families.ts';
+import { type ProjectVersion, treeSnapshot, workTreeSnapshot } from './project-version.ts';
 import { sourceWeakenings } from './source/compare.ts';
 
 /** The earlier moment that the work tree is compared with. */
-export interface Start {
+export interface GuardBase {
   /** A commit or a tree. */
   readonly tree: string;
   /** The commit that was `HEAD`, and `Date.now()`. With both, what was merged in since then is left out. */
@@ -20,7 +20,7 @@ export interface Start {
   readonly time?: number;
 }
 
-async function hadCheckride(snapshot: Snapshot): Promise<boolean> {
+async function hadCheckride(snapshot: ProjectVersion): Promise<boolean> {
   await snapshot.load(['package.json']);
   const isOurs = (file: string): boolean =>
     file === CONFIG_FILE || file === BASELINE_FILE || file.startsWith(`${RUNTIME_DIR}/`);
@@ -78,7 +78,7 @@ async function betweenCommits(context: GitContext, from: string, to: string): Pr
   return weakeningsIn(context, await deltaBetween(before, after, nulSeparated(names)));
 }
 
-async function withoutMerged(context: GitContext, found: Weakening[], { head, time }: Start): Promise<Weakening[]> {
+async function withoutMerged(context: GitContext, found: Weakening[], { head, time }: GuardBase): Promise<Weakening[]> {
   if (found.length === 0 || head === undefined || time === undefined) return found;
   const merged = await (await import('./merged.ts')).mergedSince(context, head, time);
   const theirs = await Promise.all(merged.map(({ from, to }) => betweenCommits(context, from, to)));
@@ -86,7 +86,7 @@ async function withoutMerged(context: GitContext, found: Weakening[], { head, ti
 }
 
 /** Every way in which the work tree is easier to pass than the project was at `start`. `cwd` is the project root. */
-export async function findWeakenings(context: GitContext, start: Start): Promise<Weakening[]> {
+export async function findWeakenings(context: GitContext, start: GuardBase): Promise<Weakening[]> {
   const { tree } = start;
   const [before, after, changes] = await Promise.all([
     treeSnapshot(context, tree),

@@ -2,7 +2,7 @@ import { type GitContext, resolveCommit, tryGit } from '../lib/git/git.ts';
 import { splitLines } from '../lib/text.ts';
 
 /** Other people's work that has come into this branch. */
-export interface Merged {
+export interface MergedRange {
   /** Where it left the history that was here already. */
   readonly from: string;
   readonly to: string;
@@ -19,7 +19,7 @@ async function linesOf(context: GitContext, ...args: string[]): Promise<string[]
 }
 
 /** What was merged, pulled, checked out or rebased onto since `time`, when `head` was current. */
-export async function mergedSince(context: GitContext, head: string, time: number): Promise<Merged[]> {
+export async function mergedSince(context: GitContext, head: string, time: number): Promise<MergedRange[]> {
   const pending = await resolveCommit(context, 'MERGE_HEAD');
   const range = ['HEAD', ...(pending === undefined ? [] : [pending]), `^${head}`];
   const commits = (await linesOf(context, 'rev-list', '--timestamp', '--parents', ...range, '--')).map((line) => {

@@ -9,7 +9,7 @@ import { UserError } from '../model/errors.ts';
 import { listFiles } from '../project/list-files.ts';
 
 /** The project at one moment. Paths are from its root. */
-export interface Snapshot {
+export interface ProjectVersion {
   readonly files: ReadonlySet<string>;
   /** Reads many files at once, so that `text` can give them. Absent files are passed over. */
   load(files: Iterable<string>): Promise<void>;
@@ -22,7 +22,7 @@ const BATCH_SIZE = 500;
 /** A larger file without an extension is a compiled program, not a script. */
 const MAX_SCRIPT_BYTES = 1024 * 1024;
 
-function snapshotOf(files: ReadonlySet<string>, read: (files: string[]) => Promise<string[]>): Snapshot {
+function snapshotOf(files: ReadonlySet<string>, read: (files: string[]) => Promise<string[]>): ProjectVersion {
   const texts = new Map<string, string>();
   return {
     files,
@@ -50,7 +50,7 @@ async function readBlobs(context: GitContext, ids: readonly string[]): Promise<s
 }
 
 /** `tree` is a commit or a tree. */
-export async function treeSnapshot(context: GitContext, tree: string): Promise<Snapshot> {
+export async function treeSnapshot(context: GitContext, tree: string): Promise<ProjectVersion> {
   const ids = new Map<string, string>();
   for (const entry of nulSeparated(await git(context, 'ls-tree', '-r', '-z', tree))) {
     const [, id, file] = /^\d+ blob (\w+)\t(.+)$/s.exec(entry) ?? [];
@@ -67,7 +67,7 @@ function readEntry(file: string): string {
   return readText(file) ?? '';
 }
 
-export async function workTreeSnapshot(context: GitContext): Promise<Snapshot> {
+export async function workTreeSnapshot(context: GitContext): Promise<ProjectVersion> {
   const read = async (files: string[]): Promise<string[]> =>
     files.map((file) => readEntry(path.join(context.cwd, file)));
   return snapshotOf(new Set(await listFiles(context)), read);

@@ -10,7 +10,7 @@ export function digestOf(data: string | Uint8Array): string {
   return sha256(data).slice(0, DIGEST_LENGTH);
 }
 
-/** Stands for any plain data. */
+/** Hashes the JSON of its arguments. */
 export function digestOfData(...parts: readonly unknown[]): string {
   return digestOf(JSON.stringify(parts));
 }

@@ -37,3 +37,16 @@ export function withoutBom(text: string): string {
 export function jsonText(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
+
+const CONTROLS =
+  // oxlint-disable-next-line no-control-regex -- these are what it removes
+  /\u001B\[[0-?]*[ -/]*[@-~]|\u001B\][^\u0007\u001B]*(?:\u0007|\u001B\\)|[\u0000-\u0008\u000B-\u001F\u007F-\u009F]/g;
+
+/** A tool's text without the codes that would steer a terminal. */
+export function plainText(text: string): string {
+  return text.replaceAll(CONTROLS, '');
+}
+
+export function oneLine(text: string): string {
+  return plainText(text).replaceAll(/\s+/g, ' ').trim();
+}

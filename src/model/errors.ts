@@ -1,5 +1,3 @@
-import { valueAt } from '../lib/unknown.ts';
-
 /** Misuse or a broken harness: exit 2. The message names the file, the cause and the next step. */
 export class UserError extends Error {
   override readonly name: string = 'UserError';
@@ -41,9 +39,10 @@ const SYSTEM_ADVICE: Readonly<Record<string, string>> = {
 export function explainError(error: unknown): string {
   if (error instanceof UserError || error instanceof Interrupted) return error.message;
   const advice = SYSTEM_ADVICE[errorCode(error)?.replace(/^ERR_FS_/, '') ?? ''];
+  const { syscall, path }: Partial<NodeJS.ErrnoException> = error instanceof Error ? error : {};
   // Node reports every failure to make a path of directories as this.
-  if (errorCode(error) === 'ENOENT' && valueAt(error, 'syscall') === 'mkdir') {
-    return `Cannot make ${String(valueAt(error, 'path'))}: it is read-only there, or the disk is full. Fix that, then run the command again.`;
+  if (errorCode(error) === 'ENOENT' && syscall === 'mkdir') {
+    return `Cannot make ${path}: it is read-only there, or the disk is full. Fix that, then run the command again.`;
   }
   if (advice) return `${messageOf(error)}\n${advice}`;
   return `internal error: ${messageOf(error)}\nSet CHECKRIDE_DEBUG=1 to see where it happened.`;

@@ -1,5 +1,5 @@
 import type { Finding } from './finding.ts';
-import type { MissingTool, ResolvedTool } from './program.ts';
+import type { MissingProgram, ResolvedProgram } from './program.ts';
 import type { Language, Order, PackageManager, PackName, SlotName } from './slots.ts';
 
 /**
@@ -68,8 +68,8 @@ export interface PlannedCheck {
   /** Why it will not run. */
   readonly skip?: string;
   /** The check's tool first, then any it also uses. Empty for a built-in check. */
-  readonly tools: readonly ResolvedTool[];
-  readonly missing?: MissingTool;
+  readonly programs: readonly ResolvedProgram[];
+  readonly missing?: MissingProgram;
   /** The adjustable arguments: the config's, or else the adapter's. */
   readonly args: readonly string[];
   /** Variables that the config sets for the tool. */

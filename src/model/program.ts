@@ -2,7 +2,7 @@ export type PinSource =
   'js-lockfile' | 'go-mod-tool' | 'rust-toolchain' | 'uv-lock' | 'tf-version' | 'mise' | 'override' | 'path';
 
 /** A program, and the name under which each pin source knows it. */
-export interface ToolSpec {
+export interface ProgramSpec {
   readonly bin: string;
   /** The npm package that ships `bin`. */
   readonly npm?: string;
@@ -23,7 +23,7 @@ export interface ToolSpec {
 }
 
 /** The one copy of a tool that will run. */
-export interface ResolvedTool {
+export interface ResolvedProgram {
   readonly bin: string;
   /** An absolute program, then any arguments that must come before the tool's own. */
   readonly command: readonly [string, ...string[]];
@@ -39,7 +39,7 @@ export interface ResolvedTool {
 }
 
 /** A tool that cannot run. The check fails with this; it never skips. */
-export interface MissingTool {
+export interface MissingProgram {
   readonly bin: string;
   /** What is wrong, naming the pin if there is one. */
   readonly missing: string;

@@ -1,6 +1,3 @@
-import { truncate } from '../lib/text.ts';
-import { oneLine } from '../report/terminal/style.ts';
-
 export type WeakeningKind =
   /** An entry was added to the baseline. */
   | 'baseline'
@@ -22,14 +19,4 @@ export interface Weakening {
   readonly file: string;
   readonly line?: number;
   readonly message: string;
-}
-
-/** One line for each of the first `limit`, as `file:line [kind] message`. */
-export function describeWeakenings(weakenings: readonly Weakening[], limit: number = 30): string {
-  const lines = weakenings
-    .slice(0, limit)
-    .map(({ kind, file, line, message }) =>
-      truncate(oneLine(`${file}${line ? `:${line}` : ''} [${kind}] ${message}`), 300),
-    );
-  return [...lines, ...(weakenings.length > limit ? [`and ${weakenings.length - limit} more`] : [])].join('\n');
 }

@@ -6,7 +6,7 @@ import { CONFIG_FILE } from '../model/names.ts';
 import type { Plan, PlannedCheck } from '../model/plan.ts';
 import { isSlot } from '../model/slots.ts';
 import { listFiles } from '../project/list-files.ts';
-import type { Site } from '../project/run-paths.ts';
+import type { RunPaths } from '../project/run-paths.ts';
 import { detectPackageManager } from '../toolchain/package-manager.ts';
 import type { PinContext } from '../toolchain/pin.ts';
 import { outsideRoot } from '../tools/repo/unclaimed/adapter.ts';
@@ -45,17 +45,17 @@ function assertNoMisnamedConfig(files: readonly string[], configFile: string): v
 
 /** Config and detection, resolved into every check the project has. It runs no check and writes nothing. */
 export async function buildPlan(
-  site: Site,
+  paths: RunPaths,
   io: Pick<Io, 'env' | 'signal'>,
   knownFiles?: readonly string[],
 ): Promise<Plan> {
-  const { root, configFile, pinsFile, staticOnly } = site;
+  const { root, configFile, pinsFile, staticOnly } = paths;
   const { env, signal } = io;
   const { config: written, files: configFiles } = loadConfig(configFile);
-  const defaults = site.defaultsFile === undefined ? undefined : loadConfig(site.defaultsFile);
+  const defaults = paths.defaultsFile === undefined ? undefined : loadConfig(paths.defaultsFile);
   const files = knownFiles ?? (await listFiles({ cwd: root, env, signal }));
   assertNoMisnamedConfig(files, configFile);
-  const config = site.discover
+  const config = paths.discover
     ? (await import('../review/discover.ts')).withDiscoveredTargets(written, files)
     : written;
   const project = {
@@ -83,7 +83,7 @@ export async function buildPlan(
   });
   const checks = await Promise.all(choices.map(({ place, choice }) => planCheck(place, choice)));
   assertDistinct(checks, configFile);
-  const allowed = staticOnly ? (await import('../review/static-only.ts')).keepStatic(checks, site) : checks;
+  const allowed = staticOnly ? (await import('../review/static-only.ts')).keepStatic(checks, paths) : checks;
   return {
     ...project,
     checks: allowed.toSorted(compareOrder),

@@ -4,17 +4,17 @@ import type { SlotEntry } from '../config/schema.ts';
 import { relativePath } from '../lib/fs/paths.ts';
 import { shellLine } from '../lib/text.ts';
 import type { PlannedCheck, Reads } from '../model/plan.ts';
-import type { ToolSpec } from '../model/program.ts';
+import type { ProgramSpec } from '../model/program.ts';
 import { DEFAULT_TIMEOUT_SECONDS, isSlot, SLOTS } from '../model/slots.ts';
 import type { PinContext } from '../toolchain/pin.ts';
-import { resolveTool } from '../toolchain/resolve.ts';
-import { given, type Invocation, type Scope } from '../tools/adapter.ts';
+import { resolveProgram } from '../toolchain/resolve.ts';
+import { type Invocation, resolveField, type Scope } from '../tools/adapter.ts';
 import { adjustableArgs } from '../tools/shared/arguments.ts';
 import { withNamedPaths } from '../tools/shared/config-paths.ts';
 import type { Choice } from './choose.ts';
 import { findMarker } from './detect.ts';
 
-export interface Place {
+export interface CheckContext {
   /** A slot's name or a custom check's. */
   readonly key: string;
   readonly target: string | undefined;
@@ -24,12 +24,12 @@ export interface Place {
   readonly timeout: number | undefined;
 }
 
-async function toolsFor(
-  specs: readonly ToolSpec[],
+async function programsFor(
+  specs: readonly ProgramSpec[],
   pins: PinContext,
-): Promise<Pick<PlannedCheck, 'tools' | 'missing'>> {
-  const found = await Promise.all(specs.map((spec) => resolveTool(spec, pins)));
-  return { tools: found.filter((tool) => 'command' in tool), missing: found.find((tool) => 'missing' in tool) };
+): Promise<Pick<PlannedCheck, 'programs' | 'missing'>> {
+  const found = await Promise.all(specs.map((spec) => resolveProgram(spec, pins)));
+  return { programs: found.filter((tool) => 'command' in tool), missing: found.find((tool) => 'missing' in tool) };
 }
 
 /** `inputs` are written from where the check runs, and kept from the project root. */
@@ -40,7 +40,7 @@ function readsFor({ cache, inputs }: SlotEntry, own: Reads | undefined, cwd: str
   return inputs ? { ...own, inputs: inputs.map(fromRoot) } : own;
 }
 
-function emptyCheck({ key, target, scope, timeout }: Place, choice: Choice): PlannedCheck {
+function emptyCheck({ key, target, scope, timeout }: CheckContext, choice: Choice): PlannedCheck {
   const slot = isSlot(key) ? SLOTS[key] : undefined;
   const entry: SlotEntry = choice.kind === 'empty' ? {} : choice.entry;
   const adapter = choice.kind === 'adapter' ? choice.adapter : undefined;
@@ -60,7 +60,7 @@ function emptyCheck({ key, target, scope, timeout }: Place, choice: Choice): Pla
     order: entry.order ?? adapter?.order ?? (slot ? (slot.order ?? 'any') : 'last'),
     timeout: entry.timeout ?? slot?.timeout ?? timeout ?? DEFAULT_TIMEOUT_SECONDS,
     onRequest: onRequest ? true : undefined,
-    tools: [],
+    programs: [],
     args: [],
     env: entry.env,
     fixArgs: entry.fixArgs,
@@ -68,7 +68,7 @@ function emptyCheck({ key, target, scope, timeout }: Place, choice: Choice): Pla
   };
 }
 
-async function customCheck(place: Place, choice: Extract<Choice, { kind: 'custom' }>): Promise<PlannedCheck> {
+async function customCheck(place: CheckContext, choice: Extract<Choice, { kind: 'custom' }>): Promise<PlannedCheck> {
   const { command, args = [], description, detect, skipExitCode, inputs } = choice.entry;
   const check = {
     ...emptyCheck(place, choice),
@@ -84,7 +84,7 @@ async function customCheck(place: Place, choice: Extract<Choice, { kind: 'custom
     .filter((arg) => inputs && place.scope.files.includes(arg));
   return {
     ...check,
-    ...(await toolsFor([{ bin: command, mise: [command], ambient: true }], place.pins)),
+    ...(await programsFor([{ bin: command, mise: [command], ambient: true }], place.pins)),
     reads: readsFor(
       { ...choice.entry, inputs: inputs && [...inputs, ...scripts] },
       inputs && { kind: 'code' },
@@ -93,28 +93,31 @@ async function customCheck(place: Place, choice: Extract<Choice, { kind: 'custom
   };
 }
 
-async function adapterCheck(place: Place, choice: Extract<Choice, { kind: 'adapter' }>): Promise<PlannedCheck> {
+async function adapterCheck(place: CheckContext, choice: Extract<Choice, { kind: 'adapter' }>): Promise<PlannedCheck> {
   const { adapter, entry, pack, detectedBy } = choice;
   const { scope } = place;
   const check = { ...emptyCheck(place, choice), pack, detectedBy };
   const skip = adapter.unavailable?.(scope);
   if (skip !== undefined) return { ...check, skip };
 
-  const specs = [...(adapter.tool ? [given(adapter.tool, scope)] : []), ...given(adapter.alsoUses ?? [], scope)];
-  const found = await toolsFor(specs, place.pins);
-  const args = entry.args ? adjustableArgs(adapter, entry.args) : given(adapter.args ?? [], scope);
-  const exclusive = given(adapter.exclusive, scope);
-  const invocation: Invocation = { ...scope, args, version: found.tools[0]?.version };
-  const claimed = readsFor(entry, given(adapter.reads, invocation), check.cwd);
+  const specs = [
+    ...(adapter.program ? [resolveField(adapter.program, scope)] : []),
+    ...resolveField(adapter.alsoUses ?? [], scope),
+  ];
+  const found = await programsFor(specs, place.pins);
+  const args = entry.args ? adjustableArgs(adapter, entry.args) : resolveField(adapter.args ?? [], scope);
+  const exclusive = resolveField(adapter.exclusive, scope);
+  const invocation: Invocation = { ...scope, args, version: found.programs[0]?.version };
+  const claimed = readsFor(entry, resolveField(adapter.reads, invocation), check.cwd);
   // The other packs ask their toolchains what lies beyond the project.
   const mayNamePaths =
-    claimed && !claimed.inputs && adapter.tool && (pack === 'ts' || pack === 'repo') && !place.pins.staticOnly;
+    claimed && !claimed.inputs && adapter.program && (pack === 'ts' || pack === 'repo') && !place.pins.staticOnly;
   const reads = mayNamePaths ? withNamedPaths(claimed, adapter, invocation) : claimed;
   return {
     ...check,
     ...found,
     args,
-    fixArgs: entry.fixArgs ?? given(adapter.fixArgs, invocation),
+    fixArgs: entry.fixArgs ?? resolveField(adapter.fixArgs, invocation),
     exclusive: exclusive && `${exclusive} in ${check.cwd}`,
     ...(typeof reads === 'string' ? { uncached: reads } : { reads }),
     advice: adapter.advice,
@@ -124,7 +127,7 @@ async function adapterCheck(place: Place, choice: Extract<Choice, { kind: 'adapt
 }
 
 /** Turns a choice into a line of the plan, with the copy of its tool that will run. */
-export async function planCheck(place: Place, choice: Choice): Promise<PlannedCheck> {
+export async function planCheck(place: CheckContext, choice: Choice): Promise<PlannedCheck> {
   if (choice.kind === 'empty') return { ...emptyCheck(place, choice), skip: choice.reason };
   return choice.kind === 'custom' ? customCheck(place, choice) : adapterCheck(place, choice);
 }

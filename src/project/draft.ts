@@ -7,7 +7,7 @@ import { compareText } from '../lib/text.ts';
 import type { Creation, FileChange } from '../model/creation.ts';
 import { UserError } from '../model/errors.ts';
 
-interface Entry {
+interface DraftFile {
   readonly before: Buffer | undefined;
   readonly contents: string | Uint8Array | undefined;
   readonly executable?: boolean;
@@ -16,7 +16,7 @@ interface Entry {
 /** The project as it will be: edits pile up in memory, over what is on disk, and become a `Creation`. */
 export class Draft {
   readonly root: string;
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Map<string, DraftFile>();
 
   constructor(root: string) {
     this.root = realPath(root);
@@ -109,7 +109,7 @@ export class Draft {
     );
   }
 
-  #entryFor(key: string): Entry {
+  #entryFor(key: string): DraftFile {
     const entry = this.#entries.get(key);
     if (entry) return entry;
     const before = readBytes(path.join(this.root, key));
@@ -117,7 +117,7 @@ export class Draft {
   }
 }
 
-function changeOf(file: string, { before, contents, executable }: Entry): FileChange[] {
+function changeOf(file: string, { before, contents, executable }: DraftFile): FileChange[] {
   if (contents === undefined) return before ? [{ path: file, action: 'delete', before }] : [];
   const mode = executable === undefined ? {} : { executable };
   if (!before) return [{ path: file, action: 'create', contents, ...mode }];

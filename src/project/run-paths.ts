@@ -25,7 +25,7 @@ export interface ReviewerOptions {
 }
 
 /** Where a command reads its project from, and where results go. Every path is absolute. */
-export interface Site {
+export interface RunPaths {
   readonly root: string;
   readonly outDir: string;
   readonly stateDir: string;
@@ -53,7 +53,7 @@ function assertNoLinks(outDir: string, checkout: string): void {
   if (link !== undefined) throw new UserError(`${link} is a link. Pass --out with a directory outside the checkout.`);
 }
 
-export function locateSite({ cwd, env }: Pick<Io, 'cwd' | 'env'>, options: ReviewerOptions = {}): Site {
+export function resolveRunPaths({ cwd, env }: Pick<Io, 'cwd' | 'env'>, options: ReviewerOptions = {}): RunPaths {
   const pathFor = (name: 'out' | 'config' | 'defaults' | 'pins'): string | undefined => {
     const value = options[name] ?? env[`CHECKRIDE_${name.toUpperCase()}`];
     if (options[name] === '') throw new UserError(`--${name} needs a path.`);
@@ -92,7 +92,7 @@ export function locateSite({ cwd, env }: Pick<Io, 'cwd' | 'env'>, options: Revie
 }
 
 /** Under `--static-only`, `PATH` leads nowhere in the checkout, not even for git, and git reaches no remote. */
-export function ioAt({ root, staticOnly }: Site, io: Io): Io {
+export function ioAt({ root, staticOnly }: RunPaths, io: Io): Io {
   if (!staticOnly) return io;
   const isOutside = (directory: string): boolean =>
     path.isAbsolute(directory) && ![directory, realPath(directory)].some((each) => isInside(checkoutOf(root), each));
@@ -102,4 +102,14 @@ export function ioAt({ root, staticOnly }: Site, io: Io): Io {
     ...io,
     env: { ...io.env, PATH: directories.join(path.delimiter) || '/usr/bin', GIT_ALLOW_PROTOCOL: 'none' },
   };
+}
+
+/**
+ * Makes the output directory. A new one gets a `.gitignore`, so that a run leaves no trace in any repository.
+ * The state directory comes first, because it is how another run knows that the rest is ours.
+ */
+export function ensureOutDir(outDir: string): void {
+  if (isDirectory(outDir)) return;
+  fs.mkdirSync(path.join(outDir, STATE_DIR), { recursive: true });
+  fs.writeFileSync(path.join(outDir, '.gitignore'), '*\n');
 }

@@ -8,7 +8,7 @@ import { briefing, type Judgements } from './judge/request.ts';
 import { judgeByUser } from './judge/user-prompt.ts';
 import { isVerdict } from './judge/verdict.ts';
 import type { Project } from './project.ts';
-import { coversAsPass, type LastRun, type LastRunEntry, readLastRun, writeLastRun } from './records/last-run.ts';
+import { coversAsPass, type LastLint, type LastRunEntry, readLastRun, writeLastRun } from './records/last-run.ts';
 import { type Grounds, storedPass, storePass } from './records/passes.ts';
 import type { RuleOutcome } from './report/report.ts';
 import type { Rule } from './rules/rule.ts';
@@ -33,7 +33,7 @@ export interface Evaluation {
 interface Run extends Evaluation {
   readonly triggers: Triggers;
   readonly fingerprints: Fingerprints;
-  readonly lastRun: LastRun;
+  readonly lastRun: LastLint;
 }
 
 function groundsOf({ project, judge, triggers, fingerprints }: Run, rule: Rule): Grounds {

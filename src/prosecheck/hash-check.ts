@@ -1,14 +1,14 @@
 import { LAST_RUN_FILE } from './home.ts';
-import type { Verdict } from './judge/verdict.ts';
+import type { RuleVerdict } from './judge/verdict.ts';
 import type { Project } from './project.ts';
-import { type LastRun, readLastRun } from './records/last-run.ts';
+import { type LastLint, readLastRun } from './records/last-run.ts';
 import type { RuleOutcome } from './report/report.ts';
 import type { Rule } from './rules/rule.ts';
 import { fingerprintsOf } from './scope/content.ts';
 
 const NEXT_STEP = `Run "prosecheck lint --last-run-write 1" until it passes, and commit ${LAST_RUN_FILE}.`;
 
-function verdictOn({ entries, problem }: LastRun, ruleId: string, fingerprint: string | undefined): Verdict {
+function verdictOn({ entries, problem }: LastLint, ruleId: string, fingerprint: string | undefined): RuleVerdict {
   const entry = entries.get(ruleId);
   if (entry && entry.fingerprint === fingerprint) {
     return entry.status === 'warn'

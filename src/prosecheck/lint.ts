@@ -8,8 +8,9 @@ import { jsonText } from '../lib/text.ts';
 import type { Io, IoOptions } from '../model/io.ts';
 import { claimReportFile } from '../report/report-file.ts';
 import { styleFor } from '../report/terminal/style.ts';
-import { type Format, FORMATS, type JudgeName, JUDGES, type Shape } from './choices.ts';
+import { type DispatchShape, type Format, FORMATS, type JudgeName, JUDGES } from './choices.ts';
 import { evaluate } from './evaluate.ts';
+import { scopeFilter } from './filters.ts';
 import { hashCheck } from './hash-check.ts';
 import { openProject, type Project } from './project.ts';
 import { exitCodeOf, type LintReport, reportOf, type RuleOutcome } from './report/report.ts';
@@ -17,7 +18,6 @@ import { sarifOf } from './report/sarif.ts';
 import { stylishOf } from './report/stylish.ts';
 import { noRulesNote, readRules, selectRules } from './rules/load.ts';
 import { isJudged, type Rule } from './rules/rule.ts';
-import { scopeFilter } from './scope/matching.ts';
 
 export interface LintOptions extends IoOptions {
   /** The config's environment. The default is `ci` when `CI` is set, and otherwise `interactive`. */
@@ -37,7 +37,7 @@ export interface LintOptions extends IoOptions {
   readonly lastRunRead?: boolean;
   readonly lastRunWrite?: boolean;
   readonly hashCheck?: boolean;
-  readonly claudeToRuleShape?: Shape;
+  readonly claudeToRuleShape?: DispatchShape;
 }
 
 const WIDTH_OF_A_FILE = 120;

@@ -1,9 +1,9 @@
 import type { GitContext } from '../lib/git/git.ts';
 import type { Io } from '../model/io.ts';
 import { listFiles } from '../project/list-files.ts';
+import { ignoreFilter } from './filters.ts';
 import { projectRoot } from './home.ts';
 import { findSources, type Sources } from './rules/load.ts';
-import { ignoreFilter } from './scope/matching.ts';
 import { loadSettings, type Settings, type SettingsChoice } from './settings.ts';
 
 export interface Project {

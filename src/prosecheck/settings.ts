@@ -52,20 +52,20 @@ export const Settings = z.strictObject({
     .describe('Where rules come from: rules-md, adr.'),
 });
 
-const SettingsFile = Settings.extend({ environments: z.record(name, Settings).optional() });
+const StoredSettings = Settings.extend({ environments: z.record(name, Settings).optional() });
 
 export type Settings = z.infer<typeof Settings>;
-type SettingsFile = z.input<typeof SettingsFile>;
+type StoredSettings = z.input<typeof StoredSettings>;
 
 /** One file's own values, checked but without the defaults, which would hide the layers under it. */
-export function parseSettingsFile(text: string, file: string): SettingsFile {
+export function parseSettingsFile(text: string, file: string): StoredSettings {
   const value = parseJsonc(text, file);
   assertSettingsFile(value, file);
   return value;
 }
 
-function assertSettingsFile(value: unknown, file: string): asserts value is SettingsFile {
-  validate(SettingsFile, value, file);
+function assertSettingsFile(value: unknown, file: string): asserts value is StoredSettings {
+  validate(StoredSettings, value, file);
 }
 
 export interface LoadedSettings {

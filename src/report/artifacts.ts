@@ -1,9 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { isDirectory } from '../lib/fs/files.ts';
 import { stringAt, valueAt } from '../lib/unknown.ts';
-import { STATE_DIR } from '../model/names.ts';
 import type { PlannedCheck } from '../model/plan.ts';
 
 export const SUMMARY_FILE = 'summary.json';
@@ -15,14 +13,14 @@ export const MAX_ARTIFACT_BYTES: number = 128 * 1024 * 1024;
 
 export const ARTIFACT_ENDING: RegExp = /\.(jsonl?|std(out|err)\.txt)$/;
 
-type Named = Pick<PlannedCheck, 'name' | 'target'>;
+type NamedCheck = Pick<PlannedCheck, 'name' | 'target'>;
 
 /** A check's artifacts are this path, from the output directory, plus an ending. */
-export function artifactStem({ name, target }: Named): string {
+export function artifactStem({ name, target }: NamedCheck): string {
   return target === undefined ? name : `${target}/${name.slice(target.length + 1)}`;
 }
 
-export function checksOfLastRun(outDir: string): Named[] {
+export function checksOfLastRun(outDir: string): NamedCheck[] {
   try {
     const checks = valueAt(JSON.parse(fs.readFileSync(path.join(outDir, SUMMARY_FILE), 'utf8')), 'checks');
     return [checks].flat().map((check) => ({ name: stringAt(check, 'name') ?? '', target: stringAt(check, 'target') }));
@@ -32,7 +30,7 @@ export function checksOfLastRun(outDir: string): Named[] {
 }
 
 /** Removes the summary, the digest and these checks' artifacts, and nothing else: the directory may be the user's own. */
-export function clearArtifacts(outDir: string, checks: readonly Named[]): void {
+export function clearArtifacts(outDir: string, checks: readonly NamedCheck[]): void {
   const stems = new Set(checks.map(artifactStem));
   for (const name of [SUMMARY_FILE, DIGEST_FILE, SHARD_FILE]) fs.rmSync(path.join(outDir, name), { force: true });
   const present = fs.readdirSync(outDir, { withFileTypes: true });
@@ -44,14 +42,4 @@ export function clearArtifacts(outDir: string, checks: readonly Named[]): void {
     if (ARTIFACT_ENDING.test(file) && stems.has(file.replace(ARTIFACT_ENDING, '')))
       fs.unlinkSync(path.join(outDir, file));
   }
-}
-
-/**
- * Makes the output directory. A new one gets a `.gitignore`, so that a run leaves no trace in any repository.
- * The state directory comes first, because it is how another run knows that the rest is ours.
- */
-export function ensureOutDir(outDir: string): void {
-  if (isDirectory(outDir)) return;
-  fs.mkdirSync(path.join(outDir, STATE_DIR), { recursive: true });
-  fs.writeFileSync(path.join(outDir, '.gitignore'), '*\n');
 }

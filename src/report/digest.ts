@@ -1,9 +1,8 @@
 import path from 'node:path';
 
-import { plural, truncate } from '../lib/text.ts';
+import { oneLine, plural, truncate } from '../lib/text.ts';
 import type { Outcome } from '../model/plan.ts';
 import { adviceLines, failureLines } from './terminal/failures.ts';
-import { oneLine } from './terminal/style.ts';
 
 const MAX_DIGEST_BYTES = 8000;
 

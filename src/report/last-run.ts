@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import { Ledger } from '../baseline/session.ts';
+import { BaselineSession } from '../baseline/session.ts';
 import { statOf } from '../lib/fs/files.ts';
 import { UserError } from '../model/errors.ts';
 import type { Io } from '../model/io.ts';
@@ -8,29 +8,29 @@ import { BASELINE_FILE } from '../model/names.ts';
 import type { Outcome } from '../model/plan.ts';
 import type { CheckSummary, Summary } from '../model/summary.ts';
 import { listFiles } from '../project/list-files.ts';
-import { locateSite, type Site } from '../project/run-paths.ts';
+import { resolveRunPaths, type RunPaths } from '../project/run-paths.ts';
 import { artifactStem } from './artifacts.ts';
-import { judgeArtifact, outcomeOf, readArtifact, readSummary } from './summary/stored.ts';
+import { outcomeOf, readArtifact, readSummary, verdictOfArtifact } from './summary/stored.ts';
 
 const EXCERPT_LENGTH = 4096;
 
 /** What the last run left in the output directory. */
 export interface LastRun {
-  readonly site: Site;
+  readonly paths: RunPaths;
   readonly summary: Summary;
   /** A file that was saved after the run ended, if there is one. */
   readonly editedSince: string | undefined;
 }
 
 export async function readLastRun(io: Io, out: string | undefined): Promise<LastRun> {
-  const site = locateSite(io, { out });
-  const summary = readSummary(site.outDir);
-  if (!summary) throw new UserError(`${site.outDir} holds no finished run. Run the checks first.`);
+  const paths = resolveRunPaths(io, { out });
+  const summary = readSummary(paths.outDir);
+  if (!summary) throw new UserError(`${paths.outDir} holds no finished run. Run the checks first.`);
   const ended = Date.parse(summary.timestamp) + 1;
-  const files = await listFiles({ cwd: site.root, env: io.env, signal: io.signal });
+  const files = await listFiles({ cwd: paths.root, env: io.env, signal: io.signal });
   const isNewer = (file: string): boolean =>
-    file !== BASELINE_FILE && (statOf(path.join(site.root, file))?.mtimeMs ?? 0) > ended;
-  return { site, summary, editedSince: files.find(isNewer) };
+    file !== BASELINE_FILE && (statOf(path.join(paths.root, file))?.mtimeMs ?? 0) > ended;
+  return { paths, summary, editedSince: files.find(isNewer) };
 }
 
 export function stalenessNote(editedSince: string | undefined): string[] {
@@ -38,16 +38,16 @@ export function stalenessNote(editedSince: string | undefined): string[] {
 }
 
 /** The failed checks, with the findings that the baseline does not hold. */
-export async function failuresOf({ site, summary }: LastRun, { env, signal }: Io): Promise<Outcome[]> {
+export async function failuresOf({ paths, summary }: LastRun, { env, signal }: Io): Promise<Outcome[]> {
   const failed = summary.checks.filter(({ ok }) => !ok);
   const ledger = failed.some(({ baselined }) => baselined)
-    ? await Ledger.open({ cwd: site.root, env, signal }, site.stateDir)
+    ? await BaselineSession.open({ cwd: paths.root, env, signal }, paths.stateDir)
     : undefined;
   const tail = (check: CheckSummary, stream: string): string =>
-    readArtifact(site.outDir, `${artifactStem(check)}.${stream}.txt`)?.slice(-EXCERPT_LENGTH) ?? '';
+    readArtifact(paths.outDir, `${artifactStem(check)}.${stream}.txt`)?.slice(-EXCERPT_LENGTH) ?? '';
   return Promise.all(
     failed.map(async (check) => {
-      const findings = judgeArtifact(check, site.outDir, site.root)?.findings ?? [];
+      const findings = verdictOfArtifact(check, paths.outDir, paths.root)?.findings ?? [];
       const outcome = outcomeOf(check, { findings, excerpt: `${tail(check, 'stdout')}\n${tail(check, 'stderr')}` });
       const masked = (await ledger?.mask(outcome)) ?? outcome;
       return Object.assign({}, outcome, { findings: masked.findings.filter(({ gates }) => gates) });

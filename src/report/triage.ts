@@ -1,11 +1,10 @@
 import path from 'node:path';
 
-import { plural } from '../lib/text.ts';
+import { oneLine, plural } from '../lib/text.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Outcome } from '../model/plan.ts';
 import { SLOT_NAMES, type SlotName } from '../model/slots.ts';
 import { failureLines, findingLine } from './terminal/failures.ts';
-import { oneLine } from './terminal/style.ts';
 
 /** One thing to fix. */
 export interface Cause {

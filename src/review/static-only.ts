@@ -4,7 +4,7 @@ import { realPath } from '../lib/fs/files.ts';
 import { isInside } from '../lib/fs/paths.ts';
 import type { PlannedCheck } from '../model/plan.ts';
 import { checkoutOf } from '../project/root.ts';
-import type { Site } from '../project/run-paths.ts';
+import type { RunPaths } from '../project/run-paths.ts';
 import { configInspector } from './static-configs.ts';
 import { STATIC_TOOLS, type StaticTool } from './static-tools.ts';
 
@@ -29,7 +29,7 @@ function argumentObjection(
 }
 
 /** The last look at the copy that the pin chain chose. */
-function toolObjection({ tools }: PlannedCheck, top: string): string | undefined {
+function toolObjection({ programs: tools }: PlannedCheck, top: string): string | undefined {
   const supplied = tools.find(({ command }) =>
     command.some((word) => path.isAbsolute(word) && isInside(top, realPath(word))),
   );
@@ -37,8 +37,8 @@ function toolObjection({ tools }: PlannedCheck, top: string): string | undefined
 }
 
 /** The plan of a static-only run: each check that might start something from the checkout is skipped, and says why. */
-export function keepStatic(checks: readonly PlannedCheck[], site: Site): PlannedCheck[] {
-  const top = checkoutOf(site.root);
+export function keepStatic(checks: readonly PlannedCheck[], paths: RunPaths): PlannedCheck[] {
+  const top = checkoutOf(paths.root);
   const configObjection = configInspector(top);
 
   const objectionTo = (check: PlannedCheck): string | undefined => {
@@ -46,7 +46,7 @@ export function keepStatic(checks: readonly PlannedCheck[], site: Site): Planned
     const tool = STATIC_TOOLS[`${check.slot}:${check.adapter}`];
     if (!tool) return `${check.adapter} isn't a static check`;
     const source =
-      check.origin === 'defaults' ? site.defaultsFile : check.origin === 'config' ? site.configFile : undefined;
+      check.origin === 'defaults' ? paths.defaultsFile : check.origin === 'config' ? paths.configFile : undefined;
     const isReviewers = source !== undefined && !isInside(top, source);
     if (check.env && Object.keys(check.env).length > 0 && !isReviewers) return 'the config sets variables for it';
     return argumentObjection(check, tool, isReviewers, top) ?? configObjection(tool) ?? toolObjection(check, top);
@@ -55,6 +55,6 @@ export function keepStatic(checks: readonly PlannedCheck[], site: Site): Planned
     const objection = check.skip === undefined ? objectionTo(check) : undefined;
     return objection === undefined
       ? check
-      : { ...check, tools: [], missing: undefined, skip: `static-only: ${objection}` };
+      : { ...check, programs: [], missing: undefined, skip: `static-only: ${objection}` };
   });
 }

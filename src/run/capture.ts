@@ -6,7 +6,7 @@ import type { Adapter } from '../tools/adapter.ts';
 
 const EXCERPT_BYTES = 4096;
 
-type Source = Adapter['output']['from'];
+type OutputStream = Adapter['output']['from'];
 
 /** A tool's output while it runs. It goes straight to files, which become artifacts only once they are whole. */
 export class Capture {
@@ -21,20 +21,20 @@ export class Capture {
     this.stderrFd = fs.openSync(this.pathOf('stderr'), 'a');
   }
 
-  pathOf(source: Source): string {
+  pathOf(source: OutputStream): string {
     return path.join(this.#directory, source === 'file' ? 'report.json' : source);
   }
 
-  sizeOf(source: Source): number {
+  sizeOf(source: OutputStream): number {
     return statOf(this.pathOf(source))?.size ?? 0;
   }
 
-  read(source: Source): string {
+  read(source: OutputStream): string {
     return this.sizeOf(source) === 0 ? '' : new TextDecoder().decode(fs.readFileSync(this.pathOf(source)));
   }
 
   /** The end of one stream, from the start of a line. */
-  tail(source: Source): string {
+  tail(source: OutputStream): string {
     const size = this.sizeOf(source);
     const bytes = Buffer.alloc(Math.min(size, EXCERPT_BYTES));
     if (size === 0) return '';
@@ -47,9 +47,9 @@ export class Capture {
 
   /** Moves the output into place, and gives the artifacts' names, the main one first. */
   publish(outDir: string, stem: string, { from, format }: Adapter['output']): string[] {
-    const nameOf = (source: Source): string =>
+    const nameOf = (source: OutputStream): string =>
       source === from && format !== 'text' ? `${stem}.${format}` : `${stem}.${source}.txt`;
-    const sources = [...new Set<Source>([from, 'stdout', 'stderr'])].filter(
+    const sources = [...new Set<OutputStream>([from, 'stdout', 'stderr'])].filter(
       (source) => source !== 'file' || format !== 'text',
     );
     const filled = sources.filter((source) => this.sizeOf(source) > 0);

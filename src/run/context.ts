@@ -2,13 +2,13 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 
-import { stampOf } from '../cache/file-index/entry.ts';
 import { elapsedMs } from '../lib/clock.ts';
+import { stampOf } from '../lib/fs/lenient.ts';
 import { type ProcessOptions, type ProcessResult, runProcess } from '../lib/process/process.ts';
 import type { PlannedCheck } from '../model/plan.ts';
 import { scopeOf } from '../plan/scope.ts';
 import { artifactStem } from '../report/artifacts.ts';
-import { type Adapter, type ExecOptions, given, type Invocation, type RunContext } from '../tools/adapter.ts';
+import { type Adapter, type ExecOptions, type Invocation, resolveField, type RunContext } from '../tools/adapter.ts';
 import type { Capture } from './capture.ts';
 import type { Session } from './session.ts';
 
@@ -26,7 +26,7 @@ export interface Launcher {
 
 export function invocationOf(check: PlannedCheck, session: Session): Invocation {
   const scope = scopeOf(session.plan, check.target, session.files(), session.environmentOf(check));
-  return { ...scope, args: check.args, version: check.tools[0]?.version };
+  return { ...scope, args: check.args, version: check.programs[0]?.version };
 }
 
 /** Binds an adapter to the tools, environment, time limit and output files of one check. */
@@ -36,7 +36,7 @@ export function createLauncher(
   session: Session,
   capture: Capture,
 ): Launcher {
-  const { site, io } = session;
+  const { paths, io } = session;
   const invocation = invocationOf(check, session);
   const deadline = elapsedMs() + check.timeout * 1000;
   const kept = (name: string): string | undefined =>
@@ -59,8 +59,10 @@ export function createLauncher(
     options: ExecOptions,
     output: Partial<ProcessOptions>,
   ): Promise<ProcessResult> {
-    const tool = options.tool === undefined ? check.tools[0] : check.tools.find(({ bin }) => bin === options.tool);
-    if (!tool) throw new Error(`${check.name} starts ${options.tool ?? 'a tool'}, which its adapter does not declare`);
+    const tool =
+      options.program === undefined ? check.programs[0] : check.programs.find(({ bin }) => bin === options.program);
+    if (!tool)
+      throw new Error(`${check.name} starts ${options.program ?? 'a tool'}, which its adapter does not declare`);
     const command = [...tool.command, ...args];
     if (output.stdoutFd !== undefined) argv ??= command;
     const cwd = path.resolve(invocation.cwd, options.cwd ?? '.');
@@ -71,7 +73,13 @@ export function createLauncher(
         : {};
     const result = await runProcess(command, {
       cwd,
-      env: { ...invocation.env, ...cacheEnv, PWD: cwd, ...given(adapter?.env ?? {}, invocation), ...options.env },
+      env: {
+        ...invocation.env,
+        ...cacheEnv,
+        PWD: cwd,
+        ...resolveField(adapter?.env ?? {}, invocation),
+        ...options.env,
+      },
       signal: io.signal,
       timeoutMs: check.timeout === 0 ? 0 : Math.max(1, deadline - elapsedMs()),
       ...output,
@@ -91,9 +99,9 @@ export function createLauncher(
     signal: io.signal,
     base: session.base?.ref,
     reportFile: capture.pathOf('file'),
-    readOnly: site.isReviewer,
+    readOnly: paths.isReviewer,
     get outDir() {
-      return made(path.dirname(path.join(site.outDir, artifactStem(check))));
+      return made(path.dirname(path.join(paths.outDir, artifactStem(check))));
     },
     get scratchDir() {
       return temporaryDir('scratch');

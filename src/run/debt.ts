@@ -1,17 +1,9 @@
-import { isAccountedFor } from '../baseline/record.ts';
+import { type DebtRun, isAccountedFor } from '../baseline/record.ts';
 import { UserError } from '../model/errors.ts';
 import type { Io } from '../model/io.ts';
-import type { Outcome, Plan, PlannedCheck } from '../model/plan.ts';
+import type { Plan, PlannedCheck } from '../model/plan.ts';
 import { selectChecks, type Selection } from '../plan/select.ts';
 import { executeRun } from './run.ts';
-
-export interface DebtRun {
-  readonly plan: Plan;
-  /** Of the checks whose findings can be grandfathered. */
-  readonly outcomes: readonly Outcome[];
-  /** Those of them that crashed, stopped early or have no tool. */
-  readonly broken: readonly Outcome[];
-}
 
 /** These may write what the other checks read. */
 const prepares = ({ order, slot }: PlannedCheck): boolean => order === 'first' || slot === 'build';

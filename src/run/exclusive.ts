@@ -6,19 +6,18 @@ import { withLock } from '../lib/fs/lock.ts';
 import { UserError } from '../model/errors.ts';
 import type { Io } from '../model/io.ts';
 import { OUT_DIR } from '../model/names.ts';
-import type { Site } from '../project/run-paths.ts';
-import { ensureOutDir } from '../report/artifacts.ts';
+import { ensureOutDir, type RunPaths } from '../project/run-paths.ts';
 
 /** Runs `work` while no other run uses the output directory. Tools such as coverage reporters cannot share a tree. */
-export async function exclusively<T>(site: Site, io: Io, work: (hasWaited: boolean) => Promise<T>): Promise<T> {
-  if (io.env['CHECKRIDE_RUNNING_IN'] === site.root) {
+export async function exclusively<T>(paths: RunPaths, io: Io, work: (hasWaited: boolean) => Promise<T>): Promise<T> {
+  if (io.env['CHECKRIDE_RUNNING_IN'] === paths.root) {
     throw new UserError(
       'A check started checkride in the same project, which would never end. Remove that call from the check.',
     );
   }
-  const isUsual = site.outDir === path.join(site.root, OUT_DIR) && entryAt(site.outDir)?.isDirectory();
-  if (!isUsual && !isDirectory(site.stateDir)) (await import('./out-dir.ts')).assertOutDirIsFree(site);
-  ensureOutDir(site.outDir);
+  const isUsual = paths.outDir === path.join(paths.root, OUT_DIR) && entryAt(paths.outDir)?.isDirectory();
+  if (!isUsual && !isDirectory(paths.stateDir)) (await import('./out-dir.ts')).assertOutDirIsFree(paths);
+  ensureOutDir(paths.outDir);
   let hasWaited = false;
   const onWait = (): void => {
     hasWaited = true;
@@ -26,8 +25,8 @@ export async function exclusively<T>(site: Site, io: Io, work: (hasWaited: boole
   };
   const afterSweep = (): Promise<T> => {
     // Only a killed run leaves anything here.
-    fs.rmSync(path.join(site.stateDir, 'work'), { recursive: true, force: true });
+    fs.rmSync(path.join(paths.stateDir, 'work'), { recursive: true, force: true });
     return work(hasWaited);
   };
-  return withLock(path.join(site.stateDir, 'run'), afterSweep, { signal: io.signal, onWait });
+  return withLock(path.join(paths.stateDir, 'run'), afterSweep, { signal: io.signal, onWait });
 }

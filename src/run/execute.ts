@@ -5,9 +5,9 @@ import { elapsedMs } from '../lib/clock.ts';
 import { errorCode, explainError, Interrupted } from '../model/errors.ts';
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
 import { artifactStem, MAX_ARTIFACT_BYTES } from '../report/artifacts.ts';
-import { type Adapter, given, type RunContext } from '../tools/adapter.ts';
+import { type Adapter, resolveField, type RunContext } from '../tools/adapter.ts';
 import { findAdapter } from '../tools/registry.ts';
-import { judge, type Judgement } from '../tools/verdict.ts';
+import { type Verdict, verdictOf } from '../tools/verdict.ts';
 import { Capture } from './capture.ts';
 import { createLauncher, type Launcher, ToolFailure } from './context.ts';
 import { type Narrowed, narrowToChanges, narrowToEdits } from './narrow.ts';
@@ -24,37 +24,37 @@ const CUSTOM: Adapter = {
 };
 
 async function startTool(adapter: Adapter, context: RunContext): Promise<number> {
-  const argv = [...(adapter.subcommand ?? []), ...given(adapter.reportArgs ?? [], context), ...context.args];
+  const argv = [...(adapter.subcommand ?? []), ...resolveField(adapter.reportArgs ?? [], context), ...context.args];
   return adapter.run ? adapter.run(context, argv) : context.exec(argv);
 }
 
-function judgeCapture(
+function verdictOfCapture(
   adapter: Adapter,
   capture: Capture,
   { args, cwd, root }: RunContext,
   exitCode: number,
-): Judgement {
+): Verdict {
   const { from } = adapter.output;
-  if (!adapter.parse) return judge(adapter, { text: '', stderr: '', exitCode, args, cwd }, root);
+  if (!adapter.parse) return verdictOf(adapter, { text: '', stderr: '', exitCode, args, cwd }, root);
   if (capture.sizeOf(from) > MAX_ARTIFACT_BYTES || capture.sizeOf('stderr') > MAX_ARTIFACT_BYTES) {
     const reason = `${adapter.name} printed more than the limit of ${MAX_ARTIFACT_BYTES / 1024 / 1024} MB`;
     return { passed: false, findings: [], isRecognized: false, reason };
   }
   const other = from === 'stderr' ? { stderr: '', stdout: capture.tail('stdout') } : { stderr: capture.read('stderr') };
-  return judge(adapter, { text: capture.read(from), ...other, exitCode, args, cwd }, root);
+  return verdictOf(adapter, { text: capture.read(from), ...other, exitCode, args, cwd }, root);
 }
 
 async function attempt(
   adapter: Adapter,
   capture: Capture,
   context: RunContext,
-): Promise<Judgement & { exitCode: number }> {
+): Promise<Verdict & { exitCode: number }> {
   const exitCode = await startTool(adapter, context);
-  return { exitCode, ...judgeCapture(adapter, capture, context, exitCode) };
+  return { exitCode, ...verdictOfCapture(adapter, capture, context, exitCode) };
 }
 
 /** Whatever goes wrong inside one check fails that check, and the others still run. */
-function asFailure(error: unknown): Judgement & { exitCode: number } {
+function asFailure(error: unknown): Verdict & { exitCode: number } {
   if (error instanceof Interrupted || errorCode(error) === 'ENOSPC') throw error;
   const reason = error instanceof ToolFailure ? error.message : explainError(error);
   return { exitCode: -1, passed: false, findings: [], isRecognized: false, reason };
@@ -75,20 +75,20 @@ async function runWith(
 ): Promise<Outcome> {
   const started = elapsedMs();
   let narrowed: Narrowed;
-  const narrowAndRun = async (): Promise<(Judgement & { exitCode: number }) | undefined> => {
+  const narrowAndRun = async (): Promise<(Verdict & { exitCode: number }) | undefined> => {
     const whole = launcher.contextWith(check.args);
     if (session.changed) narrowed = await narrowToChanges(check, adapter, whole, session.changed);
     else if (since) narrowed = narrowToEdits(check, adapter, whole, since.changed, since.result.outcome);
     return narrowed === 'none' ? undefined : attempt(adapter, capture, launcher.contextWith(narrowed ?? check.args));
   };
   const result = await narrowAndRun().catch(asFailure);
-  if (!result) return since?.result.restore(session.site.outDir) ?? skipped(check, 'no change affects it');
+  if (!result) return since?.result.restore(session.paths.outDir) ?? skipped(check, 'no change affects it');
 
   const { exitCode, passed, findings, reason, isRecognized } = result;
   const excerpt = reason === undefined ? undefined : excerptOf(adapter, capture, isRecognized);
   // An artifact named .json always parses, so anything else is kept as text.
   const output = isRecognized ? adapter.output : { ...adapter.output, format: 'text' as const };
-  const artifacts = capture.publish(session.site.outDir, artifactStem(check), output);
+  const artifacts = capture.publish(session.paths.outDir, artifactStem(check), output);
   const ran = {
     check,
     durationMs: Math.round(elapsedMs() - started),
@@ -113,7 +113,7 @@ async function runWith(
 /** Runs one check's tool, and leaves its artifacts in the output directory. */
 export async function executeCheck(check: PlannedCheck, session: Session, since: Miss['since']): Promise<Outcome> {
   const adapter = findAdapter(check.pack, check.slot, check.adapter) ?? CUSTOM;
-  const capture = new Capture(path.join(session.site.stateDir, 'work'));
+  const capture = new Capture(path.join(session.paths.stateDir, 'work'));
   let launcher: Launcher | undefined;
   try {
     launcher = createLauncher(check, adapter, session, capture);

@@ -1,14 +1,14 @@
 import path from 'node:path';
 
 import { runProcess } from '../lib/process/process.ts';
-import { plural, shellLine, splitLines } from '../lib/text.ts';
+import { oneLine, plainText, plural, shellLine, splitLines } from '../lib/text.ts';
 import type { Io } from '../model/io.ts';
 import type { PlannedCheck } from '../model/plan.ts';
 import { selectChecks, type Selection } from '../plan/select.ts';
-import { locateSite } from '../project/run-paths.ts';
+import { resolveRunPaths } from '../project/run-paths.ts';
 import { columnsFor } from '../report/terminal/progress.ts';
-import { oneLine, plainText, styleFor } from '../report/terminal/style.ts';
-import { given } from '../tools/adapter.ts';
+import { styleFor } from '../report/terminal/style.ts';
+import { resolveField } from '../tools/adapter.ts';
 import { findAdapter } from '../tools/registry.ts';
 import { invocationOf } from './context.ts';
 import { exclusively } from './exclusive.ts';
@@ -25,16 +25,16 @@ export interface Fix {
 }
 
 async function applyFix(check: PlannedCheck, session: Session, dryRun: boolean): Promise<Fix & { output: string }> {
-  const { name, missing, tools, fixArgs = [] } = check;
+  const { name, missing, programs: tools, fixArgs = [] } = check;
   const argv = [...(tools[0]?.command ?? []), ...fixArgs];
   if (missing) return { name, argv: [], ok: false, reason: `${missing.missing}. Run: ${missing.install}`, output: '' };
   if (dryRun) return { name, argv, ok: true, output: '' };
   const invocation = invocationOf(check, session);
   const env = {
     ...invocation.env,
-    ...given(findAdapter(check.pack, check.slot, check.adapter)?.env ?? {}, invocation),
+    ...resolveField(findAdapter(check.pack, check.slot, check.adapter)?.env ?? {}, invocation),
   };
-  const cwd = path.join(session.site.root, check.cwd);
+  const cwd = path.join(session.paths.root, check.cwd);
   const result = await runProcess(argv, { cwd, env, signal: session.io.signal, timeoutMs: check.timeout * 1000 });
   const reason = result.failure?.message ?? (result.exitCode === 0 ? undefined : `exited with code ${result.exitCode}`);
   return { name, argv, ok: reason === undefined, reason, output: result.stdout + result.stderr };
@@ -53,10 +53,10 @@ function describeChanges(before: ReadonlyMap<string, string>, after: ReadonlyMap
 
 /** Runs the fix commands one at a time, since they edit the same files. Formatters go last, to tidy after the rest. */
 export async function fixAll(io: Io, selection: Selection, dryRun: boolean): Promise<Fix[]> {
-  const site = locateSite(io);
+  const paths = resolveRunPaths(io);
   const style = styleFor(io.stderr, io.env);
   const work = async (): Promise<Fix[]> => {
-    const { session } = await openSession(site, io, {}, true);
+    const { session } = await openSession(paths, io, {}, true);
     const checks = selectChecks(session.plan.checks, selection)
       .filter(({ skip, fixArgs }) => skip === undefined && fixArgs !== undefined)
       .toSorted((a, b) => Number(a.slot === 'format') - Number(b.slot === 'format'));
@@ -66,7 +66,7 @@ export async function fixAll(io: Io, selection: Selection, dryRun: boolean): Pro
     const fixes: Fix[] = [];
     for (const check of checks) {
       const { output, ...fix } = await applyFix(check, session, dryRun);
-      const detail = fix.reason ?? shellLine([check.tools[0]?.bin ?? '', ...(check.fixArgs ?? [])]);
+      const detail = fix.reason ?? shellLine([check.programs[0]?.bin ?? '', ...(check.fixArgs ?? [])]);
       const tail = fix.ok ? [] : splitLines(plainText(output).trim()).filter(Boolean).slice(-15);
       io.stderr.write(
         `${[`${fix.ok ? style.green('✓') : style.red('✗')} ${columnsOf(check)}  ${detail}`, ...tail].join('\n    ')}\n`,
@@ -77,5 +77,5 @@ export async function fixAll(io: Io, selection: Selection, dryRun: boolean): Pro
     if (snapshot && before) io.stderr.write(`\n${describeChanges(before, snapshot.fingerprints())}\n`);
     return fixes;
   };
-  return dryRun ? work() : exclusively(site, io, work);
+  return dryRun ? work() : exclusively(paths, io, work);
 }

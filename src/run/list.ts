@@ -2,7 +2,7 @@ import { jsonText } from '../lib/text.ts';
 import type { Io } from '../model/io.ts';
 import type { Origin, PlannedCheck } from '../model/plan.ts';
 import type { Order } from '../model/slots.ts';
-import { ioAt, locateSite } from '../project/run-paths.ts';
+import { ioAt, resolveRunPaths } from '../project/run-paths.ts';
 import { columnsFor, tagOf } from '../report/terminal/progress.ts';
 import { openSession } from './open.ts';
 import { checksToRun, type RunSettings } from './options.ts';
@@ -30,8 +30,8 @@ async function actionOf(check: PlannedCheck, session: Session): Promise<Pick<Lis
 
 /** `--list`: the plan and its reasons. */
 export async function listRun(io: Io, settings: RunSettings): Promise<ListedCheck[]> {
-  const site = locateSite(io, settings);
-  const { session } = await openSession(site, ioAt(site, io), settings, true);
+  const paths = resolveRunPaths(io, settings);
+  const { session } = await openSession(paths, ioAt(paths, io), settings, true);
   const checks = await checksToRun(session.plan, settings);
   const columnsOf = columnsFor(checks);
   const actions = await Promise.all(checks.map(async (check) => ({ check, ...(await actionOf(check, session)) })));

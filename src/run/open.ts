@@ -5,13 +5,13 @@ import type { Io } from '../model/io.ts';
 import type { Plan, PlannedCheck } from '../model/plan.ts';
 import type { GitSummary } from '../model/summary.ts';
 import { isCoveredBy } from '../plan/select.ts';
-import type { Site } from '../project/run-paths.ts';
+import type { RunPaths } from '../project/run-paths.ts';
 import { environments } from '../toolchain/environment.ts';
 import type { RunRequest, RunSettings } from './options.ts';
 import type { Session } from './session.ts';
 
 async function comparisonFor(
-  site: Site,
+  paths: RunPaths,
   io: Io,
   settings: RunSettings,
   configured: string | undefined,
@@ -19,27 +19,27 @@ async function comparisonFor(
   const ref = settings.base ?? (io.env['CHECKRIDE_BASE'] || undefined);
   if (!settings.changed && ref === undefined) return { base: undefined, changed: undefined };
   const { changesSince, findBase } = await import('../lib/git/changes.ts');
-  const context = { cwd: site.root, env: io.env, signal: io.signal };
+  const context = { cwd: paths.root, env: io.env, signal: io.signal };
   const base = await findBase(context, ref ?? configured);
   return {
     base,
     changed: settings.changed
-      ? (await changesSince(context, base.sha, site.staticOnly)).map(({ file }) => file)
+      ? (await changesSince(context, base.sha, paths.staticOnly)).map(({ file }) => file)
       : undefined,
   };
 }
 
 /** A reviewer trusts nothing that is stored. */
-async function readAfresh(site: Site, io: Io): Promise<Pick<Session, 'plan' | 'files'>> {
+async function readAfresh(paths: RunPaths, io: Io): Promise<Pick<Session, 'plan' | 'files'>> {
   const files = await (
     await import('../project/list-files.ts')
-  ).listFiles({ cwd: site.root, env: io.env, signal: io.signal });
-  return { plan: await (await import('../plan/build.ts')).buildPlan(site, io, files), files: () => files };
+  ).listFiles({ cwd: paths.root, env: io.env, signal: io.signal });
+  return { plan: await (await import('../plan/build.ts')).buildPlan(paths, io, files), files: () => files };
 }
 
 async function readThrough(
   snapshot: Snapshot,
-  site: Site,
+  paths: RunPaths,
   io: Io,
   request: RunRequest,
 ): Promise<Pick<Session, 'plan' | 'files'>> {
@@ -50,39 +50,39 @@ async function readThrough(
       !check.onRequest || all || isCoveredBy(check, [...only, ...include]);
     return request.cache !== false && !plan.checks.some((check) => check.missing && mayRun(check));
   };
-  return { plan: await planFor(snapshot, site, io, isUsable), files: () => snapshot.tree.files() };
+  return { plan: await planFor(snapshot, paths, io, isUsable), files: () => snapshot.tree.files() };
 }
 
 /** Reads the project and plans its checks. A `readOnly` session stores nothing. */
 export async function openSession(
-  site: Site,
+  paths: RunPaths,
   io: Io,
   request: RunRequest,
   readOnly: boolean = false,
 ): Promise<{ session: Session; settings: RunSettings }> {
-  const snapshot = site.isReviewer ? undefined : (request.snapshot ?? (await Snapshot.take(site, io, readOnly)));
-  const { plan, files } = await (snapshot ? readThrough(snapshot, site, io, request) : readAfresh(site, io));
+  const snapshot = paths.isReviewer ? undefined : (request.snapshot ?? (await Snapshot.take(paths, io, readOnly)));
+  const { plan, files } = await (snapshot ? readThrough(snapshot, paths, io, request) : readAfresh(paths, io));
   const settings = { ...request, ...request.refine?.(plan) };
-  const environmentOf = environments(io.env, site);
+  const environmentOf = environments(io.env, paths);
   const session: Session = {
     io,
-    site,
+    paths,
     plan,
     files,
     environmentOf,
-    cache: snapshot && new ResultCache(snapshot, site, environmentOf),
+    cache: snapshot && new ResultCache(snapshot, paths, environmentOf),
     useCache: settings.cache !== false && snapshot !== undefined,
-    ...(await comparisonFor(site, io, settings, plan.changedBase)),
+    ...(await comparisonFor(paths, io, settings, plan.changedBase)),
   };
   return { session, settings };
 }
 
 /** The commit and the state of the work tree, for the summary. Git is asked once for each state of the tree. */
-export async function gitSummaryOf({ site, io, cache, base }: Session): Promise<GitSummary | undefined> {
+export async function gitSummaryOf({ paths, io, cache, base }: Session): Promise<GitSummary | undefined> {
   const ask = async (): Promise<GitSummary | null> =>
     (await (
       await import('../project/git-state.ts')
-    ).readGitState({ cwd: site.root, env: io.env, signal: io.signal })) ?? null;
+    ).readGitState({ cwd: paths.root, env: io.env, signal: io.signal })) ?? null;
   const state = await (cache ? cache.snapshot.memo('git', ask) : ask());
   return state ? { ...state, base } : undefined;
 }

@@ -2,7 +2,7 @@ import type { Snapshot } from '../cache/snapshot.ts';
 import type { Plan, PlannedCheck } from '../model/plan.ts';
 import type { RunSummary } from '../model/summary.ts';
 import { selectChecks, type Selection } from '../plan/select.ts';
-import type { ReviewerOptions, Site } from '../project/run-paths.ts';
+import type { ReviewerOptions, RunPaths } from '../project/run-paths.ts';
 import type { ReportSettings } from '../report/publish.ts';
 
 export interface RunSettings extends Selection, ReviewerOptions, ReportSettings {
@@ -39,20 +39,20 @@ export async function checksToRun({ checks }: Plan, settings: RunSettings): Prom
 
 export function describeRun(
   { only, skip, include, all, changed, shard }: RunSettings,
-  site: Site,
+  paths: RunPaths,
   hasBailed: boolean,
 ): RunSummary {
   const listed = (tokens: readonly string[] | undefined): string[] | undefined =>
     tokens?.length ? [...tokens] : undefined;
   return {
-    partial: Boolean(only?.length || skip?.length || changed || shard || site.staticOnly || hasBailed),
+    partial: Boolean(only?.length || skip?.length || changed || shard || paths.staticOnly || hasBailed),
     only: listed(only),
     skip: listed(skip),
     include: listed(include),
     all: all || undefined,
     changed: changed || undefined,
-    static_only: site.staticOnly || undefined,
-    discover: site.discover || undefined,
+    static_only: paths.staticOnly || undefined,
+    discover: paths.discover || undefined,
     shard,
   };
 }

@@ -1,11 +1,11 @@
 import path from 'node:path';
 
-import { entriesOf } from '../cache/file-index/entry.ts';
 import { entryAt, isDirectory, realPath, statOf } from '../lib/fs/files.ts';
+import { entriesOf } from '../lib/fs/lenient.ts';
 import { isInside } from '../lib/fs/paths.ts';
 import { UserError } from '../model/errors.ts';
 import { isSlot } from '../model/slots.ts';
-import type { Site } from '../project/run-paths.ts';
+import type { RunPaths } from '../project/run-paths.ts';
 import { ARTIFACT_ENDING, checksOfLastRun, DIGEST_FILE } from '../report/artifacts.ts';
 
 const PLACEHOLDER = /^\.(gitignore|gitkeep|keep|DS_Store)$/;
@@ -20,7 +20,7 @@ function isInTheWay(file: string): boolean {
 }
 
 /** Refuses an output directory that no run has used, and where results would harm what is there. */
-export function assertOutDirIsFree({ root, outDir, stateDir, configFile, defaultsFile }: Site): void {
+export function assertOutDirIsFree({ root, outDir, stateDir, configFile, defaultsFile }: RunPaths): void {
   if (!entryAt(outDir)) return;
   if (!isDirectory(outDir)) throw new UserError(`${outDir} is not a directory. Move it away, or pass --out <dir>.`);
   if (checksOfLastRun(outDir).some(({ name }) => name !== '')) return;

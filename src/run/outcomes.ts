@@ -1,5 +1,5 @@
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
-import type { MissingTool } from '../model/program.ts';
+import type { MissingProgram } from '../model/program.ts';
 
 const NOT_RUN = { durationMs: 0, findings: [], outputFile: null };
 
@@ -7,6 +7,6 @@ export function skipped(check: PlannedCheck, reason: string): Outcome {
   return { ...NOT_RUN, check, status: 'skipped', exitCode: null, reason };
 }
 
-export function toolIsMissing(check: PlannedCheck, { missing, install }: MissingTool): Outcome {
+export function toolIsMissing(check: PlannedCheck, { missing, install }: MissingProgram): Outcome {
   return { ...NOT_RUN, check, status: 'failed', exitCode: -1, reason: `${missing}. Run: ${install}` };
 }

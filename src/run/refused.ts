@@ -1,7 +1,7 @@
 import { isDirectory } from '../lib/fs/files.ts';
 import { ifAllowed } from '../model/errors.ts';
 import type { Io } from '../model/io.ts';
-import { locateSite } from '../project/run-paths.ts';
+import { resolveRunPaths } from '../project/run-paths.ts';
 import { checksOfLastRun, clearArtifacts } from '../report/artifacts.ts';
 import { discardReportFile } from '../report/report-file.ts';
 import type { RunSettings } from './options.ts';
@@ -10,7 +10,7 @@ import type { RunSettings } from './options.ts';
 export function discardLastRun(io: Io, { out, staticOnly, sarif }: RunSettings): void {
   discardReportFile(sarif, io.cwd);
   ifAllowed(() => {
-    const { outDir, stateDir } = locateSite(
+    const { outDir, stateDir } = resolveRunPaths(
       { cwd: io.cwd, env: { CHECKRIDE_OUT: io.env['CHECKRIDE_OUT'] } },
       { out, staticOnly },
     );

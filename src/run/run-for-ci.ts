@@ -12,14 +12,14 @@ import { type CompletedRun, executeRun } from './run.ts';
 export async function runForCi(io: Io, settings: RunSettings): Promise<CompletedRun> {
   const sarifFile = claimReportFile('--sarif', settings.sarif, io.cwd);
   const run = await executeRun(forTheLog(io), settings);
-  const { outcomes, site, summary } = run;
+  const { outcomes, paths, summary } = run;
   if (settings.shard !== undefined) (await import('./shards/shard-file.ts')).writeShardFile(run);
   if (sarifFile !== undefined) {
-    const results = outcomes.flatMap((outcome) => sarifResultsOf(outcome, site.root));
+    const results = outcomes.flatMap((outcome) => sarifResultsOf(outcome, paths.root));
     writeAtomic(sarifFile, sarifOf(outcomes, results));
   }
   if (isGitHubActions(io.env)) {
-    io.stderr.write(annotationLines(annotationsFor(outcomes), site.root));
+    io.stderr.write(annotationLines(annotationsFor(outcomes), paths.root));
     // `merge` writes one summary for all the shards.
     if (settings.shard === undefined) writeJobSummary(outcomes, summary, io);
   }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import type { Ledger } from '../baseline/session.ts';
+import type { BaselineSession } from '../baseline/session.ts';
 import { elapsedMs } from '../lib/clock.ts';
 import { statOf } from '../lib/fs/files.ts';
 import { UserError } from '../model/errors.ts';
@@ -8,7 +8,7 @@ import { type Io, isCi } from '../model/io.ts';
 import { BASELINE_FILE } from '../model/names.ts';
 import type { Outcome, Plan } from '../model/plan.ts';
 import type { Summary } from '../model/summary.ts';
-import { ioAt, locateSite, type Site } from '../project/run-paths.ts';
+import { ioAt, resolveRunPaths, type RunPaths } from '../project/run-paths.ts';
 import { checksOfLastRun, clearArtifacts } from '../report/artifacts.ts';
 import { publishRun } from '../report/publish.ts';
 import { showProgress } from '../report/terminal/progress.ts';
@@ -23,7 +23,7 @@ export interface CompletedRun {
   readonly summary: Summary;
   readonly outcomes: readonly Outcome[];
   readonly plan: Plan;
-  readonly site: Site;
+  readonly paths: RunPaths;
   /** The text of `digest.md`, if one was written. */
   readonly digest: string | undefined;
 }
@@ -35,23 +35,23 @@ function concurrencyOf({ concurrency }: RunSettings): number {
 }
 
 /** A project with no baseline loads none of that code. */
-async function openLedger({ root, stateDir }: Site, { env, signal }: Io): Promise<Ledger | undefined> {
+async function openBaseline({ root, stateDir }: RunPaths, { env, signal }: Io): Promise<BaselineSession | undefined> {
   if (!statOf(path.join(root, BASELINE_FILE))) return undefined;
-  return (await import('../baseline/session.ts')).Ledger.open({ cwd: root, env, signal }, stateDir);
+  return (await import('../baseline/session.ts')).BaselineSession.open({ cwd: root, env, signal }, stateDir);
 }
 
-async function runAt(site: Site, io: Io, request: RunRequest): Promise<CompletedRun> {
+async function runAt(paths: RunPaths, io: Io, request: RunRequest): Promise<CompletedRun> {
   const started = elapsedMs();
   // If this run dies, the last one's verdict must not stand in for its own.
-  clearArtifacts(site.outDir, checksOfLastRun(site.outDir));
-  const { session, settings } = await openSession(site, io, request);
+  clearArtifacts(paths.outDir, checksOfLastRun(paths.outDir));
+  const { session, settings } = await openSession(paths, io, request);
   const { plan } = session;
-  clearArtifacts(site.outDir, plan.checks);
+  clearArtifacts(paths.outDir, plan.checks);
   const checks = await checksToRun(plan, settings);
   // Git answers while the checks run. If it is interrupted, so are they.
   const git = gitSummaryOf(session).catch(() => undefined);
 
-  const ledger = await openLedger(site, io);
+  const ledger = await openBaseline(paths, io);
   const progress = showProgress(checks, io);
   const schedule = {
     concurrency: concurrencyOf(settings),
@@ -67,8 +67,8 @@ async function runAt(site: Site, io: Io, request: RunRequest): Promise<Completed
   });
 
   const hasBailed = schedule.bail && outcomes.some(({ status }) => status === 'failed');
-  const run = describeRun(settings, site, hasBailed);
-  const mayRatchet = request.ratchet !== false && !run.partial && !site.isReviewer && !isCi(io.env);
+  const run = describeRun(settings, paths, hasBailed);
+  const mayRatchet = request.ratchet !== false && !run.partial && !paths.isReviewer && !isCi(io.env);
   const notes = [...((await ledger?.close(outcomes, mayRatchet)) ?? []), ...hints];
   const summary = summarize(outcomes, {
     plan,
@@ -76,14 +76,14 @@ async function runAt(site: Site, io: Io, request: RunRequest): Promise<Completed
     git: await git,
     durationMs: elapsedMs() - started,
   });
-  const digest = publishRun({ summary, outcomes, outDir: site.outDir, notes }, settings, io);
-  return { exitCode: exitCodeOf(summary, settings.strict), summary, outcomes, plan, site, digest };
+  const digest = publishRun({ summary, outcomes, outDir: paths.outDir, notes }, settings, io);
+  return { exitCode: exitCodeOf(summary, settings.strict), summary, outcomes, plan, paths, digest };
 }
 
 /** One whole run: plan, check, write `.check/`, and report on `io.stderr`. */
 export function executeRun(io: Io, request: RunRequest): Promise<CompletedRun> {
-  const site = locateSite(io, request);
-  return exclusively(site, io, (hasWaited) =>
-    runAt(site, ioAt(site, io), hasWaited ? { ...request, snapshot: undefined } : request),
+  const paths = resolveRunPaths(io, request);
+  return exclusively(paths, io, (hasWaited) =>
+    runAt(paths, ioAt(paths, io), hasWaited ? { ...request, snapshot: undefined } : request),
   );
 }

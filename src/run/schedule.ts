@@ -37,7 +37,7 @@ async function runWave(
   schedule: Schedule,
   settle: (outcome: Outcome) => Promise<void>,
 ): Promise<void> {
-  const { cache, site, io } = session;
+  const { cache, paths, io } = session;
   const toRun: { check: PlannedCheck; lookup: Lookup }[] = [];
   for (const check of wave) {
     throwIfInterrupted(io.signal);
@@ -45,7 +45,7 @@ async function runWave(
     else if (check.missing) await settle(toolIsMissing(check, check.missing));
     else {
       const lookup = await lookUp(check, session);
-      if (lookup.hit) await settle(lookup.hit.restore(site.outDir));
+      if (lookup.hit) await settle(lookup.hit.restore(paths.outDir));
       else toRun.push({ check, lookup });
     }
   }
@@ -67,7 +67,7 @@ async function runWave(
     await runPool(longestFirst, schedule.concurrency, run, ({ check }) => check.exclusive);
   } finally {
     // What finished before an interrupt is kept too, which is how `watch` gets ahead of quick saves.
-    await (session.useCache ? cache?.keep(ran) : cache?.dropContradicted(ran));
+    await (session.useCache ? cache?.storeResults(ran) : cache?.dropContradicted(ran));
   }
 }
 

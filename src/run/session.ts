@@ -2,12 +2,12 @@ import type { ResultCache } from '../cache/results.ts';
 import type { Base } from '../lib/git/changes.ts';
 import type { Io } from '../model/io.ts';
 import type { Plan, PlannedCheck } from '../model/plan.ts';
-import type { Site } from '../project/run-paths.ts';
+import type { RunPaths } from '../project/run-paths.ts';
 
 /** What all the checks of one run share. */
 export interface Session {
   readonly io: Io;
-  readonly site: Site;
+  readonly paths: RunPaths;
   readonly plan: Plan;
   /** The project's files as they are now: a check in an earlier wave may have changed them. */
   readonly files: () => readonly string[];

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { watch } from 'chokidar';
 
 import { Kind } from '../cache/file-index/entry.ts';
-import { isLitter } from '../cache/file-index/leftovers.ts';
+import { isLeftover } from '../cache/file-index/leftovers.ts';
 import type { Difference } from '../cache/file-index/tree.ts';
 import { Snapshot } from '../cache/snapshot.ts';
 import { isDirectory } from '../lib/fs/files.ts';
@@ -13,7 +13,7 @@ import { pathMatcher } from '../lib/fs/globs.ts';
 import { explainError, Interrupted, messageOf, UserError } from '../model/errors.ts';
 import type { Io } from '../model/io.ts';
 import type { Summary } from '../model/summary.ts';
-import { locateSite, type Site } from '../project/run-paths.ts';
+import { resolveRunPaths, type RunPaths } from '../project/run-paths.ts';
 import { styleFor } from '../report/terminal/style.ts';
 import type { RunSettings } from './options.ts';
 import { executeRun } from './run.ts';
@@ -24,19 +24,19 @@ const SETTLE_MS = 60;
 /** Git-ignored files are left out: a dev server's log, or the run's own output, would start runs without end. */
 const isSave = ({ kind }: Difference): boolean => kind === Kind.visible || kind === Kind.store || kind === Kind.rule;
 
-function isUnwatched(site: Site, { tree }: Snapshot): (file: string) => boolean {
+function isUnwatched(paths: RunPaths, { tree }: Snapshot): (file: string) => boolean {
   const tooLarge = new Set(tree.names.filter((_, index) => tree.header.kinds[index] === Kind.opaque));
   const visible = new Set(tree.names);
   const isCacheIgnored = pathMatcher(tree.header.cacheIgnore);
   return (file) => {
-    const name = path.relative(site.root, file);
+    const name = path.relative(paths.root, file);
     if (
-      file === site.outDir ||
+      file === paths.outDir ||
       tooLarge.has(name) ||
       /(^|\/)(\.git$|\.venv$|node_modules\/(?!\.(package-lock\.json|modules\.yaml|yarn-\w+(\.yml)?)$))/.test(name)
     )
       return true;
-    return name !== '' && !visible.has(name) && (isCacheIgnored(name) || isLitter(name, file, isDirectory(file)));
+    return name !== '' && !visible.has(name) && (isCacheIgnored(name) || isLeftover(name, file, isDirectory(file)));
   };
 }
 
@@ -46,14 +46,14 @@ export async function watchProject(
   settings: RunSettings,
   onRun: ((summary: Summary) => void) | undefined,
 ): Promise<void> {
-  const site = locateSite(io, settings);
+  const paths = resolveRunPaths(io, settings);
   const style = styleFor(io.stderr, io.env);
-  const snapshot = await Snapshot.take(site, { env: io.env, signal: undefined }, true);
-  const watcher = watch(site.root, {
+  const snapshot = await Snapshot.take(paths, { env: io.env, signal: undefined }, true);
+  const watcher = watch(paths.root, {
     ignoreInitial: true,
     followSymlinks: false,
     ignorePermissionErrors: true,
-    ignored: isUnwatched(site, snapshot),
+    ignored: isUnwatched(paths, snapshot),
   });
   let wake: (() => void) | undefined;
   let isStirred = false;
@@ -74,7 +74,7 @@ export async function watchProject(
       if (!isStirred) await new Promise<void>((resolve) => (wake = resolve));
       if (failure)
         throw new UserError(
-          `Cannot watch ${site.root}: ${messageOf(failure)}. Raise the system's limit on watched files.`,
+          `Cannot watch ${paths.root}: ${messageOf(failure)}. Raise the system's limit on watched files.`,
         );
       if (io.signal?.aborted) return undefined;
       await sleep(SETTLE_MS);

@@ -11,7 +11,7 @@ import { HARNESS_NAMES, HOOK_NAMES } from '../agents/names.ts';
 import { suggestion } from '../lib/suggest.ts';
 import { UserError } from '../model/errors.ts';
 import { type Language, PACKAGE_MANAGERS, SLOT_NAMES } from '../model/slots.ts';
-import type { InitOptions } from './options.ts';
+import type { InitOptions, InitPlan } from './options.ts';
 
 const MAX_AUTHOR_LENGTH = 200;
 
@@ -98,4 +98,10 @@ export function newProjectAnswers(options: InitOptions, root: string): Answers {
     // A directory may have a name that the language reserves, such as `test` or `2048` in Rust.
     return shape.resolve({ ...answers, name: `app-${answers.name}` });
   }
+}
+
+/** The commands that install a new project and check it. */
+export function commandsOfShape(answers: Answers): Pick<InitPlan, 'install' | 'check' | 'pinnedManager'> {
+  const shape = findShape(answers.lang, answers.shape);
+  return { install: shape.install(answers), check: shape.check(answers), pinnedManager: answers.pm };
 }

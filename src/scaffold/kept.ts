@@ -14,7 +14,7 @@ import { readPackageJson } from '../project/package-json.ts';
 import { detectPackageManager } from '../toolchain/package-manager.ts';
 import { withMissingLines } from './missing.ts';
 import type { InitOptions } from './options.ts';
-import { entriesOf, LICENSE, NO_TESTS, README } from './what-is-there.ts';
+import { LICENSE, namesInDirectory, NO_TESTS, README } from './what-is-there.ts';
 
 const LICENSE_SIGNS: Readonly<Record<string, RegExp>> = {
   MIT: /^\W*(The )?MIT\b|Permission is hereby granted, free of charge/,
@@ -35,7 +35,7 @@ const PLACEHOLDERS: readonly (readonly [keys: string[], value: string])[] = [
 const LAYOUT_RULES = ['blanks-around-headings', 'single-trailing-newline'];
 
 function keptLicense(root: string): string | undefined {
-  const name = entriesOf(root).find((entry) => LICENSE.test(entry));
+  const name = namesInDirectory(root).find((entry) => LICENSE.test(entry));
   if (name === undefined) return undefined;
   const text = readText(path.join(root, name)) ?? '';
   return Object.entries(LICENSE_SIGNS).find(([, sign]) => sign.test(text))?.[0] ?? 'LicenseRef-LICENSE';
@@ -45,7 +45,8 @@ function keptLicense(root: string): string | undefined {
 export async function answersInFiles(root: string): Promise<InitOptions> {
   const manifest = readPackageJson(root)?.raw;
   const namesManager =
-    stringAt(manifest, 'packageManager') !== undefined || entriesOf(root).some((name) => /[.-]lock\b/.test(name));
+    stringAt(manifest, 'packageManager') !== undefined ||
+    namesInDirectory(root).some((name) => /[.-]lock\b/.test(name));
   const found = {
     name: stringAt(manifest, 'name'),
     author: stringAt(manifest, 'author') || stringAt(manifest, 'author', 'name'),
@@ -67,7 +68,7 @@ const completePackage = (text: string, rendered: string): string => withOurKeys(
 
 /** Our configs, made to accept the user's own description of the project. */
 function tolerating(root: string, { path: file, contents }: RenderedFile): string {
-  const readme = entriesOf(root).find((name) => README.test(name) && /\.md$/i.test(name));
+  const readme = namesInDirectory(root).find((name) => README.test(name) && /\.md$/i.test(name));
   if (file === MARKDOWNLINT_CONFIG && readme !== undefined) {
     const config = Object.fromEntries(LAYOUT_RULES.map((rule) => [rule, false]));
     return serialize(file, {
@@ -89,7 +90,7 @@ function tolerating(root: string, { path: file, contents }: RenderedFile): strin
 
 /** Puts rendered files in the draft around those that are there, which keep every byte of their own. */
 export function addAroundKept(draft: Draft, files: readonly RenderedFile[]): void {
-  const entries = entriesOf(draft.root);
+  const entries = namesInDirectory(draft.root);
   for (const file of files) {
     const kind = [README, LICENSE].find((pattern) => pattern.test(file.path));
     const name = (kind && entries.find((entry) => kind.test(entry))) ?? file.path;

@@ -13,7 +13,7 @@ import { UserError } from '../model/errors.ts';
 import { CONFIG_FILE, MANIFEST_FILE, SKIP_SPELLING } from '../model/names.ts';
 import { PACK_NAMES, PACKAGE_MANAGERS, SLOT_NAMES } from '../model/slots.ts';
 import type { Draft } from '../project/draft.ts';
-import type { Build } from './runtime.ts';
+import type { RuntimeBuild } from './runtime.ts';
 import { TemplateRecord } from './template/record.ts';
 
 /** Files that are the repository's and ours at once. Any other that it already has is never touched. */
@@ -25,7 +25,7 @@ const SCHEMA_VERSION = 1;
 /** What `upgrade` needs to merge without the build that wrote the project. */
 export interface Manifest {
   readonly schema_version: typeof SCHEMA_VERSION;
-  readonly build: Build;
+  readonly build: RuntimeBuild;
   readonly answers: Answers;
   /** For each managed file, the text that we rendered, never the merged result. In an adopted file, only our part. */
   readonly files: Readonly<Record<string, string>>;
@@ -89,7 +89,7 @@ export function readManifest(root: string, name: string = MANIFEST_FILE): Manife
 }
 
 /** Starter files get no base. */
-export function manifestOf(build: Build, answers: Answers, files: readonly RenderedFile[]): Manifest {
+export function manifestOf(build: RuntimeBuild, answers: Answers, files: readonly RenderedFile[]): Manifest {
   const bases = files.filter(({ starter }) => !starter).map((file) => [file.path, file.contents]);
   return { schema_version: SCHEMA_VERSION, build, answers, files: Object.fromEntries(bases) };
 }

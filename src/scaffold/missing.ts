@@ -11,7 +11,7 @@ import type { Draft } from '../project/draft.ts';
 
 // Each of these adds to a user's text what `ours` has, `before` had not, and the text lacks. Every other byte stays.
 
-interface Syntax {
+interface KeyEditor {
   parse(text: string, name: string): unknown;
   addKey(text: string, keys: readonly string[], value: unknown, name: string): string;
   addItem(text: string, keys: readonly string[], item: unknown, name: string): string;
@@ -25,7 +25,7 @@ function siblingBelow(keys: readonly string[], siblings: readonly string[]): str
   return siblings.find((sibling) => sibling === 'devDependencies') ?? siblings.at(-1);
 }
 
-const JSON_SYNTAX: Syntax = {
+const JSON_SYNTAX: KeyEditor = {
   parse: parseJsonc,
   addKey(text, keys, value, name) {
     const parent = valueAt(parseJsonc(text, name), ...keys.slice(0, -1));
@@ -38,7 +38,7 @@ const JSON_SYNTAX: Syntax = {
   addItem: (text, keys, item, name) => setJson(text, [...keys, -1], item, name),
 };
 
-const TOML_SYNTAX: Syntax = {
+const TOML_SYNTAX: KeyEditor = {
   parse: parseToml,
   addKey(text, keys, value, name) {
     // A tool's options stay one inline table.
@@ -51,7 +51,7 @@ const TOML_SYNTAX: Syntax = {
 };
 
 function withKeys(
-  syntax: Syntax,
+  syntax: KeyEditor,
   name: string,
   text: string,
   ours: unknown,

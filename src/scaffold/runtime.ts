@@ -12,7 +12,7 @@ import { UserError } from '../model/errors.ts';
 import { RUNTIME_DIR } from '../model/names.ts';
 import type { Draft } from '../project/draft.ts';
 
-export interface Build {
+export interface RuntimeBuild {
   readonly version: string;
   readonly id: string;
   /** The vendored copy, from the project root. */
@@ -41,7 +41,7 @@ function builtFile(name: string): string {
   );
 }
 
-export function runningBuild(): Build {
+export function runningBuild(): RuntimeBuild {
   return { version: VERSION, id: buildId() };
 }
 
@@ -64,7 +64,7 @@ function runtimeTar(): Uint8Array {
 }
 
 /** Puts the running package in the draft. New bytes always get a new name, or a package manager keeps the old build. */
-export function addRuntime(draft: Draft, directory: string = RUNTIME_DIR): Build {
+export function addRuntime(draft: Draft, directory: string = RUNTIME_DIR): RuntimeBuild {
   const tar = runtimeTar();
   const hash = digestOf(tar).slice(0, 12);
   const tarball = `${directory}/checkride-${VERSION}-${hash}.tgz`;

@@ -15,7 +15,7 @@ import { findGitRoot, findRoot } from '../project/root.ts';
 import { PACKS } from '../tools/registry.ts';
 import { addKeys } from './missing.ts';
 
-type Wanted = Pick<Target, 'name' | 'pack' | 'root'>;
+type NewTarget = Pick<Target, 'name' | 'pack' | 'root'>;
 
 /** Run from inside a part, the project is still the whole repository, unless a config says where it starts. */
 function projectRoot(cwd: string): string {
@@ -23,7 +23,7 @@ function projectRoot(cwd: string): string {
   return isFile(path.join(root, CONFIG_FILE)) ? root : (findGitRoot(cwd) ?? root);
 }
 
-function directoryOf({ pack, root: given }: Wanted, cwd: string, root: string): string {
+function directoryOf({ pack, root: given }: NewTarget, cwd: string, root: string): string {
   const directory = realPath(path.resolve(cwd, given));
   if (!isInside(root, directory) || !isDirectory(directory)) {
     throw new UserError(`--root names ${directory}, which is not a directory in ${root}. Create it, or fix the path.`);
@@ -39,7 +39,7 @@ function directoryOf({ pack, root: given }: Wanted, cwd: string, root: string): 
 
 /** Decides the edit of the config that declares a target, and changes nothing. */
 export async function planTarget(
-  wanted: Wanted,
+  wanted: NewTarget,
   { cwd }: Pick<Io, 'cwd'>,
 ): Promise<{ creation: Creation; notes: string[] }> {
   const root = projectRoot(cwd);
@@ -47,7 +47,7 @@ export async function planTarget(
   assertTargetName(wanted.name, 'target add');
   const target = { ...wanted, root: directoryOf(wanted, cwd, root) };
   const existing = await targetsOf(loadConfig(configFile).config, root, configFile);
-  const isSamePart = (other: Wanted): boolean => other.pack === target.pack && other.root === target.root;
+  const isSamePart = (other: NewTarget): boolean => other.pack === target.pack && other.root === target.root;
   const clash =
     existing.find((other) => other.name.toLowerCase() === target.name.toLowerCase()) ?? existing.find(isSamePart);
   if (clash && !(clash.name === target.name && isSamePart(clash))) {

@@ -39,7 +39,7 @@ function holdsNothing(file: string): boolean {
 }
 
 /** The names in a directory that may not exist yet. */
-export function entriesOf(root: string): string[] {
+export function namesInDirectory(root: string): string[] {
   const nearest = ancestorsOf(root).find(statOf);
   if (nearest !== undefined && !isDirectory(nearest)) {
     throw new UserError(`${nearest} is a file, and init needs a directory. Name another one.`);
@@ -49,7 +49,9 @@ export function entriesOf(root: string): string[] {
 
 /** Whether `init` creates a project here, as opposed to adopting one. */
 export function isNewProject(root: string): boolean {
-  const others = entriesOf(root).filter((name) => ![README, LICENSE, SETTINGS].some((known) => known.test(name)));
+  const others = namesInDirectory(root).filter(
+    (name) => ![README, LICENSE, SETTINGS].some((known) => known.test(name)),
+  );
   if (isFile(path.join(root, UNFINISHED_FILE))) return true;
   const isBare = hasBarePackage(root);
   return others.every((name) => (isBare && INSTALL_FILES.test(name)) || holdsNothing(path.join(root, name)));

@@ -116,7 +116,7 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
   const minimalPath = [path.dirname(process.execPath), ...(git ? [path.dirname(git)] : []), '/usr/bin', '/bin'];
   const projectBins = new Map<string, string[]>();
 
-  return ({ slot, reads, tools, cwd, env: configured }) => {
+  return ({ slot, reads, programs: tools, cwd, env: configured }) => {
     const isAnalyser = reads?.kind === 'analyser' && !reads.loadsCode;
     // Under Plug'n'Play a tool is started by Yarn, which may be a shim too.
     const mayBeShim = tools.some(

@@ -4,14 +4,14 @@ import { isFile, readText } from '../lib/fs/files.ts';
 import { ancestorsOf, isInside } from '../lib/fs/paths.ts';
 import { splitLines } from '../lib/text.ts';
 import type { Env } from '../model/io.ts';
-import type { ToolSpec } from '../model/program.ts';
+import type { ProgramSpec } from '../model/program.ts';
 
-export const GO: ToolSpec = { bin: 'go', mise: ['go'] };
+export const GO: ProgramSpec = { bin: 'go', mise: ['go'] };
 
 /** GOPRIVATE modules are fetched without the proxy, unless GONOPROXY says otherwise. */
 export const GO_OFFLINE = { GOPROXY: 'off', GONOPROXY: 'none' } as const;
 
-interface Place {
+interface GoContext {
   readonly cwd: string;
   readonly env: Env;
 }
@@ -47,14 +47,14 @@ function nearest(name: string, directory: string): string | undefined {
 }
 
 /** The `go.work` that the go command would use here. */
-export function workFile({ cwd, env }: Place): string | undefined {
+export function workFile({ cwd, env }: GoContext): string | undefined {
   const chosen = env['GOWORK'];
   if (chosen === 'off') return undefined;
   return chosen && chosen !== 'auto' ? chosen : nearest('go.work', cwd);
 }
 
 /** The directories of the modules that the go command builds from source here; absolute. */
-export function mainModules(place: Place): string[] {
+export function mainModules(place: GoContext): string[] {
   const work = workFile(place);
   if (work) return directives(work, 'use').map(([directory = '.']) => path.resolve(path.dirname(work), directory));
   const manifest = nearest('go.mod', place.cwd);
@@ -62,7 +62,7 @@ export function mainModules(place: Place): string[] {
 }
 
 /** The directories, from `cwd`, that each need a `./...` of their own for every package under `cwd` to be named. */
-export function memberDirectories(place: Place): string[] {
+export function memberDirectories(place: GoContext): string[] {
   const modules = mainModules(place);
   const below = modules.filter((directory) => directory !== place.cwd && isInside(place.cwd, directory));
   const owner = nearest('go.mod', place.cwd);
@@ -72,7 +72,7 @@ export function memberDirectories(place: Place): string[] {
 }
 
 /** The `go.mod` with a `tool` line for this program, and the package that the line names. */
-export function toolDirective(tool: ToolSpec, place: Place): { file: string; name: string } | undefined {
+export function toolDirective(tool: ProgramSpec, place: GoContext): { file: string; name: string } | undefined {
   const withoutMajor = (name: string): string => name.replace(/\/v\d+(?=\/|$)/, '');
   if (tool.goTool === undefined) return undefined;
   const wanted = withoutMajor(tool.goTool);

@@ -3,7 +3,7 @@ import path from 'node:path';
 
 import { isDirectory, isFile, readStart } from '../lib/fs/files.ts';
 import { stringAt } from '../lib/unknown.ts';
-import type { ResolvedTool, ToolSpec } from '../model/program.ts';
+import type { ProgramSpec, ResolvedProgram } from '../model/program.ts';
 import { packageDirectories } from '../project/find-upward.ts';
 import { readPackageJson } from '../project/package-json.ts';
 import type { Pin, PinContext } from './pin.ts';
@@ -26,7 +26,7 @@ function isNodeScript(file: string): boolean {
 }
 
 /** The package's own entry point, which spares a shell shim and pins the Node that runs it. */
-function fromPackage(tool: ToolSpec, link: string): ResolvedTool | undefined {
+function fromPackage(tool: ProgramSpec, link: string): ResolvedProgram | undefined {
   const manifest = readPackageJson(link)?.raw;
   const entry = stringAt(manifest, 'bin', tool.bin) ?? stringAt(manifest, 'bin');
   if (entry === undefined) return undefined;
@@ -46,7 +46,7 @@ function fromPackage(tool: ToolSpec, link: string): ResolvedTool | undefined {
   };
 }
 
-function installedIn(directory: string, tool: ToolSpec): ResolvedTool | undefined {
+function installedIn(directory: string, tool: ProgramSpec): ResolvedProgram | undefined {
   const fromOwnPackage = tool.npm && fromPackage(tool, path.join(directory, 'node_modules', tool.npm));
   if (fromOwnPackage) return fromOwnPackage;
   const shim = path.join(directory, 'node_modules', '.bin', tool.bin);

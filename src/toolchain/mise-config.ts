@@ -6,7 +6,7 @@ import { isDirectory, isFile, readText } from '../lib/fs/files.ts';
 import { splitLines } from '../lib/text.ts';
 import { isRecord, stringAt } from '../lib/unknown.ts';
 import type { Env } from '../model/io.ts';
-import type { ToolSpec } from '../model/program.ts';
+import type { ProgramSpec } from '../model/program.ts';
 import { packageDirectories } from '../project/find-upward.ts';
 
 /** One line of a mise file, read as data: nothing in it is evaluated. */
@@ -18,7 +18,7 @@ export interface MiseEntry {
   readonly file: string;
 }
 
-interface Place {
+interface MiseSearchStart {
   readonly root: string;
   readonly cwd: string;
   readonly env: Env;
@@ -51,7 +51,7 @@ function filesIn(directory: string, env: Env): string[] {
   return [...configs, ...fragments, '.tool-versions'].map((name) => path.join(directory, name)).filter(isFile);
 }
 
-export function entriesOf(file: string): MiseEntry[] {
+export function miseEntriesOf(file: string): MiseEntry[] {
   if (path.basename(file) === '.tool-versions') {
     return splitLines(readText(file) ?? '').flatMap((line) => {
       const [key, version] = line.replace(/#.*/, '').trim().split(/\s+/);
@@ -66,10 +66,10 @@ export function entriesOf(file: string): MiseEntry[] {
 }
 
 /** What the repository's own mise files pin, the entry that wins first. A user's global config is no pin. */
-export function projectEntries(place: Place): MiseEntry[] {
+export function projectEntries(place: MiseSearchStart): MiseEntry[] {
   return packageDirectories(place)
     .flatMap((directory) => filesIn(directory, place.env))
-    .flatMap(entriesOf);
+    .flatMap(miseEntriesOf);
 }
 
 /** Older names that mise still accepts. */
@@ -81,14 +81,14 @@ export function shortName(key: string): string {
   return name.startsWith('@') ? name : (ALIASES[name] ?? path.posix.basename(name));
 }
 
-export function entryFor(tool: ToolSpec, entries: readonly MiseEntry[]): MiseEntry | undefined {
+export function entryFor(tool: ProgramSpec, entries: readonly MiseEntry[]): MiseEntry | undefined {
   const names = new Set([tool.bin, ...(tool.mise ?? []).map(shortName), tool.npm]);
   const entry = entries.find(({ key }) => names.has(shortName(key)));
   return entry?.version === 'system' ? undefined : entry;
 }
 
 /** The name of the mise file that pins the tool, which shows that the project uses it. */
-export function pinnedByMise(tool: ToolSpec, place: Place): string | undefined {
+export function pinnedByMise(tool: ProgramSpec, place: MiseSearchStart): string | undefined {
   const entry = entryFor(tool, projectEntries(place));
   return entry && path.relative(place.cwd, entry.file);
 }

@@ -6,10 +6,10 @@ import { isInside } from '../lib/fs/paths.ts';
 import { shellLine } from '../lib/text.ts';
 import { stringsIn, valueAt } from '../lib/unknown.ts';
 import { UserError } from '../model/errors.ts';
-import type { MissingTool, ResolvedTool, ToolSpec } from '../model/program.ts';
+import type { MissingProgram, ProgramSpec, ResolvedProgram } from '../model/program.ts';
 import { PACKAGE_MANAGERS } from '../model/slots.ts';
 import { checkoutOf } from '../project/root.ts';
-import { entriesOf, entryFor, type MiseEntry, projectEntries, shortName } from './mise-config.ts';
+import { entryFor, miseEntriesOf, type MiseEntry, projectEntries, shortName } from './mise-config.ts';
 import {
   copiedState,
   fileState,
@@ -36,14 +36,14 @@ function toolchainEnv(key: string, miseEnv: unknown): Record<string, string> {
   return shortName(key) === 'rust' ? pick('RUSTUP_TOOLCHAIN', 'RUSTUP_HOME', 'CARGO_HOME') : {};
 }
 
-function nativeIn({ npm, native }: ToolSpec, { directory }: MiseInstall): string | undefined {
+function nativeIn({ npm, native }: ProgramSpec, { directory }: MiseInstall): string | undefined {
   if (!npm || !native) return undefined;
   const packageDir = ['node_modules', 'lib/node_modules'].map((at) => path.join(directory, at, npm)).find(isDirectory);
   const program = packageDir && native(fs.realpathSync(packageDir));
   return program && isFile(program) ? program : undefined;
 }
 
-interface Source {
+interface MisePins {
   readonly pinSource: 'mise' | 'override';
   readonly entries: readonly MiseEntry[];
   /** Comes from a checkout that a static-only run must not trust. */
@@ -52,17 +52,17 @@ interface Source {
 }
 
 async function resolveFrom(
-  source: Source,
-  tool: ToolSpec,
+  source: MisePins,
+  tool: ProgramSpec,
   context: PinContext,
-): Promise<ResolvedTool | MissingTool | undefined> {
+): Promise<ResolvedProgram | MissingProgram | undefined> {
   const entry = ADVISORY.has(tool.bin) || tool.bin.includes('/') ? undefined : entryFor(tool, source.entries);
   if (!entry) return undefined;
   const { bin } = tool;
   const { pinSource } = source;
   const file = isInside(context.root, entry.file) ? path.relative(context.root, entry.file) : entry.file;
   const installIt = shellLine(['mise', 'install', `${entry.key}@${entry.version}`]);
-  const missing = (why: string, install: string): MissingTool => ({
+  const missing = (why: string, install: string): MissingProgram => ({
     bin,
     missing: `${file} pins ${entry.key} ${entry.version}, but ${why}`,
     install,
@@ -103,9 +103,9 @@ export const overridePin: Pin = async (tool, context) => {
   const { pinsFile } = context;
   if (pinsFile === undefined) return undefined;
   if (!isFile(pinsFile)) throw new UserError(`${pinsFile} does not exist. Give --pins the path of a mise.toml.`);
-  const source: Source = {
+  const source: MisePins = {
     pinSource: 'override',
-    entries: entriesOf(pinsFile),
+    entries: miseEntriesOf(pinsFile),
     isUntrusted: context.staticOnly && isInside(context.root, realPath(pinsFile)),
     state: (mise) => fileState(mise, pinsFile, context),
   };
@@ -115,7 +115,7 @@ export const overridePin: Pin = async (tool, context) => {
 /** The repository's own mise files. */
 export const misePin: Pin = async (tool, context) => {
   if (context.pinsFile !== undefined) return undefined;
-  const source: Source = {
+  const source: MisePins = {
     pinSource: 'mise',
     entries: await context.once(`mise files:${context.cwd}`, async () => projectEntries(context)),
     isUntrusted: context.staticOnly,
@@ -125,7 +125,7 @@ export const misePin: Pin = async (tool, context) => {
 };
 
 /** A program on `PATH` may be a shim of mise, which would install a tool or obey the repository's mise files. */
-export function shimEnv(program: string, { root, staticOnly, pinsFile }: PinContext): Pick<ResolvedTool, 'env'> {
+export function shimEnv(program: string, { root, staticOnly, pinsFile }: PinContext): Pick<ResolvedProgram, 'env'> {
   if (path.basename(realPath(program)) !== 'mise') return {};
   const globalOnly = { MISE_SAFE: '1', MISE_IGNORED_CONFIG_PATHS: checkoutOf(root) };
   return { env: { ...MISE_OFFLINE, ...(staticOnly || pinsFile !== undefined ? globalOnly : {}) } };

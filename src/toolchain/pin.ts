@@ -1,5 +1,5 @@
 import type { Env } from '../model/io.ts';
-import type { MissingTool, ResolvedTool, ToolSpec } from '../model/program.ts';
+import type { MissingProgram, ProgramSpec, ResolvedProgram } from '../model/program.ts';
 import type { PackageManager } from '../model/slots.ts';
 
 export interface PinContext {
@@ -20,4 +20,4 @@ export interface PinContext {
 }
 
 /** One link of the pin chain. `undefined` means that it declares no such pin, and the next link is asked. */
-export type Pin = (tool: ToolSpec, context: PinContext) => Promise<ResolvedTool | MissingTool | undefined>;
+export type Pin = (tool: ProgramSpec, context: PinContext) => Promise<ResolvedProgram | MissingProgram | undefined>;

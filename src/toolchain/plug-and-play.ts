@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import { readText } from '../lib/fs/files.ts';
 import { ancestorsOf } from '../lib/fs/paths.ts';
-import type { ResolvedTool } from '../model/program.ts';
+import type { ResolvedProgram } from '../model/program.ts';
 import { plugAndPlayFile } from '../project/find-upward.ts';
 import { readPackageJson } from '../project/package-json.ts';
 import { findOnPath } from './path.ts';
@@ -28,7 +28,12 @@ function variablesOfSettings({ cwd, env }: PinContext): string[] {
 }
 
 /** Under Plug'n'Play a package stays in its archive, so Yarn starts it. `range` is what `package.json` declares. */
-export function throughYarn(bin: string, name: string, range: string, context: PinContext): ResolvedTool | undefined {
+export function throughYarn(
+  bin: string,
+  name: string,
+  range: string,
+  context: PinContext,
+): ResolvedProgram | undefined {
   const map = plugAndPlayFile(context);
   const yarn = map && findOnPath('yarn', context);
   if (!map || !yarn) return undefined;

@@ -1,4 +1,4 @@
-import type { MissingTool, ResolvedTool, ToolSpec } from '../model/program.ts';
+import type { MissingProgram, ProgramSpec, ResolvedProgram } from '../model/program.ts';
 import { goModToolPin } from './go-mod-tool.ts';
 import { awaitsInstall, jsLockfilePin } from './js-lockfile.ts';
 import { misePin, overridePin, shimEnv } from './mise.ts';
@@ -13,7 +13,7 @@ import { uvLockPin, virtualEnvPin } from './uv-lock.ts';
 const PIN_CHAIN: readonly Pin[] = [
   overridePin,
   jsLockfilePin,
-  goModToolPin(resolveTool),
+  goModToolPin(resolveProgram),
   rustToolchainPin,
   uvLockPin,
   tfVersionPin,
@@ -21,7 +21,7 @@ const PIN_CHAIN: readonly Pin[] = [
   virtualEnvPin,
 ];
 
-function howToPin(tool: ToolSpec, context: PinContext): string {
+function howToPin(tool: ProgramSpec, context: PinContext): string {
   const { packageManager } = context;
   // Before an install there is no telling which package brings a custom check's command.
   if (tool.ambient && packageManager && tool.bin !== packageManager && awaitsInstall(context))
@@ -33,7 +33,10 @@ function howToPin(tool: ToolSpec, context: PinContext): string {
 }
 
 /** Finds the one copy of a tool that may run. It never downloads or installs. */
-export async function resolveTool(tool: ToolSpec, context: PinContext): Promise<ResolvedTool | MissingTool> {
+export async function resolveProgram(
+  tool: ProgramSpec,
+  context: PinContext,
+): Promise<ResolvedProgram | MissingProgram> {
   for (const pin of PIN_CHAIN) {
     // oxlint-disable-next-line no-await-in-loop -- a later link must not be asked once an earlier one declares the tool
     const pinned = await pin(tool, context);

@@ -4,7 +4,7 @@ import { parseToml } from '../lib/formats/toml.ts';
 import { isFile, readText } from '../lib/fs/files.ts';
 import { shellLine } from '../lib/text.ts';
 import { stringAt } from '../lib/unknown.ts';
-import type { MissingTool } from '../model/program.ts';
+import type { MissingProgram } from '../model/program.ts';
 import { findUpward } from '../project/find-upward.ts';
 import { findOnPath } from './path.ts';
 import type { Pin, PinContext } from './pin.ts';
@@ -44,7 +44,7 @@ export const rustToolchainPin: Pin = async ({ bin, rustComponent }, context) => 
   if (!file || !toolchain) return undefined;
 
   const pinSource = 'rust-toolchain';
-  const missing = (why: string, install: string): MissingTool => ({
+  const missing = (why: string, install: string): MissingProgram => ({
     bin,
     missing: `${path.relative(context.root, file)} pins Rust ${toolchain}, but ${why}`,
     install,

@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import { readText } from '../lib/fs/files.ts';
 import { splitLines } from '../lib/text.ts';
-import type { ToolSpec } from '../model/program.ts';
+import type { ProgramSpec } from '../model/program.ts';
 import { findUpward } from '../project/find-upward.ts';
 import { copiedState, MISE_OFFLINE } from './mise-state.ts';
 import { findOnPath } from './path.ts';
@@ -17,7 +17,10 @@ export const TERRAFORM_OFFLINE = {
   TENV_AUTO_INSTALL: 'false',
 } as const;
 
-export function versionFileOf({ versionFile }: ToolSpec, place: Pick<PinContext, 'root' | 'cwd'>): string | undefined {
+export function versionFileOf(
+  { versionFile }: ProgramSpec,
+  place: Pick<PinContext, 'root' | 'cwd'>,
+): string | undefined {
   return versionFile && findUpward(place, versionFile);
 }
 
@@ -30,7 +33,7 @@ export function exactVersionIn(file: string): string | undefined {
 }
 
 async function fromMise(
-  { bin, mise: [key = bin] = [] }: ToolSpec,
+  { bin, mise: [key = bin] = [] }: ProgramSpec,
   version: string,
   file: string,
   context: PinContext,
@@ -43,7 +46,7 @@ async function fromMise(
 
 /** The shims of tfenv, tofuenv and tenv read the same file, so the copy on `PATH` is asked which version it is. */
 async function locate(
-  tool: ToolSpec,
+  tool: ProgramSpec,
   version: string,
   file: string,
   context: PinContext,

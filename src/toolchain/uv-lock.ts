@@ -5,7 +5,7 @@ import { readToml } from '../lib/formats/toml.ts';
 import { isDirectory, isFile } from '../lib/fs/files.ts';
 import { shellLine } from '../lib/text.ts';
 import { isRecord, stringAt, valueAt } from '../lib/unknown.ts';
-import type { MissingTool, ResolvedTool } from '../model/program.ts';
+import type { MissingProgram, ResolvedProgram } from '../model/program.ts';
 import { findUpward, packageDirectories } from '../project/find-upward.ts';
 import type { Pin, PinContext } from './pin.ts';
 
@@ -60,7 +60,7 @@ function sitePackages(environment: string): string[] {
     .filter(isDirectory);
 }
 
-function inEnvironment(bin: string, environment: string): Omit<ResolvedTool, 'pinSource'> {
+function inEnvironment(bin: string, environment: string): Omit<ResolvedProgram, 'pinSource'> {
   const binDir = path.join(environment, 'bin');
   return { bin, command: [path.join(binDir, bin)], pathDirs: [binDir], env: { VIRTUAL_ENV: environment } };
 }
@@ -80,7 +80,7 @@ export const uvLockPin: Pin = async ({ bin, python }, context) => {
     .find((name) => name.startsWith(prefix) && name.endsWith('.dist-info'))
     ?.slice(prefix.length, -'.dist-info'.length);
   const tool = inEnvironment(bin, environment);
-  const missing = (why: string): MissingTool => ({
+  const missing = (why: string): MissingProgram => ({
     bin,
     missing: `${path.relative(context.root, lock.file)} pins ${python} ${versions.join(' or ')}, but ${why}`,
     install: syncCommand(lock, [python]),

@@ -1,7 +1,7 @@
 import type { Finding } from '../model/finding.ts';
 import type { Env } from '../model/io.ts';
 import type { Plan, Reads } from '../model/plan.ts';
-import type { ToolSpec } from '../model/program.ts';
+import type { ProgramSpec } from '../model/program.ts';
 import type { Order, PackageManager, PackName, SlotName } from '../model/slots.ts';
 import type { PackageJson } from '../project/package-json.ts';
 
@@ -27,7 +27,7 @@ export interface Invocation extends Scope {
 
 export interface ExecOptions {
   /** The `bin` of one of `alsoUses`, in place of the check's own tool. */
-  readonly tool?: string;
+  readonly program?: string;
   readonly cwd?: string;
   readonly env?: Readonly<Record<string, string>>;
 }
@@ -110,7 +110,7 @@ export interface PerFile {
   args(files: readonly string[], invocation: Invocation): readonly string[] | 'none' | undefined;
 }
 
-type Given<T, From> = T | ((from: From) => T);
+type Field<T, From> = T | ((from: From) => T);
 
 /**
  * One tool in one slot: data, plus a parser. The tool is started as `subcommand`, `reportArgs`, then the adjustable
@@ -122,20 +122,20 @@ export interface Adapter {
   readonly description: string;
   readonly detect: Detection;
   /** Absent for a built-in check. */
-  readonly tool?: Given<ToolSpec, Scope>;
+  readonly program?: Field<ProgramSpec, Scope>;
   /** Other pinned tools that it or `run` starts. Each is put on its `PATH`. */
-  readonly alsoUses?: Given<readonly ToolSpec[], Scope>;
+  readonly alsoUses?: Field<readonly ProgramSpec[], Scope>;
   readonly subcommand?: readonly string[];
   /** Always passed: what the parser and a full, read-only report depend on. */
-  readonly reportArgs?: Given<readonly string[], RunContext>;
+  readonly reportArgs?: Field<readonly string[], RunContext>;
   /** The default for the adjustable arguments, which a config's `args` replaces. */
-  readonly args?: Given<readonly string[], Scope>;
+  readonly args?: Field<readonly string[], Scope>;
   /** Dropped from a config's or a script's arguments: flags that fix, emit, watch or reformat the report. `--out=` takes a value. */
   readonly dropFlags?: readonly string[];
   /** All the arguments of its fix command. */
-  readonly fixArgs?: Given<readonly string[], Invocation>;
+  readonly fixArgs?: Field<readonly string[], Invocation>;
   /** Set for the tool, such as a switch that keeps it offline. */
-  readonly env?: Given<Readonly<Record<string, string>>, Invocation>;
+  readonly env?: Field<Readonly<Record<string, string>>, Invocation>;
   /** It runs the project's code, yet may start from Node's compile cache, as every analyser does. */
   allowsCompileCache?(invocation: Invocation): boolean;
   /** Replaces the single start of the tool, and gives the exit code. `argv` is what would have been passed. */
@@ -156,11 +156,11 @@ export interface Adapter {
   readonly optIn?: true;
   readonly order?: Order;
   /** Checks that share this name and a root run one at a time, as cargo's must. */
-  readonly exclusive?: Given<string | undefined, Scope>;
+  readonly exclusive?: Field<string | undefined, Scope>;
   /** Why it cannot apply here, such as an audit that the package manager lacks. The check is then skipped. */
   unavailable?(scope: Scope): string | undefined;
   /** What the cache keys it on. Without this, or with `undefined`, it always runs. */
-  readonly reads?: Given<Reads | undefined, Invocation>;
+  readonly reads?: Field<Reads | undefined, Invocation>;
   readonly perFile?: PerFile;
   /**
    * For `--changed`: the adjustable arguments that cover all that `changed` (from `cwd`, deleted files too) can affect.
@@ -180,6 +180,6 @@ export interface Pack {
 }
 
 /** The value of an adapter field that may depend on where it runs. */
-export function given<T extends object | string | undefined, From>(field: Given<T, From>, from: From): T {
+export function resolveField<T extends object | string | undefined, From>(field: Field<T, From>, from: From): T {
   return typeof field === 'function' ? field(from) : field;
 }

@@ -7,7 +7,7 @@ import { messageOf } from '../model/errors.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Adapter, ParseInput, ToolReport } from './adapter.ts';
 
-export interface Judgement {
+export interface Verdict {
   readonly passed: boolean;
   /** Named from the project root, in order of place. */
   readonly findings: readonly Finding[];
@@ -47,7 +47,7 @@ function failureOf(adapter: Adapter, exitCode: number, report: ToolReport): stri
 }
 
 /** The verdict on a tool's output. It never throws, and passes only what it fully understands. */
-export function judge(adapter: Adapter, input: ParseInput, root: string): Judgement {
+export function verdictOf(adapter: Adapter, input: ParseInput, root: string): Verdict {
   const { exitCode } = input;
   if (!adapter.parse) {
     return {

@@ -3,7 +3,7 @@ import path from 'node:path';
 
 import { describe, expect, test } from 'vitest';
 
-import { HARNESSES } from '../../src/agents/clients/all.ts';
+import { CLIENTS } from '../../src/agents/clients/all.ts';
 import { HARNESS_NAMES, type HarnessName, type HookName } from '../../src/agents/names.ts';
 import { install, probed } from '../support/hooks.ts';
 import { spyOnLoading } from '../support/loaded-code.ts';
@@ -16,7 +16,7 @@ async function hooked(files = {}) {
 }
 
 function commandOf(repo: Project, client: HarnessName, hook: HookName): string {
-  const [entry] = repo.json(HARNESSES[client].settings.path).hooks[HARNESSES[client].events[hook]];
+  const [entry] = repo.json(CLIENTS[client].settings.path).hooks[CLIENTS[client].events[hook]];
   return entry.bash ?? entry.command ?? entry.hooks[0].command;
 }
 
@@ -52,7 +52,7 @@ describe.each(HARNESS_NAMES)('%s', (client) => {
     'under %s, a payload that is appended as a here-document is read and never run',
     async (shell) => {
       // An empty settings file and a spelling check each make adoption add a note to the entry.
-      const repo = install(probed({ [HARNESSES[client].settings.path]: {}, 'package.json': {}, 'cspell.json': {} }));
+      const repo = install(probed({ [CLIENTS[client].settings.path]: {}, 'package.json': {}, 'cspell.json': {} }));
       await repo.cli(['init', '--harness', client]);
       expect(commandOf(repo, client, 'protect')).toMatch(/keep:/);
       const fireAppended = async (hook: HookName, payload: object) => {
@@ -127,7 +127,7 @@ test('Cursor: a turn from its first prompt to its last stop', async () => {
   const repo = install(await hooked());
   const common = { conversation_id: 'c', generation_id: 'g', cursor_version: '3.7.21', workspace_roots: [repo.dir] };
   const fire = (hook: HookName, payload: object, entry: HarnessName = 'cursor') =>
-    fireEntry(repo, entry, hook, { ...common, hook_event_name: HARNESSES.cursor.events[hook], ...payload });
+    fireEntry(repo, entry, hook, { ...common, hook_event_name: CLIENTS.cursor.events[hook], ...payload });
   const write = (file: string) => ({ tool_name: 'Write', tool_input: { file_path: repo.path(file) }, cwd: repo.dir });
 
   expect(await fire('dirty', { prompt: 'Go', attachments: [] })).toEqual({ continue: true });

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
-import { HARNESSES } from '../../src/agents/clients/all.ts';
+import { CLIENTS } from '../../src/agents/clients/all.ts';
 import { addAgentFiles, addHooks, refreshHooks, removeHooks } from '../../src/agents/install/setup.ts';
 import { HARNESS_NAMES, HOOK_NAMES } from '../../src/agents/names.ts';
 import { Draft } from '../../src/project/draft.ts';
@@ -104,7 +104,7 @@ describe('the stanza', () => {
 describe('hook entries', () => {
   test('Claude Code is always set up, and the others when detected or named', async () => {
     const present = (repo: ReturnType<typeof project>) =>
-      HARNESS_NAMES.filter((name) => repo.has(HARNESSES[name].settings.path));
+      HARNESS_NAMES.filter((name) => repo.has(CLIENTS[name].settings.path));
     const detected = project({ ...PACKAGE, '.cursor/rules/a.mdc': '', 'GEMINI.md': '# Mine\n' });
     await detected.cli(['hooks', 'add']);
     expect(present(detected)).toEqual(['claude', 'cursor', 'gemini']);
@@ -151,7 +151,7 @@ describe('hook entries', () => {
     const clients = fc.constantFrom(...HARNESS_NAMES);
     const property = fc.property(settings, styles, clients, order, order, (value, style, client, adding, removing) => {
       const draft = new Draft(root);
-      const file = HARNESSES[client].settings.path;
+      const file = CLIENTS[client].settings.path;
       draft.write(file, style(value));
       for (const hook of adding) addHooks(draft, [hook], [client]);
       expect(draft.read(file)?.match(/hook\.sh\\" \w+ /g)).toHaveLength(3);

@@ -185,13 +185,13 @@ describe('what a run remembers', () => {
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000, shouldAdvanceTime: true });
     const reads = vi.spyOn(fs, 'readFileSync');
     try {
-      const { Ledger } = await import('../../src/baseline/session.ts');
+      const { BaselineSession } = await import('../../src/baseline/session.ts');
       const { executeRun } = await import('../../src/run/run.ts');
       const io = { cwd: repo.dir, env: { PATH: process.env.PATH }, stderr: { write: () => {} } };
       const [lint] = (await executeRun(Object(io), { only: ['lint'] })).outcomes.filter(({ baselined }) => baselined);
       const maskAgain = async () => {
         reads.mockClear();
-        const ledger = await Ledger.open(io, repo.path('.check/.state'));
+        const ledger = await BaselineSession.open(io, repo.path('.check/.state'));
         const { status } = await ledger.mask({
           ...lint,
           status: 'failed',

@@ -3,10 +3,11 @@ import fs from 'node:fs';
 
 import { expect, test } from 'vitest';
 
-import { identify, Kind, statAt } from '../../src/cache/file-index/entry.ts';
-import { isLitter } from '../../src/cache/file-index/leftovers.ts';
-import { factsOf } from '../../src/cache/fingerprint/non-file-inputs.ts';
-import type { ResolvedTool } from '../../src/model/program.ts';
+import { identify, Kind } from '../../src/cache/file-index/entry.ts';
+import { isLeftover } from '../../src/cache/file-index/leftovers.ts';
+import { nonFileInputsOf } from '../../src/cache/fingerprint/non-file-inputs.ts';
+import { statAt } from '../../src/lib/fs/lenient.ts';
+import type { ResolvedProgram } from '../../src/model/program.ts';
 import { plannedCheck, symlink } from '../support/cache.ts';
 import { type Project, project } from '../support/project.ts';
 
@@ -96,15 +97,15 @@ test.each<[string, string[] | undefined, boolean]>([
     entries ? Object.fromEntries(entries.map((entry) => [`${name}/${entry}`, ''])) : { [name]: '' },
   );
   if (entries) fs.mkdirSync(place.path(name), { recursive: true });
-  expect(isLitter(name, place.path(name), entries !== undefined)).toBe(expected);
+  expect(isLeftover(name, place.path(name), entries !== undefined)).toBe(expected);
 });
 
 test("the facts are a check's settings, tools, variables and the outside files that exist", () => {
   const place = project({ 'a/b/rc': '', 'a/rc': '', rc: '', 'home/.rc': '', absolute: '' });
   const reads = { kind: 'analyser', outside: ['rc', '~/.rc', '~/none', place.path('absolute'), 'tmp'] } as const;
-  const tools: ResolvedTool[] = [{ bin: 'tool', command: ['/bin/sh'], pinSource: 'path' }];
+  const programs: ResolvedProgram[] = [{ bin: 'tool', command: ['/bin/sh'], pinSource: 'path' }];
   const labels = (environment: Record<string, string>) =>
-    Object.keys(factsOf(plannedCheck({ reads, tools }), place.path('a/b'), environment));
+    Object.keys(nonFileInputsOf(plannedCheck({ reads, programs }), place.path('a/b'), environment));
   const files = ['a/rc', 'rc', 'home/.rc', 'absolute'].map((file) => place.path(file));
   expect(labels({ HOME: place.path('home'), A: '' })).toEqual([
     'its settings',
@@ -115,19 +116,19 @@ test("the facts are a check's settings, tools, variables and the outside files t
     '/tmp',
   ]);
   expect(labels({})).not.toContain(files[2]);
-  expect(factsOf(plannedCheck({}), '/', { A: 'value' })).toEqual({
+  expect(nonFileInputsOf(plannedCheck({}), '/', { A: 'value' })).toEqual({
     'its settings': expect.not.stringMatching(/--flag/),
     'the variable A': 'value',
   });
-  expect(factsOf(plannedCheck({ args: ['--flag'] }), '/', {})['its settings']).toContain('--flag');
+  expect(nonFileInputsOf(plannedCheck({ args: ['--flag'] }), '/', {})['its settings']).toContain('--flag');
 });
 
-test.each<[ResolvedTool['pinSource'], string | undefined, string[]]>([
+test.each<[ResolvedProgram['pinSource'], string | undefined, string[]]>([
   ['js-lockfile', '1.0.0', ['manifest', 'version']],
   ['js-lockfile', undefined, ['program', 'manifest', 'command', 'version']],
   ['mise', '1.0.0', ['program', 'manifest', 'command', 'version']],
 ])('a tool from %s at version %s is known by %j', (pinSource, version, expected) => {
-  const changes: Record<string, (place: Project) => Partial<ResolvedTool> | void> = {
+  const changes: Record<string, (place: Project) => Partial<ResolvedProgram> | void> = {
     program: touch('program'),
     manifest: touch('manifest'),
     link: (place) => fs.linkSync(place.path('manifest'), place.path('twin')),
@@ -136,7 +137,7 @@ test.each<[ResolvedTool['pinSource'], string | undefined, string[]]>([
   };
   const counted = Object.entries(changes).filter(([, change]) => {
     const place = project({ program: '', manifest: '' });
-    const tool: ResolvedTool = {
+    const tool: ResolvedProgram = {
       bin: 'tool',
       command: [place.path('program')],
       pinSource,
@@ -144,7 +145,7 @@ test.each<[ResolvedTool['pinSource'], string | undefined, string[]]>([
       evidence: [place.path('manifest')],
     };
     const factOf = (more: object | void) =>
-      factsOf(plannedCheck({ tools: [{ ...tool, ...more }] }), '/', {})['the tool tool'];
+      nonFileInputsOf(plannedCheck({ programs: [{ ...tool, ...more }] }), '/', {})['the tool tool'];
     return factOf() !== factOf(change(place));
   });
   expect(counted.map(([name]) => name)).toEqual(expected);

@@ -2,10 +2,10 @@ import fs from 'node:fs';
 
 import { afterEach, describe, expect, test, vi } from 'vitest';
 
-import { stampOf } from '../../src/cache/file-index/entry.ts';
 import { planFor } from '../../src/cache/plans.ts';
 import { ResultCache } from '../../src/cache/results.ts';
 import { CURRENT_TREE, Snapshot } from '../../src/cache/snapshot.ts';
+import { stampOf } from '../../src/lib/fs/lenient.ts';
 import type { Finding } from '../../src/model/finding.ts';
 import type { Outcome, PlannedCheck } from '../../src/model/plan.ts';
 import { ioOf, plannedCheck, siteOf, symlink, travel } from '../support/cache.ts';
@@ -30,14 +30,14 @@ function cached(more: Partial<PlannedCheck> = {}, files: Files = {}) {
   place.write({ '.check/.gitignore': '*\n' }).git('init', '--quiet');
   const check = plannedCheck({ reads: { kind: 'code' }, ...more });
   const variables: Record<string, string> = {};
-  const site = siteOf(place);
+  const paths = siteOf(place);
   async function run({ outcome, during, afresh }: Run = {}) {
-    const cache = new ResultCache(await Snapshot.take(site, ioOf(place)), site, () => ({ ...variables }));
+    const cache = new ResultCache(await Snapshot.take(paths, ioOf(place)), paths, () => ({ ...variables }));
     const { hit, miss } = await cache.lookUp(check);
     if (miss || afresh) {
       during?.();
       const ran: Outcome = { check, status: 'passed', exitCode: 0, durationMs: 7, findings: [], outputFile: null };
-      await (afresh ? cache.dropContradicted([{ ...ran, ...outcome }]) : cache.keep([{ ...ran, ...outcome }]));
+      await (afresh ? cache.dropContradicted([{ ...ran, ...outcome }]) : cache.storeResults([{ ...ran, ...outcome }]));
     }
     return { hit, miss, cache, reason: miss?.reason ?? 'hit', hints: cache.close([check.name]) };
   }

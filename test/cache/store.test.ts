@@ -9,19 +9,19 @@ import { project } from '../support/project.ts';
 
 function fresh() {
   const place = project();
-  const site = siteOf(place);
-  return { place, site, store: new Store(site) };
+  const paths = siteOf(place);
+  return { place, paths, store: new Store(paths) };
 }
 
 const namesIn = ({ directory }: Store) => fs.readdirSync(directory).toSorted();
 
 test('a record comes back whole, to a later store of the same checkout', () => {
-  const { place, site, store } = fresh();
+  const { place, paths, store } = fresh();
   const sections = [Buffer.from('a\nb'), Buffer.alloc(0), Buffer.from([255, 0])];
   store.write('one', { text: 'é\n' }, sections);
   store.write('two', 2);
-  expect(new Store(site).read('one')).toEqual({ header: { text: 'é\n' }, sections });
-  expect(new Store(site, true).read('two')).toEqual({ header: 2, sections: [] });
+  expect(new Store(paths).read('one')).toEqual({ header: { text: 'é\n' }, sections });
+  expect(new Store(paths, true).read('two')).toEqual({ header: 2, sections: [] });
   expect(place.read('.check/.gitignore')).toBe('*\n');
   store.remove('two');
   store.remove('two');
@@ -44,11 +44,11 @@ test('a record with any byte changed, cut short, or under another name is not re
 });
 
 test('a store belongs to one root and one anchor', () => {
-  const { place, site, store } = fresh();
-  expect(new Store({ ...site, root: '/other' }).directory).not.toBe(store.directory);
+  const { place, paths, store } = fresh();
+  expect(new Store({ ...paths, root: '/other' }).directory).not.toBe(store.directory);
   fs.renameSync(place.path('.check/.state'), place.path('moved'));
   fs.cpSync(place.path('moved'), place.path('.check/.state'), { recursive: true });
-  expect(new Store(site).directory).not.toBe(store.directory);
+  expect(new Store(paths).directory).not.toBe(store.directory);
 });
 
 test('a read-only store makes nothing', () => {

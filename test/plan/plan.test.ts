@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 
 import { buildPlan } from '../../src/plan/build.ts';
-import { locateSite } from '../../src/project/run-paths.ts';
+import { resolveRunPaths } from '../../src/project/run-paths.ts';
 import { projectWith, ran, sh } from '../support/checks.ts';
 import { cleanEnv, type Project, project } from '../support/project.ts';
 
@@ -118,6 +118,6 @@ test.for([
 ])('with the config %j, the timeouts are %j', async ([config, expected]) => {
   const checks = { mutation: 'stryker', mine: sh('true', { timeout: 5 }) };
   const io = { cwd: library().write({ 'checkride.config.json': { ...config, checks } }).dir, env: cleanEnv() };
-  const plan = await buildPlan(locateSite(io), io);
+  const plan = await buildPlan(resolveRunPaths(io), io);
   expect(Object.fromEntries(plan.checks.map(({ name, timeout }) => [name, timeout]))).toMatchObject(expected);
 });

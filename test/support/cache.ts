@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import { vi } from 'vitest';
 
 import type { PlannedCheck } from '../../src/model/plan.ts';
-import { locateSite } from '../../src/project/run-paths.ts';
+import { resolveRunPaths } from '../../src/project/run-paths.ts';
 import { cleanEnv, type Project } from './project.ts';
 
-export const siteOf = (place: Project) => locateSite({ cwd: place.dir, env: {} });
+export const siteOf = (place: Project) => resolveRunPaths({ cwd: place.dir, env: {} });
 
 export const ioOf = (place: Project) => ({ cwd: place.dir, env: cleanEnv(place.env) });
 
@@ -27,7 +27,7 @@ export const plannedCheck = (more: Partial<PlannedCheck>): PlannedCheck => ({
   cwd: '.',
   order: 'any',
   timeout: 0,
-  tools: [],
+  programs: [],
   args: [],
   ...more,
 });

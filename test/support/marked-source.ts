@@ -3,9 +3,9 @@ import fs from 'node:fs';
 import { type Baseline, newEntries, NO_BASELINE } from '../../src/baseline/entry.ts';
 import { formatBaseline } from '../../src/baseline/format.ts';
 import { pairFindings } from '../../src/baseline/matching/match.ts';
-import { Source } from '../../src/baseline/matching/source.ts';
+import { TokenizedFile } from '../../src/baseline/matching/source.ts';
 import { withRecorded } from '../../src/baseline/record.ts';
-import { Ledger } from '../../src/baseline/session.ts';
+import { BaselineSession } from '../../src/baseline/session.ts';
 import { readBaselineText, soundBaseline } from '../../src/baseline/store.ts';
 import { type Finding, locationOf } from '../../src/model/finding.ts';
 import type { Outcome } from '../../src/model/plan.ts';
@@ -13,7 +13,7 @@ import { BASELINE } from './legacy-repo.ts';
 import { cleanEnv, Project } from './project.ts';
 
 const candidates = Array.from({ length: 3000 }, (_, index) => `w${index}`);
-const { bytes } = new Source(candidates.join(' '));
+const { bytes } = new TokenizedFile(candidates.join(' '));
 /** No two of these share a byte, so that a test's counts of words are exact. */
 const WORDS = [...new Map(candidates.map((word, index) => [bytes[index + 6], word])).values()];
 
@@ -83,7 +83,7 @@ export class Marked extends Project {
   }
 
   open() {
-    return Ledger.open(this.context, this.path('.state'));
+    return BaselineSession.open(this.context, this.path('.state'));
   }
 
   /** Masks and closes, as a run does. `fresh` are the places of the new findings. */

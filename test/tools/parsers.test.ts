@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 
 import type { ParseInput } from '../../src/tools/adapter.ts';
 import { PACKS } from '../../src/tools/registry.ts';
-import { judge } from '../../src/tools/verdict.ts';
+import { verdictOf } from '../../src/tools/verdict.ts';
 import { IS_LONG_RUN } from '../support/long-run.ts';
 import { REPO_ROOT } from '../support/project.ts';
 
@@ -63,7 +63,7 @@ describe.each(adapters.map((adapter) => [adapter.name, adapter.slot, adapter] as
     });
 
     test.each(fixtures)('$file gets its verdict', ({ isClean, input }) => {
-      expect(judge(adapter, input, ROOT).passed).toBe(isClean);
+      expect(verdictOf(adapter, input, ROOT).passed).toBe(isClean);
     });
 
     test.each(fixtures.filter(({ isClean }) => !isClean))(
@@ -74,7 +74,7 @@ describe.each(adapters.map((adapter) => [adapter.name, adapter.slot, adapter] as
             mangled(input.text),
             input.exitCode === 0 ? fc.constant(input.stderr) : mangled(input.stderr),
             (text, stderr) => {
-              const { passed } = judge(adapter, { ...input, text, stderr }, ROOT);
+              const { passed } = verdictOf(adapter, { ...input, text, stderr }, ROOT);
               // For a tool that exits 0 with findings, an empty report and a quiet stderr are how it says "clean".
               const isSilence =
                 input.exitCode === 0 &&

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 
 import type { Finding } from '../../src/model/finding.ts';
 import type { Adapter, ToolReport } from '../../src/tools/adapter.ts';
-import { judge } from '../../src/tools/verdict.ts';
+import { verdictOf } from '../../src/tools/verdict.ts';
 
 const finding = (more: Partial<Finding> = {}): Finding => ({
   file: 'a.ts',
@@ -22,7 +22,7 @@ function verdict(exitCode: number, more: Partial<Adapter>, text = 'report') {
     output: { from: 'stdout', format: 'text' },
     ...more,
   };
-  return judge(adapter, { text, stderr: '', exitCode, args: [], cwd: '/project/web' }, '/project');
+  return verdictOf(adapter, { text, stderr: '', exitCode, args: [], cwd: '/project/web' }, '/project');
 }
 
 const [error, warning] = [finding(), finding({ gates: false })];

@@ -1,4 +1,4 @@
-import type { Block, FileSource, Parts } from '../../model.ts';
+import type { Block, BlockFile, Parts } from '../../model.ts';
 import { MISE_VERSIONS, misePin } from '../mise/versions.ts';
 
 /** The oldest release of the pinned Go's series. */
@@ -8,7 +8,7 @@ export const LIBRARY_MODULE = 'libs/slug';
 export const BINARY_MODULE = 'apps/cli';
 
 /** `uses` are other members of the workspace: each one's module path, and the way to its directory. */
-function goMod(directory: string, module: string, uses: Readonly<Record<string, string>> = {}): FileSource {
+function goMod(directory: string, module: string, uses: Readonly<Record<string, string>> = {}): BlockFile {
   // With these lines, `go mod tidy` and a build outside the workspace work too.
   const links = Object.entries(uses).flatMap(([name, at]) => [`require ${name} v0.0.0`, `replace ${name} => ${at}`]);
   return {
@@ -18,7 +18,7 @@ function goMod(directory: string, module: string, uses: Readonly<Record<string, 
   };
 }
 
-function project(module: string, library: string, binary: string, manifests: readonly FileSource[]): Partial<Parts> {
+function project(module: string, library: string, binary: string, manifests: readonly BlockFile[]): Partial<Parts> {
   const values = { libraryPath: `${module}/${library}` };
   return {
     files: [

@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import { RUNTIME_DIR } from '../../../src/model/names.ts';
 import type { Block } from '../../model.ts';
-import { NODE_VERSION } from '../repo/mise.ts';
+import { NODE_VERSION } from '../node-version.ts';
 
 const BIN_DIRECTORY = `${RUNTIME_DIR}/bin`;
 

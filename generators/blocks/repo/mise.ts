@@ -1,7 +1,5 @@
 import type { Block } from '../../model.ts';
-
-/** The Node that every new project pins. */
-export const NODE_VERSION = '24.24.0';
+import { NODE_VERSION } from '../node-version.ts';
 
 export const mise: Block = {
   provide: () => ({ mise: { tools: { node: NODE_VERSION } } }),

@@ -1,4 +1,4 @@
-import type { Block, FileSource, Parts } from '../../model.ts';
+import type { Block, BlockFile, Parts } from '../../model.ts';
 import { MISE_VERSIONS } from '../mise/versions.ts';
 import { crateName } from './names.ts';
 
@@ -6,7 +6,7 @@ export const LIBRARY_CRATE = 'crates/slug';
 export const BINARY_CRATE = 'crates/cli';
 
 /** The manifest of a workspace's member. `uses` are keys of `[workspace.dependencies]`. */
-function memberManifest(directory: string, name: string, uses: readonly string[] = []): FileSource {
+function memberManifest(directory: string, name: string, uses: readonly string[] = []): BlockFile {
   return {
     from: 'templates/rust/member.toml.hbs',
     to: `${directory}/Cargo.toml`,
@@ -19,7 +19,7 @@ function project(
   libraryName: string,
   library: string,
   binary: string,
-  manifests: readonly FileSource[],
+  manifests: readonly BlockFile[],
 ): Partial<Parts> {
   const values = { libraryCrate: crateName(libraryName) };
   return {

@@ -1,4 +1,4 @@
-import type { Block, FileSource, Inputs } from '../../model.ts';
+import type { Block, BlockFile, Inputs } from '../../model.ts';
 import { FIRST_APP, isAdopted, layoutOf } from './layout.ts';
 import { memberName } from './members.ts';
 import { pinned } from './versions.ts';
@@ -23,7 +23,7 @@ export function packagePattern(name: string): string {
   return `^.${name.replaceAll('.', String.raw`\.`)}(/|.$)`;
 }
 
-function workspaceRules(inputs: Inputs): FileSource[] {
+function workspaceRules(inputs: Inputs): BlockFile[] {
   const { apps, libs } = layoutOf(inputs);
   if (libs === undefined) return [];
   const app = apps ? memberName(inputs, FIRST_APP) : inputs.name;

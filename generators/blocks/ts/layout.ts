@@ -2,7 +2,7 @@ import type { PackageManager } from '../../../src/model/slots.ts';
 import { ADOPTED, type Answers } from '../../model.ts';
 
 /** Where a TypeScript shape keeps its code. */
-export interface Layout {
+export interface ShapeLayout {
   /** The root package has sources of its own. */
   readonly hasRootSources: boolean;
   /** The directory of the workspace's apps. */
@@ -11,7 +11,7 @@ export interface Layout {
   readonly libs?: string;
 }
 
-const LAYOUTS: Readonly<Record<string, Layout>> = {
+const LAYOUTS: Readonly<Record<string, ShapeLayout>> = {
   monorepo: { hasRootSources: false, apps: 'apps', libs: 'libs' },
   hybrid: { hasRootSources: true, libs: 'packages' },
 };
@@ -19,7 +19,7 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
 export const FIRST_LIB = 'duration';
 export const FIRST_APP = 'cli';
 
-export function layoutOf({ shape }: Answers): Layout {
+export function layoutOf({ shape }: Answers): ShapeLayout {
   return LAYOUTS[shape] ?? { hasRootSources: true };
 }
 

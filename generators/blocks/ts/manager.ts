@@ -1,7 +1,7 @@
 import type { PackageManager } from '../../../src/model/slots.ts';
 import { scriptCommand } from '../../../src/toolchain/package-manager.ts';
 import type { Answers, Block, Parts } from '../../model.ts';
-import { NODE_VERSION } from '../repo/mise.ts';
+import { NODE_VERSION } from '../node-version.ts';
 import { managerOf, workspaceGlobs } from './layout.ts';
 import { MANAGER_PINS } from './versions.ts';
 

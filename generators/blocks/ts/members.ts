@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import type { Answers, FileSource, Table } from '../../model.ts';
+import type { Answers, BlockFile, Table } from '../../model.ts';
 import { managerOf, sourceCondition } from './layout.ts';
 
 export const BUILD_CONFIG = 'tsconfig.build.json';
@@ -11,7 +11,7 @@ export const BUILT_EXPORT: Table = { types: './dist/index.d.ts', default: './dis
 /** The sources too, since the source condition leads to them. */
 const LIB_FILES = ['dist', 'src', '!dist/.tsbuildinfo', '!**/__tests__'];
 
-export interface Member {
+export interface NewMember {
   readonly kind: 'app' | 'lib';
   /** From the project root. */
   readonly directory: string;
@@ -56,7 +56,7 @@ export function buildConfig(directory: string, uses: readonly string[]): Table {
 }
 
 /** What makes a directory a package of the workspace. */
-export function memberFiles(answers: Answers, { kind, directory, uses }: Member): FileSource[] {
+export function memberFiles(answers: Answers, { kind, directory, uses }: NewMember): BlockFile[] {
   const manifest = {
     name: memberName(answers, directory),
     version: '0.0.0',

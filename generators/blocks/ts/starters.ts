@@ -1,4 +1,4 @@
-import type { Block, FileSource, Inputs } from '../../model.ts';
+import type { Block, BlockFile, Inputs } from '../../model.ts';
 import { FIRST_APP, FIRST_LIB, layoutOf, sourceCondition } from './layout.ts';
 import {
   appScripts,
@@ -16,7 +16,7 @@ const APP = `apps/${FIRST_APP}`;
 const libOf = (inputs: Inputs): string => `${layoutOf(inputs).libs}/${FIRST_LIB}`;
 
 /** The first library, and an app in `directory` that uses it. */
-function libAndApp(inputs: Inputs, directory: string): FileSource[] {
+function libAndApp(inputs: Inputs, directory: string): BlockFile[] {
   const values = { main: `${directory && `${directory}/`}src/main.ts`, condition: sourceCondition(inputs) };
   return [
     ...memberFiles(inputs, { kind: 'lib', directory: libOf(inputs), uses: [] }),

@@ -1,9 +1,10 @@
 import { plural, truncate } from '../../lib/text.ts';
 import { BASELINE_FILE, CONFIG_FILE } from '../../model/names.ts';
-import { describeWeakenings, type Weakening } from '../../model/weakening.ts';
+import type { Weakening } from '../../model/weakening.ts';
+import { describeWeakenings } from '../../report/weakenings.ts';
 import { GATE_PREFIX, type StopAnswer } from './answers.ts';
-import type { Judgement } from './evaluate.ts';
-import type { Turn, Verdict } from './turn.ts';
+import type { GateFindings } from './evaluate.ts';
+import type { GateVerdict, Turn } from './turn.ts';
 
 const MAX_BLOCKS_ON_ONE_TREE = 3;
 const MAX_BLOCKS_IN_A_TURN = 10;
@@ -12,8 +13,8 @@ const MAX_BLOCKS_IN_A_TURN = 10;
 const MAX_MESSAGE_LENGTH = 9500;
 const SHOWN_WEAKENINGS = 10;
 
-export interface Ruling extends StopAnswer {
-  readonly verdict: Verdict;
+export interface StopDecision extends StopAnswer {
+  readonly verdict: GateVerdict;
 }
 
 /** Without its line, which moves as the agent edits. */
@@ -25,13 +26,13 @@ function message(...paragraphs: readonly (string | false | undefined)[]): string
   return truncate(`${GATE_PREFIX} ${paragraphs.filter(Boolean).join('\n\n')}`, MAX_MESSAGE_LENGTH);
 }
 
-function verdictOf({ check, weakenings }: Judgement): Verdict {
+function verdictOf({ check, weakenings }: GateFindings): GateVerdict {
   if (check !== 'green') return check;
   if (weakenings.some(({ kind }) => kind === 'baseline')) return 'red';
   return weakenings.length > 0 ? 'weakened' : 'green';
 }
 
-function headline({ check, failed }: Judgement, verdict: Verdict): string {
+function headline({ check, failed }: GateFindings, verdict: GateVerdict): string {
   if (check === 'red')
     return `the check is red (${truncate(failed.join(', '), 200)}). Fix the findings below, then finish again.`;
   if (check === 'could-not-run')
@@ -41,14 +42,14 @@ function headline({ check, failed }: Judgement, verdict: Verdict): string {
     : 'the check passes, but this turn weakened it.';
 }
 
-function lettingGo({ check, failed, detail }: Judgement, blocks: number): string {
+function lettingGo({ check, failed, detail }: GateFindings, blocks: number): string {
   const after = `The agent was let go after ${plural(blocks, 'block')}.`;
   if (check === 'could-not-run') return `still could not run, so this work is unchecked. ${after}\n${detail}`;
   return `the check is still red (${check === 'red' ? failed.join(', ') : 'the baseline grew'}). ${after}`;
 }
 
 /** The gate's policy. `repeats` counts the blocks so far on this same tree. */
-export function rule(judgement: Judgement, { blocks, repeats, asked }: Turn): Ruling {
+export function decideStop(judgement: GateFindings, { blocks, repeats, asked }: Turn): StopDecision {
   const { weakenings, narrowing } = judgement;
   const verdict = verdictOf(judgement);
   const narrowed = narrowing && `This was not the full check: "gate" in ${CONFIG_FILE} narrows it (${narrowing}).`;

@@ -3,11 +3,11 @@ import type { Io } from '../../model/io.ts';
 import { GATE_PREFIX } from './answers.ts';
 import type { HookCall } from './call.ts';
 import { forgetOldTurns, hasEnded, NEW_TURN, readTurn, turnFileOf, type TurnStart, writeTurn } from './turn.ts';
-import { lookAt } from './worktree-state.ts';
+import { readWorktreeState } from './worktree-state.ts';
 
 async function observe(context: GitContext): Promise<TurnStart> {
   const time = Date.now();
-  const { digest } = await lookAt(context);
+  const { digest } = await readWorktreeState(context);
   const { storeWorkTree } = await import('./git-tree.ts');
   const [tree, head] = await Promise.all([storeWorkTree(context), resolveCommit(context, 'HEAD')]);
   return { digest, tree, head, time };

@@ -8,7 +8,7 @@ import type { CompletedRun } from '../../run/run.ts';
 import type { TurnStart } from './turn.ts';
 
 /** What the check and the guard say of the tree. */
-export interface Judgement {
+export interface GateFindings {
   readonly check: 'green' | 'red' | 'could-not-run';
   /** The digest of a red run, or the cause of one that could not run. */
   readonly detail: string;
@@ -19,7 +19,11 @@ export interface Judgement {
   readonly weakenings: readonly Weakening[];
 }
 
-export interface JudgeRequest {
+/** Finds what weakened the check since the turn's start. The guard reads agents' settings, so the command passes it in. */
+export type Guard = (start: TurnStart | undefined, io: Io) => Promise<Weakening[]>;
+
+export interface EvaluationRequest {
+  readonly guard: Guard;
   readonly root: string;
   /** What the guard compares with; without one, `HEAD`. */
   readonly start: TurnStart | undefined;
@@ -27,7 +31,7 @@ export interface JudgeRequest {
   readonly deadlineSeconds: number;
 }
 
-export function couldNotRun(detail: string): Judgement {
+export function couldNotRun(detail: string): GateFindings {
   return { check: 'could-not-run', detail, failed: [], narrowing: undefined, weakenings: [] };
 }
 
@@ -40,7 +44,7 @@ function describeScope({ only, skip, changed }: GateScope): string | undefined {
   return parts.filter(Boolean).join('; ') || undefined;
 }
 
-function judgeRun({ outcomes, plan, digest = '', exitCode }: CompletedRun): Judgement {
+function findingsOfRun({ outcomes, plan, digest = '', exitCode }: CompletedRun): GateFindings {
   const narrowing = describeScope(plan.gate);
   const failed = outcomes.filter(({ status }) => status === 'failed');
   const missing = failed.filter(({ check }) => check.missing);
@@ -54,20 +58,21 @@ function judgeRun({ outcomes, plan, digest = '', exitCode }: CompletedRun): Judg
 }
 
 /** Its answer is kept for as long as the tree and `HEAD` stay as they are. */
-async function runGuard({ start, snapshot }: JudgeRequest, io: Io): Promise<Weakening[]> {
-  const ask = async (): Promise<Weakening[]> => (await import('../../guard/since-turn.ts')).weakeningsSince(start, io);
-  const weakenings = await snapshot.memo(`weakenings since ${start?.tree ?? start?.head} ${start?.head}`, ask);
+async function runGuard({ guard, start, snapshot }: EvaluationRequest, io: Io): Promise<Weakening[]> {
+  const weakenings = await snapshot.memo(`weakenings since ${start?.tree ?? start?.head} ${start?.head}`, () =>
+    guard(start, io),
+  );
   snapshot.save();
   return weakenings;
 }
 
-async function runCheck({ snapshot }: JudgeRequest, io: Io): Promise<Judgement> {
+async function runCheck({ snapshot }: EvaluationRequest, io: Io): Promise<GateFindings> {
   const { executeRun } = await import('../../run/run.ts');
-  return judgeRun(await executeRun(io, { strict: true, digest: true, snapshot, refine: (plan) => plan.gate }));
+  return findingsOfRun(await executeRun(io, { strict: true, digest: true, snapshot, refine: (plan) => plan.gate }));
 }
 
 /** Runs the guard and the checks. Whatever stops them, the deadline too, is "could not run". */
-export async function judge(request: JudgeRequest, io: Io): Promise<Judgement> {
+export async function evaluateTurn(request: EvaluationRequest, io: Io): Promise<GateFindings> {
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), Math.min(request.deadlineSeconds * 1000, 2 ** 31 - 1));
   const quiet = { write: (): void => {} };
@@ -82,7 +87,7 @@ export async function judge(request: JudgeRequest, io: Io): Promise<Judgement> {
     stdout: quiet,
     stderr: quiet,
   };
-  const explain = (error: unknown): Judgement => {
+  const explain = (error: unknown): GateFindings => {
     throwIfInterrupted(io.signal);
     if (!deadline.signal.aborted) return couldNotRun(explainError(error));
     return couldNotRun(

@@ -11,7 +11,7 @@ import type { HookCall } from './call.ts';
 const VERSION = 1;
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 
-export type Verdict = 'green' | 'unchanged' | 'waiting' | 'red' | 'weakened' | 'could-not-run';
+export type GateVerdict = 'green' | 'unchanged' | 'waiting' | 'red' | 'weakened' | 'could-not-run';
 
 /** The project as a turn found it. */
 export interface TurnStart {
@@ -24,7 +24,7 @@ export interface TurnStart {
 
 /** The gate's answer to one stop. */
 export interface Stop extends StopAnswer {
-  readonly verdict: Verdict;
+  readonly verdict: GateVerdict;
   /** Of the tree that the gate left. */
   readonly digest: string;
   readonly time: number;

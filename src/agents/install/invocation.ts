@@ -6,7 +6,7 @@ import type { Draft } from '../../project/draft.ts';
 import { scriptCommand } from '../../toolchain/package-manager.ts';
 
 /** How people in one repository type the command. */
-export interface Spelling {
+export interface CliInvocation {
   /** Runs the checks, such as `npm run check`. */
   readonly check: string;
   /** Takes flags and subcommands, such as `npm run check --`. */
@@ -30,7 +30,7 @@ function withoutPackageJson(draft: Draft): string {
 }
 
 /** The `check` script when that is checkride; a script that runs something else is not the definition of done. */
-export function spellingOf(draft: Draft, manager: PackageManager | undefined): Spelling {
+export function cliInvocationOf(draft: Draft, manager: PackageManager | undefined): CliInvocation {
   const manifest = draft.read('package.json');
   if (manifest === undefined) return { check: withoutPackageJson(draft), cli: withoutPackageJson(draft) };
   const using = manager ?? 'npm';

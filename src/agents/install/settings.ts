@@ -7,17 +7,7 @@ import { parseJsonc } from '../../lib/formats/json.ts';
 import { jsonText } from '../../lib/text.ts';
 import { isRecord, stringAt, valueAt } from '../../lib/unknown.ts';
 import type { Draft } from '../../project/draft.ts';
-
-/** A client's file of hooks. */
-export interface SettingsFile {
-  readonly path: string;
-  /** Its entries are handlers themselves, not `{ matcher, hooks: [handler] }` groups as in Claude Code. */
-  readonly isFlat?: true;
-  /** The handler's key for the command line, when that is not `command`. */
-  readonly commandKey?: 'bash';
-  /** What the file must hold besides `hooks`. */
-  readonly skeleton?: Readonly<Record<string, unknown>>;
-}
+import type { HookSettingsFile } from '../clients/client.ts';
 
 export interface HookEntry {
   readonly event: string;
@@ -28,7 +18,7 @@ export interface HookEntry {
   readonly extra?: Readonly<Record<string, unknown>>;
 }
 
-interface Found {
+interface InstalledEntry {
   readonly event: string;
   /** Without our notes. */
   readonly command: string;
@@ -51,7 +41,7 @@ const KEEP_NOTE = / (?:# )?keep:([a-z,]+)$/;
 const DIRECTIVE_NOTE = / (?:# |')(cspell:[\w ]+;)'?$/;
 
 /** Notes are arguments that the command ignores. Version 0.1.0 wrote them as comments, which are still read. */
-function lineWithNotes({ command, keep, directive }: Pick<Found, 'command' | 'keep' | 'directive'>): string {
+function lineWithNotes({ command, keep, directive }: Pick<InstalledEntry, 'command' | 'keep' | 'directive'>): string {
   const notes = [directive && `'${directive}'`, keep.length > 0 && `keep:${keep.join(',')}`];
   return [command, ...notes].filter(Boolean).join(' ');
 }
@@ -59,12 +49,12 @@ function lineWithNotes({ command, keep, directive }: Pick<Found, 'command' | 'ke
 const listAt = (value: unknown, ...keys: string[]): unknown[] => [valueAt(value, ...keys) ?? []].flat();
 const isEmpty = (value: unknown): boolean => isDeepStrictEqual(value, []) || isDeepStrictEqual(value, {});
 
-export function entriesIn(text: string, file: SettingsFile): Found[] {
+export function entriesIn(text: string, file: HookSettingsFile): InstalledEntry[] {
   const hooks = valueAt(parseJsonc(text, file.path), 'hooks');
   return Object.keys(isRecord(hooks) ? hooks : {}).flatMap((event) =>
     listAt(hooks, event).flatMap((item, index) => {
       const handlers = file.isFlat ? [item] : listAt(item, 'hooks');
-      return handlers.map((handler, inner): Found => {
+      return handlers.map((handler, inner): InstalledEntry => {
         const commandKey = file.commandKey ?? 'command';
         const line = stringAt(handler, commandKey) ?? '';
         const withoutKeep = line.replace(KEEP_NOTE, '');
@@ -83,7 +73,11 @@ export function entriesIn(text: string, file: SettingsFile): Found[] {
 }
 
 /** Rewrites the command lines of entries in place. `change` gives an entry as it should be, or `undefined` to leave it. */
-function rewriteEntries(text: string, file: SettingsFile, change: (found: Found) => Found | undefined): string {
+function rewriteEntries(
+  text: string,
+  file: HookSettingsFile,
+  change: (found: InstalledEntry) => InstalledEntry | undefined,
+): string {
   return entriesIn(text, file).reduce((edited, found) => {
     const line = lineWithNotes(change(found) ?? { command: found.line, keep: [], directive: undefined });
     return line === found.line ? edited : setJson(edited, found.lineAt, line, file.path);
@@ -93,7 +87,7 @@ function rewriteEntries(text: string, file: SettingsFile, change: (found: Found)
 /** Ends each of our entries' commands with a cspell directive. */
 export function withDirectives(
   text: string,
-  file: SettingsFile,
+  file: HookSettingsFile,
   isOurs: (command: string) => boolean,
   directive: string,
 ): string {
@@ -101,20 +95,20 @@ export function withDirectives(
 }
 
 /** The containers of an event's entries that hold nothing. */
-function emptyContainers(text: string, file: SettingsFile, event: string): string[] {
+function emptyContainers(text: string, file: HookSettingsFile, event: string): string[] {
   const settings = parseJsonc(text, file.path);
   const containers = { event: valueAt(settings, 'hooks', event), hooks: valueAt(settings, 'hooks') };
   const empty = Object.entries(containers).flatMap(([name, value]) => (isEmpty(value) ? [name] : []));
   return isEmpty(settings) || isDeepStrictEqual(settings, file.skeleton) ? ['file'] : empty;
 }
 
-function missingSkeleton(text: string, file: SettingsFile): [string, unknown][] {
+function missingSkeleton(text: string, file: HookSettingsFile): [string, unknown][] {
   const settings = parseJsonc(text, file.path);
   return Object.entries(file.skeleton ?? {}).filter(([key]) => valueAt(settings, key) === undefined);
 }
 
 /** What a new entry must note: what the user's file is like now, and what earlier entries noted of it. */
-function keepFor(text: string, file: SettingsFile, event: string): string[] {
+function keepFor(text: string, file: HookSettingsFile, event: string): string[] {
   const noted = entriesIn(text, file).flatMap((found) =>
     found.keep.filter((name) => name !== 'event' || found.event === event),
   );
@@ -122,7 +116,7 @@ function keepFor(text: string, file: SettingsFile, event: string): string[] {
   return [...new Set([...noted, ...emptyContainers(text, file, event), ...bare])];
 }
 
-function withEntry(text: string, file: SettingsFile, entry: HookEntry, keep: readonly string[]): string {
+function withEntry(text: string, file: HookSettingsFile, entry: HookEntry, keep: readonly string[]): string {
   const line = lineWithNotes({ command: entry.command, keep, directive: undefined });
   const handler = { type: 'command', [file.commandKey ?? 'command']: line, ...entry.extra };
   const matcher = entry.matcher === undefined ? {} : { matcher: entry.matcher };
@@ -134,7 +128,7 @@ function withEntry(text: string, file: SettingsFile, entry: HookEntry, keep: rea
   return setJson(complete, ['hooks', entry.event, -1], item, file.path);
 }
 
-function withoutEntry(text: string, file: SettingsFile, { at, event, keep }: Found): string {
+function withoutEntry(text: string, file: HookSettingsFile, { at, event, keep }: InstalledEntry): string {
   const prune = (edited: string, name: string, container: JSONPath): string =>
     emptyContainers(edited, file, event).includes(name) && !keep.includes(name)
       ? removeJson(edited, container, file.path)
@@ -145,20 +139,21 @@ function withoutEntry(text: string, file: SettingsFile, { at, event, keep }: Fou
   return addedKeys.reduce((edited, key) => removeJson(edited, [key], file.path), pruned);
 }
 
-const isSame = (a: Found | HookEntry, b: Found | HookEntry): boolean => a.event === b.event && a.command === b.command;
+const isSame = (a: InstalledEntry | HookEntry, b: InstalledEntry | HookEntry): boolean =>
+  a.event === b.event && a.command === b.command;
 
-function readSettings(draft: Draft, file: SettingsFile): string | undefined {
+function readSettings(draft: Draft, file: HookSettingsFile): string | undefined {
   const text = draft.read(file.path);
   return text?.trim() === '' ? '{}\n' : text;
 }
 
 /** The command lines of every hook in the file. */
-export function hookCommands(draft: Draft, file: SettingsFile): string[] {
+export function hookCommands(draft: Draft, file: HookSettingsFile): string[] {
   return entriesIn(readSettings(draft, file) ?? '{}', file).map(({ command }) => command);
 }
 
 /** Turns the trailing comments of the entries whose command `isOurs` into arguments, and changes nothing else. */
-export function mendNotes(draft: Draft, file: SettingsFile, isOurs: (command: string) => boolean): void {
+export function mendNotes(draft: Draft, file: HookSettingsFile, isOurs: (command: string) => boolean): void {
   const text = draft.read(file.path);
   // A file that is none of our business may be broken, so it is not parsed.
   if (text === undefined || !isOurs(text)) return;
@@ -171,7 +166,7 @@ export function mendNotes(draft: Draft, file: SettingsFile, isOurs: (command: st
  */
 export function setHookEntries(
   draft: Draft,
-  file: SettingsFile,
+  file: HookSettingsFile,
   isOurs: (command: string) => boolean,
   wanted: readonly HookEntry[],
 ): void {

@@ -4,7 +4,8 @@ import path from 'node:path';
 import { packageRoot } from '../../model/build.ts';
 import type { PackageManager } from '../../model/slots.ts';
 import type { Draft } from '../../project/draft.ts';
-import { entryFor, type Harness, HARNESSES, runsHook } from '../clients/all.ts';
+import { CLIENTS } from '../clients/all.ts';
+import type { Client } from '../clients/client.ts';
 import {
   HARNESS_NAMES,
   type HarnessName,
@@ -14,7 +15,8 @@ import {
   REMINDER_SCRIPT,
   REMINDER_SETTINGS,
 } from '../names.ts';
-import { spellingOf } from './invocation.ts';
+import { entryFor, runsHook } from './entries.ts';
+import { cliInvocationOf } from './invocation.ts';
 import { hookCommands, mendNotes, setHookEntries } from './settings.ts';
 import { AGENTS_FILE, appendParagraph, notesIn, renderStanza, stanzaIn, withStanza } from './stanza.ts';
 
@@ -35,7 +37,7 @@ export interface AgentOptions {
 
 /** Claude Code, and each other client that the repository shows signs of. */
 export function detectHarnesses(draft: Draft): HarnessName[] {
-  return HARNESS_NAMES.filter((name) => name === 'claude' || HARNESSES[name].markers.some((file) => draft.has(file)));
+  return HARNESS_NAMES.filter((name) => name === 'claude' || CLIENTS[name].markers.some((file) => draft.has(file)));
 }
 
 /** The clients to set up: Claude Code always, and those that are named or else detected. */
@@ -43,7 +45,7 @@ export function chooseHarnesses(draft: Draft, named: readonly HarnessName[] | un
   return named ? HARNESS_NAMES.filter((name) => name === 'claude' || named.includes(name)) : detectHarnesses(draft);
 }
 
-function addImport(draft: Draft, { file, title, line }: NonNullable<Harness['instructions']>): void {
+function addImport(draft: Draft, { file, title, line }: NonNullable<Client['instructions']>): void {
   draft.edit(file, (text) => {
     // A file that holds the stanza is `AGENTS.md` itself, through a link.
     const isLoaded = text !== undefined && (/(^|\s)@(\.\/)?AGENTS\.md(\s|$)/.test(text) || stanzaIn(text));
@@ -57,7 +59,7 @@ function isAnyOf(hooks: readonly HookName[]): (command: string) => boolean {
 
 /** By text, so that a client whose settings are broken, and none of our business, is not parsed. */
 function hookedHarnesses(draft: Draft): HarnessName[] {
-  return HARNESS_NAMES.filter((name) => draft.read(HARNESSES[name].settings.path)?.includes(HOOK_SCRIPT));
+  return HARNESS_NAMES.filter((name) => draft.read(CLIENTS[name].settings.path)?.includes(HOOK_SCRIPT));
 }
 
 /** Adds hooks, and leaves any others in place. */
@@ -67,14 +69,14 @@ export function addHooks(draft: Draft, hooks: readonly HookName[], harnesses: re
   draft.write(HOOK_SCRIPT, script, { executable: true });
   for (const harness of harnesses) {
     const entries = HOOK_NAMES.filter((hook) => hooks.includes(hook)).map((hook) => entryFor(harness, hook));
-    setHookEntries(draft, HARNESSES[harness].settings, isAnyOf(hooks), entries);
+    setHookEntries(draft, CLIENTS[harness].settings, isAnyOf(hooks), entries);
   }
 }
 
 /** Removes hooks, and with the last of them the script. */
 export function removeHooks(draft: Draft, hooks: readonly HookName[], harnesses: readonly HarnessName[]): void {
   for (const harness of hookedHarnesses(draft).filter((name) => harnesses.includes(name))) {
-    setHookEntries(draft, HARNESSES[harness].settings, isAnyOf(hooks), []);
+    setHookEntries(draft, CLIENTS[harness].settings, isAnyOf(hooks), []);
   }
   if (hookedHarnesses(draft).length === 0) draft.remove(HOOK_SCRIPT);
 }
@@ -82,7 +84,7 @@ export function removeHooks(draft: Draft, hooks: readonly HookName[], harnesses:
 /** Brings the hooks that are set up to what this build writes. It adds none. */
 export function refreshHooks(draft: Draft): void {
   for (const harness of hookedHarnesses(draft)) {
-    const commands = hookCommands(draft, HARNESSES[harness].settings);
+    const commands = hookCommands(draft, CLIENTS[harness].settings);
     const present = HOOK_NAMES.filter((hook) => commands.some((command) => runsHook(command, hook)));
     addHooks(draft, present, [harness]);
   }
@@ -92,12 +94,12 @@ export function refreshHooks(draft: Draft): void {
 /** The stanza, the imports that load it, and the hooks. Call it once the draft has its `package.json` or `mise.toml`. */
 export function addAgentFiles(draft: Draft, options: AgentOptions): void {
   const harnesses = chooseHarnesses(draft, options.harnesses);
-  const spelling = spellingOf(draft, options.packageManager);
+  const spelling = cliInvocationOf(draft, options.packageManager);
   draft.edit(AGENTS_FILE, (text) =>
     withStanza(text, renderStanza(spelling, options.notes ?? notesIn(text ?? '')), options.force ?? false),
   );
   for (const harness of harnesses) {
-    const { instructions } = HARNESSES[harness];
+    const { instructions } = CLIENTS[harness];
     if (instructions) addImport(draft, instructions);
   }
   const hooks = (options.hooks ?? HOOK_NAMES).filter((hook) => hook !== 'gate' || !options.holdGate);

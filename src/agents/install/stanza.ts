@@ -2,7 +2,7 @@ import { sha256 } from '../../lib/digest.ts';
 import { lineEndingOf } from '../../lib/text.ts';
 import { UserError } from '../../model/errors.ts';
 import { BASELINE_FILE, OUT_DIR } from '../../model/names.ts';
-import type { Spelling } from './invocation.ts';
+import type { CliInvocation } from './invocation.ts';
 
 export const AGENTS_FILE = 'AGENTS.md';
 
@@ -27,7 +27,7 @@ function hashOf(body: string): string {
 }
 
 /** Paragraphs only: a list would have to match the marker style of the user's own lists. */
-export function renderStanza({ check, cli }: Spelling, notes: readonly string[]): string {
+export function renderStanza({ check, cli }: CliInvocation, notes: readonly string[]): string {
   const paragraphs = [
     '<!-- cspell:ignore checkride pnpm -->',
     '## Definition of done',

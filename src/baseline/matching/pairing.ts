@@ -1,28 +1,28 @@
-import { type Entry, type Identity, normalized, ruleOf } from '../entry.ts';
+import { type BaselineEntry, type Identity, normalized, ruleOf } from '../entry.ts';
 import { hashIn, marksOf, sketchIn } from '../marks.ts';
-import type { Sighting } from './located-findings.ts';
+import type { LocatedFinding } from './located-findings.ts';
 import { isBare, likeness, lineFits, sketchBytes } from './sketch.ts';
 import { MOST, totalOf, Twins, WordIndex } from './twins.ts';
 
 /** One of today's findings, or an entry of another baseline. */
-export type Subject = Identity & Partial<Pick<Sighting, 'finding' | 'place' | 'words'>>;
+export type Subject = Identity & Partial<Pick<LocatedFinding, 'finding' | 'place' | 'words'>>;
 
 /** Comparing each with each is quadratic. Past this many comparisons in one group, what is left is new. */
 const MAX_COMPARISONS = 250_000;
 
 /** Entries and subjects as they are paired off, one to one. */
-export class Pairing<T extends Subject> {
-  readonly pairs: [entry: Entry, subject: T][] = [];
-  entries: readonly Entry[];
+export class EntryPairing<T extends Subject> {
+  readonly pairs: [entry: BaselineEntry, subject: T][] = [];
+  entries: readonly BaselineEntry[];
   subjects: readonly T[];
 
-  constructor(entries: readonly Entry[], subjects: readonly T[]) {
+  constructor(entries: readonly BaselineEntry[], subjects: readonly T[]) {
     this.entries = entries;
     this.subjects = subjects;
   }
 
   /** Pairs those that give the same key, in order. An empty key pairs nothing. */
-  byKey(entryKey: (entry: Entry) => string, subjectKey: (subject: T) => string): this {
+  byKey(entryKey: (entry: BaselineEntry) => string, subjectKey: (subject: T) => string): this {
     if (this.entries.length === 0 || this.subjects.length === 0) return this;
     const waiting = Map.groupBy(this.entries.toReversed(), entryKey);
     this.subjects = this.subjects.filter((subject) => {
@@ -36,11 +36,11 @@ export class Pairing<T extends Subject> {
   }
 
   /** Lets `pairGroup` work on each set of those that give the same key. */
-  within(key: (identity: Identity) => string, pairGroup: (group: Pairing<T>) => void): this {
+  within(key: (identity: Identity) => string, pairGroup: (group: EntryPairing<T>) => void): this {
     if (this.entries.length === 0 || this.subjects.length === 0) return this;
     const entries = Map.groupBy(this.entries, key);
     this.subjects = [...Map.groupBy(this.subjects, key)].flatMap(([name, subjects]) => {
-      const group = new Pairing(entries.get(name) ?? [], subjects);
+      const group = new EntryPairing(entries.get(name) ?? [], subjects);
       if (group.entries.length > 0) pairGroup(group);
       for (const pair of group.pairs) this.pairs.push(pair);
       entries.set(name, [...group.entries]);
@@ -51,7 +51,7 @@ export class Pairing<T extends Subject> {
   }
 
   /** Pairs the most alike first, of those that `fits` proposes and that are no twins. */
-  bestFirst(twins: Twins, fits: (entry: Entry, subject: T, likeness: number) => boolean): void {
+  bestFirst(twins: Twins, fits: (entry: BaselineEntry, subject: T, likeness: number) => boolean): void {
     const subjects = this.subjects.filter(sketchIn).map((subject) => ({ subject, bytes: sketchBytes(subject) }));
     const proposals = this.entries.filter(sketchIn).flatMap((entry) => {
       const sketch = sketchBytes(entry);
@@ -62,7 +62,7 @@ export class Pairing<T extends Subject> {
         return [{ entry, subject, near, far }];
       });
     });
-    const [done, refused] = [new Set<Entry | T>(), new Set<Entry>()];
+    const [done, refused] = [new Set<BaselineEntry | T>(), new Set<BaselineEntry>()];
     for (const { entry, subject, ...fit } of proposals.toSorted((a, b) => totalOf(b) - totalOf(a))) {
       if (done.has(entry) || done.has(subject) || refused.has(entry)) continue;
       if (subject.place && twins.isTwin(entry, subject.place, fit)) refused.add(entry);
@@ -81,12 +81,12 @@ export class Pairing<T extends Subject> {
 }
 
 /** A line such as `debugger;` is known only by its neighbours, however alike the rest is. */
-function isAnotherBareLine(entry: Entry, { place }: Subject): boolean {
+function isAnotherBareLine(entry: BaselineEntry, { place }: Subject): boolean {
   return place !== undefined && isBare(place) && hashIn(place) === hashIn(entry) && !lineFits(entry, place);
 }
 
 /** Pairs findings that share a file, a rule and a message. */
-function pairAlike<T extends Subject>(group: Pairing<T>, twins: Twins): void {
+function pairAlike<T extends Subject>(group: EntryPairing<T>, twins: Twins): void {
   group.byKey(marksOf, marksOf);
   if (group.entries.length === 0 || group.subjects.length === 0) return;
 
@@ -108,7 +108,7 @@ function pairAlike<T extends Subject>(group: Pairing<T>, twins: Twins): void {
 }
 
 /** A bare key from a version 1 file holds the message as the tool printed it, or with its variable parts left out. */
-function pairBareKeys<T extends Subject>(pairing: Pairing<T>): void {
+function pairBareKeys<T extends Subject>(pairing: EntryPairing<T>): void {
   pairing.byKey(
     ({ marks, text }) => (marks ? '' : text),
     ({ finding }) => (finding ? `${finding.rule}:${normalized(finding.message)}` : ''),
@@ -120,11 +120,11 @@ function pairBareKeys<T extends Subject>(pairing: Pairing<T>): void {
 }
 
 /** All paired if the findings are exactly the entries, as in nearly every file; otherwise untouched. It is quick. */
-export function pairAsRecorded<T extends Subject>(pairing: Pairing<T>): Pairing<T> {
+export function pairAsRecorded<T extends Subject>(pairing: EntryPairing<T>): EntryPairing<T> {
   if (pairing.entries.length !== pairing.subjects.length) return pairing;
-  const byMarks = new Map<string, Entry>();
+  const byMarks = new Map<string, BaselineEntry>();
   for (const entry of pairing.entries) byMarks.set(entry.marks, entry);
-  const exact = new Pairing<T>([], []);
+  const exact = new EntryPairing<T>([], []);
   for (const subject of pairing.subjects) {
     const entry = byMarks.get(subject.marks);
     if (entry?.text !== subject.text) return pairing;
@@ -135,7 +135,7 @@ export function pairAsRecorded<T extends Subject>(pairing: Pairing<T>): Pairing<
 }
 
 /** Pairs what belongs to one file: by equal sketch, then by equal line, then by likeness, then by count. */
-export function pairInFile<T extends Subject>(pairing: Pairing<T>): Pairing<T> {
+export function pairInFile<T extends Subject>(pairing: EntryPairing<T>): EntryPairing<T> {
   const words = new WordIndex(pairing.subjects.find(({ place }) => place)?.words);
   pairing.within(ruleOf, (ofRule) => {
     const twins = new Twins(words, ofRule.subjects);
@@ -149,6 +149,6 @@ export function pairInFile<T extends Subject>(pairing: Pairing<T>): Pairing<T> {
 }
 
 /** Whether the pair held by likeness alone, so that one more edit might break it. */
-export function isLoose(entry: Entry, subject: Identity): boolean {
+export function isLoose(entry: BaselineEntry, subject: Identity): boolean {
   return sketchIn(entry) !== '' && sketchIn(entry) !== sketchIn(subject) && hashIn(entry) !== hashIn(subject);
 }

@@ -2,10 +2,10 @@ import path from 'node:path';
 
 import { isFile, realPath } from '../../lib/fs/files.ts';
 import { fileAtCommit, type GitContext, tryGit } from '../../lib/git/git.ts';
-import type { Entry, Identity } from '../entry.ts';
+import type { BaselineEntry, Identity } from '../entry.ts';
 import { hashIn, marksOf, sketchIn } from '../marks.ts';
-import { pairAsRecorded, pairInFile, Pairing, type Subject } from './pairing.ts';
-import { readSource, Source } from './source.ts';
+import { EntryPairing, pairAsRecorded, pairInFile, type Subject } from './pairing.ts';
+import { readSource, TokenizedFile } from './source.ts';
 
 /** How many files are considered as the new name of one. */
 const MAX_CANDIDATES = 8;
@@ -34,7 +34,7 @@ class Candidates {
   }
 
   /** The rarest clues count most. */
-  for(entries: readonly Entry[]): string[] {
+  for(entries: readonly BaselineEntry[]): string[] {
     const lists = entries.flatMap(this.#cluesOf).map((clue) => this.#index.get(clue) ?? []);
     const found = new Set<string>();
     for (const list of lists.toSorted((a, b) => a.length - b.length)) {
@@ -59,15 +59,15 @@ function clueOf(file: string, identities: readonly Identity[]): string {
  */
 export function movedFiles(
   root: string,
-  waiting: Map<string, readonly Entry[]>,
+  waiting: Map<string, readonly BaselineEntry[]>,
   withFindings: ReadonlyMap<string, unknown>,
-): <T extends Subject>(file: string, subjects: readonly T[]) => Pairing<T> | undefined {
+): <T extends Subject>(file: string, subjects: readonly T[]) => EntryPairing<T> | undefined {
   const gone = [...waiting].filter(([file]) => !withFindings.has(file) && isGone(root, file));
   const byClue = Map.groupBy(gone, ([file, entries]) => clueOf(file, entries));
   return (file, subjects) => {
     const [from, entries] = byClue.get(clueOf(file, subjects))?.pop() ?? [];
     if (from === undefined || !entries?.[0]?.marks) return undefined;
-    const pairing = pairAsRecorded(new Pairing(entries, subjects));
+    const pairing = pairAsRecorded(new EntryPairing(entries, subjects));
     return pairing.pairs.length > 0 && waiting.delete(from) ? pairing : undefined;
   };
 }
@@ -75,14 +75,14 @@ export function movedFiles(
 /** The candidate that has the surroundings of most of the entries, and at least half. A namesake wins a tie. */
 function mostAlike(
   from: string,
-  entries: readonly Entry[],
+  entries: readonly BaselineEntry[],
   candidates: readonly string[],
   files: ReadonlyMap<string, readonly Subject[]>,
 ): string | undefined {
   const isNamesake = (file: string): number => Number(path.basename(file) === path.basename(from));
   let best: { file?: string; same: number } = { same: (entries.length - 1) / 2 };
   for (const file of candidates.toSorted((a, b) => isNamesake(b) - isNamesake(a))) {
-    const same = new Pairing(entries, files.get(file) ?? []).byKey(surroundingsOf, surroundingsOf).pairs.length;
+    const same = new EntryPairing(entries, files.get(file) ?? []).byKey(surroundingsOf, surroundingsOf).pairs.length;
     if (same > best.same) best = { file, same };
     if (same === entries.length) break;
   }
@@ -101,7 +101,7 @@ async function lastKnownText(context: GitContext, file: string): Promise<string 
  * Pairs the entries of files that are gone with the findings in the files that they became. A file is known by
  * half of its entries having the very same surroundings, or else by the content that git has for it.
  */
-export async function pairRenamed<T extends Subject>(context: GitContext, pairing: Pairing<T>): Promise<void> {
+export async function pairRenamed<T extends Subject>(context: GitContext, pairing: EntryPairing<T>): Promise<void> {
   if (pairing.entries.length === 0 || pairing.subjects.length === 0) return;
   const gone = new Map(
     [...Map.groupBy(pairing.entries, ({ file }) => file)].filter(([file]) => isGone(context.cwd, file)),
@@ -125,7 +125,7 @@ export async function pairRenamed<T extends Subject>(context: GitContext, pairin
   for (const [from, entries] of gone) {
     const candidates = byLooks.for(entries);
     const text = candidates.length > 0 ? await lastKnownText(context, from) : undefined;
-    const old = text === undefined ? undefined : new Source(text);
+    const old = text === undefined ? undefined : new TokenizedFile(text);
     settle(from, old && candidates.find((to) => readSource(context.cwd, to)?.resembles(old)));
   }
   pairing.within(({ file }) => newNames.get(file) ?? file, pairInFile);

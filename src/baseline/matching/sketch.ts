@@ -1,5 +1,5 @@
 import { HALF, landmarkOf, landmarksIn, type Marked, sketchIn, WHOLE } from '../marks.ts';
-import type { Place } from './source.ts';
+import type { TokenPosition } from './source.ts';
 
 export function sketchBytes(marked: Marked): Buffer {
   return Buffer.from(sketchIn(marked), 'hex');
@@ -26,11 +26,11 @@ function commonWords(sketch: Buffer, from: number, to: number, words: Buffer, st
 }
 
 /** A part of a sketch, which includes its middle. */
-export type Span = readonly [from: number, to: number];
-export const ALL: Span = [0, WHOLE];
+export type SketchSpan = readonly [from: number, to: number];
+export const ALL: SketchSpan = [0, WHOLE];
 
 /** How many of a sketch's words are in `words` from `start` on, in order and on the same side of the finding. */
-export function likeness(sketch: Buffer, words: Buffer, start: number = 0, span: Span = ALL): number {
+export function likeness(sketch: Buffer, words: Buffer, start: number = 0, span: SketchSpan = ALL): number {
   return commonWords(sketch, span[0], HALF, words, start) + commonWords(sketch, HALF, span[1], words, start + HALF);
 }
 
@@ -48,12 +48,12 @@ export function landmarksKept(landmarks: Buffer, words: Buffer, word: number): n
 }
 
 /** The part of a sketch that a line covers. */
-export function spanOf({ before, after }: Place): Span {
+export function spanOf({ before, after }: TokenPosition): SketchSpan {
   return [HALF - Math.min(before, HALF), HALF + Math.min(after, HALF)];
 }
 
 /** A line such as `debugger;` says too little about which one it is. */
-export function isBare(place: Place): boolean {
+export function isBare(place: TokenPosition): boolean {
   return place.before + place.after <= 1;
 }
 
@@ -61,7 +61,7 @@ export function isBare(place: Place): boolean {
  * Whether the words of today's line were the ones around the old finding, however those were wrapped. For a bare line
  * the two words before it, or the two after, must be as well.
  */
-export function lineFits(entry: Marked, place: Place): boolean {
+export function lineFits(entry: Marked, place: TokenPosition): boolean {
   const [then, now] = [sketchIn(entry), sketchIn(place)];
   const same = (from: number, to: number): boolean => then.slice(2 * from, 2 * to) === now.slice(2 * from, 2 * to);
   const [from, to] = spanOf(place);

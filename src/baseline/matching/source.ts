@@ -6,7 +6,7 @@ import { HALF, hex, type Marked, marksAt } from '../marks.ts';
 import { type Scan, scan } from './scan.ts';
 
 /** Where a finding is among the words of its file. */
-export interface Place extends Marked {
+export interface TokenPosition extends Marked {
   /** The index of the word that it starts at. */
   readonly word: number;
   /** How many of its line's words come before that one, and how many from it on. */
@@ -15,7 +15,7 @@ export interface Place extends Marked {
 }
 
 /** A file as words, without case, punctuation or whitespace: what stays the same when a formatter runs. */
-export class Source {
+export class TokenizedFile {
   readonly #text: string;
   readonly #scan: Scan;
 
@@ -28,7 +28,7 @@ export class Source {
     return this.#scan.bytes;
   }
 
-  placeOf(lineNumber: number, column: number = 1): Place {
+  placeOf(lineNumber: number, column: number = 1): TokenPosition {
     const { wordEnds, lineHashes, lineOffsets, lineWords } = this.#scan;
     const line = Math.min(Math.max(lineNumber, 1), lineHashes.length) - 1;
     const offset = (lineOffsets[line] ?? 0) + column;
@@ -42,7 +42,7 @@ export class Source {
   }
 
   /** Every place that a finding could have on the lines with these hashes. */
-  placesOn(hashes: ReadonlySet<string>): Place[] {
+  placesOn(hashes: ReadonlySet<string>): TokenPosition[] {
     return this.#scan.lineHashes.flatMap((hash, line) => {
       if (!hashes.has(hex(hash))) return [];
       const [first = 0, end = 0] = this.#scan.lineWords.slice(line, line + 2);
@@ -60,13 +60,13 @@ export class Source {
   }
 
   /** Whether at least half of the two files is the same, which is also git's test for a rename. */
-  resembles(other: Source): boolean {
+  resembles(other: TokenizedFile): boolean {
     const [ours, theirs] = [this.#phrases(), other.#phrases()];
     const shared = [...ours].filter((phrase) => theirs.has(phrase)).length;
     return shared * 2 >= Math.max(ours.size, theirs.size);
   }
 
-  #placeAt(line: number, word: number): Place {
+  #placeAt(line: number, word: number): TokenPosition {
     const { bytes, lineHashes, lineWords } = this.#scan;
     const marks = marksAt(lineHashes[line] ?? 0, bytes, word);
     return { marks, word, before: word - (lineWords[line] ?? 0), after: (lineWords[line + 1] ?? 0) - word };
@@ -80,9 +80,9 @@ export class Source {
 }
 
 /** `undefined` for what is no file, or too large to read. */
-export function readSource(root: string, file: string): Source | undefined {
+export function readSource(root: string, file: string): TokenizedFile | undefined {
   const absolute = path.resolve(root, file);
   const stats = statOf(absolute);
   const text = stats?.isFile() && stats.size <= MAX_FILE_BYTES ? readText(absolute) : undefined;
-  return text === undefined ? undefined : new Source(text);
+  return text === undefined ? undefined : new TokenizedFile(text);
 }

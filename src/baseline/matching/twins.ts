@@ -1,7 +1,16 @@
-import type { Entry } from '../entry.ts';
+import type { BaselineEntry } from '../entry.ts';
 import { HALF, hashIn, WHOLE } from '../marks.ts';
-import { ALL, landmarkBytes, landmarksKept, likeness, lineFits, sketchBytes, type Span, spanOf } from './sketch.ts';
-import type { Place } from './source.ts';
+import {
+  ALL,
+  landmarkBytes,
+  landmarksKept,
+  likeness,
+  lineFits,
+  sketchBytes,
+  type SketchSpan,
+  spanOf,
+} from './sketch.ts';
+import type { TokenPosition } from './source.ts';
 
 /** Of the twelve words of a sketch, or of the twelve landmarks. */
 export const MOST = 9;
@@ -57,7 +66,7 @@ export class Twins {
   readonly #occupied: ReadonlySet<number>;
 
   /** `findings` are all those of the entries' rule, whatever their messages: a place that has one was not fixed. */
-  constructor(words: WordIndex, findings: readonly { readonly place?: Place | undefined }[]) {
+  constructor(words: WordIndex, findings: readonly { readonly place?: TokenPosition | undefined }[]) {
     this.#words = words;
     this.#occupied = new Set(
       findings.flatMap(({ place }) => (place ? [place.word - 1, place.word, place.word + 1] : [])),
@@ -65,15 +74,15 @@ export class Twins {
   }
 
   /** How many of the entry's landmarks are around a place. */
-  landmarksAt(entry: Entry, { word }: Place): number {
+  landmarksAt(entry: BaselineEntry, { word }: TokenPosition): number {
     return landmarksKept(landmarkBytes(entry), this.#words.bytes, word);
   }
 
-  isTwin(entry: Entry, place: Place, own: Fit): boolean {
+  isTwin(entry: BaselineEntry, place: TokenPosition, own: Fit): boolean {
     const [sketch, landmarks, { bytes }] = [sketchBytes(entry), landmarkBytes(entry), this.#words];
     const line = spanOf(place);
     const lineWords = line[1] - line[0];
-    const hasWords = (word: number, [from, to]: Span): boolean =>
+    const hasWords = (word: number, [from, to]: SketchSpan): boolean =>
       sketch.subarray(from, to).every((byte, index) => byte === bytes[word + from + index]);
     const hasMostOfLine = (word: number): boolean =>
       Math.abs(word - place.word) >= HALF &&

@@ -4,7 +4,7 @@ import { fileAtCommit, type GitContext } from '../../lib/git/git.ts';
 import { splitLines } from '../../lib/text.ts';
 import { BASELINE_FILE } from '../../model/names.ts';
 import { checkNames, pairVersions } from '../compare.ts';
-import { type Baseline, type Entry, NO_BASELINE } from '../entry.ts';
+import { type Baseline, type BaselineEntry, NO_BASELINE } from '../entry.ts';
 import { baselineFrom, DamagedBaseline, hasConflictMarkers } from '../format.ts';
 import { withoutLandmarks } from '../marks.ts';
 import { usableBaseline } from '../store.ts';
@@ -51,7 +51,7 @@ export function sidesInText(text: string): Sides | undefined {
 
 /** `first`, and what only `second` has. */
 export async function unionOf(context: GitContext, first: Baseline, second: Baseline): Promise<Baseline> {
-  const merged = checkNames(first, second).map(async (check): Promise<[string, Entry[]]> => {
+  const merged = checkNames(first, second).map(async (check): Promise<[string, BaselineEntry[]]> => {
     const { entries } = await pairVersions(context, second.get(check), first.get(check));
     return [check, [...(first.get(check) ?? []), ...entries]];
   });
@@ -59,14 +59,14 @@ export async function unionOf(context: GitContext, first: Baseline, second: Base
 }
 
 /** One side may have renamed the file while the other edited the line. */
-function withBothChanges(base: Entry, ours: Entry, theirs: Entry): Entry {
+function withBothChanges(base: BaselineEntry, ours: BaselineEntry, theirs: BaselineEntry): BaselineEntry {
   const edited = withoutLandmarks(ours) === withoutLandmarks(base) ? theirs : ours;
   return { ...edited, file: ours.file === base.file ? theirs.file : ours.file };
 }
 
 /** What either side fixed stays fixed, and what either side recorded stays recorded. */
 export async function mergeSides(context: GitContext, { base = NO_BASELINE, ours, theirs }: Sides): Promise<Baseline> {
-  const merged = checkNames(ours, theirs).map(async (check): Promise<[string, Entry[]]> => {
+  const merged = checkNames(ours, theirs).map(async (check): Promise<[string, BaselineEntry[]]> => {
     const left = await pairVersions(context, base.get(check), ours.get(check));
     const right = await pairVersions(context, base.get(check), theirs.get(check));
     const inTheirs = new Map(right.pairs);

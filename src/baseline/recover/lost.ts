@@ -3,10 +3,10 @@ import { plural } from '../../lib/text.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Outcome } from '../../model/plan.ts';
 import { pairVersions } from '../compare.ts';
-import { type Baseline, type Entry, entryKey } from '../entry.ts';
+import { type Baseline, type BaselineEntry, entryKey } from '../entry.ts';
 import { hashIn, sketchIn } from '../marks.ts';
 import { pairFindings } from '../matching/match.ts';
-import { Source } from '../matching/source.ts';
+import { TokenizedFile } from '../matching/source.ts';
 import { isAccountedFor } from '../record.ts';
 import { baselineAtCommit } from '../store.ts';
 import { type Depth, HINT_DEPTH, type Revision, revisionsHolding, revisionsOf } from './history.ts';
@@ -24,7 +24,7 @@ async function stoodWhenDropped(
   context: GitContext,
   heldAt: Revision,
   droppedAt: Revision,
-): Promise<(entry: Entry) => Promise<boolean>> {
+): Promise<(entry: BaselineEntry) => Promise<boolean>> {
   const diff = ['diff-tree', '-r', '--name-only', '-z', '--relative', heldAt.sha, droppedAt.sha];
   const changed = new Set(nulSeparated((await tryGit(context, ...diff)) ?? ''));
   const lines = new Map<string, Set<string>>();
@@ -32,7 +32,7 @@ async function stoodWhenDropped(
     const { file } = entry;
     if (!changed.has(file) || sketchIn(entry) === '') return !changed.has(file);
     if (!lines.has(file))
-      lines.set(file, new Source((await fileAtCommit(context, droppedAt.sha, file)) ?? '').lineHashes());
+      lines.set(file, new TokenizedFile((await fileAtCommit(context, droppedAt.sha, file)) ?? '').lineHashes());
     return lines.get(file)?.has(hashIn(entry)) === true;
   };
 }
@@ -56,7 +56,7 @@ async function lossAt(
   fresh: Map<string, readonly Finding[]>,
 ): Promise<Loss> {
   const old = await baselineAtCommit(context, heldAt.sha);
-  const entries = new Map<string, Entry[]>();
+  const entries = new Map<string, BaselineEntry[]>();
   let droppedAt: Revision | undefined;
   for (const [check, findings] of fresh) {
     const dropped = (await pairVersions(context, old.get(check), current.get(check))).entries;
@@ -64,7 +64,7 @@ async function lossAt(
     if (match.held.length === 0) continue;
     droppedAt ??= await successorOf(context, heldAt, revisions);
     const stood = droppedAt && (await stoodWhenDropped(context, heldAt, droppedAt));
-    const lost: Entry[] = [];
+    const lost: BaselineEntry[] = [];
     for (const [entry, now] of match.held) if (!stood || (await stood(entry))) lost.push(now);
     if (lost.length > 0) entries.set(check, lost);
     fresh.set(

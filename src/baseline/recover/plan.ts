@@ -5,11 +5,10 @@ import type { Io } from '../../model/io.ts';
 import { BASELINE_FILE } from '../../model/names.ts';
 import type { Outcome } from '../../model/plan.ts';
 import { findRoot } from '../../project/root.ts';
-import { runForDebt } from '../../run/debt.ts';
 import { type Baseline, NO_BASELINE, sizeOf } from '../entry.ts';
 import { pairFindings } from '../matching/match.ts';
 import type { BaselineUpdate } from '../record-plan.ts';
-import { debtOf, isAccountedFor } from '../record.ts';
+import { debtOf, type DebtRun, isAccountedFor, type RunForDebt } from '../record.ts';
 import { baselineCreation } from '../save.ts';
 import { baselineAtRef, readBaselineText, usableBaseline } from '../store.ts';
 import { mergeSides, sidesInIndex, sidesInText, unionOf } from './conflict.ts';
@@ -23,6 +22,8 @@ interface Recovery {
   readonly broken?: readonly Outcome[];
 }
 
+type RunChecks = () => Promise<DebtRun>;
+
 const entries = (count: number): string => plural(count, 'entry', 'entries');
 
 async function fromRef(context: GitContext, ref: string, current: Baseline = NO_BASELINE): Promise<Recovery> {
@@ -33,8 +34,8 @@ async function fromRef(context: GitContext, ref: string, current: Baseline = NO_
 }
 
 /** With no common ancestor to ask, the checks say which of the two sides' entries were fixed. */
-async function fromBothSides(context: GitContext, io: Io, union: Baseline): Promise<Recovery> {
-  const { outcomes } = await runForDebt(io, {});
+async function fromBothSides(context: GitContext, runChecks: RunChecks, union: Baseline): Promise<Recovery> {
+  const { outcomes } = await runChecks();
   const baseline = new Map(union);
   for (const outcome of outcomes.filter(isAccountedFor)) {
     const { held } = await pairFindings(context, union.get(outcome.check.name) ?? [], debtOf(outcome));
@@ -46,7 +47,7 @@ async function fromBothSides(context: GitContext, io: Io, union: Baseline): Prom
   return { baseline, summary: `Resolved the conflict: ${entries(sizeOf(baseline))} of the two sides remain.` };
 }
 
-async function fromDamage(context: GitContext, io: Io, text: string | undefined): Promise<Recovery> {
+async function fromDamage(context: GitContext, runChecks: RunChecks, text: string | undefined): Promise<Recovery> {
   const staged = await sidesInIndex(context);
   if (staged) {
     const baseline = await mergeSides(context, staged);
@@ -57,7 +58,7 @@ async function fromDamage(context: GitContext, io: Io, text: string | undefined)
     };
   }
   const marked = sidesInText(text ?? '');
-  if (marked) return fromBothSides(context, io, await mergeSides(context, marked));
+  if (marked) return fromBothSides(context, runChecks, await mergeSides(context, marked));
   const last = await lastSoundVersion(context);
   if (last)
     return { baseline: last.baseline, summary: `Restored ${entries(sizeOf(last.baseline))} from ${last.source}.` };
@@ -70,8 +71,8 @@ async function fromDamage(context: GitContext, io: Io, text: string | undefined)
   );
 }
 
-async function fromLosses(context: GitContext, io: Io, current: Baseline): Promise<Recovery> {
-  const { outcomes, broken } = await runForDebt(io, {});
+async function fromLosses(context: GitContext, runChecks: RunChecks, current: Baseline): Promise<Recovery> {
+  const { outcomes, broken } = await runChecks();
   const losses = await findLosses(context, current, outcomes, RECOVER_DEPTH);
   if (losses.length === 0) return { baseline: undefined, summary: 'No failing finding has lost its entry.', broken };
   const baseline = new Map(current);
@@ -82,13 +83,14 @@ async function fromLosses(context: GitContext, io: Io, current: Baseline): Promi
 }
 
 /** Works out the mended baseline. Every entry in it is one that the file, or a version that git has, already held. */
-export async function planRecovery(io: Io, ref: string | undefined): Promise<BaselineUpdate> {
+export async function planRecovery(io: Io, ref: string | undefined, runForDebt: RunForDebt): Promise<BaselineUpdate> {
+  const runChecks: RunChecks = () => runForDebt(io, {});
   const context = { cwd: findRoot(io.cwd), env: io.env, signal: io.signal };
   const text = readBaselineText(context.cwd);
   const current = await usableBaseline(text);
   const recover = (): Promise<Recovery> => {
     if (ref !== undefined) return fromRef(context, ref, current);
-    return current ? fromLosses(context, io, current) : fromDamage(context, io, text);
+    return current ? fromLosses(context, runChecks, current) : fromDamage(context, runChecks, text);
   };
   const { baseline, summary, broken = [] } = await recover();
   const creation = baseline ? baselineCreation(context.cwd, baseline, text) : { root: context.cwd, files: [] };

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 
 import { digestOf } from '../../lib/digest.ts';
-import { stampFrom } from '../../lib/fs/files.ts';
+import { entriesOf, stampOf, statAt } from '../../lib/fs/lenient.ts';
 import { errorCode } from '../../model/errors.ts';
 
 /** What a path is to the cache. One letter each, so that a tree's kinds are one string. */
@@ -33,33 +33,11 @@ const MAX_HASHED_BYTES = { ignored: 64 * 1024, other: 32 * 1024 * 1024 };
 const NO_THROW = { throwIfNoEntry: false } as const;
 
 /** Tools keep these inside `node_modules`, and rewrite them as they run. */
-export const STORE_LITTER: RegExp = /^(\.cache|\.vite.*|\.tmp|\.mf|\.astro|\.pnpm-.*state.*|\.DS_Store|__pycache__)$/;
-
-/** Follows links. Whatever cannot be reached counts as absent. */
-export function statAt(file: string): fs.Stats | undefined {
-  try {
-    return fs.statSync(file, NO_THROW);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Changes whenever the file does, without reading it. */
-export function stampOf(file: string): string {
-  return stampFrom(statAt(file));
-}
-
-export function entriesOf(directory: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(directory, { withFileTypes: true });
-  } catch (error) {
-    if (errorCode(error) === undefined) throw error;
-    return [];
-  }
-}
+export const STORE_LEFTOVERS: RegExp =
+  /^(\.cache|\.vite.*|\.tmp|\.mf|\.astro|\.pnpm-.*state.*|\.DS_Store|__pycache__)$/;
 
 function listingOf(directory: string, kind: string): string {
-  const entries = entriesOf(directory).filter(({ name }) => kind !== Kind.store || !STORE_LITTER.test(name));
+  const entries = entriesOf(directory).filter(({ name }) => kind !== Kind.store || !STORE_LEFTOVERS.test(name));
   const lines = entries.map((entry) => {
     const file = `${directory}/${entry.name}`;
     if (entry.isSymbolicLink()) return `${entry.name}>${fs.readlinkSync(file)}`;

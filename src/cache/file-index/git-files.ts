@@ -1,8 +1,9 @@
 import path from 'node:path';
 
 import { readText } from '../../lib/fs/files.ts';
+import { statAt } from '../../lib/fs/lenient.ts';
 import { type GitContext, tryGit } from '../../lib/git/git.ts';
-import { Kind, statAt } from './entry.ts';
+import { Kind } from './entry.ts';
 
 const GIT_PATHS = ['HEAD', 'index', 'config', 'info/exclude', 'packed-refs', 'reftable/tables.list'];
 

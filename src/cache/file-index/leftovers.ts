@@ -19,7 +19,7 @@ const COVERAGE_REPORTS = [
   '.tmp',
 ];
 
-export function isLitter(name: string, file: string, isDirectory: boolean): boolean {
+export function isLeftover(name: string, file: string, isDirectory: boolean): boolean {
   if (LITTER.test(name)) return true;
   if (!isDirectory) return false;
   const holds = (entry: string): boolean => fs.existsSync(`${file}/${entry}`);

@@ -2,15 +2,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { pathMatcher } from '../../lib/fs/globs.ts';
+import { entriesOf, statAt } from '../../lib/fs/lenient.ts';
 import { ancestorsOf, isInside, relativePath } from '../../lib/fs/paths.ts';
 import { compareText } from '../../lib/text.ts';
 import type { Io } from '../../model/io.ts';
 import { listFiles } from '../../project/list-files.ts';
 import { findGitRoot } from '../../project/root.ts';
-import type { Site } from '../../project/run-paths.ts';
-import { entriesOf, Kind, statAt, STORE_LITTER } from './entry.ts';
+import type { RunPaths } from '../../project/run-paths.ts';
+import { Kind, STORE_LEFTOVERS } from './entry.ts';
 import { gitFiles } from './git-files.ts';
-import { isLitter } from './leftovers.ts';
+import { isLeftover } from './leftovers.ts';
 
 /** Each costs a stat on every run. A directory that goes past this is not watched, and its readers always run. */
 const IGNORED_BUDGET = 10_000;
@@ -20,12 +21,12 @@ const PRISMA_CLIENT = '.prisma/client/index.d.ts';
 /** What the package managers rewrite on an install, and the one generator that writes among packages. */
 const INSTALL_RECORDS = ['.package-lock.json', '.pnpm/lock.yaml', '.yarn-integrity', '.yarn-state.yml', PRISMA_CLIENT];
 
-export type Place = Pick<Site, 'root' | 'outDir'>;
+export type ScanPaths = Pick<RunPaths, 'root' | 'outDir'>;
 
 /** Finds every path that a check could read. All paths here are absolute. */
 class Scanner {
   readonly found = new Map<string, Kind>();
-  readonly #place: Place;
+  readonly #place: ScanPaths;
   readonly #top: string;
   readonly #listed: ReadonlyMap<string, Kind>;
   readonly #isCacheIgnored: (name: string) => boolean;
@@ -33,7 +34,7 @@ class Scanner {
   readonly #linked = new Set<string>();
   #budget = IGNORED_BUDGET;
 
-  constructor(place: Place, top: string, listed: ReadonlyMap<string, Kind>, cacheIgnore: readonly string[]) {
+  constructor(place: ScanPaths, top: string, listed: ReadonlyMap<string, Kind>, cacheIgnore: readonly string[]) {
     this.#place = place;
     this.#top = top;
     this.#listed = listed;
@@ -107,14 +108,14 @@ class Scanner {
         file.endsWith('/.git') ||
         file === this.#place.outDir ||
         this.#isCacheIgnored(name) ||
-        isLitter(name, file, isDirectory)
+        isLeftover(name, file, isDirectory)
       );
     return true;
   }
 
   #addStore(directory: string): void {
     this.found.set(directory, Kind.store);
-    const entries = entriesOf(directory).filter(({ name }) => !STORE_LITTER.test(name));
+    const entries = entriesOf(directory).filter(({ name }) => !STORE_LEFTOVERS.test(name));
     if (entries.length > 0 && directory.endsWith('/node_modules')) {
       for (const record of INSTALL_RECORDS)
         if (statAt(`${directory}/${record}`)) this.found.set(`${directory}/${record}`, Kind.rule);
@@ -141,7 +142,7 @@ function topOf(root: string, { env }: Pick<Io, 'env'>): string {
 
 /** Every path that the cache watches, from the project root, sorted. */
 export async function scan(
-  place: Place,
+  place: ScanPaths,
   io: Pick<Io, 'env' | 'signal'>,
   cacheIgnore: readonly string[],
 ): Promise<[string, Kind][]> {

@@ -1,10 +1,11 @@
 import type { Stats } from 'node:fs';
 
 import { digestOf } from '../../lib/digest.ts';
+import { statAt } from '../../lib/fs/lenient.ts';
 import type { Io } from '../../model/io.ts';
 import type { Store } from '../store/store.ts';
-import { identify, Kind, statAt } from './entry.ts';
-import type { Place } from './scan.ts';
+import { identify, Kind } from './entry.ts';
+import type { ScanPaths } from './scan.ts';
 
 /** Where each part of a path's stat sits among its numbers. `recent` marks a stat that was too new to trust. */
 const FIELD = { inode: 0, size: 1, modified: 2, changed: 3, recent: 4 };
@@ -18,7 +19,7 @@ const STRUCTURAL: ReadonlySet<string> = new Set([Kind.directory, Kind.store, Kin
 
 const isStructural = (name: string, kind: string): boolean => STRUCTURAL.has(kind) || name.endsWith('.gitignore');
 
-interface Header {
+interface TreeHeader {
   /** Of every name and what it holds. */
   readonly id: string;
   /** One letter for each name. */
@@ -36,12 +37,12 @@ export interface Difference {
 
 /** Every path that a check could read, and what it held at one moment. Kept in columns, which load quickly. */
 export class Tree {
-  readonly header: Header;
+  readonly header: TreeHeader;
   readonly names: readonly string[];
   readonly stats: Float64Array;
   #ids: readonly string[] | Buffer;
 
-  constructor(header: Header, names: readonly string[], stats: Float64Array, ids: readonly string[] | Buffer) {
+  constructor(header: TreeHeader, names: readonly string[], stats: Float64Array, ids: readonly string[] | Buffer) {
     this.header = header;
     this.names = names;
     this.stats = stats;
@@ -49,7 +50,7 @@ export class Tree {
   }
 
   static load(store: Store, record: string): Tree | undefined {
-    const { header, sections: [names, stats, ids] = [] } = store.read<Header>(record) ?? {};
+    const { header, sections: [names, stats, ids] = [] } = store.read<TreeHeader>(record) ?? {};
     if (!header || !names || !stats || !ids) return undefined;
     return new Tree(header, names.toString().split('\0'), new Float64Array(new Uint8Array(stats).buffer), ids);
   }
@@ -110,7 +111,7 @@ function recordStat(stats: Float64Array, index: number, now: Stats | undefined):
 }
 
 function treeOf(
-  shape: Pick<Header, 'kinds' | 'cacheIgnore'>,
+  shape: Pick<TreeHeader, 'kinds' | 'cacheIgnore'>,
   names: readonly string[],
   stats: Float64Array,
   ids: string[],
@@ -145,7 +146,7 @@ function update(root: string, earlier: Tree): Tree | undefined {
 }
 
 async function rescan(
-  place: Place,
+  place: ScanPaths,
   io: Pick<Io, 'env' | 'signal'>,
   cacheIgnore: readonly string[],
   earlier: Tree | undefined,
@@ -181,7 +182,7 @@ async function rescan(
 
 /** The tree as it is now. When nothing changed this is one stat for each path, and gives `earlier` itself. */
 export async function readTree(
-  place: Place,
+  place: ScanPaths,
   io: Pick<Io, 'env' | 'signal'>,
   earlier: Tree | undefined,
   cacheIgnore: readonly string[] = earlier?.header.cacheIgnore ?? [],

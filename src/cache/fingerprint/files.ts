@@ -15,7 +15,7 @@ export interface FilesDigest {
 }
 
 /** How much of a path a verdict can depend on. */
-type Reach = 'nothing' | 'name' | 'content';
+type InputSensitivity = 'nothing' | 'name' | 'content';
 
 const withoutParents = (name: string): string => name.replace(/^(\.\.\/)+/, '');
 
@@ -26,7 +26,7 @@ function mayLeadInto(globs: readonly string[], directory: string): boolean {
   });
 }
 
-function reachOfInputs(inputs: readonly string[]): (name: string, kind: string) => Reach {
+function sensitivityOfInputs(inputs: readonly string[]): (name: string, kind: string) => InputSensitivity {
   const wanted = inputs.filter((glob) => !glob.startsWith('!'));
   const isWanted = pathMatcher(wanted);
   const isLeftOut = pathMatcher(inputs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
@@ -40,8 +40,8 @@ function reachOfInputs(inputs: readonly string[]): (name: string, kind: string) 
 }
 
 /** The whole tree, less what the tool provably never reads. */
-function reachOf(reads: Reads): (name: string, kind: string) => Reach {
-  if (reads.inputs) return reachOfInputs(reads.inputs);
+function sensitivityOf(reads: Reads): (name: string, kind: string) => InputSensitivity {
+  if (reads.inputs) return sensitivityOfInputs(reads.inputs);
   const runsCode = reads.kind === 'code' || reads.loadsCode === true;
   const isNever = matcher(reads.never ?? []);
   const isOnly = reads.only ? matcher(reads.only) : () => true;
@@ -74,7 +74,7 @@ function reachOf(reads: Reads): (name: string, kind: string) => Reach {
 }
 
 export function digestFiles({ names, ids, header }: Tree, reads: Reads): FilesDigest {
-  const reach = reachOf(reads);
+  const reach = sensitivityOf(reads);
   const parts: string[] = [];
   let unwatched: string | undefined;
   for (const [index, name] of names.entries()) {
@@ -91,7 +91,7 @@ export function digestFiles({ names, ids, header }: Tree, reads: Reads): FilesDi
 /** The differences that can change the verdict of something with these `reads`. */
 export function relevantTo(reads: Reads, differences: readonly Difference[]): Difference[] {
   if (differences.length === 0) return [];
-  const reach = reachOf(reads);
+  const reach = sensitivityOf(reads);
   return differences.filter(({ name, kind, change }) => {
     const extent = reach(name, kind);
     return extent === 'content' || (extent === 'name' && change !== 'changed');

@@ -1,12 +1,12 @@
 import path from 'node:path';
 
+import { stampOf, statAt } from '../../lib/fs/lenient.ts';
 import { ancestorsOf } from '../../lib/fs/paths.ts';
 import type { PlannedCheck } from '../../model/plan.ts';
-import type { ResolvedTool } from '../../model/program.ts';
-import { stampOf, statAt } from '../file-index/entry.ts';
+import type { ResolvedProgram } from '../../model/program.ts';
 
 /** All that a verdict depends on besides the tree, each under the words that `--list` names it by. */
-export type Facts = Record<string, string>;
+export type NonFileInputs = Record<string, string>;
 
 /** Without the change time, which moves whenever pnpm links the same file into another project. */
 export function installStampOf(file: string): string {
@@ -14,11 +14,11 @@ export function installStampOf(file: string): string {
   return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}` : 'absent';
 }
 
-export function filesOfTool({ command, evidence = [] }: ResolvedTool): string[] {
+export function filesOfTool({ command, evidence = [] }: ResolvedProgram): string[] {
   return [...command.filter((word) => path.isAbsolute(word)), ...evidence];
 }
 
-function identityOf(tool: ResolvedTool): string {
+function identityOf(tool: ResolvedProgram): string {
   // A package is the same tool through its shim and through its native binary.
   const isPackage = tool.pinSource === 'js-lockfile' && tool.version !== undefined && !tool.launcherVariables;
   const files = isPackage ? (tool.evidence ?? []) : filesOfTool(tool);
@@ -31,9 +31,13 @@ function outsidePaths(name: string, root: string, home: string | undefined): str
   return ancestorsOf(path.dirname(root)).map((directory) => `${directory === '/' ? '' : directory}/${name}`);
 }
 
-export function factsOf(check: PlannedCheck, root: string, environment: Readonly<Record<string, string>>): Facts {
-  const { name, adapter, pack, cwd, args, timeout, skipExitCode, reads, tools } = check;
-  const facts: Facts = {
+export function nonFileInputsOf(
+  check: PlannedCheck,
+  root: string,
+  environment: Readonly<Record<string, string>>,
+): NonFileInputs {
+  const { name, adapter, pack, cwd, args, timeout, skipExitCode, reads, programs: tools } = check;
+  const facts: NonFileInputs = {
     'its settings': JSON.stringify([name, adapter, pack, cwd, args, timeout, skipExitCode, reads]),
   };
   for (const tool of tools) facts[`the tool ${tool.bin}`] = identityOf(tool);

@@ -2,15 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { statOf, writeAtomic } from '../../lib/fs/files.ts';
+import { stampOf } from '../../lib/fs/lenient.ts';
 import type { Outcome, PlannedCheck } from '../../model/plan.ts';
-import { stampOf } from '../file-index/entry.ts';
 import type { Store } from './store.ts';
 
 /** A test can depend on the date, or on a service. */
 const TEST_LIFETIME_MS = 60 * 60 * 1000;
 const MAX_RECORD_BYTES = 160 * 1024 * 1024;
 
-interface Header {
+interface ResultHeader {
   /** Before the baseline, which is applied afresh. */
   readonly outcome: Omit<Outcome, 'check'>;
   readonly storedAt: number;
@@ -24,7 +24,7 @@ export interface StoredResult {
   restore(outDir: string): Outcome;
 }
 
-function whyExpired(check: PlannedCheck, { outcome, storedAt }: Header): string | undefined {
+function whyExpired(check: PlannedCheck, { outcome, storedAt }: ResultHeader): string | undefined {
   const age = Date.now() - storedAt;
   if (check.slot === 'test' && (age > TEST_LIFETIME_MS || age < 0)) return 'its last pass is over an hour old';
   const changed = Object.entries(outcome.alsoRead ?? {}).find(([file, stamp]) => stampOf(file) !== stamp);
@@ -32,7 +32,7 @@ function whyExpired(check: PlannedCheck, { outcome, storedAt }: Header): string 
 }
 
 export function readResult(store: Store, check: PlannedCheck, key: string): StoredResult | undefined {
-  const record = store.read<Header>(`result-${key}`);
+  const record = store.read<ResultHeader>(`result-${key}`);
   if (!record) return undefined;
   const outcome: Outcome = { ...record.header.outcome, check, durationMs: 0, cached: true };
   return {
@@ -60,7 +60,7 @@ export function writeResult(
 ): boolean {
   const files = (outcome.artifacts ?? []).map((name) => path.join(outDir, name));
   if (files.reduce((sum, file) => sum + (statOf(file)?.size ?? Infinity), 0) > MAX_RECORD_BYTES) return false;
-  const header: Header = { outcome, storedAt: Date.now() };
+  const header: ResultHeader = { outcome, storedAt: Date.now() };
   store.write(
     `result-${key}`,
     header,

@@ -5,8 +5,7 @@ import { DIGEST_LENGTH, digestOf } from '../../lib/digest.ts';
 import { statOf, writeAtomic } from '../../lib/fs/files.ts';
 import { buildId } from '../../model/build.ts';
 import { errorCode } from '../../model/errors.ts';
-import type { Site } from '../../project/run-paths.ts';
-import { ensureOutDir } from '../../report/artifacts.ts';
+import { ensureOutDir, type RunPaths } from '../../project/run-paths.ts';
 
 const ANCHOR = 'anchor';
 const PREFIX = 'cache-';
@@ -32,7 +31,7 @@ export class Store {
   readonly #readOnly: boolean;
 
   /** A `readOnly` store writes nothing, as for `--list`. */
-  constructor({ root, outDir, stateDir }: Pick<Site, 'root' | 'outDir' | 'stateDir'>, readOnly: boolean = false) {
+  constructor({ root, outDir, stateDir }: Pick<RunPaths, 'root' | 'outDir' | 'stateDir'>, readOnly: boolean = false) {
     const anchorFile = path.join(stateDir, ANCHOR);
     const anchor = quietly(() => {
       if (!readOnly && !statOf(anchorFile)) {

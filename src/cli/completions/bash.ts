@@ -1,11 +1,11 @@
 import { shellWord } from '../../lib/text.ts';
-import type { Place, Values } from './model.ts';
+import type { CommandNode, Values } from './model.ts';
 
 function offer(values: Values): string {
   return `kind=${values.kind}${'words' in values ? ` words=${shellWord(values.words.join(' '))}` : ''}`;
 }
 
-function branchFor({ words, subcommands, options, operands }: Place): string {
+function branchFor({ words, subcommands, options, operands }: CommandNode): string {
   const typed = shellWord(` ${words.map((word) => `${word} `).join('')}`);
   const next = subcommands.map(({ word }) => word).join(' ');
   return `    ${typed}*)
@@ -18,7 +18,7 @@ ${options.map(({ flag, values }) => (values ? `        ${flag}) ${offer(values)}
 }
 
 /** It keeps to bash 3.2, which macOS ships, and needs no bash-completion package. */
-export function bashScript(name: string, places: readonly Place[]): string {
+export function bashScript(name: string, places: readonly CommandNode[]): string {
   return `# shellcheck shell=bash disable=SC2207,SC1007
 _${name}() {
   local current=\${COMP_WORDS[COMP_CWORD]} previous=\${COMP_WORDS[COMP_CWORD - 1]} kind words flags commands before

@@ -1,4 +1,4 @@
-import type { Place, Values } from './model.ts';
+import type { CommandNode, Values } from './model.ts';
 
 const quoted = (text: string): string => `'${text.replaceAll(/[\\']/g, String.raw`\$&`)}'`;
 
@@ -9,7 +9,7 @@ function argumentsFor(name: string, values: Values): string {
   return ` -a ${quoted(values.kind === 'list' ? `(__${name}_list ${words})` : words)}`;
 }
 
-function linesFor(name: string, { words, subcommands, options, operands }: Place): string[] {
+function linesFor(name: string, { words, subcommands, options, operands }: CommandNode): string[] {
   const at = `complete -c ${name} -n ${quoted(`test (__${name}_place) = /${words.join('/')}`)}`;
   const isNext = `-n 'test (count (commandline -opc)) = ${words.length + 1}'`;
   return [
@@ -22,7 +22,7 @@ function linesFor(name: string, { words, subcommands, options, operands }: Place
   ];
 }
 
-export function fishScript(name: string, places: readonly Place[]): string {
+export function fishScript(name: string, places: readonly CommandNode[]): string {
   const cases = places.map(
     ({ words }) =>
       `        case '${words.map((word) => `/${word}`).join('')}/*'\n            echo /${words.join('/')}\n`,

@@ -16,7 +16,7 @@ export interface Option {
 }
 
 /** The program itself, a command, or a word such as `hooks` that only groups commands. */
-export interface Place {
+export interface CommandNode {
   readonly words: readonly string[];
   readonly subcommands: readonly { readonly word: string; readonly summary: string }[];
   readonly options: readonly Option[];
@@ -42,7 +42,7 @@ function operandsFor(usage: string = ''): Values {
   return valuesFor(placeholder, choices, placeholder.includes(','));
 }
 
-function subcommandsOf(program: Program, words: readonly string[]): Place['subcommands'] {
+function subcommandsOf(program: Program, words: readonly string[]): CommandNode['subcommands'] {
   const prefix = words.map((word) => `${word} `).join('');
   const under = Object.entries(program.commands).flatMap(([name, { summary }]) =>
     summary && name.startsWith(prefix) ? [{ rest: name.slice(prefix.length).split(' '), summary }] : [],
@@ -53,7 +53,7 @@ function subcommandsOf(program: Program, words: readonly string[]): Place['subco
   }));
 }
 
-async function placeAt(program: Program, words: readonly string[]): Promise<Place[]> {
+async function placeAt(program: Program, words: readonly string[]): Promise<CommandNode[]> {
   const command = (await program.commands[words.join(' ')]?.load())?.command;
   const subcommands = subcommandsOf(program, words);
   const options = [
@@ -66,6 +66,6 @@ async function placeAt(program: Program, words: readonly string[]): Promise<Plac
 }
 
 /** Each place comes after those under it, so the first whose words were typed is the right one. */
-export function placesOf(program: Program): Promise<Place[]> {
+export function placesOf(program: Program): Promise<CommandNode[]> {
   return placeAt(program, []);
 }

@@ -1,5 +1,5 @@
 import { shellLine, shellWord } from '../../lib/text.ts';
-import type { Option, Place, Values } from './model.ts';
+import type { CommandNode, Option, Values } from './model.ts';
 
 function actionFor(values: Values): string {
   if (!('words' in values)) return { text: ':', files: '_files', directories: '_files -/' }[values.kind];
@@ -11,7 +11,7 @@ function specFor({ flag, help, values }: Option): string {
   return values ? `*${flag}=${described}:value:${actionFor(values)}` : `${flag}${described}`;
 }
 
-function branchFor({ words, subcommands, options, operands }: Place): string {
+function branchFor({ words, subcommands, options, operands }: CommandNode): string {
   const typed = shellWord(` ${words.map((word) => `${word} `).join('')}`);
   const commands = shellLine(subcommands.map(({ word, summary }) => `${word}:${summary}`));
   const specs = [...options.map(specFor), `*:argument:${actionFor(operands)}`];
@@ -24,7 +24,7 @@ ${specs.map((spec) => `        ${shellWord(spec)}\n`).join('')}      )
 }
 
 /** It works both from a directory of `fpath` and when sourced. */
-export function zshScript(name: string, places: readonly Place[]): string {
+export function zshScript(name: string, places: readonly CommandNode[]): string {
   return `#compdef ${name}
 _${name}() {
   local depth next specs

@@ -1,6 +1,6 @@
+import { oneLine } from '../../lib/text.ts';
 import type { IoOptions } from '../../model/io.ts';
 import type { Mode } from '../../prosecheck/choices.ts';
-import { oneLine } from '../../report/terminal/style.ts';
 import { type Command, JSON_FLAG } from '../command.ts';
 import type { CommandResult } from '../invoke.ts';
 import { ENVIRONMENT_FLAG, invokeProsecheck, present } from './shared.ts';

@@ -14,7 +14,7 @@ import { type Part, partsOf } from '../../plan/parts.ts';
 import { packageJsonOf } from '../../project/package-json.ts';
 import type { Adapter } from '../../tools/adapter.ts';
 import { adaptersFor, PACKS } from '../../tools/registry.ts';
-import type { Snapshot } from '../project-version.ts';
+import type { ProjectVersion } from '../project-version.ts';
 import { parseDocument } from '../settings/document.ts';
 
 /** A check that the config or detection switches on. */
@@ -41,7 +41,12 @@ export interface Setup {
   readonly checks: readonly ActiveCheck[];
 }
 
-async function readLayers(snapshot: Snapshot, file: string, presets: string[], seen: Set<string>): Promise<unknown> {
+async function readLayers(
+  snapshot: ProjectVersion,
+  file: string,
+  presets: string[],
+  seen: Set<string>,
+): Promise<unknown> {
   if (seen.has(file) || !snapshot.files.has(file)) return {};
   seen.add(file);
   await snapshot.load([file]);
@@ -56,7 +61,7 @@ async function readLayers(snapshot: Snapshot, file: string, presets: string[], s
   return deepMerge(merged, own);
 }
 
-async function checksOf(part: Part, root: string, snapshot: Snapshot, top: string): Promise<ActiveCheck[]> {
+async function checksOf(part: Part, root: string, snapshot: ProjectVersion, top: string): Promise<ActiveCheck[]> {
   const manifest = path.posix.join(root, 'package.json');
   await snapshot.load([manifest]);
   const packageJson = packageJsonOf(await parseDocument(snapshot.text(manifest) ?? '', manifest));
@@ -97,7 +102,7 @@ async function checksOf(part: Part, root: string, snapshot: Snapshot, top: strin
 }
 
 /** `top` is the project root on disk. */
-export async function readSetup(snapshot: Snapshot, top: string): Promise<Setup> {
+export async function readSetup(snapshot: ProjectVersion, top: string): Promise<Setup> {
   const presets: string[] = [];
   const config = validate(Config, await readLayers(snapshot, CONFIG_FILE, presets, new Set()), CONFIG_FILE);
   const targets = Object.entries(config.targets ?? {}).map(([name, { lang, root = '.', include, exclude }]) => ({
@@ -119,7 +124,7 @@ export async function readSetup(snapshot: Snapshot, top: string): Promise<Setup>
 }
 
 /** A config that was broken ran nothing, so nothing can be weaker than it. */
-export async function readEarlierSetup(snapshot: Snapshot, top: string): Promise<Setup | undefined> {
+export async function readEarlierSetup(snapshot: ProjectVersion, top: string): Promise<Setup | undefined> {
   try {
     return await readSetup(snapshot, top);
   } catch (error) {

@@ -1,9 +1,9 @@
 import type { WeakeningKind } from '../../model/weakening.ts';
-import type { Family } from './families.ts';
+import type { Family } from '../config-families.ts';
 import type { Value } from './flatten.ts';
 
 /** One key of a config, whose values changed. */
-export interface Edit {
+export interface SettingEdit {
   readonly key: string;
   readonly before: readonly Value[];
   readonly after: readonly Value[];
@@ -14,14 +14,14 @@ export interface Edit {
   lostFile(before: readonly string[], after: readonly string[]): string | undefined;
 }
 
-export interface Verdict {
+export interface SettingWeakening {
   readonly kind: WeakeningKind;
   /** What happened to the key. */
   readonly change: string;
 }
 
 /** `undefined` when the key is not one that it knows. */
-type Judge = (edit: Edit, name: string) => readonly Verdict[] | undefined;
+type Classifier = (edit: SettingEdit, name: string) => readonly SettingWeakening[] | undefined;
 
 const LEVELS: Readonly<Record<string, number>> = Object.fromEntries(
   [
@@ -56,7 +56,7 @@ const without = (values: readonly Value[], others: readonly Value[]): string[] =
   const known = new Set(others);
   return values.filter((value) => !known.has(value)).map(String);
 };
-const verdict = (kind: WeakeningKind, change: string | false): Verdict[] => (change ? [{ kind, change }] : []);
+const verdict = (kind: WeakeningKind, change: string | false): SettingWeakening[] => (change ? [{ kind, change }] : []);
 
 function transition(before: Value | undefined, after: Value | undefined): string {
   if (after === undefined) return `was ${before}, and is gone`;
@@ -66,7 +66,7 @@ function transition(before: Value | undefined, after: Value | undefined): string
 const rankOf = (value: Value | undefined): number | undefined =>
   Object.hasOwn(LEVELS, String(value).toLowerCase()) ? LEVELS[String(value).toLowerCase()] : undefined;
 
-const level: Judge = ({ key, before, after, family }, name) => {
+const level: Classifier = ({ key, before, after, family }, name) => {
   const [was, now] = [before.at(-1), after.at(-1)];
   const isOption = /(^|\.)rules\.[^.]+\./.test(key) && typeof (now ?? was) !== 'string' && name !== 'recommended';
   const isMarkdownRule = family.tool === 'markdownlint-cli2' && /^(config\.)?([A-Z]+\d+|[a-z\d-]+)$/.test(key);
@@ -78,7 +78,7 @@ const level: Judge = ({ key, before, after, family }, name) => {
   return verdict('rule', to < from && transition(was, now));
 };
 
-const toggle: Judge = ({ before, after, isNewRule }, name) => {
+const toggle: Classifier = ({ before, after, isNewRule }, name) => {
   const [was, now] = [before.at(-1), after.at(-1)];
   if (typeof (now ?? was) !== 'boolean') return undefined;
   const isStrictOff = STRICT_SWITCH.test(name) && now !== true && was !== false;
@@ -86,7 +86,7 @@ const toggle: Judge = ({ before, after, isNewRule }, name) => {
   return verdict('rule', (isStrictOff || isLaxOn) && transition(was, now));
 };
 
-const threshold: Judge = ({ key, before, after, family, isNewRule }, name) => {
+const threshold: Classifier = ({ key, before, after, family, isNewRule }, name) => {
   const [was, now] = [before.at(-1), after.at(-1)];
   const change = transition(was, now);
   if (typeof was !== 'number' && typeof now !== 'number') {
@@ -104,25 +104,25 @@ const threshold: Judge = ({ key, before, after, family, isNewRule }, name) => {
 const isNegated = (value: Value): boolean => /^[!-]/.test(String(value));
 const positive = (values: readonly Value[]): Value[] => values.filter((value) => !isNegated(value));
 
-const exclusion: Judge = ({ key, before, after, isNewRule }) => {
+const exclusion: Classifier = ({ key, before, after, isNewRule }) => {
   if (!EXCLUSION.test(squash(key))) return undefined;
   const kind = /path|pattern|dir|(^|\.)(extend)?(ignores?|exclude)$/.test(squash(key)) ? 'check' : 'rule';
   const grown = isNewRule ? [] : positive(without(after, before));
   return [
-    ...grown.map((value): Verdict => ({ kind, change: `now holds "${value}"` })),
+    ...grown.map((value): SettingWeakening => ({ kind, change: `now holds "${value}"` })),
     ...without(before, after).flatMap((value) => verdict(kind, isNegated(value) && `lost "${value}"`)),
   ];
 };
 
 /** What a tool covers until a list of files says otherwise. */
-function coveredByDefault({ key, family }: Edit, name: string): string[] {
+function coveredByDefault({ key, family }: SettingEdit, name: string): string[] {
   if (/^(members|packages|workspaces|path|ruledirs|projects?)$/.test(name)) return [];
   if (/^(test\.include|test(Match|paths)|roots)$/.test(key)) return ['**/*.{test,spec}.*', '**/{test_*,*_test}.py'];
   if (/^(markdownlint-cli2|rumdl)$/.test(family.tool)) return ['**/*.md'];
   return family.tool === 'cspell' ? ['**'] : ['**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,go,rs,py}'];
 }
 
-const inclusion: Judge = (edit, name) => {
+const inclusion: Classifier = (edit, name) => {
   const { before, after, key } = edit;
   const isFileList = FILE_LIST.test(name) && (name !== 'path' || key.startsWith('references'));
   if (!isFileList && !RULE_LIST.test(name)) return undefined;
@@ -132,7 +132,7 @@ const inclusion: Judge = (edit, name) => {
   );
   if (!isFileList) {
     const lost = after.some((value) => squash(String(value)) === 'all') ? [] : positive(without(before, after));
-    return [...negations, ...lost.map((value): Verdict => ({ kind, change: `lost "${value}"` }))];
+    return [...negations, ...lost.map((value): SettingWeakening => ({ kind, change: `lost "${value}"` }))];
   }
   // A workspace always has its root.
   const named = (values: readonly Value[]): string[] =>
@@ -146,7 +146,7 @@ const inclusion: Judge = (edit, name) => {
 };
 
 /** Any change to one of these may select less. */
-const filter: Judge = ({ before, after }, name) => {
+const filter: Classifier = ({ before, after }, name) => {
   if (!FILTER.test(name)) return undefined;
   const words = (values: readonly Value[]): string[] => values.flatMap((value) => String(value).split(/\s+/));
   if (name !== 'addopts') return verdict('check', after.length > 0 && transition(before.at(-1), after.at(-1)));
@@ -160,18 +160,18 @@ const filter: Judge = ({ before, after }, name) => {
 };
 
 /** What an ast-grep rule matches cannot be compared, so any edit of it counts. */
-const structure: Judge = ({ key, family, before }) => {
+const structure: Classifier = ({ key, family, before }) => {
   if (family.tool !== 'ast-grep' || !/^(rule|constraints|utils|language)\b/.test(key)) return undefined;
   const isWider = before.length === 0 && /^rule\.any\b/.test(key) && !/\.(not|inside|has)\b/.test(key);
   return verdict('rule', !isWider && 'changed, so the rule may match less');
 };
 
-const JUDGES: readonly Judge[] = [structure, level, toggle, threshold, filter, exclusion, inclusion];
+const CLASSIFIERS: readonly Classifier[] = [structure, level, toggle, threshold, filter, exclusion, inclusion];
 
 /** How an edit weakens its tool, going by the words that tools commonly use for their settings. */
-export function judge(edit: Edit): readonly Verdict[] {
+export function classifyEdit(edit: SettingEdit): readonly SettingWeakening[] {
   const name = squash(/(?:^|\.)(\.\.\..*|[^.]*)$/.exec(edit.key)?.[1] ?? '');
-  for (const each of JUDGES) {
+  for (const each of CLASSIFIERS) {
     const verdicts = each(edit, name);
     if (verdicts) return verdicts;
   }

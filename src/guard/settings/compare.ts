@@ -1,16 +1,16 @@
 import path from 'node:path';
 
 import type { Weakening } from '../../model/weakening.ts';
+import { familiesOf, type Family, sectionIn } from '../config-families.ts';
 import type { Delta } from '../delta.ts';
-import { followMoves, lostFile, type Place } from '../globs.ts';
-import type { Snapshot } from '../project-version.ts';
-import { judge } from './classify.ts';
-import { familiesOf, type Family, sectionIn } from './families.ts';
+import { type ConfigDirectory, followMoves, lostFile } from '../globs.ts';
+import type { ProjectVersion } from '../project-version.ts';
+import { classifyEdit } from './classify.ts';
 import type { Setting } from './flatten.ts';
 import { readSettings, settingId } from './read.ts';
 
 /** The files that make up one config of one tool, at the two moments. */
-interface Config {
+interface ConfigChange {
   readonly family: Family;
   readonly before: string[];
   readonly after: string[];
@@ -22,8 +22,8 @@ export interface ToolChanges {
   isDropped(tool: string): boolean;
 }
 
-function configsIn(delta: Delta): Config[] {
-  const configs = new Map<string, Config>();
+function configsIn(delta: Delta): ConfigChange[] {
+  const configs = new Map<string, ConfigChange>();
   const add = (side: 'before' | 'after', file: string, now: string): void => {
     for (const family of familiesOf(file)) {
       const id = `${family.tool} ${family.standalone ? now : path.posix.dirname(now)}`;
@@ -38,7 +38,7 @@ function configsIn(delta: Delta): Config[] {
 }
 
 async function settingsOf(
-  snapshot: Snapshot,
+  snapshot: ProjectVersion,
   family: Family,
   files: readonly string[],
 ): Promise<Setting[] | undefined> {
@@ -49,8 +49,8 @@ async function settingsOf(
 function editsBetween(
   before: readonly Setting[],
   after: readonly Setting[],
-  { family }: Config,
-  place: Place,
+  { family }: ConfigChange,
+  place: ConfigDirectory,
   delta: Delta,
 ): Weakening[] {
   const follow = (text: string): string => followMoves(text, place, delta);
@@ -72,7 +72,7 @@ function editsBetween(
     if (!setting || JSON.stringify(old) === JSON.stringify(current)) return [];
     const { key, scope, file } = setting;
     const name = `${key === '' ? 'the list of configs' : key}${scope && ` (for ${scope})`}`;
-    return judge({
+    return classifyEdit({
       key,
       before: old,
       after: current,
@@ -83,7 +83,7 @@ function editsBetween(
   });
 }
 
-async function compareConfig(config: Config, delta: Delta, tools: ToolChanges): Promise<Weakening[]> {
+async function compareConfig(config: ConfigChange, delta: Delta, tools: ToolChanges): Promise<Weakening[]> {
   const { family } = config;
   const [oldFile, newFile] = [config.before[0], config.after[0]];
   const was = path.posix.dirname(oldFile ?? newFile ?? '');

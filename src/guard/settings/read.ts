@@ -1,8 +1,8 @@
 import path from 'node:path';
 
-import type { Snapshot } from '../project-version.ts';
+import { type Family, sectionIn } from '../config-families.ts';
+import type { ProjectVersion } from '../project-version.ts';
 import { parseDocument } from './document.ts';
-import { type Family, sectionIn } from './families.ts';
 import { flatten, type Setting } from './flatten.ts';
 
 const INHERITS = /^(extends?|import)$/;
@@ -11,14 +11,14 @@ const MAX_DEPTH = 16;
 export const settingId = ({ key, scope }: Setting): string => `${key}\0${scope}`;
 
 /** The file of the project's own that an `extends` names, if it does. */
-function inheritedFile({ key, value, file }: Setting, snapshot: Snapshot): string | undefined {
+function inheritedFile({ key, value, file }: Setting, snapshot: ProjectVersion): string | undefined {
   const named = path.posix.join(path.posix.dirname(file), String(value));
   return INHERITS.test(key) ? [named, `${named}.json`].find((each) => snapshot.files.has(each)) : undefined;
 }
 
 /** A config's settings, over those that it inherits. `undefined` when any of that cannot be parsed. */
 export async function readSettings(
-  snapshot: Snapshot,
+  snapshot: ProjectVersion,
   family: Family,
   file: string,
   depth: number = 0,

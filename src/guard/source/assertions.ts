@@ -1,5 +1,5 @@
+import { type Syntax, syntaxOf } from '../syntax.ts';
 import { lex } from './lex.ts';
-import { type Syntax, syntaxOf } from './syntax.ts';
 
 export interface Assertion {
   /** As it is written, on one line. */

@@ -1,5 +1,5 @@
+import type { Syntax } from '../syntax.ts';
 import type { Lexed } from './lex.ts';
-import type { Syntax } from './syntax.ts';
 
 export interface TestCase {
   readonly name: string;
@@ -11,7 +11,7 @@ export interface TestCase {
   readonly state: 'runs' | 'skipped' | 'focused' | 'empty';
 }
 
-interface Source extends Lexed {
+interface LexedFile extends Lexed {
   readonly text: string;
 }
 
@@ -24,7 +24,7 @@ interface Dialect {
   /** Matches a skipped test's blanked header and body. */
   readonly skip?: RegExp;
   /** Whether something in the file skips all its tests. */
-  readonly skipsAll?: (source: Source) => boolean;
+  readonly skipsAll?: (source: LexedFile) => boolean;
   /** The stretches of the blanked code whose tests are skipped. */
   readonly skippedBlocks?: RegExp;
 }
@@ -57,7 +57,7 @@ const PYTHON_SKIPPED_CLASS = new RegExp(
 );
 
 /** A constraint that names a tag of the project's own keeps the file out of a plain `go test`. */
-function hasOwnBuildTag({ comments }: Source): boolean {
+function hasOwnBuildTag({ comments }: LexedFile): boolean {
   const platform = /^(go1\.\d+|unix|linux|darwin|windows|\w+bsd|cgo|amd64|arm64)$/;
   const constraint = comments.find(({ text }) => text.startsWith('go:build '))?.text.slice('go:build '.length);
   return constraint?.match(/(?<![!\w.])[\w.]+/g)?.some((tag) => !platform.test(tag)) ?? false;
@@ -97,7 +97,7 @@ const DIALECTS: Readonly<Partial<Record<Syntax, Dialect>>> = {
 };
 
 /** The tests in a file of any language but JavaScript. */
-export function testsIn(file: string, syntax: Syntax, source: Source): TestCase[] {
+export function testsIn(file: string, syntax: Syntax, source: LexedFile): TestCase[] {
   const dialect = DIALECTS[syntax];
   if (!dialect?.files.test(file)) return [];
   const { text, code } = source;

@@ -1,8 +1,8 @@
 import path from 'node:path';
 
 import { matcher } from '../../lib/fs/globs.ts';
+import { splitArgs } from '../../lib/process/operands.ts';
 import { PACKAGE_MANAGERS } from '../../model/slots.ts';
-import { splitArgs } from '../../tools/shared/operands.ts';
 
 /** What a package manager or a task runner was asked to start. */
 export interface Launch {

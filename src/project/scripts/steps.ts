@@ -15,7 +15,7 @@ export interface Step extends ShellCommand {
   readonly hasGraph: boolean;
 }
 
-interface Place {
+interface ScriptContext {
   readonly workspace: Workspace;
   readonly owner: Package;
   readonly directory: string;
@@ -38,7 +38,7 @@ function byName({ env, words, opaque }: ShellCommand): ShellCommand {
   return { env: options ? { ...env, NODE_OPTIONS: options } : env, words: [name, ...words.slice(entry + 1)], opaque };
 }
 
-function launched(launch: Launch, command: ShellCommand, from: Place): Step[] {
+function launched(launch: Launch, command: ShellCommand, from: ScriptContext): Step[] {
   const owners = launch.members ? selectMembers(from.workspace, launch.members) : [from.owner];
   const hasGraph = from.hasGraph || launch.hasGraph === true;
   const env = { ...from.env, ...command.env };
@@ -52,7 +52,7 @@ function launched(launch: Launch, command: ShellCommand, from: Place): Step[] {
   });
 }
 
-function follow(command: ShellCommand, place: Place): Step[] {
+function follow(command: ShellCommand, place: ScriptContext): Step[] {
   place.budget.left -= 1;
   if (place.budget.left < 0) {
     throw new UserError(
@@ -66,7 +66,7 @@ function follow(command: ShellCommand, place: Place): Step[] {
   return [{ ...byName({ ...command, env: { ...place.env, ...command.env } }), directory, via, hasGraph }];
 }
 
-function followText(name: string, args: readonly string[], from: Place): Step[] {
+function followText(name: string, args: readonly string[], from: ScriptContext): Step[] {
   const id = `${from.owner.directory}\0${name}`;
   if (from.open.includes(id)) return [];
   let place = { ...from, directory: from.owner.directory, via: [...from.via, name], open: [...from.open, id] };
@@ -85,7 +85,7 @@ function followText(name: string, args: readonly string[], from: Place): Step[] 
   });
 }
 
-function followScript(name: string, args: readonly string[], place: Place): Step[] {
+function followScript(name: string, args: readonly string[], place: ScriptContext): Step[] {
   return [
     ...followText(`pre${name}`, [], place),
     ...followText(name, args, place),

@@ -1,4 +1,4 @@
-import type { Shape } from '../choices.ts';
+import type { DispatchShape } from '../choices.ts';
 import type { Rule } from '../rules/rule.ts';
 import type { Triggered } from '../scope/triggers.ts';
 import type { Settings } from '../settings.ts';
@@ -19,7 +19,7 @@ function teamsOf<Member>(members: readonly Member[], size: number): Member[][] {
 }
 
 /** Shares rules among calls. A call has one model, and a group always has an agent to itself. */
-export function planCalls(rules: readonly Triggered[], settings: Settings, shape: Shape): Call[] {
+export function planCalls(rules: readonly Triggered[], settings: Settings, shape: DispatchShape): Call[] {
   const byModel = Map.groupBy(rules, ({ rule }) => modelOf(rule, settings));
   return [...byModel].flatMap(([model, alike]) => {
     const agentOf = ({ rule }: Triggered): unknown => rule.group ?? (shape === 'one-to-many-single' ? undefined : rule);

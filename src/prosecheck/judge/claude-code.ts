@@ -2,36 +2,36 @@ import path from 'node:path';
 
 import { git, nulSeparated } from '../../lib/git/git.ts';
 import { runPool } from '../../lib/pool.ts';
-import { plural } from '../../lib/text.ts';
+import { oneLine, plural } from '../../lib/text.ts';
 import { valueAt } from '../../lib/unknown.ts';
 import { liveLines } from '../../report/terminal/live.ts';
-import { oneLine, styleFor } from '../../report/terminal/style.ts';
+import { styleFor } from '../../report/terminal/style.ts';
 import type { Project } from '../project.ts';
-import { labelOf } from '../report/stylish.ts';
 import { type Call, planCalls, secondsFor, widthFor } from './calls.ts';
 import { askClaude } from './claude.ts';
+import { labelOf } from './label.ts';
 import { briefText, delegation, INSTRUCTIONS } from './prompt.ts';
 import type { Reply } from './reply.ts';
-import type { Hearing, Judgements } from './request.ts';
-import { answerSchema, isModelsFault, isVerdict, type Judgement, judgementOf, type Problem } from './verdict.ts';
+import type { Judgements, JudgeRequest } from './request.ts';
+import { answerSchema, isModelsFault, isVerdict, type Judgement, judgementOf, type MissingVerdict } from './verdict.ts';
 
 const READING_TOOLS = ['Read', 'Grep', 'Glob'];
 const MAX_HIDDEN_PATHS = 1000;
 
 /** After one of these, every other call would fail the same way. */
-const FATAL: ReadonlySet<Problem['kind']> = new Set(['missing-client', 'auth', 'rate-limit']);
+const FATAL: ReadonlySet<MissingVerdict['kind']> = new Set(['missing-client', 'auth', 'rate-limit']);
 
-const LOST_SUBAGENT: Problem = {
+const LOST_SUBAGENT: MissingVerdict = {
   kind: 'skipped',
   message: 'A subagent of its team failed, so the rule may have been skipped.',
 };
 
-interface Sitting extends Hearing {
+interface JudgeRunState extends JudgeRequest {
   readonly hidden: readonly string[];
   readonly judgements: Map<string, Judgement>;
   /** One for each call that was made. */
   readonly costs: (number | undefined)[];
-  fatal?: Problem;
+  fatal?: MissingVerdict;
 }
 
 /** Secrets live in git-ignored files, and in `.git` on a CI runner. Past the limit, dotfiles and shallow paths go first. */
@@ -42,7 +42,7 @@ async function hiddenPaths({ root, git: context }: Project): Promise<string[]> {
   return ['.git/', ...ignored.slice(0, MAX_HIDDEN_PATHS)].map((file) => path.join(root, file));
 }
 
-function ask({ project, briefFor, hidden }: Sitting, { model, agents }: Call): Promise<Reply> {
+function ask({ project, briefFor, hidden }: JudgeRunState, { model, agents }: Call): Promise<Reply> {
   const isTeam = agents.length > 1;
   return askClaude(project.git, {
     model,
@@ -58,7 +58,7 @@ function ask({ project, briefFor, hidden }: Sitting, { model, agents }: Call): P
   });
 }
 
-async function replyTo(sitting: Sitting, call: Call): Promise<Reply> {
+async function replyTo(sitting: JudgeRunState, call: Call): Promise<Reply> {
   if (sitting.fatal) return { problem: sitting.fatal };
   const reply = await ask(sitting, call);
   if (reply.problem?.kind !== 'missing-client') sitting.costs.push(reply.costUsd);
@@ -72,7 +72,7 @@ function judgementIn(reply: Reply, ruleId: string, root: string): Judgement {
   return reply.hasLostSubagent && isVerdict(judgement) && judgement.status === 'pass' ? LOST_SUBAGENT : judgement;
 }
 
-async function makeCalls(sitting: Sitting, calls: readonly Call[]): Promise<void> {
+async function makeCalls(sitting: JudgeRunState, calls: readonly Call[]): Promise<void> {
   const { io, project, judgements } = sitting;
   const lines = liveLines(io.stderr, io.env);
   const style = styleFor(io.stderr, io.env);
@@ -92,7 +92,7 @@ async function makeCalls(sitting: Sitting, calls: readonly Call[]): Promise<void
   await runPool(calls, widthFor(calls, project.settings), make).finally(() => lines.close());
 }
 
-function describeCost(costs: Sitting['costs']): string {
+function describeCost(costs: JudgeRunState['costs']): string {
   const reported = costs.filter((cost) => cost !== undefined);
   const total = reported.reduce((sum, cost) => sum + cost, 0);
   const silent = costs.length - reported.length;
@@ -100,13 +100,13 @@ function describeCost(costs: Sitting['costs']): string {
   return `Claude Code reported a cost of $${total.toFixed(total < 1 ? 4 : 2)} for ${plural(reported.length, 'call')}.${rest}\n`;
 }
 
-export async function judgeByClaude(hearing: Hearing): Promise<Judgements> {
+export async function judgeByClaude(hearing: JudgeRequest): Promise<Judgements> {
   const { project, io } = hearing;
   const { settings } = project;
   const retries = settings.retryDropped ? settings.retryDroppedMaxAttempts : 0;
   // A diff that is too large is refused before anything is spent.
   const [hidden] = await Promise.all([hiddenPaths(project), hearing.briefFor(hearing.rules)]);
-  const sitting: Sitting = { ...hearing, hidden, judgements: new Map(), costs: [] };
+  const sitting: JudgeRunState = { ...hearing, hidden, judgements: new Map(), costs: [] };
   let pending = hearing.rules;
   for (let attempt = 0; attempt <= retries && pending.length > 0 && !sitting.fatal; attempt += 1) {
     const [verb, shape] =

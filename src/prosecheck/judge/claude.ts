@@ -23,7 +23,7 @@ const CONFINING_ENV = {
 /** An isolated subagent gets a new git worktree, which writes to the repository, or a machine in the cloud. */
 const ISOLATED_SUBAGENTS = 'Agent(isolation:*)';
 
-export interface Question {
+export interface ClaudeRequest {
   readonly model: string;
   readonly system: string;
   readonly prompt: (attach: Attach) => string | Promise<string>;
@@ -36,14 +36,14 @@ export interface Question {
   readonly timeoutSeconds: number;
 }
 
-function settingsFor({ hidden }: Question): string {
+function settingsFor({ hidden }: ClaudeRequest): string {
   const patterns = hidden.map((file) => file.replaceAll(/[\\*?[\]]/g, String.raw`\$&`).replace(/\/$/, '/**'));
   const deny = [ISOLATED_SUBAGENTS, ...patterns.map((pattern) => `Read(/${pattern})`)];
   return JSON.stringify({ permissions: { blockReadsOutsideWorkingDirectories: true, deny } });
 }
 
 /** One call of the user's Claude Code, which can read the project at `cwd` and do nothing else. */
-export function askClaude({ cwd, env, signal }: GitContext, question: Question): Promise<Reply> {
+export function askClaude({ cwd, env, signal }: GitContext, question: ClaudeRequest): Promise<Reply> {
   return withAttachments(tmpdir(), async (attach, directory) => {
     const command = [
       ['claude', '--print', '--output-format', 'stream-json', '--verbose', ...CONFINING_FLAGS],

@@ -1,18 +1,17 @@
 import type { ProcessResult } from '../../lib/process/process.ts';
-import { splitLines, truncate } from '../../lib/text.ts';
+import { oneLine, splitLines, truncate } from '../../lib/text.ts';
 import { parsedJson, stringAt, stringsIn, valueAt } from '../../lib/unknown.ts';
-import { oneLine } from '../../report/terminal/style.ts';
-import type { Problem } from './verdict.ts';
+import type { MissingVerdict } from './verdict.ts';
 
 /** What came of one call of Claude Code. */
 export type Reply = { readonly costUsd?: number | undefined } & (
-  | { readonly problem: Problem }
+  | { readonly problem: MissingVerdict }
   | { readonly problem?: undefined; readonly output: unknown; readonly hasLostSubagent: boolean }
 );
 
 const detailOf = (text: string): string => truncate(oneLine(text), 300);
 
-function apiProblem(status: unknown, detail: string): Problem {
+function apiProblem(status: unknown, detail: string): MissingVerdict {
   if (status === 401 || status === 403) {
     const next = 'Run "claude" and sign in, or set ANTHROPIC_API_KEY.';
     return { kind: 'auth', message: `Authentication failed (${detail}). ${next}` };
@@ -25,7 +24,7 @@ function apiProblem(status: unknown, detail: string): Problem {
 }
 
 /** The client reported an error. */
-function problemIn(result: unknown): Problem {
+function problemIn(result: unknown): MissingVerdict {
   const detail = detailOf(stringAt(result, 'result') ?? stringsIn(valueAt(result, 'errors')).join(' '));
   const subtype = stringAt(result, 'subtype') ?? '';
   const status = stringAt(result, 'api_error') === 'no_credential' ? 401 : valueAt(result, 'api_error_status');
@@ -39,7 +38,7 @@ function problemIn(result: unknown): Problem {
 }
 
 /** The client ended without a result. */
-function problemOf({ failure, exitCode, stderr }: ProcessResult, events: readonly unknown[]): Problem {
+function problemOf({ failure, exitCode, stderr }: ProcessResult, events: readonly unknown[]): MissingVerdict {
   if (failure?.kind === 'start') {
     const next = 'Run "npm install --global @anthropic-ai/claude-code", or use --mode user-prompt.';
     return { kind: 'missing-client', message: `Claude Code is missing: ${failure.message}. ${next}` };

@@ -5,7 +5,7 @@ import type { Triggered, Triggers } from '../scope/triggers.ts';
 import type { Brief } from './prompt.ts';
 import type { Judgement } from './verdict.ts';
 
-export interface Hearing {
+export interface JudgeRequest {
   readonly project: Project;
   readonly io: Io;
   /** The rules that need a verdict now. */
@@ -16,7 +16,7 @@ export interface Hearing {
 /** By rule id. */
 export type Judgements = ReadonlyMap<string, Judgement>;
 
-export async function briefing({ git }: Project, { base, changes }: Triggers): Promise<Hearing['briefFor']> {
+export async function briefing({ git }: Project, { base, changes }: Triggers): Promise<JudgeRequest['briefFor']> {
   const diffOf = await differ(git, base.sha);
   return async (rules) => {
     const files = new Set(rules.flatMap((triggered) => triggered.changes.map(({ file }) => file)));

@@ -10,7 +10,7 @@ import { workingDir } from '../home.ts';
 import { withAttachments } from './attach.ts';
 import { secondsFor } from './calls.ts';
 import { briefText, INSTRUCTIONS } from './prompt.ts';
-import type { Hearing, Judgements } from './request.ts';
+import type { Judgements, JudgeRequest } from './request.ts';
 import { isVerdict, type Judgement, judgementOf } from './verdict.ts';
 
 const POLL_MS = 100;
@@ -45,7 +45,11 @@ function judgementIn(text: string, ruleId: string, root: string): Judgement {
     : { kind: 'malformed', message: 'The answer was malformed: its file is not a JSON object.' };
 }
 
-async function awaitVerdict({ project, io }: Hearing, { ruleId, file }: Awaited, seconds: number): Promise<Judgement> {
+async function awaitVerdict(
+  { project, io }: JudgeRequest,
+  { ruleId, file }: Awaited,
+  seconds: number,
+): Promise<Judgement> {
   const deadline = seconds === 0 ? Infinity : Date.now() + seconds * 1000;
   let seen: { text: string | undefined; since: number } = { text: undefined, since: 0 };
   for (;;) {
@@ -62,7 +66,7 @@ async function awaitVerdict({ project, io }: Hearing, { ruleId, file }: Awaited,
 }
 
 /** Prints a prompt for an agent that is already running, and waits for the files that it asks for. */
-export function judgeByUser(hearing: Hearing, output: Output): Promise<Judgements> {
+export function judgeByUser(hearing: JudgeRequest, output: Output): Promise<Judgements> {
   const { project, io, rules } = hearing;
   // The directory is this run's own, so no verdict of another run can be taken for one of these.
   return withAttachments(workingDir(project.root), async (attach, directory) => {

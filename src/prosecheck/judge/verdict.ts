@@ -21,38 +21,38 @@ const Answer = z.object({
   comments: z.array(WrittenComment).optional().describe('One for each violation.'),
 });
 
-export interface Comment {
+export interface RuleComment {
   readonly message: string;
   /** From the project root. */
   readonly file: string | null;
   readonly line: number | null;
 }
 
-export interface Verdict {
+export interface RuleVerdict {
   readonly status: 'pass' | 'warn' | 'fail';
   readonly headline: string;
-  readonly comments: readonly Comment[];
+  readonly comments: readonly RuleComment[];
 }
 
 /** Why a rule got no verdict. */
-export interface Problem {
+export interface MissingVerdict {
   readonly kind: 'skipped' | 'malformed' | 'missing-client' | 'auth' | 'rate-limit' | 'api' | 'timeout' | 'client';
   readonly message: string;
 }
 
-export type Judgement = Verdict | Problem;
+export type Judgement = RuleVerdict | MissingVerdict;
 
-export const isVerdict = (judgement: Judgement): judgement is Verdict => 'status' in judgement;
+export const isVerdict = (judgement: Judgement): judgement is RuleVerdict => 'status' in judgement;
 
 /** The model answered, though not usefully. Any other problem is a broken harness. */
-export const isModelsFault = ({ kind }: Problem): boolean => kind === 'skipped' || kind === 'malformed';
+export const isModelsFault = ({ kind }: MissingVerdict): boolean => kind === 'skipped' || kind === 'malformed';
 
 /** The shape that the client makes its model answer in. The client takes only draft 7. */
 export function answerSchema(): object {
   return z.toJSONSchema(z.object({ results: z.array(Answer) }), { target: 'draft-7', io: 'input' });
 }
 
-function commentFrom({ message, file, line }: z.infer<typeof WrittenComment>, root: string): Comment {
+function commentFrom({ message, file, line }: z.infer<typeof WrittenComment>, root: string): RuleComment {
   const absolute = path.resolve(root, file ?? '.');
   if (absolute === root || !isInside(root, absolute)) return { message, file: null, line: null };
   return { message, file: path.relative(root, absolute), line: line && line > 0 ? line : null };

@@ -30,14 +30,14 @@ const LastRunFile = z.object({ schemaVersion: z.literal(SCHEMA_VERSION), rules: 
 
 export type LastRunEntry = z.infer<typeof Entry>;
 
-export interface LastRun {
+export interface LastLint {
   /** By rule id. */
   readonly entries: ReadonlyMap<string, LastRunEntry>;
   /** Why there are none. */
   readonly problem?: string;
 }
 
-export function readLastRun(root: string): LastRun {
+export function readLastRun(root: string): LastLint {
   const text = readText(path.join(root, LAST_RUN_FILE));
   if (text === undefined) return { entries: new Map(), problem: `${LAST_RUN_FILE} does not exist` };
   const value = parsedJson(text);
@@ -50,7 +50,7 @@ export function readLastRun(root: string): LastRun {
   return { entries: new Map(), problem: `${LAST_RUN_FILE} ${cause}` };
 }
 
-export function writeLastRun(root: string, entries: LastRun['entries']): void {
+export function writeLastRun(root: string, entries: LastLint['entries']): void {
   const rules = Object.fromEntries([...entries].toSorted(([left], [right]) => compareText(left, right)));
   const draft = new Draft(root);
   draft.write(LAST_RUN_FILE, jsonText({ schemaVersion: SCHEMA_VERSION, rules }));

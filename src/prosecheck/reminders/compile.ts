@@ -7,7 +7,7 @@ import { LOCAL_SETTINGS_FILE, RULES_FILE, SETTINGS_FILE } from '../home.ts';
 import { openProject } from '../project.ts';
 import { readRules } from '../rules/load.ts';
 import { hasReminder, type Rule } from '../rules/rule.ts';
-import { type Schedule, SCHEDULE_VERSION, scheduleFile, stampOf } from './schedule.ts';
+import { type ReminderSchedule, SCHEDULE_VERSION, scheduleFile, scheduleStampOf } from './schedule.ts';
 
 export interface Compiled {
   readonly rules: readonly Rule[];
@@ -19,7 +19,7 @@ export interface Compiled {
 export async function compileSchedule(root: string, stateDir: string, { env, signal }: Io): Promise<Compiled> {
   const stamps: Record<string, string> = {};
   const stamp = (files: Iterable<string>): void => {
-    for (const file of files) stamps[file] = stampOf(root, file);
+    for (const file of files) stamps[file] = scheduleStampOf(root, file);
   };
   let compiled: Compiled;
   try {
@@ -32,7 +32,7 @@ export async function compileSchedule(root: string, stateDir: string, { env, sig
   } catch (error) {
     compiled = { rules: [], problem: explainError(error) };
   }
-  const schedule: Schedule = { version: SCHEDULE_VERSION, root, stamps, rules: compiled.rules };
+  const schedule: ReminderSchedule = { version: SCHEDULE_VERSION, root, stamps, rules: compiled.rules };
   writeAtomic(scheduleFile(stateDir), JSON.stringify(schedule));
   return compiled;
 }

@@ -7,7 +7,7 @@ import type { Rule } from '../rules/rule.ts';
 export const SCHEDULE_VERSION = 1;
 
 /** The reminder rules, ready to use, so that a tool call needs no git, no parser and no validator. */
-export interface Schedule {
+export interface ReminderSchedule {
   readonly version: typeof SCHEDULE_VERSION;
   readonly root: string;
   /** What the rules were read from, by path from the root. */
@@ -17,16 +17,18 @@ export interface Schedule {
 
 export const scheduleFile = (stateDir: string): string => path.join(stateDir, 'reminders.json');
 
-export function stampOf(root: string, file: string): string {
+export function scheduleStampOf(root: string, file: string): string {
   return stampFrom(statOf(path.join(root, file)));
 }
 
 /** `undefined` when there is none, or a file that it came from has changed. */
-export function currentSchedule(root: string, stateDir: string): Schedule | undefined {
+export function currentSchedule(root: string, stateDir: string): ReminderSchedule | undefined {
   // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- our own file, told from any other by its version
-  const stored = parsedJson(readText(scheduleFile(stateDir)) ?? '') as Schedule | undefined;
+  const stored = parsedJson(readText(scheduleFile(stateDir)) ?? '') as ReminderSchedule | undefined;
   if (stored?.version !== SCHEDULE_VERSION || stored.root !== root) return undefined;
-  return Object.entries(stored.stamps).every(([file, stamp]) => stampOf(root, file) === stamp) ? stored : undefined;
+  return Object.entries(stored.stamps).every(([file, stamp]) => scheduleStampOf(root, file) === stamp)
+    ? stored
+    : undefined;
 }
 
 export interface Due {

@@ -1,8 +1,7 @@
 import { REMINDER_SETTINGS } from '../../agents/names.ts';
-import { plural } from '../../lib/text.ts';
+import { oneLine, plural } from '../../lib/text.ts';
 import type { Io } from '../../model/io.ts';
 import { Draft } from '../../project/draft.ts';
-import { oneLine } from '../../report/terminal/style.ts';
 import { stateDir } from '../home.ts';
 import { openProject } from '../project.ts';
 import { readRules } from '../rules/load.ts';

@@ -1,4 +1,4 @@
-import { isModelsFault, isVerdict, type Judgement, type Problem, type Verdict } from '../judge/verdict.ts';
+import { isModelsFault, isVerdict, type Judgement, type MissingVerdict, type RuleVerdict } from '../judge/verdict.ts';
 import type { Rule } from '../rules/rule.ts';
 
 export interface RuleName {
@@ -10,15 +10,15 @@ export interface RuleName {
 /** What `--format json` prints. */
 export interface LintReport {
   /** `fail` whenever the exit code is not 0. */
-  readonly overallStatus: Verdict['status'];
+  readonly overallStatus: RuleVerdict['status'];
   /** Reused passes included. */
-  readonly results: readonly (RuleName & Verdict)[];
+  readonly results: readonly (RuleName & RuleVerdict)[];
   /** The rules that got no verdict. */
   readonly dropped: readonly (RuleName & { readonly reason: string })[];
   /** The results that were reused. */
   readonly cached: readonly RuleName[];
   /** What kept the agent from answering at all. */
-  readonly errors: readonly (Problem & { readonly ruleIds: readonly string[] })[];
+  readonly errors: readonly (MissingVerdict & { readonly ruleIds: readonly string[] })[];
 }
 
 export interface RuleOutcome {
@@ -38,7 +38,7 @@ export function reportOf(outcomes: readonly RuleOutcome[], warnAsError: boolean)
     problems.filter((problem) => !isModelsFault(problem)),
     ({ message }) => message,
   );
-  const has = (status: Verdict['status']): boolean => results.some((result) => result.status === status);
+  const has = (status: RuleVerdict['status']): boolean => results.some((result) => result.status === status);
   const hasFailed = has('fail') || problems.length > 0 || (warnAsError && has('warn'));
   return {
     overallStatus: hasFailed ? 'fail' : has('warn') ? 'warn' : 'pass',

@@ -1,18 +1,15 @@
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 
-import { oneLine, type Style } from '../../report/terminal/style.ts';
-import { isVerdict, type Judgement } from '../judge/verdict.ts';
+import { oneLine } from '../../lib/text.ts';
+import type { Style } from '../../report/terminal/style.ts';
+import { labelOf } from '../judge/label.ts';
+import { isVerdict } from '../judge/verdict.ts';
 import type { LintReport, RuleOutcome } from './report.ts';
 
 const STATUS_HEADING = 'STATUS';
 /** The borders, the padding and the status column. */
 const FRAME_WIDTH = 13;
-
-export function labelOf(judgement: Judgement, style: Style): string {
-  if (!isVerdict(judgement)) return style.red('DROP');
-  return { pass: style.green, warn: style.yellow, fail: style.red }[judgement.status](judgement.status.toUpperCase());
-}
 
 const padded = (text: string, width: number): string => text + ' '.repeat(Math.max(0, width - stringWidth(text)));
 

@@ -5,9 +5,9 @@ import { Frontmatter, readFrontmatter } from './frontmatter.ts';
 import { type Heading, type Outline, outlineOf } from './outline.ts';
 import type { Rule } from './rule.ts';
 
-type Named = Pick<Heading, 'depth' | 'title'>;
+type HeadingTitle = Pick<Heading, 'depth' | 'title'>;
 
-const isRulesHeading = (heading: Named | undefined, depth: number): boolean =>
+const isRulesHeading = (heading: HeadingTitle | undefined, depth: number): boolean =>
   heading?.depth === depth && /^rules:?$/i.test(heading.title);
 
 function slugOf(text: string): string {
@@ -26,14 +26,14 @@ function outermost(headings: readonly Heading[]): Heading[] {
   return kept;
 }
 
-interface Setting {
+interface RuleSetting {
   readonly outline: Outline;
   readonly directory: string;
   /** Frontmatter from further out, which a rule's own overrides. */
   readonly inherited: object;
 }
 
-function ruleAt({ outline, directory, inherited }: Setting, heading: Heading, name: string = heading.title): Rule {
+function ruleAt({ outline, directory, inherited }: RuleSetting, heading: Heading, name: string = heading.title): Rule {
   const { source, lines } = outline;
   if (slugOf(name) === '')
     throw new UserError(`${source}:${heading.line}: this heading names no rule. Put words in it.`);
@@ -53,7 +53,7 @@ function ruleAt({ outline, directory, inherited }: Setting, heading: Heading, na
 }
 
 /** A section called "Rules": one rule for each heading in it, or else one for all its text. */
-function rulesUnder(setting: Setting, section: Heading, inner: readonly Heading[], fallbackName: string): Rule[] {
+function rulesUnder(setting: RuleSetting, section: Heading, inner: readonly Heading[], fallbackName: string): Rule[] {
   if (inner.length === 0) return [ruleAt(setting, section, fallbackName)].filter((rule) => rule.description !== '');
   const inherited = { ...setting.inherited, ...readFrontmatter(section.frontmatter, setting.outline.source) };
   return outermost(inner).map((heading) => ruleAt({ ...setting, inherited }, heading));

@@ -6,9 +6,9 @@ import { entryAt } from '../../lib/fs/files.ts';
 import { withoutFilters } from '../../lib/git/changes.ts';
 import { git, type GitContext, nulSeparated, runGit } from '../../lib/git/git.ts';
 import { compareText } from '../../lib/text.ts';
+import { scopeFilter } from '../filters.ts';
 import type { Project } from '../project.ts';
 import { type Rule, wordingOf } from '../rules/rule.ts';
-import { scopeFilter } from './matching.ts';
 
 const FILES_PER_COMMAND = 500;
 

@@ -4,9 +4,9 @@ import { realPath } from '../../lib/fs/files.ts';
 import { type Base, type Change, changesSince } from '../../lib/git/changes.ts';
 import { fileAtCommit } from '../../lib/git/git.ts';
 import { UserError } from '../../model/errors.ts';
+import { scopeFilter } from '../filters.ts';
 import type { Project } from '../project.ts';
 import { isJudged, type Rule, wordingOf } from '../rules/rule.ts';
-import { scopeFilter } from './matching.ts';
 
 /** A rule that needs a verdict. */
 export interface Triggered {

@@ -27,7 +27,7 @@ function fieldsIn(schema: unknown, keys: readonly string[]): Field[] {
 
 const allFields = (): Field[] => fieldsIn(z.toJSONSchema(Settings, { io: 'input' }), []);
 
-export interface Setting {
+export interface SettingChange {
   /** Nested keys are joined by dots. */
   readonly key: string;
   readonly value: unknown;
@@ -38,7 +38,7 @@ export interface Setting {
 export async function listSettings(
   io: Io,
   environment: string | undefined,
-): Promise<{ environment: string; settings: Setting[] }> {
+): Promise<{ environment: string; settings: SettingChange[] }> {
   const root = projectRoot(io.cwd);
   const loaded = loadSettings(root, io.env, { environment });
   const baseBranch =

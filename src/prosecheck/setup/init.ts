@@ -62,13 +62,13 @@ function vendor(draft: Draft, directory: string): string {
   return own;
 }
 
-export interface InitPlan {
+export interface ProsecheckInitPlan {
   readonly creation: Creation;
   readonly nextSteps: readonly string[];
 }
 
 /** Adds what is missing. Of what exists, it edits only the config, to switch on the last-run file. */
-export async function planInit(request: InitRequest, io: Io): Promise<InitPlan> {
+export async function planInit(request: InitRequest, io: Io): Promise<ProsecheckInitPlan> {
   const kinds = kindsOf(request);
   const nearest = findRoot(io.cwd);
   const root = fs.existsSync(path.join(nearest, RUNTIME_DIR)) ? nearest : projectRoot(io.cwd);

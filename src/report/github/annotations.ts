@@ -1,8 +1,7 @@
 import path from 'node:path';
 
-import { truncate } from '../../lib/text.ts';
+import { plainText, truncate } from '../../lib/text.ts';
 import { checkoutOf } from '../../project/root.ts';
-import { plainText } from '../terminal/style.ts';
 
 export interface Annotation {
   readonly level: 'error' | 'warning';

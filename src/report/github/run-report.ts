@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 
-import { plural, truncate } from '../../lib/text.ts';
+import { oneLine, plural, truncate } from '../../lib/text.ts';
 import { explainError } from '../../model/errors.ts';
 import type { Io } from '../../model/io.ts';
 import type { Outcome } from '../../model/plan.ts';
@@ -9,7 +9,6 @@ import { fenced } from '../digest.ts';
 import { failureLines } from '../terminal/failures.ts';
 import { formatDuration } from '../terminal/live.ts';
 import { countsOf } from '../terminal/progress.ts';
-import { oneLine } from '../terminal/style.ts';
 import type { Annotation } from './annotations.ts';
 
 /** GitHub drops a step's summary past 1 MiB. A section is at most 30 kB. */

@@ -1,14 +1,13 @@
 import path from 'node:path';
 
-import { compareText, plural } from '../../lib/text.ts';
+import { compareText, oneLine, plural } from '../../lib/text.ts';
 import { isRecord, valueAt } from '../../lib/unknown.ts';
 import { messageOf } from '../../model/errors.ts';
 import { type Finding, locationOf } from '../../model/finding.ts';
 import type { SlotName } from '../../model/slots.ts';
 import type { CheckSummary } from '../../model/summary.ts';
 import type { LastRun } from '../last-run.ts';
-import { judgeArtifact, readArtifact } from '../summary/stored.ts';
-import { oneLine } from '../terminal/style.ts';
+import { readArtifact, verdictOfArtifact } from '../summary/stored.ts';
 import { type FileCoverage, readCoverage } from './coverage.ts';
 
 export type Measure = 'coverage' | 'mutation' | 'dupes' | 'health';
@@ -44,9 +43,9 @@ const rounded = (value: unknown): number | undefined =>
 const numberIn = (finding: Finding, pattern: RegExp): number => Number(pattern.exec(finding.message)?.[1] ?? 0);
 const spotOf = ({ file, line, message }: Finding): WeakSpot => ({ file, line, message });
 
-function coverageOf(check: CheckSummary, { site, summary }: LastRun): Reading | string {
-  const cwd = path.join(site.root, check.cwd ?? '.');
-  const report = readCoverage([path.join(site.outDir, check.target ?? '.'), cwd]);
+function coverageOf(check: CheckSummary, { paths, summary }: LastRun): Reading | string {
+  const cwd = path.join(paths.root, check.cwd ?? '.');
+  const report = readCoverage([path.join(paths.outDir, check.target ?? '.'), cwd]);
   const total = sum(report?.files.map((file) => file.total) ?? []);
   if (!report || total === 0) return 'no coverage report. Have the tests write a json-summary, lcov or Go report.';
   const covered = sum(report.files.map((file) => file.covered));
@@ -62,7 +61,7 @@ function coverageOf(check: CheckSummary, { site, summary }: LastRun): Reading | 
     score,
     summary: `${score}% covered (${covered} of ${total}${age})`,
     spots: worst.map((each) => ({
-      file: path.isAbsolute(each.file) ? path.relative(site.root, each.file) : each.file,
+      file: path.isAbsolute(each.file) ? path.relative(paths.root, each.file) : each.file,
       line: null,
       message: `${missed(each)} of ${each.total} not covered`,
     })),
@@ -106,11 +105,11 @@ function healthOf(report: unknown, findings: readonly Finding[]): Reading {
 
 const fromArtifact =
   (read: (report: unknown, findings: readonly Finding[]) => Reading) =>
-  (check: CheckSummary, { site }: LastRun): Reading | string => {
-    const judgement = judgeArtifact(check, site.outDir, site.root);
+  (check: CheckSummary, { paths }: LastRun): Reading | string => {
+    const judgement = verdictOfArtifact(check, paths.outDir, paths.root);
     if (!judgement || check.reason !== undefined)
       return `it gave no report: ${check.reason ?? 'its tool has no parser'}`;
-    return read(JSON.parse(readArtifact(site.outDir, check.output_file ?? '') ?? ''), judgement.findings);
+    return read(JSON.parse(readArtifact(paths.outDir, check.output_file ?? '') ?? ''), judgement.findings);
   };
 
 /** Each gives the reading, or why there is none. */

@@ -1,7 +1,6 @@
 import { digestOf } from '../../lib/digest.ts';
-import { jsonText } from '../../lib/text.ts';
+import { jsonText, plainText } from '../../lib/text.ts';
 import { VERSION } from '../../model/build.ts';
-import { plainText } from '../terminal/style.ts';
 
 export interface SarifRule {
   readonly id: string;

@@ -9,7 +9,7 @@ import { UserError } from '../../model/errors.ts';
 import type { Outcome } from '../../model/plan.ts';
 import type { CheckSummary, Summary } from '../../model/summary.ts';
 import { findAdapter } from '../../tools/registry.ts';
-import { judge, type Judgement } from '../../tools/verdict.ts';
+import { type Verdict, verdictOf } from '../../tools/verdict.ts';
 import { artifactStem, MAX_ARTIFACT_BYTES, SUMMARY_FILE } from '../artifacts.ts';
 import { SummarySchema } from './schema.ts';
 
@@ -36,7 +36,7 @@ export function readArtifact(runDir: string, name: string): string | undefined {
 }
 
 /** Judges a finished check's artifact again. `undefined` when its parser cannot, or the tool crashed. */
-export function judgeArtifact(check: CheckSummary, runDir: string, root: string): Judgement | undefined {
+export function verdictOfArtifact(check: CheckSummary, runDir: string, root: string): Verdict | undefined {
   const { exit_code: exitCode, output_file: outputFile } = check;
   const adapter = findAdapter(check.pack, check.slot, check.adapter);
   if (!adapter?.parse || exitCode === null || outputFile === null) return undefined;
@@ -56,7 +56,7 @@ export function judgeArtifact(check: CheckSummary, runDir: string, root: string)
     args: check.argv?.slice(1) ?? [],
     cwd: path.join(ranIn, check.cwd ?? '.'),
   };
-  const judgement = judge(adapter, input, ranIn);
+  const judgement = verdictOf(adapter, input, ranIn);
   return judgement.isRecognized ? judgement : undefined;
 }
 
@@ -77,7 +77,7 @@ export function outcomeOf(check: CheckSummary, details: Pick<Outcome, 'findings'
       baselinable,
       order: 'any',
       timeout: 0,
-      tools: [],
+      programs: [],
       args: [],
     },
     status: check.skipped ? 'skipped' : check.ok ? 'passed' : 'failed',

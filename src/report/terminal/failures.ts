@@ -1,9 +1,9 @@
 import path from 'node:path';
 
-import { splitLines, truncate } from '../../lib/text.ts';
+import { oneLine, plainText, splitLines, truncate } from '../../lib/text.ts';
 import { type Finding, locationOf } from '../../model/finding.ts';
 import type { Outcome } from '../../model/plan.ts';
-import { oneLine, plainText, type Style } from './style.ts';
+import type { Style } from './style.ts';
 
 const SHOWN_FINDINGS = 10;
 const SHOWN_OUTPUT_LINES = 20;

@@ -15,7 +15,7 @@ export function tagOf({ origin, detectedBy }: PlannedCheck): string {
   return origin === 'detected' ? `[detected: ${detectedBy}]` : `[${origin}]`;
 }
 
-function toolNameOf({ adapter, tools, missing }: PlannedCheck): string {
+function toolNameOf({ adapter, programs: tools, missing }: PlannedCheck): string {
   return adapter ?? (tools[0] ?? missing)?.bin ?? '';
 }
 

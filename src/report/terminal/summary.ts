@@ -13,7 +13,7 @@ import type { Style } from './style.ts';
 
 function summarizeCheck(outcome: Outcome): CheckSummary {
   const { check, status, argv } = outcome;
-  const tool = check.skip === undefined ? (check.missing ?? check.tools[0]) : undefined;
+  const tool = check.skip === undefined ? (check.missing ?? check.programs[0]) : undefined;
   return {
     name: check.name,
     adapter: check.adapter,

@@ -6,7 +6,7 @@ import { isInside } from '../../lib/fs/paths.ts';
 import { UserError } from '../../model/errors.ts';
 import { type Io, isGitHubActions } from '../../model/io.ts';
 import type { Summary } from '../../model/summary.ts';
-import { locateSite } from '../../project/run-paths.ts';
+import { resolveRunPaths } from '../../project/run-paths.ts';
 import { artifactStem, checksOfLastRun, clearArtifacts } from '../../report/artifacts.ts';
 import { forTheLog } from '../../report/github/log.ts';
 import { writeJobSummary } from '../../report/github/run-report.ts';
@@ -57,22 +57,22 @@ function mergedSummary(shards: readonly [ShardResult, ...ShardResult[]], merged:
 
 /** Joins the shards of a run into the output directory, as if one machine had run it all. */
 export function mergeShards(io: Io, settings: MergeSettings): Promise<{ exitCode: number; summary: Summary }> {
-  const site = locateSite(io, { out: settings.out });
+  const paths = resolveRunPaths(io, { out: settings.out });
   const directories = (settings.directories ?? []).map((directory) => path.resolve(io.cwd, directory));
-  if (directories.some((directory) => isInside(realPath(directory), site.outDir))) {
-    throw new UserError(`${site.outDir} is among the shards, so the result cannot go there. Pass --out <dir>.`);
+  if (directories.some((directory) => isInside(realPath(directory), paths.outDir))) {
+    throw new UserError(`${paths.outDir} is among the shards, so the result cannot go there. Pass --out <dir>.`);
   }
   const sarifFile = claimReportFile('--sarif', settings.sarif, io.cwd);
-  return exclusively(site, io, async () => {
-    clearArtifacts(site.outDir, checksOfLastRun(site.outDir));
+  return exclusively(paths, io, async () => {
+    clearArtifacts(paths.outDir, checksOfLastRun(paths.outDir));
     const shards = readShards(directories);
     const merged = mergeChecks(shards);
     const summary = mergedSummary(shards, merged);
-    clearArtifacts(site.outDir, summary.checks);
-    for (const each of merged) copyArtifacts(each, site.outDir);
+    clearArtifacts(paths.outDir, summary.checks);
+    for (const each of merged) copyArtifacts(each, paths.outDir);
 
     const outcomes = merged.map(({ check, details }) => outcomeOf(check, details));
-    publishRun({ summary, outcomes, outDir: site.outDir, notes: [] }, settings, forTheLog(io));
+    publishRun({ summary, outcomes, outDir: paths.outDir, notes: [] }, settings, forTheLog(io));
     if (sarifFile !== undefined)
       writeAtomic(
         sarifFile,

@@ -48,13 +48,13 @@ const ShardFile = z.object({
 
 export type ShardFile = z.infer<typeof ShardFile>;
 
-export function writeShardFile({ site, summary, outcomes }: CompletedRun): void {
+export function writeShardFile({ paths, summary, outcomes }: CompletedRun): void {
   const checks = outcomes.map((outcome) => {
     const { check, artifacts = [], excerpt, findings, baselined = [] } = outcome;
-    return { name: check.name, artifacts, excerpt, findings, baselined, sarif: sarifResultsOf(outcome, site.root) };
+    return { name: check.name, artifacts, excerpt, findings, baselined, sarif: sarifResultsOf(outcome, paths.root) };
   });
-  const file = { version: VERSION, timestamp: summary.timestamp, root: site.root, checks };
-  writeAtomic(path.join(site.outDir, SHARD_FILE), `${JSON.stringify(file)}\n`);
+  const file = { version: VERSION, timestamp: summary.timestamp, root: paths.root, checks };
+  writeAtomic(path.join(paths.outDir, SHARD_FILE), `${JSON.stringify(file)}\n`);
 }
 
 export function readShardFile(directory: string, timestamp: string): ShardFile {

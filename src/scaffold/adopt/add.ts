@@ -18,7 +18,7 @@ import type { InitOptions } from '../options.ts';
 import { detectIn, isRepoSlot } from './detect-setup.ts';
 import type { Repository } from './layout.ts';
 import { underTarget, withoutInstalled } from './place.ts';
-import type { Start } from './start.ts';
+import type { AdoptionState } from './start.ts';
 
 /** The target at the root that is of the language, where the config has targets. */
 export function homeTarget({ targets = {} }: Config, { lang }: Pick<Inputs, 'lang'>): string | undefined {
@@ -88,7 +88,7 @@ export async function planAdditions(
   draft: Draft,
   slots: readonly SlotName[],
   options: Pick<InitOptions, 'target' | 'lang'>,
-  { answers, build, config }: Start,
+  { answers, build, config }: AdoptionState,
   repository: Repository,
 ): Promise<Pick<Answers, 'add' | 'addTo'>> {
   const { add, addTo = [] } = answers;

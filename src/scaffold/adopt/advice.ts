@@ -1,11 +1,11 @@
 import path from 'node:path';
 
-import { readBiomeConfig } from '../../lib/formats/json-style.ts';
 import { readText } from '../../lib/fs/files.ts';
 import { matcher } from '../../lib/fs/globs.ts';
 import { valueAt } from '../../lib/unknown.ts';
 import { OUT_DIR, RUNTIME_DIR } from '../../model/names.ts';
 import { readPackageJson } from '../../project/package-json.ts';
+import { readBiomeConfig } from '../../tools/formatter-style.ts';
 import type { Repository } from './layout.ts';
 
 // What adoption leaves to the maintainers, since it never edits a tool's config.

@@ -5,7 +5,7 @@ import { compareBySlot } from '../../model/slots.ts';
 import { asideDirectoryOf } from '../../project/samples.ts';
 import { filesOfTarget } from '../../project/target-files.ts';
 import { PACKS } from '../../tools/registry.ts';
-import type { FoundCheck, Stock } from './detect-setup.ts';
+import type { DetectedSetup, FoundCheck } from './detect-setup.ts';
 
 export function inSlotOrder(checks: readonly FoundCheck[]): FoundCheck[] {
   return checks.toSorted((a, b) => compareBySlot(a.name, b.name));
@@ -17,7 +17,7 @@ function tableOf(checks: readonly FoundCheck[]): { checks?: Checks } {
 }
 
 /** Sample and fixture directories, and members that no script checks, where their sources are in no target. */
-function leftUnclaimed({ parts, members }: Stock, files: readonly string[]): string[] {
+function leftUnclaimed({ parts, members }: DetectedSetup, files: readonly string[]): string[] {
   const claimed = new Set(
     parts.flatMap((part) =>
       filesOfTarget(part, parts, files)
@@ -34,16 +34,16 @@ function leftUnclaimed({ parts, members }: Stock, files: readonly string[]): str
 }
 
 /** The config that names every check found, so that none can drop out unseen when a file is deleted. */
-export function configOf(stock: Stock, files: readonly string[]): Config {
-  if (!stock.hasTargets) return tableOf(stock.checks);
-  const targets = stock.parts.map(({ name, pack: lang, root, exclude }) => {
-    const own = stock.checks.filter(({ part }) => part?.name === name);
+export function configOf(setup: DetectedSetup, files: readonly string[]): Config {
+  if (!setup.hasTargets) return tableOf(setup.checks);
+  const targets = setup.parts.map(({ name, pack: lang, root, exclude }) => {
+    const own = setup.checks.filter(({ part }) => part?.name === name);
     return [name, { lang, root, ...(exclude && { exclude: [...exclude] }), ...tableOf(own) }] as const;
   });
-  const ignore = leftUnclaimed(stock, files);
+  const ignore = leftUnclaimed(setup, files);
   return {
     targets: Object.fromEntries(targets),
-    ...tableOf(stock.checks.filter(({ part }) => part === undefined)),
+    ...tableOf(setup.checks.filter(({ part }) => part === undefined)),
     ...(ignore.length > 0 && { unclaimed: { ignore } }),
   };
 }

@@ -1,8 +1,7 @@
 import type { CheckEntry } from '../../config/schema.ts';
-import { plural, shellLine } from '../../lib/text.ts';
-import { oneLine } from '../../report/terminal/style.ts';
+import { oneLine, plural, shellLine } from '../../lib/text.ts';
 import { inSlotOrder } from './config.ts';
-import type { FoundCheck, Stock } from './detect-setup.ts';
+import type { DetectedSetup, FoundCheck } from './detect-setup.ts';
 import type { Repository } from './layout.ts';
 
 function commandOf(entry: CheckEntry): string {
@@ -23,7 +22,7 @@ function tableOf(rows: readonly (readonly [string, string, string])[]): string[]
   );
 }
 
-function describeParts({ parts, hasTargets, members }: Stock, { packageManager }: Repository): string[] {
+function describeParts({ parts, hasTargets, members }: DetectedSetup, { packageManager }: Repository): string[] {
   const found = [
     ...new Set(parts.map(({ pack }) => pack)),
     ...(packageManager ? [packageManager] : []),
@@ -39,24 +38,24 @@ function describeParts({ parts, hasTargets, members }: Stock, { packageManager }
 }
 
 /** What was found and what will run. */
-export function describeStock(stock: Stock, repository: Repository): string[] {
+export function describeSetup(setup: DetectedSetup, repository: Repository): string[] {
   const rowOf = ({ part, name, entry, evidence }: FoundCheck): [string, string, string] => [
-    part && stock.hasTargets ? `${part.name}:${name}` : name,
+    part && setup.hasTargets ? `${part.name}:${name}` : name,
     oneLine(commandOf(entry === 'script' ? { use: entry } : entry)),
     oneLine(evidence),
   ];
-  const inOrder = stock.hasTargets
-    ? [...stock.parts, undefined].flatMap((owner) => inSlotOrder(stock.checks.filter(({ part }) => part === owner)))
-    : inSlotOrder(stock.checks);
-  const checksCode = stock.checks.some(({ part }) => part !== undefined);
+  const inOrder = setup.hasTargets
+    ? [...setup.parts, undefined].flatMap((owner) => inSlotOrder(setup.checks.filter(({ part }) => part === owner)))
+    : inSlotOrder(setup.checks);
+  const checksCode = setup.checks.some(({ part }) => part !== undefined);
   return [
-    ...describeParts(stock, repository),
+    ...describeParts(setup, repository),
     '\nThese checks will run:',
     ...tableOf(inOrder.map(rowOf)),
     '',
     ...(checksCode ? [] : ['No tool checks the code yet. "init --add types,lint,test" sets some up.']),
-    ...stock.optIn.map(({ slot, tool }) => `Found ${tool}, whose slot is opt-in: "init --add ${slot}" turns it on.`),
-    ...stock.left.map(
+    ...setup.optIn.map(({ slot, tool }) => `Found ${tool}, whose slot is opt-in: "init --add ${slot}" turns it on.`),
+    ...setup.left.map(
       ({ command, script }) =>
         `No check runs "${oneLine(command)}", from the script "${oneLine(script)}". To run it, add a custom check.`,
     ),

@@ -1,18 +1,18 @@
 import path from 'node:path';
 
 import type { CheckEntry } from '../../config/schema.ts';
-import { readBiomeConfig } from '../../lib/formats/json-style.ts';
+import { hasFlag } from '../../lib/process/arguments.ts';
 import { valueAt } from '../../lib/unknown.ts';
 import type { Target } from '../../model/plan.ts';
 import { isSlot, type PackName, SLOT_NAMES, type SlotName, SLOTS } from '../../model/slots.ts';
 import { detectAdapter, type Detected } from '../../plan/detect.ts';
 import { scopeOf } from '../../plan/scope.ts';
-import { type Adapter, given, type Scope } from '../../tools/adapter.ts';
+import { type Adapter, resolveField, type Scope } from '../../tools/adapter.ts';
+import { readBiomeConfig } from '../../tools/formatter-style.ts';
 import { adaptersFor, findAdapter } from '../../tools/registry.ts';
-import { hasFlag } from '../../tools/shared/arguments.ts';
 import { BUILD_FLAGS } from '../../tools/ts/tsc/run.ts';
 import { whereClippyDenies } from './clippy.ts';
-import { type FoundPart, type Layout, readLayout, type Repository } from './layout.ts';
+import { type FoundTarget, readLayout, type Repository, type RepositoryLayout } from './layout.ts';
 
 export interface FoundCheck {
   /** Absent for a check of the whole repository. */
@@ -23,7 +23,7 @@ export interface FoundCheck {
   readonly evidence: string;
 }
 
-export interface Stock extends Layout {
+export interface DetectedSetup extends RepositoryLayout {
   readonly checks: readonly FoundCheck[];
   /** Opt-in slots whose tool the repository has a config for. */
   readonly optIn: readonly { readonly slot: SlotName; readonly tool: string }[];
@@ -57,7 +57,7 @@ function finished(entry: CheckEntry, pack: PackName, name: string, scope: Scope)
   if (typeof entry !== 'object' || 'command' in entry || !isSlot(name)) return entry;
   const { use = '', args: written, ...options } = entry;
   const adapter = findAdapter(isRepoSlot(name) ? 'repo' : pack, name, use);
-  const defaults = given(adapter?.args ?? [], scope);
+  const defaults = resolveField(adapter?.args ?? [], scope);
   const args = adapter ? leavingNoOutput(adapter, written ?? defaults) : defaults;
   const own = { ...(args.join('\0') === defaults.join('\0') ? {} : { args: [...args] }), ...options };
   return Object.keys(own).length === 0 ? use : { use, ...own };
@@ -74,7 +74,7 @@ function detectedIn(pack: PackName, scope: Scope, named: readonly FoundCheck[]):
   );
 }
 
-function scriptedIn(part: FoundPart, scope: Scope): FoundCheck[] {
+function scriptedIn(part: FoundTarget, scope: Scope): FoundCheck[] {
   return part.scripted
     .filter(({ name, entry }) => {
       const adapter =
@@ -90,10 +90,10 @@ function scriptedIn(part: FoundPart, scope: Scope): FoundCheck[] {
 }
 
 /** What a repository is made of, and how it checks itself. It runs none of the repository's code. */
-export async function takeStock(repository: Repository): Promise<Stock> {
+export async function detectSetup(repository: Repository): Promise<DetectedSetup> {
   const { root, files, env, packageManager } = repository;
   const layout = await readLayout(repository);
-  const scopeFor = (part?: FoundPart): Scope =>
+  const scopeFor = (part?: FoundTarget): Scope =>
     scopeOf({ root, targets: layout.parts, packageManager }, part?.name, files, env);
   const scripted = layout.parts.flatMap((part) => scriptedIn(part, scopeFor(part)));
   const checks = [...scripted];
@@ -111,7 +111,7 @@ export async function takeStock(repository: Repository): Promise<Stock> {
       if (!isOptIn(slot, found)) {
         const denier = adapter.name === 'clippy' ? whereClippyDenies(repository) : undefined;
         const args =
-          denier === undefined ? {} : { args: [...given(adapter.args ?? [], scope), '--', '-D', 'warnings'] };
+          denier === undefined ? {} : { args: [...resolveField(adapter.args ?? [], scope), '--', '-D', 'warnings'] };
         const evidence = denier ?? (by ? path.posix.join(part?.root ?? '.', by) : 'built in');
         checks.push({
           part,

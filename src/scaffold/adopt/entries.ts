@@ -1,7 +1,7 @@
 import type { CustomEntry, SlotEntry } from '../../config/schema.ts';
+import { hasFlag } from '../../lib/process/arguments.ts';
+import { splitArgs } from '../../lib/process/operands.ts';
 import { OUT_DIR } from '../../model/names.ts';
-import { hasFlag } from '../../tools/shared/arguments.ts';
-import { splitArgs } from '../../tools/shared/operands.ts';
 import { BUILD_FLAGS, splitProjects } from '../../tools/ts/tsc/run.ts';
 import type { Use } from './uses.ts';
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import type { Answers } from '../../../generators/model.ts';
-import { spellingOf } from '../../agents/install/invocation.ts';
+import { cliInvocationOf } from '../../agents/install/invocation.ts';
 import { addHooks, chooseHarnesses } from '../../agents/install/setup.ts';
 import { describeSize } from '../../baseline/describe.ts';
 import { isAccountedFor, withRecorded } from '../../baseline/record.ts';
@@ -53,7 +53,7 @@ export async function finishWithBaseline(root: string, answers: Answers, io: Io)
   // A damaged baseline is refused before the long run, not after it.
   await soundBaseline(readBaselineText(root));
   io.stderr.write('\nRunning every check once.\n');
-  const { outcomes, site } = await executeRun({ ...io, cwd: root, stderr: { write: () => {} } }, {});
+  const { outcomes, paths } = await executeRun({ ...io, cwd: root, stderr: { write: () => {} } }, {});
   const recorded = await record(root, io, outcomes);
 
   const blocking = outcomes.filter((outcome) => outcome.status === 'failed' && !recorded.includes(outcome));
@@ -62,10 +62,10 @@ export async function finishWithBaseline(root: string, answers: Answers, io: Io)
     io.stderr.write(`The repository is green${gate}. From now on a new finding fails the check.\n`);
     return 0;
   }
-  const { cli } = spellingOf(new Draft(root), answers.pm);
+  const { cli } = cliInvocationOf(new Draft(root), answers.pm);
   const steps = blocking.map((outcome) => `  ${outcome.check.name}: ${nextStepFor(outcome, cli)}\n`).join('');
   const details = blocking.filter(({ reason }) => !reason?.includes('Run: '));
-  io.stderr.write(describeFailures(details, path.relative(io.cwd, site.outDir), styleFor(io.stderr, io.env)));
+  io.stderr.write(describeFailures(details, path.relative(io.cwd, paths.outDir), styleFor(io.stderr, io.env)));
   io.stderr.write(`\nNot green yet. These cannot be grandfathered:\n${steps}`);
   io.stderr.write(
     'Then run "checkride init --baseline" again. The agent gate is held back until the repository is green.\n',

@@ -8,19 +8,19 @@ import type { Install } from '../../../generators/model.ts';
 import { relativePath } from '../../lib/fs/paths.ts';
 import { shellLine } from '../../lib/text.ts';
 import { stringAt } from '../../lib/unknown.ts';
-import type { ToolSpec } from '../../model/program.ts';
+import type { ProgramSpec } from '../../model/program.ts';
 import { isSlot, type PackageManager } from '../../model/slots.ts';
 import { scopeOf } from '../../plan/scope.ts';
 import { readPackageJson } from '../../project/package-json.ts';
 import { pinnedByMise, projectEntries } from '../../toolchain/mise-config.ts';
 import { exactVersionIn, versionFileOf } from '../../toolchain/tf-version.ts';
 import { readUvLock, syncCommand } from '../../toolchain/uv-lock.ts';
-import { given, type Scope } from '../../tools/adapter.ts';
+import { resolveField, type Scope } from '../../tools/adapter.ts';
 import { pyproject } from '../../tools/python/shared/project.ts';
 import { findAdapter } from '../../tools/registry.ts';
 import { rootModules } from '../../tools/terraform/shared/modules.ts';
-import { type Stock, takeStock } from './detect-setup.ts';
-import type { FoundPart, Repository } from './layout.ts';
+import { type DetectedSetup, detectSetup } from './detect-setup.ts';
+import type { FoundTarget, Repository } from './layout.ts';
 
 // A check never installs, so the workflow of an adopted repository must, for every part.
 
@@ -45,7 +45,7 @@ function pipCommands(scope: Scope): string[] {
   return sources.length > 0 ? [shellLine(['uv', 'pip', 'install', ...sources])] : [];
 }
 
-function forPython(scope: Scope, tools: readonly ToolSpec[]): Install {
+function forPython(scope: Scope, tools: readonly ProgramSpec[]): Install {
   const lock = readUvLock(scope);
   const names = tools.flatMap((tool) => (pinnedByMise(tool, scope) ? [] : (tool.python ?? [])));
   const unlocked = names.filter((name) => !lock?.packages.some((locked) => locked.name === name));
@@ -58,7 +58,7 @@ function forPython(scope: Scope, tools: readonly ToolSpec[]): Install {
   return { tool: 'uv', directory, commands };
 }
 
-function forTerraform(scope: Scope, directory: string, spec: ToolSpec): Install[] {
+function forTerraform(scope: Scope, directory: string, spec: ProgramSpec): Install[] {
   const tool = (['terraform', 'tofu', 'tflint'] as const).find((name) => name === spec.bin);
   if (tool === undefined) return [];
   const versionFile = versionFileOf(spec, scope);
@@ -70,23 +70,23 @@ function forTerraform(scope: Scope, directory: string, spec: ToolSpec): Install[
   return [{ tool, version: versionFile && exactVersionIn(versionFile), isPinned, directory, commands }];
 }
 
-function toolsOf(part: FoundPart, { checks }: Stock, scope: Scope): ToolSpec[] {
+function toolsOf(part: FoundTarget, { checks }: DetectedSetup, scope: Scope): ProgramSpec[] {
   const tools = checks.flatMap(({ part: owner, name, entry }) => {
     const use = stringAt(entry) ?? stringAt(entry, 'use');
-    const tool = owner === part && isSlot(name) && use ? findAdapter(part.pack, name, use)?.tool : undefined;
-    return tool ? [given(tool, scope)] : [];
+    const tool = owner === part && isSlot(name) && use ? findAdapter(part.pack, name, use)?.program : undefined;
+    return tool ? [resolveField(tool, scope)] : [];
   });
   return [...new Map(tools.map((tool) => [tool.bin, tool])).values()];
 }
 
-function forPart(part: FoundPart, stock: Stock, repository: Repository): Install[] {
+function forPart(part: FoundTarget, setup: DetectedSetup, repository: Repository): Install[] {
   const { pack, root: directory, packageManager } = part;
-  const scope = scopeOf({ ...repository, targets: stock.parts }, part.name, repository.files, repository.env);
+  const scope = scopeOf({ ...repository, targets: setup.parts }, part.name, repository.files, repository.env);
   if (pack === 'go') return [{ tool: 'go', directory, commands: ['go mod download'] }];
   if (pack === 'rust') return [{ tool: 'cargo', directory, commands: ['cargo fetch'] }];
-  if (pack === 'python') return [forPython(scope, toolsOf(part, stock, scope))];
-  if (pack === 'terraform') return toolsOf(part, stock, scope).flatMap((tool) => forTerraform(scope, directory, tool));
-  if (pack !== 'ts' || !packageManager || directory === '.' || stock.members.includes(directory)) return [];
+  if (pack === 'python') return [forPython(scope, toolsOf(part, setup, scope))];
+  if (pack === 'terraform') return toolsOf(part, setup, scope).flatMap((tool) => forTerraform(scope, directory, tool));
+  if (pack !== 'ts' || !packageManager || directory === '.' || setup.members.includes(directory)) return [];
   const isLocked = scope.files.some((file) => Object.hasOwn(LOCKS, file));
   return [forPackage(packageManager, repository.root, directory, isLocked)];
 }
@@ -94,11 +94,11 @@ function forPart(part: FoundPart, stock: Stock, repository: Repository): Install
 /** `manager` is the one that installs checkride, where the root has a `package.json`. */
 export async function installsOf(repository: Repository, manager: PackageManager | undefined): Promise<Install[]> {
   const { root } = repository;
-  const stock = await takeStock(repository);
+  const setup = await detectSetup(repository);
   const usesMise = projectEntries({ root, cwd: root, env: repository.env }).length > 0;
   return [
     ...(usesMise ? [{ tool: 'mise', directory: '.', commands: [] } as const] : []),
     ...(manager ? [forPackage(manager, root, '.', true)] : []),
-    ...stock.parts.flatMap((part) => forPart(part, stock, repository)),
+    ...setup.parts.flatMap((part) => forPart(part, setup, repository)),
   ];
 }

@@ -19,15 +19,15 @@ export interface Repository {
   readonly packageManager: PackageManager | undefined;
 }
 
-export interface FoundPart extends Target {
+export interface FoundTarget extends Target {
   /** What the scripts run in this part's directory. */
   readonly scripted: readonly ScriptedCheck[];
   /** The slots that its workspace's scripts fill in other directories. */
   readonly filledElsewhere: readonly string[];
 }
 
-export interface Layout {
-  readonly parts: readonly FoundPart[];
+export interface RepositoryLayout {
+  readonly parts: readonly FoundTarget[];
   /** Whether the parts are written as targets. One part at the root is not. */
   readonly hasTargets: boolean;
   /** The directories of every workspace's members. */
@@ -36,7 +36,11 @@ export interface Layout {
 }
 
 /** A workspace's top, then each directory in it where a script runs a check. */
-function partsOfWorkspace(top: Target, repository: Repository, taken: Set<string>): Omit<Layout, 'hasTargets'> {
+function partsOfWorkspace(
+  top: Target,
+  repository: Repository,
+  taken: Set<string>,
+): Omit<RepositoryLayout, 'hasTargets'> {
   const workspace = readWorkspace(path.join(repository.root, top.root), filesOfTarget(top, [], repository.files));
   const { checks, left } = readScripts(workspace);
   const elsewhere = (here: string): string[] =>
@@ -45,7 +49,7 @@ function partsOfWorkspace(top: Target, repository: Repository, taken: Set<string
   const byDirectory = Map.groupBy(checks, ({ directory }) => directory);
   const inner = [...byDirectory]
     .filter(([directory]) => directory !== '.' && isDirectory(path.join(workspace.location, directory)))
-    .map(([directory, scripted]): FoundPart => {
+    .map(([directory, scripted]): FoundTarget => {
       const name = targetName('ts', fromRoot(directory), taken);
       taken.add(name);
       return { name, pack: 'ts', root: fromRoot(directory), scripted, filledElsewhere: elsewhere(directory) };
@@ -57,7 +61,7 @@ function partsOfWorkspace(top: Target, repository: Repository, taken: Set<string
   return { parts, left, members: workspace.members.map(({ directory }) => fromRoot(directory)) };
 }
 
-export async function readLayout(repository: Repository): Promise<Layout> {
+export async function readLayout(repository: Repository): Promise<RepositoryLayout> {
   const { root, files } = repository;
   const proposed = proposeTargets(files);
   const atRoot = languagesAt({ cwd: root, files }).map((pack): Target => ({ name: pack, pack, root: '.' }));

@@ -1,9 +1,9 @@
 import { ADOPTED, type Answers, type CommandLine } from '../../../generators/model.ts';
-import { spellingOf } from '../../agents/install/invocation.ts';
+import { cliInvocationOf } from '../../agents/install/invocation.ts';
 import { shellWord } from '../../lib/text.ts';
 import type { Language } from '../../model/slots.ts';
 import type { Draft } from '../../project/draft.ts';
-import { stepsOf } from '../init/new-project.ts';
+import { commandsOfShape } from '../answers.ts';
 import type { InitPlan } from '../options.ts';
 
 /** What downloads a language's dependencies, which a check never does. */
@@ -28,7 +28,7 @@ export function nextSteps(
       : [],
   );
   if (answers.shape !== ADOPTED) {
-    const steps = stepsOf(answers);
+    const steps = commandsOfShape(answers);
     return { ...steps, install: [...steps.install, ...inTargets] };
   }
   const { pm } = answers;
@@ -43,6 +43,6 @@ export function nextSteps(
   const fetch =
     draft.has('go.mod') || draft.has('go.work') || draft.has('Cargo.toml') ? FETCH_COMMANDS[answers.lang] : undefined;
   const byLanguage: CommandLine[] = fetch && needsMise ? [['mise', 'exec', '--', ...fetch]] : [];
-  const [program = 'checkride', ...args] = spellingOf(draft, pm).check.split(' ');
+  const [program = 'checkride', ...args] = cliInvocationOf(draft, pm).check.split(' ');
   return { install: [...byMise, ...byLanguage, ...byManager, ...inTargets], check: [program, ...args] };
 }

@@ -15,12 +15,12 @@ import { installsOf } from './installs.ts';
 import { nextSteps } from './next-steps.ts';
 import { placeFiles } from './place.ts';
 import { passSpellingChecks } from './spelling.ts';
-import { firstStart, laterStart, type Start } from './start.ts';
+import { type AdoptionState, firstStart, laterStart } from './start.ts';
 import { applyProjectStyle, reserveStanza } from './style.ts';
 
 /** Only the bases of the files that this run renders anew change. */
 function updatedManifest(
-  { manifest, build }: Start,
+  { manifest, build }: AdoptionState,
   answers: Answers,
   after: Rendering,
   before: Rendering | undefined,

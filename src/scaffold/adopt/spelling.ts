@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import { HARNESSES } from '../../agents/clients/all.ts';
+import { CLIENTS } from '../../agents/clients/all.ts';
 import { withDirectives } from '../../agents/install/settings.ts';
 import { HOOK_SCRIPT } from '../../agents/names.ts';
 import { insertJson } from '../../lib/formats/json-edit.ts';
@@ -65,7 +65,7 @@ function withDirective(file: string, text: string, isNew: boolean): string {
   }
   const comment = `# cspell:ignore ${NAMES.filter((name) => text.includes(name)).join(' ')}${lineEndingOf(text)}`;
   if (/^\.(toml|ya?ml)$/.test(path.extname(file))) return text.replace(/^\uFEFF?/, `$&${comment}`);
-  const settings = Object.values(HARNESSES).find((harness) => harness.settings.path === file)?.settings;
+  const settings = Object.values(CLIENTS).find((harness) => harness.settings.path === file)?.settings;
   return settings ? withDirectives(text, settings, (command) => command.includes(HOOK_SCRIPT), IGNORE_NAME) : text;
 }
 

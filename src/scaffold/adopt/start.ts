@@ -14,33 +14,33 @@ import { commonAnswers } from '../answers.ts';
 import type { Manifest } from '../manifest.ts';
 import { addKeys } from '../missing.ts';
 import type { InitOptions } from '../options.ts';
-import { addRuntime, type Build, runningBuild } from '../runtime.ts';
+import { addRuntime, runningBuild, type RuntimeBuild } from '../runtime.ts';
 import { adviceFor } from './advice.ts';
 import { configOf } from './config.ts';
-import { describeStock } from './describe.ts';
-import { type Stock, takeStock } from './detect-setup.ts';
+import { describeSetup } from './describe.ts';
+import { type DetectedSetup, detectSetup } from './detect-setup.ts';
 import type { Repository } from './layout.ts';
 
 /** The project as `init` finds it, or as it has begun to change it. */
-export interface Start {
+export interface AdoptionState {
   readonly answers: Answers;
-  readonly build: Build;
+  readonly build: RuntimeBuild;
   readonly config: Config;
   readonly notes: readonly string[];
   /** Absent the first time. */
   readonly manifest?: Manifest;
 }
 
-function firstAnswers(options: InitOptions, stock: Stock, repository: Repository, draft: Draft): Answers {
+function firstAnswers(options: InitOptions, setup: DetectedSetup, repository: Repository, draft: Draft): Answers {
   const { root, packageManager } = repository;
   if (options.shape !== undefined)
     throw new UserError(
       `--shape is for a new project, and ${root} already holds one. Drop it, or name an empty directory.`,
     );
-  if (stock.parts.length === 0 && findRoot(root) !== root) {
+  if (setup.parts.length === 0 && findRoot(root) !== root) {
     throw new UserError(`${root} is no project, but lies inside the one at ${findRoot(root)}. Run init there.`);
   }
-  const languages = stock.parts
+  const languages = setup.parts
     .toSorted((a, b) => Number(b.root === '.') - Number(a.root === '.'))
     .map(({ pack }) => pack);
   if (options.lang !== undefined && !languages.includes(options.lang)) {
@@ -70,12 +70,12 @@ function addConfig(draft: Draft, own: Config, found: Config): string[] {
   return [`${CONFIG_FILE} was here already, and where it names a check it decides.`];
 }
 
-export async function firstStart(draft: Draft, repository: Repository, options: InitOptions): Promise<Start> {
+export async function firstStart(draft: Draft, repository: Repository, options: InitOptions): Promise<AdoptionState> {
   const own = loadConfig(path.join(draft.root, CONFIG_FILE)).config;
-  const stock = await takeStock(repository);
-  const answers = firstAnswers(options, stock, repository, draft);
+  const setup = await detectSetup(repository);
+  const answers = firstAnswers(options, setup, repository, draft);
   const build = answers.runtime || hasOwnRuntime(draft) ? runningBuild() : addRuntime(draft);
-  const found = configOf(stock, repository.files);
+  const found = configOf(setup, repository.files);
   const kept = addConfig(draft, own, found);
   if (kept.length === 0) {
     const { parts } = await renderProject({ ...answers, tarball: build.tarball });
@@ -83,18 +83,18 @@ export async function firstStart(draft: Draft, repository: Repository, options: 
   }
   // Where "check" is taken, no script would name the dependency, and a dead-code check would call it unused.
   const check = readPackageJson(draft.root)?.scripts['check'];
-  if (check !== undefined && !check.includes('checkride') && stock.checks.some(({ name }) => name === 'dead')) {
+  if (check !== undefined && !check.includes('checkride') && setup.checks.some(({ name }) => name === 'dead')) {
     addKeys(draft, 'package.json', { scripts: { checkride: 'checkride' } });
   }
   const advice = adviceFor(repository, answers.pm !== undefined && build.tarball !== undefined);
   const next = options.baseline
     ? []
     : ['No check has run. If the repository has old findings, "init --baseline" grandfathers them.'];
-  const notes = [...describeStock(stock, repository), ...kept, ...advice, ...next];
+  const notes = [...describeSetup(setup, repository), ...kept, ...advice, ...next];
   return { answers, build, config: { ...found, ...own }, notes };
 }
 
-export function laterStart(manifest: Manifest, root: string): Start {
+export function laterStart(manifest: Manifest, root: string): AdoptionState {
   const { config } = loadConfig(path.join(root, CONFIG_FILE));
   return {
     answers: manifest.answers,

@@ -1,10 +1,11 @@
 import { parseDocument, Scalar, visit } from 'yaml';
 
 import { AGENTS_FILE, appendParagraph, stanzaIn } from '../../agents/install/stanza.ts';
-import { jsonStyleOf, layOutJson, prettierOptions } from '../../lib/formats/json-style.ts';
+import { layOutJson } from '../../lib/formats/json-layout.ts';
 import { parseJsonc } from '../../lib/formats/json.ts';
 import { MANIFEST_FILE } from '../../model/names.ts';
 import type { Draft } from '../../project/draft.ts';
+import { jsonStyleOf, prettierOptions } from '../../tools/formatter-style.ts';
 
 // What init writes must pass the repository's own formatter, whose config it never edits.
 

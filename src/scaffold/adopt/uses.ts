@@ -1,10 +1,11 @@
 import picomatch from 'picomatch';
 
+import { flagValue, hasFlag } from '../../lib/process/arguments.ts';
 import type { SlotName } from '../../model/slots.ts';
 import type { Step } from '../../project/scripts/steps.ts';
 import type { Adapter } from '../../tools/adapter.ts';
 import { PACKS } from '../../tools/registry.ts';
-import { adjustableArgs, flagValue, hasFlag } from '../../tools/shared/arguments.ts';
+import { adjustableArgs } from '../../tools/shared/arguments.ts';
 import { withoutSwitches } from '../../tools/ts/tsc/run.ts';
 
 /** A step that is known to be a check. */
@@ -99,7 +100,7 @@ function argsFor(adapter: Adapter, written: readonly string[]): string[] | undef
 function adapterUses(step: Step): Use[] {
   const [bin = '', ...written] = step.words;
   return [...PACKS.ts.adapters, ...PACKS.repo.adapters].flatMap((adapter) => {
-    const { slot, tool, subcommand: [subcommand] = [] } = adapter;
+    const { slot, program: tool, subcommand: [subcommand] = [] } = adapter;
     const isTool =
       SLOTS_OF_SCRIPTS.has(slot) && (typeof tool === 'object' ? tool.bin : adapter.name) === bin && bin !== 'script';
     const isMeant =

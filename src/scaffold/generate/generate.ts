@@ -4,14 +4,14 @@ import type { Io } from '../../model/io.ts';
 import { ask, canAsk } from '../ask.ts';
 import { faultInName, type Generation, homesFor, planGeneration } from './generation.ts';
 import { generatorsFor } from './kinds/all.ts';
-import type { Generator, Site } from './kinds/generator.ts';
+import type { Generator, GeneratorContext } from './kinds/generator.ts';
 
 interface Request {
   readonly kind?: string | undefined;
   readonly name?: string | undefined;
 }
 
-async function chooseGenerator(site: Site, { kind }: Request, io: Io): Promise<Generator> {
+async function chooseGenerator(site: GeneratorContext, { kind }: Request, io: Io): Promise<Generator> {
   const generators = generatorsFor(site);
   const kinds = generators.map((generator) => generator.kind);
   if (kinds.length === 0) throw new UserError('No generator fits this project. See "checkride generate --help".');
@@ -23,7 +23,7 @@ async function chooseGenerator(site: Site, { kind }: Request, io: Io): Promise<G
 }
 
 /** Completes the request, by asking when a person is there, and plans it. */
-export async function planRequest(site: Site, request: Request, io: Io): Promise<Generation> {
+export async function planRequest(site: GeneratorContext, request: Request, io: Io): Promise<Generation> {
   const generator = await chooseGenerator(site, request, io);
   const { kind } = generator;
   if (request.name === undefined && !canAsk(io)) {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import ignore from 'ignore';
 
 import { renderFiles } from '../../../generators/render.ts';
-import { spellingOf } from '../../agents/install/invocation.ts';
+import { cliInvocationOf } from '../../agents/install/invocation.ts';
 import { isDirectory, readText, realPath } from '../../lib/fs/files.ts';
 import { isInside } from '../../lib/fs/paths.ts';
 import { shellLine } from '../../lib/text.ts';
@@ -15,7 +15,7 @@ import { detectPackageManager } from '../../toolchain/package-manager.ts';
 import { applyProjectStyle } from '../adopt/style.ts';
 import { readManifest } from '../manifest.ts';
 import { addWords } from './kinds/dictionary.ts';
-import type { Generator, Site } from './kinds/generator.ts';
+import type { Generator, GeneratorContext } from './kinds/generator.ts';
 import { locate } from './kinds/site.ts';
 
 const MAX_NAME_LENGTH = 50;
@@ -27,7 +27,7 @@ export interface Generation {
 }
 
 /** `directory` is absolute. */
-export function siteAt(directory: string): Site {
+export function siteAt(directory: string): GeneratorContext {
   if (!isDirectory(directory)) throw new UserError(`${directory} is not a directory. Give --in one that exists.`);
   const here = realPath(directory);
   const root = findRoot(here);
@@ -45,7 +45,7 @@ export function faultInName(name: string): string | undefined {
 }
 
 /** The packages that could take the addition: the one that the user is in, or else all of them. */
-export function homesFor(generator: Generator, site: Site): readonly string[] {
+export function homesFor(generator: Generator, site: GeneratorContext): readonly string[] {
   const homes = generator.homes?.(site) ?? [site.top];
   const around = homes.filter((home) => isInside(`/${home}`, `/${site.here}`)).toSorted((a, b) => b.length - a.length);
   if (around.length > 0) return around.slice(0, 1);
@@ -63,7 +63,7 @@ function assertNotIgnored(root: string, files: readonly string[]): void {
 
 /** Decides everything, and changes nothing. */
 export async function planGeneration(
-  site: Site,
+  site: GeneratorContext,
   generator: Generator,
   name: string,
   home: string,
@@ -83,7 +83,7 @@ export async function planGeneration(
   addition.wire?.(draft);
   addWords(draft, [name, ...(addition.words ?? [])]);
   applyProjectStyle(draft);
-  const { check } = spellingOf(draft, site.answers?.pm ?? (await detectPackageManager(site.root)));
+  const { check } = cliInvocationOf(draft, site.answers?.pm ?? (await detectPackageManager(site.root)));
   const changed = draft.toCreation().files.filter(({ action }) => action !== 'keep');
   return {
     creation: { root: draft.root, files: changed },

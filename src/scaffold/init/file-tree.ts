@@ -1,13 +1,13 @@
 import type { FileChange } from '../../model/creation.ts';
 
-interface Entry {
+interface TreeNode {
   readonly names: readonly string[];
   readonly action: FileChange['action'];
 }
 
 const REMARKS = { create: '', update: ' (added to)', keep: ' (kept)', delete: ' (removed)' };
 
-function branches(entries: readonly Entry[], indent: string): string[] {
+function branches(entries: readonly TreeNode[], indent: string): string[] {
   const groups = [...Map.groupBy(entries, ({ names }) => names[0])];
   return groups.flatMap(([name, members], index) => {
     const [joint, rail] = index === groups.length - 1 ? ['└── ', '    '] : ['├── ', '│   '];

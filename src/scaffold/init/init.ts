@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import type { CommandLine } from '../../../generators/model.ts';
-import { adviceForClients } from '../../agents/clients/all.ts';
+import { adviceForClients } from '../../agents/install/entries.ts';
 import { jsonText, shellLine } from '../../lib/text.ts';
 import type { Io } from '../../model/io.ts';
 import { writeCreation } from '../../project/writer.ts';

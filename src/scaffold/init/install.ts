@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import { NODE_VERSION } from '../../../generators/blocks/repo/mise.ts';
+import { NODE_VERSION } from '../../../generators/blocks/node-version.ts';
 import { MANAGER_PINS } from '../../../generators/blocks/ts/versions.ts';
 import type { CommandLine } from '../../../generators/model.ts';
 import { realPath } from '../../lib/fs/files.ts';

@@ -1,11 +1,11 @@
-import { findShape, renderProject } from '../../../generators/compose.ts';
+import { renderProject } from '../../../generators/compose.ts';
 import type { Answers } from '../../../generators/model.ts';
 import { addAgentFiles, detectHarnesses } from '../../agents/install/setup.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Io } from '../../model/io.ts';
 import { Draft } from '../../project/draft.ts';
 import { readPackageJson } from '../../project/package-json.ts';
-import { newProjectAnswers } from '../answers.ts';
+import { commandsOfShape, newProjectAnswers } from '../answers.ts';
 import { canAsk } from '../ask.ts';
 import { addAroundKept, answersInFiles } from '../kept.ts';
 import { addManifest, type Manifest, manifestOf, readManifest, withKept } from '../manifest.ts';
@@ -39,11 +39,6 @@ async function answersFor(draft: Draft, flags: InitOptions, io: Io): Promise<Ans
 }
 
 /** The steps after `init`, in a project that it created. */
-export function stepsOf(answers: Answers): Pick<InitPlan, 'install' | 'check' | 'pinnedManager'> {
-  const shape = findShape(answers.lang, answers.shape);
-  return { install: shape.install(answers), check: shape.check(answers), pinnedManager: answers.pm };
-}
-
 function needsRuntime(root: string, answers: Answers, unfinished: Manifest | undefined): boolean {
   if (unfinished) return unfinished.build.tarball !== undefined;
   return answers.runtime === undefined && readPackageJson(root)?.dependencies['checkride'] === undefined;
@@ -70,5 +65,5 @@ export async function planNewProject(root: string, options: InitOptions, io: Io)
   addManifest(draft, withKept(draft, { ...manifestOf(build, answers, files), template }, unfinished));
   const what = `${answers.name} (${[answers.lang, answers.shape, answers.pm].filter(Boolean).join(', ')})`;
   const notes = [unfinished ? `Finishing ${what}, which an earlier init began.` : `A new project: ${what}`];
-  return { mode: 'new', creation: draft.toCreation(), notes, ...stepsOf(answers) };
+  return { mode: 'new', creation: draft.toCreation(), notes, ...commandsOfShape(answers) };
 }

@@ -10,7 +10,7 @@ import { type InitOptions, NEW_PROJECT_LANGUAGES } from '../options.ts';
 
 const LANGUAGE_TITLES = { ts: 'TypeScript', go: 'Go', rust: 'Rust' };
 
-type Question = (options: InitOptions, root: string) => Omit<PromptObject, 'name'> | undefined;
+type WizardQuestion = (options: InitOptions, root: string) => Omit<PromptObject, 'name'> | undefined;
 
 function textQuestion(
   key: 'name' | 'module',
@@ -18,7 +18,7 @@ function textQuestion(
   initial: string,
   options: InitOptions,
   root: string,
-): ReturnType<Question> {
+): ReturnType<WizardQuestion> {
   const validate = (value: string): string | true => {
     try {
       newProjectAnswers({ ...options, [key]: value }, root);
@@ -30,7 +30,7 @@ function textQuestion(
   return { type: 'text', message, initial, validate };
 }
 
-const QUESTIONS: Readonly<Record<string, Question>> = {
+const QUESTIONS: Readonly<Record<string, WizardQuestion>> = {
   lang(options) {
     const fits = (lang: string): boolean =>
       SHAPES.some((shape) => shape.lang === lang && shape.name === (options.shape ?? shape.name));

@@ -6,18 +6,18 @@ import { valueAt } from '../../lib/unknown.ts';
 import { isList, isTable, type KeyPath } from './values.ts';
 
 /** `add` makes a key or a list item that was not there, and shifts the later items. */
-export interface Edit {
+export interface ValueEdit {
   readonly kind: 'add' | 'set' | 'remove';
   readonly at: KeyPath;
   readonly value?: unknown;
   readonly old?: unknown;
 }
 
-function listEdits(from: readonly unknown[], to: readonly unknown[], at: KeyPath): Edit[] {
+function listEdits(from: readonly unknown[], to: readonly unknown[], at: KeyPath): ValueEdit[] {
   if (from.length === to.length && from.every(isTable)) {
     return from.flatMap((item, index) => editsBetween(item, to[index], [...at, index]));
   }
-  const edits: Edit[] = [];
+  const edits: ValueEdit[] = [];
   let index = 0;
   for (const { added, removed, value: items } of diffArrays([...from], [...to], {
     comparator: (a, b) => isSame(a, b),
@@ -32,7 +32,7 @@ function listEdits(from: readonly unknown[], to: readonly unknown[], at: KeyPath
 }
 
 /** The smallest edits, to be made in order, so that comments and layout around them can stay. */
-export function editsBetween(from: unknown, to: unknown, at: KeyPath = []): Edit[] {
+export function editsBetween(from: unknown, to: unknown, at: KeyPath = []): ValueEdit[] {
   if (isSame(from, to)) return [];
   if (from === undefined) return [{ kind: 'add', at, value: to }];
   if (to === undefined) return [{ kind: 'remove', at, old: from }];

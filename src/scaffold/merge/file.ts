@@ -1,6 +1,6 @@
 import { isDeepStrictEqual as isSame } from 'node:util';
 
-import type { JsonStyle } from '../../lib/formats/json-style.ts';
+import type { JsonStyle } from '../../lib/formats/json-layout.ts';
 import { lineEndingOf, splitLines, withoutBom } from '../../lib/text.ts';
 import { withMissingLines } from '../missing.ts';
 import { markDifferences, type MergedText, mergeLines } from './lines.ts';

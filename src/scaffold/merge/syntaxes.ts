@@ -4,19 +4,19 @@ import { patch as patchToml } from '@decimalturn/toml-patch';
 import { isSeq, parseDocument } from 'yaml';
 
 import { insertJsonItem, removeJson, setJson } from '../../lib/formats/json-edit.ts';
-import { type JsonStyle, layOutJson } from '../../lib/formats/json-style.ts';
+import { type JsonStyle, layOutJson } from '../../lib/formats/json-layout.ts';
 import { parseJsonc } from '../../lib/formats/json.ts';
 import { parseToml } from '../../lib/formats/toml.ts';
 import { parseYaml } from '../../lib/formats/yaml.ts';
 import { withMissingKeys } from '../missing.ts';
-import { type Edit, editsBetween } from './edits.ts';
+import { editsBetween, type ValueEdit } from './edits.ts';
 
-interface Syntax {
+interface MergeSyntax {
   parse(text: string, name: string): unknown;
-  patch(text: string, edits: readonly Edit[], wanted: unknown, name: string): string;
+  patch(text: string, edits: readonly ValueEdit[], wanted: unknown, name: string): string;
 }
 
-function editJson(text: string, { kind, at, value }: Edit, name: string): string {
+function editJson(text: string, { kind, at, value }: ValueEdit, name: string): string {
   if (kind === 'remove') return removeJson(text, [...at], name);
   if (kind === 'add' && typeof at.at(-1) === 'number') return insertJsonItem(text, [...at], value, name);
   if (kind === 'set' || at.some((key) => typeof key === 'number')) return setJson(text, [...at], value, name);
@@ -28,7 +28,7 @@ function editJson(text: string, { kind, at, value }: Edit, name: string): string
   );
 }
 
-function patchYaml(text: string, edits: readonly Edit[]): string {
+function patchYaml(text: string, edits: readonly ValueEdit[]): string {
   const document = parseDocument(text);
   for (const { kind, at, value } of edits) {
     const parent = document.getIn(at.slice(0, -1));
@@ -45,7 +45,7 @@ function patchYaml(text: string, edits: readonly Edit[]): string {
   });
 }
 
-function syntaxOf(name: string): Syntax | undefined {
+function syntaxOf(name: string): MergeSyntax | undefined {
   if (name.endsWith('.toml')) return { parse: parseToml, patch: (text, _, wanted) => patchToml(text, wanted) };
   if (/\.ya?ml$/.test(name)) return { parse: parseYaml, patch: patchYaml };
   if (!/\.jsonc?$/.test(name)) return undefined;

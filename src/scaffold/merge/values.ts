@@ -5,12 +5,12 @@ import { isRecord, valueAt } from '../../lib/unknown.ts';
 export type KeyPath = readonly (string | number)[];
 
 /** The merged value twice: with each conflict settled the user's way, and settled ours. They are equal without one. */
-export interface Merged {
+export interface MergedValue {
   readonly yours: unknown;
   readonly ours: unknown;
 }
 
-const agreed = (value: unknown): Merged => ({ yours: value, ours: value });
+const agreed = (value: unknown): MergedValue => ({ yours: value, ours: value });
 
 export function isTable(value: unknown): value is Record<string, unknown> {
   return isRecord(value) && !(value instanceof Date);
@@ -50,7 +50,7 @@ function mergeAsSets(
   return merged;
 }
 
-function mergeLists(base: readonly unknown[], yours: readonly unknown[], next: readonly unknown[]): Merged {
+function mergeLists(base: readonly unknown[], yours: readonly unknown[], next: readonly unknown[]): MergedValue {
   const asSets = mergeAsSets(base, yours, next);
   if (asSets) return agreed(asSets);
   if (yours.length !== base.length || next.length !== base.length) return { yours, ours: next };
@@ -58,11 +58,11 @@ function mergeLists(base: readonly unknown[], yours: readonly unknown[], next: r
   return { yours: items.map((item) => item.yours), ours: items.map((item) => item.ours) };
 }
 
-function mergeTables(base: unknown, yours: Record<string, unknown>, next: Record<string, unknown>): Merged {
+function mergeTables(base: unknown, yours: Record<string, unknown>, next: Record<string, unknown>): MergedValue {
   const merged = Object.keys({ ...yours, ...next }).map(
     (key) => [key, mergeValues(valueAt(base, key), valueAt(yours, key), valueAt(next, key), key)] as const,
   );
-  const side = (name: keyof Merged): unknown =>
+  const side = (name: keyof MergedValue): unknown =>
     Object.fromEntries(merged.flatMap(([key, value]) => (value[name] === undefined ? [] : [[key, value[name]]])));
   return { yours: side('yours'), ours: side('ours') };
 }
@@ -71,7 +71,7 @@ function mergeTables(base: unknown, yours: Record<string, unknown>, next: Record
  * A three-way merge by key: what we wrote then, what is there now, and what we would write today. `undefined` is
  * an absent key. One that the user deleted stays deleted, and one that they changed outlives our dropping it.
  */
-export function mergeValues(base: unknown, yours: unknown, next: unknown, key: string = ''): Merged {
+export function mergeValues(base: unknown, yours: unknown, next: unknown, key: string = ''): MergedValue {
   if (isSame(base, next) || isSame(yours, next)) return agreed(yours);
   if (isSame(base, yours)) return agreed(next);
   if (isTable(yours) && (isTable(next) || (next === undefined && isTable(base))))

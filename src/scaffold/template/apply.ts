@@ -5,7 +5,7 @@ import type { Io } from '../../model/io.ts';
 import { valueIn } from '../merge/syntaxes.ts';
 import type { InitOptions } from '../options.ts';
 import { overlay } from './overlay.ts';
-import { answerQuestions, type Given } from './questions.ts';
+import { answerQuestions, type TemplateAnswerSources } from './questions.ts';
 import { FILES_DIR } from './read.ts';
 import type { TemplateRecord } from './record.ts';
 import { type RenderedLayer, renderTemplate } from './render.ts';
@@ -68,7 +68,7 @@ export async function applyTemplate(
   shapeFiles: readonly RenderedFile[],
   template: Template | undefined,
   project: Answers,
-  given: Given & { readonly earlier?: TemplateRecord | undefined },
+  given: TemplateAnswerSources & { readonly earlier?: TemplateRecord | undefined },
   io: Io,
 ): Promise<Layered> {
   if (!template) return { files: shapeFiles, binaries: [] };

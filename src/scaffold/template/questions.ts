@@ -1,16 +1,16 @@
 import { suggestion } from '../../lib/suggest.ts';
+import { oneLine } from '../../lib/text.ts';
 import { valueAt } from '../../lib/unknown.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Io } from '../../model/io.ts';
-import { oneLine } from '../../report/terminal/style.ts';
 import { ask, canAsk } from '../ask.ts';
-import type { Question } from './read.ts';
+import type { TemplateQuestion } from './read.ts';
 import type { TemplateRecord } from './record.ts';
 import type { Template } from './source.ts';
 
 export type TemplateAnswers = TemplateRecord['answers'];
 
-export interface Given {
+export interface TemplateAnswerSources {
   /** `key=value`. */
   readonly set?: readonly string[] | undefined;
   readonly yes?: boolean | undefined;
@@ -23,7 +23,7 @@ const BOOLEANS: ReadonlyMap<string, boolean> = new Map([
   ['no', false],
 ]);
 
-function checked(key: string, { type, choices }: Question, value: string): string | boolean {
+function checked(key: string, { type, choices }: TemplateQuestion, value: string): string | boolean {
   const truth = BOOLEANS.get(value.toLowerCase());
   if (type === 'boolean' && truth !== undefined) return truth;
   const isAllowed = choices ? choices.includes(value) : !/[\p{Cc}\p{Zl}\p{Zp}]/u.test(value);
@@ -47,7 +47,11 @@ function fromFlags(set: readonly string[], known: readonly string[]): Map<string
   );
 }
 
-function askPerson(key: string, { type, choices, message = key, default: initial }: Question, io: Io): Promise<string> {
+function askPerson(
+  key: string,
+  { type, choices, message = key, default: initial }: TemplateQuestion,
+  io: Io,
+): Promise<string> {
   const shown = oneLine(message);
   if (type === 'boolean') return ask({ type: 'confirm', message: shown, initial }, io);
   if (!choices) return ask({ type: 'text', message: shown, initial }, io);
@@ -61,7 +65,7 @@ function askPerson(key: string, { type, choices, message = key, default: initial
 /** Each answer comes from `--set`, else from the last time, else from the person at the terminal, else is the default. */
 export async function answerQuestions(
   { settings }: Template,
-  given: Given,
+  given: TemplateAnswerSources,
   earlier: TemplateAnswers,
   io: Io,
 ): Promise<TemplateAnswers> {

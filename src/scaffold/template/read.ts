@@ -18,7 +18,7 @@ const MAX_MEGABYTES = 32;
 
 const globs = z.array(z.string().min(1)).default([]);
 
-const Question = z.strictObject({
+const TemplateQuestion = z.strictObject({
   message: z.string().optional(),
   type: z.enum(['string', 'boolean']).default('string'),
   choices: z.array(z.string()).min(1).optional(),
@@ -29,13 +29,13 @@ const Settings = z.strictObject({
   description: z.string().optional(),
   lang: z.enum(NEW_PROJECT_LANGUAGES).optional(),
   shape: z.string().optional(),
-  questions: z.record(z.string(), Question).default({}),
+  questions: z.record(z.string(), TemplateQuestion).default({}),
   when: z.record(z.string().min(1), z.string()).default({}),
   starter: globs,
   replace: globs,
 });
 
-export type Question = z.infer<typeof Question>;
+export type TemplateQuestion = z.infer<typeof TemplateQuestion>;
 
 export interface TemplateFile {
   /** From `files/`, before it is rendered. */

@@ -13,7 +13,7 @@ import type { Io } from '../../model/io.ts';
 import { readTemplate, type TemplateData } from './read.ts';
 import type { TemplateRecord } from './record.ts';
 
-export interface Wanted {
+export interface TemplateRequest {
   /** A git URL, or an absolute path. */
   readonly location: string;
   readonly ref?: string | undefined;
@@ -38,7 +38,7 @@ export function locationOf(source: string, from: string): string {
 }
 
 /** `<directory or git URL>[#ref]`. With nothing before the `#`, it is the template that the project has. */
-export function parseSpec(spec: string, cwd: string, current?: string): Wanted {
+export function parseSpec(spec: string, cwd: string, current?: string): TemplateRequest {
   const hash = isDirectory(path.resolve(cwd, spec)) ? -1 : spec.lastIndexOf('#');
   const source = hash < 0 ? spec : spec.slice(0, hash);
   const location = source === '' ? current : locationOf(source, cwd);
@@ -64,7 +64,11 @@ async function newestOfSeries(context: GitContext, ref: string): Promise<string>
   return later.toSorted((a, b) => semver.rcompare(a.version, b.version))[0]?.tag ?? ref;
 }
 
-async function checkOut(context: GitContext, wanted: Wanted, label: string): Promise<Pick<Template, 'ref' | 'commit'>> {
+async function checkOut(
+  context: GitContext,
+  wanted: TemplateRequest,
+  label: string,
+): Promise<Pick<Template, 'ref' | 'commit'>> {
   const { exitCode, failure, stderr } = await runGit(context, [
     'clone',
     '--quiet',
@@ -96,7 +100,7 @@ async function checkOut(context: GitContext, wanted: Wanted, label: string): Pro
 }
 
 /** Fetches a template and reads it. A directory with no ref is read as it is. `root` is the project's. */
-export async function loadTemplate(wanted: Wanted, root: string, { env, signal }: Io): Promise<Template> {
+export async function loadTemplate(wanted: TemplateRequest, root: string, { env, signal }: Io): Promise<Template> {
   const { location, ref } = wanted;
   const label = withoutSecrets(location);
   const source = isUrl(location) ? label : relativePath(root, realPath(location));

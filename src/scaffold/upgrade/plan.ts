@@ -3,7 +3,7 @@ import { isDeepStrictEqual as isSame } from 'node:util';
 
 import { renderProject } from '../../../generators/compose.ts';
 import { ADOPTED, type Answers, type CommandLine } from '../../../generators/model.ts';
-import { spellingOf } from '../../agents/install/invocation.ts';
+import { cliInvocationOf } from '../../agents/install/invocation.ts';
 import { refreshHooks } from '../../agents/install/setup.ts';
 import { AGENTS_FILE, renderStanza, stanzaIn, withStanza } from '../../agents/install/stanza.ts';
 import { readText } from '../../lib/fs/files.ts';
@@ -17,13 +17,13 @@ import { applyProjectStyle } from '../adopt/style.ts';
 import { addManifest, type Manifest, manifestOf } from '../manifest.ts';
 import { holdsMarkers } from '../merge/lines.ts';
 import { applyTemplate, NO_TEMPLATE_TO_SET } from '../template/apply.ts';
-import type { Given } from '../template/questions.ts';
+import type { TemplateAnswerSources } from '../template/questions.ts';
 import { loadTemplate, locationOf, parseSpec, type Template } from '../template/source.ts';
 import { FileUpgrade } from './files.ts';
 import type { Journal } from './journal.ts';
 import { nextBuild, retireTarball, withRunningPin } from './runtime.ts';
 
-export interface UpgradeChoices extends Given {
+export interface UpgradeChoices extends TemplateAnswerSources {
   /** `<directory or git URL>[#ref]`, or `#ref` of the project's template. */
   readonly template?: string | undefined;
 }
@@ -57,7 +57,7 @@ async function templateFor(
 
 /** A stanza that the user removed or edited stays as they left it. */
 function refreshStanza(draft: Draft, { pm }: Answers, paragraphs: readonly string[], notes: string[]): void {
-  const stanza = renderStanza(spellingOf(draft, pm), paragraphs);
+  const stanza = renderStanza(cliInvocationOf(draft, pm), paragraphs);
   try {
     draft.edit(AGENTS_FILE, (text) => (stanzaIn(text ?? '') ? withStanza(text, stanza, false) : undefined));
   } catch (error) {

@@ -11,7 +11,7 @@ import { RUNTIME_DIR } from '../../model/names.ts';
 import type { Draft } from '../../project/draft.ts';
 import { readPackageJson } from '../../project/package-json.ts';
 import type { Manifest } from '../manifest.ts';
-import { addRuntime, type Build, runningBuild } from '../runtime.ts';
+import { addRuntime, runningBuild, type RuntimeBuild } from '../runtime.ts';
 
 const isOlder = (version: string, than: string): boolean => semver.valid(than) !== null && semver.lt(version, than);
 
@@ -39,7 +39,7 @@ export function withRunningPin(answers: Answers, notes: string[]): Answers {
 }
 
 /** Vendors the running build, in a project that had one vendored. */
-export function nextBuild(draft: Draft, { tarball, id }: Build): Build {
+export function nextBuild(draft: Draft, { tarball, id }: RuntimeBuild): RuntimeBuild {
   const running = runningBuild();
   if (tarball === undefined) return running;
   return id === running.id && draft.has(tarball) ? { ...running, tarball } : addRuntime(draft);
@@ -52,8 +52,8 @@ const LOCKFILE = /(^|\/)(package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lock
 export async function retireTarball(
   draft: Draft,
   context: GitContext,
-  old: Build,
-  next: Build,
+  old: RuntimeBuild,
+  next: RuntimeBuild,
   notes: string[],
 ): Promise<void> {
   if (old.tarball === undefined || next.tarball === undefined || old.tarball === next.tarball) return;

@@ -1,4 +1,4 @@
-import { adviceForClients } from '../../agents/clients/all.ts';
+import { adviceForClients } from '../../agents/install/entries.ts';
 import { withoutFilters } from '../../lib/git/changes.ts';
 import { type GitContext, nulSeparated, tryGit } from '../../lib/git/git.ts';
 import { shellLine } from '../../lib/text.ts';

@@ -1,10 +1,10 @@
 import path from 'node:path';
 
 import { isFile } from '../../lib/fs/files.ts';
+import { filesWithin, splitArgs } from '../../lib/process/operands.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Adapter, Invocation, PerFile, Scope } from '../adapter.ts';
-import { filesWithin, splitArgs } from './operands.ts';
 import { nonBlankLines } from './parsing.ts';
 import { asOperand } from './reads.ts';
 

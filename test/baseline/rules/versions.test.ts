@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 
 import { compareBaselines } from '../../../src/baseline/compare.ts';
-import { type Entry, NO_BASELINE } from '../../../src/baseline/entry.ts';
+import { type BaselineEntry, NO_BASELINE } from '../../../src/baseline/entry.ts';
 import { formatBaseline } from '../../../src/baseline/format.ts';
 import { mergeSides, sidesInIndex, sidesInText, unionOf } from '../../../src/baseline/recover/conflict.ts';
 import {
@@ -16,9 +16,9 @@ import { expectExit } from '../../support/exit.ts';
 import { BASELINE } from '../../support/legacy-repo.ts';
 import { entry, filesOf, finding, type Marked, marked, outcomeOf, words } from '../../support/marked-source.ts';
 
-const lint = (...entries: Entry[]) => new Map([['lint', entries]]);
+const lint = (...entries: BaselineEntry[]) => new Map([['lint', entries]]);
 const [A, B, C, D, E] = ['a', 'b', 'c', 'd', 'e'].map((name) => entry(`${name}.js`, name.repeat(8), `${name}:No.`));
-const textOf = (...entries: Entry[]) => formatBaseline(lint(...entries), '  ');
+const textOf = (...entries: BaselineEntry[]) => formatBaseline(lint(...entries), '  ');
 const [ONE, TWO] = ['1-6 @7-12\n', '21-26 @27-32\n'];
 
 describe('two versions', () => {
@@ -36,7 +36,7 @@ describe('two versions', () => {
 
   it('share an entry that kept its id, unless that now stands for another message', async () => {
     const old = { ...A, marks: '00000000' };
-    const added = async (before: Entry, after: Entry) =>
+    const added = async (before: BaselineEntry, after: BaselineEntry) =>
       (await compareBaselines(marked().context, lint(before), lint(after))).added.length;
     expect([
       await added(old, { ...old, file: 'b.js', marks: '11111111' }),

@@ -4,18 +4,18 @@ import { describe, expect, it } from 'vitest';
 
 import { hashOf } from '../../../src/baseline/entry.ts';
 import { hashIn, hex, landmarksIn, sketchIn } from '../../../src/baseline/marks.ts';
-import { fingerprintsOf, sightingsIn } from '../../../src/baseline/matching/located-findings.ts';
-import { readSource, Source } from '../../../src/baseline/matching/source.ts';
+import { fingerprintsOf, locateFindingsIn } from '../../../src/baseline/matching/located-findings.ts';
+import { readSource, TokenizedFile } from '../../../src/baseline/matching/source.ts';
 import { MAX_FILE_BYTES } from '../../../src/lib/fs/files.ts';
 import { finding, marked, words } from '../../support/marked-source.ts';
 
-const bytesOf = (text: string) => new Source(text).bytes.subarray(6, -6).toString('hex');
-const lineHash = (text: string) => hashIn(new Source(text).placeOf(1));
+const bytesOf = (text: string) => new TokenizedFile(text).bytes.subarray(6, -6).toString('hex');
+const lineHash = (text: string) => hashIn(new TokenizedFile(text).placeOf(1));
 
 describe('a file as words', () => {
   it('hashes as stored baselines expect', () => {
     expect(['', 'a', 'foobar'].map((text) => hex(hashOf(text)))).toEqual(['811c9dc5', 'e40c292c', 'bf9cf968']);
-    expect(new Source('export const same = (a, b) => a == b;\n').placeOf(1, 33)).toEqual({
+    expect(new TokenizedFile('export const same = (a, b) => a == b;\n').placeOf(1, 33)).toEqual({
       marks: '55d218b2 2213fd413641360000000000 000000000000000000000000',
       word: 6,
       before: 6,
@@ -33,8 +33,8 @@ describe('a file as words', () => {
   it("leaves out of a line's hash what formatters change, and nothing else", () => {
     expect(lineHash(`\t a = ("b", 'c');\r\nd`)).toBe(hex(hashOf('a=bc')));
     expect(lineHash('A—!')).toBe(hex(hashOf('A—!')));
-    expect(new Source('a\nb;\n').lineHashes()).toEqual(new Set(['a', 'b', ''].map((text) => hex(hashOf(text)))));
-    expect(new Source('a\r\nb\r\n').contentHash()).toBe(hex(hashOf('a\nb\n')));
+    expect(new TokenizedFile('a\nb;\n').lineHashes()).toEqual(new Set(['a', 'b', ''].map((text) => hex(hashOf(text)))));
+    expect(new TokenizedFile('a\r\nb\r\n').contentHash()).toBe(hex(hashOf('a\nb\n')));
   });
 
   it.each([
@@ -46,17 +46,17 @@ describe('a file as words', () => {
     [0, 1, 0, 0, 1],
     [9, 1, 3, 0, 1],
   ])('places line %i, column %s at word %i', (line, column, word, before, after) => {
-    expect(new Source('one\ntwo six;\nten').placeOf(line, column)).toMatchObject({ word, before, after });
+    expect(new TokenizedFile('one\ntwo six;\nten').placeOf(line, column)).toMatchObject({ word, before, after });
   });
 
   it('takes the sketch and the landmarks from either side', () => {
-    const place = new Source(words('0-99\n100-200')).placeOf(2);
+    const place = new TokenizedFile(words('0-99\n100-200')).placeOf(2);
     expect(sketchIn(place)).toBe(bytesOf(words('94-105')));
     expect(landmarksIn(place)).toBe(bytesOf(words('28 56 72 82 88 92 108 112 118 128 144 172')));
   });
 
   it('lists the places on some lines', () => {
-    const source = new Source('one\ntwo six;\nten');
+    const source = new TokenizedFile('one\ntwo six;\nten');
     expect(source.placesOn(new Set([lineHash('two six')]))).toEqual(
       [1, 5, 8].map((column) => source.placeOf(2, column)),
     );
@@ -68,7 +68,7 @@ describe('a file as words', () => {
     ['0-18', '0-60', false],
     ['0-60', '0-18', false],
   ])('%s resembles %s: %s', (one, other, isAlike) => {
-    expect(new Source(words(one)).resembles(new Source(words(other)))).toBe(isAlike);
+    expect(new TokenizedFile(words(one)).resembles(new TokenizedFile(words(other)))).toBe(isAlike);
   });
 
   it('is not read from a directory, a missing file or one over the limit', () => {
@@ -92,10 +92,10 @@ describe('sightings', () => {
       finding({ column: 5, stableMessage: 'Stable.' }),
       finding({ line: 2, column: 1 }),
     ];
-    const sightings = sightingsIn(repo.dir, 'a.js', findings.toReversed());
+    const sightings = locateFindingsIn(repo.dir, 'a.js', findings.toReversed());
     expect(sightings.map(({ text }) => text)).toEqual(['at:Whole.', 'other:No.', 'at:No.', 'at:Stable.', 'at:No.']);
-    expect(sightings[0].marks).toBe(new Source(words('1 2\n3')).contentHash());
-    expect(sightingsIn(repo.dir, 'gone.js', findings).map(({ marks }) => marks)).toEqual(['', '', '', '', '']);
+    expect(sightings[0].marks).toBe(new TokenizedFile(words('1 2\n3')).contentHash());
+    expect(locateFindingsIn(repo.dir, 'gone.js', findings).map(({ marks }) => marks)).toEqual(['', '', '', '', '']);
   });
 
   it('have fingerprints that tell equal lines apart by their order', () => {

@@ -1,4 +1,4 @@
-import type { Generator, Site } from './generator.ts';
+import type { Generator, GeneratorContext } from './generator.ts';
 import { GO_GENERATORS } from './go.ts';
 import { rule } from './rule.ts';
 import { RUST_GENERATORS } from './rust.ts';
@@ -6,6 +6,6 @@ import { TS_GENERATORS } from './ts.ts';
 
 const BY_LANGUAGE = { ts: TS_GENERATORS, go: GO_GENERATORS, rust: RUST_GENERATORS };
 
-export function generatorsFor(site: Site): Generator[] {
+export function generatorsFor(site: GeneratorContext): Generator[] {
   return [...BY_LANGUAGE[site.lang], rule].filter((generator) => generator.fits(site));
 }

@@ -1,10 +1,10 @@
-import type { Answers, CommandLine, FileSource } from '../../../../generators/model.ts';
+import type { Answers, BlockFile, CommandLine } from '../../../../generators/model.ts';
 import type { Draft } from '../../../project/draft.ts';
 
 export type GrowingLanguage = 'ts' | 'go' | 'rust';
 
 /** Where `generate` runs. Its paths are from the project root, which is `.`. */
-export interface Site {
+export interface GeneratorContext {
   /** Absolute. */
   readonly root: string;
   readonly lang: GrowingLanguage;
@@ -19,7 +19,7 @@ export interface Site {
 export interface Addition {
   /** A file or directory that must not exist yet. */
   readonly path: string;
-  readonly files: readonly FileSource[];
+  readonly files: readonly BlockFile[];
   /** Edits the files that must know of the new ones. */
   wire?(draft: Draft): void;
   /** Spellings of the name that the new files hold. */
@@ -31,9 +31,9 @@ export interface Addition {
 export interface Generator {
   readonly kind: string;
   readonly about: string;
-  fits(site: Site): boolean;
+  fits(site: GeneratorContext): boolean;
   /** For one that adds to a package: the packages that can take it, the likeliest first. */
-  homes?(site: Site): readonly string[];
+  homes?(site: GeneratorContext): readonly string[];
   /** `home` is one of `homes`, or else the site's top. Throws `UserError` for a name that cannot work. */
-  add(site: Site, name: string, home: string): Addition;
+  add(site: GeneratorContext, name: string, home: string): Addition;
 }

@@ -1,13 +1,13 @@
 import path from 'node:path';
 
 import { isPathElement } from '../../../../generators/blocks/go/names.ts';
-import type { FileSource } from '../../../../generators/model.ts';
+import type { BlockFile } from '../../../../generators/model.ts';
 import { isDirectory } from '../../../lib/fs/files.ts';
 import { isInside, relativePath } from '../../../lib/fs/paths.ts';
 import { lineEndingOf } from '../../../lib/text.ts';
 import { UserError } from '../../../model/errors.ts';
 import { directives, mainModules } from '../../../toolchain/go-modules.ts';
-import type { Generator, Site } from './generator.ts';
+import type { Generator, GeneratorContext } from './generator.ts';
 import { hasFile } from './site.ts';
 
 const KEYWORDS =
@@ -22,12 +22,12 @@ function packageNameOf(name: string): string {
   throw new UserError(`Go reserves "${name}". Choose another name.`);
 }
 
-function packageFiles(directory: string, name: string): FileSource {
+function packageFiles(directory: string, name: string): BlockFile {
   return { from: 'templates/generate/go', to: directory, values: { name, package: packageNameOf(name) } };
 }
 
 /** Those under `libs/` come first. */
-function modulesOf({ root, top }: Site): string[] {
+function modulesOf({ root, top }: GeneratorContext): string[] {
   const modules = mainModules({ cwd: path.join(root, top), env: {} }).filter((directory) => isInside(root, directory));
   const isLibrary = (directory: string): number => Number(directory.startsWith(path.join(top, 'libs/')));
   return modules.map((directory) => relativePath(root, directory)).toSorted((a, b) => isLibrary(b) - isLibrary(a));
@@ -44,12 +44,12 @@ const goPackage: Generator = {
   },
 };
 
-function firstArgument({ root }: Site, file: string, verb: string): string | undefined {
+function firstArgument({ root }: GeneratorContext, file: string, verb: string): string | undefined {
   return directives(path.join(root, file), verb)[0]?.[0];
 }
 
 /** The module path that the top directory has or would have, as a member's path tells. */
-function pathOfTop(site: Site): string {
+function pathOfTop(site: GeneratorContext): string {
   const paths = modulesOf(site).map((directory) => {
     const [module = '', suffix] = [
       firstArgument(site, path.join(directory, 'go.mod'), 'module'),

@@ -10,7 +10,7 @@ import { readText } from '../../../lib/fs/files.ts';
 import { lineEndingOf } from '../../../lib/text.ts';
 import { stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
-import type { Generator, Site } from './generator.ts';
+import type { Generator, GeneratorContext } from './generator.ts';
 import { hasFile } from './site.ts';
 
 const CONFIG = 'sgconfig.yml';
@@ -23,10 +23,11 @@ const LANGUAGES = {
   rust: { language: 'rust', before: 'fn f() { ', after: '; }' },
 };
 
-const configDirectory = (site: Site): string | undefined => [site.top, '.'].find((at) => hasFile(site, at, CONFIG));
+const configDirectory = (site: GeneratorContext): string | undefined =>
+  [site.top, '.'].find((at) => hasFile(site, at, CONFIG));
 
 /** Of several directories, the one named after the language. */
-const forLanguage = (directories: readonly string[], { lang }: Site): string | undefined =>
+const forLanguage = (directories: readonly string[], { lang }: GeneratorContext): string | undefined =>
   directories.find((directory) => path.basename(directory) === lang) ?? directories[0];
 
 function assertUnused(id: string, base: string, directories: readonly string[]): void {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { globbySync } from 'globby';
 
 import { crateName, isCrateName } from '../../../../generators/blocks/rust/names.ts';
-import type { FileSource } from '../../../../generators/model.ts';
+import type { BlockFile } from '../../../../generators/model.ts';
 import { serialize } from '../../../../generators/serialize.ts';
 import { addToml, prependToml } from '../../../lib/formats/toml-edit.ts';
 import { parseToml, readToml } from '../../../lib/formats/toml.ts';
@@ -13,7 +13,7 @@ import { lineEndingOf } from '../../../lib/text.ts';
 import { stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
 import { crateDirectories } from '../../../tools/rust/shared/manifests.ts';
-import type { Generator, Site } from './generator.ts';
+import type { Generator, GeneratorContext } from './generator.ts';
 import { hasFile } from './site.ts';
 
 const SHARED_KEYS = ['version', 'edition', 'rust-version', 'authors', 'license', 'publish'];
@@ -22,11 +22,11 @@ const SHARED_KEYS = ['version', 'edition', 'rust-version', 'authors', 'license',
 const HEADER = /^\uFEFF?(?:\s*(?:\/\/(?!\/).*|\/\*(?!\*)[^]*?\*\/|#!\[[^]*?\](?=[ \t]*(?:\/\/.*)?\r?\n)))*\s*/;
 const DECLARATIONS = /^(?:(?:pub(?:\(\w+\))? )?mod \w+;\r?\n)*/;
 
-function sourceFile(file: string, name: string, kind: string): FileSource {
+function sourceFile(file: string, name: string, kind: string): BlockFile {
   return { from: 'templates/generate/rust/module.rs.hbs', to: file, values: { name, kind } };
 }
 
-function cratesOf({ root, top }: Site): string[] {
+function cratesOf({ root, top }: GeneratorContext): string[] {
   const cwd = path.join(root, top);
   const files = globbySync('**/Cargo.toml', { cwd, deep: 4, ignore: ['**/target', '**/node_modules'] }).toSorted();
   return crateDirectories({ cwd, files }).flatMap((directory) =>
@@ -35,7 +35,7 @@ function cratesOf({ root, top }: Site): string[] {
 }
 
 /** In a binary, a module that nothing calls yet would be dead code. */
-function librariesOf(site: Site): string[] {
+function librariesOf(site: GeneratorContext): string[] {
   return cratesOf(site).filter((directory) => hasFile(site, directory, 'src/lib.rs'));
 }
 

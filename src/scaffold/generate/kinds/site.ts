@@ -3,7 +3,7 @@ import path from 'node:path';
 import { ADOPTED, type Answers } from '../../../../generators/model.ts';
 import { isFile } from '../../../lib/fs/files.ts';
 import { ancestorsWithin, relativePath } from '../../../lib/fs/paths.ts';
-import type { GrowingLanguage, Site } from './generator.ts';
+import type { GeneratorContext, GrowingLanguage } from './generator.ts';
 
 const MARKERS: readonly (readonly [GrowingLanguage, ...string[]])[] = [
   ['ts', 'package.json'],
@@ -11,12 +11,12 @@ const MARKERS: readonly (readonly [GrowingLanguage, ...string[]])[] = [
   ['rust', 'Cargo.toml'],
 ];
 
-export function hasFile({ root }: Site, ...parts: readonly string[]): boolean {
+export function hasFile({ root }: GeneratorContext, ...parts: readonly string[]): boolean {
   return isFile(path.join(root, ...parts));
 }
 
 /** The nearest manifest above `here` gives the language, and the farthest of that language the top. */
-export function locate(root: string, here: string, answers: Answers | undefined): Site | undefined {
+export function locate(root: string, here: string, answers: Answers | undefined): GeneratorContext | undefined {
   const directories = ancestorsWithin(root, here);
   const ranked = MARKERS.toSorted(([a], [b]) => Number(b === answers?.lang) - Number(a === answers?.lang));
   const found = directories.flatMap((directory) =>

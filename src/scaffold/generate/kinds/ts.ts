@@ -5,7 +5,7 @@ import { globbySync } from 'globby';
 import { APP_RULE_FILES, packagePattern } from '../../../../generators/blocks/ts/ast-grep.ts';
 import { layoutOf, managerOf } from '../../../../generators/blocks/ts/layout.ts';
 import { BUILD_CONFIG, memberFiles, memberName, referenceTo } from '../../../../generators/blocks/ts/members.ts';
-import type { FileSource } from '../../../../generators/model.ts';
+import type { BlockFile } from '../../../../generators/model.ts';
 import { LINE_WIDTH } from '../../../../generators/serialize.ts';
 import { setJson } from '../../../lib/formats/json-edit.ts';
 import { parseJsonc } from '../../../lib/formats/json.ts';
@@ -16,18 +16,18 @@ import { UserError } from '../../../model/errors.ts';
 import type { Draft } from '../../../project/draft.ts';
 import { readPackageJson } from '../../../project/package-json.ts';
 import { readWorkspace } from '../../../project/workspace.ts';
-import type { Addition, Generator, Site } from './generator.ts';
+import type { Addition, Generator, GeneratorContext } from './generator.ts';
 
 function identifierFor(name: string, suffix: string = ''): string {
   return `describe${name.replaceAll(/(?:^|[-_])(.)/g, (_match, letter: string) => letter.toUpperCase())}${suffix}`;
 }
 
-function moduleFiles(directory: string, name: string, identifier: string, extension: string = 'ts'): FileSource {
+function moduleFiles(directory: string, name: string, identifier: string, extension: string = 'ts'): BlockFile {
   return { from: 'templates/generate/ts/module', to: directory, values: { name, identifier, extension } };
 }
 
 /** The packages that have sources, and vitest to run the new test. */
-function packagesOf({ root, top }: Site): string[] {
+function packagesOf({ root, top }: GeneratorContext): string[] {
   const at = path.join(root, top);
   const manifests = globbySync('**/package.json', { cwd: at, deep: 4, ignore: ['**/node_modules'] }).toSorted();
   const workspace = readWorkspace(at, manifests);
@@ -38,7 +38,7 @@ function packagesOf({ root, top }: Site): string[] {
 }
 
 /** How the package's imports end. `.js` resolves under every setting of `module`. */
-function extensionIn({ root, top }: Site, home: string): string {
+function extensionIn({ root, top }: GeneratorContext, home: string): string {
   const configs = [home, top].map((directory) => readText(path.join(root, directory, 'tsconfig.json')));
   return /^\s*"(allowImportingTs|rewriteRelativeImport)Extensions"\s*:\s*true/m.test(configs.join('\n')) ? 'ts' : 'js';
 }
@@ -97,7 +97,7 @@ function addToAppRule(draft: Draft, app: string): void {
   for (const file of APP_RULE_FILES) draft.edit(file, withApp);
 }
 
-function addMember({ root, answers }: Site, kind: 'app' | 'lib', directory: string): Addition {
+function addMember({ root, answers }: GeneratorContext, kind: 'app' | 'lib', directory: string): Addition {
   if (!answers) throw new UserError('Only a workspace that init created can take this.');
   const [name, packageName] = [path.basename(directory), memberName(answers, directory)];
   const twin = globbySync(`*/${name}/package.json`, { cwd: root, ignore: ['node_modules', `${directory}/**`] })[0];

@@ -1,14 +1,14 @@
 import path from 'node:path';
 
 import { readText } from '../../../lib/fs/files.ts';
-import type { ToolSpec } from '../../../model/program.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import type { Adapter, Scope } from '../../adapter.ts';
 import { fileList, listedAsUnformatted } from '../../shared/file-list.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { SCRIPT_CANDIDATES, shellScripts } from '../shared/scripts.ts';
 
-const SHFMT: ToolSpec = {
+const SHFMT: ProgramSpec = {
   bin: 'shfmt',
   mise: ['shfmt', 'go-shfmt'],
   goTool: 'mvdan.cc/sh/v3/cmd/shfmt',
@@ -36,7 +36,7 @@ export const shfmt: Adapter = {
   slot: 'format',
   description: 'Formatting (shfmt)',
   detect: { when: evidence },
-  tool: SHFMT,
+  program: SHFMT,
   reportArgs: ['--list', '--apply-ignore'],
   dropFlags: ['-w', '--write', '-d', '--diff', '-l', '--list', '-f', '--find'],
   fixArgs: (invocation) => ['--write', '--apply-ignore', ...scripts.argsOf(invocation)],

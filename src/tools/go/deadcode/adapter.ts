@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 
 import type { Finding } from '../../../model/finding.ts';
-import type { ToolSpec } from '../../../model/program.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import { GO, GO_OFFLINE, mainModules } from '../../../toolchain/go-modules.ts';
 import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { parseJson } from '../../shared/parsing.ts';
@@ -10,7 +10,7 @@ import { ALL_PACKAGES, analyserReads, modulePathOf, runOnMembers } from '../shar
 import { pinOf } from '../shared/pinned.ts';
 
 const PACKAGE = 'golang.org/x/tools/cmd/deadcode';
-const TOOL: ToolSpec = { bin: 'deadcode', mise: [`go:${PACKAGE}`], goTool: PACKAGE };
+const TOOL: ProgramSpec = { bin: 'deadcode', mise: [`go:${PACKAGE}`], goTool: PACKAGE };
 
 const Position = z.object({ File: z.string(), Line: z.number(), Col: z.number() });
 const Packages = z.nullable(z.array(z.object({ Funcs: z.array(z.object({ Name: z.string(), Position })) })));
@@ -45,7 +45,7 @@ export const deadcode: Adapter = {
   slot: 'dead',
   description: 'Unreachable functions (deadcode)',
   detect: { when: pinOf(TOOL) },
-  tool: TOOL,
+  program: TOOL,
   alsoUses: [GO],
   reportArgs,
   args: ['-test', ALL_PACKAGES],

@@ -8,7 +8,7 @@ export const goBuild: Adapter = {
   slot: 'types',
   description: 'Compile errors (go build)',
   detect: { files: GO_PROJECT },
-  tool: GO,
+  program: GO,
   subcommand: ['build'],
   // `-e` lifts the compiler's limit of ten errors.
   reportArgs: ['-o', '/dev/null', '-buildvcs=false', '-gcflags=-e'],

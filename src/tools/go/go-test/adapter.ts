@@ -101,7 +101,7 @@ export const goTest: Adapter = {
   slot: 'test',
   description: 'Tests (go test)',
   detect: { files: ['**/*_test.go'] },
-  tool: GO,
+  program: GO,
   subcommand: ['test'],
   // Go's own test cache misses what a test's child processes read.
   reportArgs: ['-json', '-fullpath', '-count=1'],

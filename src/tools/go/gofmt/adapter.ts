@@ -61,7 +61,7 @@ export const gofmt: Adapter = {
   slot: 'format',
   description: 'Formatting (gofmt)',
   detect: { files: GO_PROJECT },
-  tool: { bin: 'gofmt', mise: ['go'] },
+  program: { bin: 'gofmt', mise: ['go'] },
   reportArgs: REPORT_ARGS,
   dropFlags: ['-w', '-l', '-d', '-e', '-r='],
   fixArgs: (invocation) => ['-w', ...GO_FILES.argsOf(invocation)],

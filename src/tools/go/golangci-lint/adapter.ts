@@ -4,19 +4,19 @@ import * as z from 'zod/mini';
 
 import { readText } from '../../../lib/fs/files.ts';
 import { ancestorsOf } from '../../../lib/fs/paths.ts';
+import { flagValue } from '../../../lib/process/arguments.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR, STATE_DIR } from '../../../model/names.ts';
 import type { Reads } from '../../../model/plan.ts';
-import type { ToolSpec } from '../../../model/program.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
 import type { Adapter, Invocation, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
-import { flagValue } from '../../shared/arguments.ts';
 import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
 import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
 import { affectedPackages, ALL_PACKAGES, analyserReads, withMembers } from '../shared/packages.ts';
 import { pinOf } from '../shared/pinned.ts';
 
-const TOOL: ToolSpec = {
+const TOOL: ProgramSpec = {
   bin: 'golangci-lint',
   mise: ['golangci-lint'],
   goTool: 'github.com/golangci/golangci-lint/v2/cmd/golangci-lint',
@@ -112,7 +112,7 @@ export const golangciLint: Adapter = {
   slot: 'lint',
   description: 'Lint rules (golangci-lint)',
   detect: { files: CONFIGS, when: pinOf(TOOL) },
-  tool: TOOL,
+  program: TOOL,
   alsoUses: [GO],
   subcommand: ['run'],
   reportArgs: [

@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 
 import type { Finding } from '../../../model/finding.ts';
-import type { ToolSpec } from '../../../model/program.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import { GO, GO_OFFLINE, memberDirectories } from '../../../toolchain/go-modules.ts';
 import type { Adapter, ParseInput, ToolReport } from '../../adapter.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
@@ -13,7 +13,7 @@ import { ALL_PACKAGES } from '../shared/packages.ts';
 import { pinOf } from '../shared/pinned.ts';
 
 const PACKAGE = 'golang.org/x/vuln/cmd/govulncheck';
-const TOOL: ToolSpec = { bin: 'govulncheck', mise: [`go:${PACKAGE}`], goTool: PACKAGE };
+const TOOL: ProgramSpec = { bin: 'govulncheck', mise: [`go:${PACKAGE}`], goTool: PACKAGE };
 
 const Text = z.object({ text: z.string() });
 const Place = z.object({
@@ -72,7 +72,7 @@ export const govulncheck: Adapter = {
   slot: 'security',
   description: 'Known vulnerabilities (govulncheck)',
   detect: { when: pinOf(TOOL) },
-  tool: TOOL,
+  program: TOOL,
   alsoUses: [GO],
   // Its other JSON format is a stream, which cannot be told from one that was cut short.
   reportArgs: ['-format=sarif'],

@@ -63,7 +63,7 @@ export async function affectedDirectories(
   if (args.some((arg) => /^--?(build-)?tags\b/.test(arg))) return undefined;
 
   const patterns = modules.map(({ directory }) => `${directory}/...`);
-  const listing = await context.capture(['list', '-e', '-f', IMPORTS, ...patterns], { tool: 'go' });
+  const listing = await context.capture(['list', '-e', '-f', IMPORTS, ...patterns], { program: 'go' });
   if (listing.exitCode !== 0) return undefined;
   const rows = nonBlankLines(listing.stdout).map((line) => line.split('\t'));
   const members = modules.map(({ directory }) => {

@@ -1,12 +1,12 @@
 import path from 'node:path';
 
-import type { ToolSpec } from '../../../model/program.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import { toolDirective } from '../../../toolchain/go-modules.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import type { Scope } from '../../adapter.ts';
 
 /** A Go tool needs no config file, so a pin is the sign that a project uses it. */
-export function pinOf(tool: ToolSpec): (scope: Scope) => string | undefined {
+export function pinOf(tool: ProgramSpec): (scope: Scope) => string | undefined {
   return (scope) => {
     const directive = toolDirective(tool, scope);
     return directive ? path.relative(scope.cwd, directive.file) : pinnedByMise(tool, scope);

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 
 import type { Finding } from '../../../model/finding.ts';
-import type { ToolSpec } from '../../../model/program.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
 import type { Adapter, ParseInput, ToolReport } from '../../adapter.ts';
 import { parseJsonLines } from '../../shared/parsing.ts';
@@ -9,7 +9,7 @@ import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
 import { affectedPackages, ALL_PACKAGES, analyserReads, runOnMembers } from '../shared/packages.ts';
 import { pinOf } from '../shared/pinned.ts';
 
-const TOOL: ToolSpec = { bin: 'staticcheck', mise: ['staticcheck'], goTool: 'honnef.co/go/tools/cmd/staticcheck' };
+const TOOL: ProgramSpec = { bin: 'staticcheck', mise: ['staticcheck'], goTool: 'honnef.co/go/tools/cmd/staticcheck' };
 
 const Problem = z.object({
   code: z.string(),
@@ -43,7 +43,7 @@ export const staticcheck: Adapter = {
   slot: 'lint',
   description: 'Lint rules (staticcheck)',
   detect: { files: ['staticcheck.conf'], when: pinOf(TOOL) },
-  tool: TOOL,
+  program: TOOL,
   alsoUses: [GO],
   reportArgs: ['-f', 'json'],
   args: [ALL_PACKAGES],

@@ -9,12 +9,12 @@ import {
   configuredIn,
   OTHER_LANGUAGES,
   PYTHON_FILES,
-  pythonTool,
+  pythonProgram,
   readsWithPackages,
   requiredIn,
 } from '../shared/project.ts';
 
-const BASEDPYRIGHT = pythonTool('basedpyright');
+const BASEDPYRIGHT = pythonProgram('basedpyright');
 
 const Report = z.object({
   generalDiagnostics: z.array(
@@ -59,7 +59,7 @@ export const basedpyright: Adapter = {
   description: 'Type errors (basedpyright)',
   // A pyrightconfig.json alone is as likely to be for an editor.
   detect: { when: (scope) => configuredIn(scope, 'basedpyright') ?? requiredIn(scope, BASEDPYRIGHT) },
-  tool: { ...BASEDPYRIGHT, npm: 'basedpyright' },
+  program: { ...BASEDPYRIGHT, npm: 'basedpyright' },
   // It would rewrite its own baseline file once an error in it is fixed.
   reportArgs: (scope) => ['--outputjson', ...(hasOwnBaseline(scope) ? ['--baselinemode=discard'] : [])],
   dropFlags: ['--outputjson', '--watch', '-w', '--writebaseline', '--baselinemode=', '--stats', '--verbose'],

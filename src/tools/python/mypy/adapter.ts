@@ -8,9 +8,16 @@ import { matcher } from '../../../lib/fs/globs.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Adapter, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
-import { configuredIn, pyproject, PYTHON_FILES, pythonTool, readsWithPackages, requiredIn } from '../shared/project.ts';
+import {
+  configuredIn,
+  pyproject,
+  PYTHON_FILES,
+  pythonProgram,
+  readsWithPackages,
+  requiredIn,
+} from '../shared/project.ts';
 
-const MYPY = pythonTool('mypy');
+const MYPY = pythonProgram('mypy');
 const CONFIGS = ['mypy.ini', '.mypy.ini'];
 
 /** A file's times come from a coarser clock than ours. */
@@ -81,7 +88,7 @@ export const mypy: Adapter = {
     when: (scope) =>
       configuredIn(scope, 'mypy') ?? (configuredIn(scope, 'basedpyright') ? undefined : requiredIn(scope, MYPY)),
   },
-  tool: MYPY,
+  program: MYPY,
   // A config can have it install stubs with pip.
   reportArgs: ['--output=json', '--no-install-types', '--interactive'],
   args: defaultArgs,

@@ -5,9 +5,9 @@ import { isDirectory, isFile } from '../../../lib/fs/files.ts';
 import { splitLines } from '../../../lib/text.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
-import { configuredIn, pythonTool, readsWithPackages, requiredIn } from '../shared/project.ts';
+import { configuredIn, pythonProgram, readsWithPackages, requiredIn } from '../shared/project.ts';
 
-const PYTEST = pythonTool('pytest');
+const PYTEST = pythonProgram('pytest');
 
 /**
  * Python trusts bytecode whose source has the same size and second, which an agent's quick edit can have. So the
@@ -75,7 +75,7 @@ export const pytest: Adapter = {
       requiredIn(scope, PYTEST) ??
       scope.files.find((file) => /^(tests?\/)?conftest\.py$/.test(file)),
   },
-  tool: PYTEST,
+  program: PYTEST,
   reportArgs: ({ stateDir }) => [
     '--verbosity=0',
     '-rfE',

@@ -4,9 +4,16 @@ import type { Finding } from '../../../model/finding.ts';
 import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { unformatted } from '../../shared/file-list.ts';
 import { nonBlankLines, parseJson, withoutNumbers } from '../../shared/parsing.ts';
-import { configuredIn, OTHER_LANGUAGES, pyproject, PYTHON_FILES, pythonTool, requiredIn } from '../shared/project.ts';
+import {
+  configuredIn,
+  OTHER_LANGUAGES,
+  pyproject,
+  PYTHON_FILES,
+  pythonProgram,
+  requiredIn,
+} from '../shared/project.ts';
 
-const RUFF = pythonTool('ruff', 'ruff');
+const RUFF = pythonProgram('ruff', 'ruff');
 const CONFIGS = ['ruff.toml', '.ruff.toml'];
 
 function evidence(scope: Scope): string | undefined {
@@ -16,7 +23,7 @@ function evidence(scope: Scope): string | undefined {
 /** Many projects lint with Ruff and format with something else. */
 function formatEvidence(scope: Scope): string | undefined {
   const usesAnother = ['black', 'yapf', 'autopep8'].some(
-    (name) => configuredIn(scope, name) ?? requiredIn(scope, pythonTool(name)),
+    (name) => configuredIn(scope, name) ?? requiredIn(scope, pythonProgram(name)),
   );
   return usesAnother && pyproject(scope, 'tool', 'ruff', 'format') === undefined ? undefined : evidence(scope);
 }
@@ -77,7 +84,7 @@ function parseFormat({ text, stderr, exitCode }: ParseInput): ToolReport {
 /** Ruff checks a whole project in the time that narrowing it would take, so it has no `perFile`. */
 const SHARED = {
   name: 'ruff',
-  tool: RUFF,
+  program: RUFF,
   baseline: true,
   reads: {
     kind: 'analyser',

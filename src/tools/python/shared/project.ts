@@ -5,7 +5,7 @@ import { readText } from '../../../lib/fs/files.ts';
 import { isInside } from '../../../lib/fs/paths.ts';
 import { isRecord, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import type { Reads } from '../../../model/plan.ts';
-import type { ToolSpec } from '../../../model/program.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import { readUvLock } from '../../../toolchain/uv-lock.ts';
 import type { Scope } from '../../adapter.ts';
@@ -15,7 +15,7 @@ export const PYTHON_FILES = '**/*.{py,pyi,ipynb}';
 /** No Python analyser opens these. */
 export const OTHER_LANGUAGES = '**/*.{ts,tsx,js,jsx,go,rs,tf,sh}';
 
-export function pythonTool(name: string, miseName: string = `pipx:${name}`): ToolSpec {
+export function pythonProgram(name: string, miseName: string = `pipx:${name}`): ProgramSpec {
   return { bin: name, python: name, mise: [miseName] };
 }
 
@@ -33,7 +33,7 @@ export function configuredIn(scope: Scope, name: string, section: string = name)
 const valuesOf = (table: unknown): unknown[] => (isRecord(table) ? Object.values(table) : []);
 
 /** The file that lists the tool as a direct dependency, or pins it. */
-export function requiredIn(scope: Scope, tool: ToolSpec): string | undefined {
+export function requiredIn(scope: Scope, tool: ProgramSpec): string | undefined {
   const isTool = (requirement: string): boolean =>
     /^\s*[\w.-]+/.exec(requirement)?.[0].trim().toLowerCase() === tool.bin;
   const poetry = pyproject(scope, 'tool', 'poetry');
@@ -55,7 +55,7 @@ export function requiredIn(scope: Scope, tool: ToolSpec): string | undefined {
  * For a tool that reads the installed packages. Only a uv environment tells the cache when those change, and only
  * while no package is installed from a directory outside the project.
  */
-export function readsWithPackages(scope: Scope, tool: ToolSpec, reads: Reads): Reads | undefined {
+export function readsWithPackages(scope: Scope, tool: ProgramSpec, reads: Reads): Reads | undefined {
   const lock = readUvLock(scope);
   if (!lock?.packages.some(({ name }) => name === tool.python)) return undefined;
   return lock.packages.every(({ directory }) => directory === undefined || isInside(scope.root, directory))

@@ -47,7 +47,7 @@ export const astGrep: Adapter = {
   slot: 'struct',
   description: 'Structure rules (ast-grep)',
   detect: { files: CONFIGS },
-  tool: {
+  program: {
     bin: 'ast-grep',
     npm: '@ast-grep/cli',
     mise: ['ast-grep', 'npm:@ast-grep/cli'],

@@ -2,11 +2,11 @@ import path from 'node:path';
 
 import { readText } from '../../../lib/fs/files.ts';
 import { nulSeparated, tryGit } from '../../../lib/git/git.ts';
+import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
 import { valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Reads } from '../../../model/plan.ts';
 import type { Adapter, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
-import { flagValue, hasFlag } from '../../shared/arguments.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { asOperand, DATA_FILES } from '../../shared/reads.ts';
 
@@ -119,7 +119,7 @@ export const cspell: Adapter = {
   slot: 'spell',
   description: 'Spelling (cspell)',
   detect: { files: CONFIG_GLOBS, packageKeys: ['cspell'], packages: ['cspell'] },
-  tool: { bin: 'cspell', npm: 'cspell', mise: ['cspell', 'npm:cspell'] },
+  program: { bin: 'cspell', npm: 'cspell', mise: ['cspell', 'npm:cspell'] },
   subcommand: ['lint'],
   reportArgs: ['--no-progress', '--no-color', '--no-cache', '--reporter=default', '--exclude=.check/**'],
   args: defaultArgs,

@@ -24,9 +24,9 @@ const FORGE_PAGE =
 const FORGE_ANCHOR = /^(|top|readme|l\d+(c\d+)?(-l\d+(c\d+)?)?)$/;
 
 /** Only a Markdown page has anchors that can be checked. */
-type Target = 'missing' | 'other' | { readonly page: string };
+type LinkTarget = 'missing' | 'other' | { readonly page: string };
 
-type Problem = Pick<Finding, 'rule' | 'message' | 'stableMessage'>;
+type LinkProblem = Pick<Finding, 'rule' | 'message' | 'stableMessage'>;
 
 /** Answers as a case-sensitive file system would, so that every machine gives the same verdict. */
 function existence(top: string): (file: string) => boolean {
@@ -54,13 +54,13 @@ function chosenFiles({ files, args, cwd }: RunContext): string[] {
 }
 
 /** Where an address leads from a directory. Many links share one, so each is looked up once. */
-function targets(context: RunContext): (address: string, directory: string) => Target {
+function targets(context: RunContext): (address: string, directory: string) => LinkTarget {
   const top = checkoutOf(context.root);
   const exists = existence(top);
   const listed = new Set(context.files.flatMap((file) => ancestorsOf(path.join(context.cwd, file))));
-  const known = new Map<string, Target>();
+  const known = new Map<string, LinkTarget>();
 
-  const lookUp = (address: string, directory: string): Target => {
+  const lookUp = (address: string, directory: string): LinkTarget => {
     const bases = address.startsWith('/') ? [top, context.root] : [directory];
     const places = bases.map((base) => path.resolve(base, `./${unescape(address)}`));
     if (FORGE_PAGE.test(address) && places.every((place) => !isInside(top, place))) return 'other';
@@ -83,7 +83,7 @@ export async function findBrokenLinks(context: RunContext): Promise<Finding[]> {
   const documents = new Documents(context.stateDir);
   const anchorsByPage = new Map<string, Set<string>>();
 
-  async function problemWith({ url }: Link, from: string): Promise<Problem | undefined> {
+  async function problemWith({ url }: Link, from: string): Promise<LinkProblem | undefined> {
     if (NOT_A_FILE.test(url)) return undefined;
     const [, address = '', fragment = ''] = /^([^?#]*)[^#]*#?(.*)$/s.exec(url) ?? [];
     const target = address === '' ? { page: from } : targetOf(address, path.dirname(from));

@@ -4,13 +4,13 @@ import { readJsonc } from '../../../lib/formats/json.ts';
 import { readYaml } from '../../../lib/formats/yaml.ts';
 import { readText } from '../../../lib/fs/files.ts';
 import { matcher } from '../../../lib/fs/globs.ts';
+import { flagValue } from '../../../lib/process/arguments.ts';
 import { stringsIn, valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR } from '../../../model/names.ts';
 import type { Reads } from '../../../model/plan.ts';
 import type { Adapter, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
-import { flagValue } from '../../shared/arguments.ts';
 import { nonBlankLines, withoutNumbers } from '../../shared/parsing.ts';
 import { DATA_FILES, MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 
@@ -119,7 +119,7 @@ export const markdownlint: Adapter = {
     // Other tools read these files too, so they count only when no other is detected.
     when: ({ files }) => files.find((file) => /^\.markdownlint\.\w+$/.test(file)),
   },
-  tool: { bin: 'markdownlint-cli2', npm: 'markdownlint-cli2', mise: ['markdownlint-cli2', 'npm:markdownlint-cli2'] },
+  program: { bin: 'markdownlint-cli2', npm: 'markdownlint-cli2', mise: ['markdownlint-cli2', 'npm:markdownlint-cli2'] },
   args: defaultArgs,
   unavailable: ({ files }) =>
     files.some((file) => /\.(md|mdx|markdown)$/i.test(file)) ? undefined : 'no Markdown files',

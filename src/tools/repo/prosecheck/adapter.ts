@@ -2,10 +2,10 @@ import path from 'node:path';
 
 import * as z from 'zod/mini';
 
+import { hasFlag } from '../../../lib/process/arguments.ts';
 import { packageRoot } from '../../../model/build.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Adapter } from '../../adapter.ts';
-import { hasFlag } from '../../shared/arguments.ts';
 import { parseJson } from '../../shared/parsing.ts';
 
 const Status = z.enum(['pass', 'warn', 'fail']);
@@ -37,7 +37,7 @@ export const prosecheck: Adapter = {
   description: 'Rules in plain English, judged by Claude Code',
   detect: { files: ['.prosecheck/config.json'] },
   // It ships with checkride, so no pin and no PATH can choose another copy.
-  tool: { bin: process.execPath, ambient: true },
+  program: { bin: process.execPath, ambient: true },
   subcommand: [path.join(packageRoot(), 'dist/prosecheck.js'), 'lint'],
   reportArgs: ({ args, base }) => [
     '--format',

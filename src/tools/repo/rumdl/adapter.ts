@@ -5,11 +5,11 @@ import * as z from 'zod/mini';
 import { tryReadToml } from '../../../lib/formats/toml.ts';
 import { isFile, readText, statOf } from '../../../lib/fs/files.ts';
 import { matcher } from '../../../lib/fs/globs.ts';
+import { flagValue } from '../../../lib/process/arguments.ts';
 import { isRecord, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Reads } from '../../../model/plan.ts';
 import type { Adapter, Invocation, ParseInput, ToolReport } from '../../adapter.ts';
-import { flagValue } from '../../shared/arguments.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
 import { asOperand } from '../../shared/reads.ts';
@@ -120,7 +120,7 @@ export const rumdl: Adapter = {
     packages: ['rumdl'],
     when: ({ cwd }) => (hostsConfig(path.join(cwd, 'pyproject.toml')) ? 'pyproject.toml' : undefined),
   },
-  tool: { bin: 'rumdl', npm: 'rumdl', native, mise: ['rumdl', 'npm:rumdl'], python: 'rumdl' },
+  program: { bin: 'rumdl', npm: 'rumdl', native, mise: ['rumdl', 'npm:rumdl'], python: 'rumdl' },
   subcommand: ['check'],
   reportArgs: ['--output-format=json', '--no-cache'],
   args: ['.'],

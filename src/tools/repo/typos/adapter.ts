@@ -90,7 +90,7 @@ export const typos: Adapter = {
   slot: 'spell',
   description: 'Spelling (typos)',
   detect: { files: CONFIGS, when: ({ cwd }) => HOSTS.find((name) => isConfig(cwd, name)) },
-  tool: { bin: 'typos', mise: ['typos', 'cargo:typos-cli'], python: 'typos' },
+  program: { bin: 'typos', mise: ['typos', 'cargo:typos-cli'], python: 'typos' },
   reportArgs: ['--format=json', ...NEVER_CHECKED],
   args: (scope) => (configText(scope).includes('ignore-hidden') ? [] : ['--hidden']),
   dropFlags: ['--format=', '--write-changes', '-w', '--diff', '--files', '--identifiers', '--words', '--color='],

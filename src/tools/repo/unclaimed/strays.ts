@@ -9,16 +9,16 @@ import { LANGUAGE_PACKS } from '../../language-packs.ts';
 import { crateDirectories } from '../../rust/shared/manifests.ts';
 import { ownerOf } from '../../shared/members.ts';
 
-type Place = Pick<Scope, 'cwd' | 'files' | 'env'>;
+type StrayScope = Pick<Scope, 'cwd' | 'files' | 'env'>;
 
-interface Workspace {
+interface WorkspaceKind {
   readonly manifest: string;
   /** Absolute. */
-  members(place: Place): string[];
+  members(place: StrayScope): string[];
 }
 
 /** These tools pass over a module or crate that is under their directory but no member of its workspace. */
-export const WORKSPACES: Partial<Record<Language, Workspace>> = {
+export const WORKSPACES: Partial<Record<Language, WorkspaceKind>> = {
   go: { manifest: 'go.mod', members: mainModules },
   rust: { manifest: 'Cargo.toml', members: crateDirectories },
 };
@@ -36,7 +36,11 @@ const TEST_INPUT = /(^|\/)(tests?|e2e|bench(es|marks?)?|fuzz)\//;
 /** By convention it only pins the versions of tools, and never builds. */
 const TOOL_PINS = /(^|\/)tools\.go$/;
 
-function straysOf({ name, markers, extensions }: Pack, workspace: Workspace | undefined, place: Place): Stray[] {
+function straysOf(
+  { name, markers, extensions }: Pack,
+  workspace: WorkspaceKind | undefined,
+  place: StrayScope,
+): Stray[] {
   const { cwd, files } = place;
   const isMarker = matcher(markers);
   // Every plan asks this of every file, and an ending is far quicker to test than a glob.
@@ -59,7 +63,7 @@ function straysOf({ name, markers, extensions }: Pack, workspace: Workspace | un
 }
 
 /** What a project without targets leaves unchecked: a module or crate outside its workspace, or another language. */
-export function straysIn(place: Place): Stray[] {
+export function straysIn(place: StrayScope): Stray[] {
   return Object.values(LANGUAGE_PACKS).flatMap((pack) =>
     pack.name === 'repo' || pack.name === 'bash' ? [] : straysOf(pack, WORKSPACES[pack.name], place),
   );

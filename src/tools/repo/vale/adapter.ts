@@ -4,10 +4,10 @@ import * as z from 'zod/mini';
 
 import { readText } from '../../../lib/fs/files.ts';
 import { isInside } from '../../../lib/fs/paths.ts';
+import { hasFlag } from '../../../lib/process/arguments.ts';
 import type { Reads } from '../../../model/plan.ts';
 import { findUpward } from '../../../project/find-upward.ts';
 import type { Adapter, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
-import { hasFlag } from '../../shared/arguments.ts';
 import { fileList } from '../../shared/file-list.ts';
 import { parseJson } from '../../shared/parsing.ts';
 
@@ -83,7 +83,7 @@ export const vale: Adapter = {
   slot: 'prose',
   description: 'Writing style (Vale)',
   detect: { files: CONFIGS.filter((name) => name.endsWith('.ini')), packages: ['@vvago/vale'] },
-  tool: { bin: 'vale', npm: '@vvago/vale', mise: ['vale'] },
+  program: { bin: 'vale', npm: '@vvago/vale', mise: ['vale'] },
   // A user's own global config would give each machine another verdict.
   reportArgs: ['--output=JSON', '--no-global'],
   dropFlags: ['--output=', '--no-exit'],

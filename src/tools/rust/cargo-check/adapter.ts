@@ -18,7 +18,7 @@ export const cargoCheck: Adapter = {
   slot: 'types',
   description: 'Compile errors (cargo check)',
   detect: { files: ['Cargo.toml'] },
-  tool: CARGO,
+  program: CARGO,
   subcommand: ['check'],
   reportArgs: (context) => ['--message-format=json', '--keep-going', ...lockedFlag(context)],
   args: ['--workspace', '--all-targets'],

@@ -1,14 +1,14 @@
 import * as z from 'zod/mini';
 
 import type { Finding } from '../../../model/finding.ts';
-import type { ToolSpec } from '../../../model/program.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
 import { leavingNoLockfile } from '../shared/build.ts';
 import { CARGO, CARGO_ENV, lockedFlag } from '../shared/cargo.ts';
 
-const TOOL: ToolSpec = { bin: 'cargo-deny', mise: ['cargo-deny', 'cargo:cargo-deny'] };
+const TOOL: ProgramSpec = { bin: 'cargo-deny', mise: ['cargo-deny', 'cargo:cargo-deny'] };
 const CONFIGS = ['deny.toml', '.deny.toml', '.cargo/deny.toml'];
 
 /** These belong before `check`, and all the others after it. */
@@ -67,7 +67,7 @@ export const cargoDeny: Adapter = {
   slot: 'security',
   description: 'Known vulnerabilities (cargo-deny)',
   detect: { files: CONFIGS, when: (scope) => pinnedByMise(TOOL, scope) },
-  tool: TOOL,
+  program: TOOL,
   alsoUses: [CARGO],
   // Without a config it rejects every license.
   args: ({ files }) => ['--workspace', ...(CONFIGS.some((name) => files.includes(name)) ? [] : ['advisories'])],

@@ -1,17 +1,17 @@
 import path from 'node:path';
 
 import { readText } from '../../../lib/fs/files.ts';
+import { hasFlag } from '../../../lib/process/arguments.ts';
 import { splitLines } from '../../../lib/text.ts';
 import { valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
-import type { ToolSpec } from '../../../model/program.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
-import { hasFlag } from '../../shared/arguments.ts';
 import { CARGO, CARGO_ENV, cargoReads } from '../shared/cargo.ts';
 import { readCargoToml } from '../shared/manifests.ts';
 
-const TOOL: ToolSpec = { bin: 'cargo-machete', mise: ['cargo:cargo-machete'] };
+const TOOL: ProgramSpec = { bin: 'cargo-machete', mise: ['cargo:cargo-machete'] };
 
 function detectedBy(scope: Scope): string | undefined {
   const manifest = readCargoToml(scope.cwd);
@@ -58,7 +58,7 @@ export const cargoMachete: Adapter = {
   slot: 'dead',
   description: 'Unused dependencies (cargo-machete)',
   detect: { when: detectedBy },
-  tool: TOOL,
+  program: TOOL,
   alsoUses: [CARGO],
   args: ['--skip-target-dir'],
   dropFlags: ['--fix', 'machete'],

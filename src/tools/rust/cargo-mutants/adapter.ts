@@ -5,13 +5,13 @@ import * as z from 'zod/mini';
 
 import { isFile } from '../../../lib/fs/files.ts';
 import type { Finding } from '../../../model/finding.ts';
-import type { ToolSpec } from '../../../model/program.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { CARGO, CARGO_ENV } from '../shared/cargo.ts';
 
-const TOOL: ToolSpec = { bin: 'cargo-mutants', mise: ['cargo:cargo-mutants'] };
+const TOOL: ProgramSpec = { bin: 'cargo-mutants', mise: ['cargo:cargo-mutants'] };
 
 async function run(context: RunContext, argv: readonly string[]): Promise<number> {
   const exitCode = await context.exec(argv);
@@ -63,7 +63,7 @@ export const cargoMutants: Adapter = {
   slot: 'mutation',
   description: 'Mutation testing (cargo-mutants)',
   detect: { files: ['.cargo/mutants.toml'], when: (scope) => pinnedByMise(TOOL, scope) },
-  tool: TOOL,
+  program: TOOL,
   alsoUses: [CARGO],
   subcommand: ['mutants'],
   reportArgs: ({ scratchDir }) => [`--output=${scratchDir}`],

@@ -30,7 +30,7 @@ export const cargoTest: Adapter = {
   slot: 'test',
   description: 'Tests and doctests (cargo test)',
   detect: { when: (scope) => fileWith([TEST_ATTRIBUTE, DOCTEST], scope) },
-  tool: CARGO,
+  program: CARGO,
   subcommand: ['test'],
   reportArgs: (context) => ['--no-fail-fast', ...lockedFlag(context)],
   args: ['--workspace'],

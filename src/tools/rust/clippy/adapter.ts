@@ -49,7 +49,7 @@ export const clippy: Adapter = {
   description: 'Lint rules (clippy)',
   detect: { files: [...CONFIGS, 'Cargo.toml'] },
   // Started directly, since `cargo clippy` prefers any copy in ~/.cargo/bin to the pinned one.
-  tool: { bin: 'cargo-clippy', mise: ['rust'], rustComponent: 'clippy' },
+  program: { bin: 'cargo-clippy', mise: ['rust'], rustComponent: 'clippy' },
   alsoUses: [CARGO],
   subcommand: ['clippy'],
   fixArgs: ({ args }) => ['clippy', '--fix', '--allow-dirty', '--allow-staged', '--allow-no-vcs', ...args],

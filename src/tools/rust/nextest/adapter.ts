@@ -19,7 +19,7 @@ function run(context: RunContext, argv: readonly string[]): Promise<number> {
   return inBuildDirectory(context, async (options) => {
     const exitCode = await context.exec(argv, options);
     const doctests = ['test', '--doc', '--no-fail-fast', ...lockedFlag(context), ...selectionIn(context.args)];
-    const docs = await context.capture(doctests, { ...options, tool: 'cargo' });
+    const docs = await context.capture(doctests, { ...options, program: 'cargo' });
     if (docs.stderr.includes('no library targets found')) return exitCode;
     context.print(docs.stderr + docs.stdout);
     return exitCode || docs.exitCode;
@@ -31,7 +31,7 @@ export const nextest: Adapter = {
   name: 'nextest',
   description: 'Tests (nextest) and doctests',
   detect: { files: ['.config/nextest.toml'] },
-  tool: { bin: 'cargo-nextest', mise: ['cargo:cargo-nextest', 'nextest'] },
+  program: { bin: 'cargo-nextest', mise: ['cargo:cargo-nextest', 'nextest'] },
   alsoUses: [CARGO],
   subcommand: ['nextest', 'run'],
   // Doctests may be all that there is, so the parser counts both kinds.

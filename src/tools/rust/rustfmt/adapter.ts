@@ -29,7 +29,7 @@ export const rustfmt: Adapter = {
   slot: 'format',
   description: 'Formatting (rustfmt)',
   detect: { files: [...CONFIGS, 'Cargo.toml'] },
-  tool: { bin: 'cargo-fmt', mise: ['rust'], rustComponent: 'rustfmt' },
+  program: { bin: 'cargo-fmt', mise: ['rust'], rustComponent: 'rustfmt' },
   alsoUses: [CARGO],
   subcommand: ['fmt'],
   reportArgs: ['--check'],

@@ -8,7 +8,7 @@ import { OUT_DIR, STATE_DIR } from '../../../model/names.ts';
 import type { ExecOptions, RunContext } from '../../adapter.ts';
 import { lockedFlag, workspaceCrates } from './cargo.ts';
 
-type Build = (options: ExecOptions) => Promise<number>;
+type RunBuild = (options: ExecOptions) => Promise<number>;
 
 const NOT_IGNORED = 1;
 
@@ -29,10 +29,10 @@ async function cleanMembers(context: RunContext, options: ExecOptions): Promise<
   const packages = (await workspaceCrates(context))?.map(({ name }) => `--package=${name}`);
   if (!packages) return false;
   const args = ['clean', ...lockedFlag({ ...context, args: [] }), ...packages];
-  return (await context.capture(args, { ...options, tool: 'cargo' })).exitCode === 0;
+  return (await context.capture(args, { ...options, program: 'cargo' })).exitCode === 0;
 }
 
-async function buildAfresh(context: RunContext, build: Build): Promise<number> {
+async function buildAfresh(context: RunContext, build: RunBuild): Promise<number> {
   // All the checks of one root share this, as they share `target/`.
   const shared = path.join(context.root, OUT_DIR, STATE_DIR, 'cargo', digestOf(context.cwd));
   const wouldLitter = !context.env['CARGO_TARGET_DIR'] && (await gitWouldList('target/CACHEDIR.TAG', context));
@@ -58,7 +58,7 @@ export async function leavingNoLockfile(context: RunContext, run: () => Promise<
 }
 
 /** Runs `build` so that it leaves nothing for git to list, and no stale build answers for changed code. */
-export function inBuildDirectory(context: RunContext, build: Build): Promise<number> {
+export function inBuildDirectory(context: RunContext, build: RunBuild): Promise<number> {
   if (context.readOnly) return build({ env: { CARGO_TARGET_DIR: context.scratchDir } });
   return leavingNoLockfile(context, () => buildAfresh(context, build));
 }

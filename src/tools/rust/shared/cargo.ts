@@ -3,16 +3,16 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 
 import { isInside } from '../../../lib/fs/paths.ts';
+import { hasFlag } from '../../../lib/process/arguments.ts';
 import type { Reads } from '../../../model/plan.ts';
-import type { ToolSpec } from '../../../model/program.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import { RUSTUP_OFFLINE } from '../../../toolchain/rust-toolchain.ts';
 import type { RunContext, Scope } from '../../adapter.ts';
-import { hasFlag } from '../../shared/arguments.ts';
 import { affectedMembers, type Member } from '../../shared/members.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { crateDirectories } from './manifests.ts';
 
-export const CARGO: ToolSpec = { bin: 'cargo', mise: ['rust'], rustComponent: 'cargo' };
+export const CARGO: ProgramSpec = { bin: 'cargo', mise: ['rust'], rustComponent: 'cargo' };
 
 export const CARGO_ENV = { ...RUSTUP_OFFLINE, CARGO_NET_OFFLINE: 'true', CARGO_TERM_COLOR: 'never' } as const;
 
@@ -40,7 +40,7 @@ export interface Crate extends Member {
 /** `undefined` when cargo cannot read the manifests. */
 export async function workspaceCrates(context: RunContext): Promise<Crate[] | undefined> {
   const { exitCode, stdout } = await context.capture(['metadata', '--no-deps', '--format-version=1'], {
-    tool: 'cargo',
+    program: 'cargo',
   });
   if (exitCode !== 0) return undefined;
   const { packages } = parseJson(stdout, Metadata);

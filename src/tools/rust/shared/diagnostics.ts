@@ -7,7 +7,7 @@ import { ancestorsOf, isInside } from '../../../lib/fs/paths.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
 
-const Span = z.object({
+const RustcSpan = z.object({
   file_name: z.string(),
   line_start: z.number(),
   column_start: z.number(),
@@ -15,10 +15,10 @@ const Span = z.object({
   label: z.nullable(z.string()),
   text: z.array(z.object({ text: z.string() })),
   get expansion() {
-    return z.nullable(z.object({ span: Span }));
+    return z.nullable(z.object({ span: RustcSpan }));
   },
 });
-type Span = z.infer<typeof Span>;
+type RustcSpan = z.infer<typeof RustcSpan>;
 
 const Line = z.union([
   z.object({
@@ -28,8 +28,8 @@ const Line = z.union([
       level: z.string(),
       message: z.string(),
       code: z.nullable(z.object({ code: z.string() })),
-      spans: z.array(Span),
-      children: z.array(z.object({ level: z.string(), message: z.string(), spans: z.array(Span) })),
+      spans: z.array(RustcSpan),
+      children: z.array(z.object({ level: z.string(), message: z.string(), spans: z.array(RustcSpan) })),
     }),
   }),
   z.object({ reason: z.literal('build-finished'), success: z.boolean() }),
@@ -45,13 +45,13 @@ export interface Diagnostic {
 }
 
 /** One start of cargo. */
-export interface Build {
+export interface CargoBuild {
   readonly diagnostics: readonly Diagnostic[];
   readonly succeeded: boolean;
 }
 
 /** An error inside another crate's macro belongs at the call. */
-function callSite(span: Span): Span {
+function callSite(span: RustcSpan): RustcSpan {
   return path.isAbsolute(span.file_name) && span.expansion ? callSite(span.expansion.span) : span;
 }
 
@@ -90,8 +90,8 @@ function diagnosticOf({
 }
 
 /** Cargo's JSON messages. A macro may print lines of its own between them. */
-export function parseBuilds(text: string): Build[] {
-  const builds: Build[] = [];
+export function parseBuilds(text: string): CargoBuild[] {
+  const builds: CargoBuild[] = [];
   let diagnostics: Diagnostic[] = [];
   for (const line of nonBlankLines(text)
     .filter((each) => each.startsWith('{"reason"'))

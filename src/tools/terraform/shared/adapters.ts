@@ -7,7 +7,7 @@ import { matcher } from '../../../lib/fs/globs.ts';
 import { shellLine } from '../../../lib/text.ts';
 import { UserError } from '../../../model/errors.ts';
 import type { Finding } from '../../../model/finding.ts';
-import type { ToolSpec } from '../../../model/program.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import { TERRAFORM_OFFLINE, versionFileOf } from '../../../toolchain/tf-version.ts';
 import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
@@ -15,8 +15,8 @@ import { fileList, listedAsUnformatted } from '../../shared/file-list.ts';
 import { parsePerDirectory, runPerDirectory } from '../../shared/per-directory.ts';
 import { configurationFiles, readsWithPlugins, rootModules } from './modules.ts';
 
-const TERRAFORM: ToolSpec = { bin: 'terraform', mise: ['terraform'], versionFile: '.terraform-version' };
-const TOFU: ToolSpec = { bin: 'tofu', mise: ['opentofu'], versionFile: '.opentofu-version' };
+const TERRAFORM: ProgramSpec = { bin: 'terraform', mise: ['terraform'], versionFile: '.terraform-version' };
+const TOFU: ProgramSpec = { bin: 'tofu', mise: ['opentofu'], versionFile: '.opentofu-version' };
 
 function tofuEvidence(scope: Scope): string | undefined {
   const versionFile = versionFileOf(TOFU, scope);
@@ -75,9 +75,9 @@ function parseValidate(bin: string, { text }: ParseInput): ToolReport {
   return { findings };
 }
 
-function adaptersOf(tool: ToolSpec, evidence: (scope: Scope) => string | undefined, extensions: string): Adapter[] {
+function adaptersOf(tool: ProgramSpec, evidence: (scope: Scope) => string | undefined, extensions: string): Adapter[] {
   const { bin } = tool;
-  const shared = { name: bin, detect: { when: evidence }, tool, env: TERRAFORM_OFFLINE };
+  const shared = { name: bin, detect: { when: evidence }, program: tool, env: TERRAFORM_OFFLINE };
   const formatted = `**/*.{${extensions}}`;
   const sources = fileList({
     noun: 'Terraform files',

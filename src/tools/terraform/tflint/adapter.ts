@@ -2,15 +2,15 @@ import path from 'node:path';
 
 import * as z from 'zod/mini';
 
-import type { ToolSpec } from '../../../model/program.ts';
+import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import { findUpward } from '../../../project/find-upward.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import type { Adapter, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
-import { flagValue, hasFlag } from '../../shared/arguments.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
 import { readsWithPlugins } from '../shared/modules.ts';
 
-const TFLINT: ToolSpec = { bin: 'tflint', mise: ['tflint'] };
+const TFLINT: ProgramSpec = { bin: 'tflint', mise: ['tflint'] };
 const CONFIG = '.tflint.hcl';
 
 /** Under `--recursive` it looks for a config in each module's own directory only, so a single shared one is named. */
@@ -65,7 +65,7 @@ export const tflint: Adapter = {
   slot: 'lint',
   description: 'Lint rules (TFLint)',
   detect: { files: [CONFIG, `**/${CONFIG}`], when: evidence },
-  tool: TFLINT,
+  program: TFLINT,
   reportArgs: (context) => ['--format=json', '--no-color', ...walk(context)],
   dropFlags: ['--format=', '-f=', '--fix', '--force', '--init', '--recursive', '--color'],
   fixArgs: (invocation) => ['--fix', ...walk(invocation), ...invocation.args],

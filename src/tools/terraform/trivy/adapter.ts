@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 
+import { splitArgs } from '../../../lib/process/operands.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Adapter, ParseInput, ToolReport } from '../../adapter.ts';
-import { splitArgs } from '../../shared/operands.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
 import { configurationFiles } from '../shared/modules.ts';
 
@@ -65,7 +65,7 @@ export const trivy: Adapter = {
   slot: 'security',
   description: 'Insecure configuration (Trivy)',
   detect: { files: ['trivy.yaml', '.trivyignore'], when: (scope) => configurationFiles(scope)[0] },
-  tool: { bin: 'trivy', mise: ['trivy'] },
+  program: { bin: 'trivy', mise: ['trivy'] },
   subcommand: ['config'],
   // Without an update it uses the checks in its cache, or else those in the binary.
   reportArgs: ['--format=json', '--exit-code=1', '--skip-check-update', '--quiet=false', '--output='],

@@ -3,19 +3,19 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 
 import { readJsonc } from '../../../lib/formats/json.ts';
+import { flagValue } from '../../../lib/process/arguments.ts';
 import { stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Adapter, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
-import { flagValue } from '../../shared/arguments.ts';
 import { parsePerDirectory, runPerDirectory } from '../../shared/per-directory.ts';
-import { entriesOf, libraries, requireLibraries } from '../shared/libraries.ts';
+import { entryPointsOf, libraries, requireLibraries } from '../shared/libraries.ts';
 import { PACKS_TARBALL, packTarball } from '../shared/tarball.ts';
 
 const CONFIG = '.attw.json';
 
 function isEsmOnly(manifest: unknown): boolean {
-  const targets = entriesOf(manifest).flatMap((entry) => entry.targets);
+  const targets = entryPointsOf(manifest).flatMap((entry) => entry.targets);
   const offersRequire = targets.some(({ file, conditions }) => conditions.includes('require') || file.endsWith('.cjs'));
   return (
     !offersRequire &&
@@ -34,7 +34,7 @@ function defaultArgs(scope: Scope): string[] {
 
 function run(context: RunContext, argv: readonly string[]): Promise<number> {
   const directories = requireLibraries(context)
-    .filter(({ manifest }) => entriesOf(manifest.raw).length > 0)
+    .filter(({ manifest }) => entryPointsOf(manifest.raw).length > 0)
     .map(({ directory }) => directory);
   if (directories.length === 0)
     throw new UserError('no package has "exports" or "main", so there are no types to check. Set the check to false.');
@@ -105,7 +105,7 @@ export const attw: Adapter = {
   slot: 'attw',
   description: 'Published types (Are the Types Wrong?)',
   detect: { files: [CONFIG], packages: ['@arethetypeswrong/cli'] },
-  tool: { bin: 'attw', npm: '@arethetypeswrong/cli' },
+  program: { bin: 'attw', npm: '@arethetypeswrong/cli' },
   reportArgs: ['--format=json'],
   args: defaultArgs,
   dropFlags: ['--pack', '-P', '.', '--from-npm', '-p', '--format=', '-f=', '--quiet', '-q'],

@@ -1,6 +1,6 @@
-import { BIOME_CONFIGS } from '../../../lib/formats/json-style.ts';
 import type { Reads } from '../../../model/plan.ts';
 import type { Adapter, RunContext } from '../../adapter.ts';
+import { BIOME_CONFIGS } from '../../formatter-style.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { shieldArtifacts } from '../shared/shield.ts';
 import { asksForAssists, formatPerFile, lintPerFile } from './per-file.ts';
@@ -34,7 +34,7 @@ function run(context: RunContext, argv: readonly string[]): Promise<number> {
 const common = {
   name: 'biome',
   detect: { files: BIOME_CONFIGS, packages: ['@biomejs/biome'] },
-  tool: { bin: 'biome', npm: '@biomejs/biome', native: nativeBinary },
+  program: { bin: 'biome', npm: '@biomejs/biome', native: nativeBinary },
   reportArgs: REPORT_ARGS,
   args: ['.'],
   dropFlags: [

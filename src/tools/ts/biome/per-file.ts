@@ -1,13 +1,13 @@
 import path from 'node:path';
 
-import { BIOME_CONFIGS } from '../../../lib/formats/json-style.ts';
 import { readJsonc } from '../../../lib/formats/json.ts';
+import { hasFlag } from '../../../lib/process/arguments.ts';
+import { narrowedTo, splitArgs } from '../../../lib/process/operands.ts';
 import { isRecord, stringAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
 import { packageDirectories } from '../../../project/find-upward.ts';
 import type { Invocation, PerFile } from '../../adapter.ts';
-import { hasFlag } from '../../shared/arguments.ts';
-import { narrowedTo, splitArgs } from '../../shared/operands.ts';
+import { BIOME_CONFIGS } from '../../formatter-style.ts';
 
 const SWITCHES = /^--(error-on-warnings|no-errors-on-unmatched|skip-(parse-)?errors)$/;
 

@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 
+import { hasFlag } from '../../../lib/process/arguments.ts';
 import { splitLines } from '../../../lib/text.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR } from '../../../model/names.ts';
 import type { ParseInput, ToolReport } from '../../adapter.ts';
-import { hasFlag } from '../../shared/arguments.ts';
 import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
 
 // Up to 2.3, a location is a span of bytes in the quoted source, and `description` holds the plain message.

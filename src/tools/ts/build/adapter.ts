@@ -1,5 +1,5 @@
 import type { Adapter } from '../../adapter.ts';
-import { managerTool } from '../shared/manager.ts';
+import { managerProgram } from '../shared/manager.ts';
 
 /** The arguments are the script's name, then any of its own. It writes output, so it is never cached. */
 export const buildScript: Adapter = {
@@ -7,7 +7,7 @@ export const buildScript: Adapter = {
   slot: 'build',
   description: "The package's build script",
   detect: { when: ({ packageJson }) => packageJson?.scripts['build'] && 'package.json' },
-  tool: managerTool,
+  program: managerProgram,
   subcommand: ['run'],
   args: ['build'],
   output: { from: 'stdout', format: 'text' },

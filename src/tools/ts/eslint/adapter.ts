@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 
+import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { plugAndPlayFile } from '../../../project/find-upward.ts';
 import type { Adapter } from '../../adapter.ts';
-import { flagValue, hasFlag } from '../../shared/arguments.ts';
 import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
 import { eslintPerFile, FLAT_CONFIGS } from './per-file.ts';
 
@@ -46,7 +46,7 @@ export const eslint: Adapter = {
   slot: 'lint',
   description: 'Lint rules (ESLint)',
   detect: { files: CONFIGS, packageKeys: ['eslintConfig'] },
-  tool: { bin: 'eslint', npm: 'eslint' },
+  program: { bin: 'eslint', npm: 'eslint' },
   // A config or a plugin may print on stdout. Without `--cache`, it deletes the cache file that it finds.
   reportArgs: (context) => [
     '--format=json',

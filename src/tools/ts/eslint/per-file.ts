@@ -1,10 +1,10 @@
 import path from 'node:path';
 
 import { readText } from '../../../lib/fs/files.ts';
+import { flagValue } from '../../../lib/process/arguments.ts';
+import { narrowedTo, splitArgs } from '../../../lib/process/operands.ts';
 import { findUpward } from '../../../project/find-upward.ts';
 import type { Invocation, PerFile } from '../../adapter.ts';
-import { flagValue } from '../../shared/arguments.ts';
-import { narrowedTo, splitArgs } from '../../shared/operands.ts';
 
 export const FLAT_CONFIGS = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map((extension) => `eslint.config.${extension}`);
 

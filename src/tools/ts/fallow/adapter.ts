@@ -6,7 +6,7 @@ import { readText, statOf } from '../../../lib/fs/files.ts';
 import { isRecord, stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Reads } from '../../../model/plan.ts';
-import type { ToolSpec } from '../../../model/program.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson } from '../../shared/parsing.ts';
@@ -31,7 +31,7 @@ export const FALLOW = {
   name: 'fallow',
   detect: { files: CONFIGS, packages: ['fallow'] },
   // Only the shim can find the companion that type-aware analysis needs.
-  tool: (scope): ToolSpec => ({
+  program: (scope): ProgramSpec => ({
     bin: 'fallow',
     npm: 'fallow',
     native: /type.?aware/i.test(configText(scope)) ? undefined : verifiedBinary,

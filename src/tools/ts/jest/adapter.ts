@@ -1,6 +1,6 @@
+import { hasFlag } from '../../../lib/process/arguments.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Adapter } from '../../adapter.ts';
-import { hasFlag } from '../../shared/arguments.ts';
 import { EMPTY_RUN_FLAGS, NARROWING_FLAGS, parseTestReport } from '../shared/test-report.ts';
 import { affectedJestTests } from './affected.ts';
 
@@ -9,7 +9,7 @@ export const jest: Adapter = {
   slot: 'test',
   description: 'Tests (Jest)',
   detect: { files: ['jest.config.{js,mjs,cjs,ts,mts,cts,json}'], packageKeys: ['jest'], packages: ['jest'] },
-  tool: { bin: 'jest', npm: 'jest' },
+  program: { bin: 'jest', npm: 'jest' },
   // `--ci` fails on a snapshot that is missing, where Jest would write it. A linter would read an HTML coverage report.
   reportArgs: ({ reportFile, outDir, args }) => [
     // A config can name reporters that write files, and can set `onlyChanged`.

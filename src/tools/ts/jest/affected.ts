@@ -3,8 +3,8 @@ import path from 'node:path';
 
 import { isFile, readText } from '../../../lib/fs/files.ts';
 import { isInside } from '../../../lib/fs/paths.ts';
+import { splitArgs } from '../../../lib/process/operands.ts';
 import type { RunContext } from '../../adapter.ts';
-import { splitArgs } from '../../shared/operands.ts';
 
 const SOURCE = /\.[cm]?[jt]sx?$/;
 /** Sources that Jest loads with no import leading to them. */

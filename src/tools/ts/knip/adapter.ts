@@ -36,7 +36,7 @@ export const knip: Adapter = {
   slot: 'dead',
   description: 'Unused code and dependencies (Knip)',
   detect: { files: ['{,.}knip.{json,jsonc}', 'knip{,.config}.{js,ts}'], packageKeys: ['knip'], packages: ['knip'] },
-  tool: { bin: 'knip', npm: 'knip' },
+  program: { bin: 'knip', npm: 'knip' },
   // Its `json` reporter does not tell a warning from an error.
   reportArgs: ['--reporter=codeclimate', '--no-progress'],
   dropFlags: [

@@ -3,12 +3,12 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 
 import { readText } from '../../../lib/fs/files.ts';
+import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
 import { UserError } from '../../../model/errors.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Reads } from '../../../model/plan.ts';
 import { plugAndPlayFile } from '../../../project/find-upward.ts';
 import type { Adapter, Invocation, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
-import { flagValue, hasFlag } from '../../shared/arguments.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
 import { MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
@@ -114,7 +114,7 @@ export const oxlint: Adapter = {
   slot: 'lint',
   description: 'Lint rules (oxlint)',
   detect: { files: CONFIG_NAMES, packages: ['oxlint'] },
-  tool: { bin: 'oxlint', npm: 'oxlint', mise: ['npm:oxlint', 'oxlint'] },
+  program: { bin: 'oxlint', npm: 'oxlint', mise: ['npm:oxlint', 'oxlint'] },
   reportArgs: ['--format=json'],
   dropFlags: ['--format=', '-f=', '--fix', '--fix-suggestions', '--fix-dangerously', '--silent'],
   fixArgs: ({ args }) => ['--fix', ...args],

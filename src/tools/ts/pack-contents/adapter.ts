@@ -6,7 +6,7 @@ import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR, RUNTIME_DIR } from '../../../model/names.ts';
 import type { Adapter, RunContext } from '../../adapter.ts';
 import { builtIn } from '../../shared/built-in.ts';
-import { binsOf, entriesOf, publishedManifest, requireLibraries, starsIn } from '../shared/libraries.ts';
+import { binsOf, entryPointsOf, publishedManifest, requireLibraries, starsIn } from '../shared/libraries.ts';
 import { PACKS_TARBALL, runtimeDependencies, type Unpacked, unpackTarball } from '../shared/tarball.ts';
 
 const UNWANTED = [
@@ -34,9 +34,9 @@ const UNWANTED = [
   },
 ];
 
-type Fault = Pick<Finding, 'rule' | 'message'>;
+type TarballFault = Pick<Finding, 'rule' | 'message'>;
 
-function missingEntries({ manifest, files }: Unpacked): Fault[] {
+function missingEntries({ manifest, files }: Unpacked): TarballFault[] {
   const shipped = new Set(files);
   // Only `main` and its like may leave out an extension.
   const endings = valueAt(manifest, 'exports') === undefined ? ['', '.js', '.d.ts', '/index.js', '/index.d.ts'] : [''];
@@ -44,7 +44,10 @@ function missingEntries({ manifest, files }: Unpacked): Fault[] {
     file.includes('*') || file.endsWith('/')
       ? starsIn(file, files).length > 0
       : endings.some((ending) => shipped.has(path.posix.normalize(file + ending)));
-  const named = [...entriesOf(manifest).flatMap(({ targets }) => targets.map(({ file }) => file)), ...binsOf(manifest)];
+  const named = [
+    ...entryPointsOf(manifest).flatMap(({ targets }) => targets.map(({ file }) => file)),
+    ...binsOf(manifest),
+  ];
   return [...new Set(named)]
     .filter((file) => !isShipped(file))
     .map((file) => ({
@@ -53,7 +56,7 @@ function missingEntries({ manifest, files }: Unpacked): Fault[] {
     }));
 }
 
-function localDependencies({ manifest }: Unpacked): Fault[] {
+function localDependencies({ manifest }: Unpacked): TarballFault[] {
   return runtimeDependencies(manifest)
     .filter(([, range]) => /^(workspace|catalog|file|link|portal):/.test(String(range)))
     .map(([name, range]) => ({
@@ -70,7 +73,7 @@ async function find(context: RunContext): Promise<Finding[]> {
     const unpacked = await unpackTarball(context, directory, path.join(context.scratchDir, String(index)));
     const unwanted = unpacked.files
       .filter((file) => !isAllowed(file) && !file.startsWith('node_modules/'))
-      .flatMap((file): Fault[] => {
+      .flatMap((file): TarballFault[] => {
         const kind = UNWANTED.find(({ matches }) => matches(file));
         return kind
           ? [{ rule: kind.rule, message: `${file} ${kind.what}, and is in the tarball. Leave it out of "files"` }]

@@ -1,9 +1,9 @@
-import { PRETTIER_CONFIGS } from '../../../lib/formats/json-style.ts';
+import { hasFlag } from '../../../lib/process/arguments.ts';
+import { narrowedTo, splitArgs } from '../../../lib/process/operands.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR, RUNTIME_DIR } from '../../../model/names.ts';
 import type { Adapter } from '../../adapter.ts';
-import { hasFlag } from '../../shared/arguments.ts';
-import { narrowedTo, splitArgs } from '../../shared/operands.ts';
+import { PRETTIER_CONFIGS } from '../../formatter-style.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { shieldArtifacts } from '../shared/shield.ts';
 
@@ -28,7 +28,7 @@ export const prettier: Adapter = {
   description: 'Formatting (Prettier)',
   optIn: true,
   detect: { files: PRETTIER_CONFIGS, packageKeys: ['prettier'], packages: ['prettier'] },
-  tool: { bin: 'prettier', npm: 'prettier' },
+  program: { bin: 'prettier', npm: 'prettier' },
   reportArgs: ['--list-different', '--ignore-unknown', '--no-color', `!${OUT_DIR}/**`, ...NOT_THEIRS],
   args: ['.'],
   dropFlags: [

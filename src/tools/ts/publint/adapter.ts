@@ -54,7 +54,7 @@ export const publint: Adapter = {
   slot: 'publint',
   description: 'Package manifest (publint)',
   detect: { packages: ['publint'] },
-  tool: { bin: 'publint', npm: 'publint' },
+  program: { bin: 'publint', npm: 'publint' },
   subcommand: ['run'],
   dropFlags: ['--pack='],
   run,

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 
 import { readWorkspace } from '../../../project/workspace.ts';
 import type { Adapter, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
-import { managerTool } from '../shared/manager.ts';
+import { managerProgram } from '../shared/manager.ts';
 import { NO_TEST_RAN } from '../shared/test-report.ts';
 
 /** What `npm init` writes, and a script that would start the check again. */
@@ -57,7 +57,7 @@ export const testScript: Adapter = {
   slot: 'test',
   description: "Tests (the package's script)",
   detect: { when: (scope) => directoriesWithTests(scope).map((directory) => path.join(directory, 'package.json'))[0] },
-  tool: managerTool,
+  program: managerProgram,
   subcommand: ['run'],
   args: ['test'],
   // By this, a runner knows not to watch and not to write snapshots.

@@ -2,14 +2,14 @@ import path from 'node:path';
 
 import * as z from 'zod/mini';
 
+import { flagValue } from '../../../lib/process/arguments.ts';
 import { stringAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { PackageManager } from '../../../model/slots.ts';
 import { findUpward } from '../../../project/find-upward.ts';
 import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
-import { flagValue } from '../../shared/arguments.ts';
 import { nonBlankLines, parseJson, parseJsonLines } from '../../shared/parsing.ts';
-import { isClassicYarn, managerTool } from './manager.ts';
+import { isClassicYarn, managerProgram } from './manager.ts';
 
 const SEVERITIES = ['info', 'low', 'moderate', 'high', 'critical'];
 
@@ -125,7 +125,7 @@ function audit(manager: PackageManager, lockfiles: readonly string[]): Omit<Adap
     slot: 'security',
     description: `Known vulnerabilities (${manager} audit)`,
     detect: { when: lockfileOf },
-    tool: managerTool({ packageManager: manager }),
+    program: managerProgram({ packageManager: manager }),
     subcommand: ['audit'],
     reportArgs: ['--json'],
     dropFlags: ['--json', '--fix', 'fix', '--ignore-registry-errors', '--offline'],

@@ -6,25 +6,25 @@ import { type Package, readWorkspace } from '../../../project/workspace.ts';
 import type { Scope } from '../../adapter.ts';
 
 /** A subpath that users import, such as `.` or `./findings`, and the files that its conditions lead to. */
-export interface Entry {
+export interface EntryPoint {
   readonly subpath: string;
-  readonly targets: readonly Target[];
+  readonly targets: readonly ExportTarget[];
 }
 
-interface Target {
+interface ExportTarget {
   /** From the package, without a leading `./`. */
   readonly file: string;
   readonly conditions: readonly string[];
 }
 
-function targetsIn(value: unknown, conditions: readonly string[] = []): Target[] {
+function targetsIn(value: unknown, conditions: readonly string[] = []): ExportTarget[] {
   if (typeof value === 'string') return [{ file: path.posix.normalize(value), conditions }];
   if (Array.isArray(value)) return value.flatMap((item) => targetsIn(item, conditions));
   return Object.entries(isRecord(value) ? value : {}).flatMap(([key, inner]) => targetsIn(inner, [...conditions, key]));
 }
 
 /** A subpath that is set to `null` has no targets. */
-export function entriesOf(manifest: unknown): Entry[] {
+export function entryPointsOf(manifest: unknown): EntryPoint[] {
   const exported = valueAt(manifest, 'exports');
   if (exported === undefined) {
     const fields = { main: [], types: ['types'], typings: ['types'], module: ['module'] };
@@ -57,7 +57,9 @@ const isPublic = ({ manifest }: Package): boolean => valueAt(manifest.raw, 'priv
 
 function packagesWithEntries({ cwd, files }: Scope): Package[] {
   const { top, members } = readWorkspace(cwd, files);
-  return [top, ...members].filter(({ manifest }) => entriesOf(manifest.raw).length + binsOf(manifest.raw).length > 0);
+  return [top, ...members].filter(
+    ({ manifest }) => entryPointsOf(manifest.raw).length + binsOf(manifest.raw).length > 0,
+  );
 }
 
 /** The manifest of a package that could be published. */

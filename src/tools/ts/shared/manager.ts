@@ -1,10 +1,10 @@
 import { readText } from '../../../lib/fs/files.ts';
 import { stringAt } from '../../../lib/unknown.ts';
-import type { ToolSpec } from '../../../model/program.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import { findUpward } from '../../../project/find-upward.ts';
 import type { Scope } from '../../adapter.ts';
 
-export function managerTool({ packageManager = 'npm' }: Pick<Scope, 'packageManager'>): ToolSpec {
+export function managerProgram({ packageManager = 'npm' }: Pick<Scope, 'packageManager'>): ProgramSpec {
   return { bin: packageManager, mise: [packageManager], ambient: true };
 }
 

@@ -11,11 +11,11 @@ import { readPackageJson } from '../../../project/package-json.ts';
 import type { Package } from '../../../project/workspace.ts';
 import type { Adapter, RunContext, Scope } from '../../adapter.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
-import { isClassicYarn, managerTool } from './manager.ts';
+import { isClassicYarn, managerProgram } from './manager.ts';
 
 /** What every check of the tarball shares. Yarn cannot be kept from running `prepack`, so under it they take turns. */
 export const PACKS_TARBALL = {
-  alsoUses: (scope) => [managerTool(scope)],
+  alsoUses: (scope) => [managerProgram(scope)],
   exclusive: ({ packageManager }) => (packageManager === 'yarn' ? 'packing' : undefined),
 } satisfies Partial<Adapter>;
 
@@ -34,9 +34,9 @@ function packArgs(context: RunContext, directory: string): string[] {
 /** Packs a package as its own manager would publish it, outside the tree, and gives the tarball's path. */
 export async function packTarball(context: RunContext, packageDirectory: string): Promise<string> {
   const directory = fs.mkdtempSync(path.join(context.scratchDir, 'pack-'));
-  const tool = managerTool(context).bin;
+  const tool = managerProgram(context).bin;
   const { exitCode, stdout, stderr } = await context.capture(packArgs(context, directory), {
-    tool,
+    program: tool,
     cwd: packageDirectory,
   });
   const [tarball] = fs.readdirSync(directory);

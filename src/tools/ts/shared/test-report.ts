@@ -3,10 +3,10 @@ import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod/mini';
 
 import { readText } from '../../../lib/fs/files.ts';
+import { hasFlag } from '../../../lib/process/arguments.ts';
 import { splitLines } from '../../../lib/text.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { ParseInput, ToolReport } from '../../adapter.ts';
-import { hasFlag } from '../../shared/arguments.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { leastCovered } from './uncovered.ts';
 

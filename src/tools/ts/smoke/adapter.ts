@@ -8,8 +8,15 @@ import type { Package } from '../../../project/workspace.ts';
 import type { Adapter, RunContext } from '../../adapter.ts';
 import { builtIn } from '../../shared/built-in.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
-import { binsOf, entriesOf, type Entry, publishedManifest, requireLibraries, starsIn } from '../shared/libraries.ts';
-import { managerTool } from '../shared/manager.ts';
+import {
+  binsOf,
+  type EntryPoint,
+  entryPointsOf,
+  publishedManifest,
+  requireLibraries,
+  starsIn,
+} from '../shared/libraries.ts';
+import { managerProgram } from '../shared/manager.ts';
 import { installTarball, needsNodeModules, PACKS_TARBALL, type Unpacked } from '../shared/tarball.ts';
 
 const NODE_CONDITIONS = new Set(['node', 'node-addons', 'module-sync', 'import', 'require', 'default']);
@@ -39,7 +46,7 @@ interface Load {
 }
 
 /** Each way that Node can load an entry point. Data and assets are left to `pack`. */
-function loadsOf({ subpath, targets }: Entry, files: readonly string[]): Load[] {
+function loadsOf({ subpath, targets }: EntryPoint, files: readonly string[]): Load[] {
   const forNode = targets.filter(({ conditions }) =>
     conditions.every((name) => name === 'types' || NODE_CONDITIONS.has(name)),
   );
@@ -60,26 +67,26 @@ function loadsOf({ subpath, targets }: Entry, files: readonly string[]): Load[] 
 
 /** A subpath that is set to `null` hides those that a wider pattern would export. */
 function loadsOfPackage({ manifest, files }: Unpacked): Load[] {
-  const entries = entriesOf(manifest);
+  const entries = entryPointsOf(manifest);
   const hidden = entries.filter(({ targets }) => targets.length === 0).map(({ subpath }) => subpath);
   const isHidden = ({ subpath }: Load): boolean =>
     hidden.some((name) => name === subpath || (name.includes('*') && starsIn(name, [subpath]).length > 0));
   return entries.flatMap((entry) => loadsOf(entry, files)).filter((load) => !isHidden(load));
 }
 
-type Fault = Pick<Finding, 'rule' | 'message'>;
+type LoadFault = Pick<Finding, 'rule' | 'message'>;
 
 async function tryLoad(
   context: RunContext,
   consumer: string,
   installed: Unpacked & { name: string },
   load: Load,
-): Promise<Fault[]> {
+): Promise<LoadFault[]> {
   const specifier = installed.name + load.subpath.slice(1);
   const resultFile = path.join(consumer, 'result.json');
   fs.rmSync(resultFile, { force: true });
   const { stderr } = await context.capture([path.join(consumer, 'probe.mjs'), load.how, specifier, resultFile], {
-    tool: 'node',
+    program: 'node',
     cwd: consumer,
   });
   const result: unknown = JSON.parse(readText(resultFile) ?? '{}');
@@ -100,23 +107,23 @@ async function tryLoad(
 }
 
 /** A program is not run, since that may do anything. Node only parses it. */
-async function tryBin(context: RunContext, { directory }: Unpacked, bin: string): Promise<Fault[]> {
+async function tryBin(context: RunContext, { directory }: Unpacked, bin: string): Promise<LoadFault[]> {
   const text = readText(path.join(directory, bin));
   if (text === undefined) return [{ rule: 'broken-bin', message: `${bin} is not in the tarball` }];
   if (!/\.[cm]?js$/.test(bin)) return [];
   if (!text.startsWith('#!')) return [{ rule: 'broken-bin', message: `${bin} does not start with a #! line` }];
-  const { exitCode } = await context.capture(['--check', bin], { tool: 'node', cwd: directory });
+  const { exitCode } = await context.capture(['--check', bin], { program: 'node', cwd: directory });
   return exitCode === 0 ? [] : [{ rule: 'broken-bin', message: `${bin} has a syntax error` }];
 }
 
-async function faultsOf(context: RunContext, library: Package): Promise<Fault[]> {
+async function faultsOf(context: RunContext, library: Package): Promise<LoadFault[]> {
   const consumer = fs.mkdtempSync(path.join(context.scratchDir, 'consumer-'));
   fs.writeFileSync(path.join(consumer, 'probe.mjs'), PROBE);
   const installed = await installTarball(context, library, consumer);
   const [loads, bins] = [loadsOfPackage(installed), binsOf(installed.manifest)];
   if (loads.length + bins.length === 0)
     return [{ rule: 'no-entry', message: 'no entry point is code that Node can load' }];
-  const faults: Fault[] = [];
+  const faults: LoadFault[] = [];
   for (const load of loads) faults.push(...(await tryLoad(context, consumer, installed, load)));
   for (const bin of bins) faults.push(...(await tryBin(context, installed, bin)));
   return faults;
@@ -138,7 +145,7 @@ export const smoke: Adapter = {
   slot: 'smoke',
   description: 'The packed package imports',
   detect: { when: publishedManifest },
-  alsoUses: (scope) => [{ bin: 'node', ambient: true }, managerTool(scope)],
+  alsoUses: (scope) => [{ bin: 'node', ambient: true }, managerProgram(scope)],
   unavailable: needsNodeModules,
   baseline: true,
 };

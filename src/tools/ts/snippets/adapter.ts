@@ -3,12 +3,12 @@ import path from 'node:path';
 
 import { isDirectory, isFile, readText } from '../../../lib/fs/files.ts';
 import { isMarkdown } from '../../../lib/fs/paths.ts';
+import { flagValue } from '../../../lib/process/arguments.ts';
 import { UserError } from '../../../model/errors.ts';
 import { type Finding, locationOf } from '../../../model/finding.ts';
 import { packageDirectories } from '../../../project/find-upward.ts';
 import { readWorkspace } from '../../../project/workspace.ts';
-import { type Adapter, given, type RunContext, type Scope } from '../../adapter.ts';
-import { flagValue } from '../../shared/arguments.ts';
+import { type Adapter, resolveField, type RunContext, type Scope } from '../../adapter.ts';
 import { builtIn } from '../../shared/built-in.ts';
 import { ownerOf } from '../../shared/members.ts';
 import { libraries, publishedManifest, requireLibraries } from '../shared/libraries.ts';
@@ -167,12 +167,12 @@ export const snippets: Adapter = {
   slot: 'snippets',
   description: 'Doc snippets, against the source',
   detect: { when: (scope) => taggedDocuments(scope)[0] },
-  tool: TSC,
+  program: TSC,
   unavailable: needsNodeModules,
   baseline: true,
   // What tsc reads, and the documents too.
   reads: (invocation) => {
-    const reads = given(tsc.reads, invocation);
+    const reads = resolveField(tsc.reads, invocation);
     return reads && { ...reads, never: undefined };
   },
 };
@@ -184,7 +184,7 @@ export const snippetsDist: Adapter = {
   slot: 'snippets-dist',
   description: 'Doc snippets, against the packed package',
   detect: { when: (scope) => publishedManifest(scope) && taggedDocuments(scope)[0] },
-  tool: TSC,
+  program: TSC,
   unavailable: needsNodeModules,
   baseline: true,
 };

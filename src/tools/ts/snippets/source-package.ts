@@ -4,7 +4,7 @@ import path from 'node:path';
 import { stringAt } from '../../../lib/unknown.ts';
 import type { Package } from '../../../project/workspace.ts';
 import type { Scope } from '../../adapter.ts';
-import { entriesOf, type Entry, starsIn } from '../shared/libraries.ts';
+import { type EntryPoint, entryPointsOf, starsIn } from '../shared/libraries.ts';
 import { link } from '../shared/tarball.ts';
 
 /** `dist/esm/a/b.js` may be built from `src/esm/a/b.ts`, `src/a/b.ts` and so on, or from the same without `src`. */
@@ -16,7 +16,7 @@ function likelySources(built: string): string[] {
   return stems.flatMap((stem) => ['ts', 'tsx', 'mts', 'cts'].map((extension) => `${stem}.${extension}`));
 }
 
-function sourceOf({ targets }: Entry, files: readonly string[]): string | undefined {
+function sourceOf({ targets }: EntryPoint, files: readonly string[]): string | undefined {
   const named = targets.map(({ file }) => file);
   const exists = (file: string): boolean =>
     file.includes('*') ? starsIn(file, files).length > 0 : files.includes(file);
@@ -32,7 +32,7 @@ export function installSources({ cwd, files }: Scope, { directory, manifest }: P
   const name = stringAt(manifest.raw, 'name');
   if (name === undefined) return;
   const own = directory === '.' ? files : starsIn(`${directory}/*`, files);
-  const exports = entriesOf(manifest.raw).map((entry) => {
+  const exports = entryPointsOf(manifest.raw).map((entry) => {
     const source = sourceOf(entry, own);
     return [entry.subpath, source === undefined ? null : `./package/${source}`];
   });

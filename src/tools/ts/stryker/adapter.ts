@@ -5,11 +5,11 @@ import { pathToFileURL } from 'node:url';
 import * as z from 'zod/mini';
 
 import { isFile } from '../../../lib/fs/files.ts';
+import { splitArgs } from '../../../lib/process/operands.ts';
 import { truncate } from '../../../lib/text.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR } from '../../../model/names.ts';
 import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
-import { splitArgs } from '../../shared/operands.ts';
 import { parseJson } from '../../shared/parsing.ts';
 
 /** In the order that Stryker looks for them. */
@@ -82,7 +82,7 @@ export const stryker: Adapter = {
   slot: 'mutation',
   description: 'Mutation testing (Stryker)',
   detect: { files: CONFIGS, packages: ['@stryker-mutator/core'] },
-  tool: { bin: 'stryker', npm: '@stryker-mutator/core' },
+  program: { bin: 'stryker', npm: '@stryker-mutator/core' },
   subcommand: ['run'],
   dropFlags: ['--reporters=', '--inPlace', '--dryRunOnly', '--cleanTempDir='],
   run,

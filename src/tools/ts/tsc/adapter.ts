@@ -1,16 +1,16 @@
+import { hasFlag } from '../../../lib/process/arguments.ts';
 import { stringAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
-import type { ToolSpec } from '../../../model/program.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
 import { readPackageJson } from '../../../project/package-json.ts';
 import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
-import { hasFlag } from '../../shared/arguments.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { nonBlankLines, withoutNumbers } from '../../shared/parsing.ts';
 import { MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 import { needsBuild, workspaceProjects } from './projects.ts';
 import { BUILD_FLAGS, runTsc, splitProjects } from './run.ts';
 
-export const TSC: ToolSpec = {
+export const TSC: ProgramSpec = {
   bin: 'tsc',
   npm: 'typescript',
   native(packageDir) {
@@ -93,7 +93,7 @@ export const tsc: Adapter = {
   slot: 'types',
   description: 'Type errors (tsc)',
   detect: { files: ['tsconfig.json'], when: (scope) => workspaceProjects(scope)[0] },
-  tool: TSC,
+  program: TSC,
   args: defaultArgs,
   dropFlags: [
     '--watch',

@@ -14,7 +14,7 @@ import { ownerOf } from '../../shared/members.ts';
 const TSCONFIG = 'tsconfig.json';
 const TYPESCRIPT_SOURCE = /(?<!\.d|\.config)\.([cm]?ts|tsx)$/;
 
-type Place = Pick<Scope, 'cwd' | 'files'>;
+type ProjectScope = Pick<Scope, 'cwd' | 'files'>;
 
 /** The tsconfigs that one references; absolute. */
 function referencesOf(tsconfig: string): string[] {
@@ -47,7 +47,7 @@ function readProject(tsconfig: string): TsConfigResult {
 }
 
 /** Those of the members (from `cwd`) with TypeScript sources of which none is in any of the projects. */
-function leftOutOf(projects: ReadonlySet<string>, members: readonly string[], { cwd, files }: Place): string[] {
+function leftOutOf(projects: ReadonlySet<string>, members: readonly string[], { cwd, files }: ProjectScope): string[] {
   if (members.length === 0) return [];
   // Unless it is told about letter case, it may write a file to find out.
   const matchers = [...projects].filter(isFile).map((project) => createFilesMatcher(readProject(project), true));
@@ -70,7 +70,7 @@ function ownProject(cwd: string, member: string): string | undefined {
 }
 
 /** The tsconfigs, from `cwd`, that cover a workspace: the top's, and that of each member which the top's leaves out. */
-export function workspaceProjects(place: Place): string[] {
+export function workspaceProjects(place: ProjectScope): string[] {
   const { cwd, files } = place;
   const projectsOf = (members: readonly string[]): string[] => [
     ...new Set(members.flatMap((member) => ownProject(cwd, member) ?? [])),
@@ -89,7 +89,7 @@ export function needsBuild(cwd: string, projects: readonly string[]): boolean {
 }
 
 /** The members, from `cwd`, whose types nothing checks: no tsconfig covers them, and no package imports them. */
-export function untypedMembers(place: Place): string[] {
+export function untypedMembers(place: ProjectScope): string[] {
   const { cwd, files } = place;
   const { top, members } = readWorkspace(cwd, files);
   const imported = new Set([top, ...members].flatMap(({ manifest }) => Object.keys(manifest.dependencies)));

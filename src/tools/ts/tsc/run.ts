@@ -2,12 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { isFile } from '../../../lib/fs/files.ts';
+import { hasFlag } from '../../../lib/process/arguments.ts';
 import { parsedJson, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
 import { plugAndPlayFile } from '../../../project/find-upward.ts';
 import { checkoutOf } from '../../../project/root.ts';
 import type { RunContext } from '../../adapter.ts';
-import { hasFlag } from '../../shared/arguments.ts';
 import { makeShadow } from './shadow.ts';
 
 export const BUILD_FLAGS: readonly string[] = ['--build', '-b'];

@@ -34,7 +34,7 @@ export const vitest: Adapter = {
     files: ['vitest.config.{ts,mts,cts,js,mjs,cjs}', 'vitest.workspace.{ts,mts,js,mjs,json}'],
     packages: ['vitest'],
   },
-  tool: { bin: 'vitest', npm: 'vitest' },
+  program: { bin: 'vitest', npm: 'vitest' },
   subcommand: ['run'],
   // It keeps the cache from the workers whose coverage it measures.
   allowsCompileCache: ({ version }) => Number.parseInt(version ?? '') >= 5,

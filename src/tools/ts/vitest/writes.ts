@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { isDirectory, isFile } from '../../../lib/fs/files.ts';
+import { flagValue, hasFlag, withoutOptions } from '../../../lib/process/arguments.ts';
 import { stringAt } from '../../../lib/unknown.ts';
 import { plugAndPlayFile } from '../../../project/find-upward.ts';
 import type { RunContext } from '../../adapter.ts';
-import { flagValue, hasFlag, withoutOptions } from '../../shared/arguments.ts';
 
 const REPORTS_DIRECTORY = '--coverage.reportsDirectory';
 

@@ -1,22 +1,16 @@
 import path from 'node:path';
 
-import { readPackageJson } from '../../project/package-json.ts';
-import { readText } from '../fs/files.ts';
-import { matcher } from '../fs/globs.ts';
-import { lineEndingOf } from '../text.ts';
-import { stringsIn, valueAt } from '../unknown.ts';
-import { readJsonc } from './json.ts';
-import { parseYaml } from './yaml.ts';
-
-export interface JsonStyle {
-  readonly useTabs: boolean;
-  readonly indentWidth: number;
-  readonly lineWidth: number;
-  readonly lineEnding: string;
-}
+import type { JsonStyle } from '../lib/formats/json-layout.ts';
+import { readJsonc } from '../lib/formats/json.ts';
+import { parseYaml } from '../lib/formats/yaml.ts';
+import { readText } from '../lib/fs/files.ts';
+import { matcher } from '../lib/fs/globs.ts';
+import { lineEndingOf } from '../lib/text.ts';
+import { stringsIn, valueAt } from '../lib/unknown.ts';
+import { readPackageJson } from '../project/package-json.ts';
 
 /** A formatter's own settings, as it spells them. */
-interface Settings {
+interface FormatterSettings {
   readonly indentStyle?: unknown;
   readonly indentWidth?: unknown;
   readonly lineWidth?: unknown;
@@ -45,7 +39,7 @@ function valueIn(text: string, key: string): string | undefined {
   return new RegExp(String.raw`(?<!^\s*(?://|[#;]).*)\b${key}["']?\s*[:=]\s*["']?(\w+)`, 'm').exec(text)?.[1];
 }
 
-function fromEditorconfig(root: string, file: string): Settings {
+function fromEditorconfig(root: string, file: string): FormatterSettings {
   const sections = (readText(path.join(root, '.editorconfig')) ?? '').split(/^(?=\[)/m).filter((section) => {
     const glob = /^\[(.+)\]/.exec(section)?.[1];
     return glob !== undefined && matcher([glob])(path.basename(file));
@@ -86,7 +80,7 @@ export function prettierOptions(root: string, file: string): ((name: string) => 
   return whole === undefined ? undefined : (name) => valueIn(prettierSettingsIn(whole, file), name);
 }
 
-function fromPrettier(root: string, file: string): Settings | undefined {
+function fromPrettier(root: string, file: string): FormatterSettings | undefined {
   const option = prettierOptions(root, file);
   if (!option) return undefined;
   return {
@@ -98,7 +92,7 @@ function fromPrettier(root: string, file: string): Settings | undefined {
 }
 
 /** Its settings, then what it falls back on: it indents with tabs, and version 1 reads no `.editorconfig`. */
-function fromBiome(root: string, file: string, editorconfig: Settings): Settings[] | undefined {
+function fromBiome(root: string, file: string, editorconfig: FormatterSettings): FormatterSettings[] | undefined {
   const config = readBiomeConfig(root);
   const tables = [...overridesFor(config, file), config].flatMap((layer) => [
     valueAt(layer, 'json', 'formatter'),
@@ -108,10 +102,14 @@ function fromBiome(root: string, file: string, editorconfig: Settings): Settings
   const isFirst = /^\D*1\./.test(readPackageJson(root)?.dependencies['@biomejs/biome'] ?? '');
   const readsEditorconfig = valueAt(config, 'formatter', 'useEditorconfig') ?? !isFirst;
   const defaults = valueAt(config, 'extends') ? [] : [{ indentStyle: 'tab', indentWidth: 2, lineEnding: 'lf' }];
-  return [...tables.map((table): Settings => Object(table)), ...(readsEditorconfig ? [editorconfig] : []), ...defaults];
+  return [
+    ...tables.map((table): FormatterSettings => Object(table)),
+    ...(readsEditorconfig ? [editorconfig] : []),
+    ...defaults,
+  ];
 }
 
-function fromExample(text: string): Settings {
+function fromExample(text: string): FormatterSettings {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const lineEnding = lineEndingOf(text) === '\n' ? 'lf' : 'crlf';
   return indent.startsWith('\t') ? { indentStyle: 'tab', lineEnding } : { indentWidth: indent.length, lineEnding };
@@ -123,31 +121,11 @@ export function jsonStyleOf(root: string, file: string): JsonStyle {
   const prettier = fromPrettier(root, file);
   const configured = (prettier ? undefined : fromBiome(root, file, editorconfig)) ?? [prettier ?? {}, editorconfig];
   const layers = [...configured, fromExample(readText(path.join(root, 'package.json')) ?? '')];
-  const setting = (key: keyof Settings): unknown => layers.map((layer) => layer[key]).find(Boolean);
+  const setting = (key: keyof FormatterSettings): unknown => layers.map((layer) => layer[key]).find(Boolean);
   return {
     useTabs: setting('indentStyle') === 'tab',
     indentWidth: Number(setting('indentWidth')) || 2,
     lineWidth: Number(setting('lineWidth')) || 80,
     lineEnding: setting('lineEnding') === 'crlf' ? '\r\n' : '\n',
   };
-}
-
-export function indentOf({ useTabs, indentWidth }: JsonStyle): string {
-  return useTabs ? '\t' : ' '.repeat(indentWidth);
-}
-
-const LIST_OF_SCALARS = /^([ \t]*)(.*)\[\n((?:\1[ \t]+[^\s[\]{].*\n)+)\1\](,?)$/gm;
-
-/** JSON as Prettier and Biome lay it out: a short list stays on one line, but for in `package.json`. */
-export function layOutJson(data: unknown, file: string, style: JsonStyle): string {
-  const text = `${JSON.stringify(data, null, indentOf(style))}\n`;
-  const joined = text.replaceAll(
-    LIST_OF_SCALARS,
-    (whole, indent: string, key: string, items: string, comma: string) => {
-      const line = `${indent}${key}[${items.trim().replaceAll(/\n\s*/g, ' ')}]${comma}`;
-      const width = line.replaceAll('\t', ' '.repeat(style.indentWidth)).length;
-      return width <= style.lineWidth && path.basename(file) !== 'package.json' ? line : whole;
-    },
-  );
-  return joined.replaceAll('\n', style.lineEnding);
 }

@@ -1,6 +1,6 @@
-import { digestOf } from '../../lib/digest.ts';
-import type { Facts } from '../fingerprint/non-file-inputs.ts';
-import type { Store } from './store.ts';
+import { digestOf } from '../lib/digest.ts';
+import type { NonFileInputs } from './fingerprint/non-file-inputs.ts';
+import type { Store } from './store/store.ts';
 
 export const HISTORY = 'history';
 
@@ -9,7 +9,7 @@ export interface Latest {
   readonly key: string;
   readonly treeId: string;
   /** Digests only: a variable may hold a secret. */
-  readonly facts: Facts;
+  readonly facts: NonFileInputs;
 }
 
 interface Past {
@@ -20,7 +20,7 @@ interface Past {
   misses?: { path: string; count: number };
 }
 
-export function concealed(facts: Facts, store: Store): Facts {
+export function hashValues(facts: NonFileInputs, store: Store): NonFileInputs {
   return Object.fromEntries(Object.entries(facts).map(([label, value]) => [label, digestOf(store.directory + value)]));
 }
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import { pathMatcher } from '../../lib/fs/globs.ts';
+import { pathMatcher } from '../fs/globs.ts';
 
 export interface SplitArgs {
   readonly flags: readonly string[];

@@ -2,13 +2,13 @@ import path from 'node:path';
 
 import ignore from 'ignore';
 
-import { readText } from '../../lib/fs/files.ts';
-import { pathMatcher } from '../../lib/fs/globs.ts';
-import { OUT_DIR } from '../../model/names.ts';
-import { HOME_DIR } from '../home.ts';
-import { isRulesFile } from '../rules/load.ts';
-import type { Rule } from '../rules/rule.ts';
-import type { Settings } from '../settings.ts';
+import { readText } from '../lib/fs/files.ts';
+import { pathMatcher } from '../lib/fs/globs.ts';
+import { OUT_DIR } from '../model/names.ts';
+import { HOME_DIR } from './home.ts';
+import { isRulesFile } from './rules/load.ts';
+import type { Rule } from './rules/rule.ts';
+import type { Settings } from './settings.ts';
 
 type Filter = (file: string) => boolean;
 

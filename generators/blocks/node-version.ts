@@ -1,0 +1,2 @@
+/** The Node that every new project pins. */
+export const NODE_VERSION = '24.24.0';

@@ -1,0 +1,12 @@
+import type { Client } from './client.ts';
+
+export const cursor: Client = {
+  settings: { path: '.cursor/hooks.json', isFlat: true, skeleton: { version: 1 } },
+  markers: ['.cursor', '.cursorrules'],
+  events: { gate: 'stop', dirty: 'beforeSubmitPrompt', protect: 'preToolUse' },
+  editTools: 'Write|StrReplace|Edit|ApplyPatch|Delete',
+  projectDir: '.',
+  timeout: (timeout) => ({ timeout }),
+  // Its default of 5 would end the turn before the gate's own cap, with no word to the user.
+  gateKeys: { loop_limit: null },
+};

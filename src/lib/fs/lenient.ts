@@ -1,0 +1,29 @@
+import fs from 'node:fs';
+
+import { errorCode } from '../../model/errors.ts';
+import { stampFrom } from './files.ts';
+
+// These read the disk without failing: whatever cannot be reached counts as absent.
+
+/** Follows links. */
+export function statAt(file: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Changes whenever the file does, without reading it. */
+export function stampOf(file: string): string {
+  return stampFrom(statAt(file));
+}
+
+export function entriesOf(directory: string): fs.Dirent[] {
+  try {
+    return fs.readdirSync(directory, { withFileTypes: true });
+  } catch (error) {
+    if (errorCode(error) === undefined) throw error;
+    return [];
+  }
+}
