@@ -6,7 +6,6 @@ import { ADDABLE_BLOCKS } from './blocks/addable.ts';
 import { inTarget } from './blocks/in-target.ts';
 import { ADOPTED, type Block, type Inputs, type Parts, type Shape, type Table, type TargetAddition } from './model.ts';
 import { type RenderedFile, renderFiles } from './render.ts';
-import { adoptedBlocks } from './shapes/adopted.ts';
 import { SHAPES } from './shapes/all.ts';
 
 export interface Rendering {
@@ -68,8 +67,12 @@ function blockForTarget(addition: TargetAddition): Block {
 }
 
 /** Every file of a new project, or our part of an adopted one, from its answers alone. It reads nothing of the project, and writes nothing. */
-export function renderProject(inputs: Inputs): Promise<Rendering> {
-  const blocks = inputs.shape === ADOPTED ? adoptedBlocks(inputs) : findShape(inputs.lang, inputs.shape).blocks;
+export async function renderProject(inputs: Inputs): Promise<Rendering> {
+  // An adopted repository's blocks load the registry of tools, which a new project can do without.
+  const blocks =
+    inputs.shape === ADOPTED
+      ? (await import('./shapes/adopted.ts')).adoptedBlocks(inputs)
+      : findShape(inputs.lang, inputs.shape).blocks;
   const missing = inputs.add.filter((slot) => !blocks.some((block) => block.slot === slot));
   const added = new Set(missing.map((slot) => blockForSlot(slot, inputs.lang)));
   return renderBlocks([...blocks, ...added, ...(inputs.addTo ?? []).map(blockForTarget)], inputs);

@@ -1,5 +1,7 @@
 import type { HarnessName, HookName } from '../src/agents/names.ts';
-import { type Language, PACKAGE_MANAGERS, type PackageManager, type SlotName } from '../src/model/slots.ts';
+import type { Install } from '../src/model/install.ts';
+import type { Language, PackageManager, SlotName } from '../src/model/slots.ts';
+import type { ToolWithBlock } from '../src/tools/registry.ts';
 
 /** The shape of a repository that `init` adopted and did not create. */
 export const ADOPTED = 'existing';
@@ -17,19 +19,6 @@ export interface TargetAddition {
   readonly root: string;
   readonly pm?: PackageManager | undefined;
   readonly slots: readonly SlotName[];
-}
-
-export const INSTALL_TOOLS = [...PACKAGE_MANAGERS, 'mise', 'go', 'cargo', 'uv', 'terraform', 'tofu', 'tflint'] as const;
-
-/** What CI must run in one directory of an adopted repository, before its checks can. */
-export interface Install {
-  readonly tool: (typeof INSTALL_TOOLS)[number];
-  readonly version?: string | undefined;
-  /** mise installs the tool. */
-  readonly isPinned?: true | undefined;
-  readonly directory: string;
-  /** Lines for a shell. */
-  readonly commands: readonly string[];
 }
 
 /** Everything that `init` was told or chose, defaults included. The manifest records it, so it is plain data. */
@@ -126,6 +115,12 @@ export interface Block {
   provide?(inputs: Inputs): Partial<Parts>;
   /** Files built from what all the blocks provided. */
   assemble?(parts: Parts, inputs: Inputs): readonly BlockFile[];
+}
+
+/** The block that sets up a tool of the registry. One block may choose among several, as among the audits. */
+export interface ToolBlock<Name extends ToolWithBlock = ToolWithBlock> extends Block {
+  readonly tools: readonly Name[];
+  readonly slot: SlotName;
 }
 
 export type CommandLine = readonly [string, ...string[]];

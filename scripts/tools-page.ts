@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 
-import { SLOT_NAMES, SLOTS } from '../src/model/slots.ts';
-import type { Adapter, Pack } from '../src/tools/adapter.ts';
-import { PACKS } from '../src/tools/registry.ts';
+import { PACK_NAMES, type PackName, SLOT_NAMES, SLOTS } from '../src/model/slots.ts';
+import type { Adapter } from '../src/tools/adapter.ts';
+import { adaptersFor, toolOf } from '../src/tools/registry.ts';
 
 const PAGE = 'docs/tools.md';
 const MARKER = '<!-- The rest of this page is written by "npm run docs". -->';
@@ -20,19 +20,20 @@ function detectionOf({ detect: { files, packageKeys, packages, when, always } }:
   return kinds.filter(Boolean).join('; ') || 'only when named';
 }
 
-function tableOf({ name, adapters }: Pack): string {
+function tableOf(name: PackName): string {
   const mark = (isSo: unknown): string => (isSo ? 'yes' : 'no');
-  const rows = SLOT_NAMES.flatMap((slot) => adapters.filter((adapter) => adapter.slot === slot)).map((adapter) => {
+  const rows = SLOT_NAMES.flatMap((slot) => adaptersFor(name, slot)).map((adapter) => {
+    const { guard } = toolOf(adapter);
     const slot = `\`${adapter.slot}\`${(SLOTS[adapter.slot].optIn ?? adapter.optIn) ? ' (opt-in)' : ''}`;
-    return `| ${[slot, `\`${adapter.name}\``, detectionOf(adapter), ...[adapter.fixArgs, adapter.baseline, adapter.reads].map(mark)].join(' | ')} |\n`;
+    return `| ${[slot, `\`${adapter.name}\``, detectionOf(adapter), ...[adapter.fixArgs, adapter.baseline, adapter.reads, guard].map(mark)].join(' | ')} |\n`;
   });
-  return `\n## ${name}\n\n| Slot | Tool | Detected by | Fix | Baseline | Cached |\n| --- | --- | --- | --- | --- | --- |\n${rows.join('')}`;
+  return `\n## ${name}\n\n| Slot | Tool | Detected by | Fix | Baseline | Cached | Config guarded |\n| --- | --- | --- | --- | --- | --- | --- |\n${rows.join('')}`;
 }
 
-/** The page with its tables made afresh from the adapters. */
+/** The page with its tables made afresh from the tools' definitions. */
 export function toolsPage(): string {
   const [intro] = fs.readFileSync(PAGE, 'utf8').split(MARKER);
-  return `${intro}${MARKER}\n${Object.values(PACKS).map(tableOf).join('')}`;
+  return `${intro}${MARKER}\n${PACK_NAMES.map(tableOf).join('')}`;
 }
 
 if (import.meta.main) fs.writeFileSync(PAGE, toolsPage());

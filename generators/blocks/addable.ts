@@ -1,4 +1,5 @@
-import type { Block } from '../model.ts';
+import type { ToolWithBlock } from '../../src/tools/registry.ts';
+import type { ToolBlock } from '../model.ts';
 import { GO_TOOL_BLOCKS } from './go/tools.ts';
 import { rumdl } from './mise/rumdl.ts';
 import { typos } from './mise/typos.ts';
@@ -9,8 +10,7 @@ import { RUST_TOOL_BLOCKS } from './rust/tools.ts';
 import { TS_TOOL_BLOCKS } from './ts/all.ts';
 import { prettier } from './ts/prettier.ts';
 
-/** What `--add <slot>` can set up. The first block for the slot and the language is taken. */
-export const ADDABLE_BLOCKS: readonly Block[] = [
+const BLOCKS = [
   // TypeScript
   ...TS_TOOL_BLOCKS,
   prettier,
@@ -28,3 +28,12 @@ export const ADDABLE_BLOCKS: readonly Block[] = [
   typos,
   review,
 ];
+
+/** A tool whose definition says `init: true` and that no block above sets up. */
+type ToolWithoutBlock = Exclude<ToolWithBlock, (typeof BLOCKS)[number]['tools'][number]>;
+
+/**
+ * What `--add <slot>` can set up. The first block for the slot and the language is taken.
+ * While a tool lacks its block, this does not compile, and the error names the tool.
+ */
+export const ADDABLE_BLOCKS: readonly ToolBlock[] & Record<ToolWithoutBlock, 'needs a block'> = BLOCKS;

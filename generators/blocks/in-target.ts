@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import type { BlockFile, Parts, TargetAddition } from '../model.ts';
-import { MISE_STEP } from './repo/installs.ts';
+import { MISE_STEP } from './mise-step.ts';
 
 function movedTo(root: string, file: BlockFile): BlockFile {
   return 'from' in file

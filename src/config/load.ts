@@ -6,7 +6,7 @@ import { visit } from 'jsonc-parser';
 
 import { deepMerge } from '../lib/deep-merge.ts';
 import { parseJsonc } from '../lib/formats/json.ts';
-import { entryAt, isFile, readText, realPath } from '../lib/fs/files.ts';
+import { DISK, type FileSource } from '../lib/fs/file-source.ts';
 import { ancestorsOf } from '../lib/fs/paths.ts';
 import { suggestion } from '../lib/suggest.ts';
 import { isRecord, stringsIn, valueAt } from '../lib/unknown.ts';
@@ -30,6 +30,19 @@ export interface LoadedConfig {
   readonly file: string;
   /** Every file that was read; absolute. */
   readonly files: readonly string[];
+  /** Each `extends`, with the file that it names, if that is there. */
+  readonly bases: readonly ConfigBase[];
+}
+
+export interface ConfigBase {
+  readonly specifier: string;
+  readonly file: string | undefined;
+}
+
+export interface LoadOptions {
+  readonly source?: FileSource;
+  /** Goes on without a base that cannot be found, such as a package that is not installed. */
+  readonly allowsMissingBases?: boolean;
 }
 
 function exportedFile(specifier: string, from: string): string {
@@ -40,16 +53,22 @@ function exportedFile(specifier: string, from: string): string {
   }
 }
 
-function resolveBase(specifier: string, from: string): string {
+const isPath = (specifier: string): boolean => /^\.{0,2}\//.test(specifier);
+
+function findBase(specifier: string, from: string, source: FileSource): string | undefined {
   const beside = path.resolve(path.dirname(from), specifier);
   const installed = ancestorsOf(path.dirname(from)).map((directory) => path.join(directory, 'node_modules', specifier));
-  const isPath = /^\.{0,2}\//.test(specifier);
-  const exported = isPath ? [] : [exportedFile(specifier, from)].filter((file) => /\.jsonc?$/.test(file));
-  const places = isPath ? [beside] : [...exported, ...installed, beside];
-  const found = places.flatMap((place) => [place, `${place}.json`, path.join(place, CONFIG_FILE)]).find(isFile);
-  if (found) return realPath(found);
-  const next = isPath ? 'Fix the path.' : 'Install that package, or start a file path with "./".';
-  throw new UserError(`${from}: "extends" names "${specifier}", which cannot be found. ${next}`);
+  const exported = isPath(specifier) ? [] : [exportedFile(specifier, from)].filter((file) => /\.jsonc?$/.test(file));
+  const places = isPath(specifier) ? [beside] : [...exported, ...installed, beside];
+  const found = places
+    .flatMap((place) => [place, `${place}.json`, path.join(place, CONFIG_FILE)])
+    .find((file) => source.isFile(file));
+  return found && source.realPath(found);
+}
+
+function missingBase(specifier: string, from: string): UserError {
+  const next = isPath(specifier) ? 'Fix the path.' : 'Install that package, or start a file path with "./".';
+  return new UserError(`${from}: "extends" names "${specifier}", which cannot be found. ${next}`);
 }
 
 function checkTables({ checks, packs = {}, targets = {} }: Config): [at: string, checks: Checks][] {
@@ -99,10 +118,10 @@ function assertDistinctKeys(text: string, file: string): void {
   });
 }
 
-function readLayer(file: string): unknown {
-  const text = readText(file, MAX_CONFIG_BYTES);
+function readLayer(file: string, source: FileSource): unknown {
+  const text = source.readText(file, MAX_CONFIG_BYTES);
   if (text === undefined) {
-    if (entryAt(file)) throw new UserError(`${file} is a link to nothing. Mend it or delete it.`);
+    if (source.has(file)) throw new UserError(`${file} is a link to nothing. Mend it or delete it.`);
     return undefined;
   }
   const layer = parseJsonc(text, file);
@@ -113,8 +132,9 @@ function readLayer(file: string): unknown {
 }
 
 /** Reads a config file and all that it extends. A file that is not there gives the empty config. */
-export function loadConfig(file: string): LoadedConfig {
+export function loadConfig(file: string, { source = DISK, allowsMissingBases }: LoadOptions = {}): LoadedConfig {
   const files: string[] = [];
+  const bases: ConfigBase[] = [];
   const customNames = new Set<string>();
   const layerOver = (below: Config, layer: string, chain: readonly string[]): Config => {
     if (chain.includes(layer)) throw new UserError(`${layer}: "extends" leads back to this file. Break the loop.`);
@@ -122,12 +142,18 @@ export function loadConfig(file: string): LoadedConfig {
       const limits = `${MAX_EXTENDS_DEPTH} levels and ${MAX_CONFIG_FILES} files`;
       throw new UserError(`${file}: "extends" goes past the limit of ${limits}. Flatten it.`);
     }
-    const own = readLayer(layer);
-    const bases = stringsIn(valueAt(own, 'extends')).map((specifier) => resolveBase(specifier, layer));
-    const inherited = bases.reduce((sum, base) => layerOver(sum, base, [...chain, layer]), below);
+    const own = readLayer(layer, source);
+    let inherited = below;
+    for (const specifier of stringsIn(valueAt(own, 'extends'))) {
+      const base = findBase(specifier, layer, source);
+      if (base === undefined && !allowsMissingBases) throw missingBase(specifier, layer);
+      bases.push({ specifier, file: base });
+      if (base !== undefined) inherited = layerOver(inherited, base, [...chain, layer]);
+    }
     const merged = validate(Config, deepMerge(inherited, own), layer);
-    assertNames(merged, layer, customNames);
+    // A missing base may be the one that defines a custom check.
+    if (bases.every((base) => base.file !== undefined)) assertNames(merged, layer, customNames);
     return merged;
   };
-  return { config: layerOver({}, realPath(file), []), file, files };
+  return { config: layerOver({}, source.realPath(file), []), file, files, bases };
 }

@@ -14,6 +14,7 @@ import { readPackageJson } from '../project/package-json.ts';
 import { findGitRoot } from '../project/root.ts';
 import type { RunPaths } from '../project/run-paths.ts';
 import { findOnPath } from '../toolchain/path.ts';
+import { findTool } from '../tools/registry.ts';
 import { observeBuild } from './build.ts';
 import type { Observation } from './observation.ts';
 
@@ -77,14 +78,19 @@ function observeInstall({ root, staticOnly }: RunPaths, manager: PackageManager)
   };
 }
 
-/** prosecheck ships with checkride, but the judge that it starts does not. */
-function observeJudge(paths: RunPaths, { env }: Io, { checks }: Plan): Observation[] {
-  const review = checks.find(({ adapter, skip }) => adapter === 'prosecheck' && skip === undefined);
-  if (!review) return [];
-  const found = findOnPath('claude', { ...paths, cwd: paths.root, env });
-  if (found !== undefined) return [{ name: 'claude', status: 'ok', detail: found }];
-  const detail = `not on PATH, and ${review.name} needs it. Run: npm install --global @anthropic-ai/claude-code`;
-  return [{ name: 'claude', status: review.onRequest ? 'advice' : 'problem', detail }];
+/** The programs that a check's tool takes from `PATH`, which no pin covers. */
+function observePrerequisites(paths: RunPaths, { env }: Io, { checks }: Plan): Observation[] {
+  const active = checks.filter(({ skip }) => skip === undefined);
+  const observations = active.flatMap((check) => {
+    const programs = findTool(check.adapter ?? '')?.prerequisites?.programs ?? [];
+    return programs.map(({ bin, install }): Observation => {
+      const found = findOnPath(bin, { ...paths, cwd: paths.root, env });
+      if (found !== undefined) return { name: bin, status: 'ok', detail: found };
+      const detail = `not on PATH, and ${check.name} needs it. Run: ${install}`;
+      return { name: bin, status: check.onRequest ? 'advice' : 'problem', detail };
+    });
+  });
+  return observations.filter(({ name }, index) => observations.findIndex((other) => other.name === name) === index);
 }
 
 export async function observeEnvironment(paths: RunPaths, io: Io, plan: Plan): Promise<Observation[]> {
@@ -94,7 +100,7 @@ export async function observeEnvironment(paths: RunPaths, io: Io, plan: Plan): P
     ...observeBuild(paths.root),
     await observeGit(paths, io),
     ...(packageManager ? [observeManager(paths, io, packageManager), observeInstall(paths, packageManager)] : []),
-    ...observeJudge(paths, io, plan),
+    ...observePrerequisites(paths, io, plan),
   ];
 }
 

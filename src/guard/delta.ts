@@ -1,9 +1,9 @@
 import path from 'node:path';
 
+import { syntaxOf } from '../lib/formats/syntax.ts';
 import { familiesOf } from './config-families.ts';
 import { Pairing } from './pairing.ts';
 import type { ProjectVersion } from './project-version.ts';
-import { syntaxOf } from './syntax.ts';
 
 /** Two moments of a project. The text of each changed source or config file is loaded on both sides. */
 export interface Delta {

@@ -12,10 +12,10 @@ import { isRecord, valueAt } from '../lib/unknown.ts';
 import { RUNTIME_DIR } from '../model/names.ts';
 import type { Weakening } from '../model/weakening.ts';
 import { packageJsonOf } from '../project/package-json.ts';
+import { parseAnyConfig } from '../tools/shared/config-reader.ts';
 import { scriptChecksNoLess } from './checks/arguments.ts';
 import type { Delta } from './delta.ts';
 import type { ProjectVersion } from './project-version.ts';
-import { parseDocument } from './settings/document.ts';
 import { flatten } from './settings/flatten.ts';
 
 const PIPELINE = /^(\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml)$/;
@@ -25,7 +25,7 @@ const hook = (file: string, message: string): Weakening => ({ kind: 'hook', file
 
 async function documentIn(snapshot: ProjectVersion, file: string): Promise<unknown> {
   await snapshot.load([file]);
-  return parseDocument(snapshot.text(file) ?? '', file);
+  return parseAnyConfig(snapshot.text(file) ?? '', file);
 }
 
 /** A client runs no hook from a file that it cannot parse, or when a switch turns them all off. */

@@ -1,8 +1,8 @@
 import path from 'node:path';
 
+import { syntaxOf } from '../lib/formats/syntax.ts';
 import { pathMatcher } from '../lib/fs/globs.ts';
 import type { Delta } from './delta.ts';
-import { syntaxOf } from './syntax.ts';
 
 /** A config's directory, at the two moments. */
 export interface ConfigDirectory {

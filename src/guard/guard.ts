@@ -1,14 +1,14 @@
 import path from 'node:path';
 
-import { changesSince } from '../lib/git/changes.ts';
 import { git, type GitContext, nulSeparated } from '../lib/git/git.ts';
 import { compareText } from '../lib/text.ts';
 import { BASELINE_FILE, CONFIG_FILE, RUNTIME_DIR } from '../model/names.ts';
 import type { Weakening } from '../model/weakening.ts';
+import { GitTree } from '../project/git-tree.ts';
 import { familiesOf } from './config-families.ts';
 import { type Delta, deltaBetween } from './delta.ts';
 import { Pairing } from './pairing.ts';
-import { type ProjectVersion, treeSnapshot, workTreeSnapshot } from './project-version.ts';
+import { gitVersion, type ProjectVersion, workTreeVersion } from './project-version.ts';
 import { sourceWeakenings } from './source/compare.ts';
 
 /** The earlier moment that the work tree is compared with. */
@@ -48,8 +48,7 @@ async function setUpWeakenings(context: GitContext, delta: Delta): Promise<Weake
   }
   const changes = await compareChecks(delta, context.cwd);
   const { added, gone, pairs } = changes.checks;
-  const uses = (checks: typeof added, tool: string): boolean =>
-    checks.some(({ adapter }) => adapter?.name.startsWith(tool));
+  const uses = (checks: typeof added, tool: string): boolean => checks.some(({ adapter }) => adapter?.name === tool);
   const isKept = (tool: string): boolean =>
     uses(
       pairs.map(([was]) => was),
@@ -71,11 +70,11 @@ async function weakeningsIn(context: GitContext, delta: Delta): Promise<Weakenin
 
 async function betweenCommits(context: GitContext, from: string, to: string): Promise<Weakening[]> {
   const [before, after, names] = await Promise.all([
-    treeSnapshot(context, from),
-    treeSnapshot(context, to),
+    GitTree.open(context, from),
+    GitTree.open(context, to),
     git(context, 'diff-tree', '-r', '-z', '--name-only', '--relative', from, to),
   ]);
-  return weakeningsIn(context, await deltaBetween(before, after, nulSeparated(names)));
+  return weakeningsIn(context, await deltaBetween(gitVersion(before), gitVersion(after), nulSeparated(names)));
 }
 
 async function withoutMerged(context: GitContext, found: Weakening[], { head, time }: GuardBase): Promise<Weakening[]> {
@@ -87,17 +86,8 @@ async function withoutMerged(context: GitContext, found: Weakening[], { head, ti
 
 /** Every way in which the work tree is easier to pass than the project was at `start`. `cwd` is the project root. */
 export async function findWeakenings(context: GitContext, start: GuardBase): Promise<Weakening[]> {
-  const { tree } = start;
-  const [before, after, changes] = await Promise.all([
-    treeSnapshot(context, tree),
-    workTreeSnapshot(context),
-    changesSince(context, tree),
-  ]);
-  const delta = await deltaBetween(
-    before,
-    after,
-    changes.map(({ file }) => file),
-  );
+  const [before, after] = await Promise.all([GitTree.open(context, start.tree), workTreeVersion(context)]);
+  const delta = await deltaBetween(gitVersion(before), after, [...before.differing]);
   const found = await withoutMerged(context, await weakeningsIn(context, delta), start);
   const rank = ({ kind }: Weakening): number => Number(kind !== 'baseline');
   return found.toSorted((a, b) => rank(a) - rank(b) || compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0));

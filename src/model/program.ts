@@ -16,8 +16,8 @@ export interface ProgramSpec {
   readonly rustComponent?: string;
   /** The distribution's name in `uv.lock`. */
   readonly python?: string;
-  /** A file that pins its version, such as `.terraform-version`. */
-  readonly versionFile?: string;
+  /** A file that pins its version, such as `.terraform-version`, and the version manager that reads it. */
+  readonly versionFile?: { readonly name: string; readonly manager: string };
   /** Part of the machine, like a package manager or a custom command: `requirePins` lets it come from `PATH`. */
   readonly ambient?: true;
 }

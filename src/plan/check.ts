@@ -8,17 +8,14 @@ import type { ProgramSpec } from '../model/program.ts';
 import { DEFAULT_TIMEOUT_SECONDS, isSlot, SLOTS } from '../model/slots.ts';
 import type { PinContext } from '../toolchain/pin.ts';
 import { resolveProgram } from '../toolchain/resolve.ts';
-import { type Invocation, resolveField, type Scope } from '../tools/adapter.ts';
-import { adjustableArgs } from '../tools/shared/arguments.ts';
+import { type Invocation, resolveField } from '../tools/adapter.ts';
+import { toolOf } from '../tools/registry.ts';
 import { withNamedPaths } from '../tools/shared/config-paths.ts';
-import type { Choice } from './choose.ts';
+import { argsOf, type Choice } from './choose.ts';
 import { findMarker } from './detect.ts';
+import { type ChosenCheck, isOnRequest } from './outline.ts';
 
-export interface CheckContext {
-  /** A slot's name or a custom check's. */
-  readonly key: string;
-  readonly target: string | undefined;
-  readonly scope: Scope;
+export interface CheckContext extends ChosenCheck {
   readonly pins: PinContext;
   /** The config's, for every check. */
   readonly timeout: number | undefined;
@@ -40,16 +37,12 @@ function readsFor({ cache, inputs }: SlotEntry, own: Reads | undefined, cwd: str
   return inputs ? { ...own, inputs: inputs.map(fromRoot) } : own;
 }
 
-function emptyCheck({ key, target, scope, timeout }: CheckContext, choice: Choice): PlannedCheck {
+function baseCheck({ name, key, target, scope, choice, timeout }: CheckContext): PlannedCheck {
   const slot = isSlot(key) ? SLOTS[key] : undefined;
   const entry: SlotEntry = choice.kind === 'empty' ? {} : choice.entry;
   const adapter = choice.kind === 'adapter' ? choice.adapter : undefined;
-  const isNamed = choice.kind !== 'empty' && !['detected', 'built-in'].includes(choice.origin);
-  const onRequest = isNamed
-    ? entry.onRequest
-    : (slot?.optIn ?? (choice.kind === 'empty' ? choice.optIn : adapter?.optIn));
   return {
-    name: target === undefined ? key : `${target}:${key}`,
+    name,
     description: adapter?.description ?? slot?.description ?? key,
     slot: isSlot(key) ? key : undefined,
     target,
@@ -59,7 +52,7 @@ function emptyCheck({ key, target, scope, timeout }: CheckContext, choice: Choic
     cwd: relativePath(scope.root, scope.cwd),
     order: entry.order ?? adapter?.order ?? (slot ? (slot.order ?? 'any') : 'last'),
     timeout: entry.timeout ?? slot?.timeout ?? timeout ?? DEFAULT_TIMEOUT_SECONDS,
-    onRequest: onRequest ? true : undefined,
+    onRequest: isOnRequest({ key, choice }) || undefined,
     programs: [],
     args: [],
     env: entry.env,
@@ -68,23 +61,23 @@ function emptyCheck({ key, target, scope, timeout }: CheckContext, choice: Choic
   };
 }
 
-async function customCheck(place: CheckContext, choice: Extract<Choice, { kind: 'custom' }>): Promise<PlannedCheck> {
+async function customCheck(context: CheckContext, choice: Extract<Choice, { kind: 'custom' }>): Promise<PlannedCheck> {
   const { command, args = [], description, detect, skipExitCode, inputs } = choice.entry;
   const check = {
-    ...emptyCheck(place, choice),
+    ...baseCheck(context),
     description: description ?? shellLine([command, ...args]),
     args,
     skipExitCode,
   };
-  if (detect && findMarker(detect, place.scope) === undefined)
+  if (detect && findMarker(detect, context.scope) === undefined)
     return { ...check, skip: `found none of ${detect.join(', ')}` };
   // Its own script counts, whatever `inputs` promise.
   const scripts = args
     .map((arg) => path.posix.normalize(arg))
-    .filter((arg) => inputs && place.scope.files.includes(arg));
+    .filter((arg) => inputs && context.scope.files.includes(arg));
   return {
     ...check,
-    ...(await programsFor([{ bin: command, mise: [command], ambient: true }], place.pins)),
+    ...(await programsFor([{ bin: command, mise: [command], ambient: true }], context.pins)),
     reads: readsFor(
       { ...choice.entry, inputs: inputs && [...inputs, ...scripts] },
       inputs && { kind: 'code' },
@@ -93,10 +86,13 @@ async function customCheck(place: CheckContext, choice: Extract<Choice, { kind: 
   };
 }
 
-async function adapterCheck(place: CheckContext, choice: Extract<Choice, { kind: 'adapter' }>): Promise<PlannedCheck> {
+async function adapterCheck(
+  context: CheckContext,
+  choice: Extract<Choice, { kind: 'adapter' }>,
+): Promise<PlannedCheck> {
   const { adapter, entry, pack, detectedBy } = choice;
-  const { scope } = place;
-  const check = { ...emptyCheck(place, choice), pack, detectedBy };
+  const { scope } = context;
+  const check = { ...baseCheck(context), pack, detectedBy };
   const skip = adapter.unavailable?.(scope);
   if (skip !== undefined) return { ...check, skip };
 
@@ -104,15 +100,15 @@ async function adapterCheck(place: CheckContext, choice: Extract<Choice, { kind:
     ...(adapter.program ? [resolveField(adapter.program, scope)] : []),
     ...resolveField(adapter.alsoUses ?? [], scope),
   ];
-  const found = await programsFor(specs, place.pins);
-  const args = entry.args ? adjustableArgs(adapter, entry.args) : resolveField(adapter.args ?? [], scope);
+  const found = await programsFor(specs, context.pins);
+  const args = argsOf(adapter, entry, scope);
   const exclusive = resolveField(adapter.exclusive, scope);
   const invocation: Invocation = { ...scope, args, version: found.programs[0]?.version };
   const claimed = readsFor(entry, resolveField(adapter.reads, invocation), check.cwd);
   // The other packs ask their toolchains what lies beyond the project.
   const mayNamePaths =
-    claimed && !claimed.inputs && adapter.program && (pack === 'ts' || pack === 'repo') && !place.pins.staticOnly;
-  const reads = mayNamePaths ? withNamedPaths(claimed, adapter, invocation) : claimed;
+    claimed && !claimed.inputs && adapter.program && (pack === 'ts' || pack === 'repo') && !context.pins.staticOnly;
+  const reads = mayNamePaths ? withNamedPaths(claimed, toolOf(adapter).config, invocation) : claimed;
   return {
     ...check,
     ...found,
@@ -127,7 +123,8 @@ async function adapterCheck(place: CheckContext, choice: Extract<Choice, { kind:
 }
 
 /** Turns a choice into a line of the plan, with the copy of its tool that will run. */
-export async function planCheck(place: CheckContext, choice: Choice): Promise<PlannedCheck> {
-  if (choice.kind === 'empty') return { ...emptyCheck(place, choice), skip: choice.reason };
-  return choice.kind === 'custom' ? customCheck(place, choice) : adapterCheck(place, choice);
+export async function planCheck(context: CheckContext): Promise<PlannedCheck> {
+  const { choice } = context;
+  if (choice.kind === 'empty') return { ...baseCheck(context), skip: choice.reason };
+  return choice.kind === 'custom' ? customCheck(context, choice) : adapterCheck(context, choice);
 }

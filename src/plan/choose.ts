@@ -4,10 +4,11 @@ import { UserError } from '../model/errors.ts';
 import type { Origin } from '../model/plan.ts';
 import { isSlot, type PackName, type SlotName } from '../model/slots.ts';
 import { NO_TOOL } from '../model/summary.ts';
-import type { Adapter, Scope } from '../tools/adapter.ts';
+import { type Adapter, resolveField, type Scope } from '../tools/adapter.ts';
 import { adaptersFor } from '../tools/registry.ts';
+import { adjustableArgs } from '../tools/shared/arguments.ts';
 import { detectAdapter } from './detect.ts';
-import type { Part } from './parts.ts';
+import type { CheckGroup } from './groups.ts';
 
 /** What fills a slot, and why. */
 export type Choice =
@@ -25,8 +26,8 @@ export type Choice =
 const offeredBy = (packs: readonly PackName[], slot: SlotName): { pack: PackName; adapter: Adapter }[] =>
   packs.flatMap((pack) => adaptersFor(pack, slot).map((adapter) => ({ pack, adapter })));
 
-function detected(part: Part, slot: SlotName, scope: Scope): Extract<Choice, { kind: 'adapter' }> | undefined {
-  const offered = offeredBy(part.packs, slot);
+function detected(group: CheckGroup, slot: SlotName, scope: Scope): Extract<Choice, { kind: 'adapter' }> | undefined {
+  const offered = offeredBy(group.packs, slot);
   const found = detectAdapter(
     offered.map(({ adapter }) => adapter),
     scope,
@@ -43,18 +44,18 @@ function detected(part: Part, slot: SlotName, scope: Scope): Extract<Choice, { k
   );
 }
 
-function named(part: Part, slot: SlotName, scope: Scope, entry: SlotEntry, origin: Origin): Choice | undefined {
-  const offered = offeredBy(origin === 'defaults' ? part.packs : part.namedPacks, slot);
+function named(group: CheckGroup, slot: SlotName, scope: Scope, entry: SlotEntry, origin: Origin): Choice | undefined {
+  const offered = offeredBy(origin === 'defaults' ? group.packs : group.namedPacks, slot);
   const match =
     entry.use === undefined
-      ? (detected(part, slot, scope) ?? offered[0])
+      ? (detected(group, slot, scope) ?? offered[0])
       : offered.find(({ adapter }) => adapter.name === entry.use);
   return match && { kind: 'adapter', pack: match.pack, adapter: match.adapter, entry, origin };
 }
 
-function unknownTool(part: Part, slot: SlotName, use: string | undefined, configFile: string): UserError {
-  const known = [...new Set(offeredBy(part.namedPacks, slot).map(({ adapter }) => adapter.name))];
-  const at = part.target === undefined ? `checks.${slot}` : `targets.${part.target}.checks.${slot}`;
+function unknownTool(group: CheckGroup, slot: SlotName, use: string | undefined, configFile: string): UserError {
+  const known = [...new Set(offeredBy(group.namedPacks, slot).map(({ adapter }) => adapter.name))];
+  const at = group.target === undefined ? `checks.${slot}` : `targets.${group.target}.checks.${slot}`;
   if (known.length === 0)
     return new UserError(`${configFile}: "${at}" has no tool in this language. Remove it, or give it a "command".`);
   if (use !== undefined && use !== slot && isSlot(use))
@@ -65,36 +66,41 @@ function unknownTool(part: Part, slot: SlotName, use: string | undefined, config
 }
 
 /** The config decides, then detection, then a reviewer's defaults. */
-export function chooseForSlot(part: Part, slot: SlotName, scope: Scope, configFile: string): Choice {
-  const entry = part.checks[slot];
+export function chooseForSlot(group: CheckGroup, slot: SlotName, scope: Scope, configFile: string): Choice {
+  const entry = group.checks[slot];
   if (entry === false) return { kind: 'empty', reason: 'disabled in the config', origin: 'config' };
   if (typeof entry === 'object') {
     if ('command' in entry) return { kind: 'custom', entry, origin: 'custom' };
-    const choice = named(part, slot, scope, entry, 'config');
-    if (!choice) throw unknownTool(part, slot, entry.use, configFile);
+    const choice = named(group, slot, scope, entry, 'config');
+    if (!choice) throw unknownTool(group, slot, entry.use, configFile);
     return choice;
   }
-  const fallback = part.defaults[slot];
+  const fallback = group.defaults[slot];
   const fromDefaults = (): Choice | undefined => {
     if (typeof fallback !== 'object') return undefined;
     return 'command' in fallback
       ? { kind: 'custom', entry: fallback, origin: 'defaults' }
-      : named(part, slot, scope, fallback, 'defaults');
+      : named(group, slot, scope, fallback, 'defaults');
   };
   return (
-    detected(part, slot, scope) ??
+    detected(group, slot, scope) ??
     fromDefaults() ?? {
       kind: 'empty',
       reason: NO_TOOL,
-      optIn: offeredBy(part.packs, slot)[0]?.adapter.optIn,
+      optIn: offeredBy(group.packs, slot)[0]?.adapter.optIn,
     }
   );
 }
 
 /** The checks that fill no slot. */
-export function chooseCustom(part: Part, name: string): Choice {
-  const entry = part.checks[name] ?? part.defaults[name];
+export function chooseCustom(group: CheckGroup, name: string): Choice {
+  const entry = group.checks[name] ?? group.defaults[name];
   if (typeof entry !== 'object' || !('command' in entry))
     return { kind: 'empty', reason: 'disabled in the config', origin: 'config' };
-  return { kind: 'custom', entry, origin: name in part.checks ? 'custom' : 'defaults' };
+  return { kind: 'custom', entry, origin: name in group.checks ? 'custom' : 'defaults' };
+}
+
+/** A check's adjustable arguments: the config's, or else the adapter's. */
+export function argsOf(adapter: Adapter, { args }: Pick<SlotEntry, 'args'>, scope: Scope): readonly string[] {
+  return args ? adjustableArgs(adapter, args) : resolveField(adapter.args ?? [], scope);
 }

@@ -1,7 +1,6 @@
-import fs from 'node:fs';
 import path from 'node:path';
 
-import { isFile } from '../lib/fs/files.ts';
+import { DISK } from '../lib/fs/file-source.ts';
 import { matcher } from '../lib/fs/globs.ts';
 import { valueAt } from '../lib/unknown.ts';
 import { type Language, PACK_NAMES } from '../model/slots.ts';
@@ -14,20 +13,24 @@ export interface Detected {
   readonly by?: string;
 }
 
+/** A directory, and the files under it. The default source is the disk. */
+type Directory = Pick<Scope, 'cwd' | 'files'> & Partial<Pick<Scope, 'source'>>;
+
 /** The first file that matches any of the globs. One named in full counts even when git ignores it. */
-export function findMarker(globs: readonly string[], { cwd, files }: Pick<Scope, 'cwd' | 'files'>): string | undefined {
+export function findMarker(globs: readonly string[], { cwd, files, source = DISK }: Directory): string | undefined {
   const isPattern = (glob: string): boolean => /[*?{[(]/.test(glob);
-  const named = globs.find((glob) => !isPattern(glob) && fs.existsSync(path.join(cwd, glob)));
+  const exists = (file: string): boolean => source.isFile(file) || (source.has(file) && source.isDirectory(file));
+  const named = globs.find((glob) => !isPattern(glob) && exists(path.join(cwd, glob)));
   const patterns = globs.filter(isPattern);
   if (named !== undefined || patterns.length === 0) return named;
   const isDeep = patterns.some((glob) => glob.includes('/'));
-  return (isDeep ? files : fs.readdirSync(cwd).toSorted())
+  return (isDeep ? files : source.list(cwd))
     .filter(matcher(patterns))
-    .find((file) => isFile(path.join(cwd, file)));
+    .find((file) => source.isFile(path.join(cwd, file)));
 }
 
 /** The languages that a directory is a project of. Shell scripts alone make one only where nothing else does. */
-export function languagesAt(scope: Pick<Scope, 'cwd' | 'files'>): Language[] {
+export function languagesAt(scope: Directory): Language[] {
   const marked = PACK_NAMES.filter((pack) => pack !== 'repo').filter((pack) => findMarker(PACKS[pack].markers, scope));
   const hasScripts = (): boolean =>
     scope.files.some((file) => !file.startsWith('.') && PACKS.bash.extensions.includes(path.extname(file)));
@@ -48,8 +51,7 @@ const EVIDENCE: readonly Evidence[] = [
   ({ detect }, scope) => detect.when?.(scope),
 ];
 
-/** The tool that a project uses, among the adapters for one slot. */
-export function detectAdapter(adapters: readonly Adapter[], scope: Scope): Detected | undefined {
+function firstDetected(adapters: readonly Adapter[], scope: Scope): Detected | undefined {
   for (const evidence of EVIDENCE) {
     for (const adapter of adapters) {
       const by = evidence(adapter, scope);
@@ -58,4 +60,12 @@ export function detectAdapter(adapters: readonly Adapter[], scope: Scope): Detec
   }
   const adapter = adapters.find(({ detect }) => detect.always);
   return adapter && { adapter };
+}
+
+/** The tool that a project uses, among the adapters for one slot. */
+export function detectAdapter(adapters: readonly Adapter[], scope: Scope): Detected | undefined {
+  const { primary = [], secondary = [] } = Object.groupBy(adapters, (adapter) =>
+    adapter.secondary ? 'secondary' : 'primary',
+  );
+  return firstDetected(primary, scope) ?? firstDetected(secondary, scope);
 }

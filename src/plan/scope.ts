@@ -1,5 +1,6 @@
 import path from 'node:path';
 
+import { DISK, type FileSource } from '../lib/fs/file-source.ts';
 import type { Env } from '../model/io.ts';
 import type { Plan } from '../model/plan.ts';
 import { readPackageJson } from '../project/package-json.ts';
@@ -12,6 +13,7 @@ export function scopeOf(
   targetName: string | undefined,
   files: readonly string[],
   env: Env,
+  source: FileSource = DISK,
 ): Scope {
   const target = targets.find(({ name }) => name === targetName);
   const cwd = path.join(root, target?.root ?? '.');
@@ -19,7 +21,8 @@ export function scopeOf(
     root,
     cwd,
     files: target ? filesOfTarget(target, targets, files) : files,
-    packageJson: readPackageJson(cwd),
+    source,
+    packageJson: readPackageJson(cwd, source),
     packageManager: target?.packageManager ?? packageManager,
     env,
   };

@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import { isFile } from '../lib/fs/files.ts';
+import { DISK, type FileSource } from '../lib/fs/file-source.ts';
 import { ancestorsWithin } from '../lib/fs/paths.ts';
 import { checkoutOf } from './root.ts';
 
@@ -9,6 +9,8 @@ export interface SearchStart {
   /** The project root. */
   readonly root: string;
   readonly cwd: string;
+  /** The default is the disk. */
+  readonly source?: FileSource;
 }
 
 /** Where a dependency may be declared or hoisted to: from `cwd` up to the top of the repository. */
@@ -17,13 +19,13 @@ export function packageDirectories({ root, cwd }: SearchStart): string[] {
 }
 
 /** The nearest of these files, in `cwd` or above it in the repository; absolute. */
-export function findUpward(place: SearchStart, ...names: readonly string[]): string | undefined {
-  return packageDirectories(place)
+export function findUpward(start: SearchStart, ...names: readonly string[]): string | undefined {
+  return packageDirectories(start)
     .flatMap((directory) => names.map((name) => path.join(directory, name)))
-    .find(isFile);
+    .find((file) => (start.source ?? DISK).isFile(file));
 }
 
 /** The map of packages that Yarn Plug'n'Play writes in place of `node_modules`. */
-export function plugAndPlayFile(place: SearchStart): string | undefined {
-  return findUpward(place, '.pnp.cjs');
+export function plugAndPlayFile(start: SearchStart): string | undefined {
+  return findUpward(start, '.pnp.cjs');
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 
-import { readJsonc } from '../lib/formats/json.ts';
+import { parseJsonc } from '../lib/formats/json.ts';
+import { DISK, type FileSource } from '../lib/fs/file-source.ts';
 import { isRecord, valueAt } from '../lib/unknown.ts';
 
 export interface PackageJson {
@@ -28,7 +29,13 @@ export function packageJsonOf(raw: unknown): PackageJson {
 }
 
 /** `undefined` when the directory has no `package.json`. */
-export function readPackageJson(directory: string): PackageJson | undefined {
-  const raw = readJsonc(path.join(directory, 'package.json'));
-  return raw === undefined ? undefined : packageJsonOf(raw);
+export function readPackageJson(directory: string, source: FileSource = DISK): PackageJson | undefined {
+  const file = path.join(directory, 'package.json');
+  const text = source.readText(file);
+  return text === undefined ? undefined : packageJsonOf(parseJsonc(text, file));
+}
+
+/** What `npm init` writes, and a script that would start the check again. */
+export function isNoTest(script: string): boolean {
+  return /^\s*$|^echo "Error: no test specified"|(^|[\s/])checkride(\s|$)/.test(script);
 }

@@ -3,22 +3,13 @@ import path from 'node:path';
 
 import { isFile, realPath } from '../lib/fs/files.ts';
 import { ancestorsOf } from '../lib/fs/paths.ts';
+import { ALL_LOCKFILES } from '../model/lockfiles.ts';
 import { CONFIG_FILE } from '../model/names.ts';
 
 /** Files that mark the top of a project, the surest first. */
 const ROOT_MARKERS: readonly (readonly string[])[] = [
   [CONFIG_FILE],
-  [
-    'pnpm-workspace.yaml',
-    'go.work',
-    'pnpm-lock.yaml',
-    'package-lock.json',
-    'yarn.lock',
-    'bun.lock',
-    'bun.lockb',
-    'Cargo.lock',
-    'uv.lock',
-  ],
+  ['pnpm-workspace.yaml', 'go.work', ...ALL_LOCKFILES],
   ['package.json', 'go.mod', 'Cargo.toml', 'pyproject.toml', 'setup.py', 'setup.cfg'],
   ['.git'],
 ];

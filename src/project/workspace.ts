@@ -1,6 +1,7 @@
 import path from 'node:path';
 
 import { readYaml } from '../lib/formats/yaml.ts';
+import { DISK, type FileSource } from '../lib/fs/file-source.ts';
 import { matcher } from '../lib/fs/globs.ts';
 import { stringAt, stringsIn, valueAt } from '../lib/unknown.ts';
 import { type PackageJson, readPackageJson } from './package-json.ts';
@@ -19,6 +20,7 @@ export interface Workspace {
   readonly members: readonly Package[];
   /** The globs that say where members are. */
   readonly patterns: readonly string[];
+  readonly source: FileSource;
 }
 
 const NO_MANIFEST: PackageJson = { raw: {}, scripts: {}, dependencies: {} };
@@ -33,10 +35,10 @@ function selector(patterns: readonly string[]): (...names: string[]) => boolean 
 }
 
 /** `files` are from `directory`. */
-export function readWorkspace(directory: string, files: readonly string[]): Workspace {
-  const manifest = readPackageJson(directory) ?? NO_MANIFEST;
+export function readWorkspace(directory: string, files: readonly string[], source: FileSource = DISK): Workspace {
+  const manifest = readPackageJson(directory, source) ?? NO_MANIFEST;
   const patterns = [
-    valueAt(readYaml(path.join(directory, 'pnpm-workspace.yaml')), 'packages'),
+    valueAt(readYaml(path.join(directory, 'pnpm-workspace.yaml'), source), 'packages'),
     valueAt(manifest.raw, 'workspaces'),
     valueAt(manifest.raw, 'workspaces', 'packages'),
   ].flatMap(stringsIn);
@@ -44,13 +46,16 @@ export function readWorkspace(directory: string, files: readonly string[]): Work
   const members = (patterns.length > 0 ? files : [])
     .filter((file) => file.endsWith('/package.json') && isMember(path.posix.dirname(file)))
     .map((file) => path.posix.dirname(file))
-    .map((member) => ({ directory: member, manifest: readPackageJson(path.join(directory, member)) ?? NO_MANIFEST }));
-  return { location: directory, top: { directory: '.', manifest }, members, patterns };
+    .map((member) => ({
+      directory: member,
+      manifest: readPackageJson(path.join(directory, member), source) ?? NO_MANIFEST,
+    }));
+  return { location: directory, top: { directory: '.', manifest }, members, patterns, source };
 }
 
 /** The package in a directory, whether or not it is a member. */
-export function packageAt({ location }: Workspace, directory: string): Package | undefined {
-  const manifest = readPackageJson(path.join(location, directory));
+export function packageAt({ location, source }: Workspace, directory: string): Package | undefined {
+  const manifest = readPackageJson(path.join(location, directory), source);
   return manifest && { directory: path.posix.join(directory, '.').replace(/\/$/, ''), manifest };
 }
 

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { parseJsonc } from '../lib/formats/json.ts';
-import { parseToml } from '../lib/formats/toml.ts';
-import { parseYaml } from '../lib/formats/yaml.ts';
 import { isFile, readText, realPath } from '../lib/fs/files.ts';
 import { isRecord, stringsIn } from '../lib/unknown.ts';
 import { UserError } from '../model/errors.ts';
-import type { StaticTool } from './static-tools.ts';
+import type { Tool } from '../tools/define-tool.ts';
+import type { StaticPolicy } from '../tools/facets.ts';
+import { baseNameMatcher } from '../tools/shared/config-names.ts';
+import { parseConfig } from '../tools/shared/config-reader.ts';
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
 const DATA_FILE = /\.(jsonc?|ya?ml|toml)$/i;
@@ -21,12 +21,6 @@ function everythingUnder(directory: string): string[] {
   });
 }
 
-function parseData(file: string): unknown {
-  const text = readText(file, MAX_CONFIG_BYTES) ?? '';
-  if (/\.toml$/i.test(file)) return parseToml(text, file);
-  return /\.ya?ml$/i.test(file) ? parseYaml(text, file) : parseJsonc(text, file);
-}
-
 /** Every key at any depth. Inherited ones count, since a `__proto__` key in JSON can hide some there. */
 function entriesIn(value: unknown, seen: Set<unknown> = new Set()): [key: string, value: unknown][] {
   if (typeof value !== 'object' || value === null || seen.has(value)) return [];
@@ -36,18 +30,20 @@ function entriesIn(value: unknown, seen: Set<unknown> = new Set()): [key: string
   return entries.flatMap((entry) => [entry, ...entriesIn(entry[1], seen)]);
 }
 
+type ConfigKeys = NonNullable<StaticPolicy['configs']>;
+
 /** Looks through the checkout's configs for one tool. */
 class Inspection {
-  readonly #tool: StaticTool;
+  readonly #keys: ConfigKeys;
   readonly #top: string;
   readonly #seen = new Set<string>();
 
-  constructor(tool: StaticTool, top: string) {
-    this.#tool = tool;
+  constructor(keys: ConfigKeys, top: string) {
+    this.#keys = keys;
     this.#top = top;
   }
 
-  /** Why the file rules the tool out, if it does. */
+  /** Why the file rules the tool out, if it does. With `keys`, only what is under them is the tool's. */
   objection(file: string, keys: readonly string[] = []): string | undefined {
     if (this.#seen.has(file)) return undefined;
     this.#seen.add(file);
@@ -55,8 +51,9 @@ class Inspection {
     if (!DATA_FILE.test(file) || !DATA_FILE.test(realPath(file))) return `${name} is code`;
     try {
       // A broken package.json among the fixtures is no reason to skip a tool that it cannot name.
-      if (keys[0] !== undefined && !new RegExp(String.raw`${keys[0]}|\\`).test(readText(file) ?? '')) return undefined;
-      const section = keys.reduce((parent, key) => (isRecord(parent) ? parent[key] : undefined), parseData(file));
+      if (keys.length > 0 && !new RegExp(String.raw`${keys.join('|')}|\\`).test(readText(file) ?? '')) return undefined;
+      const data = parseConfig(readText(file, MAX_CONFIG_BYTES) ?? '', file);
+      const section = keys.length === 0 ? data : keys.map((key) => (isRecord(data) ? data[key] : undefined));
       return entriesIn(section)
         .map(([key, value]) => this.#objectionTo(key, value, file))
         .find(Boolean);
@@ -67,7 +64,7 @@ class Inspection {
   }
 
   #objectionTo(key: string, value: unknown, file: string): string | undefined {
-    const { refused = [], inherits = [] } = this.#tool;
+    const { refused, inherits = [] } = this.#keys;
     const name = path.relative(this.#top, file);
     const word = key.toLowerCase().replaceAll(/^.*\.|[-_]/g, '');
     const isUnset = value === false || (Array.isArray(value) && value.length === 0);
@@ -88,24 +85,31 @@ class Inspection {
   }
 }
 
-function firstObjection(tool: StaticTool, top: string, files: () => readonly string[]): string | undefined {
-  if (!tool.configs) return undefined;
-  const inspection = new Inspection(tool, top);
+function firstObjection(
+  { config = {}, staticOnly }: Tool,
+  top: string,
+  files: () => readonly string[],
+): string | undefined {
+  if (!staticOnly?.configs) return undefined;
+  const { files: own = [], otherFiles = [], packageKeys = [] } = config;
+  const inspection = new Inspection(staticOnly.configs, top);
+  const isConfig = baseNameMatcher([...own, ...otherFiles, ...(staticOnly.configs.sharedFiles ?? [])]);
   for (const file of files()) {
     // On a file system that ignores case, a tool finds its config under any spelling.
     const name = path.basename(file).toLowerCase();
-    const keys = tool.hosts && Object.hasOwn(tool.hosts, name) ? tool.hosts[name] : undefined;
-    const objection = keys || tool.configs.test(name) ? inspection.objection(file, keys) : undefined;
+    const isManifest = name === 'package.json' && packageKeys.length > 0;
+    const objection =
+      isManifest || isConfig(name) ? inspection.objection(file, isManifest ? packageKeys : []) : undefined;
     if (objection !== undefined) return objection;
   }
   return undefined;
 }
 
 /** Gives why a config in the checkout at `top` rules a tool out, if one does. Each tool's are read once. */
-export function configInspector(top: string): (tool: StaticTool) => string | undefined {
+export function configInspector(top: string): (tool: Tool) => string | undefined {
   let listed: string[] | undefined;
   const files = (): string[] => (listed ??= everythingUnder(top));
-  const inspected = new Map<StaticTool, string | undefined>();
+  const inspected = new Map<Tool, string | undefined>();
   return (tool) => {
     if (!inspected.has(tool)) inspected.set(tool, firstObjection(tool, top, files));
     return inspected.get(tool);

@@ -5,12 +5,13 @@ import { isInside } from '../lib/fs/paths.ts';
 import type { PlannedCheck } from '../model/plan.ts';
 import { checkoutOf } from '../project/root.ts';
 import type { RunPaths } from '../project/run-paths.ts';
+import type { StaticPolicy } from '../tools/facets.ts';
+import { toolOf } from '../tools/registry.ts';
 import { configInspector } from './static-configs.ts';
-import { STATIC_TOOLS, type StaticTool } from './static-tools.ts';
 
 function argumentObjection(
   check: PlannedCheck,
-  { flags }: StaticTool,
+  { flags }: StaticPolicy,
   isReviewers: boolean,
   top: string,
 ): string | undefined {
@@ -43,13 +44,15 @@ export function keepStatic(checks: readonly PlannedCheck[], paths: RunPaths): Pl
 
   const objectionTo = (check: PlannedCheck): string | undefined => {
     if (check.adapter === null) return `${check.name} is a custom command`;
-    const tool = STATIC_TOOLS[`${check.slot}:${check.adapter}`];
-    if (!tool) return `${check.adapter} isn't a static check`;
+    const tool = toolOf({ name: check.adapter });
+    const policy = tool.staticOnly;
+    const isAllowedSlot = policy?.slots?.some((slot) => slot === check.slot) ?? true;
+    if (!policy || !isAllowedSlot) return `${check.adapter} isn't a static check`;
     const source =
       check.origin === 'defaults' ? paths.defaultsFile : check.origin === 'config' ? paths.configFile : undefined;
     const isReviewers = source !== undefined && !isInside(top, source);
     if (check.env && Object.keys(check.env).length > 0 && !isReviewers) return 'the config sets variables for it';
-    return argumentObjection(check, tool, isReviewers, top) ?? configObjection(tool) ?? toolObjection(check, top);
+    return argumentObjection(check, policy, isReviewers, top) ?? configObjection(tool) ?? toolObjection(check, top);
   };
   return checks.map((check) => {
     const objection = check.skip === undefined ? objectionTo(check) : undefined;

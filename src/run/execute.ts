@@ -6,7 +6,7 @@ import { errorCode, explainError, Interrupted } from '../model/errors.ts';
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
 import { artifactStem, MAX_ARTIFACT_BYTES } from '../report/artifacts.ts';
 import { type Adapter, resolveField, type RunContext } from '../tools/adapter.ts';
-import { findAdapter } from '../tools/registry.ts';
+import { adapterOf } from '../tools/registry.ts';
 import { type Verdict, verdictOf } from '../tools/verdict.ts';
 import { Capture } from './capture.ts';
 import { createLauncher, type Launcher, ToolFailure } from './context.ts';
@@ -112,7 +112,7 @@ async function runWith(
 
 /** Runs one check's tool, and leaves its artifacts in the output directory. */
 export async function executeCheck(check: PlannedCheck, session: Session, since: Miss['since']): Promise<Outcome> {
-  const adapter = findAdapter(check.pack, check.slot, check.adapter) ?? CUSTOM;
+  const adapter = adapterOf(check) ?? CUSTOM;
   const capture = new Capture(path.join(session.paths.stateDir, 'work'));
   let launcher: Launcher | undefined;
   try {

@@ -9,7 +9,7 @@ import { resolveRunPaths } from '../project/run-paths.ts';
 import { columnsFor } from '../report/terminal/progress.ts';
 import { styleFor } from '../report/terminal/style.ts';
 import { resolveField } from '../tools/adapter.ts';
-import { findAdapter } from '../tools/registry.ts';
+import { adapterOf } from '../tools/registry.ts';
 import { invocationOf } from './context.ts';
 import { exclusively } from './exclusive.ts';
 import { openSession } from './open.ts';
@@ -32,7 +32,7 @@ async function applyFix(check: PlannedCheck, session: Session, dryRun: boolean):
   const invocation = invocationOf(check, session);
   const env = {
     ...invocation.env,
-    ...resolveField(findAdapter(check.pack, check.slot, check.adapter)?.env ?? {}, invocation),
+    ...resolveField(adapterOf(check)?.env ?? {}, invocation),
   };
   const cwd = path.join(session.paths.root, check.cwd);
   const result = await runProcess(argv, { cwd, env, signal: session.io.signal, timeoutMs: check.timeout * 1000 });

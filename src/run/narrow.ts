@@ -2,8 +2,10 @@ import path from 'node:path';
 
 import { isFile } from '../lib/fs/files.ts';
 import { matcher } from '../lib/fs/globs.ts';
+import { ALL_LOCKFILES } from '../model/lockfiles.ts';
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
 import type { Adapter, Invocation, RunContext } from '../tools/adapter.ts';
+import { toolOf } from '../tools/registry.ts';
 import { pathsNamedBy } from '../tools/shared/config-paths.ts';
 
 /** The arguments for part of a check; `undefined` for all of it; `'none'` when no part is left. */
@@ -14,7 +16,7 @@ const MAX_FILES = 500;
 
 /** These can change what any tool says about any file. */
 const GOVERNING = matcher([
-  '**/{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,pnpm-workspace.yaml,yarn.lock,bun.lock,bun.lockb,uv.lock}',
+  `**/{package.json,pnpm-workspace.yaml,${ALL_LOCKFILES.join()}}`,
   '**/{mise.toml,.mise.toml,mise.lock,.tool-versions,.gitignore,.ignore,.editorconfig,checkride.config.json}',
 ]);
 
@@ -34,7 +36,7 @@ function narrowToFiles(
   if (!perFile || changed.some(GOVERNING)) return undefined;
   if ([...changed, ...fromCwd(changed, check)].some(matcher(perFile.configs))) return undefined;
   // A config may take its rules or its words from a file of any name.
-  const named = pathsNamedBy(adapter, { ...invocation, args: [] });
+  const named = pathsNamedBy(toolOf(adapter).config, { ...invocation, args: [] });
   if (changed.some((file) => named.has(path.join(invocation.root, file)))) return undefined;
   const files = fromCwd([...new Set([...changed, ...alsoJudge])], check).filter(
     (file) => !file.startsWith('../') && isFile(path.join(invocation.cwd, file)),

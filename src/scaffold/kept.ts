@@ -9,6 +9,7 @@ import { parseJsonc } from '../lib/formats/json.ts';
 import { parseYaml } from '../lib/formats/yaml.ts';
 import { readText } from '../lib/fs/files.ts';
 import { isRecord, stringAt, stringsIn, valueAt } from '../lib/unknown.ts';
+import { JS_LOCKFILES } from '../model/lockfiles.ts';
 import type { Draft } from '../project/draft.ts';
 import { readPackageJson } from '../project/package-json.ts';
 import { detectPackageManager } from '../toolchain/package-manager.ts';
@@ -46,7 +47,7 @@ export async function answersInFiles(root: string): Promise<InitOptions> {
   const manifest = readPackageJson(root)?.raw;
   const namesManager =
     stringAt(manifest, 'packageManager') !== undefined ||
-    namesInDirectory(root).some((name) => /[.-]lock\b/.test(name));
+    namesInDirectory(root).some((name) => JS_LOCKFILES.includes(name));
   const found = {
     name: stringAt(manifest, 'name'),
     author: stringAt(manifest, 'author') || stringAt(manifest, 'author', 'name'),

@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import * as z from 'zod';
 
-import { type Answers, INSTALL_TOOLS } from '../../generators/model.ts';
+import type { Answers } from '../../generators/model.ts';
 import type { RenderedFile } from '../../generators/render.ts';
 import { serialize } from '../../generators/serialize.ts';
 import { HARNESS_NAMES, HOOK_NAMES } from '../agents/names.ts';
@@ -43,7 +43,7 @@ const pm = z.enum(PACKAGE_MANAGERS).optional();
 const slots = z.array(z.enum(SLOT_NAMES));
 
 const Install = z.object({
-  tool: z.enum(INSTALL_TOOLS),
+  tool: z.string(),
   version: text,
   isPinned: z.literal(true).optional(),
   directory: z.string(),

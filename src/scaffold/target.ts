@@ -9,7 +9,7 @@ import type { Io } from '../model/io.ts';
 import { CONFIG_FILE } from '../model/names.ts';
 import type { Target } from '../model/plan.ts';
 import { findMarker, languagesAt } from '../plan/detect.ts';
-import { targetsOf } from '../plan/parts.ts';
+import { targetsOf } from '../plan/targets.ts';
 import { Draft } from '../project/draft.ts';
 import { findGitRoot, findRoot } from '../project/root.ts';
 import { PACKS } from '../tools/registry.ts';

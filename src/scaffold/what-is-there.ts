@@ -5,6 +5,7 @@ import { isDirectory, isFile, statOf } from '../lib/fs/files.ts';
 import { ancestorsOf } from '../lib/fs/paths.ts';
 import { valueAt } from '../lib/unknown.ts';
 import { UserError } from '../model/errors.ts';
+import { JS_LOCKFILES } from '../model/lockfiles.ts';
 import { RUNTIME_DIR, STAGING_DIR } from '../model/names.ts';
 import { readPackageJson } from '../project/package-json.ts';
 
@@ -19,7 +20,7 @@ const SETTINGS =
   /^(\.(check|git|gitignore|gitattributes|editorconfig|DS_Store|idea|vscode|claude|cursor|codex|gemini)|(AGENTS|CLAUDE|GEMINI)\.md)$/;
 
 /** What installing checkride alone adds beside `package.json`. */
-const INSTALL_FILES = /^(package\.json|node_modules|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lock)$/;
+const INSTALL_FILES: ReadonlySet<string> = new Set(['package.json', 'node_modules', ...JS_LOCKFILES]);
 
 /** The `test` script of `npm init`. */
 export const NO_TESTS: string = 'echo "Error: no test specified" && exit 1';
@@ -54,5 +55,5 @@ export function isNewProject(root: string): boolean {
   );
   if (isFile(path.join(root, UNFINISHED_FILE))) return true;
   const isBare = hasBarePackage(root);
-  return others.every((name) => (isBare && INSTALL_FILES.test(name)) || holdsNothing(path.join(root, name)));
+  return others.every((name) => (isBare && INSTALL_FILES.has(name)) || holdsNothing(path.join(root, name)));
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import { isFile, readText } from '../lib/fs/files.ts';
+import { DISK, type FileSource } from '../lib/fs/file-source.ts';
 import { ancestorsOf, isInside } from '../lib/fs/paths.ts';
 import { splitLines } from '../lib/text.ts';
 import type { Env } from '../model/io.ts';
@@ -14,6 +14,8 @@ export const GO_OFFLINE = { GOPROXY: 'off', GONOPROXY: 'none' } as const;
 interface GoContext {
   readonly cwd: string;
   readonly env: Env;
+  /** The default is the disk. */
+  readonly source?: FileSource;
 }
 
 const TOKEN = /"((?:[^"\\]|\\.)*)"|`([^`]*)`|\/\/.*|[()]|(?:(?!\/\/)[^\s()])+/g;
@@ -36,48 +38,51 @@ export function directivesIn(text: string, verb: string): string[][] {
   return found;
 }
 
-export function directives(file: string, verb: string): string[][] {
-  return directivesIn(readText(file) ?? '', verb);
+export function directives(file: string, verb: string, source: FileSource = DISK): string[][] {
+  return directivesIn(source.readText(file) ?? '', verb);
 }
 
-function nearest(name: string, directory: string): string | undefined {
-  return ancestorsOf(directory)
+function nearest(name: string, { cwd, source = DISK }: GoContext): string | undefined {
+  return ancestorsOf(cwd)
     .map((ancestor) => path.join(ancestor, name))
-    .find(isFile);
+    .find((file) => source.isFile(file));
 }
 
 /** The `go.work` that the go command would use here. */
-export function workFile({ cwd, env }: GoContext): string | undefined {
-  const chosen = env['GOWORK'];
+export function workFile(context: GoContext): string | undefined {
+  const chosen = context.env['GOWORK'];
   if (chosen === 'off') return undefined;
-  return chosen && chosen !== 'auto' ? chosen : nearest('go.work', cwd);
+  return chosen && chosen !== 'auto' ? chosen : nearest('go.work', context);
 }
 
 /** The directories of the modules that the go command builds from source here; absolute. */
-export function mainModules(place: GoContext): string[] {
-  const work = workFile(place);
-  if (work) return directives(work, 'use').map(([directory = '.']) => path.resolve(path.dirname(work), directory));
-  const manifest = nearest('go.mod', place.cwd);
+export function mainModules(context: GoContext): string[] {
+  const work = workFile(context);
+  if (work)
+    return directives(work, 'use', context.source).map(([directory = '.']) =>
+      path.resolve(path.dirname(work), directory),
+    );
+  const manifest = nearest('go.mod', context);
   return manifest ? [path.dirname(manifest)] : [];
 }
 
 /** The directories, from `cwd`, that each need a `./...` of their own for every package under `cwd` to be named. */
-export function memberDirectories(place: GoContext): string[] {
-  const modules = mainModules(place);
-  const below = modules.filter((directory) => directory !== place.cwd && isInside(place.cwd, directory));
-  const owner = nearest('go.mod', place.cwd);
+export function memberDirectories(context: GoContext): string[] {
+  const modules = mainModules(context);
+  const below = modules.filter((directory) => directory !== context.cwd && isInside(context.cwd, directory));
+  const owner = nearest('go.mod', context);
   const isInMember = owner !== undefined && modules.includes(path.dirname(owner));
-  const members = below.map((directory) => path.relative(place.cwd, directory));
+  const members = below.map((directory) => path.relative(context.cwd, directory));
   return isInMember || members.length === 0 ? ['.', ...members] : members;
 }
 
 /** The `go.mod` with a `tool` line for this program, and the package that the line names. */
-export function toolDirective(tool: ProgramSpec, place: GoContext): { file: string; name: string } | undefined {
+export function toolDirective(tool: ProgramSpec, context: GoContext): { file: string; name: string } | undefined {
   const withoutMajor = (name: string): string => name.replace(/\/v\d+(?=\/|$)/, '');
   if (tool.goTool === undefined) return undefined;
   const wanted = withoutMajor(tool.goTool);
-  return mainModules(place)
+  return mainModules(context)
     .map((directory) => path.join(directory, 'go.mod'))
-    .flatMap((file) => directives(file, 'tool').map(([name = '']) => ({ file, name })))
+    .flatMap((file) => directives(file, 'tool', context.source).map(([name = '']) => ({ file, name })))
     .find(({ name }) => withoutMajor(name) === wanted);
 }

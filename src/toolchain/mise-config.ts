@@ -1,13 +1,12 @@
-import fs from 'node:fs';
 import path from 'node:path';
 
 import { readToml } from '../lib/formats/toml.ts';
-import { isDirectory, isFile, readText } from '../lib/fs/files.ts';
+import { DISK, type FileSource } from '../lib/fs/file-source.ts';
 import { splitLines } from '../lib/text.ts';
 import { isRecord, stringAt } from '../lib/unknown.ts';
 import type { Env } from '../model/io.ts';
 import type { ProgramSpec } from '../model/program.ts';
-import { packageDirectories } from '../project/find-upward.ts';
+import { packageDirectories, type SearchStart } from '../project/find-upward.ts';
 
 /** One line of a mise file, read as data: nothing in it is evaluated. */
 export interface MiseEntry {
@@ -18,9 +17,7 @@ export interface MiseEntry {
   readonly file: string;
 }
 
-interface MiseSearchStart {
-  readonly root: string;
-  readonly cwd: string;
+interface MiseSearchStart extends SearchStart {
   readonly env: Env;
 }
 
@@ -36,29 +33,30 @@ const CONFIG_STEMS = [
 ];
 const FRAGMENT_DIRECTORIES = ['mise/conf.d', '.mise/conf.d', '.config/mise/conf.d'];
 
-function filesIn(directory: string, env: Env): string[] {
+function filesIn(directory: string, env: Env, source: FileSource): string[] {
   const profiles = (env['MISE_ENV'] ?? '').split(',').filter(Boolean).toReversed();
   const suffixes = [...profiles.flatMap((name) => [`.${name}.local`, `.${name}`]), '.local', ''];
   const configs = suffixes.flatMap((suffix) => CONFIG_STEMS.map((stem) => `${stem}${suffix}.toml`));
-  const fragments = FRAGMENT_DIRECTORIES.filter((name) => isDirectory(path.join(directory, name))).flatMap((name) =>
-    fs
-      .readdirSync(path.join(directory, name))
+  const fragments = FRAGMENT_DIRECTORIES.flatMap((name) =>
+    source
+      .list(path.join(directory, name))
       .filter((file) => file.endsWith('.toml'))
-      .toSorted()
       .toReversed()
       .map((file) => path.join(name, file)),
   );
-  return [...configs, ...fragments, '.tool-versions'].map((name) => path.join(directory, name)).filter(isFile);
+  return [...configs, ...fragments, '.tool-versions']
+    .map((name) => path.join(directory, name))
+    .filter((file) => source.isFile(file));
 }
 
-export function miseEntriesOf(file: string): MiseEntry[] {
+export function miseEntriesOf(file: string, source: FileSource = DISK): MiseEntry[] {
   if (path.basename(file) === '.tool-versions') {
-    return splitLines(readText(file) ?? '').flatMap((line) => {
+    return splitLines(source.readText(file) ?? '').flatMap((line) => {
       const [key, version] = line.replace(/#.*/, '').trim().split(/\s+/);
       return key && version ? [{ key, version, file }] : [];
     });
   }
-  const tools = readToml(file)?.['tools'];
+  const tools = readToml(file, source)?.['tools'];
   return Object.entries(isRecord(tools) ? tools : {}).map(([key, value]) => {
     const [first]: unknown[] = [value].flat();
     return { key, version: typeof first === 'string' ? first : (stringAt(first, 'version') ?? 'latest'), file };
@@ -67,9 +65,10 @@ export function miseEntriesOf(file: string): MiseEntry[] {
 
 /** What the repository's own mise files pin, the entry that wins first. A user's global config is no pin. */
 export function projectEntries(place: MiseSearchStart): MiseEntry[] {
+  const { env, source = DISK } = place;
   return packageDirectories(place)
-    .flatMap((directory) => filesIn(directory, place.env))
-    .flatMap(miseEntriesOf);
+    .flatMap((directory) => filesIn(directory, env, source))
+    .flatMap((file) => miseEntriesOf(file, source));
 }
 
 /** Older names that mise still accepts. */

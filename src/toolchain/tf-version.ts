@@ -21,7 +21,7 @@ export function versionFileOf(
   { versionFile }: ProgramSpec,
   place: Pick<PinContext, 'root' | 'cwd'>,
 ): string | undefined {
-  return versionFile && findUpward(place, versionFile);
+  return versionFile && findUpward(place, versionFile.name);
 }
 
 /** A keyword such as `latest` or `min-required` pins nothing. */
@@ -67,8 +67,8 @@ export const tfVersionPin: Pin = async (tool, context) => {
   const { program, other } = await context.once(`${file}:${context.cwd}`, () => locate(tool, version, file, context));
   if (program) return { bin, command: [program], pinSource: 'tf-version', version, evidence: [file] };
 
-  const installers = {
-    [bin === 'tofu' ? 'tofuenv' : 'tfenv']: `install ${version}`,
+  const installers: Record<string, string> = {
+    ...(tool.versionFile && { [tool.versionFile.manager]: `install ${version}` }),
     tenv: `${bin} install ${version}`,
   };
   const manager = Object.keys(installers).find((name) => findOnPath(name, context));

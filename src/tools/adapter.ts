@@ -1,8 +1,9 @@
+import type { FileSource } from '../lib/fs/file-source.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Env } from '../model/io.ts';
-import type { Plan, Reads } from '../model/plan.ts';
+import type { Plan, Reads, Target } from '../model/plan.ts';
 import type { ProgramSpec } from '../model/program.ts';
-import type { Order, PackageManager, PackName, SlotName } from '../model/slots.ts';
+import type { Order, PackageManager, SlotName } from '../model/slots.ts';
 import type { PackageJson } from '../project/package-json.ts';
 
 /** The part of the project that one check covers. */
@@ -13,6 +14,8 @@ export interface Scope {
   readonly cwd: string;
   /** The files in scope that git does not ignore, from `cwd`, sorted. */
   readonly files: readonly string[];
+  /** Reads the project's files. When `guard` plans a commit, they are not the ones on disk. */
+  readonly source: FileSource;
   readonly packageJson: PackageJson | undefined;
   readonly packageManager: PackageManager | undefined;
   readonly env: Env;
@@ -87,13 +90,13 @@ export interface ToolReport {
 }
 
 export interface Detection {
-  /** Globs from `cwd`. Any match detects the tool. */
+  /** Globs from `cwd`, in place of the tool's `config.files`. Any match detects the tool. */
   readonly files?: readonly string[];
-  /** Top-level keys of `package.json` that hold the tool's config. */
+  /** Top-level keys of `package.json`, in place of the tool's `config.packageKeys`. */
   readonly packageKeys?: readonly string[];
   /** Dependencies in `package.json`. A config file of any adapter for the slot is looked for first. */
   readonly packages?: readonly string[];
-  /** Anything else. It gives the name of the file that shows the tool is used. Tried last. */
+  /** Gives any other file that shows the tool is used. It is tried last, and must read through `scope.source`. */
   readonly when?: (scope: Scope) => string | undefined;
   /** Needs no evidence, as for a built-in check. */
   readonly always?: true;
@@ -116,11 +119,13 @@ type Field<T, From> = T | ((from: From) => T);
  * One tool in one slot: data, plus a parser. The tool is started as `subcommand`, `reportArgs`, then the adjustable
  * arguments. A check passes when the exit code is 0, the parser knows the output, and nothing in it gates.
  */
-export interface Adapter {
-  readonly name: string;
+export interface AdapterDefinition {
   readonly slot: SlotName;
   readonly description: string;
-  readonly detect: Detection;
+  /** What shows that a project uses the tool, besides the files and keys in its `config`. */
+  readonly detect?: Detection;
+  /** It does only part of the slot's job, so any other tool that the project uses takes the slot. */
+  readonly secondary?: true;
   /** Absent for a built-in check. */
   readonly program?: Field<ProgramSpec, Scope>;
   /** Other pinned tools that it or `run` starts. Each is put on its `PATH`. */
@@ -157,6 +162,10 @@ export interface Adapter {
   readonly order?: Order;
   /** Checks that share this name and a root run one at a time, as cargo's must. */
   readonly exclusive?: Field<string | undefined, Scope>;
+  /** Whether the plan lists it when the config does not. Without this it always does. */
+  isNeeded?(scope: Scope, targets: readonly Target[]): boolean;
+  /** For a tool that runs a package script, which the first argument names: the directories in which it does. */
+  readonly scriptDirectories?: (invocation: Omit<Invocation, 'version'>) => readonly string[];
   /** Why it cannot apply here, such as an audit that the package manager lacks. The check is then skipped. */
   unavailable?(scope: Scope): string | undefined;
   /** What the cache keys it on. Without this, or with `undefined`, it always runs. */
@@ -169,14 +178,11 @@ export interface Adapter {
   affected?(changed: readonly string[], context: RunContext): Promise<readonly string[] | 'none' | undefined>;
 }
 
-export interface Pack {
-  readonly name: PackName;
-  /** Globs, from a directory, of files that make it a project of this pack. */
-  readonly markers: readonly string[];
-  /** Of its source files, with the dot. */
-  readonly extensions: readonly string[];
-  /** For each slot, the default tool comes first. */
-  readonly adapters: readonly Adapter[];
+/** An adapter as the registry holds it. */
+export interface Adapter extends AdapterDefinition {
+  /** The name of its tool. */
+  readonly name: string;
+  readonly detect: Detection;
 }
 
 /** The value of an adapter field that may depend on where it runs. */

@@ -1,7 +1,7 @@
 import type { Language } from '../model/slots.ts';
-import type { Pack } from './adapter.ts';
 import { bashPack } from './bash/pack.ts';
 import { goPack } from './go/pack.ts';
+import type { Pack } from './pack.ts';
 import { pythonPack } from './python/pack.ts';
 import { rustPack } from './rust/pack.ts';
 import { terraformPack } from './terraform/pack.ts';

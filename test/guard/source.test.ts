@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 
-import { lex } from '../../src/guard/source/lex.ts';
+import { lex } from '../../src/lib/formats/lex.ts';
 import { type Edit, guardAfter, guardEach } from '../support/guard.ts';
 
 const SUPPRESSIONS = {

@@ -5,7 +5,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
 import type { ParseInput } from '../../src/tools/adapter.ts';
-import { PACKS } from '../../src/tools/registry.ts';
+import { TOOLS } from '../../src/tools/registry.ts';
 import { verdictOf } from '../../src/tools/verdict.ts';
 import { IS_LONG_RUN } from '../support/long-run.ts';
 import { REPO_ROOT } from '../support/project.ts';
@@ -14,9 +14,7 @@ const FIXTURES = path.join(REPO_ROOT, 'test/fixtures');
 const RUNS = IS_LONG_RUN ? 5000 : 150;
 const ROOT = '/project';
 
-const adapters = [...new Set(Object.values(PACKS).flatMap((pack) => pack.adapters))].filter(
-  (adapter) => adapter.parse !== undefined,
-);
+const adapters = TOOLS.flatMap((tool) => tool.adapters).filter((adapter) => adapter.parse !== undefined);
 
 function fixturesOf({ name, slot }: { name: string; slot: string }) {
   const directory = path.join(FIXTURES, name.replaceAll(' ', '-'));

@@ -1,4 +1,3 @@
-import type { Block } from '../../model.ts';
 import { structureRules } from '../mise/ast-grep.ts';
 import { fixedTool } from '../mise/tool.ts';
 import { DEADCODE, misePin } from '../mise/versions.ts';
@@ -15,7 +14,7 @@ const GOLANGCI_CONFIG = {
   },
 };
 
-export const GO_TOOL_BLOCKS: readonly Block[] = [
+export const GO_TOOL_BLOCKS = [
   fixedTool('go', 'types', 'go-build'),
   fixedTool('go', 'format', 'gofmt'),
   fixedTool('go', 'lint', 'golangci-lint', {

@@ -1,10 +1,11 @@
-import type { Block } from '../../model.ts';
+import type { ToolBlock } from '../../model.ts';
 import { misePin } from './versions.ts';
 
 /** `convention` tells an agent what the language's rules hold it to. */
-export function structureRules(lang: 'go' | 'rust', convention: string): Block {
+export function structureRules(lang: 'go' | 'rust', convention: string): ToolBlock<'ast-grep'> {
   const [rules, cases] = [`rules/${lang}`, `rules/tests/${lang}`];
   return {
+    tools: ['ast-grep'],
     slot: 'struct',
     langs: [lang],
     provide: () => ({

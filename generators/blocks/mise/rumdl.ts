@@ -1,4 +1,4 @@
-import type { Block } from '../../model.ts';
+import type { ToolBlock } from '../../model.ts';
 import { misePin } from './versions.ts';
 
 const CONFIG = `[global]
@@ -7,7 +7,8 @@ disable = ["MD013", "MD051", "MD057"]
 exclude = ["target", "vendor", "testdata", "LICENSE*"]
 `;
 
-export const rumdl: Block = {
+export const rumdl: ToolBlock<'rumdl'> = {
+  tools: ['rumdl'],
   slot: 'docs',
   provide: () => ({
     files: [{ path: '.rumdl.toml', text: CONFIG }],

@@ -1,6 +1,6 @@
 import { compareText } from '../../../src/lib/text.ts';
 import { BASELINE_FILE, OUT_DIR, RUNTIME_DIR } from '../../../src/model/names.ts';
-import type { Block } from '../../model.ts';
+import type { ToolBlock } from '../../model.ts';
 import { misePin } from './versions.ts';
 
 /** Split as typos splits a name: at each capital that follows a small letter. */
@@ -9,7 +9,8 @@ export function namePartsIn(texts: readonly string[]): string[] {
   return [...new Set(words.map((word) => word.toLowerCase()))].toSorted(compareText);
 }
 
-export const typos: Block = {
+export const typos: ToolBlock<'typos'> = {
+  tools: ['typos'],
   slot: 'spell',
   provide: () => ({ mise: misePin('typos'), checks: { spell: 'typos' } }),
   assemble: (_parts, { name, module = '', author = '', runtime }) => [

@@ -1,12 +1,17 @@
 import type { SlotName } from '../../../src/model/slots.ts';
-import type { Block, Inputs, Parts } from '../../model.ts';
+import type { ToolWithBlock } from '../../../src/tools/registry.ts';
+import type { Inputs, Parts, ToolBlock } from '../../model.ts';
 import { FIRST_LIB, isAdopted, layoutOf, rootPackageName } from '../ts/layout.ts';
 import { memberName } from '../ts/members.ts';
 import { pinned } from '../ts/versions.ts';
 
 /** A check of the build's output. An older repository may have no build, so there it is named on its own. */
-function ofTheBuild(slot: SlotName, provide: (inputs: Inputs) => Partial<Parts> = () => ({})): Block {
+function ofTheBuild<Name extends SlotName & ToolWithBlock>(
+  slot: Name,
+  provide: (inputs: Inputs) => Partial<Parts> = () => ({}),
+): ToolBlock<Name> {
   return {
+    tools: [slot],
     slot,
     langs: ['ts'],
     provide: (inputs) => ({
@@ -28,7 +33,7 @@ function usagePage(inputs: Inputs): Partial<Parts> {
   return { files: [{ from: 'templates/opt-in/usage.md.hbs', to: 'docs/usage.md', values, starter: true }] };
 }
 
-export const LIBRARY_BLOCKS: readonly Block[] = [
+export const LIBRARY_BLOCKS = [
   ofTheBuild('build'),
   // The scripts run each tool by hand, and show a dead-code check that the package is in use.
   ofTheBuild('publint', (inputs) => ({
@@ -46,9 +51,10 @@ export const LIBRARY_BLOCKS: readonly Block[] = [
   ofTheBuild('pack'),
   ofTheBuild('smoke'),
   {
+    tools: ['snippets'],
     slot: 'snippets',
     langs: ['ts'],
     provide: (inputs) => ({ ...usagePage(inputs), checks: { snippets: 'snippets' } }),
-  },
+  } satisfies ToolBlock<'snippets'>,
   ofTheBuild('snippets-dist', usagePage),
 ];

@@ -1,4 +1,4 @@
-import type { Block } from '../../model.ts';
+import type { ToolBlock } from '../../model.ts';
 import { fixedTool } from '../mise/tool.ts';
 import { misePin, MUTANTS } from '../mise/versions.ts';
 import { isAdopted, managerOf, sourceDirectories } from '../ts/layout.ts';
@@ -6,7 +6,8 @@ import { pinned } from '../ts/versions.ts';
 
 const RUNNER = '@stryker-mutator/vitest-runner';
 
-const stryker: Block = {
+const stryker: ToolBlock<'stryker'> = {
+  tools: ['stryker'],
   slot: 'mutation',
   langs: ['ts'],
   provide(inputs) {
@@ -38,4 +39,4 @@ const cargoMutants = fixedTool(
   { mise: misePin(MUTANTS) },
 );
 
-export const MUTATION_BLOCKS: readonly Block[] = [stryker, cargoMutants];
+export const MUTATION_BLOCKS = [stryker, cargoMutants];

@@ -1,15 +1,17 @@
-import type { Block } from '../../model.ts';
+import type { ToolBlock } from '../../model.ts';
 import { misePin } from '../mise/versions.ts';
 import { pinned } from '../ts/versions.ts';
 
-const fallowFor = (slot: 'dupes' | 'health'): Block => ({
+const fallowFor = (slot: 'dupes' | 'health'): ToolBlock<'fallow'> => ({
+  tools: ['fallow'],
   slot,
   langs: ['ts'],
   provide: () => ({ devDependencies: pinned('fallow'), checks: { [slot]: 'fallow' }, ignore: ['.fallow/'] }),
 });
 
 /** Its rules are in the project, so that no check needs `vale sync`. Its npm package only downloads it, so mise pins it. */
-const vale: Block = {
+const vale: ToolBlock<'vale'> = {
+  tools: ['vale'],
   slot: 'prose',
   provide: ({ lang }) => ({
     files: [{ from: 'templates/opt-in/vale' }],
@@ -22,4 +24,4 @@ const vale: Block = {
   }),
 };
 
-export const QUALITY_BLOCKS: readonly Block[] = [fallowFor('dupes'), fallowFor('health'), vale];
+export const QUALITY_BLOCKS = [fallowFor('dupes'), fallowFor('health'), vale];

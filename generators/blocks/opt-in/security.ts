@@ -1,17 +1,20 @@
-import type { Block, Table } from '../../model.ts';
+import { PACKAGE_MANAGERS } from '../../../src/model/slots.ts';
+import type { ToolWithBlock } from '../../../src/tools/registry.ts';
+import type { Table, ToolBlock } from '../../model.ts';
 import { fixedTool } from '../mise/tool.ts';
 import { GOVULNCHECK, misePin } from '../mise/versions.ts';
 import { managerOf } from '../ts/layout.ts';
 
 /** A new advisory turns it red with no edit, so it stays out of the default run and the gate. */
-const onRequest = (use: string): Table => ({ use, onRequest: true });
+const onRequest = <Name extends ToolWithBlock>(use: Name): Table & { use: Name } => ({ use, onRequest: true });
 
-export const SECURITY_BLOCKS: readonly Block[] = [
+export const SECURITY_BLOCKS = [
   {
+    tools: PACKAGE_MANAGERS.map((manager) => `${manager}-audit` as const),
     slot: 'security',
     langs: ['ts'],
     provide: (inputs) => ({ checks: { security: onRequest(`${managerOf(inputs)}-audit`) } }),
-  },
+  } satisfies ToolBlock,
   fixedTool('go', 'security', onRequest('govulncheck'), { mise: misePin(GOVULNCHECK) }),
   fixedTool('rust', 'security', onRequest('cargo-deny'), { mise: misePin('cargo-deny') }),
   fixedTool('terraform', 'security', onRequest('trivy'), { mise: misePin('trivy') }),

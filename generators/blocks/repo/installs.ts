@@ -1,10 +1,13 @@
-import type { Install, Table } from '../../model.ts';
+import { UserError } from '../../../src/model/errors.ts';
+import type { Install } from '../../../src/model/install.ts';
+import { MANIFEST_FILE } from '../../../src/model/names.ts';
+import { findTool } from '../../../src/tools/registry.ts';
+import type { Table } from '../../model.ts';
+import { MISE_STEP } from '../mise-step.ts';
 import { MANAGER_STEPS, setUpNode } from '../ts/manager.ts';
 
-export const MISE_STEP: Table = { uses: 'jdx/mise-action@v3' };
-
-// The wrappers of the Terraform actions add text to a tool's output, and change its exit code.
-const SET_UP: Readonly<Record<Install['tool'], (install: Install) => readonly Table[]>> = {
+/** The steps that install each package manager and toolchain. */
+const SET_UP: Readonly<Record<string, (install: Install) => readonly Table[]>> = {
   mise: () => [MISE_STEP],
   npm: () => [],
   // The action fails when it is given a version and package.json names another.
@@ -17,12 +20,16 @@ const SET_UP: Readonly<Record<Install['tool'], (install: Install) => readonly Ta
   go: () => [],
   cargo: () => [],
   uv: () => [{ uses: 'astral-sh/setup-uv@v7' }],
-  terraform: ({ version }) => [
-    { uses: 'hashicorp/setup-terraform@v3', with: { terraform_version: version, terraform_wrapper: false } },
-  ],
-  tofu: ({ version }) => [{ uses: 'opentofu/setup-opentofu@v1', with: { tofu_version: version, tofu_wrapper: false } }],
-  tflint: () => [{ uses: 'terraform-linters/setup-tflint@v4' }],
 };
+
+function setUpSteps(install: Install): readonly Table[] {
+  if (Object.hasOwn(SET_UP, install.tool)) return SET_UP[install.tool]?.(install) ?? [];
+  const step = findTool(install.tool)?.prerequisites?.ci?.setUpStep(install.version);
+  if (step) return [step];
+  throw new UserError(
+    `${MANIFEST_FILE}: "answers.installs" names the unknown tool "${install.tool}". Restore the file from git.`,
+  );
+}
 
 /** The workflow steps that ready an adopted repository for its checks: each tool once, then each part's commands. */
 export function installSteps(installs: readonly Install[], needsNode: boolean): Table[] {
@@ -30,7 +37,7 @@ export function installSteps(installs: readonly Install[], needsNode: boolean): 
   const firstOfEach = unpinned.filter((install) => unpinned.find(({ tool }) => tool === install.tool) === install);
   return [
     ...(needsNode ? [setUpNode()] : [MISE_STEP]),
-    ...firstOfEach.flatMap((install) => SET_UP[install.tool](install)),
+    ...firstOfEach.flatMap(setUpSteps),
     ...installs.flatMap(({ directory, commands }) =>
       commands.map((run) => (directory === '.' ? { run } : { run, 'working-directory': directory })),
     ),

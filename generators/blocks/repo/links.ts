@@ -1,3 +1,7 @@
-import type { Block } from '../../model.ts';
+import type { ToolBlock } from '../../model.ts';
 
-export const links: Block = { slot: 'links', provide: () => ({ checks: { links: 'links' } }) };
+export const links: ToolBlock<'links'> = {
+  tools: ['links'],
+  slot: 'links',
+  provide: () => ({ checks: { links: 'links' } }),
+};

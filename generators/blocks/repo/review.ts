@@ -1,7 +1,8 @@
-import type { Block } from '../../model.ts';
+import type { ToolBlock } from '../../model.ts';
 
 /** It costs money, so it runs only when asked. */
-export const review: Block = {
+export const review: ToolBlock<'prosecheck'> = {
+  tools: ['prosecheck'],
   slot: 'review',
   provide: () => ({
     files: [

@@ -1,12 +1,11 @@
-import type { Block } from '../../model.ts';
 import { structureRules } from '../mise/ast-grep.ts';
 import { fixedTool } from '../mise/tool.ts';
 import { MACHETE, misePin } from '../mise/versions.ts';
 
 /** Clippy passes a warning, unless it is told otherwise. */
-const CLIPPY = { use: 'clippy', args: ['--workspace', '--all-targets', '--', '-D', 'warnings'] };
+const CLIPPY = { use: 'clippy', args: ['--workspace', '--all-targets', '--', '-D', 'warnings'] } as const;
 
-export const RUST_TOOL_BLOCKS: readonly Block[] = [
+export const RUST_TOOL_BLOCKS = [
   fixedTool('rust', 'types', 'cargo-check'),
   fixedTool('rust', 'format', 'rustfmt'),
   fixedTool('rust', 'lint', CLIPPY, { files: [{ path: 'clippy.toml', data: { 'allow-unwrap-in-tests': true } }] }),

@@ -1,4 +1,3 @@
-import type { Block } from '../../model.ts';
 import { astGrep } from './ast-grep.ts';
 import { cspell } from './cspell.ts';
 import { fallow } from './fallow.ts';
@@ -8,4 +7,4 @@ import { typescript } from './typescript.ts';
 import { vitest } from './vitest.ts';
 
 /** The default tool of each default slot. */
-export const TS_TOOL_BLOCKS: readonly Block[] = [typescript, oxlint, astGrep, fallow, vitest, markdownlint, cspell];
+export const TS_TOOL_BLOCKS = [typescript, oxlint, astGrep, fallow, vitest, markdownlint, cspell];

@@ -1,4 +1,4 @@
-import type { Block, BlockFile, Inputs } from '../../model.ts';
+import type { BlockFile, Inputs, ToolBlock } from '../../model.ts';
 import { FIRST_APP, isAdopted, layoutOf } from './layout.ts';
 import { memberName } from './members.ts';
 import { pinned } from './versions.ts';
@@ -40,7 +40,8 @@ function workspaceRules(inputs: Inputs): BlockFile[] {
   ];
 }
 
-export const astGrep: Block = {
+export const astGrep: ToolBlock<'ast-grep'> = {
+  tools: ['ast-grep'],
   slot: 'struct',
   langs: ['ts'],
   provide: (inputs) => ({

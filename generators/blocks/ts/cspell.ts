@@ -1,6 +1,6 @@
 import { compareText } from '../../../src/lib/text.ts';
 import { BASELINE_FILE, RUNTIME_DIR } from '../../../src/model/names.ts';
-import type { Block } from '../../model.ts';
+import type { ToolBlock } from '../../model.ts';
 import { pinned } from './versions.ts';
 
 export const CSPELL_CONFIG = 'cspell.json';
@@ -34,7 +34,8 @@ export function wordsIn(texts: readonly string[]): string[] {
   return [...new Set(words.map((word) => word.toLowerCase()))].filter((word) => word.length >= 4).toSorted(compareText);
 }
 
-export const cspell: Block = {
+export const cspell: ToolBlock<'cspell'> = {
+  tools: ['cspell'],
   slot: 'spell',
   langs: ['ts'],
   provide: () => ({ devDependencies: pinned('cspell'), checks: { spell: 'cspell' }, words: ['checkride', 'licence'] }),

@@ -1,4 +1,4 @@
-import type { Block } from '../../model.ts';
+import type { ToolBlock } from '../../model.ts';
 import { sourceCondition } from './layout.ts';
 import { pinned } from './versions.ts';
 
@@ -19,7 +19,8 @@ const RAISED_TO_ERRORS = [
   'unused-optional-dependencies',
 ];
 
-export const fallow: Block = {
+export const fallow: ToolBlock<'fallow'> = {
+  tools: ['fallow'],
   slot: 'dead',
   langs: ['ts'],
   provide(inputs) {

@@ -1,4 +1,4 @@
-import type { Block } from '../../model.ts';
+import type { ToolBlock } from '../../model.ts';
 import { pinned } from './versions.ts';
 
 /** YAML, since formatters disagree on trailing commas in JSONC. */
@@ -11,7 +11,8 @@ const data = {
   config: { default: true, 'line-length': false, 'no-duplicate-heading': { siblings_only: true } },
 };
 
-export const markdownlint: Block = {
+export const markdownlint: ToolBlock<'markdownlint-cli2'> = {
+  tools: ['markdownlint-cli2'],
   slot: 'docs',
   langs: ['ts'],
   provide: () => ({

@@ -1,4 +1,4 @@
-import type { Block } from '../../model.ts';
+import type { ToolBlock } from '../../model.ts';
 import { isAdopted } from './layout.ts';
 import { pinned } from './versions.ts';
 
@@ -25,7 +25,8 @@ const NEW_PROJECT = {
   },
 };
 
-export const oxlint: Block = {
+export const oxlint: ToolBlock<'oxlint'> = {
+  tools: ['oxlint'],
   slot: 'lint',
   langs: ['ts'],
   provide: (inputs) => ({

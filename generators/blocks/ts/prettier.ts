@@ -1,5 +1,5 @@
 import { BASELINE_FILE, RUNTIME_DIR } from '../../../src/model/names.ts';
-import type { Block } from '../../model.ts';
+import type { ToolBlock } from '../../model.ts';
 import { LINE_WIDTH } from '../../serialize.ts';
 import { isAdopted } from './layout.ts';
 import { pinned } from './versions.ts';
@@ -7,7 +7,8 @@ import { pinned } from './versions.ts';
 /** Files that a program writes. */
 const IGNORED = ['pnpm-lock.yaml', 'package-lock.json', `${RUNTIME_DIR}/`, BASELINE_FILE];
 
-export const prettier: Block = {
+export const prettier: ToolBlock<'prettier'> = {
+  tools: ['prettier'],
   slot: 'format',
   langs: ['ts'],
   provide: (inputs) => ({

@@ -1,4 +1,4 @@
-import type { Block } from '../../model.ts';
+import type { ToolBlock } from '../../model.ts';
 import { isAdopted, sourceCondition } from './layout.ts';
 import { pinned } from './versions.ts';
 
@@ -18,7 +18,8 @@ const NEW_PROJECT = {
   noUncheckedIndexedAccess: true,
 };
 
-export const typescript: Block = {
+export const typescript: ToolBlock<'tsc'> = {
+  tools: ['tsc'],
   slot: 'types',
   langs: ['ts'],
   provide(inputs) {

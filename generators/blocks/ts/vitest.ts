@@ -1,8 +1,9 @@
-import type { Block } from '../../model.ts';
+import type { ToolBlock } from '../../model.ts';
 import { isAdopted, sourceCondition, sourceDirectories } from './layout.ts';
 import { pinned } from './versions.ts';
 
-export const vitest: Block = {
+export const vitest: ToolBlock<'vitest'> = {
+  tools: ['vitest'],
   slot: 'test',
   langs: ['ts'],
   provide(inputs) {

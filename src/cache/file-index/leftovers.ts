@@ -1,13 +1,29 @@
 import fs from 'node:fs';
 
-/** What tools and the operating system leave behind, and no check reads. It applies only to paths that git ignores. */
-const LITTER = new RegExp(
-  `(^|/)(${[
-    String.raw`\.(turbo|nx|fallow|nyc_output|stryker-tmp|parcel-cache|vitest|vitest-reports|hypothesis|idea|check|checkride-staging|history)`,
-    String.raw`\.(ruff|mypy|pytest|rumdl)_cache|__pycache__|mutants\.out(\.old)?|\.next/(dev/)?cache|\.angular/cache`,
-    String.raw`\.(eslint|cspell|stylelint|prettier)cache|\.coverage|[^/]*\.tsbuildinfo|\.yarn/install-state\.gz`,
-    String.raw`\.DS_Store|Thumbs\.db|\.[^/]*\.sw[o-p]|[^/]*~|\.claude/(worktrees|settings\.local\.json)|\.prosecheck/working`,
-  ].join('|')})$`,
+import { OUT_DIR, STAGING_DIR } from '../../model/names.ts';
+import { TOOLS } from '../../tools/registry.ts';
+
+/** Those of build tools, editors, agents and the operating system, and our own. `*` stands for part of a name. */
+const OTHER_LEFTOVERS = [
+  [
+    '.turbo',
+    '.nx',
+    '.nyc_output',
+    '.parcel-cache',
+    '.next/cache',
+    '.next/dev/cache',
+    '.angular/cache',
+    '.stylelintcache',
+  ],
+  ['__pycache__', '.yarn/install-state.gz', '.idea', '.history', '.*.swo', '.*.swp', '*~', '.DS_Store', 'Thumbs.db'],
+  ['.claude/worktrees', '.claude/settings.local.json', OUT_DIR, STAGING_DIR],
+].flat();
+
+const patternOf = (name: string): string => name.replaceAll('.', String.raw`\.`).replaceAll('*', '[^/]*');
+
+/** What programs leave behind, and no check reads. It applies only to paths that git ignores. */
+const LEFTOVER = new RegExp(
+  `(^|/)(${[...TOOLS.flatMap(({ leftovers = [] }) => leftovers), ...OTHER_LEFTOVERS].map(patternOf).join('|')})$`,
 );
 
 const COVERAGE_REPORTS = [
@@ -20,7 +36,7 @@ const COVERAGE_REPORTS = [
 ];
 
 export function isLeftover(name: string, file: string, isDirectory: boolean): boolean {
-  if (LITTER.test(name)) return true;
+  if (LEFTOVER.test(name)) return true;
   if (!isDirectory) return false;
   const holds = (entry: string): boolean => fs.existsSync(`${file}/${entry}`);
   // A folder of sources can be called "coverage" too. Cargo marks `target` with the tag.

@@ -1,11 +1,14 @@
+import path from 'node:path';
+
 import { shellLine } from '../../lib/text.ts';
 import { CONFIG_FILE } from '../../model/names.ts';
 import type { Weakening } from '../../model/weakening.ts';
+import type { PackageScript } from '../../project/scripts/steps.ts';
 import type { Delta } from '../delta.ts';
 import { followMoves, lostFile } from '../globs.ts';
 import { Pairing } from '../pairing.ts';
+import { type ActiveCheck, type ComparablePlan, planOfEarlierVersion, planOfVersion } from './active-checks.ts';
 import { checksNoLess, scriptChecksNoLess } from './arguments.ts';
-import { type ActiveCheck, readEarlierSetup, readSetup, type Setup } from './setup.ts';
 
 export interface CheckChanges {
   readonly weakenings: readonly Weakening[];
@@ -32,10 +35,26 @@ function commandProblems(
   return [
     !(checksNoLess(oldArgs, after ?? []) && isOperandFree) &&
       `has arguments that may check less: ${shellLine(after ?? []) || 'none'} (they were: ${shellLine(oldArgs) || 'none'})`,
-    was.script !== undefined &&
-      !scriptChecksNoLess(was.script, now.script ?? '') &&
-      `runs a script that may check less: ${now.script}`,
   ];
+}
+
+/** The first of the check's scripts that may check less now. One that it no longer calls shows in the caller's text. */
+function scriptProblem(was: ActiveCheck, now: ActiveCheck, delta: Delta): Problem {
+  const directoryOf = ({ root }: ActiveCheck, { owner }: PackageScript): string =>
+    path.posix.join(root, owner.directory);
+  const textOf = ({ owner, name }: PackageScript): string => owner.manifest.scripts[name] ?? '';
+  const current = new Map(now.scripts.map((script) => [`${directoryOf(now, script)} ${script.name}`, textOf(script)]));
+  for (const script of was.scripts) {
+    const directory = delta.moved(directoryOf(was, script));
+    const text = current.get(`${directory} ${script.name}`) ?? '';
+    // A package that was deleted takes its scripts with it.
+    if (!delta.exists(directory) || scriptChecksNoLess(textOf(script), text)) continue;
+    const where = directory === now.root ? '' : ` in ${directory}`;
+    return text === ''
+      ? `no longer runs the script "${script.name}"${where}`
+      : `runs a script${where} that may check less: ${text}`;
+  }
+  return undefined;
 }
 
 function checkProblems(was: ActiveCheck, now: ActiveCheck, delta: Delta): Problem[] {
@@ -44,8 +63,10 @@ function checkProblems(was: ActiveCheck, now: ActiveCheck, delta: Delta): Proble
   const { entry: before } = was;
   const { entry: after } = now;
   const unread = after.inputs && lostFile(before.inputs ? follow(before.inputs) : ['**'], after.inputs, place, delta);
+  const ofCommand = commandProblems(was, now, follow);
   return [
-    ...commandProblems(was, now, follow),
+    ...ofCommand,
+    !ofCommand.some(Boolean) && scriptProblem(was, now, delta),
     after.onRequest && !before.onRequest && 'now runs only on request',
     after.skipExitCode !== undefined &&
       after.skipExitCode !== before.skipExitCode &&
@@ -59,7 +80,7 @@ function checkProblems(was: ActiveCheck, now: ActiveCheck, delta: Delta): Proble
   ];
 }
 
-function targetProblems(before: Setup, after: Setup, delta: Delta): Problem[] {
+function targetProblems(before: ComparablePlan, after: ComparablePlan, delta: Delta): Problem[] {
   return after.targets.flatMap(({ name, pack, root, include, exclude }) => {
     const old = before.targets.find((target) => target.pack === pack && delta.moved(target.root) === root);
     const isNewDirectory = !old && (before.targets.length > 0 || root !== '.');
@@ -75,7 +96,7 @@ function targetProblems(before: Setup, after: Setup, delta: Delta): Problem[] {
   });
 }
 
-function projectProblems(before: Setup, after: Setup, delta: Delta): Problem[] {
+function projectProblems(before: ComparablePlan, after: ComparablePlan, delta: Delta): Problem[] {
   const [was, now] = [before.config, after.config];
   const grown = (key: string, from: readonly string[] = [], to?: readonly string[]): string[] =>
     added(
@@ -100,14 +121,14 @@ function projectProblems(before: Setup, after: Setup, delta: Delta): Problem[] {
   ];
 }
 
-function disabledIn({ config }: Setup): string[] {
+function disabledIn({ config }: ComparablePlan): string[] {
   const owners = [config, ...Object.values(config.packs ?? {}), ...Object.values(config.targets ?? {})];
   return owners.flatMap(({ checks = {} }) => Object.keys(checks).filter((key) => checks[key] === false));
 }
 
 /** What the change does to the set of checks, and to how each is run. */
 export async function compareChecks(delta: Delta, top: string): Promise<CheckChanges> {
-  const [before, after] = await Promise.all([readEarlierSetup(delta.before, top), readSetup(delta.after, top)]);
+  const [before, after] = await Promise.all([planOfEarlierVersion(delta.before, top), planOfVersion(delta.after, top)]);
   const placed = ({ root, pack, key }: ActiveCheck): string => `${delta.moved(root)} ${pack} ${key}`;
   const checks = new Pairing(before?.checks ?? after.checks, after.checks)
     .by(placed)

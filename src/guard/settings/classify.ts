@@ -1,12 +1,9 @@
 import type { WeakeningKind } from '../../model/weakening.ts';
+import type { SettingEdit, SettingValue, SettingWeakening } from '../../tools/facets.ts';
 import type { Family } from '../config-families.ts';
-import type { Value } from './flatten.ts';
 
-/** One key of a config, whose values changed. */
-export interface SettingEdit {
-  readonly key: string;
-  readonly before: readonly Value[];
-  readonly after: readonly Value[];
+/** An edit, with what is known of the config around it. */
+export interface EditInContext extends SettingEdit {
   readonly family: Family;
   /** It belongs to a rule that had no settings until now. */
   readonly isNewRule: boolean;
@@ -14,14 +11,8 @@ export interface SettingEdit {
   lostFile(before: readonly string[], after: readonly string[]): string | undefined;
 }
 
-export interface SettingWeakening {
-  readonly kind: WeakeningKind;
-  /** What happened to the key. */
-  readonly change: string;
-}
-
 /** `undefined` when the key is not one that it knows. */
-type Classifier = (edit: SettingEdit, name: string) => readonly SettingWeakening[] | undefined;
+type Classifier = (edit: EditInContext, name: string) => readonly SettingWeakening[] | undefined;
 
 const LEVELS: Readonly<Record<string, number>> = Object.fromEntries(
   [
@@ -49,33 +40,33 @@ const FILE_LIST =
   /^(includes?|files|globs|members|defaultmembers|packages|workspaces|projects?|roots|ruledirs|mutate|path|test(match|paths)|collectcoveragefrom)$/;
 const RULE_LIST =
   /^(|extends?|import|plugins|(extend)?(select|enable)|checks|basedonstyles|flagwords|deny|disallowed\w+|enableerrorcode|\.\.\..*)$/;
-const FILTER = /^(testnamepattern|testregex|newfrom\w+|defaultfilter|addopts)$/;
+const FILTER = /^(testnamepattern|testregex|newfrom\w+|defaultfilter)$/;
 
 const squash = (key: string): string => key.toLowerCase().replaceAll(/[-_]/g, '');
-const without = (values: readonly Value[], others: readonly Value[]): string[] => {
+const without = (values: readonly SettingValue[], others: readonly SettingValue[]): string[] => {
   const known = new Set(others);
   return values.filter((value) => !known.has(value)).map(String);
 };
-const verdict = (kind: WeakeningKind, change: string | false): SettingWeakening[] => (change ? [{ kind, change }] : []);
+const weakeningIf = (kind: WeakeningKind, change: string | false): SettingWeakening[] =>
+  change ? [{ kind, change }] : [];
 
-function transition(before: Value | undefined, after: Value | undefined): string {
+function transition(before: SettingValue | undefined, after: SettingValue | undefined): string {
   if (after === undefined) return `was ${before}, and is gone`;
   return before === undefined ? `was set to ${after}` : `went from ${before} to ${after}`;
 }
 
-const rankOf = (value: Value | undefined): number | undefined =>
+const rankOf = (value: SettingValue | undefined): number | undefined =>
   Object.hasOwn(LEVELS, String(value).toLowerCase()) ? LEVELS[String(value).toLowerCase()] : undefined;
 
 const level: Classifier = ({ key, before, after, family }, name) => {
   const [was, now] = [before.at(-1), after.at(-1)];
   const isOption = /(^|\.)rules\.[^.]+\./.test(key) && typeof (now ?? was) !== 'string' && name !== 'recommended';
-  const isMarkdownRule = family.tool === 'markdownlint-cli2' && /^(config\.)?([A-Z]+\d+|[a-z\d-]+)$/.test(key);
-  const isRule = (RULE_KEY.test(key) && !isOption) || isMarkdownRule || family.tool === 'vale';
-  if (!isRule || rankOf(now ?? was) === undefined || name === 'minalertlevel') return undefined;
-  // A rule that no line names may be an error by default. Cargo is the exception: "warn" is how it turns a lint on.
-  const from = rankOf(was) ?? (family.tool === 'cargo' || name === 'default' ? WARN : ERROR);
-  const to = rankOf(now) ?? (isMarkdownRule || name === 'recommended' ? ERROR : 0);
-  return verdict('rule', to < from && transition(was, now));
+  const isRule = (RULE_KEY.test(key) && !isOption) || family.ruleKeys?.test(key);
+  if (!isRule || rankOf(now ?? was) === undefined) return undefined;
+  // A rule that the config did not name may have been an error, and one that it no longer names may be off.
+  const from = rankOf(was) ?? (family.unnamedRules === 'warn' || name === 'default' ? WARN : ERROR);
+  const to = rankOf(now) ?? (family.unnamedRules === 'error' || name === 'recommended' ? ERROR : 0);
+  return weakeningIf('rule', to < from && transition(was, now));
 };
 
 const toggle: Classifier = ({ before, after, isNewRule }, name) => {
@@ -83,7 +74,7 @@ const toggle: Classifier = ({ before, after, isNewRule }, name) => {
   if (typeof (now ?? was) !== 'boolean') return undefined;
   const isStrictOff = STRICT_SWITCH.test(name) && now !== true && was !== false;
   const isLaxOn = LAX_SWITCH.test(name) && now === true && !isNewRule;
-  return verdict('rule', (isStrictOff || isLaxOn) && transition(was, now));
+  return weakeningIf('rule', (isStrictOff || isLaxOn) && transition(was, now));
 };
 
 const threshold: Classifier = ({ key, before, after, family, isNewRule }, name) => {
@@ -91,18 +82,18 @@ const threshold: Classifier = ({ key, before, after, family, isNewRule }, name) 
   const change = transition(was, now);
   if (typeof was !== 'number' && typeof now !== 'number') {
     const isComputedFloor = family.floors && COMPUTED_FLOOR.test(key) && (was !== undefined || name.startsWith('...'));
-    return isComputedFloor ? verdict('threshold', change) : undefined;
+    return isComputedFloor ? weakeningIf('threshold', change) : undefined;
   }
   // A number that became an expression cannot be compared, so it counts as weaker.
   if (family.floors && FLOOR.test(key))
-    return verdict('threshold', was !== undefined && !(Number(now) >= Number(was)) && change);
+    return weakeningIf('threshold', was !== undefined && !(Number(now) >= Number(was)) && change);
   if (!LIMIT.test(name) || (family.floors && !name.startsWith('retr'))) return [];
-  if (now === undefined) return verdict('threshold', /warnings|threshold/.test(name) && change);
-  return verdict('threshold', (was === undefined ? !isNewRule : !(Number(now) <= Number(was))) && change);
+  if (now === undefined) return weakeningIf('threshold', /warnings|threshold/.test(name) && change);
+  return weakeningIf('threshold', (was === undefined ? !isNewRule : !(Number(now) <= Number(was))) && change);
 };
 
-const isNegated = (value: Value): boolean => /^[!-]/.test(String(value));
-const positive = (values: readonly Value[]): Value[] => values.filter((value) => !isNegated(value));
+const isNegated = (value: SettingValue): boolean => /^[!-]/.test(String(value));
+const positive = (values: readonly SettingValue[]): SettingValue[] => values.filter((value) => !isNegated(value));
 
 const exclusion: Classifier = ({ key, before, after, isNewRule }) => {
   if (!EXCLUSION.test(squash(key))) return undefined;
@@ -110,16 +101,15 @@ const exclusion: Classifier = ({ key, before, after, isNewRule }) => {
   const grown = isNewRule ? [] : positive(without(after, before));
   return [
     ...grown.map((value): SettingWeakening => ({ kind, change: `now holds "${value}"` })),
-    ...without(before, after).flatMap((value) => verdict(kind, isNegated(value) && `lost "${value}"`)),
+    ...without(before, after).flatMap((value) => weakeningIf(kind, isNegated(value) && `lost "${value}"`)),
   ];
 };
 
 /** What a tool covers until a list of files says otherwise. */
-function coveredByDefault({ key, family }: SettingEdit, name: string): string[] {
+function coveredByDefault({ key, family }: EditInContext, name: string): readonly string[] {
   if (/^(members|packages|workspaces|path|ruledirs|projects?)$/.test(name)) return [];
   if (/^(test\.include|test(Match|paths)|roots)$/.test(key)) return ['**/*.{test,spec}.*', '**/{test_*,*_test}.py'];
-  if (/^(markdownlint-cli2|rumdl)$/.test(family.tool)) return ['**/*.md'];
-  return family.tool === 'cspell' ? ['**'] : ['**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,go,rs,py}'];
+  return family.coversByDefault ?? ['**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,go,rs,py}'];
 }
 
 const inclusion: Classifier = (edit, name) => {
@@ -128,52 +118,39 @@ const inclusion: Classifier = (edit, name) => {
   if (!isFileList && !RULE_LIST.test(name)) return undefined;
   const kind = isFileList ? 'check' : 'rule';
   const negations = without(after, before).flatMap((value) =>
-    verdict(kind, isNegated(value) && `now holds "${value}"`),
+    weakeningIf(kind, isNegated(value) && `now holds "${value}"`),
   );
   if (!isFileList) {
     const lost = after.some((value) => squash(String(value)) === 'all') ? [] : positive(without(before, after));
     return [...negations, ...lost.map((value): SettingWeakening => ({ kind, change: `lost "${value}"` }))];
   }
   // A workspace always has its root.
-  const named = (values: readonly Value[]): string[] =>
+  const named = (values: readonly SettingValue[]): string[] =>
     positive(values)
       .map(String)
       .filter((glob) => name !== 'packages' || glob !== '.');
-  const globs = (values: readonly Value[]): string[] =>
+  const globs = (values: readonly SettingValue[]): readonly string[] =>
     named(values).length > 0 ? named(values) : coveredByDefault(edit, name);
   const file = edit.lostFile(globs(before), globs(after));
-  return [...negations, ...verdict(kind, file !== undefined && `no longer covers ${file}`)];
+  return [...negations, ...weakeningIf(kind, file !== undefined && `no longer covers ${file}`)];
 };
 
 /** Any change to one of these may select less. */
 const filter: Classifier = ({ before, after }, name) => {
   if (!FILTER.test(name)) return undefined;
-  const words = (values: readonly Value[]): string[] => values.flatMap((value) => String(value).split(/\s+/));
-  if (name !== 'addopts') return verdict('check', after.length > 0 && transition(before.at(-1), after.at(-1)));
-  const narrows = without(words(after), words(before)).some((word) =>
-    /^(-[km]|--(deselect|ignore|no-cov|co$|collect-only|lf))/.test(word),
-  );
-  const floor = (values: readonly Value[]): number =>
-    Number(/--cov-fail-under[= ](\d+)/.exec(values.join(' '))?.[1] ?? 0);
-  const change = `is now "${after.join(' ')}"`;
-  return [...verdict('check', narrows && change), ...verdict('threshold', floor(after) < floor(before) && change)];
+  return weakeningIf('check', after.length > 0 && transition(before.at(-1), after.at(-1)));
 };
 
-/** What an ast-grep rule matches cannot be compared, so any edit of it counts. */
-const structure: Classifier = ({ key, family, before }) => {
-  if (family.tool !== 'ast-grep' || !/^(rule|constraints|utils|language)\b/.test(key)) return undefined;
-  const isWider = before.length === 0 && /^rule\.any\b/.test(key) && !/\.(not|inside|has)\b/.test(key);
-  return verdict('rule', !isWider && 'changed, so the rule may match less');
-};
+const byTool: Classifier = (edit) => edit.family.classify?.(edit);
 
-const CLASSIFIERS: readonly Classifier[] = [structure, level, toggle, threshold, filter, exclusion, inclusion];
+const CLASSIFIERS: readonly Classifier[] = [byTool, level, toggle, threshold, filter, exclusion, inclusion];
 
 /** How an edit weakens its tool, going by the words that tools commonly use for their settings. */
-export function classifyEdit(edit: SettingEdit): readonly SettingWeakening[] {
+export function classifyEdit(edit: EditInContext): readonly SettingWeakening[] {
   const name = squash(/(?:^|\.)(\.\.\..*|[^.]*)$/.exec(edit.key)?.[1] ?? '');
   for (const each of CLASSIFIERS) {
-    const verdicts = each(edit, name);
-    if (verdicts) return verdicts;
+    const weakenings = each(edit, name);
+    if (weakenings) return weakenings;
   }
   return [];
 }

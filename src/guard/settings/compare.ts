@@ -89,14 +89,14 @@ async function compareConfig(config: ConfigChange, delta: Delta, tools: ToolChan
   const was = path.posix.dirname(oldFile ?? newFile ?? '');
   const now = path.posix.dirname(newFile ?? delta.moved(oldFile ?? ''));
   if (!oldFile && (family.standalone || !delta.existed(now))) return [];
-  const isRuleFile = family.tool === 'ast-grep' && family.standalone === true;
+  const { isRuleFile } = family;
   if (!newFile && !delta.exists(now) && !isRuleFile) return [];
   const [before, after] = await Promise.all([
     settingsOf(delta.before, family, config.before),
     settingsOf(delta.after, family, config.after),
   ]);
   if (!before || (before.length === 0 && tools.isNew(family.tool))) return [];
-  if (isRuleFile && !before.some(({ key }) => key.startsWith('rule.'))) return [];
+  if (isRuleFile && !before.some(({ key }) => key.startsWith(`${family.ruleFiles?.key}.`))) return [];
   if (!after) {
     // The tool may accept what we cannot read.
     const file = config.after.find((each) => delta.changed.has(each)) ?? newFile ?? '';

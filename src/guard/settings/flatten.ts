@@ -1,7 +1,6 @@
 import { isRecord, stringsIn } from '../../lib/unknown.ts';
 import { UserError } from '../../model/errors.ts';
-
-export type Value = string | number | boolean;
+import type { SettingValue } from '../../tools/facets.ts';
 
 /** One value of a config, or one item of a list in it. */
 export interface Setting {
@@ -9,7 +8,7 @@ export interface Setting {
   readonly key: string;
   /** The files or modules that an override limits it to; empty for all. */
   readonly scope: string;
-  readonly value: Value;
+  readonly value: SettingValue;
   /** The config file that holds it. */
   readonly file: string;
 }

@@ -1,8 +1,8 @@
 import path from 'node:path';
 
+import { parseAnyConfig } from '../../tools/shared/config-reader.ts';
 import { type Family, sectionIn } from '../config-families.ts';
 import type { ProjectVersion } from '../project-version.ts';
-import { parseDocument } from './document.ts';
 import { flatten, type Setting } from './flatten.ts';
 
 const INHERITS = /^(extends?|import)$/;
@@ -24,7 +24,8 @@ export async function readSettings(
   depth: number = 0,
 ): Promise<Setting[] | undefined> {
   await snapshot.load([file]);
-  const document = depth < MAX_DEPTH ? await parseDocument(snapshot.text(file) ?? '', file) : undefined;
+  const [, parse] = Object.entries(family.parsers ?? {}).find(([name]) => name === path.posix.basename(file)) ?? [];
+  const document = depth < MAX_DEPTH ? await parseAnyConfig(snapshot.text(file) ?? '', file, parse) : undefined;
   if (document === undefined) return undefined;
   const section = sectionIn(family, file) ?? /^/;
   const all = flatten(document, file)

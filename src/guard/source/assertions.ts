@@ -1,5 +1,5 @@
-import { type Syntax, syntaxOf } from '../syntax.ts';
-import { lex } from './lex.ts';
+import { lex } from '../../lib/formats/lex.ts';
+import { type Syntax, syntaxOf } from '../../lib/formats/syntax.ts';
 
 export interface Assertion {
   /** As it is written, on one line. */

@@ -1,9 +1,9 @@
+import { lex, lineFinder } from '../../lib/formats/lex.ts';
+import { syntaxOf } from '../../lib/formats/syntax.ts';
 import { RUNTIME_DIR } from '../../model/names.ts';
 import type { Weakening } from '../../model/weakening.ts';
 import type { Delta } from '../delta.ts';
 import { Pairing } from '../pairing.ts';
-import { syntaxOf } from '../syntax.ts';
-import { lex, lineFinder } from './lex.ts';
 import { attributeSuppressions, commentSuppressions, mayHoldDirective, type Suppression } from './suppressions.ts';
 import { type TestCase, testsIn } from './tests.ts';
 import { weakerTests } from './weaker-tests.ts';

@@ -1,5 +1,5 @@
-import type { Syntax } from '../syntax.ts';
-import type { Lexed } from './lex.ts';
+import type { Lexed } from '../../lib/formats/lex.ts';
+import type { Syntax } from '../../lib/formats/syntax.ts';
 
 export interface TestCase {
   readonly name: string;

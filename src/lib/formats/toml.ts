@@ -1,7 +1,7 @@
 import { parse, TomlError } from 'smol-toml';
 
 import { UserError } from '../../model/errors.ts';
-import { readText } from '../fs/files.ts';
+import { DISK, type FileSource } from '../fs/file-source.ts';
 import { withoutBom } from '../text.ts';
 
 /** `name` is the file named in an error. */
@@ -18,15 +18,15 @@ export function parseToml(text: string, name: string): Record<string, unknown> {
 }
 
 /** `undefined` when the file does not exist. */
-export function readToml(file: string): Record<string, unknown> | undefined {
-  const text = readText(file);
+export function readToml(file: string, source: FileSource = DISK): Record<string, unknown> | undefined {
+  const text = source.readText(file);
   return text === undefined ? undefined : parseToml(text, file);
 }
 
 /** For a file whose faults are for its own tool to report, as a failed check. */
-export function tryReadToml(file: string): Record<string, unknown> | undefined {
+export function tryReadToml(file: string, source: FileSource = DISK): Record<string, unknown> | undefined {
   try {
-    return readToml(file);
+    return readToml(file, source);
   } catch {
     return undefined;
   }

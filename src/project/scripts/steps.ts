@@ -5,12 +5,19 @@ import { type Package, packageAt, selectMembers, type Workspace } from '../works
 import { type Launch, launchOf } from './launchers.ts';
 import { commandsIn, type ShellCommand } from './shell.ts';
 
+export interface PackageScript {
+  readonly owner: Package;
+  readonly name: string;
+}
+
 /** One start of a tool, once every script that calls another is followed. */
 export interface Step extends ShellCommand {
   /** Where it runs, from the top of the workspace. */
   readonly directory: string;
   /** The scripts that lead to it, the outermost first. */
   readonly via: readonly string[];
+  /** The same scripts, each with its package. */
+  readonly scripts: readonly PackageScript[];
   /** A task runner starts it, and may build first. */
   readonly hasGraph: boolean;
 }
@@ -20,10 +27,9 @@ interface ScriptContext {
   readonly owner: Package;
   readonly directory: string;
   readonly env: Step['env'];
-  readonly via: readonly string[];
   readonly hasGraph: boolean;
-  /** The scripts being followed, so that one which calls itself ends. */
-  readonly open: readonly string[];
+  /** The scripts being followed, the outermost first. */
+  readonly scripts: readonly PackageScript[];
   readonly budget: { left: number };
 }
 
@@ -46,55 +52,66 @@ function launched(launch: Launch, command: ShellCommand, from: ScriptContext): S
     Object.keys(manifest.scripts).filter(launch.scripts ?? (() => false));
   const runsScripts = owners.some((owner) => scriptsOf(owner).length > 0);
   return owners.flatMap((owner) => {
-    const place = { ...from, owner, env, hasGraph, directory: launch.members ? owner.directory : from.directory };
-    if (runsScripts) return scriptsOf(owner).flatMap((name) => followScript(name, launch.args ?? [], place));
-    return launch.command ? follow({ ...command, words: launch.command }, place) : [];
+    const context = { ...from, owner, env, hasGraph, directory: launch.members ? owner.directory : from.directory };
+    if (runsScripts) return scriptsOf(owner).flatMap((name) => followScript(name, launch.args ?? [], context));
+    return launch.command ? follow({ ...command, words: launch.command }, context) : [];
   });
 }
 
-function follow(command: ShellCommand, place: ScriptContext): Step[] {
-  place.budget.left -= 1;
-  if (place.budget.left < 0) {
+function follow(command: ShellCommand, context: ScriptContext): Step[] {
+  context.budget.left -= 1;
+  if (context.budget.left < 0) {
     throw new UserError(
-      `package.json: the script "${place.via[0]}" starts more than ${MAX_COMMANDS} commands. Write checkride.config.json yourself, then run init again.`,
+      `package.json: the script "${context.scripts[0]?.name}" starts more than ${MAX_COMMANDS} commands. Write checkride.config.json yourself, then run init again.`,
     );
   }
   const launch = command.opaque ? undefined : launchOf(command.words);
-  const steps = launch ? launched(launch, command, place) : [];
+  const steps = launch ? launched(launch, command, context) : [];
   if (steps.length > 0) return steps;
-  const { directory, via, hasGraph } = place;
-  return [{ ...byName({ ...command, env: { ...place.env, ...command.env } }), directory, via, hasGraph }];
+  const { directory, scripts, hasGraph } = context;
+  const via = scripts.map(({ name }) => name);
+  return [{ ...byName({ ...command, env: { ...context.env, ...command.env } }), directory, via, scripts, hasGraph }];
 }
 
 function followText(name: string, args: readonly string[], from: ScriptContext): Step[] {
-  const id = `${from.owner.directory}\0${name}`;
-  if (from.open.includes(id)) return [];
-  let place = { ...from, directory: from.owner.directory, via: [...from.via, name], open: [...from.open, id] };
+  const { owner, scripts } = from;
+  // A script that calls itself would never end.
+  if (scripts.some((open) => open.owner.directory === owner.directory && open.name === name)) return [];
+  let context = { ...from, directory: owner.directory, scripts: [...scripts, { owner, name }] };
   const commands = commandsIn(from.owner.manifest.scripts[name] ?? '');
   return commands.flatMap((command, index) => {
     const [program, operand] = command.words;
     if (program !== 'cd' || operand === undefined || command.opaque) {
       return follow(
         index === commands.length - 1 ? { ...command, words: [...command.words, ...args] } : command,
-        place,
+        context,
       );
     }
-    const directory = path.posix.join(place.directory, operand, '.');
-    place = { ...place, directory, owner: packageAt(place.workspace, directory) ?? place.owner };
+    const directory = path.posix.join(context.directory, operand, '.');
+    context = { ...context, directory, owner: packageAt(context.workspace, directory) ?? context.owner };
     return [];
   });
 }
 
-function followScript(name: string, args: readonly string[], place: ScriptContext): Step[] {
+function followScript(name: string, args: readonly string[], context: ScriptContext): Step[] {
   return [
-    ...followText(`pre${name}`, [], place),
-    ...followText(name, args, place),
-    ...followText(`post${name}`, [], place),
+    ...followText(`pre${name}`, [], context),
+    ...followText(name, args, context),
+    ...followText(`post${name}`, [], context),
   ];
+}
+
+function startIn(workspace: Workspace, owner: Package): ScriptContext {
+  const budget = { left: MAX_COMMANDS };
+  return { workspace, owner, directory: owner.directory, env: {}, hasGraph: false, scripts: [], budget };
 }
 
 /** Everything that running a package's script would start. */
 export function stepsOf(workspace: Workspace, owner: Package, script: string): Step[] {
-  const start = { workspace, owner, directory: owner.directory, env: {}, via: [], hasGraph: false, open: [] };
-  return followScript(script, [], { ...start, budget: { left: MAX_COMMANDS } });
+  return followScript(script, [], startIn(workspace, owner));
+}
+
+/** Everything that a command would start at the top of a workspace, where it may be a package manager's. */
+export function stepsOfCommand(workspace: Workspace, words: readonly string[]): Step[] {
+  return follow({ env: {}, words, opaque: false }, startIn(workspace, workspace.top));
 }

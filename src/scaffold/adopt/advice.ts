@@ -2,17 +2,16 @@ import path from 'node:path';
 
 import { readText } from '../../lib/fs/files.ts';
 import { matcher } from '../../lib/fs/globs.ts';
-import { valueAt } from '../../lib/unknown.ts';
-import { OUT_DIR, RUNTIME_DIR } from '../../model/names.ts';
-import { readPackageJson } from '../../project/package-json.ts';
-import { readBiomeConfig } from '../../tools/formatter-style.ts';
+import { JS_LOCKFILES } from '../../model/lockfiles.ts';
+import { RUNTIME_DIR } from '../../model/names.ts';
+import { TOOLS } from '../../tools/registry.ts';
 import type { Repository } from './layout.ts';
 
 // What adoption leaves to the maintainers, since it never edits a tool's config.
 
 const isDockerfile = matcher(['**/{Dockerfile,Containerfile}{,.*}', '**/*.{Dockerfile,dockerfile}']);
-const COPIES_MANIFEST =
-  /^\s*(COPY|ADD|RUN --mount=)[^\n]*(\bpackage[\w*.-]*\.json|\bpackage\*|pnpm-lock\.yaml|yarn\.lock)/im;
+const MANIFEST_NAMES = [String.raw`\bpackage[\w*.-]*\.json`, String.raw`\bpackage\*`, ...JS_LOCKFILES].join('|');
+const COPIES_MANIFEST = new RegExp(String.raw`^\s*(COPY|ADD|RUN --mount=).*(${MANIFEST_NAMES})`, 'im');
 
 function forDocker({ root, files }: Repository): string[] {
   const needsRuntime = (file: string): boolean => {
@@ -27,16 +26,6 @@ function forDocker({ root, files }: Repository): string[] {
     );
 }
 
-function forBiome({ root }: Repository): string[] {
-  const config = readBiomeConfig(root);
-  const isFirst = /^\D*1\./.test(readPackageJson(root)?.dependencies['@biomejs/biome'] ?? '');
-  return config && isFirst && valueAt(config, 'vcs', 'useIgnoreFile') !== true
-    ? [
-        `Biome 1 does not read .gitignore here. Add "${OUT_DIR}" to its files.ignore, or your own runs will read checkride's results.`,
-      ]
-    : [];
-}
-
 function forCargo({ root }: Repository): string[] {
   const manifest = readText(path.join(root, 'Cargo.toml')) ?? '';
   const isPublished =
@@ -46,5 +35,9 @@ function forCargo({ root }: Repository): string[] {
 
 /** `dependsOnTarball` is whether `package.json` gets the vendored runtime as a dependency. */
 export function adviceFor(repository: Repository, dependsOnTarball: boolean): string[] {
-  return [...(dependsOnTarball ? forDocker(repository) : []), ...forBiome(repository), ...forCargo(repository)];
+  return [
+    ...(dependsOnTarball ? forDocker(repository) : []),
+    ...TOOLS.flatMap(({ adoption }) => adoption?.advice?.(repository.root) ?? []),
+    ...forCargo(repository),
+  ];
 }

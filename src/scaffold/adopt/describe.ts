@@ -3,13 +3,14 @@ import { oneLine, plural, shellLine } from '../../lib/text.ts';
 import { inSlotOrder } from './config.ts';
 import type { DetectedSetup, FoundCheck } from './detect-setup.ts';
 import type { Repository } from './layout.ts';
+import { runsScript } from './uses.ts';
 
 function commandOf(entry: CheckEntry): string {
   if (typeof entry !== 'object') return String(entry);
   const variables = Object.entries(entry.env ?? {}).map(([name, value]) => `${name}=${value}`);
   const program = 'command' in entry ? entry.command : (entry.use ?? '');
   const line =
-    program === 'script'
+    !('command' in entry) && runsScript(entry.use)
       ? `the "${entry.args?.[0] ?? 'test'}" script`
       : shellLine([...variables, program, ...(entry.args ?? [])]);
   return entry.onRequest ? `${line}, on request only` : line;
@@ -41,7 +42,7 @@ function describeParts({ parts, hasTargets, members }: DetectedSetup, { packageM
 export function describeSetup(setup: DetectedSetup, repository: Repository): string[] {
   const rowOf = ({ part, name, entry, evidence }: FoundCheck): [string, string, string] => [
     part && setup.hasTargets ? `${part.name}:${name}` : name,
-    oneLine(commandOf(entry === 'script' ? { use: entry } : entry)),
+    oneLine(commandOf(typeof entry === 'string' ? { use: entry } : entry)),
     oneLine(evidence),
   ];
   const inOrder = setup.hasTargets

@@ -1,17 +1,12 @@
 import path from 'node:path';
 
 import type { CheckEntry } from '../../config/schema.ts';
-import { hasFlag } from '../../lib/process/arguments.ts';
-import { valueAt } from '../../lib/unknown.ts';
 import type { Target } from '../../model/plan.ts';
 import { isSlot, type PackName, SLOT_NAMES, type SlotName, SLOTS } from '../../model/slots.ts';
 import { detectAdapter, type Detected } from '../../plan/detect.ts';
 import { scopeOf } from '../../plan/scope.ts';
 import { type Adapter, resolveField, type Scope } from '../../tools/adapter.ts';
-import { readBiomeConfig } from '../../tools/formatter-style.ts';
-import { adaptersFor, findAdapter } from '../../tools/registry.ts';
-import { BUILD_FLAGS } from '../../tools/ts/tsc/run.ts';
-import { whereClippyDenies } from './clippy.ts';
+import { adaptersFor, findAdapter, isRepoSlot, toolOf } from '../../tools/registry.ts';
 import { type FoundTarget, readLayout, type Repository, type RepositoryLayout } from './layout.ts';
 
 export interface FoundCheck {
@@ -32,24 +27,13 @@ export interface DetectedSetup extends RepositoryLayout {
 /** The opt-in slots whose detection shows that the repository uses the tool, and not merely that it could. */
 const WORTH_MENTIONING: ReadonlySet<SlotName> = new Set(['format', 'prose', 'review', 'mutation']);
 
-export const isRepoSlot = (name: string): boolean => isSlot(name) && adaptersFor('repo', name).length > 0;
-
-/** A repository may keep Biome for one of its two jobs only. */
-function isSwitchedOn({ name, slot }: Adapter, cwd: string): boolean {
-  return (
-    name !== 'biome' || valueAt(readBiomeConfig(cwd), slot === 'lint' ? 'linter' : 'formatter', 'enabled') !== false
-  );
+function isSwitchedOn(adapter: Adapter, scope: Scope): boolean {
+  return !toolOf(adapter).adoption?.isSwitchedOff?.(adapter.slot, scope);
 }
 
 export function detectIn(pack: PackName, slot: SlotName, scope: Scope): Detected | undefined {
-  const usable = adaptersFor(pack, slot).filter((adapter) => isSwitchedOn(adapter, scope.cwd));
+  const usable = adaptersFor(pack, slot).filter((adapter) => isSwitchedOn(adapter, scope));
   return detectAdapter(usable, scope);
-}
-
-/** What keeps a tool's output out of the tree, where its adapter leaves that to the arguments. */
-function leavingNoOutput({ name }: Adapter, args: readonly string[]): readonly string[] {
-  if (name === 'tsc' && hasFlag(args, ...BUILD_FLAGS) && !hasFlag(args, '--noEmit')) return [...args, '--noEmit'];
-  return name === 'vitest' ? args.filter((arg) => !/^--coverage\.report\w+=/.test(arg)) : args;
 }
 
 /** The entry as it is written: with its arguments only where they are not the default. */
@@ -58,7 +42,8 @@ function finished(entry: CheckEntry, pack: PackName, name: string, scope: Scope)
   const { use = '', args: written, ...options } = entry;
   const adapter = findAdapter(isRepoSlot(name) ? 'repo' : pack, name, use);
   const defaults = resolveField(adapter?.args ?? [], scope);
-  const args = adapter ? leavingNoOutput(adapter, written ?? defaults) : defaults;
+  const given = written ?? defaults;
+  const args = adapter ? (toolOf(adapter).adoption?.withoutOutput?.(given) ?? given) : defaults;
   const own = { ...(args.join('\0') === defaults.join('\0') ? {} : { args: [...args] }), ...options };
   return Object.keys(own).length === 0 ? use : { use, ...own };
 }
@@ -79,7 +64,7 @@ function scriptedIn(part: FoundTarget, scope: Scope): FoundCheck[] {
     .filter(({ name, entry }) => {
       const adapter =
         isSlot(name) && typeof entry === 'object' && 'use' in entry && findAdapter('ts', name, entry.use ?? null);
-      return !adapter || isSwitchedOn(adapter, scope.cwd);
+      return !adapter || isSwitchedOn(adapter, scope);
     })
     .map(({ name, entry, script }) => ({
       part: isRepoSlot(name) && part.root === '.' ? undefined : part,
@@ -109,10 +94,9 @@ export async function detectSetup(repository: Repository): Promise<DetectedSetup
       const isElsewhere = part?.filledElsewhere.includes(slot) === true;
       const aside = isElsewhere ? { onRequest: true, note: "The workspace's scripts check this elsewhere." } : {};
       if (!isOptIn(slot, found)) {
-        const denier = adapter.name === 'clippy' ? whereClippyDenies(repository) : undefined;
-        const args =
-          denier === undefined ? {} : { args: [...resolveField(adapter.args ?? [], scope), '--', '-D', 'warnings'] };
-        const evidence = denier ?? (by ? path.posix.join(part?.root ?? '.', by) : 'built in');
+        const extra = toolOf(adapter).adoption?.findExtraArgs?.(root, files);
+        const args = extra && { args: [...resolveField(adapter.args ?? [], scope), ...extra.args] };
+        const evidence = extra?.evidence ?? (by ? path.posix.join(part?.root ?? '.', by) : 'built in');
         checks.push({
           part,
           name: slot,

@@ -1,24 +1,17 @@
 import path from 'node:path';
 
-import { LOCKS } from 'package-manager-detector/constants';
-
 import { FROZEN_INSTALL } from '../../../generators/blocks/ts/manager.ts';
 import { MANAGER_PINS } from '../../../generators/blocks/ts/versions.ts';
-import type { Install } from '../../../generators/model.ts';
-import { relativePath } from '../../lib/fs/paths.ts';
-import { shellLine } from '../../lib/text.ts';
 import { stringAt } from '../../lib/unknown.ts';
-import type { ProgramSpec } from '../../model/program.ts';
+import type { Install } from '../../model/install.ts';
+import { JS_LOCKFILES } from '../../model/lockfiles.ts';
 import { isSlot, type PackageManager } from '../../model/slots.ts';
 import { scopeOf } from '../../plan/scope.ts';
 import { readPackageJson } from '../../project/package-json.ts';
 import { pinnedByMise, projectEntries } from '../../toolchain/mise-config.ts';
 import { exactVersionIn, versionFileOf } from '../../toolchain/tf-version.ts';
-import { readUvLock, syncCommand } from '../../toolchain/uv-lock.ts';
-import { resolveField, type Scope } from '../../tools/adapter.ts';
-import { pyproject } from '../../tools/python/shared/project.ts';
-import { findAdapter } from '../../tools/registry.ts';
-import { rootModules } from '../../tools/terraform/shared/modules.ts';
+import { type Adapter, resolveField, type Scope } from '../../tools/adapter.ts';
+import { findAdapter, PACKS, toolOf } from '../../tools/registry.ts';
 import { type DetectedSetup, detectSetup } from './detect-setup.ts';
 import type { FoundTarget, Repository } from './layout.ts';
 
@@ -30,65 +23,39 @@ function forPackage(manager: PackageManager, root: string, directory: string, is
   return { tool: manager, version, directory, commands: [isLocked ? FROZEN_INSTALL[manager] : `${manager} install`] };
 }
 
-/** What fills a `.venv` for a project that has no `uv.lock`. */
-function pipCommands(scope: Scope): string[] {
-  if (scope.files.includes('poetry.lock')) return ['uvx poetry install'];
-  const requirements = scope.files.filter((file) => /^[^/]*requirements(\/?[^/]*)\.txt$/.test(file));
-  const isPackage = pyproject(scope, 'build-system') !== undefined || scope.files.includes('setup.py');
-  const hasProject = pyproject(scope, 'project') !== undefined;
-  const sources = [
-    ...requirements.flatMap((file) => ['-r', file]),
-    ...(hasProject ? ['-r', 'pyproject.toml', '--all-extras'] : []),
-    ...Object.keys(Object(pyproject(scope, 'dependency-groups'))).flatMap((group) => ['--group', group]),
-    ...(isPackage ? ['-e', '.'] : []),
-  ];
-  return sources.length > 0 ? [shellLine(['uv', 'pip', 'install', ...sources])] : [];
-}
-
-function forPython(scope: Scope, tools: readonly ProgramSpec[]): Install {
-  const lock = readUvLock(scope);
-  const names = tools.flatMap((tool) => (pinnedByMise(tool, scope) ? [] : (tool.python ?? [])));
-  const unlocked = names.filter((name) => !lock?.packages.some((locked) => locked.name === name));
-  const commands = [
-    ...(lock ? [syncCommand(lock, names)] : ['uv venv', ...pipCommands(scope)]),
-    // This leaves a tool that is there already at its version.
-    ...(unlocked.length > 0 ? [shellLine(['uv', 'pip', 'install', ...unlocked])] : []),
-  ];
-  const directory = relativePath(scope.root, lock ? path.dirname(lock.file) : scope.cwd);
-  return { tool: 'uv', directory, commands };
-}
-
-function forTerraform(scope: Scope, directory: string, spec: ProgramSpec): Install[] {
-  const tool = (['terraform', 'tofu', 'tflint'] as const).find((name) => name === spec.bin);
-  if (tool === undefined) return [];
-  const versionFile = versionFileOf(spec, scope);
-  const commands =
-    tool === 'tflint'
-      ? ['tflint --init']
-      : rootModules(scope).map((module) => shellLine([tool, `-chdir=${module}`, 'init', '-backend=false']));
-  const isPinned = pinnedByMise(spec, scope) ? true : undefined;
-  return [{ tool, version: versionFile && exactVersionIn(versionFile), isPinned, directory, commands }];
-}
-
-function toolsOf(part: FoundTarget, { checks }: DetectedSetup, scope: Scope): ProgramSpec[] {
-  const tools = checks.flatMap(({ part: owner, name, entry }) => {
+/** The adapters that the config names for a target. */
+function adaptersOf(target: FoundTarget, { checks }: DetectedSetup): Adapter[] {
+  const adapters = checks.flatMap(({ part, name, entry }) => {
     const use = stringAt(entry) ?? stringAt(entry, 'use');
-    const tool = owner === part && isSlot(name) && use ? findAdapter(part.pack, name, use)?.program : undefined;
-    return tool ? [resolveField(tool, scope)] : [];
+    return (part === target && isSlot(name) && use && findAdapter(target.pack, name, use)) || [];
   });
-  return [...new Map(tools.map((tool) => [tool.bin, tool])).values()];
+  return [...new Map(adapters.map((adapter) => [adapter.name, adapter])).values()];
 }
 
-function forPart(part: FoundTarget, setup: DetectedSetup, repository: Repository): Install[] {
-  const { pack, root: directory, packageManager } = part;
-  const scope = scopeOf({ ...repository, targets: setup.parts }, part.name, repository.files, repository.env);
-  if (pack === 'go') return [{ tool: 'go', directory, commands: ['go mod download'] }];
-  if (pack === 'rust') return [{ tool: 'cargo', directory, commands: ['cargo fetch'] }];
-  if (pack === 'python') return [forPython(scope, toolsOf(part, setup, scope))];
-  if (pack === 'terraform') return toolsOf(part, setup, scope).flatMap((tool) => forTerraform(scope, directory, tool));
-  if (pack !== 'ts' || !packageManager || directory === '.' || setup.members.includes(directory)) return [];
-  const isLocked = scope.files.some((file) => Object.hasOwn(LOCKS, file));
-  return [forPackage(packageManager, repository.root, directory, isLocked)];
+/** For a tool that the workflow installs by itself. */
+function forTool(adapter: Adapter, scope: Scope, directory: string): Install[] {
+  const ci = toolOf(adapter).prerequisites?.ci;
+  if (!ci || !adapter.program) return [];
+  const program = resolveField(adapter.program, scope);
+  const versionFile = versionFileOf(program, scope);
+  const version = versionFile && exactVersionIn(versionFile);
+  const isPinned = pinnedByMise(program, scope) ? true : undefined;
+  return [{ tool: adapter.name, version, isPinned, directory, commands: ci.commands(scope) }];
+}
+
+function forTarget(target: FoundTarget, setup: DetectedSetup, repository: Repository): Install[] {
+  const { pack, root: directory, packageManager } = target;
+  const scope = scopeOf({ ...repository, targets: setup.parts }, target.name, repository.files, repository.env);
+  const adapters = adaptersOf(target, setup);
+  const programs = adapters.flatMap(({ program }) => (program ? resolveField(program, scope) : []));
+  // The install at the root covers the members of its workspace.
+  const needsOwnInstall = pack === 'ts' && directory !== '.' && !setup.members.includes(directory);
+  const isLocked = JS_LOCKFILES.some((name) => scope.files.includes(name));
+  return [
+    needsOwnInstall && packageManager ? forPackage(packageManager, repository.root, directory, isLocked) : [],
+    PACKS[pack].ciInstall?.(scope, programs) ?? [],
+    adapters.flatMap((adapter) => forTool(adapter, scope, directory)),
+  ].flat();
 }
 
 /** `manager` is the one that installs checkride, where the root has a `package.json`. */
@@ -99,6 +66,6 @@ export async function installsOf(repository: Repository, manager: PackageManager
   return [
     ...(usesMise ? [{ tool: 'mise', directory: '.', commands: [] } as const] : []),
     ...(manager ? [forPackage(manager, root, '.', true)] : []),
-    ...setup.parts.flatMap((part) => forPart(part, setup, repository)),
+    ...setup.parts.flatMap((target) => forTarget(target, setup, repository)),
   ];
 }

@@ -3,12 +3,14 @@ import path from 'node:path';
 import { isDirectory } from '../../lib/fs/files.ts';
 import type { Env } from '../../model/io.ts';
 import type { Target } from '../../model/plan.ts';
-import type { PackageManager } from '../../model/slots.ts';
-import { languagesAt } from '../../plan/detect.ts';
+import type { PackageManager, SlotName } from '../../model/slots.ts';
+import { detectAdapter, languagesAt } from '../../plan/detect.ts';
+import { scopeOf } from '../../plan/scope.ts';
 import { proposeTargets, targetName } from '../../project/propose-targets.ts';
 import { filesOfTarget } from '../../project/target-files.ts';
 import { readWorkspace } from '../../project/workspace.ts';
 import { detectPackageManager } from '../../toolchain/package-manager.ts';
+import { adaptersFor, isRepoSlot } from '../../tools/registry.ts';
 import { readScripts, type Scripted, type ScriptedCheck } from './scripted.ts';
 
 export interface Repository {
@@ -35,6 +37,13 @@ export interface RepositoryLayout {
   readonly left: Scripted['left'];
 }
 
+function hasOwnTool(slot: SlotName, root: string, repository: Repository): boolean {
+  const targets = [{ name: root, pack: 'ts', root } as const];
+  const scope = scopeOf({ ...repository, targets }, root, repository.files, repository.env);
+  const found = detectAdapter(adaptersFor(isRepoSlot(slot) ? 'repo' : 'ts', slot), scope);
+  return found !== undefined && !found.adapter.secondary;
+}
+
 /** A workspace's top, then each directory in it where a script runs a check. */
 function partsOfWorkspace(
   top: Target,
@@ -42,10 +51,12 @@ function partsOfWorkspace(
   taken: Set<string>,
 ): Omit<RepositoryLayout, 'hasTargets'> {
   const workspace = readWorkspace(path.join(repository.root, top.root), filesOfTarget(top, [], repository.files));
-  const { checks, left } = readScripts(workspace);
+  const fromRoot = (directory: string): string => path.posix.join(top.root, directory);
+  const { checks, left } = readScripts(workspace, (slot, directory) =>
+    hasOwnTool(slot, fromRoot(directory), repository),
+  );
   const elsewhere = (here: string): string[] =>
     checks.filter(({ directory }) => directory !== here).map(({ name }) => name);
-  const fromRoot = (directory: string): string => path.posix.join(top.root, directory);
   const byDirectory = Map.groupBy(checks, ({ directory }) => directory);
   const inner = [...byDirectory]
     .filter(([directory]) => directory !== '.' && isDirectory(path.join(workspace.location, directory)))

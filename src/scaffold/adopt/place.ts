@@ -8,9 +8,9 @@ import { isRecord, valueAt } from '../../lib/unknown.ts';
 import { CONFIG_FILE } from '../../model/names.ts';
 import type { Draft } from '../../project/draft.ts';
 import { readPackageJson } from '../../project/package-json.ts';
+import { isRepoSlot } from '../../tools/registry.ts';
 import { isSharedFile } from '../manifest.ts';
 import { addKeys, withMissingLines } from '../missing.ts';
-import { isRepoSlot } from './detect-setup.ts';
 
 /** In a config with targets, a language's checks belong to its target at the root. */
 export function underTarget(config: unknown, target: string | undefined): unknown {

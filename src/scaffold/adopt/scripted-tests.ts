@@ -1,10 +1,10 @@
 import type { CustomEntry, SlotEntry } from '../../config/schema.ts';
+import { isNoTest } from '../../project/package-json.ts';
 import { commandsIn } from '../../project/scripts/shell.ts';
 import { type Step, stepsOf } from '../../project/scripts/steps.ts';
 import type { Package, Workspace } from '../../project/workspace.ts';
-import { isNoTest } from '../../tools/ts/script/adapter.ts';
 import { slotEntryOf } from './entries.ts';
-import { usesIn } from './uses.ts';
+import { emitsBuild, runsScript, usesIn } from './uses.ts';
 
 export interface ScriptedTest {
   readonly entry: SlotEntry | CustomEntry;
@@ -16,8 +16,7 @@ export interface ScriptedTest {
 const WATCHES = /^--watch(All)?$/;
 const RUNS_ONCE = ['test:ci', 'test:run', 'test:once', 'test:unit'];
 
-const isBuild = ({ words, via }: Step): boolean =>
-  via.some((name) => /build|compile|bundle/.test(name)) || (words[0] === 'tsc' && !words.includes('--noEmit'));
+const isBuild = (step: Step): boolean => step.via.some((name) => /build|compile|bundle/.test(name)) || emitsBuild(step);
 
 /** A step that another slot runs. A compiler that emits is part of the tests, which may run its output. */
 function belongsElsewhere(step: Step): boolean {
@@ -97,7 +96,7 @@ export function scriptedTest(workspace: Workspace, owner: Package): ScriptedTest
     .filter((script) => !isNoTest(owner.manifest.scripts[script] ?? ''))
     .map((script) => testsIn(workspace, owner, script));
   const neverEnds = ({ entry, steps }: ScriptedTest): boolean =>
-    ('command' in entry || entry.use === 'script') &&
+    ('command' in entry || runsScript(entry.use)) &&
     steps.some(({ words }) => words.some((word) => WATCHES.test(word)));
   return candidates.find((test) => !neverEnds(test) && !test.entry.onRequest) ?? candidates[0];
 }

@@ -5,7 +5,7 @@ import { type Step, stepsOf } from '../../project/scripts/steps.ts';
 import type { Package, Workspace } from '../../project/workspace.ts';
 import { customEntryOf, mergeUses, slotEntryOf } from './entries.ts';
 import { type ScriptedTest, scriptedTest } from './scripted-tests.ts';
-import { isFixing, type Use, usesIn } from './uses.ts';
+import { isFixing, scriptUsageOf, type Use, usesIn } from './uses.ts';
 
 export interface ScriptedCheck {
   /** Where it runs, from the top of the workspace. */
@@ -21,6 +21,9 @@ export interface Scripted {
   /** Commands in scripts that check, which no check runs. */
   readonly left: readonly { readonly command: string; readonly script: string }[];
 }
+
+/** Whether a tool that does a slot's whole job is detected in a directory of the workspace. */
+type HasOwnTool = (slot: SlotName, directory: string) => boolean;
 
 const CHECKS =
   /lint|type|tsc|check|format|fmt|prettier|biome|style|spell|knip|dead|unused|deps|valid|verify|^(ci|test)$/i;
@@ -84,11 +87,17 @@ function claimName(bin: string, directory: string, taken: Set<string>, count: nu
   return name;
 }
 
-function checksFor(slot: SlotName, uses: readonly Use[], taken: Set<string>): ScriptedCheck[] {
-  // tsc on single files adds to tsc on the project.
-  const isPartial = ({ adapter, args }: Use): boolean =>
-    adapter?.name === 'tsc' && args.some((arg) => /\.[cm]?[jt]sx?$/.test(arg));
-  const main = uses.find((use) => use.adapter && !isPartial(use)) ?? uses.find(({ fillsSlot }) => fillsSlot);
+/** The use that fills the slot. The others become custom checks. */
+function mainUse(uses: readonly Use[], hasOwnTool: HasOwnTool): Use | undefined {
+  const whole = uses.filter((use) => use.adapter && !scriptUsageOf(use)?.isPartial?.(use.args));
+  return (
+    whole.find(({ adapter }) => !adapter?.secondary) ??
+    uses.find(({ fillsSlot }) => fillsSlot) ??
+    whole.find(({ slot, step }) => !hasOwnTool(slot, step.directory))
+  );
+}
+
+function checksFor(slot: SlotName, uses: readonly Use[], main: Use | undefined, taken: Set<string>): ScriptedCheck[] {
   return uses.map((use) => {
     const { directory, words } = use.step;
     const name = use === main ? slot : claimName(words[0] ?? '', directory, taken);
@@ -110,7 +119,7 @@ function testsOf(workspace: Workspace): (ScriptedTest & { directory: string })[]
  * The checks that a workspace's scripts amount to. The top's scripts decide; for a slot that they leave empty, the
  * members' own do.
  */
-export function readScripts(workspace: Workspace): Scripted {
+export function readScripts(workspace: Workspace, hasOwnTool: HasOwnTool): Scripted {
   const tests = testsOf(workspace);
   const tested = new Set(tests.flatMap(({ steps }) => steps.map(commandOf)));
   const [top, members] = [tiersOf(workspace, [workspace.top]), tiersOf(workspace, workspace.members)];
@@ -130,7 +139,7 @@ export function readScripts(workspace: Workspace): Scripted {
   const taken = new Set<string>();
   return {
     checks: [
-      ...chosen.flatMap(({ slot, kept }) => checksFor(slot, kept, taken)),
+      ...chosen.flatMap(({ slot, kept }) => checksFor(slot, kept, mainUse(kept, hasOwnTool), taken)),
       ...tests.map(({ directory, entry, script }) => ({ directory, name: 'test', entry, script })),
     ],
     left: [...Map.groupBy(left, ({ words }) => shellLine(words).replaceAll('\0', '$…'))].map(([command, [first]]) => ({

@@ -11,15 +11,16 @@ import { BASELINE_FILE, CONFIG_FILE, RUNTIME_DIR, SKIP_SPELLING } from '../../mo
 import { detectAdapter } from '../../plan/detect.ts';
 import { scopeOf } from '../../plan/scope.ts';
 import type { Draft } from '../../project/draft.ts';
-import { findAdapter } from '../../tools/registry.ts';
+import type { Tool } from '../../tools/define-tool.ts';
+import { TOOLS } from '../../tools/registry.ts';
 import { withMissingKeys, withMissingLines } from '../missing.ts';
 import type { Repository } from './layout.ts';
 
 // What init writes must pass the repository's own spelling check, whose config it never edits. cspell takes a
 // directive from anywhere in a file. The manifest, the baseline, the stanza and the scripts always carry theirs.
 
-/** Without the semicolon, the quote that ends a JSON string would be part of the word. */
-const IGNORE_NAME = 'cspell:ignore checkride;';
+/** Gives the text of a comment that makes the spelling checker accept these words. */
+type Directive = (words: readonly string[]) => string;
 
 /** The names in our workflow and pins. They are listed, since `guard` reports a directive that skips a whole file. */
 const NAMES = [
@@ -44,45 +45,48 @@ const NAMES = [
   'venv',
 ];
 
-function uses(tool: string, repository: Repository): boolean {
-  const { root, files, env } = repository;
+function isUsed({ name, adapters }: Tool, { root, files, env }: Repository): boolean {
   const scope = scopeOf({ root, targets: [], packageManager: undefined }, undefined, files, env);
-  const adapter = findAdapter('repo', 'spell', tool);
   const scripts = Object.values(scope.packageJson?.scripts ?? {});
-  return Boolean(adapter && detectAdapter([adapter], scope)) || scripts.some((script) => script.includes(tool));
+  return detectAdapter(adapters, scope) !== undefined || scripts.some((script) => script.includes(name));
 }
 
 /** `isNew` is whether the whole file is ours. */
-function withDirective(file: string, text: string, isNew: boolean): string {
+function withDirective(file: string, text: string, isNew: boolean, directive: Directive): string {
+  // Without the semicolon, the quote that ends a JSON string would be part of the word.
+  const ignoreName = `${directive(['checkride'])};`;
   if (file === 'package.json') {
     // npm reserves `//` for comments.
     const isTaken = valueAt(parseJsonc(text, file), '//') !== undefined;
-    return withMissingKeys(file, text, { [isTaken ? '//cspell' : '//']: IGNORE_NAME });
+    return withMissingKeys(file, text, { [isTaken ? '//cspell' : '//']: ignoreName });
   }
   if (file === CONFIG_FILE && isNew) {
     const [first = ''] = Object.keys(Object(parseJsonc(text, file)));
     return insertJson(text, ['$comment'], SKIP_SPELLING, first, file);
   }
-  const comment = `# cspell:ignore ${NAMES.filter((name) => text.includes(name)).join(' ')}${lineEndingOf(text)}`;
+  const comment = `# ${directive(NAMES.filter((name) => text.includes(name)))}${lineEndingOf(text)}`;
   if (/^\.(toml|ya?ml)$/.test(path.extname(file))) return text.replace(/^\uFEFF?/, `$&${comment}`);
   const settings = Object.values(CLIENTS).find((harness) => harness.settings.path === file)?.settings;
-  return settings ? withDirectives(text, settings, (command) => command.includes(HOOK_SCRIPT), IGNORE_NAME) : text;
+  return settings ? withDirectives(text, settings, (command) => command.includes(HOOK_SCRIPT), ignoreName) : text;
 }
 
-function passCspell(draft: Draft): void {
+function addDirectives(draft: Draft, directive: Directive): void {
   for (const change of draft.toCreation().files) {
     if (!('contents' in change) || typeof change.contents !== 'string') continue;
     const before = change.before && Buffer.from(change.before).toString();
     const bringsName = change.path === CONFIG_FILE || /checkride/.test(change.contents);
     if (bringsName && !before?.includes('checkride') && !change.path.startsWith(`${RUNTIME_DIR}/`))
-      draft.write(change.path, withDirective(change.path, change.contents, before === undefined));
+      draft.write(change.path, withDirective(change.path, change.contents, before === undefined, directive));
   }
 }
 
 /** `isFirst` is whether this run adopts the repository. */
 export function passSpellingChecks(draft: Draft, repository: Repository, isFirst: boolean): void {
-  if (uses('cspell', repository)) passCspell(draft);
-  // typos has no directive, and finds words in the baseline's hashes.
-  if (isFirst && uses('typos', repository))
-    draft.edit('.ignore', (text = '') => withMissingLines(text, `/${BASELINE_FILE}\n`));
+  for (const tool of TOOLS) {
+    const { ignoreWordsDirective, hidesBaselineIn } = tool.adoption ?? {};
+    if (ignoreWordsDirective && isUsed(tool, repository)) addDirectives(draft, ignoreWordsDirective);
+    if (hidesBaselineIn !== undefined && isFirst && isUsed(tool, repository)) {
+      draft.edit(hidesBaselineIn, (text = '') => withMissingLines(text, `/${BASELINE_FILE}\n`));
+    }
+  }
 }

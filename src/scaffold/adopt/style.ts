@@ -5,19 +5,19 @@ import { layOutJson } from '../../lib/formats/json-layout.ts';
 import { parseJsonc } from '../../lib/formats/json.ts';
 import { MANIFEST_FILE } from '../../model/names.ts';
 import type { Draft } from '../../project/draft.ts';
-import { jsonStyleOf, prettierOptions } from '../../tools/formatter-style.ts';
+import { jsonStyleOf } from '../../tools/formatter-style.ts';
+import { TOOLS } from '../../tools/registry.ts';
 
 // What init writes must pass the repository's own formatter, whose config it never edits.
 
-const IGNORED_STANZA = ['prettier-ignore-start', 'checkride:begin', 'checkride:end', 'prettier-ignore-end']
-  .map((marker) => `<!-- ${marker} -->`)
-  .join('\n');
-
-/** Where Prettier rewraps prose, makes a place for the stanza that it leaves alone. */
+/** Where a formatter would wrap the stanza's lines, makes a place for it that the formatter leaves alone. */
 export function reserveStanza(draft: Draft): void {
-  if (!/always|never/.test(prettierOptions(draft.root, AGENTS_FILE)?.('proseWrap') ?? '')) return;
+  const [start, end] =
+    TOOLS.map(({ adoption }) => adoption?.proseFences?.(draft.root, AGENTS_FILE)).find(Boolean) ?? [];
+  if (start === undefined) return;
+  const fenced = [start, '<!-- checkride:begin -->', '<!-- checkride:end -->', end].join('\n');
   draft.edit(AGENTS_FILE, (text) =>
-    stanzaIn(text ?? '') ? undefined : appendParagraph(text, 'Agent instructions', IGNORED_STANZA),
+    stanzaIn(text ?? '') ? undefined : appendParagraph(text, 'Agent instructions', fenced),
   );
 }
 
@@ -33,12 +33,7 @@ function withDoubleQuotes(yaml: string): string {
 }
 
 function prefersDoubleQuotes(draft: Draft, file: string): boolean {
-  const option = prettierOptions(draft.root, file);
-  if (option) return option('singleQuote') !== 'true';
-  return (
-    draft.read('package.json')?.includes('"prettier"') === true &&
-    !draft.read('.prettierrc.json')?.includes('singleQuote')
-  );
+  return TOOLS.some(({ adoption }) => adoption?.prefersDoubleQuotes?.(draft, file));
 }
 
 /** Restyles the draft's new files, and JSON that was in that style already, where only the added lines can differ. */

@@ -1,12 +1,13 @@
 import picomatch from 'picomatch';
 
-import { flagValue, hasFlag } from '../../lib/process/arguments.ts';
-import type { SlotName } from '../../model/slots.ts';
+import { hasFlag } from '../../lib/process/arguments.ts';
+import { type SlotName, SLOTS } from '../../model/slots.ts';
 import type { Step } from '../../project/scripts/steps.ts';
 import type { Adapter } from '../../tools/adapter.ts';
-import { PACKS } from '../../tools/registry.ts';
+import type { Tool } from '../../tools/define-tool.ts';
+import type { ScriptUsage } from '../../tools/facets.ts';
+import { findTool, PACKS, toolOf, TOOLS } from '../../tools/registry.ts';
 import { adjustableArgs } from '../../tools/shared/arguments.ts';
-import { withoutSwitches } from '../../tools/ts/tsc/run.ts';
 
 /** A step that is known to be a check. */
 export interface Use {
@@ -20,62 +21,8 @@ export interface Use {
   readonly fillsSlot?: boolean | undefined;
 }
 
-interface OtherTool {
-  readonly slot: SlotName;
-  readonly subcommand?: string;
-  /** The flag that keeps it from writing. */
-  readonly readOnly?: string;
-  readonly fillsSlot?: true;
-}
-
-/** Tools with no adapter, which write nothing once `WRITING_FLAGS` are gone. */
-const OTHER_TOOLS: Readonly<Record<string, OtherTool>> = {
-  'vue-tsc': { slot: 'types', readOnly: '--noEmit', fillsSlot: true },
-  tsgo: { slot: 'types', readOnly: '--noEmit', fillsSlot: true },
-  'svelte-check': { slot: 'types', fillsSlot: true },
-  tsd: { slot: 'types' },
-  xo: { slot: 'lint', fillsSlot: true },
-  standard: { slot: 'lint', fillsSlot: true },
-  'ts-standard': { slot: 'lint', fillsSlot: true },
-  next: { slot: 'lint', subcommand: 'lint', readOnly: '--no-cache', fillsSlot: true },
-  stylelint: { slot: 'lint' },
-  oxfmt: { slot: 'format', readOnly: '--check', fillsSlot: true },
-  markdownlint: { slot: 'docs', fillsSlot: true },
-};
-
 const WRITING_FLAGS = /^(--(fix|write|watch|cache|emitDeclarationOnly)(=.*)?|-[fw])$/;
-const SLOTS_OF_SCRIPTS: ReadonlySet<SlotName> = new Set([
-  'types',
-  'format',
-  'lint',
-  'struct',
-  'dead',
-  'docs',
-  'spell',
-  'test',
-]);
 const NO_CHECK = /^(--(version|help|init|print-config|inspect-config|showConfig|stdin.*|clean|clearCache)|-h)$/;
-
-/** What a tool may be given in place of its adapter's subcommand, by `bin`. */
-const MEANS_SUBCOMMAND: Readonly<Record<string, RegExp>> = {
-  biome: /^(check|ci)$/,
-  cspell: /^(?!(trace|check|suggestions|link|init|dictionaries)$)/,
-  fallow: /^(-|$)/,
-  vitest: /^(?!(bench|related|list|init|typecheck)$)/,
-};
-
-/** Flags of `biome check` that `biome format` refuses. */
-const NOT_FOR_BIOME_FORMAT = [
-  '--only=',
-  '--skip=',
-  '--enforce-assist=',
-  '--linter-enabled=',
-  '--assist-enabled=',
-  '--organize-imports-enabled=',
-];
-
-/** These leave globs to the shell. A list of today's matches would miss tomorrow's, so they get the glob's directory. */
-const TAKES_NO_GLOBS: ReadonlySet<string> = new Set(['biome', 'oxlint', 'ast-grep', 'rumdl']);
 
 function withoutGlobs(args: readonly string[]): string[] {
   return args.map((arg, index) => {
@@ -84,46 +31,56 @@ function withoutGlobs(args: readonly string[]): string[] {
   });
 }
 
-function argsFor(adapter: Adapter, written: readonly string[]): string[] | undefined {
-  const args = adjustableArgs(adapter, TAKES_NO_GLOBS.has(adapter.name) ? withoutGlobs(written) : written);
-  // With no operand, it is there for a commit hook to hand files to.
-  if (adapter.name === 'prettier' && args.every((arg) => arg.startsWith('-'))) return undefined;
-  if (adapter.name === 'tsc') return withoutSwitches(args, '--noEmit', '--pretty');
-  if (adapter.name !== 'biome' || !/^(check|ci)$/.test(args[0] ?? '')) return args;
-  const half = adapter.slot === 'lint' ? '--linter-enabled' : '--formatter-enabled';
-  if (flagValue(written, half) === 'false') return undefined;
-  return adapter.slot === 'lint'
-    ? args
-    : adjustableArgs({ ...adapter, dropFlags: NOT_FOR_BIOME_FORMAT }, args.slice(1));
+/** The tools that a script starts under this name. */
+function toolsStartedAs(bin: string): Tool[] {
+  const isProgram = ({ name, program }: Adapter): boolean => (typeof program === 'object' ? program.bin : name) === bin;
+  return TOOLS.filter(({ scripts, adapters }) => scripts && adapters.some(isProgram));
 }
 
-function adapterUses(step: Step): Use[] {
-  const [bin = '', ...written] = step.words;
-  return [...PACKS.ts.adapters, ...PACKS.repo.adapters].flatMap((adapter) => {
-    const { slot, program: tool, subcommand: [subcommand] = [] } = adapter;
-    const isTool =
-      SLOTS_OF_SCRIPTS.has(slot) && (typeof tool === 'object' ? tool.bin : adapter.name) === bin && bin !== 'script';
+function usesOfTool({ scripts, adapters }: Tool, step: Step): Use[] {
+  const written = step.words.slice(1);
+  return adapters.flatMap((adapter) => {
+    const { slot, subcommand: [subcommand] = [] } = adapter;
     const isMeant =
-      subcommand === undefined || subcommand === written[0] || MEANS_SUBCOMMAND[bin]?.test(written[0] ?? '');
-    const args = tool && isTool && isMeant ? argsFor(adapter, written) : undefined;
+      subcommand === undefined || subcommand === written[0] || scripts?.impliesSubcommand?.test(written[0] ?? '');
+    if (SLOTS[slot].optIn || !isMeant) return [];
+    const adjustable = adjustableArgs(adapter, scripts?.takesNoGlobs ? withoutGlobs(written) : written);
+    const args = scripts?.checkArgs ? scripts.checkArgs(adjustable, written, slot) : adjustable;
     return args ? [{ slot, step, adapter, args }] : [];
   });
 }
 
-function otherUses(step: Step): Use[] {
+/** These commands write nothing once `WRITING_FLAGS` are gone. */
+function usesOfKnownCommand(step: Step): Use[] {
   const [bin = '', ...written] = step.words;
-  const tool = Object.hasOwn(OTHER_TOOLS, bin) ? OTHER_TOOLS[bin] : undefined;
-  if (!tool || (tool.subcommand !== undefined && written[0] !== tool.subcommand)) return [];
+  const { knownCommands = {} } = PACKS.ts;
+  const known = Object.hasOwn(knownCommands, bin) ? knownCommands[bin] : undefined;
+  if (!known || (known.subcommand !== undefined && written[0] !== known.subcommand)) return [];
   const args = written.filter((arg) => !WRITING_FLAGS.test(arg));
-  const readOnly = tool.readOnly === undefined || hasFlag(args, tool.readOnly) ? [] : [tool.readOnly];
-  return [{ slot: tool.slot, step, args: [...args, ...readOnly], fillsSlot: tool.fillsSlot }];
+  const readOnly = known.readOnly === undefined || hasFlag(args, known.readOnly) ? [] : [known.readOnly];
+  return [{ slot: known.slot, step, args: [...args, ...readOnly], fillsSlot: known.fillsSlot }];
 }
 
-/** The checks that a step is. `biome check` is two, and a step that is not understood is none. */
+/** The checks that a step runs. One command may fill two slots, and a step that is not understood fills none. */
 export function usesIn(step: Step): Use[] {
   const isOutside = step.directory.startsWith('..') || step.directory.startsWith('/');
   if (step.opaque || isOutside || step.words.some((word) => NO_CHECK.test(word))) return [];
-  return [...adapterUses(step), ...otherUses(step)];
+  const tools = toolsStartedAs(step.words[0] ?? '');
+  return tools.length > 0 ? tools.flatMap((tool) => usesOfTool(tool, step)) : usesOfKnownCommand(step);
+}
+
+export function scriptUsageOf({ adapter }: Use): ScriptUsage | undefined {
+  return adapter && toolOf(adapter).scripts;
+}
+
+/** Whether the step writes a build, as a compiler may. */
+export function emitsBuild({ words: [bin = '', ...written] }: Step): boolean {
+  return toolsStartedAs(bin).some(({ scripts }) => scripts?.emits?.(written));
+}
+
+/** Whether a tool, by its name in the config, runs a package script as it is written. */
+export function runsScript(use: string | undefined): boolean {
+  return findTool(use ?? '')?.adapters.some(({ scriptDirectories }) => scriptDirectories !== undefined) ?? false;
 }
 
 /** Whether the step, as written, changes the sources. */

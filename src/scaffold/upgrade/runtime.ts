@@ -7,6 +7,7 @@ import { type GitContext, nulSeparated, tryGit } from '../../lib/git/git.ts';
 import { stringAt } from '../../lib/unknown.ts';
 import { describeBuild, packageRoot } from '../../model/build.ts';
 import { UserError } from '../../model/errors.ts';
+import { JS_LOCKFILES } from '../../model/lockfiles.ts';
 import { RUNTIME_DIR } from '../../model/names.ts';
 import type { Draft } from '../../project/draft.ts';
 import { readPackageJson } from '../../project/package-json.ts';
@@ -46,7 +47,7 @@ export function nextBuild(draft: Draft, { tarball, id }: RuntimeBuild): RuntimeB
 }
 
 const REWRITTEN = /(^|\/)(package\.json$|\.github\/workflows\/)/;
-const LOCKFILE = /(^|\/)(package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
+const isLockfile = (file: string): boolean => JS_LOCKFILES.includes(path.basename(file));
 
 /** Removes the old tarball, once nothing names it. */
 export async function retireTarball(
@@ -70,7 +71,7 @@ export async function retireTarball(
     '.',
     `:!${RUNTIME_DIR}`,
   );
-  const users = [...new Set(['package.json', ...nulSeparated(found ?? '')])].filter((file) => !LOCKFILE.test(file));
+  const users = [...new Set(['package.json', ...nulSeparated(found ?? '')])].filter((file) => !isLockfile(file));
   for (const file of users.filter((name) => REWRITTEN.test(name)))
     draft.edit(file, (text) => text?.replaceAll(from, to));
   const others = users.filter((file) => !REWRITTEN.test(file) && draft.read(file)?.includes(from));

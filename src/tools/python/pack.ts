@@ -1,12 +1,15 @@
-import type { Pack } from '../adapter.ts';
-import { basedpyright } from './basedpyright/adapter.ts';
-import { mypy } from './mypy/adapter.ts';
-import { pytest } from './pytest/adapter.ts';
-import { ruffFormat, ruffLint } from './ruff/adapter.ts';
+import type { Pack } from '../pack.ts';
+import { pythonInstall } from './ci-install.ts';
 
 export const pythonPack: Pack = {
   name: 'python',
   markers: ['pyproject.toml', 'setup.cfg', 'setup.py'],
   extensions: ['.py', '.pyi'],
-  adapters: [mypy, basedpyright, ruffFormat, ruffLint, pytest],
+  suppressions: {
+    comments: {
+      'python-types': /^ty:\s*ignore\b(?:\[([^\]]*)\])?/,
+      pylint: /^pylint:\s*(?:disable(?:-next)?\s*=\s*([\w\s,-]+)|skip-file)/,
+    },
+  },
+  ciInstall: pythonInstall,
 };

@@ -1,17 +1,21 @@
-import type { Pack } from '../adapter.ts';
-import { astGrep } from '../repo/ast-grep/adapter.ts';
-import { cargoCheck } from './cargo-check/adapter.ts';
-import { cargoDeny } from './cargo-deny/adapter.ts';
-import { cargoMachete } from './cargo-machete/adapter.ts';
-import { cargoMutants } from './cargo-mutants/adapter.ts';
-import { cargoTest } from './cargo-test/adapter.ts';
-import { clippy } from './clippy/adapter.ts';
-import { nextest } from './nextest/adapter.ts';
-import { rustfmt } from './rustfmt/adapter.ts';
+import { relativePath } from '../../lib/fs/paths.ts';
+import type { Pack } from '../pack.ts';
 
 export const rustPack: Pack = {
   name: 'rust',
   markers: ['Cargo.toml'],
   extensions: ['.rs'],
-  adapters: [cargoCheck, rustfmt, clippy, astGrep, cargoMachete, cargoTest, nextest, cargoDeny, cargoMutants],
+  guard: {
+    cargo: {
+      sections: {
+        'Cargo.toml':
+          /^(?=(workspace\.)?(lints\.|members|default-members)|workspace\.exclude|\w+\.metadata\.cargo-machete|(lib|bin|test)\b.*\.(doc)?test$|package\.autotests)/,
+      },
+      standalone: true,
+      // "warn" is how Cargo turns a lint on.
+      unnamedRules: 'warn',
+    },
+  },
+  suppressions: { attribute: /\b(coverage\s*\(\s*off)/ },
+  ciInstall: ({ root, cwd }) => ({ tool: 'cargo', directory: relativePath(root, cwd), commands: ['cargo fetch'] }),
 };

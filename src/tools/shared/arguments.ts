@@ -1,7 +1,13 @@
-import type { Adapter } from '../adapter.ts';
+import { isDeepStrictEqual } from 'node:util';
+
+import { splitArgs } from '../../lib/process/operands.ts';
+import type { AdapterDefinition } from '../adapter.ts';
 
 /** A config's or a script's arguments, less the adapter's own subcommand and the flags that it never passes on. */
-export function adjustableArgs({ subcommand = [], dropFlags = [] }: Adapter, args: readonly string[]): string[] {
+export function adjustableArgs(
+  { subcommand = [], dropFlags = [] }: Pick<AdapterDefinition, 'subcommand' | 'dropFlags'>,
+  args: readonly string[],
+): string[] {
   const repeatsSubcommand = subcommand.every((word, index) => args[index] === word);
   const rest = args.slice(repeatsSubcommand ? subcommand.length : 0);
   const kept: string[] = [];
@@ -14,4 +20,16 @@ export function adjustableArgs({ subcommand = [], dropFlags = [] }: Adapter, arg
     else if (!takesValue && (!dropFlags.includes(flag) || (index > 0 && !flag.startsWith('-')))) kept.push(arg);
   }
   return kept;
+}
+
+/** With no list of switches, a word after a flag is never mistaken for an operand. */
+const NO_SWITCHES = /^$/;
+
+/** One command line that covers the paths of two. `undefined` when their flags differ. */
+export function joinOperands(left: readonly string[], right: readonly string[]): string[] | undefined {
+  const [one, other] = [splitArgs(left, NO_SWITCHES), splitArgs(right, NO_SWITCHES)];
+  if (!isDeepStrictEqual(one.flags, other.flags)) return undefined;
+  // No operand means every file.
+  const coversAll = one.operands.length === 0 || other.operands.length === 0;
+  return [...(coversAll ? [] : new Set([...one.operands, ...other.operands])), ...one.flags];
 }

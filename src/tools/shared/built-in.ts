@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 
 import { jsonText } from '../../lib/text.ts';
 import type { Finding } from '../../model/finding.ts';
-import type { Adapter, RunContext } from '../adapter.ts';
+import type { AdapterDefinition, RunContext } from '../adapter.ts';
 import { parseJson } from './parsing.ts';
 
 const Report = z.object({
@@ -22,7 +22,7 @@ const Report = z.object({
 /** The `run`, `output` and `parse` of a check whose findings are our own. Import heavy code inside `find`. */
 export function builtIn(
   find: (context: RunContext) => Promise<readonly Finding[]>,
-): Pick<Adapter, 'run' | 'output' | 'parse'> {
+): Pick<AdapterDefinition, 'run' | 'output' | 'parse'> {
   return {
     output: { from: 'stdout', format: 'json' },
     async run(context) {

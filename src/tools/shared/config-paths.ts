@@ -6,7 +6,8 @@ import { matcher } from '../../lib/fs/globs.ts';
 import { isInside } from '../../lib/fs/paths.ts';
 import type { Reads } from '../../model/plan.ts';
 import { checkoutOf } from '../../project/root.ts';
-import type { Adapter, Invocation } from '../adapter.ts';
+import type { Invocation } from '../adapter.ts';
+import type { ToolConfig } from '../facets.ts';
 
 // A config can point its tool at any path, which no fixed claim foresees. So every word of it that could be one counts.
 
@@ -15,16 +16,6 @@ const IS_DATA = /\.(jsonc?|ya?ml|toml)$/;
 const IS_TEXT = /\.(jsonc?|json5|ya?ml|toml|txt|dic|list|words|gz)$/;
 const WORD = /[^\s"'`,=:[\]{}()]+/g;
 const MAX_CONFIG_BYTES = 1024 * 1024;
-
-/** Configs that these tools read besides those that detect them. */
-const ALSO_READ: Readonly<Record<string, string>> = {
-  oxlint: 'tsconfig.json',
-  eslint: 'tsconfig.json',
-  fallow: 'tsconfig.json',
-  knip: 'tsconfig.json',
-  vitest: 'vite.config.*',
-  'markdownlint-cli2': '.markdownlint.*',
-};
 
 function pathsIn(text: string, directory: string, home: string | undefined): string[] {
   const words = new Set(text.match(WORD)?.filter((word) => /[./]/.test(word) && !word.includes('node_modules')));
@@ -39,8 +30,8 @@ function pathsIn(text: string, directory: string, home: string | undefined): str
 }
 
 /** The paths, existing or not, that a check's arguments and configs name, and the configs that those name; absolute. */
-export function pathsNamedBy({ name, detect }: Adapter, { root, cwd, files, args, env }: Invocation): Set<string> {
-  const isConfig = matcher([detect.files ?? [], ALSO_READ[name] ?? []].flat().map((glob) => `**/${glob}`));
+export function pathsNamedBy(config: ToolConfig | undefined, { root, cwd, files, args, env }: Invocation): Set<string> {
+  const isConfig = matcher([config?.files ?? [], config?.alsoReads ?? []].flat().map((glob) => `**/${glob}`));
   const configs = files.filter((file) => MAY_BE_CONFIG.test(file) && isConfig(file));
   const named = new Set(pathsIn(args.join(' '), cwd, env['HOME']));
   const top = checkoutOf(root);
@@ -48,10 +39,10 @@ export function pathsNamedBy({ name, detect }: Adapter, { root, cwd, files, args
     ...configs.map((file) => path.join(cwd, file)),
     ...[...named].filter((file) => IS_DATA.test(file)),
   ]);
-  for (const config of toRead) {
-    const stats = isInside(top, config) && fs.existsSync(config) ? statOf(config) : undefined;
+  for (const configFile of toRead) {
+    const stats = isInside(top, configFile) && fs.existsSync(configFile) ? statOf(configFile) : undefined;
     if (!stats?.isFile() || stats.size > MAX_CONFIG_BYTES) continue;
-    for (const file of pathsIn(readText(config) ?? '', path.dirname(config), env['HOME'])) {
+    for (const file of pathsIn(readText(configFile) ?? '', path.dirname(configFile), env['HOME'])) {
       named.add(file);
       if (IS_DATA.test(file) && !/lock|^package\.json$/.test(path.basename(file))) toRead.add(file);
     }
@@ -60,10 +51,10 @@ export function pathsNamedBy({ name, detect }: Adapter, { root, cwd, files, args
 }
 
 /** `reads`, widened to the git-ignored files that the check names; or else why it cannot be cached. */
-export function withNamedPaths(reads: Reads, adapter: Adapter, invocation: Invocation): Reads | string {
+export function withNamedPaths(reads: Reads, config: ToolConfig | undefined, invocation: Invocation): Reads | string {
   const { root, cwd, files } = invocation;
   const top = checkoutOf(root);
-  const named = [...pathsNamedBy(adapter, invocation)];
+  const named = [...pathsNamedBy(config, invocation)];
   const beyond = named.find((file) => !isInside(top, file) && fs.existsSync(file));
   if (beyond !== undefined) return `its settings name ${beyond}, which is outside the repository`;
   const texts = named.filter((file) => IS_TEXT.test(file) && isInside(root, file));

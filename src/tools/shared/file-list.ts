@@ -4,7 +4,7 @@ import { isFile } from '../../lib/fs/files.ts';
 import { filesWithin, splitArgs } from '../../lib/process/operands.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Finding } from '../../model/finding.ts';
-import type { Adapter, Invocation, PerFile, Scope } from '../adapter.ts';
+import type { AdapterDefinition, Invocation, PerFile, Scope } from '../adapter.ts';
 import { nonBlankLines } from './parsing.ts';
 import { asOperand } from './reads.ts';
 
@@ -17,7 +17,7 @@ interface FileKind {
 }
 
 export interface FileList {
-  readonly run: NonNullable<Adapter['run']>;
+  readonly run: NonNullable<AdapterDefinition['run']>;
   readonly narrow: PerFile['args'];
   /** The check's flags, then every file that it covers. */
   argsOf(invocation: Invocation): string[];

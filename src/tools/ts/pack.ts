@@ -1,52 +1,33 @@
-import type { Pack } from '../adapter.ts';
-import { astGrep } from '../repo/ast-grep/adapter.ts';
-import { attw } from './attw/adapter.ts';
-import { biomeFormat, biomeLint } from './biome/adapter.ts';
-import { buildScript } from './build/adapter.ts';
-import { eslint } from './eslint/adapter.ts';
-import { fallowDead } from './fallow/adapter.ts';
-import { fallowDupes, fallowHealth } from './fallow/quality.ts';
-import { jest } from './jest/adapter.ts';
-import { knip } from './knip/adapter.ts';
-import { oxlint } from './oxlint/adapter.ts';
-import { packContents } from './pack-contents/adapter.ts';
-import { prettier } from './prettier/adapter.ts';
-import { publint } from './publint/adapter.ts';
-import { testScript } from './script/adapter.ts';
-import { audits } from './shared/audit.ts';
-import { smoke } from './smoke/adapter.ts';
-import { snippets, snippetsDist } from './snippets/adapter.ts';
-import { stryker } from './stryker/adapter.ts';
-import { tsc } from './tsc/adapter.ts';
-import { vitest } from './vitest/adapter.ts';
+import type { Pack } from '../pack.ts';
 
 export const tsPack: Pack = {
   name: 'ts',
   markers: ['package.json', 'pnpm-workspace.yaml', 'tsconfig.json'],
   extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
-  adapters: [
-    tsc,
-    prettier,
-    biomeFormat,
-    oxlint,
-    biomeLint,
-    eslint,
-    astGrep,
-    fallowDead,
-    knip,
-    vitest,
-    jest,
-    testScript,
-    fallowDupes,
-    fallowHealth,
-    ...audits,
-    stryker,
-    buildScript,
-    publint,
-    attw,
-    packContents,
-    smoke,
-    snippets,
-    snippetsDist,
-  ],
+  guard: {
+    workspace: {
+      sections: { 'pnpm-workspace.yaml': /^(?=packages$|auditConfig\.)/, 'package.json': /^(?=workspaces)/ },
+      standalone: true,
+    },
+  },
+  suppressions: {
+    comments: {
+      'coverage-line': /^(?:v8|c8|istanbul|node:coverage)\s+ignore\s+(?:next|if|else)\b/,
+      'coverage-range': /^(?:v8|c8|istanbul|node:coverage)\s+(?:ignore\s+(?:start|file)|disable)\b/,
+      format: /^oxfmt-ignore/,
+    },
+  },
+  knownCommands: {
+    'vue-tsc': { slot: 'types', readOnly: '--noEmit', fillsSlot: true },
+    tsgo: { slot: 'types', readOnly: '--noEmit', fillsSlot: true },
+    'svelte-check': { slot: 'types', fillsSlot: true },
+    tsd: { slot: 'types' },
+    xo: { slot: 'lint', fillsSlot: true },
+    standard: { slot: 'lint', fillsSlot: true },
+    'ts-standard': { slot: 'lint', fillsSlot: true },
+    next: { slot: 'lint', subcommand: 'lint', readOnly: '--no-cache', fillsSlot: true },
+    stylelint: { slot: 'lint' },
+    oxfmt: { slot: 'format', readOnly: '--check', fillsSlot: true },
+    markdownlint: { slot: 'docs', fillsSlot: true },
+  },
 };

@@ -12,7 +12,7 @@ import { isInside, relativePath } from '../../../lib/fs/paths.ts';
 import { lineEndingOf } from '../../../lib/text.ts';
 import { stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
-import { crateDirectories } from '../../../tools/rust/shared/manifests.ts';
+import { crateDirectories } from '../../../toolchain/cargo-manifests.ts';
 import type { Generator, GeneratorContext } from './generator.ts';
 import { hasFile } from './site.ts';
 

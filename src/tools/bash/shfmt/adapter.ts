@@ -1,9 +1,8 @@
 import path from 'node:path';
 
-import { readText } from '../../../lib/fs/files.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
-import type { Adapter, Scope } from '../../adapter.ts';
+import type { AdapterDefinition, Scope } from '../../adapter.ts';
 import { fileList, listedAsUnformatted } from '../../shared/file-list.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { SCRIPT_CANDIDATES, shellScripts } from '../shared/scripts.ts';
@@ -26,13 +25,12 @@ const scripts = fileList({
 });
 
 function evidence(scope: Scope): string | undefined {
-  return OWN_KEYS.test(readText(path.join(scope.cwd, '.editorconfig')) ?? '')
+  return OWN_KEYS.test(scope.source.readText(path.join(scope.cwd, '.editorconfig')) ?? '')
     ? '.editorconfig'
     : pinnedByMise(SHFMT, scope);
 }
 
-export const shfmt: Adapter = {
-  name: 'shfmt',
+export const shfmtAdapter: AdapterDefinition = {
   slot: 'format',
   description: 'Formatting (shfmt)',
   detect: { when: evidence },

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import type { Finding } from '../../../model/finding.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { GO, GO_OFFLINE, mainModules } from '../../../toolchain/go-modules.ts';
-import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
 import { ALL_PACKAGES, analyserReads, modulePathOf, runOnMembers } from '../shared/packages.ts';
@@ -40,8 +40,7 @@ function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
   return { findings };
 }
 
-export const deadcode: Adapter = {
-  name: 'deadcode',
+export const deadcodeAdapter: AdapterDefinition = {
   slot: 'dead',
   description: 'Unreachable functions (deadcode)',
   detect: { when: pinOf(TOOL) },

@@ -1,10 +1,9 @@
 import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
-import type { Adapter } from '../../adapter.ts';
+import type { AdapterDefinition } from '../../adapter.ts';
 import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
 import { affectedPackages, ALL_PACKAGES, analyserReads, GO_PROJECT, runOnMembers } from '../shared/packages.ts';
 
-export const goBuild: Adapter = {
-  name: 'go-build',
+export const goBuildAdapter: AdapterDefinition = {
   slot: 'types',
   description: 'Compile errors (go build)',
   detect: { files: GO_PROJECT },

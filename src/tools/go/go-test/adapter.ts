@@ -6,7 +6,7 @@ import { isInside } from '../../../lib/fs/paths.ts';
 import { splitLines } from '../../../lib/text.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
-import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
 import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
 import { affectedDirectories, ALL_PACKAGES, argsForDirectories, runOnMembers, testReads } from '../shared/packages.ts';
@@ -96,8 +96,7 @@ async function affected(changed: readonly string[], context: RunContext): Promis
   return isTested ? argsForDirectories(directories, context.args) : undefined;
 }
 
-export const goTest: Adapter = {
-  name: 'go-test',
+export const goTestAdapter: AdapterDefinition = {
   slot: 'test',
   description: 'Tests (go test)',
   detect: { files: ['**/*_test.go'] },

@@ -1,5 +1,5 @@
 import { splitLines } from '../../../lib/text.ts';
-import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { findingsInHunks } from '../../shared/diff-findings.ts';
 import { fileList } from '../../shared/file-list.ts';
 import { compilerErrors } from '../shared/compiler-errors.ts';
@@ -56,8 +56,7 @@ function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
   return { findings: [...findings, ...errors], incomplete: 'gofmt could not read or parse a file' };
 }
 
-export const gofmt: Adapter = {
-  name: 'gofmt',
+export const gofmtAdapter: AdapterDefinition = {
   slot: 'format',
   description: 'Formatting (gofmt)',
   detect: { files: GO_PROJECT },

@@ -10,7 +10,7 @@ import { OUT_DIR, STATE_DIR } from '../../../model/names.ts';
 import type { Reads } from '../../../model/plan.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
-import type { Adapter, Invocation, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, Invocation, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
 import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
 import { affectedPackages, ALL_PACKAGES, analyserReads, withMembers } from '../shared/packages.ts';
@@ -21,7 +21,7 @@ const TOOL: ProgramSpec = {
   mise: ['golangci-lint'],
   goTool: 'github.com/golangci/golangci-lint/v2/cmd/golangci-lint',
 };
-const CONFIGS = ['.golangci.yml', '.golangci.yaml', '.golangci.toml', '.golangci.json'];
+export const CONFIGS = ['.golangci.yml', '.golangci.yaml', '.golangci.toml', '.golangci.json'];
 
 /** By default it shows a few findings of each kind, and one a line. */
 const EVERY_FINDING = ['--max-same-issues=0', '--max-issues-per-linter=0', '--uniq-by-line=false'];
@@ -107,11 +107,10 @@ function reads(invocation: Invocation): Reads | undefined {
   });
 }
 
-export const golangciLint: Adapter = {
-  name: 'golangci-lint',
+export const golangciLintAdapter: AdapterDefinition = {
   slot: 'lint',
   description: 'Lint rules (golangci-lint)',
-  detect: { files: CONFIGS, when: pinOf(TOOL) },
+  detect: { when: pinOf(TOOL) },
   program: TOOL,
   alsoUses: [GO],
   subcommand: ['run'],

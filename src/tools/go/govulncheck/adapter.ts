@@ -5,7 +5,7 @@ import * as z from 'zod/mini';
 import type { Finding } from '../../../model/finding.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { GO, GO_OFFLINE, memberDirectories } from '../../../toolchain/go-modules.ts';
-import type { Adapter, ParseInput, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { parsePerDirectory, runPerDirectory } from '../../shared/per-directory.ts';
 import { missingModules } from '../shared/compiler-errors.ts';
@@ -67,8 +67,7 @@ function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
 }
 
 /** It asks a database, so it has no `reads`: its result is never stored. */
-export const govulncheck: Adapter = {
-  name: 'govulncheck',
+export const govulncheckAdapter: AdapterDefinition = {
   slot: 'security',
   description: 'Known vulnerabilities (govulncheck)',
   detect: { when: pinOf(TOOL) },

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import type { Finding } from '../../../model/finding.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
-import type { Adapter, ParseInput, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
 import { parseJsonLines } from '../../shared/parsing.ts';
 import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
 import { affectedPackages, ALL_PACKAGES, analyserReads, runOnMembers } from '../shared/packages.ts';
@@ -38,11 +38,10 @@ function parse({ text }: ParseInput): ToolReport {
   return { findings: [...findings, ...relayed], incomplete };
 }
 
-export const staticcheck: Adapter = {
-  name: 'staticcheck',
+export const staticcheckAdapter: AdapterDefinition = {
   slot: 'lint',
   description: 'Lint rules (staticcheck)',
-  detect: { files: ['staticcheck.conf'], when: pinOf(TOOL) },
+  detect: { when: pinOf(TOOL) },
   program: TOOL,
   alsoUses: [GO],
   reportArgs: ['-f', 'json'],

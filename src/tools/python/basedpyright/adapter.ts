@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 
 import { isFile, readText } from '../../../lib/fs/files.ts';
-import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import {
   configuredIn,
@@ -53,11 +53,10 @@ function hasOwnBaseline({ cwd }: Scope): boolean {
   );
 }
 
-export const basedpyright: Adapter = {
-  name: 'basedpyright',
+export const basedpyrightAdapter: AdapterDefinition = {
   slot: 'types',
   description: 'Type errors (basedpyright)',
-  // A pyrightconfig.json alone is as likely to be for an editor.
+
   detect: { when: (scope) => configuredIn(scope, 'basedpyright') ?? requiredIn(scope, BASEDPYRIGHT) },
   program: { ...BASEDPYRIGHT, npm: 'basedpyright' },
   // It would rewrite its own baseline file once an error in it is fixed.

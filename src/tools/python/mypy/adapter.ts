@@ -6,7 +6,7 @@ import * as z from 'zod/mini';
 import { readText, statOf, writeAtomic } from '../../../lib/fs/files.ts';
 import { matcher } from '../../../lib/fs/globs.ts';
 import type { Finding } from '../../../model/finding.ts';
-import type { Adapter, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
 import {
   configuredIn,
@@ -18,7 +18,7 @@ import {
 } from '../shared/project.ts';
 
 const MYPY = pythonProgram('mypy');
-const CONFIGS = ['mypy.ini', '.mypy.ini'];
+export const CONFIGS = ['mypy.ini', '.mypy.ini'];
 
 /** A file's times come from a coarser clock than ours. */
 const CLOCK_LAG_MS = 20;
@@ -79,12 +79,10 @@ function parse({ text, exitCode }: ParseInput): ToolReport {
   };
 }
 
-export const mypy: Adapter = {
-  name: 'mypy',
+export const mypyAdapter: AdapterDefinition = {
   slot: 'types',
   description: 'Type errors (mypy)',
   detect: {
-    files: CONFIGS,
     when: (scope) =>
       configuredIn(scope, 'mypy') ?? (configuredIn(scope, 'basedpyright') ? undefined : requiredIn(scope, MYPY)),
   },

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { isDirectory, isFile } from '../../../lib/fs/files.ts';
 import { splitLines } from '../../../lib/text.ts';
 import type { Finding } from '../../../model/finding.ts';
-import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { configuredIn, pythonProgram, readsWithPackages, requiredIn } from '../shared/project.ts';
 
 const PYTEST = pythonProgram('pytest');
@@ -64,12 +64,10 @@ function parse({ text, exitCode }: ParseInput): ToolReport {
   return { findings, incomplete: /\d+ x?passed/.test(totals) ? undefined : 'pytest ran no test' };
 }
 
-export const pytest: Adapter = {
-  name: 'pytest',
+export const pytestAdapter: AdapterDefinition = {
   slot: 'test',
   description: 'Tests (pytest)',
   detect: {
-    files: ['pytest.ini', '.pytest.ini', 'pytest.toml', '.pytest.toml'],
     when: (scope) =>
       configuredIn(scope, 'pytest', 'tool:pytest') ??
       requiredIn(scope, PYTEST) ??

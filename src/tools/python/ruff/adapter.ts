@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 
 import type { Finding } from '../../../model/finding.ts';
-import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { unformatted } from '../../shared/file-list.ts';
 import { nonBlankLines, parseJson, withoutNumbers } from '../../shared/parsing.ts';
 import {
@@ -14,7 +14,7 @@ import {
 } from '../shared/project.ts';
 
 const RUFF = pythonProgram('ruff', 'ruff');
-const CONFIGS = ['ruff.toml', '.ruff.toml'];
+export const CONFIGS = ['ruff.toml', '.ruff.toml'];
 
 function evidence(scope: Scope): string | undefined {
   return CONFIGS.find((name) => scope.files.includes(name)) ?? configuredIn(scope, 'ruff') ?? requiredIn(scope, RUFF);
@@ -83,7 +83,6 @@ function parseFormat({ text, stderr, exitCode }: ParseInput): ToolReport {
 
 /** Ruff checks a whole project in the time that narrowing it would take, so it has no `perFile`. */
 const SHARED = {
-  name: 'ruff',
   program: RUFF,
   baseline: true,
   reads: {
@@ -97,11 +96,11 @@ const SHARED = {
       ...[...CONFIGS, 'pyproject.toml'].map((name) => `~/.config/ruff/${name}`),
     ],
   },
-} satisfies Partial<Adapter>;
+} satisfies Partial<AdapterDefinition>;
 
 const REPORT_FLAGS = ['--output-format=', '--diff', '--no-cache', '-n', '--quiet', '-q', '--silent', '-s'];
 
-export const ruffLint: Adapter = {
+export const ruffLint: AdapterDefinition = {
   ...SHARED,
   slot: 'lint',
   description: 'Lint rules (Ruff)',
@@ -128,11 +127,11 @@ export const ruffLint: Adapter = {
   parse: parseLint,
 };
 
-export const ruffFormat: Adapter = {
+export const ruffFormat: AdapterDefinition = {
   ...SHARED,
   slot: 'format',
   description: 'Formatting (Ruff)',
-  detect: { when: formatEvidence },
+  detect: { files: [], when: formatEvidence },
   subcommand: ['format'],
   reportArgs: ['--check', '--no-cache'],
   dropFlags: [...REPORT_FLAGS, '--check'],

@@ -1,7 +1,5 @@
 import path from 'node:path';
 
-import { readToml } from '../../../lib/formats/toml.ts';
-import { readText } from '../../../lib/fs/files.ts';
 import { isInside } from '../../../lib/fs/paths.ts';
 import { isRecord, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import type { Reads } from '../../../model/plan.ts';
@@ -9,6 +7,7 @@ import type { ProgramSpec } from '../../../model/program.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import { readUvLock } from '../../../toolchain/uv-lock.ts';
 import type { Scope } from '../../adapter.ts';
+import { readConfig } from '../../shared/config-reader.ts';
 
 export const PYTHON_FILES = '**/*.{py,pyi,ipynb}';
 
@@ -19,15 +18,15 @@ export function pythonProgram(name: string, miseName: string = `pipx:${name}`): 
   return { bin: name, python: name, mise: [miseName] };
 }
 
-export function pyproject({ cwd }: Scope, ...keys: readonly string[]): unknown {
-  return valueAt(readToml(path.join(cwd, 'pyproject.toml')), ...keys);
+export function pyproject({ cwd, source }: Scope, ...keys: readonly string[]): unknown {
+  return valueAt(readConfig(path.join(cwd, 'pyproject.toml'), source), ...keys);
 }
 
 /** The file that has the tool's settings: a `[tool.<name>]` table, or `section` in one of the shared INI files. */
 export function configuredIn(scope: Scope, name: string, section: string = name): string | undefined {
   if (pyproject(scope, 'tool', name) !== undefined) return 'pyproject.toml';
   const header = new RegExp(String.raw`^\[(${name}|${section})\]`, 'm');
-  return ['setup.cfg', 'tox.ini'].find((file) => header.test(readText(path.join(scope.cwd, file)) ?? ''));
+  return ['setup.cfg', 'tox.ini'].find((file) => header.test(scope.source.readText(path.join(scope.cwd, file)) ?? ''));
 }
 
 const valuesOf = (table: unknown): unknown[] => (isRecord(table) ? Object.values(table) : []);
@@ -47,7 +46,8 @@ export function requiredIn(scope: Scope, tool: ProgramSpec): string | undefined 
   ];
   if (lists.flatMap(stringsIn).some(isTool)) return 'pyproject.toml';
   const requirementFiles = scope.files.filter((file) => /^[^/]*requirements(\/?[^/]*)\.(txt|in)$/.test(file));
-  const listsTool = (file: string): boolean => (readText(path.join(scope.cwd, file)) ?? '').split('\n').some(isTool);
+  const listsTool = (file: string): boolean =>
+    (scope.source.readText(path.join(scope.cwd, file)) ?? '').split('\n').some(isTool);
   return requirementFiles.find(listsTool) ?? pinnedByMise(tool, scope);
 }
 

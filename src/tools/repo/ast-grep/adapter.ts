@@ -5,13 +5,13 @@ import * as z from 'zod/mini';
 import { readText } from '../../../lib/fs/files.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { findGitRoot } from '../../../project/root.ts';
-import type { Adapter, Invocation } from '../../adapter.ts';
+import type { AdapterDefinition, Invocation } from '../../adapter.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { asOperand } from '../../shared/reads.ts';
 import { mayEscapeWalk } from '../../shared/walk.ts';
 
-const CONFIGS = ['sgconfig.yml', 'sgconfig.yaml'];
+export const CONFIGS = ['sgconfig.yml', 'sgconfig.yaml'];
 
 const Matches = z.array(
   z.object({
@@ -42,11 +42,9 @@ function mayScanIgnored({ args, root, cwd, files }: Invocation): boolean {
   return args.length > 0 || findGitRoot(root) === undefined || files.some(bringsBack);
 }
 
-export const astGrep: Adapter = {
-  name: 'ast-grep',
+export const astGrepAdapter: AdapterDefinition = {
   slot: 'struct',
   description: 'Structure rules (ast-grep)',
-  detect: { files: CONFIGS },
   program: {
     bin: 'ast-grep',
     npm: '@ast-grep/cli',

@@ -6,14 +6,10 @@ import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
 import { valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Reads } from '../../../model/plan.ts';
-import type { Adapter, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { asOperand, DATA_FILES } from '../../shared/reads.ts';
 
-const CONFIG_GLOBS = [
-  '{.,}c{s,S}pell{.config,}.{json,jsonc,yaml,yml,toml,js,cjs,mjs,ts,mts,cts}',
-  '.{config,vscode}/{.,}c{s,S}pell*.*',
-];
 const CONFIG = /(^|\/)\.?cspell(\.config)?\.\w+$/i;
 const FINDING = /^(.+):(\d+):(\d+) - ((.+?) \(.*?\))(.*)$/;
 
@@ -114,11 +110,10 @@ function argsForFiles(files: readonly string[], invocation: Invocation): string[
   return [...invocation.args, '--no-must-find-files', '--file', ...files.map(asOperand)];
 }
 
-export const cspell: Adapter = {
-  name: 'cspell',
+export const cspellAdapter: AdapterDefinition = {
   slot: 'spell',
   description: 'Spelling (cspell)',
-  detect: { files: CONFIG_GLOBS, packageKeys: ['cspell'], packages: ['cspell'] },
+  detect: { packages: ['cspell'] },
   program: { bin: 'cspell', npm: 'cspell', mise: ['cspell', 'npm:cspell'] },
   subcommand: ['lint'],
   reportArgs: ['--no-progress', '--no-color', '--no-cache', '--reporter=default', '--exclude=.check/**'],

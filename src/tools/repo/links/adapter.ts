@@ -1,9 +1,8 @@
 import { isMarkdown } from '../../../lib/fs/paths.ts';
-import type { Adapter } from '../../adapter.ts';
+import type { AdapterDefinition } from '../../adapter.ts';
 import { builtIn } from '../../shared/built-in.ts';
 
-export const links: Adapter = {
-  name: 'links',
+export const linksAdapter: AdapterDefinition = {
   slot: 'links',
   description: 'Links between files',
   detect: { always: true },

@@ -10,7 +10,7 @@ import { UserError } from '../../../model/errors.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR } from '../../../model/names.ts';
 import type { Reads } from '../../../model/plan.ts';
-import type { Adapter, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
 import { nonBlankLines, withoutNumbers } from '../../shared/parsing.ts';
 import { DATA_FILES, MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 
@@ -108,13 +108,10 @@ function run(context: RunContext, argv: readonly string[]): Promise<number> {
   return context.exec([...argv, ...NEVER_LINTED]);
 }
 
-export const markdownlint: Adapter = {
-  name: 'markdownlint-cli2',
+export const markdownlintAdapter: AdapterDefinition = {
   slot: 'docs',
   description: 'Markdown style (markdownlint-cli2)',
   detect: {
-    files: ['.markdownlint-cli2.{jsonc,yaml,cjs,mjs}'],
-    packageKeys: ['markdownlint-cli2'],
     packages: ['markdownlint-cli2'],
     // Other tools read these files too, so they count only when no other is detected.
     when: ({ files }) => files.find((file) => /^\.markdownlint\.\w+$/.test(file)),

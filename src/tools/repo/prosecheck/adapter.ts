@@ -5,7 +5,7 @@ import * as z from 'zod/mini';
 import { hasFlag } from '../../../lib/process/arguments.ts';
 import { packageRoot } from '../../../model/build.ts';
 import type { Finding } from '../../../model/finding.ts';
-import type { Adapter } from '../../adapter.ts';
+import type { AdapterDefinition } from '../../adapter.ts';
 import { parseJson } from '../../shared/parsing.ts';
 
 const Status = z.enum(['pass', 'warn', 'fail']);
@@ -31,11 +31,9 @@ function findingsOf({ ruleId, rule, source, headline, comments }: z.infer<typeof
 }
 
 /** It has no `reads`, since it uses the network and keeps its own passes, and no baseline, since a model rewords itself. */
-export const prosecheck: Adapter = {
-  name: 'prosecheck',
+export const prosecheckAdapter: AdapterDefinition = {
   slot: 'review',
   description: 'Rules in plain English, judged by Claude Code',
-  detect: { files: ['.prosecheck/config.json'] },
   // It ships with checkride, so no pin and no PATH can choose another copy.
   program: { bin: process.execPath, ambient: true },
   subcommand: [path.join(packageRoot(), 'dist/prosecheck.js'), 'lint'],

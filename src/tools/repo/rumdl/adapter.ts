@@ -3,19 +3,20 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 
 import { tryReadToml } from '../../../lib/formats/toml.ts';
+import { DISK, type FileSource } from '../../../lib/fs/file-source.ts';
 import { isFile, readText, statOf } from '../../../lib/fs/files.ts';
 import { matcher } from '../../../lib/fs/globs.ts';
 import { flagValue } from '../../../lib/process/arguments.ts';
 import { isRecord, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Reads } from '../../../model/plan.ts';
-import type { Adapter, Invocation, ParseInput, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, Invocation, ParseInput, ToolReport } from '../../adapter.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
 import { asOperand } from '../../shared/reads.ts';
 import { mayEscapeWalk } from '../../shared/walk.ts';
 
-const CONFIGS = ['.rumdl.toml', 'rumdl.toml', '.config/rumdl.toml'];
+export const CONFIGS = ['.rumdl.toml', 'rumdl.toml', '.config/rumdl.toml'];
 /** It also takes its rules from these. */
 const ANY_CONFIG = ['**/{.,}rumdl.toml', '**/pyproject.toml', '**/{.,}markdownlint*', '**/.editorconfig'];
 const ITS_FILES = '**/*.{[mM][dD],markdown,mdx,mkd,mkdn,mdown,mdwn,qmd,[rR]md}';
@@ -73,8 +74,8 @@ function judgesFilesAlone({ cwd, files, args }: Invocation): boolean {
   );
 }
 
-function hostsConfig(pyproject: string): boolean {
-  return /^\s*\[tool\.rumdl\b/m.test(readText(pyproject) ?? '');
+function hostsConfig(pyproject: string, source: FileSource = DISK): boolean {
+  return /^\s*\[tool\.rumdl\b/m.test(source.readText(pyproject) ?? '');
 }
 
 function reads(invocation: Invocation): Reads | undefined {
@@ -111,14 +112,12 @@ function native(packageDir: string): string | undefined {
   return program && (statOf(program)?.mode ?? 0) & 0o100 ? program : undefined;
 }
 
-export const rumdl: Adapter = {
-  name: 'rumdl',
+export const rumdlAdapter: AdapterDefinition = {
   slot: 'docs',
   description: 'Markdown style (rumdl)',
   detect: {
-    files: CONFIGS,
     packages: ['rumdl'],
-    when: ({ cwd }) => (hostsConfig(path.join(cwd, 'pyproject.toml')) ? 'pyproject.toml' : undefined),
+    when: ({ cwd, source }) => (hostsConfig(path.join(cwd, 'pyproject.toml'), source) ? 'pyproject.toml' : undefined),
   },
   program: { bin: 'rumdl', npm: 'rumdl', native, mise: ['rumdl', 'npm:rumdl'], python: 'rumdl' },
   subcommand: ['check'],

@@ -2,17 +2,16 @@ import path from 'node:path';
 
 import * as z from 'zod/mini';
 
-import { readText } from '../../../lib/fs/files.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { BASELINE_FILE, OUT_DIR, RUNTIME_DIR } from '../../../model/names.ts';
 import type { Reads } from '../../../model/plan.ts';
 import { findGitRoot } from '../../../project/root.ts';
-import type { Adapter, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { parseJsonLines } from '../../shared/parsing.ts';
 import { asOperand } from '../../shared/reads.ts';
 import { mayEscapeWalk } from '../../shared/walk.ts';
 
-const CONFIGS = ['typos.toml', '_typos.toml', '.typos.toml'];
+export const CONFIGS = ['typos.toml', '_typos.toml', '.typos.toml'];
 /** These hold its config only when they have a table for it. */
 const HOSTS = ['pyproject.toml', 'Cargo.toml'];
 const HOSTED_TABLE = /^\s*\[(tool|(package|workspace)\.metadata)\.typos\b/m;
@@ -49,15 +48,15 @@ function parse({ text }: ParseInput): ToolReport {
   return { findings, incomplete: error && `typos could not read ${error.path ?? 'a file'}: ${error.msg}` };
 }
 
-const textOf = (cwd: string, file: string): string => readText(path.join(cwd, file)) ?? '';
+const textOf = ({ cwd, source }: Scope, file: string): string => source.readText(path.join(cwd, file)) ?? '';
 
-function isConfig(cwd: string, file: string): boolean {
+function isConfig(scope: Scope, file: string): boolean {
   const name = path.basename(file);
-  return CONFIGS.includes(name) || (HOSTS.includes(name) && HOSTED_TABLE.test(textOf(cwd, file)));
+  return CONFIGS.includes(name) || (HOSTS.includes(name) && HOSTED_TABLE.test(textOf(scope, file)));
 }
 
-function configText({ cwd }: Scope): string {
-  return [...CONFIGS, ...HOSTS].map((name) => (isConfig(cwd, name) ? textOf(cwd, name) : '')).join('\n');
+function configText(scope: Scope): string {
+  return [...CONFIGS, ...HOSTS].map((name) => (isConfig(scope, name) ? textOf(scope, name) : '')).join('\n');
 }
 
 /** Other arguments can name paths and configs anywhere. */
@@ -76,20 +75,19 @@ function reads(invocation: Invocation): Reads | undefined {
 
 /** A named file is checked even when hidden, and takes the config nearest to it in place of the root's. */
 function argsForFiles(files: readonly string[], invocation: Invocation): string[] | undefined {
-  const { args, cwd } = invocation;
+  const { args } = invocation;
   const skipsHidden =
     !args.includes('--hidden') && !/^\s*(files\.)?ignore-hidden\s*=\s*false/m.test(configText(invocation));
   const differs = (file: string): boolean => (skipsHidden && /(^|\/)\./.test(file)) || mayEscapeWalk(file, invocation);
-  const hasNestedConfig = invocation.files.some((file) => file.includes('/') && isConfig(cwd, file));
+  const hasNestedConfig = invocation.files.some((file) => file.includes('/') && isConfig(invocation, file));
   if (!hasUsualArgs(invocation) || hasNestedConfig || files.some(differs)) return undefined;
   return ['--force-exclude', ...files.map(asOperand)];
 }
 
-export const typos: Adapter = {
-  name: 'typos',
+export const typosAdapter: AdapterDefinition = {
   slot: 'spell',
   description: 'Spelling (typos)',
-  detect: { files: CONFIGS, when: ({ cwd }) => HOSTS.find((name) => isConfig(cwd, name)) },
+  detect: { when: (scope) => HOSTS.find((name) => isConfig(scope, name)) },
   program: { bin: 'typos', mise: ['typos', 'cargo:typos-cli'], python: 'typos' },
   reportArgs: ['--format=json', ...NEVER_CHECKED],
   args: (scope) => (configText(scope).includes('ignore-hidden') ? [] : ['--hidden']),

@@ -5,7 +5,7 @@ import type { Finding } from '../../../model/finding.ts';
 import { RUNTIME_DIR } from '../../../model/names.ts';
 import type { Target } from '../../../model/plan.ts';
 import { filesOfTarget } from '../../../project/target-files.ts';
-import type { Adapter, RunContext, Scope } from '../../adapter.ts';
+import type { AdapterDefinition, RunContext, Scope } from '../../adapter.ts';
 import { LANGUAGE_PACKS } from '../../language-packs.ts';
 import { builtIn } from '../../shared/built-in.ts';
 import { ownerOf } from '../../shared/members.ts';
@@ -47,14 +47,14 @@ function outsideTargets(context: RunContext): Finding[] {
   });
 }
 
-function untyped(root: string, scope: Pick<Scope, 'cwd' | 'files'>): Finding[] {
+function untyped(root: string, scope: Pick<Scope, 'cwd' | 'files' | 'source'>): Finding[] {
   return untypedMembers(scope).map((member) =>
     finding(path.posix.join(root, member, 'package.json'), 'No tsconfig covers this package. Give it a tsconfig.json'),
   );
 }
 
 /** What the checks of a project without targets leave out. With none of these, it needs no `unclaimed` check. */
-export function outsideRoot(scope: Scope): Finding[] {
+function outsideRoot(scope: Scope): Finding[] {
   const strays = straysIn(scope).map(({ language, manifest }) => {
     const message = `No check reaches this ${language} project. Add it to a workspace at the root, run "checkride target add"`;
     return finding(manifest, message);
@@ -71,17 +71,18 @@ function findUnclaimed(context: RunContext): Finding[] {
       untyped(target.root, {
         cwd: path.join(context.root, target.root),
         files: filesOfTarget(target, targets, context.files),
+        source: context.source,
       }),
     );
   const found = targets.length === 0 ? outsideRoot(context) : [...outsideTargets(context), ...inTargets];
   return found.filter(({ file }) => !isIgnored(file ?? ''));
 }
 
-export const unclaimed: Adapter = {
-  name: 'unclaimed',
+export const unclaimedAdapter: AdapterDefinition = {
   slot: 'unclaimed',
   description: 'Source files that no target checks',
   detect: { always: true },
+  isNeeded: (scope, targets) => targets.length > 0 || outsideRoot(scope).length > 0,
   ...builtIn(async (context) => findUnclaimed(context)),
   reads: {
     kind: 'analyser',

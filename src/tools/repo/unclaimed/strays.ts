@@ -3,10 +3,11 @@ import path from 'node:path';
 import { matcher } from '../../../lib/fs/globs.ts';
 import type { Language } from '../../../model/slots.ts';
 import { isSample } from '../../../project/samples.ts';
+import { crateDirectories } from '../../../toolchain/cargo-manifests.ts';
 import { mainModules } from '../../../toolchain/go-modules.ts';
-import type { Pack, Scope } from '../../adapter.ts';
+import type { Scope } from '../../adapter.ts';
 import { LANGUAGE_PACKS } from '../../language-packs.ts';
-import { crateDirectories } from '../../rust/shared/manifests.ts';
+import type { Pack } from '../../pack.ts';
 import { ownerOf } from '../../shared/members.ts';
 
 type StrayScope = Pick<Scope, 'cwd' | 'files' | 'env'>;

@@ -7,11 +7,11 @@ import { isInside } from '../../../lib/fs/paths.ts';
 import { hasFlag } from '../../../lib/process/arguments.ts';
 import type { Reads } from '../../../model/plan.ts';
 import { findUpward } from '../../../project/find-upward.ts';
-import type { Adapter, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { fileList } from '../../shared/file-list.ts';
 import { parseJson } from '../../shared/parsing.ts';
 
-const CONFIGS = ['.vale.ini', '_vale.ini', 'vale.ini', '.vale', '_vale'];
+export const CONFIGS = ['.vale.ini', '_vale.ini', 'vale.ini', '.vale', '_vale'];
 const DOCUMENT_EXTENSIONS = ['md', 'markdown', 'mdx', 'rst', 'adoc'];
 
 /** What styles, vocabularies and dictionaries are made of. */
@@ -78,11 +78,10 @@ function reads(invocation: Invocation): Reads | undefined {
   };
 }
 
-export const vale: Adapter = {
-  name: 'vale',
+export const valeAdapter: AdapterDefinition = {
   slot: 'prose',
   description: 'Writing style (Vale)',
-  detect: { files: CONFIGS.filter((name) => name.endsWith('.ini')), packages: ['@vvago/vale'] },
+  detect: { packages: ['@vvago/vale'] },
   program: { bin: 'vale', npm: '@vvago/vale', mise: ['vale'] },
   // A user's own global config would give each machine another verdict.
   reportArgs: ['--output=JSON', '--no-global'],

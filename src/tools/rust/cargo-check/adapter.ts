@@ -1,4 +1,4 @@
-import type { Adapter, ParseInput, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
 import { runCargo } from '../shared/build.ts';
 import { affectedPackages, CARGO, CARGO_ENV, cargoReads, COMPILE_READS, lockedFlag } from '../shared/cargo.ts';
 import { cargoFailure, distinct, parseBuilds, renderedErrors } from '../shared/diagnostics.ts';
@@ -13,8 +13,7 @@ function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
   };
 }
 
-export const cargoCheck: Adapter = {
-  name: 'cargo-check',
+export const cargoCheckAdapter: AdapterDefinition = {
   slot: 'types',
   description: 'Compile errors (cargo check)',
   detect: { files: ['Cargo.toml'] },

@@ -3,13 +3,13 @@ import * as z from 'zod/mini';
 import type { Finding } from '../../../model/finding.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
-import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
 import { leavingNoLockfile } from '../shared/build.ts';
 import { CARGO, CARGO_ENV, lockedFlag } from '../shared/cargo.ts';
 
 const TOOL: ProgramSpec = { bin: 'cargo-deny', mise: ['cargo-deny', 'cargo:cargo-deny'] };
-const CONFIGS = ['deny.toml', '.deny.toml', '.cargo/deny.toml'];
+export const CONFIGS = ['deny.toml', '.deny.toml', '.cargo/deny.toml'];
 
 /** These belong before `check`, and all the others after it. */
 const GLOBAL_FLAG =
@@ -62,11 +62,10 @@ function parse({ text }: ParseInput): ToolReport {
 }
 
 /** It fetches the advisory database, so it has no `reads`: its result is never stored. */
-export const cargoDeny: Adapter = {
-  name: 'cargo-deny',
+export const cargoDenyAdapter: AdapterDefinition = {
   slot: 'security',
   description: 'Known vulnerabilities (cargo-deny)',
-  detect: { files: CONFIGS, when: (scope) => pinnedByMise(TOOL, scope) },
+  detect: { when: (scope) => pinnedByMise(TOOL, scope) },
   program: TOOL,
   alsoUses: [CARGO],
   // Without a config it rejects every license.

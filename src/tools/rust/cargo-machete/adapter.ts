@@ -6,15 +6,15 @@ import { splitLines } from '../../../lib/text.ts';
 import { valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
+import { readCargoToml } from '../../../toolchain/cargo-manifests.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
-import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { CARGO, CARGO_ENV, cargoReads } from '../shared/cargo.ts';
-import { readCargoToml } from '../shared/manifests.ts';
 
 const TOOL: ProgramSpec = { bin: 'cargo-machete', mise: ['cargo:cargo-machete'] };
 
 function detectedBy(scope: Scope): string | undefined {
-  const manifest = readCargoToml(scope.cwd);
+  const manifest = readCargoToml(scope.cwd, scope.source);
   const isConfigured = ['package', 'workspace'].some((table) => valueAt(manifest, table, 'metadata', 'cargo-machete'));
   return isConfigured ? 'Cargo.toml' : pinnedByMise(TOOL, scope);
 }
@@ -53,8 +53,7 @@ function parse({ text, stderr, cwd }: ParseInput): ToolReport {
   return { findings };
 }
 
-export const cargoMachete: Adapter = {
-  name: 'cargo-machete',
+export const cargoMacheteAdapter: AdapterDefinition = {
   slot: 'dead',
   description: 'Unused dependencies (cargo-machete)',
   detect: { when: detectedBy },

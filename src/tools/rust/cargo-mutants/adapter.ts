@@ -7,7 +7,7 @@ import { isFile } from '../../../lib/fs/files.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
-import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { CARGO, CARGO_ENV } from '../shared/cargo.ts';
 
@@ -58,11 +58,10 @@ function parse({ text }: ParseInput): ToolReport {
   return { findings, incomplete: caught + findings.length === 0 ? 'cargo-mutants tested no mutant' : undefined };
 }
 
-export const cargoMutants: Adapter = {
-  name: 'cargo-mutants',
+export const cargoMutantsAdapter: AdapterDefinition = {
   slot: 'mutation',
   description: 'Mutation testing (cargo-mutants)',
-  detect: { files: ['.cargo/mutants.toml'], when: (scope) => pinnedByMise(TOOL, scope) },
+  detect: { when: (scope) => pinnedByMise(TOOL, scope) },
   program: TOOL,
   alsoUses: [CARGO],
   subcommand: ['mutants'],

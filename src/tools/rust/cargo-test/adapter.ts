@@ -1,8 +1,7 @@
 import path from 'node:path';
 
-import { readText } from '../../../lib/fs/files.ts';
 import { isInside } from '../../../lib/fs/paths.ts';
-import type { Adapter, RunContext, Scope } from '../../adapter.ts';
+import type { AdapterDefinition, RunContext, Scope } from '../../adapter.ts';
 import { runCargo } from '../shared/build.ts';
 import { affectedCrates, argsForCrates, CARGO, CARGO_ENV, cargoReads, lockedFlag } from '../shared/cargo.ts';
 import { parseTestOutput } from '../shared/test-output.ts';
@@ -10,9 +9,12 @@ import { parseTestOutput } from '../shared/test-output.ts';
 const TEST_ATTRIBUTE = /#\[[\w:]*test\b/;
 const DOCTEST = /^\s*\/\/[/!] ```(rust)?\s*$/m;
 
-function fileWith(patterns: readonly RegExp[], { cwd, files }: Pick<Scope, 'cwd' | 'files'>): string | undefined {
+function fileWith(
+  patterns: readonly RegExp[],
+  { cwd, files, source }: Pick<Scope, 'cwd' | 'files' | 'source'>,
+): string | undefined {
   const holdsOne = (text: string): boolean => patterns.some((pattern) => pattern.test(text));
-  return files.find((file) => file.endsWith('.rs') && holdsOne(readText(path.join(cwd, file)) ?? ''));
+  return files.find((file) => file.endsWith('.rs') && holdsOne(source.readText(path.join(cwd, file)) ?? ''));
 }
 
 /** Members with no tests would look like a run that found none, so then everything runs. */
@@ -22,11 +24,12 @@ async function affected(changed: readonly string[], context: RunContext): Promis
   const files = context.files.filter((file) =>
     crates?.some(({ directory }) => isInside(directory, path.join(cwd, file))),
   );
-  return crates?.length === 0 || fileWith([TEST_ATTRIBUTE], { cwd, files }) ? argsForCrates(crates, args) : undefined;
+  return crates?.length === 0 || fileWith([TEST_ATTRIBUTE], { cwd, files, source: context.source })
+    ? argsForCrates(crates, args)
+    : undefined;
 }
 
-export const cargoTest: Adapter = {
-  name: 'cargo-test',
+export const cargoTestAdapter: AdapterDefinition = {
   slot: 'test',
   description: 'Tests and doctests (cargo test)',
   detect: { when: (scope) => fileWith([TEST_ATTRIBUTE, DOCTEST], scope) },

@@ -1,11 +1,11 @@
 import type { Finding } from '../../../model/finding.ts';
-import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
-import { cargoCheck } from '../cargo-check/adapter.ts';
+import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { cargoCheckAdapter } from '../cargo-check/adapter.ts';
 import { inBuildDirectory } from '../shared/build.ts';
 import { CARGO, cargoReads, COMPILE_READS } from '../shared/cargo.ts';
 import { cargoFailure, type Diagnostic, distinct, parseBuilds, renderedErrors } from '../shared/diagnostics.ts';
 
-const CONFIGS = ['clippy.toml', '.clippy.toml'];
+export const CONFIGS = ['clippy.toml', '.clippy.toml'];
 
 /** A denied lint in a library keeps cargo from linting all that uses it. With lints capped, a second pass sees the rest. */
 function run(context: RunContext, argv: readonly string[]): Promise<number> {
@@ -42,9 +42,8 @@ function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
   };
 }
 
-export const clippy: Adapter = {
-  ...cargoCheck,
-  name: 'clippy',
+export const clippyAdapter: AdapterDefinition = {
+  ...cargoCheckAdapter,
   slot: 'lint',
   description: 'Lint rules (clippy)',
   detect: { files: [...CONFIGS, 'Cargo.toml'] },

@@ -1,5 +1,5 @@
-import type { Adapter, RunContext } from '../../adapter.ts';
-import { cargoTest } from '../cargo-test/adapter.ts';
+import type { AdapterDefinition, RunContext } from '../../adapter.ts';
+import { cargoTestAdapter } from '../cargo-test/adapter.ts';
 import { inBuildDirectory } from '../shared/build.ts';
 import { CARGO, lockedFlag } from '../shared/cargo.ts';
 
@@ -26,11 +26,11 @@ function run(context: RunContext, argv: readonly string[]): Promise<number> {
   });
 }
 
-export const nextest: Adapter = {
-  ...cargoTest,
-  name: 'nextest',
+export const nextestAdapter: AdapterDefinition = {
+  ...cargoTestAdapter,
+  // Its config detects it. Test code alone detects `cargo test`.
+  detect: {},
   description: 'Tests (nextest) and doctests',
-  detect: { files: ['.config/nextest.toml'] },
   program: { bin: 'cargo-nextest', mise: ['cargo:cargo-nextest', 'nextest'] },
   alsoUses: [CARGO],
   subcommand: ['nextest', 'run'],
@@ -42,6 +42,6 @@ export const nextest: Adapter = {
     '--failure-output=immediate',
     ...lockedFlag(context),
   ],
-  dropFlags: [...(cargoTest.dropFlags ?? []), '--no-tests=', '--failure-output='],
+  dropFlags: [...(cargoTestAdapter.dropFlags ?? []), '--no-tests=', '--failure-output='],
   run,
 };

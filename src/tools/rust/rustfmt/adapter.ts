@@ -1,10 +1,10 @@
 import { splitLines } from '../../../lib/text.ts';
-import type { Adapter, ParseInput, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
 import { findingsInHunks } from '../../shared/diff-findings.ts';
 import { CARGO, CARGO_ENV, cargoReads } from '../shared/cargo.ts';
 import { renderedErrors } from '../shared/diagnostics.ts';
 
-const CONFIGS = ['rustfmt.toml', '.rustfmt.toml'];
+export const CONFIGS = ['rustfmt.toml', '.rustfmt.toml'];
 
 function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
   const hunks: { file: string; start: number; lines: string[] }[] = [];
@@ -24,8 +24,7 @@ function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
   };
 }
 
-export const rustfmt: Adapter = {
-  name: 'rustfmt',
+export const rustfmtAdapter: AdapterDefinition = {
   slot: 'format',
   description: 'Formatting (rustfmt)',
   detect: { files: [...CONFIGS, 'Cargo.toml'] },

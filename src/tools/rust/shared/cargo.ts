@@ -6,11 +6,11 @@ import { isInside } from '../../../lib/fs/paths.ts';
 import { hasFlag } from '../../../lib/process/arguments.ts';
 import type { Reads } from '../../../model/plan.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
+import { crateDirectories } from '../../../toolchain/cargo-manifests.ts';
 import { RUSTUP_OFFLINE } from '../../../toolchain/rust-toolchain.ts';
 import type { RunContext, Scope } from '../../adapter.ts';
 import { affectedMembers, type Member } from '../../shared/members.ts';
 import { parseJson } from '../../shared/parsing.ts';
-import { crateDirectories } from './manifests.ts';
 
 export const CARGO: ProgramSpec = { bin: 'cargo', mise: ['rust'], rustComponent: 'cargo' };
 

@@ -2,37 +2,16 @@ import path from 'node:path';
 
 import * as z from 'zod/mini';
 
-import { readText } from '../../../lib/fs/files.ts';
 import { matcher } from '../../../lib/fs/globs.ts';
-import { shellLine } from '../../../lib/text.ts';
 import { UserError } from '../../../model/errors.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
-import { pinnedByMise } from '../../../toolchain/mise-config.ts';
-import { TERRAFORM_OFFLINE, versionFileOf } from '../../../toolchain/tf-version.ts';
-import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import { TERRAFORM_OFFLINE } from '../../../toolchain/tf-version.ts';
+import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { fileList, listedAsUnformatted } from '../../shared/file-list.ts';
 import { parsePerDirectory, runPerDirectory } from '../../shared/per-directory.ts';
-import { configurationFiles, readsWithPlugins, rootModules } from './modules.ts';
-
-const TERRAFORM: ProgramSpec = { bin: 'terraform', mise: ['terraform'], versionFile: '.terraform-version' };
-const TOFU: ProgramSpec = { bin: 'tofu', mise: ['opentofu'], versionFile: '.opentofu-version' };
-
-function tofuEvidence(scope: Scope): string | undefined {
-  const versionFile = versionFileOf(TOFU, scope);
-  const isTofuLock = (file: string): boolean =>
-    file.endsWith('.terraform.lock.hcl') &&
-    /"tofu init"|registry\.opentofu\.org/.test(readText(path.join(scope.cwd, file)) ?? '');
-  return (
-    (versionFile && path.relative(scope.cwd, versionFile)) ??
-    scope.files.find((file) => file.endsWith('.tofu') || isTofuLock(file)) ??
-    (pinnedByMise(TERRAFORM, scope) ? undefined : pinnedByMise(TOFU, scope))
-  );
-}
-
-function terraformEvidence(scope: Scope): string | undefined {
-  return tofuEvidence(scope) ? undefined : configurationFiles(scope)[0];
-}
+import { readsWithPlugins, rootModules } from './modules.ts';
+import { initCommand } from './programs.ts';
 
 const Report = z.object({
   valid: z.boolean(),
@@ -67,7 +46,7 @@ function parseValidate(bin: string, { text }: ParseInput): ToolReport {
   if (needsInit) {
     return {
       findings,
-      incomplete: `modules or providers are not installed. Run: ${shellLine([bin, `-chdir=${needsInit[0]}`, 'init', '-backend=false'])}`,
+      incomplete: `modules or providers are not installed. Run: ${initCommand({ bin }, needsInit[0])}`,
     };
   }
   if (reports.some(([, { valid }]) => !valid) && !findings.some(({ gates }) => gates))
@@ -75,16 +54,21 @@ function parseValidate(bin: string, { text }: ParseInput): ToolReport {
   return { findings };
 }
 
-function adaptersOf(tool: ProgramSpec, evidence: (scope: Scope) => string | undefined, extensions: string): Adapter[] {
+/** Terraform and OpenTofu take the same commands. `extensions` are those of the files that it formats. */
+export function validateAndFormat(
+  tool: ProgramSpec,
+  evidence: (scope: Scope) => string | undefined,
+  extensions: string,
+): AdapterDefinition[] {
   const { bin } = tool;
-  const shared = { name: bin, detect: { when: evidence }, program: tool, env: TERRAFORM_OFFLINE };
+  const shared = { detect: { when: evidence }, program: tool, env: TERRAFORM_OFFLINE };
   const formatted = `**/*.{${extensions}}`;
   const sources = fileList({
     noun: 'Terraform files',
     switches: /./,
     select: ({ files }) => files.filter(matcher([formatted])),
   });
-  const validate: Adapter = {
+  const validate: AdapterDefinition = {
     ...shared,
     slot: 'types',
     description: `Configuration errors (${bin} validate)`,
@@ -101,7 +85,7 @@ function adaptersOf(tool: ProgramSpec, evidence: (scope: Scope) => string | unde
     parse: (input) => parseValidate(bin, input),
     reads: (scope) => readsWithPlugins(scope, ['~/.terraformrc', '~/.tofurc']),
   };
-  const format: Adapter = {
+  const format: AdapterDefinition = {
     ...shared,
     slot: 'format',
     description: `Formatting (${bin} fmt)`,
@@ -118,10 +102,7 @@ function adaptersOf(tool: ProgramSpec, evidence: (scope: Scope) => string | unde
     }),
     baseline: true,
     reads: { kind: 'analyser', only: [formatted] },
-    perFile: { configs: [`**/${tool.versionFile}`], args: sources.narrow },
+    perFile: { configs: [`**/${tool.versionFile?.name}`], args: sources.narrow },
   };
   return [validate, format];
 }
-
-export const terraformAdapters = adaptersOf(TERRAFORM, terraformEvidence, 'tf,tfvars,tftest.hcl');
-export const tofuAdapters = adaptersOf(TOFU, tofuEvidence, 'tf,tfvars,tftest.hcl,tofu,tofutest.hcl');

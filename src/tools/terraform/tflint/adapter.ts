@@ -6,12 +6,12 @@ import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { findUpward } from '../../../project/find-upward.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
-import type { Adapter, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
 import { readsWithPlugins } from '../shared/modules.ts';
 
 const TFLINT: ProgramSpec = { bin: 'tflint', mise: ['tflint'] };
-const CONFIG = '.tflint.hcl';
+export const CONFIG = '.tflint.hcl';
 
 /** Under `--recursive` it looks for a config in each module's own directory only, so a single shared one is named. */
 function env(scope: Scope): Record<string, string> {
@@ -60,11 +60,10 @@ function parse({ text, args }: ParseInput): ToolReport {
 
 const walk = ({ args }: Invocation): string[] => (hasFlag(args, '--chdir') ? [] : ['--recursive']);
 
-export const tflint: Adapter = {
-  name: 'tflint',
+export const tflintAdapter: AdapterDefinition = {
   slot: 'lint',
   description: 'Lint rules (TFLint)',
-  detect: { files: [CONFIG, `**/${CONFIG}`], when: evidence },
+  detect: { when: evidence },
   program: TFLINT,
   reportArgs: (context) => ['--format=json', '--no-color', ...walk(context)],
   dropFlags: ['--format=', '-f=', '--fix', '--force', '--init', '--recursive', '--color'],

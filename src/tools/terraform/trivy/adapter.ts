@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 
 import { splitArgs } from '../../../lib/process/operands.ts';
 import type { Finding } from '../../../model/finding.ts';
-import type { Adapter, ParseInput, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
 import { configurationFiles } from '../shared/modules.ts';
 
@@ -60,11 +60,10 @@ const NO_DOWNLOADS = {
   GIT_ALLOW_PROTOCOL: 'none',
 };
 
-export const trivy: Adapter = {
-  name: 'trivy',
+export const trivyAdapter: AdapterDefinition = {
   slot: 'security',
   description: 'Insecure configuration (Trivy)',
-  detect: { files: ['trivy.yaml', '.trivyignore'], when: (scope) => configurationFiles(scope)[0] },
+  detect: { when: (scope) => configurationFiles(scope)[0] },
   program: { bin: 'trivy', mise: ['trivy'] },
   subcommand: ['config'],
   // Without an update it uses the checks in its cache, or else those in the binary.

@@ -7,12 +7,12 @@ import { flagValue } from '../../../lib/process/arguments.ts';
 import { stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
 import type { Finding } from '../../../model/finding.ts';
-import type { Adapter, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
 import { parsePerDirectory, runPerDirectory } from '../../shared/per-directory.ts';
 import { entryPointsOf, libraries, requireLibraries } from '../shared/libraries.ts';
 import { PACKS_TARBALL, packTarball } from '../shared/tarball.ts';
 
-const CONFIG = '.attw.json';
+export const CONFIG = '.attw.json';
 
 function isEsmOnly(manifest: unknown): boolean {
   const targets = entryPointsOf(manifest).flatMap((entry) => entry.targets);
@@ -99,12 +99,11 @@ function parse({ text, args, exitCode }: ParseInput): ToolReport {
   return { findings };
 }
 
-export const attw: Adapter = {
+export const attwAdapter: AdapterDefinition = {
   ...PACKS_TARBALL,
-  name: 'attw',
   slot: 'attw',
   description: 'Published types (Are the Types Wrong?)',
-  detect: { files: [CONFIG], packages: ['@arethetypeswrong/cli'] },
+  detect: { packages: ['@arethetypeswrong/cli'] },
   program: { bin: 'attw', npm: '@arethetypeswrong/cli' },
   reportArgs: ['--format=json'],
   args: defaultArgs,

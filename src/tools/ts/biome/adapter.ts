@@ -1,8 +1,8 @@
 import type { Reads } from '../../../model/plan.ts';
-import type { Adapter, RunContext } from '../../adapter.ts';
-import { BIOME_CONFIGS } from '../../formatter-style.ts';
+import type { AdapterDefinition, RunContext } from '../../adapter.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { shieldArtifacts } from '../shared/shield.ts';
+import { BIOME_CONFIGS } from './config.ts';
 import { asksForAssists, formatPerFile, lintPerFile } from './per-file.ts';
 import { parseBiome } from './report.ts';
 
@@ -32,8 +32,7 @@ function run(context: RunContext, argv: readonly string[]): Promise<number> {
 }
 
 const common = {
-  name: 'biome',
-  detect: { files: BIOME_CONFIGS, packages: ['@biomejs/biome'] },
+  detect: { packages: ['@biomejs/biome'] },
   program: { bin: 'biome', npm: '@biomejs/biome', native: nativeBinary },
   reportArgs: REPORT_ARGS,
   args: ['.'],
@@ -63,7 +62,7 @@ const common = {
   parse: parseBiome,
   baseline: true,
   reads: READS,
-} as const satisfies Partial<Adapter>;
+} as const satisfies Partial<AdapterDefinition>;
 
 function lintCommand(args: readonly string[], own: readonly string[]): string[] {
   return asksForAssists(args)
@@ -71,7 +70,7 @@ function lintCommand(args: readonly string[], own: readonly string[]): string[] 
     : ['lint', ...own, ...args];
 }
 
-export const biomeLint: Adapter = {
+export const biomeLint: AdapterDefinition = {
   ...common,
   slot: 'lint',
   description: 'Lint rules (Biome)',
@@ -81,7 +80,7 @@ export const biomeLint: Adapter = {
   perFile: lintPerFile,
 };
 
-export const biomeFormat: Adapter = {
+export const biomeFormat: AdapterDefinition = {
   ...common,
   slot: 'format',
   description: 'Formatting (Biome)',

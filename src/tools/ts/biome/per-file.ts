@@ -7,7 +7,7 @@ import { isRecord, stringAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
 import { packageDirectories } from '../../../project/find-upward.ts';
 import type { Invocation, PerFile } from '../../adapter.ts';
-import { BIOME_CONFIGS } from '../../formatter-style.ts';
+import { BIOME_CONFIGS } from './config.ts';
 
 const SWITCHES = /^--(error-on-warnings|no-errors-on-unmatched|skip-(parse-)?errors)$/;
 

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { plugAndPlayFile } from '../../../project/find-upward.ts';
-import type { Adapter } from '../../adapter.ts';
+import type { AdapterDefinition } from '../../adapter.ts';
 import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
 import { eslintPerFile, FLAT_CONFIGS } from './per-file.ts';
 
@@ -17,7 +17,7 @@ const Message = z.object({
 });
 const Report = z.array(z.object({ filePath: z.string(), messages: z.array(Message) }));
 
-const CONFIGS = [
+export const CONFIGS = [
   ...FLAT_CONFIGS,
   ...['', '.js', '.cjs', '.json', '.yaml', '.yml'].map((extension) => `.eslintrc${extension}`),
 ];
@@ -41,11 +41,9 @@ function findingOf(file: string, message: z.infer<typeof Message>, warningsGate:
   };
 }
 
-export const eslint: Adapter = {
-  name: 'eslint',
+export const eslintAdapter: AdapterDefinition = {
   slot: 'lint',
   description: 'Lint rules (ESLint)',
-  detect: { files: CONFIGS, packageKeys: ['eslintConfig'] },
   program: { bin: 'eslint', npm: 'eslint' },
   // A config or a plugin may print on stdout. Without `--cache`, it deletes the cache file that it finds.
   reportArgs: (context) => [

@@ -7,12 +7,12 @@ import { isRecord, stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts'
 import type { Finding } from '../../../model/finding.ts';
 import type { Reads } from '../../../model/plan.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
-import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { DATA_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 
-const CONFIGS = ['fallow.toml', '.fallow.toml', '.fallowrc.json', '.fallowrc.jsonc'];
+export const CONFIGS = ['fallow.toml', '.fallow.toml', '.fallowrc.json', '.fallowrc.jsonc'];
 
 /** The shim verifies the binary's signature and leaves a record. Only a binary with such a record is started directly. */
 function verifiedBinary(packageDir: string): string | undefined {
@@ -28,8 +28,7 @@ const configText = ({ cwd }: Scope): string => CONFIGS.map((name) => readText(pa
 
 /** What the `dead`, `dupes` and `health` adapters share. */
 export const FALLOW = {
-  name: 'fallow',
-  detect: { files: CONFIGS, packages: ['fallow'] },
+  detect: { packages: ['fallow'] },
   // Only the shim can find the companion that type-aware analysis needs.
   program: (scope): ProgramSpec => ({
     bin: 'fallow',
@@ -64,7 +63,7 @@ export const FALLOW = {
           env: ['FALLOW_*'],
           outside: [...CONFIGS, 'tsconfig.json'],
         },
-} satisfies Partial<Adapter>;
+} satisfies Partial<AdapterDefinition>;
 
 const Report = z.looseObject({
   total_issues: z.number(),
@@ -122,7 +121,7 @@ function parse({ text }: ParseInput): ToolReport {
 const UNREACHED = "No entry point reaches it. Use it, export it from the package's entry point, or delete it.";
 
 /** It has no fix: `fallow fix` drops dependencies behind the lockfile's back, and writes exemptions into its config. */
-export const fallowDead: Adapter = {
+export const fallowDead: AdapterDefinition = {
   ...FALLOW,
   slot: 'dead',
   description: 'Unused code and dependencies (fallow)',

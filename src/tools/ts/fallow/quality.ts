@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 
 import type { Finding } from '../../../model/finding.ts';
-import type { Adapter, ParseInput, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { FALLOW } from './adapter.ts';
 
@@ -79,7 +79,7 @@ function parseHealth({ text }: ParseInput): ToolReport {
   };
 }
 
-export const fallowDupes: Adapter = {
+export const fallowDupes: AdapterDefinition = {
   ...FALLOW,
   slot: 'dupes',
   description: 'Duplicated code (fallow)',
@@ -87,7 +87,7 @@ export const fallowDupes: Adapter = {
   parse: parseDupes,
 };
 
-export const fallowHealth: Adapter = {
+export const fallowHealth: AdapterDefinition = {
   ...FALLOW,
   slot: 'health',
   description: 'Complexity (fallow)',

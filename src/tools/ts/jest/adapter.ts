@@ -1,14 +1,13 @@
 import { hasFlag } from '../../../lib/process/arguments.ts';
 import type { Finding } from '../../../model/finding.ts';
-import type { Adapter } from '../../adapter.ts';
+import type { AdapterDefinition } from '../../adapter.ts';
 import { EMPTY_RUN_FLAGS, NARROWING_FLAGS, parseTestReport } from '../shared/test-report.ts';
 import { affectedJestTests } from './affected.ts';
 
-export const jest: Adapter = {
-  name: 'jest',
+export const jestAdapter: AdapterDefinition = {
   slot: 'test',
   description: 'Tests (Jest)',
-  detect: { files: ['jest.config.{js,mjs,cjs,ts,mts,cts,json}'], packageKeys: ['jest'], packages: ['jest'] },
+  detect: { packages: ['jest'] },
   program: { bin: 'jest', npm: 'jest' },
   // `--ci` fails on a snapshot that is missing, where Jest would write it. A linter would read an HTML coverage report.
   reportArgs: ({ reportFile, outDir, args }) => [

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 
 import type { Finding } from '../../../model/finding.ts';
-import type { Adapter } from '../../adapter.ts';
+import type { AdapterDefinition } from '../../adapter.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
 
 const Issue = z.object({
@@ -31,11 +31,10 @@ function findingOf(
   };
 }
 
-export const knip: Adapter = {
-  name: 'knip',
+export const knipAdapter: AdapterDefinition = {
   slot: 'dead',
   description: 'Unused code and dependencies (Knip)',
-  detect: { files: ['{,.}knip.{json,jsonc}', 'knip{,.config}.{js,ts}'], packageKeys: ['knip'], packages: ['knip'] },
+  detect: { packages: ['knip'] },
   program: { bin: 'knip', npm: 'knip' },
   // Its `json` reporter does not tell a warning from an error.
   reportArgs: ['--reporter=codeclimate', '--no-progress'],

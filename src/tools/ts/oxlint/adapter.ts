@@ -8,13 +8,13 @@ import { UserError } from '../../../model/errors.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Reads } from '../../../model/plan.ts';
 import { plugAndPlayFile } from '../../../project/find-upward.ts';
-import type { Adapter, Invocation, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, Invocation, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
 import { MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 
 const CONFIG = /(^|\/)(\.oxlintrc\.jsonc?|oxlint\.config\.[cm]?[jt]s)$/;
-const CONFIG_NAMES = ['.oxlintrc.json', '.oxlintrc.jsonc', 'oxlint.config.ts', 'oxlint.config.mts'];
+export const CONFIG_NAMES = ['.oxlintrc.json', '.oxlintrc.jsonc', 'oxlint.config.ts', 'oxlint.config.mts'];
 const SIZE_RULES = /max-|complexity/;
 
 const Report = z.object({
@@ -109,11 +109,10 @@ function run(context: RunContext, argv: readonly string[]): Promise<number> {
   return context.exec(argv);
 }
 
-export const oxlint: Adapter = {
-  name: 'oxlint',
+export const oxlintAdapter: AdapterDefinition = {
   slot: 'lint',
   description: 'Lint rules (oxlint)',
-  detect: { files: CONFIG_NAMES, packages: ['oxlint'] },
+  detect: { packages: ['oxlint'] },
   program: { bin: 'oxlint', npm: 'oxlint', mise: ['npm:oxlint', 'oxlint'] },
   reportArgs: ['--format=json'],
   dropFlags: ['--format=', '-f=', '--fix', '--fix-suggestions', '--fix-dangerously', '--silent'],

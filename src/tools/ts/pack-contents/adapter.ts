@@ -4,7 +4,7 @@ import { matcher, pathMatcher } from '../../../lib/fs/globs.ts';
 import { valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR, RUNTIME_DIR } from '../../../model/names.ts';
-import type { Adapter, RunContext } from '../../adapter.ts';
+import type { AdapterDefinition, RunContext } from '../../adapter.ts';
 import { builtIn } from '../../shared/built-in.ts';
 import { binsOf, entryPointsOf, publishedManifest, requireLibraries, starsIn } from '../shared/libraries.ts';
 import { PACKS_TARBALL, runtimeDependencies, type Unpacked, unpackTarball } from '../shared/tarball.ts';
@@ -90,10 +90,9 @@ async function find(context: RunContext): Promise<Finding[]> {
   return findings;
 }
 
-export const packContents: Adapter = {
+export const packContentsAdapter: AdapterDefinition = {
   ...PACKS_TARBALL,
   ...builtIn(find),
-  name: 'pack',
   slot: 'pack',
   description: 'Tarball contents',
   detect: { when: publishedManifest },

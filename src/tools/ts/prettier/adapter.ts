@@ -2,10 +2,10 @@ import { hasFlag } from '../../../lib/process/arguments.ts';
 import { narrowedTo, splitArgs } from '../../../lib/process/operands.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR, RUNTIME_DIR } from '../../../model/names.ts';
-import type { Adapter } from '../../adapter.ts';
-import { PRETTIER_CONFIGS } from '../../formatter-style.ts';
+import type { AdapterDefinition } from '../../adapter.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { shieldArtifacts } from '../shared/shield.ts';
+import { PRETTIER_CONFIGS } from './config.ts';
 
 const SWITCHES =
   /^(-u|--no-.*|--(ignore-unknown|with-node-modules|use-tabs|bracket-same-line|(jsx-)?single-quote|.*-pragma))$/;
@@ -22,12 +22,11 @@ function unparsedFile(line: string): Finding[] {
   return [{ file, ...position, rule: 'syntax', message, gates: true }];
 }
 
-export const prettier: Adapter = {
-  name: 'prettier',
+export const prettierAdapter: AdapterDefinition = {
   slot: 'format',
   description: 'Formatting (Prettier)',
   optIn: true,
-  detect: { files: PRETTIER_CONFIGS, packageKeys: ['prettier'], packages: ['prettier'] },
+  detect: { packages: ['prettier'] },
   program: { bin: 'prettier', npm: 'prettier' },
   reportArgs: ['--list-different', '--ignore-unknown', '--no-color', `!${OUT_DIR}/**`, ...NOT_THEIRS],
   args: ['.'],

@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import type { Finding } from '../../../model/finding.ts';
-import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { requireLibraries } from '../shared/libraries.ts';
 import { PACKS_TARBALL, packTarball } from '../shared/tarball.ts';
@@ -48,9 +48,8 @@ function parse({ text }: ParseInput): ToolReport {
   };
 }
 
-export const publint: Adapter = {
+export const publintAdapter: AdapterDefinition = {
   ...PACKS_TARBALL,
-  name: 'publint',
   slot: 'publint',
   description: 'Package manifest (publint)',
   detect: { packages: ['publint'] },

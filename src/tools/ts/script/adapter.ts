@@ -1,30 +1,30 @@
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 
+import { isNoTest } from '../../../project/package-json.ts';
 import { readWorkspace } from '../../../project/workspace.ts';
-import type { Adapter, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
 import { managerProgram } from '../shared/manager.ts';
 import { NO_TEST_RAN } from '../shared/test-report.ts';
-
-/** What `npm init` writes, and a script that would start the check again. */
-export function isNoTest(script: string): boolean {
-  return /^\s*$|^echo "Error: no test specified"|(^|[\s/])checkride(\s|$)/.test(script);
-}
 
 const hasTests = (manifest: Scope['packageJson']): boolean => !isNoTest(manifest?.scripts['test'] ?? '');
 
 /** The package's directory, or in a workspace with no script at its top, each member that has one. */
-function directoriesWithTests({ cwd, files, packageJson }: Scope): string[] {
+function directoriesWithTests({ cwd, files, packageJson, source }: Scope): string[] {
   if (hasTests(packageJson)) return ['.'];
-  return readWorkspace(cwd, files).members.flatMap(({ directory, manifest }) =>
+  return readWorkspace(cwd, files, source).members.flatMap(({ directory, manifest }) =>
     hasTests(manifest) ? [directory] : [],
   );
 }
 
+function scriptDirectories(invocation: Omit<Invocation, 'version'>): string[] {
+  const directories = invocation.args[0] === 'test' ? directoriesWithTests(invocation) : [];
+  return directories.length > 0 ? directories : ['.'];
+}
+
 async function run(context: RunContext, argv: readonly string[]): Promise<number> {
-  const directories = context.args[0] === 'test' ? directoriesWithTests(context) : [];
   let exitCode = 0;
-  for (const cwd of directories.length > 0 ? directories : ['.']) {
+  for (const cwd of scriptDirectories(context)) {
     // oxlint-disable-next-line no-await-in-loop -- they write to one artifact
     const own = await context.exec(argv, { cwd });
     exitCode ||= own;
@@ -52,8 +52,7 @@ function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
 }
 
 /** The arguments are the script's name, then any of its own. */
-export const testScript: Adapter = {
-  name: 'script',
+export const scriptAdapter: AdapterDefinition = {
   slot: 'test',
   description: "Tests (the package's script)",
   detect: { when: (scope) => directoriesWithTests(scope).map((directory) => path.join(directory, 'package.json'))[0] },
@@ -62,6 +61,7 @@ export const testScript: Adapter = {
   args: ['test'],
   // By this, a runner knows not to watch and not to write snapshots.
   env: { CI: 'true' },
+  scriptDirectories,
   run,
   output: { from: 'stdout', format: 'text' },
   parse,

@@ -55,8 +55,8 @@ export function starsIn(pattern: string, files: readonly string[]): string[] {
 
 const isPublic = ({ manifest }: Package): boolean => valueAt(manifest.raw, 'private') !== true;
 
-function packagesWithEntries({ cwd, files }: Scope): Package[] {
-  const { top, members } = readWorkspace(cwd, files);
+function packagesWithEntries({ cwd, files, source }: Scope): Package[] {
+  const { top, members } = readWorkspace(cwd, files, source);
   return [top, ...members].filter(
     ({ manifest }) => entryPointsOf(manifest.raw).length + binsOf(manifest.raw).length > 0,
   );

@@ -9,7 +9,7 @@ import type { PackageManager } from '../../../model/slots.ts';
 import { plugAndPlayFile } from '../../../project/find-upward.ts';
 import { readPackageJson } from '../../../project/package-json.ts';
 import type { Package } from '../../../project/workspace.ts';
-import type { Adapter, RunContext, Scope } from '../../adapter.ts';
+import type { AdapterDefinition, RunContext, Scope } from '../../adapter.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { isClassicYarn, managerProgram } from './manager.ts';
 
@@ -17,7 +17,7 @@ import { isClassicYarn, managerProgram } from './manager.ts';
 export const PACKS_TARBALL = {
   alsoUses: (scope) => [managerProgram(scope)],
   exclusive: ({ packageManager }) => (packageManager === 'yarn' ? 'packing' : undefined),
-} satisfies Partial<Adapter>;
+} satisfies Partial<AdapterDefinition>;
 
 /** Scripts stay off: `build` has run, and one that builds again would pull the output from under another check. */
 function packArgs(context: RunContext, directory: string): string[] {

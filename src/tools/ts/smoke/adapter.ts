@@ -5,7 +5,7 @@ import { readText } from '../../../lib/fs/files.ts';
 import { stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Package } from '../../../project/workspace.ts';
-import type { Adapter, RunContext } from '../../adapter.ts';
+import type { AdapterDefinition, RunContext } from '../../adapter.ts';
 import { builtIn } from '../../shared/built-in.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import {
@@ -138,10 +138,9 @@ async function find(context: RunContext): Promise<Finding[]> {
   return findings;
 }
 
-export const smoke: Adapter = {
+export const smokeAdapter: AdapterDefinition = {
   ...PACKS_TARBALL,
   ...builtIn(find),
-  name: 'smoke',
   slot: 'smoke',
   description: 'The packed package imports',
   detect: { when: publishedManifest },

@@ -9,11 +9,11 @@ import { splitArgs } from '../../../lib/process/operands.ts';
 import { truncate } from '../../../lib/text.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR } from '../../../model/names.ts';
-import type { Adapter, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { parseJson } from '../../shared/parsing.ts';
 
 /** In the order that Stryker looks for them. */
-const CONFIGS = ['stryker', '.stryker'].flatMap((name) =>
+export const CONFIGS = ['stryker', '.stryker'].flatMap((name) =>
   ['conf', 'config'].flatMap((kind) => ['json', 'js', 'mjs', 'cjs'].map((extension) => `${name}.${kind}.${extension}`)),
 );
 
@@ -77,11 +77,10 @@ function parse({ text }: ParseInput): ToolReport {
   return { findings, incomplete: tested === 0 ? 'stryker tested no mutant' : undefined };
 }
 
-export const stryker: Adapter = {
-  name: 'stryker',
+export const strykerAdapter: AdapterDefinition = {
   slot: 'mutation',
   description: 'Mutation testing (Stryker)',
-  detect: { files: CONFIGS, packages: ['@stryker-mutator/core'] },
+  detect: { packages: ['@stryker-mutator/core'] },
   program: { bin: 'stryker', npm: '@stryker-mutator/core' },
   subcommand: ['run'],
   dropFlags: ['--reporters=', '--inPlace', '--dryRunOnly', '--cleanTempDir='],

@@ -3,7 +3,7 @@ import { stringAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { readPackageJson } from '../../../project/package-json.ts';
-import type { Adapter, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { nonBlankLines, withoutNumbers } from '../../shared/parsing.ts';
 import { MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
@@ -88,11 +88,10 @@ function defaultArgs(scope: Scope): string[] {
   return needsBuild(scope.cwd, projects) ? ['--build', ...named, '--noEmit'] : named.flatMap((each) => ['-p', each]);
 }
 
-export const tsc: Adapter = {
-  name: 'tsc',
+export const tscAdapter: AdapterDefinition = {
   slot: 'types',
   description: 'Type errors (tsc)',
-  detect: { files: ['tsconfig.json'], when: (scope) => workspaceProjects(scope)[0] },
+  detect: { when: (scope) => workspaceProjects(scope)[0] },
   program: TSC,
   args: defaultArgs,
   dropFlags: [

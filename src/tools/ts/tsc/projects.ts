@@ -14,7 +14,7 @@ import { ownerOf } from '../../shared/members.ts';
 const TSCONFIG = 'tsconfig.json';
 const TYPESCRIPT_SOURCE = /(?<!\.d|\.config)\.([cm]?ts|tsx)$/;
 
-type ProjectScope = Pick<Scope, 'cwd' | 'files'>;
+type ProjectScope = Pick<Scope, 'cwd' | 'files' | 'source'>;
 
 /** The tsconfigs that one references; absolute. */
 function referencesOf(tsconfig: string): string[] {
@@ -62,25 +62,25 @@ function leftOutOf(projects: ReadonlySet<string>, members: readonly string[], { 
 }
 
 /** The tsconfig that an editor would use for a member, unless that is the top's; from `cwd`. */
-function ownProject(cwd: string, member: string): string | undefined {
+function ownProject({ cwd, source }: ProjectScope, member: string): string | undefined {
   return ancestorsOf(member)
     .filter((directory) => directory !== '.')
     .map((directory) => `${directory}/${TSCONFIG}`)
-    .find((project) => isFile(path.join(cwd, project)));
+    .find((project) => source.isFile(path.join(cwd, project)));
 }
 
 /** The tsconfigs, from `cwd`, that cover a workspace: the top's, and that of each member which the top's leaves out. */
-export function workspaceProjects(place: ProjectScope): string[] {
-  const { cwd, files } = place;
+export function workspaceProjects(scope: ProjectScope): string[] {
+  const { cwd, files } = scope;
   const projectsOf = (members: readonly string[]): string[] => [
-    ...new Set(members.flatMap((member) => ownProject(cwd, member) ?? [])),
+    ...new Set(members.flatMap((member) => ownProject(scope, member) ?? [])),
   ];
-  const members = readWorkspace(cwd, files).members.map(({ directory }) => directory);
-  if (!isFile(path.join(cwd, TSCONFIG))) return projectsOf(members);
-  const candidates = members.filter((member) => !isSample(`${member}/`) && ownProject(cwd, member) !== undefined);
+  const members = readWorkspace(cwd, files, scope.source).members.map(({ directory }) => directory);
+  if (!scope.source.isFile(path.join(cwd, TSCONFIG))) return projectsOf(members);
+  const candidates = members.filter((member) => !isSample(`${member}/`) && ownProject(scope, member) !== undefined);
   if (candidates.length === 0) return [TSCONFIG];
   const built = projectsFrom(path.join(cwd, TSCONFIG));
-  const others = projectsOf(leftOutOf(built, candidates, place));
+  const others = projectsOf(leftOutOf(built, candidates, scope));
   return [TSCONFIG, ...others.filter((project) => !built.has(path.join(cwd, project)))];
 }
 
@@ -89,15 +89,15 @@ export function needsBuild(cwd: string, projects: readonly string[]): boolean {
 }
 
 /** The members, from `cwd`, whose types nothing checks: no tsconfig covers them, and no package imports them. */
-export function untypedMembers(place: ProjectScope): string[] {
-  const { cwd, files } = place;
-  const { top, members } = readWorkspace(cwd, files);
+export function untypedMembers(scope: ProjectScope): string[] {
+  const { cwd, files } = scope;
+  const { top, members } = readWorkspace(cwd, files, scope.source);
   const imported = new Set([top, ...members].flatMap(({ manifest }) => Object.keys(manifest.dependencies)));
   const bare = members
     .filter(({ manifest }) => !imported.has(stringAt(manifest.raw, 'name') ?? ''))
     .map(({ directory }) => directory)
-    .filter((directory) => ownProject(cwd, directory) === undefined && !isSample(`${directory}/`));
+    .filter((directory) => ownProject(scope, directory) === undefined && !isSample(`${directory}/`));
   if (bare.length === 0) return [];
-  const projects = workspaceProjects(place).flatMap((project) => [...projectsFrom(path.join(cwd, project))]);
-  return projects.length === 0 ? [] : leftOutOf(new Set(projects), bare, place);
+  const projects = workspaceProjects(scope).flatMap((project) => [...projectsFrom(path.join(cwd, project))]);
+  return projects.length === 0 ? [] : leftOutOf(new Set(projects), bare, scope);
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { isFile, statOf } from '../../../lib/fs/files.ts';
-import type { Adapter, RunContext } from '../../adapter.ts';
+import type { AdapterDefinition, RunContext } from '../../adapter.ts';
 import { asOperand } from '../../shared/reads.ts';
 import { EMPTY_RUN_FLAGS, parseTestReport } from '../shared/test-report.ts';
 import { withoutWrites } from './writes.ts';
@@ -26,12 +26,10 @@ async function affected(changed: readonly string[], { args, cwd }: RunContext): 
   return [RELATED, ...changed.map(asOperand), ...flags, '--passWithNoTests', '--coverage.enabled=false'];
 }
 
-export const vitest: Adapter = {
-  name: 'vitest',
+export const vitestAdapter: AdapterDefinition = {
   slot: 'test',
   description: 'Tests (vitest)',
   detect: {
-    files: ['vitest.config.{ts,mts,cts,js,mjs,cjs}', 'vitest.workspace.{ts,mts,js,mjs,json}'],
     packages: ['vitest'],
   },
   program: { bin: 'vitest', npm: 'vitest' },

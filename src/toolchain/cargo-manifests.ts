@@ -1,13 +1,19 @@
 import path from 'node:path';
 
-import { tryReadToml } from '../../../lib/formats/toml.ts';
-import { matcher } from '../../../lib/fs/globs.ts';
-import { isInside } from '../../../lib/fs/paths.ts';
-import { isRecord, stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
-import type { Scope } from '../../adapter.ts';
+import { tryReadToml } from '../lib/formats/toml.ts';
+import { DISK, type FileSource } from '../lib/fs/file-source.ts';
+import { matcher } from '../lib/fs/globs.ts';
+import { isInside } from '../lib/fs/paths.ts';
+import { isRecord, stringAt, stringsIn, valueAt } from '../lib/unknown.ts';
 
-export function readCargoToml(directory: string): unknown {
-  return tryReadToml(path.join(directory, 'Cargo.toml'));
+/** A directory with a `Cargo.toml`, and the files under it. */
+interface CargoRoot {
+  readonly cwd: string;
+  readonly files: readonly string[];
+}
+
+export function readCargoToml(directory: string, source: FileSource = DISK): unknown {
+  return tryReadToml(path.join(directory, 'Cargo.toml'), source);
 }
 
 const DEPENDENCY_TABLE = /dependencies$|^(patch|replace)$/;
@@ -21,7 +27,7 @@ function dependencyPaths(table: unknown, isDependency: boolean = false): string[
   return own === undefined ? nested : [own, ...nested];
 }
 
-function listedMembers(manifest: unknown, { cwd, files }: Pick<Scope, 'cwd' | 'files'>): string[] {
+function listedMembers(manifest: unknown, { cwd, files }: CargoRoot): string[] {
   const listed = (key: string): string[] =>
     stringsIn(valueAt(manifest, 'workspace', key)).map((entry) => path.normalize(entry).replace(/\/$/, ''));
   const [members, excluded] = [listed('members'), listed('exclude')];
@@ -35,7 +41,7 @@ function listedMembers(manifest: unknown, { cwd, files }: Pick<Scope, 'cwd' | 'f
 }
 
 /** Every crate that cargo builds from source here: the root's, the members, and their path dependencies. Absolute. */
-export function crateDirectories(scope: Pick<Scope, 'cwd' | 'files'>): string[] {
+export function crateDirectories(scope: CargoRoot): string[] {
   const { cwd } = scope;
   const configured = dependencyPaths(tryReadToml(path.join(cwd, '.cargo/config.toml'))).map((entry) =>
     path.resolve(cwd, entry),

@@ -1,4 +1,4 @@
-import type { Syntax } from '../syntax.ts';
+import type { Syntax } from './syntax.ts';
 
 export interface Comment {
   /** Without its delimiters. */

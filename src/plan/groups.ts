@@ -1,18 +1,12 @@
-import path from 'node:path';
-
 import type { CheckEntry, Checks, Config } from '../config/schema.ts';
 import { deepMerge } from '../lib/deep-merge.ts';
-import { isDirectory, realPath } from '../lib/fs/files.ts';
-import { isInside, relativePath } from '../lib/fs/paths.ts';
 import { isRecord } from '../lib/unknown.ts';
-import { UserError } from '../model/errors.ts';
 import type { Target } from '../model/plan.ts';
 import { isSlot, type Language, PACK_NAMES, type PackName, SLOT_NAMES, type SlotName } from '../model/slots.ts';
-import { detectPackageManager } from '../toolchain/package-manager.ts';
 import { adaptersFor } from '../tools/registry.ts';
 
 /** The root or one target, with the config that applies to it. */
-export interface Part {
+export interface CheckGroup {
   /** Absent for the root. */
   readonly target?: string;
   /** Where its tools are looked for. */
@@ -23,22 +17,6 @@ export interface Part {
   readonly checks: Checks;
   /** A reviewer's, for the slots that stay empty. */
   readonly defaults: Checks;
-}
-
-export function targetsOf(config: Config, root: string, configFile: string): Promise<Target[]> {
-  const targets = Object.entries(config.targets ?? {}).map(
-    async ([name, { lang, root: given = '.', include, exclude }]) => {
-      const directory = realPath(path.resolve(root, given));
-      if (!isInside(root, directory) || !isDirectory(directory)) {
-        throw new UserError(
-          `${configFile}: "targets.${name}.root" is "${given}", which is not a directory in the project. Fix it.`,
-        );
-      }
-      const packageManager = await detectPackageManager(directory);
-      return { name, pack: lang, root: relativePath(root, directory), include, exclude, packageManager };
-    },
-  );
-  return Promise.all(targets);
 }
 
 function layered(...tables: readonly (Checks | undefined)[]): Checks {
@@ -58,7 +36,13 @@ function only(checks: Checks | undefined, isKept: (name: string, entry: CheckEnt
   return Object.fromEntries(Object.entries(checks ?? {}).filter(([name, entry]) => isKept(name, entry)));
 }
 
-function targetPart(name: string, pack: Language, own: Checks | undefined, config: Config, defaults: Config): Part {
+function targetGroup(
+  name: string,
+  pack: Language,
+  own: Checks | undefined,
+  config: Config,
+  defaults: Config,
+): CheckGroup {
   const checks = layered(config.packs?.[pack]?.checks, own);
   return {
     target: name,
@@ -71,35 +55,35 @@ function targetPart(name: string, pack: Language, own: Checks | undefined, confi
 }
 
 /**
- * Splits a project into parts. Without targets the root takes its first language, and each further one is a part
+ * Splits a project into groups. Without targets the root takes its first language, and each further one is a group
  * named after it. With targets the root keeps the `repo` slots, and whatever the config names there.
  */
-export function partsOf(
+export function groupsOf(
   config: Config,
   defaults: Config,
   targets: readonly Target[],
   languages: readonly Language[],
-): Part[] {
+): CheckGroup[] {
   const [first = 'ts', ...others] = languages;
   const disabled = only(config.checks, (name, entry) => isSlot(name) && entry === false);
-  const parts =
+  const groups =
     targets.length > 0
-      ? targets.map(({ name, pack }) => targetPart(name, pack, config.targets?.[name]?.checks, config, defaults))
-      : others.map((pack) => targetPart(pack, pack, disabled, config, defaults));
+      ? targets.map(({ name, pack }) => targetGroup(name, pack, config.targets?.[name]?.checks, config, defaults))
+      : others.map((pack) => targetGroup(pack, pack, disabled, config, defaults));
 
   const packs: PackName[] = targets.length > 0 ? ['repo'] : [first, 'repo'];
   const checks = layered(...packs.map((pack) => config.packs?.[pack]?.checks), config.checks);
-  const atRoot = parts.filter(({ target }) => targets.some(({ name, root }) => name === target && root === '.'));
+  const atRoot = groups.filter(({ target }) => targets.some(({ name, root }) => name === target && root === '.'));
   const isRootSlot = (slot: SlotName): boolean => {
     if (slot in checks) return true;
-    return packs.some((pack) => slotsOf(pack).includes(slot)) && !atRoot.some((part) => slot in part.checks);
+    return packs.some((pack) => slotsOf(pack).includes(slot)) && !atRoot.some((group) => slot in group.checks);
   };
-  const root: Part = {
+  const root: CheckGroup = {
     packs: [...new Set([first, ...packs])],
     namedPacks: [...new Set([...packs, ...languages, ...PACK_NAMES])],
     slots: SLOT_NAMES.filter(isRootSlot),
     checks,
     defaults: layered(defaults.checks, ...packs.map((pack) => defaults.packs?.[pack]?.checks)),
   };
-  return targets.length > 0 ? [...parts, root] : [root, ...parts];
+  return targets.length > 0 ? [...groups, root] : [root, ...groups];
 }

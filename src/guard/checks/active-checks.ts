@@ -1,0 +1,98 @@
+import path from 'node:path';
+
+import { Config, type CustomEntry, type SlotEntry } from '../../config/schema.ts';
+import { relativePath } from '../../lib/fs/paths.ts';
+import { UserError } from '../../model/errors.ts';
+import { CONFIG_FILE } from '../../model/names.ts';
+import type { Target } from '../../model/plan.ts';
+import { isSlot, type PackName } from '../../model/slots.ts';
+import { argsOf } from '../../plan/choose.ts';
+import { type ChosenCheck, isConfigured, isOnRequest, outlinePlan } from '../../plan/outline.ts';
+import { UnreadableTree } from '../../project/git-tree.ts';
+import { type PackageScript, stepsOf, stepsOfCommand } from '../../project/scripts/steps.ts';
+import { packageAt, readWorkspace } from '../../project/workspace.ts';
+import type { Adapter, Scope } from '../../tools/adapter.ts';
+import { isRepoSlot } from '../../tools/registry.ts';
+import type { ProjectVersion } from '../project-version.ts';
+
+/** A check that the config or detection switches on. */
+export interface ActiveCheck {
+  readonly name: string;
+  readonly key: string;
+  /** Its directory, from the project root. */
+  readonly root: string;
+  /** The language that it is for. A custom check is for the whole repository. */
+  readonly pack: PackName;
+  readonly adapter: Adapter | undefined;
+  readonly entry: SlotEntry & Partial<CustomEntry>;
+  /** The file that switches it on. */
+  readonly source: string;
+  /** The package scripts that it runs, and those that they call. */
+  readonly scripts: readonly PackageScript[];
+}
+
+/** What `guard` compares of the plan at one moment. */
+export interface ComparablePlan {
+  readonly config: Config;
+  /** What the config extends from outside the project. */
+  readonly presets: readonly string[];
+  readonly targets: readonly Target[];
+  readonly checks: readonly ActiveCheck[];
+}
+
+function scriptsRunBy(adapter: Adapter | undefined, entry: ActiveCheck['entry'], scope: Scope): PackageScript[] {
+  const { command } = entry;
+  if (command === undefined && !adapter?.scriptDirectories) return [];
+  const args = adapter ? argsOf(adapter, entry, scope) : (entry.args ?? []);
+  const directories = adapter?.scriptDirectories?.({ ...scope, args });
+  const workspace = readWorkspace(scope.cwd, scope.files, scope.source);
+  const owners = directories?.flatMap((directory) => packageAt(workspace, directory) ?? []) ?? [];
+  const steps =
+    command === undefined
+      ? owners.flatMap((owner) => stepsOf(workspace, owner, args[0] ?? ''))
+      : stepsOfCommand(workspace, [command, ...args]);
+  return [...new Set(steps.flatMap((step) => step.scripts))];
+}
+
+function activeCheckOf(check: ChosenCheck): ActiveCheck[] {
+  const { name, key, language, scope, choice } = check;
+  if (choice.kind === 'empty' || (!isConfigured(choice) && isOnRequest(check))) return [];
+  const { adapter, detectedBy } = choice.kind === 'adapter' ? choice : {};
+  const root = relativePath(scope.root, scope.cwd);
+  const pack = isSlot(key) && !isRepoSlot(key) ? language : 'repo';
+  const source = detectedBy === undefined ? CONFIG_FILE : path.posix.join(root, detectedBy);
+  const { entry } = choice;
+  return [{ name, key, root, pack, adapter, entry, source, scripts: scriptsRunBy(adapter, entry, scope) }];
+}
+
+/** Plans one version of the project as a run would. `root` is the project root on disk. */
+export function planOfVersion(version: ProjectVersion, root: string): Promise<ComparablePlan> {
+  const paths = { root, configFile: path.join(root, CONFIG_FILE) };
+  const files = [...version.files];
+  return version.read(async (source) => {
+    const { config, bases, project, checks } = await outlinePlan({
+      paths,
+      source,
+      files,
+      env: {},
+      isForComparison: true,
+    });
+    const presets = bases.filter(({ file }) => file === undefined || !version.files.has(path.relative(root, file)));
+    return {
+      config,
+      presets: presets.map(({ specifier }) => specifier),
+      targets: project.targets,
+      checks: checks.flatMap(activeCheckOf),
+    };
+  });
+}
+
+/** A project that could not be planned ran nothing, so nothing can be weaker than it. */
+export async function planOfEarlierVersion(version: ProjectVersion, root: string): Promise<ComparablePlan | undefined> {
+  try {
+    return await planOfVersion(version, root);
+  } catch (error) {
+    if (error instanceof UserError && !(error instanceof UnreadableTree)) return undefined;
+    throw error;
+  }
+}

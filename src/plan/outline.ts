@@ -1,0 +1,110 @@
+import { type ConfigBase, loadConfig } from '../config/load.ts';
+import { Config } from '../config/schema.ts';
+import type { FileSource } from '../lib/fs/file-source.ts';
+import { UserError } from '../model/errors.ts';
+import type { Env } from '../model/io.ts';
+import { CONFIG_FILE } from '../model/names.ts';
+import type { Plan } from '../model/plan.ts';
+import { isSlot, type PackName, SLOTS } from '../model/slots.ts';
+import type { RunPaths } from '../project/run-paths.ts';
+import { detectPackageManager } from '../toolchain/package-manager.ts';
+import type { Scope } from '../tools/adapter.ts';
+import { type Choice, chooseCustom, chooseForSlot } from './choose.ts';
+import { languagesAt } from './detect.ts';
+import { groupsOf } from './groups.ts';
+import { scopeOf } from './scope.ts';
+import { declaredTargets, withPackageManagers } from './targets.ts';
+
+const MISNAMED_CONFIG = /^\.?checkride\.config\.(json[c5]?|ya?ml|toml|[cm]?[jt]s)$/i;
+
+/** The checks in a config that nothing reads would be left out without a word. */
+function assertNoMisnamedConfig(files: readonly string[], configFile: string, source: FileSource): void {
+  const misnamed = source.isFile(configFile) ? undefined : files.find((file) => MISNAMED_CONFIG.test(file));
+  if (misnamed !== undefined)
+    throw new UserError(`${misnamed} is not read. Rename it ${CONFIG_FILE}, and write it as JSON.`);
+}
+
+export interface OutlineRequest {
+  readonly paths: Pick<RunPaths, 'root' | 'configFile'> & Partial<Pick<RunPaths, 'defaultsFile' | 'discover'>>;
+  readonly source: FileSource;
+  /** The files that git does not ignore, from the project root, sorted. */
+  readonly files: readonly string[];
+  readonly env: Env;
+  /**
+   * The outline is only compared with another, and never run. A preset may then be missing, as before an install,
+   * and no package manager is detected, since a change of manager changes no check.
+   */
+  readonly isForComparison?: boolean;
+}
+
+/** One check of an outline. */
+export interface ChosenCheck {
+  /** With its target, as in `web:lint`. */
+  readonly name: string;
+  /** A slot's name or a custom check's. */
+  readonly key: string;
+  readonly target: string | undefined;
+  /** Of its target, or of the root. */
+  readonly language: PackName;
+  readonly scope: Scope;
+  readonly choice: Choice;
+}
+
+/** A plan before it meets the machine: which tool fills each check, and with what options. */
+export interface PlanOutline {
+  readonly project: Pick<Plan, 'root' | 'targets' | 'packageManager'>;
+  readonly config: Config;
+  /** The configs that were read; absolute. */
+  readonly configFiles: readonly string[];
+  readonly bases: readonly ConfigBase[];
+  readonly checks: readonly ChosenCheck[];
+}
+
+/** Reads the config and detects the tools, in the work tree or in a git tree. It starts no process. */
+export async function outlinePlan({
+  paths,
+  source,
+  files,
+  env,
+  isForComparison,
+}: OutlineRequest): Promise<PlanOutline> {
+  const { root, configFile, defaultsFile } = paths;
+  const loaded = loadConfig(configFile, { source, allowsMissingBases: isForComparison });
+  const defaults = defaultsFile === undefined ? undefined : loadConfig(defaultsFile);
+  assertNoMisnamedConfig(files, configFile, source);
+  const config = paths.discover
+    ? (await import('../review/discover.ts')).withDiscoveredTargets(loaded.config, files)
+    : loaded.config;
+  const targets = declaredTargets(config, root, configFile, source);
+  const project = isForComparison
+    ? { root, targets }
+    : { root, targets: await withPackageManagers(targets, root), packageManager: await detectPackageManager(root) };
+
+  const groups = groupsOf(config, defaults?.config ?? {}, targets, languagesAt({ cwd: root, files, source }));
+  const checks = groups.flatMap((group) => {
+    const { target } = group;
+    const scope = scopeOf(project, target, files, env, source);
+    const customNames = Object.keys({ ...group.checks, ...group.defaults }).filter((name) => !isSlot(name));
+    return [...group.slots, ...customNames].map((key) => ({
+      name: target === undefined ? key : `${target}:${key}`,
+      key,
+      target,
+      language: group.packs[0] ?? 'repo',
+      scope,
+      choice: isSlot(key) ? chooseForSlot(group, key, scope, configFile) : chooseCustom(group, key),
+    }));
+  });
+  return { project, config, configFiles: [...loaded.files, ...(defaults?.files ?? [])], bases: loaded.bases, checks };
+}
+
+/** Whether a config names the check. Otherwise detection chose it, or it is built in. */
+export function isConfigured(choice: Choice): boolean {
+  return choice.kind !== 'empty' && choice.origin !== 'detected' && choice.origin !== 'built-in';
+}
+
+/** Whether the check stays out of a run until a flag asks for it. */
+export function isOnRequest({ key, choice }: Pick<ChosenCheck, 'key' | 'choice'>): boolean {
+  if (choice.kind !== 'empty' && isConfigured(choice)) return choice.entry.onRequest === true;
+  const isOptInTool = choice.kind === 'adapter' ? choice.adapter.optIn : choice.kind === 'empty' && choice.optIn;
+  return Boolean(isOptInTool || (isSlot(key) && SLOTS[key].optIn));
+}

@@ -1,0 +1,17 @@
+import { defineTool } from '../../define-tool.ts';
+import { shfmtAdapter } from './adapter.ts';
+
+export const shfmt = defineTool({
+  name: 'shfmt',
+  packs: ['bash'],
+  adapters: [shfmtAdapter],
+  config: false,
+  scripts: false,
+  adoption: false,
+  guard: false,
+  suppressions: false,
+  staticOnly: { flags: /^--?(i|indent|ln|s|bn|ci|sr|kp|fn)(=|$)/ },
+  leftovers: false,
+  prerequisites: false,
+  init: false,
+});

@@ -1,0 +1,148 @@
+import type { SlotName } from '../model/slots.ts';
+import type { WeakeningKind } from '../model/weakening.ts';
+import { Draft } from '../project/draft.ts';
+import type { Scope } from './adapter.ts';
+
+// What a tool tells the rest of checkride, besides how to run it. `define-tool.ts` puts these together.
+
+/** The files that configure a tool. Detection, the cache, `guard` and `--static-only` all take their names from here. */
+export interface ToolConfig {
+  /** Globs from where the tool runs. A match shows that the project uses the tool. */
+  readonly files?: readonly string[];
+  /** More configs, by base name. They may be there for an editor or another tool, so they show nothing. */
+  readonly otherFiles?: readonly string[];
+  /** Files that only list what the tool leaves out, by base name. */
+  readonly ignoreFiles?: readonly string[];
+  /** The keys of `package.json` that hold its config. One of them shows that the project uses the tool. */
+  readonly packageKeys?: readonly string[];
+  /** More configs that it reads, such as `tsconfig.json`. The cache follows the paths that they name. */
+  readonly alsoReads?: readonly string[];
+}
+
+/** How to read a package script that starts the tool's program. `{}` suits most tools. */
+export interface ScriptUsage {
+  /** Matches a first argument that means the adapter's subcommand, though it is not that word. */
+  readonly impliesSubcommand?: RegExp;
+  /** The tool leaves globs to the shell. It then gets each glob's directory, so that it also finds tomorrow's files. */
+  readonly takesNoGlobs?: true;
+  /** The check's arguments, or `undefined` when this call is no check for the slot. `args` is `written` less `dropFlags`. */
+  checkArgs?(args: readonly string[], written: readonly string[], slot: SlotName): readonly string[] | undefined;
+  /** The arguments of one call that does the work of two, or `undefined`. The default joins their operands. */
+  readonly merge?: (left: readonly string[], right: readonly string[]) => readonly string[] | undefined;
+  /** All the arguments for running it as a custom check, when another tool has its slot. The default adds the subcommand. */
+  customArgs?(args: readonly string[], checkName: string, slot: SlotName): readonly string[];
+  /** Whether the call checks single files, and so cannot stand for the whole slot. */
+  isPartial?(args: readonly string[]): boolean;
+  /** Whether the call writes a build, which a later command may run. */
+  emits?(written: readonly string[]): boolean;
+}
+
+/** A formatter's settings, with the values as its config spells them. */
+export interface FormatterSettings {
+  readonly indentStyle?: unknown;
+  readonly indentWidth?: unknown;
+  readonly lineWidth?: unknown;
+  readonly lineEnding?: unknown;
+}
+
+/** What else `init` must know in a repository that uses the tool. It never edits the tool's config. */
+export interface Adoption {
+  /** Whether the tool's own config turns it off for this slot. */
+  isSwitchedOff?(slot: SlotName, scope: Scope): boolean;
+  /** The arguments to write in our config, without those that would leave output in the project. */
+  withoutOutput?(args: readonly string[]): readonly string[];
+  /** Arguments that the repository adds outside its package scripts, and the file that shows it. */
+  findExtraArgs?(root: string, files: readonly string[]): { args: readonly string[]; evidence: string } | undefined;
+  /** What the maintainers should change themselves. */
+  advice?(root: string): string | undefined;
+  /** For a spelling checker: the text of a comment that makes it accept these words. */
+  readonly ignoreWordsDirective?: (words: readonly string[]) => string;
+  /** An ignore file that must list the baseline, for a tool that has no such comment. */
+  readonly hidesBaselineIn?: string;
+  /** For a formatter that the project has a config for: its settings for a file, the strongest first. */
+  formatterSettings?(root: string, file: string, editorconfig: FormatterSettings): FormatterSettings[] | undefined;
+  /** For a formatter: whether it would put double quotes in this YAML file of the draft. */
+  prefersDoubleQuotes?(draft: Draft, file: string): boolean;
+  /** For a formatter that would wrap the prose of a Markdown file: the comments that keep it off the text between them. */
+  proseFences?(root: string, file: string): readonly [start: string, end: string] | undefined;
+}
+
+export type SettingValue = string | number | boolean;
+
+/** One key of a config, whose values changed. A list gives several values. */
+export interface SettingEdit {
+  readonly key: string;
+  readonly before: readonly SettingValue[];
+  readonly after: readonly SettingValue[];
+}
+
+export interface SettingWeakening {
+  readonly kind: WeakeningKind;
+  /** What happened to the key, as in `went from 2 to 1`. */
+  readonly change: string;
+}
+
+/**
+ * How `guard` compares two versions of a tool's config. It knows the words that tools commonly use, such as `rules`,
+ * `ignore` and `threshold`, so `{}` suits most tools.
+ */
+export interface GuardPolicy {
+  /** The base names to read, in place of all that `config` lists. */
+  readonly files?: readonly string[];
+  /** For a file that tools share, by its base name: the start of this tool's keys. A script's name has no extension. */
+  readonly sections?: Readonly<Record<string, RegExp>>;
+  /** By base name, for a file whose extension does not tell how to read it. */
+  readonly parsers?: Readonly<Record<string, (text: string, file: string) => unknown>>;
+  /** Each file is a config of its own, which nothing reads just because it is new. Otherwise a directory's files are one. */
+  readonly standalone?: true;
+  /** Its thresholds are floors, as for coverage. Otherwise they are ceilings, as for complexity. */
+  readonly floors?: true;
+  /** Matches more keys whose value is the level of a rule. */
+  readonly ruleKeys?: RegExp;
+  /** The level of a rule that the config does not name. Without this, such a rule may be an error or may be off. */
+  readonly unnamedRules?: 'error' | 'warn';
+  /** The globs that the tool covers until its config lists files. The default is all source code. */
+  readonly coversByDefault?: readonly string[];
+  /** For a tool whose rules are files of the project: whether a path is one. It counts only if it sets `key`. */
+  readonly ruleFiles?: { matches(file: string): boolean; readonly key: string };
+  /** Judges a key that the common words would get wrong. `undefined` leaves it to them. */
+  classify?(edit: SettingEdit): readonly SettingWeakening[] | undefined;
+}
+
+/** How source code silences the tool. Each pattern's first group, if it has one, captures the rules that are named. */
+export interface Suppressions {
+  /** Each matches from the start of a comment. Patterns of two tools share a key when one may replace the other. */
+  readonly comments?: Readonly<Record<string, RegExp>>;
+  /** Matches inside a Rust attribute. */
+  readonly attribute?: RegExp;
+}
+
+/** A tool that `--static-only` may run: it only reads files, unless something in the checkout tells it to do more. */
+export interface StaticPolicy {
+  /** The slots in which it may run. The default is all that it fills. */
+  readonly slots?: readonly SlotName[];
+  /** The flags that a repository may give it. Paths inside the project are always allowed. */
+  readonly flags?: RegExp;
+  /** Set it when a config can make the tool load code, start a program or write. A config that is code then rules it out. */
+  readonly configs?: {
+    /** The keys that do so, in lower case and without `-` and `_`. */
+    readonly refused: readonly string[];
+    /** The keys that name more configs. */
+    readonly inherits?: readonly string[];
+    /** Files that tools share and that may hold its config, besides `package.json`. */
+    readonly sharedFiles?: readonly string[];
+  };
+}
+
+/** What must be in place before the tool can run, besides its own program. */
+export interface Prerequisites {
+  /** Programs that it takes from `PATH`. `doctor` looks for them. */
+  readonly programs?: readonly { readonly bin: string; readonly install: string }[];
+  /** For the workflow of an adopted repository, when the language's package manager does not install the tool. */
+  readonly ci?: {
+    /** The GitHub Actions step that installs it. */
+    setUpStep(version: string | undefined): Readonly<Record<string, unknown>>;
+    /** The shell lines that ready a target for it. */
+    commands(scope: Scope): readonly string[];
+  };
+}

@@ -1,0 +1,32 @@
+import type { Install } from '../model/install.ts';
+import type { ProgramSpec } from '../model/program.ts';
+import type { PackName, SlotName } from '../model/slots.ts';
+import type { Scope } from './adapter.ts';
+import type { GuardPolicy, Suppressions } from './facets.ts';
+
+/** A command that adoption knows to be a check, though checkride has no definition of its tool. */
+export interface KnownCommand {
+  readonly slot: SlotName;
+  readonly subcommand?: string;
+  /** The flag that keeps it from writing. */
+  readonly readOnly?: string;
+  /** It does the slot's whole job, and does not only add to it. */
+  readonly fillsSlot?: true;
+}
+
+/** What belongs to a language, and to no one tool. */
+export interface Pack {
+  readonly name: PackName;
+  /** Globs, from a directory, of files that make it a project of this pack. */
+  readonly markers: readonly string[];
+  /** Of its source files, with the dot. */
+  readonly extensions: readonly string[];
+  /** For files that steer several tools, such as a workspace's list of members. The key is what `guard` calls them. */
+  readonly guard?: Readonly<Record<string, GuardPolicy>>;
+  /** Those of tools that checkride has no definition of. */
+  readonly suppressions?: Suppressions;
+  /** By the name of their program. */
+  readonly knownCommands?: Readonly<Record<string, KnownCommand>>;
+  /** What the workflow of an adopted repository runs to fetch a target's dependencies, and the programs of its checks. */
+  ciInstall?(scope: Scope, programs: readonly ProgramSpec[]): Install;
+}

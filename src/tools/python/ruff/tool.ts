@@ -1,0 +1,24 @@
+import { defineTool } from '../../define-tool.ts';
+import { pythonSections } from '../../shared/config-names.ts';
+import { CONFIGS, ruffFormat, ruffLint } from './adapter.ts';
+
+export const ruff = defineTool({
+  name: 'ruff',
+  packs: ['python'],
+  adapters: [ruffFormat, ruffLint],
+  config: { files: CONFIGS },
+  scripts: false,
+  adoption: false,
+  guard: { sections: pythonSections('ruff') },
+  suppressions: {
+    comments: {
+      format: /^(?:fmt|isort):\s*(?:off|skip)/,
+      noqa: /^noqa\b(?::\s*([A-Z]+\d+(?:[\s,]+[A-Z]+\d+)*))?/i,
+      'noqa-file': /^(?:ruff|flake8):\s*(?:noqa\b(?::\s*([A-Z]+\d+(?:[\s,]+[A-Z]+\d+)*))?|disable\b)/i,
+    },
+  },
+  staticOnly: { flags: /^--(preview|force-exclude|(extend-)?(select|ignore|exclude)|line-length)(=|$)/ },
+  leftovers: ['.ruff_cache'],
+  prerequisites: false,
+  init: false,
+});

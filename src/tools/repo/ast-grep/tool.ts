@@ -1,0 +1,31 @@
+import { defineTool } from '../../define-tool.ts';
+import type { SettingEdit, SettingWeakening } from '../../facets.ts';
+import { astGrepAdapter, CONFIGS } from './adapter.ts';
+
+/** What a rule matches cannot be compared, so any edit of it counts, except one more alternative. */
+function classifyRuleEdit({ key, before }: SettingEdit): SettingWeakening[] | undefined {
+  if (!/^(rule|constraints|utils|language)\b/.test(key)) return undefined;
+  const isWider = before.length === 0 && /^rule\.any\b/.test(key) && !/\.(not|inside|has)\b/.test(key);
+  return isWider ? [] : [{ kind: 'rule', change: 'changed, so the rule may match less' }];
+}
+
+export const astGrep = defineTool({
+  name: 'ast-grep',
+  packs: ['ts', 'go', 'rust'],
+  adapters: [astGrepAdapter],
+  config: { files: CONFIGS },
+  scripts: { takesNoGlobs: true },
+  adoption: false,
+  guard: {
+    ruleFiles: {
+      matches: (file) => /(^|\/)rules\/.*\.ya?ml$/.test(file) && !/[/_-](tests?|snapshots?)[/_.]/.test(file),
+      key: 'rule',
+    },
+    classify: classifyRuleEdit,
+  },
+  suppressions: { comments: { 'ast-grep': /^ast-grep-ignore\b(?::(.*?)(?:\s--.*)?$)?/ } },
+  staticOnly: { flags: /^--(error|warning|filter|globs)(=|$)/, configs: { refused: ['customlanguages'] } },
+  leftovers: false,
+  prerequisites: false,
+  init: true,
+});

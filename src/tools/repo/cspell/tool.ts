@@ -1,0 +1,28 @@
+import { defineTool } from '../../define-tool.ts';
+import { cspellAdapter } from './adapter.ts';
+
+const CONFIG_NAMES = '{.,}c{s,S}pell{.config,}.{json,jsonc,yaml,yml,toml,js,cjs,mjs,ts,mts,cts}';
+const CONFIG_GLOBS = [CONFIG_NAMES, `.{config,vscode}/${CONFIG_NAMES}`];
+
+export const cspell = defineTool({
+  name: 'cspell',
+  packs: ['repo'],
+  adapters: [cspellAdapter],
+  config: { files: CONFIG_GLOBS, packageKeys: ['cspell'] },
+  scripts: { impliesSubcommand: /^(?!(trace|check|suggestions|link|init|dictionaries)$)/ },
+  adoption: { ignoreWordsDirective: (words) => `cspell:ignore ${words.join(' ')}` },
+  guard: { coversByDefault: ['**'] },
+  suppressions: {
+    comments: {
+      'spell-line': /^(?:c?spell|spell-?checker)\s*::?\s*disable-(?:next-line|next|line)\b/i,
+      'spell-range': /^(?:c?spell|spell-?checker)\s*::?\s*(?:disable(?![\w-])|off\b|ignoreRegExp)/i,
+    },
+  },
+  staticOnly: {
+    flags: /^--((no-)?gitignore|dot|no-must-find-files|exclude|locale|show-suggestions)(=|$)/,
+    configs: { refused: ['plugins', 'reporters', 'usepnp', 'pnpfiles'], inherits: ['import'] },
+  },
+  leftovers: ['.cspellcache'],
+  prerequisites: false,
+  init: true,
+});

@@ -1,0 +1,17 @@
+import { defineTool } from '../../define-tool.ts';
+import { cargoTestAdapter } from './adapter.ts';
+
+export const cargoTest = defineTool({
+  name: 'cargo-test',
+  packs: ['rust'],
+  adapters: [cargoTestAdapter],
+  config: false,
+  scripts: false,
+  adoption: false,
+  guard: false,
+  suppressions: false,
+  staticOnly: false,
+  leftovers: false,
+  prerequisites: false,
+  init: true,
+});

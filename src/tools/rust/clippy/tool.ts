@@ -1,0 +1,18 @@
+import { defineTool } from '../../define-tool.ts';
+import { clippyAdapter, CONFIGS } from './adapter.ts';
+import { findDeniedWarnings } from './denied-warnings.ts';
+
+export const clippy = defineTool({
+  name: 'clippy',
+  packs: ['rust'],
+  adapters: [clippyAdapter],
+  config: { files: CONFIGS },
+  scripts: false,
+  adoption: { findExtraArgs: findDeniedWarnings },
+  guard: {},
+  suppressions: { attribute: /\b(?:allow|expect)\s*\(([^()]*)\)/ },
+  staticOnly: false,
+  leftovers: false,
+  prerequisites: false,
+  init: true,
+});

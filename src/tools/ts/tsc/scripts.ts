@@ -1,0 +1,43 @@
+import { isDeepStrictEqual } from 'node:util';
+
+import { hasFlag } from '../../../lib/process/arguments.ts';
+import { OUT_DIR } from '../../../model/names.ts';
+import type { ScriptUsage } from '../../facets.ts';
+import { BUILD_FLAGS, splitProjects, withoutSwitches } from './run.ts';
+
+interface Compilation {
+  readonly isBuild: boolean;
+  readonly projects: readonly string[];
+  readonly flags: readonly string[];
+}
+
+function compilationOf(args: readonly string[]): Compilation {
+  const isBuild = hasFlag(args, ...BUILD_FLAGS);
+  const { projects, rest } = isBuild
+    ? { projects: args.filter((arg) => !arg.startsWith('-')), rest: [] }
+    : splitProjects(args);
+  const named = projects.map((project) => project.replace(/^\.\/(?=.)/, '').replace(/^\.\/?$/, 'tsconfig.json'));
+  return { isBuild, projects: named.length > 0 ? named : ['tsconfig.json'], flags: rest };
+}
+
+function merge(leftArgs: readonly string[], rightArgs: readonly string[]): string[] | undefined {
+  const [left, right] = [compilationOf(leftArgs), compilationOf(rightArgs)];
+  if (!isDeepStrictEqual(left.flags, right.flags)) return undefined;
+  const projects = [...new Set([...left.projects, ...right.projects])];
+  if (left.isBuild || right.isBuild) return ['--build', ...projects];
+  return [...projects.flatMap((project) => ['-p', project]), ...left.flags];
+}
+
+export const tscScripts: ScriptUsage = {
+  checkArgs: (args) => withoutSwitches(args, '--noEmit', '--pretty'),
+  merge,
+  customArgs: (args, checkName) => [
+    '--noEmit',
+    '--incremental',
+    '--tsBuildInfoFile',
+    `${OUT_DIR}/${checkName}.tsbuildinfo`,
+    ...args,
+  ],
+  isPartial: (args) => args.some((arg) => /\.[cm]?[jt]sx?$/.test(arg)),
+  emits: (written) => !written.includes('--noEmit'),
+};

@@ -1,0 +1,23 @@
+import { hasFlag } from '../../../lib/process/arguments.ts';
+import { defineTool } from '../../define-tool.ts';
+import { tscAdapter } from './adapter.ts';
+import { BUILD_FLAGS } from './run.ts';
+import { tscScripts } from './scripts.ts';
+
+export const tsc = defineTool({
+  name: 'tsc',
+  packs: ['ts'],
+  adapters: [tscAdapter],
+  config: { files: ['tsconfig.json'], otherFiles: ['[jt]sconfig*.json'] },
+  scripts: tscScripts,
+  adoption: {
+    withoutOutput: (args) =>
+      hasFlag(args, ...BUILD_FLAGS) && !hasFlag(args, '--noEmit') ? [...args, '--noEmit'] : args,
+  },
+  guard: { standalone: true },
+  suppressions: { comments: { 'ts-line': /^@ts-(?:ignore|expect-error)\b/, 'ts-file': /^@ts-nocheck\b/ } },
+  staticOnly: false,
+  leftovers: ['*.tsbuildinfo'],
+  prerequisites: false,
+  init: true,
+});
