@@ -15,11 +15,11 @@ export interface FindingsOptions {
  * output that cannot be trusted.
  */
 export function findingsFor(check: CheckSummary, runDir: string, { repoRoot }: FindingsOptions): Finding[] | null {
-  const judgement = verdictOfArtifact(check, runDir, repoRoot);
-  if (!judgement || (judgement.reason !== undefined && !judgement.findings.some(({ gates }) => gates))) return null;
+  const verdict = verdictOfArtifact(check, runDir, repoRoot);
+  if (!verdict || (verdict.reason !== undefined && !verdict.findings.some(({ gates }) => gates))) return null;
   // A failure with no reason had findings, so an artifact without any is not this run's.
-  if (!check.ok && judgement.passed) return null;
-  return judgement.findings.map(({ file, line, column, rule, message, gates }) => ({
+  if (!check.ok && verdict.passed) return null;
+  return verdict.findings.map(({ file, line, column, rule, message, gates }) => ({
     file,
     line,
     ...(column === undefined ? {} : { column }),

@@ -2,6 +2,7 @@ import { oneLine, plural } from '../lib/text.ts';
 import type { Io } from '../model/io.ts';
 import type { Origin, PlannedCheck } from '../model/plan.ts';
 import type { PinSource } from '../model/program.ts';
+import { explainNotInstalled } from '../model/reasons.ts';
 import { buildPlan } from '../plan/build.ts';
 import { ioAt, resolveRunPaths, type ReviewerOptions } from '../project/run-paths.ts';
 import { columnsFor, tagOf } from '../report/terminal/progress.ts';
@@ -40,7 +41,7 @@ function statusOf(check: PlannedCheck): CheckStatus {
   if (skip !== undefined) return { name, adapter, status: 'skipped', detail: skip, origin, note };
   const tool = missing ?? check.programs[0];
   const copy = tool ? [tool.version, `from ${tool.pinSource}`].filter(Boolean).join(' ') : 'built in';
-  const detail = missing ? `${missing.missing}. Run: ${missing.install}` : copy;
+  const detail = missing ? explainNotInstalled(missing).reason : copy;
   const status = onRequest ? 'on-request' : missing ? 'missing' : 'ready';
   return {
     name,

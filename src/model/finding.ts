@@ -11,6 +11,8 @@ export interface Finding {
   readonly gates: boolean;
   /** The message without the parts that change on edits elsewhere (counts, quoted types). The baseline keys on it. */
   readonly stableMessage?: string;
+  /** How much it matters beside the other findings of its check. `qa` lists the heaviest first. */
+  readonly weight?: number;
 }
 
 /** `file:line:col`, as far as it is known. */

@@ -1,5 +1,6 @@
 import type { Finding } from './finding.ts';
 import type { MissingProgram, ResolvedProgram } from './program.ts';
+import type { Explanation, ReasonCode } from './reasons.ts';
 import type { Language, Order, PackageManager, PackName, SlotName } from './slots.ts';
 
 /**
@@ -67,6 +68,7 @@ export interface PlannedCheck {
   readonly onRequest?: true;
   /** Why it will not run. */
   readonly skip?: string;
+  readonly skipCode?: ReasonCode;
   /** The check's tool first, then any it also uses. Empty for a built-in check. */
   readonly programs: readonly ResolvedProgram[];
   readonly missing?: MissingProgram;
@@ -113,7 +115,7 @@ export interface Plan {
 }
 
 /** What became of one planned check. */
-export interface Outcome {
+export interface Outcome extends Explanation {
   readonly check: PlannedCheck;
   readonly status: 'passed' | 'failed' | 'skipped';
   /** -1 for a tool that timed out or did not start, `null` for a skipped check. */

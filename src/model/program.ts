@@ -1,3 +1,5 @@
+import type { NotInstalled } from './reasons.ts';
+
 export type PinSource =
   'js-lockfile' | 'go-mod-tool' | 'rust-toolchain' | 'uv-lock' | 'tf-version' | 'mise' | 'override' | 'path';
 
@@ -39,12 +41,8 @@ export interface ResolvedProgram {
 }
 
 /** A tool that cannot run. The check fails with this; it never skips. */
-export interface MissingProgram {
+export interface MissingProgram extends NotInstalled {
   readonly bin: string;
-  /** What is wrong, naming the pin if there is one. */
-  readonly missing: string;
-  /** The exact command that mends it. */
-  readonly install: string;
   readonly pinSource?: PinSource;
   readonly version?: string;
 }

@@ -1,5 +1,6 @@
 import type { Origin } from './plan.ts';
 import type { PinSource } from './program.ts';
+import type { ReasonCode } from './reasons.ts';
 import type { Language, PackName, SlotName } from './slots.ts';
 
 /** One check in `summary.json`. An optional field is absent when it does not apply. */
@@ -17,6 +18,10 @@ export interface CheckSummary {
   skipped?: true;
   /** Why it was skipped, or a failure that its findings do not account for. */
   reason?: string;
+  /** Present for the reasons that a script may want to tell apart. */
+  reason_code?: ReasonCode;
+  /** With `not-installed`: the command that mends it. */
+  install?: string;
   /** How many findings the baseline holds. */
   baselined?: number;
   cached?: true;
@@ -32,11 +37,6 @@ export interface CheckSummary {
   cwd?: string;
   /** Only after `merge`: where the project was when this check ran, which paths in its artifact may start with. */
   root?: string;
-}
-
-/** Whether a check was skipped for this reason because another shard runs it. */
-export function isInOtherShard(reason: string | undefined): boolean {
-  return reason?.startsWith('in shard ') ?? false;
 }
 
 /** What a run covered. */
@@ -74,6 +74,3 @@ export interface Summary {
   targets?: { name: string; pack: Language; root: string }[];
   checks: CheckSummary[];
 }
-
-/** The `reason` of a slot that nothing fills. */
-export const NO_TOOL = 'no tool detected';

@@ -125,6 +125,6 @@ async function adapterCheck(
 /** Turns a choice into a line of the plan, with the copy of its tool that will run. */
 export async function planCheck(context: CheckContext): Promise<PlannedCheck> {
   const { choice } = context;
-  if (choice.kind === 'empty') return { ...baseCheck(context), skip: choice.reason };
+  if (choice.kind === 'empty') return { ...baseCheck(context), skip: choice.reason, skipCode: choice.reasonCode };
   return choice.kind === 'custom' ? customCheck(context, choice) : adapterCheck(context, choice);
 }

@@ -2,8 +2,8 @@ import type { CustomEntry, SlotEntry } from '../config/schema.ts';
 import { suggestion } from '../lib/suggest.ts';
 import { UserError } from '../model/errors.ts';
 import type { Origin } from '../model/plan.ts';
+import type { ReasonCode } from '../model/reasons.ts';
 import { isSlot, type PackName, type SlotName } from '../model/slots.ts';
-import { NO_TOOL } from '../model/summary.ts';
 import { type Adapter, resolveField, type Scope } from '../tools/adapter.ts';
 import { adaptersFor } from '../tools/registry.ts';
 import { adjustableArgs } from '../tools/shared/arguments.ts';
@@ -12,7 +12,13 @@ import type { CheckGroup } from './groups.ts';
 
 /** What fills a slot, and why. */
 export type Choice =
-  | { readonly kind: 'empty'; readonly reason: string; readonly origin?: Origin; readonly optIn?: true }
+  | {
+      readonly kind: 'empty';
+      readonly reason: string;
+      readonly reasonCode?: ReasonCode;
+      readonly origin?: Origin;
+      readonly optIn?: true;
+    }
   | { readonly kind: 'custom'; readonly entry: CustomEntry; readonly origin: Origin }
   | {
       readonly kind: 'adapter';
@@ -86,7 +92,8 @@ export function chooseForSlot(group: CheckGroup, slot: SlotName, scope: Scope, c
     detected(group, slot, scope) ??
     fromDefaults() ?? {
       kind: 'empty',
-      reason: NO_TOOL,
+      reason: 'no tool detected',
+      reasonCode: 'no-tool',
       optIn: offeredBy(group.packs, slot)[0]?.adapter.optIn,
     }
   );

@@ -43,6 +43,6 @@ export function keepShard(checks: readonly PlannedCheck[], { index, count }: Sha
   }
   return checks.map((check) => {
     const owner = owners.get(check) ?? index;
-    return owner === index ? check : { ...check, skip: `in shard ${owner}/${count}` };
+    return owner === index ? check : { ...check, skip: `in shard ${owner}/${count}`, skipCode: 'other-shard' };
   });
 }

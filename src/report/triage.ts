@@ -34,11 +34,8 @@ const NEEDS_WORKING_CODE: ReadonlySet<SlotName | undefined> = new Set([
 const NEEDS_A_BUILD: ReadonlySet<SlotName | undefined> = new Set(['publint', 'attw', 'pack', 'smoke', 'snippets-dist']);
 const FIRST_SLOTS: readonly SlotName[] = ['types', 'build', 'test', ...SLOT_NAMES];
 
-const isSetUp = ({ exitCode, reason, findings, check }: Outcome): boolean =>
-  exitCode === -1 ||
-  (check.adapter !== null &&
-    findings.length === 0 &&
-    /crashed|printed no report|does not recognize/.test(reason ?? ''));
+const isSetUp = ({ exitCode, reasonCode, findings }: Outcome): boolean =>
+  exitCode === -1 || (findings.length === 0 && reasonCode === 'crashed');
 
 /** A timeout may be the code's doing, so it comes after the faults that are known. */
 function rankOf(outcome: Outcome): number {
@@ -88,8 +85,7 @@ function echoes(cause: Outcome, effect: Outcome): boolean {
 
 function explains(cause: Outcome, effect: Outcome): boolean {
   if (rankOf(cause) < 0 || rankOf(effect) < 0) {
-    const remedyOf = ({ reason }: Outcome): string | undefined => reason?.split(' Run: ')[1];
-    return remedyOf(cause) !== undefined && remedyOf(cause) === remedyOf(effect);
+    return cause.install !== undefined && cause.install === effect.install;
   }
   const { slot, target, pack } = cause.check;
   if (target === effect.check.target && !isSetUp(cause)) {

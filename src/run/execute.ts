@@ -84,7 +84,7 @@ async function runWith(
   const result = await narrowAndRun().catch(asFailure);
   if (!result) return since?.result.restore(session.paths.outDir) ?? skipped(check, 'no change affects it');
 
-  const { exitCode, passed, findings, reason, isRecognized } = result;
+  const { exitCode, passed, findings, reason, reasonCode, install, isRecognized } = result;
   const excerpt = reason === undefined ? undefined : excerptOf(adapter, capture, isRecognized);
   // An artifact named .json always parses, so anything else is kept as text.
   const output = isRecognized ? adapter.output : { ...adapter.output, format: 'text' as const };
@@ -104,6 +104,8 @@ async function runWith(
     exitCode,
     findings,
     reason,
+    reasonCode,
+    install,
     excerpt,
     alsoRead: launcher.alsoRead,
     narrowed: session.changed && narrowed && true,

@@ -4,6 +4,7 @@ import { runProcess } from '../lib/process/process.ts';
 import { oneLine, plainText, plural, shellLine, splitLines } from '../lib/text.ts';
 import type { Io } from '../model/io.ts';
 import type { PlannedCheck } from '../model/plan.ts';
+import { explainNotInstalled } from '../model/reasons.ts';
 import { selectChecks, type Selection } from '../plan/select.ts';
 import { resolveRunPaths } from '../project/run-paths.ts';
 import { columnsFor } from '../report/terminal/progress.ts';
@@ -27,7 +28,7 @@ export interface Fix {
 async function applyFix(check: PlannedCheck, session: Session, dryRun: boolean): Promise<Fix & { output: string }> {
   const { name, missing, programs: tools, fixArgs = [] } = check;
   const argv = [...(tools[0]?.command ?? []), ...fixArgs];
-  if (missing) return { name, argv: [], ok: false, reason: `${missing.missing}. Run: ${missing.install}`, output: '' };
+  if (missing) return { name, argv: [], ok: false, reason: explainNotInstalled(missing).reason, output: '' };
   if (dryRun) return { name, argv, ok: true, output: '' };
   const invocation = invocationOf(check, session);
   const env = {

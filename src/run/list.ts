@@ -1,6 +1,7 @@
 import { jsonText } from '../lib/text.ts';
 import type { Io } from '../model/io.ts';
 import type { Origin, PlannedCheck } from '../model/plan.ts';
+import { explainNotInstalled } from '../model/reasons.ts';
 import type { Order } from '../model/slots.ts';
 import { ioAt, resolveRunPaths } from '../project/run-paths.ts';
 import { columnsFor, tagOf } from '../report/terminal/progress.ts';
@@ -21,7 +22,7 @@ export interface ListedCheck {
 async function actionOf(check: PlannedCheck, session: Session): Promise<Pick<ListedCheck, 'action' | 'reason'>> {
   const { skip, missing } = check;
   if (skip !== undefined) return { action: 'skip', reason: skip };
-  if (missing) return { action: 'fail', reason: `${missing.missing}. Run: ${missing.install}` };
+  if (missing) return { action: 'fail', reason: explainNotInstalled(missing).reason };
   const { miss } = await lookUp(check, session);
   return miss
     ? { action: 'run', reason: miss.reason }

@@ -41,7 +41,7 @@ async function runWave(
   const toRun: { check: PlannedCheck; lookup: Lookup }[] = [];
   for (const check of wave) {
     throwIfInterrupted(io.signal);
-    if (check.skip !== undefined) await settle(skipped(check, check.skip));
+    if (check.skip !== undefined) await settle(skipped(check, check.skip, check.skipCode));
     else if (check.missing) await settle(toolIsMissing(check, check.missing));
     else {
       const lookup = await lookUp(check, session);
@@ -88,5 +88,9 @@ export async function runWaves(
   for (const wave of schedule.bail ? checks.map((check) => [check]) : wavesOf(checks)) {
     if (!schedule.bail || !hasFailed) await runWave(wave, session, schedule, settle);
   }
-  return checks.map((check) => outcomes.get(check) ?? skipped(check, check.skip ?? '--bail stopped the run'));
+  const notReached = (check: PlannedCheck): Outcome =>
+    check.skip === undefined
+      ? skipped(check, '--bail stopped the run', 'bail')
+      : skipped(check, check.skip, check.skipCode);
+  return checks.map((check) => outcomes.get(check) ?? notReached(check));
 }

@@ -3,6 +3,7 @@ import type { Finding } from '../model/finding.ts';
 import type { Env } from '../model/io.ts';
 import type { Plan, Reads, Target } from '../model/plan.ts';
 import type { ProgramSpec } from '../model/program.ts';
+import type { NotInstalled } from '../model/reasons.ts';
 import type { Order, PackageManager, SlotName } from '../model/slots.ts';
 import type { PackageJson } from '../project/package-json.ts';
 
@@ -86,7 +87,14 @@ export interface ToolReport {
   /** `file` is as the tool printed it, absolute or from `cwd`; the runner names it from the project root. */
   readonly findings: readonly Finding[];
   /** The tool stopped early, checked nothing, or failed in a way that the findings do not account for. */
-  readonly incomplete?: string;
+  readonly incomplete?: string | NotInstalled;
+}
+
+export interface Measurement {
+  /** A percentage, where the report has one. */
+  readonly score: number | undefined;
+  /** The result in one line. */
+  readonly summary: string;
 }
 
 export interface Detection {
@@ -152,6 +160,8 @@ export interface AdapterDefinition {
   readonly findingExitCodes?: readonly number[];
   /** Throws on output that it does not recognize, which fails the check. Without it the exit code alone decides. */
   parse?(input: ParseInput): ToolReport;
+  /** For `qa`: what a report that `parse` accepted says of the code as a whole. */
+  measure?(text: string, findings: readonly Finding[]): Measurement;
   /** By rule, the next step, where the tool's message gives none. A red run prints it once. */
   readonly advice?: Readonly<Record<string, string>>;
   /** Its findings can be grandfathered. */

@@ -5,14 +5,14 @@ import { prepareHeapFor } from '../lib/memory.ts';
 import { compareText, truncate } from '../lib/text.ts';
 import { messageOf } from '../model/errors.ts';
 import type { Finding } from '../model/finding.ts';
+import { explainNotInstalled, type Explanation } from '../model/reasons.ts';
 import type { Adapter, ParseInput, ToolReport } from './adapter.ts';
 
-export interface Verdict {
+export interface Verdict extends Explanation {
   readonly passed: boolean;
   /** Named from the project root, in order of place. */
   readonly findings: readonly Finding[];
-  /** A failure that the findings do not account for. */
-  readonly reason?: string;
+
   /** The parser knew the output. */
   readonly isRecognized: boolean;
 }
@@ -37,13 +37,15 @@ function fromRoot(findings: readonly Finding[], cwd: string, root: string): Find
   return renamed.toSorted(compareFindings);
 }
 
-function failureOf(adapter: Adapter, exitCode: number, report: ToolReport): string | undefined {
-  if (report.incomplete !== undefined || exitCode === 0) return report.incomplete;
-  if (!(adapter.findingExitCodes ?? [1]).includes(exitCode))
-    return `${adapter.name} crashed with exit code ${exitCode}`;
-  return report.findings.some(({ gates }) => gates)
-    ? undefined
-    : `${adapter.name} exited with code ${exitCode}, and no finding says why`;
+/** A failure that the findings do not account for, if there is one. */
+function failureOf(adapter: Adapter, exitCode: number, { incomplete, findings }: ToolReport): Explanation {
+  if (typeof incomplete === 'object') return explainNotInstalled(incomplete);
+  if (incomplete !== undefined || exitCode === 0) return { reason: incomplete };
+  if (!(adapter.findingExitCodes ?? [1]).includes(exitCode)) {
+    return { reason: `${adapter.name} crashed with exit code ${exitCode}`, reasonCode: 'crashed' };
+  }
+  const isExplained = findings.some(({ gates }) => gates);
+  return { reason: isExplained ? undefined : `${adapter.name} exited with code ${exitCode}, and no finding says why` };
 }
 
 /** The verdict on a tool's output. It never throws, and passes only what it fully understands. */
@@ -60,12 +62,12 @@ export function verdictOf(adapter: Adapter, input: ParseInput, root: string): Ve
   try {
     prepareHeapFor(input.text.length);
     const report = adapter.parse(input);
-    const reason = failureOf(adapter, exitCode, report);
+    const failure = failureOf(adapter, exitCode, report);
     const findings = fromRoot(report.findings, input.cwd, root);
     return {
-      passed: reason === undefined && !findings.some(({ gates }) => gates),
+      passed: failure.reason === undefined && !findings.some(({ gates }) => gates),
       findings,
-      reason,
+      ...failure,
       isRecognized: true,
     };
   } catch (error) {
@@ -78,6 +80,7 @@ export function verdictOf(adapter: Adapter, input: ParseInput, root: string): Ve
       findings: [],
       isRecognized: false,
       reason: `${adapter.name} exited with code ${exitCode} and ${cause}`,
+      reasonCode: 'crashed',
     };
   }
 }

@@ -1,11 +1,12 @@
 import path from 'node:path';
 
-import { compareText, oneLine, plural } from '../../lib/text.ts';
-import { isRecord, valueAt } from '../../lib/unknown.ts';
+import { compareText, oneLine } from '../../lib/text.ts';
 import { messageOf } from '../../model/errors.ts';
 import { type Finding, locationOf } from '../../model/finding.ts';
 import type { SlotName } from '../../model/slots.ts';
 import type { CheckSummary } from '../../model/summary.ts';
+import { findAdapter } from '../../tools/registry.ts';
+import { roundedScore } from '../../tools/shared/measures.ts';
 import type { LastRun } from '../last-run.ts';
 import { readArtifact, verdictOfArtifact } from '../summary/stored.ts';
 import { type FileCoverage, readCoverage } from './coverage.ts';
@@ -38,9 +39,6 @@ type Reading = Pick<QaSection, 'summary' | 'score' | 'spots'>;
 const MAX_SPOTS = 10;
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
-const rounded = (value: unknown): number | undefined =>
-  typeof value === 'number' ? Math.floor(value * 10) / 10 : undefined;
-const numberIn = (finding: Finding, pattern: RegExp): number => Number(pattern.exec(finding.message)?.[1] ?? 0);
 const spotOf = ({ file, line, message }: Finding): WeakSpot => ({ file, line, message });
 
 function coverageOf(check: CheckSummary, { paths, summary }: LastRun): Reading | string {
@@ -50,7 +48,7 @@ function coverageOf(check: CheckSummary, { paths, summary }: LastRun): Reading |
   if (!report || total === 0) return 'no coverage report. Have the tests write a json-summary, lcov or Go report.';
   const covered = sum(report.files.map((file) => file.covered));
   const missed = (file: FileCoverage): number => file.total - file.covered;
-  const score = rounded((covered / total) * 100);
+  const score = roundedScore((covered / total) * 100);
   const began = Date.parse(summary.timestamp) - summary.total_duration_ms - 1000;
   const age =
     report.modified < began && !check.cached
@@ -68,56 +66,29 @@ function coverageOf(check: CheckSummary, { paths, summary }: LastRun): Reading |
   };
 }
 
-function mutationOf(report: unknown, findings: readonly Finding[]): Reading {
-  const files = valueAt(report, 'files');
-  const statuses = Object.values(isRecord(files) ? files : {}).flatMap((file) =>
-    [valueAt(file, 'mutants')].flat().map((mutant) => valueAt(mutant, 'status')),
-  );
-  const caught = Number(
-    valueAt(report, 'caught') ?? statuses.filter((status) => status === 'Killed' || status === 'Timeout').length,
-  );
-  const score = rounded((caught / (caught + findings.length)) * 100);
-  // One that survived in covered code shows a test that asserts too little, which says more than one no test reaches.
-  const isUnreached = ({ message }: Finding): number => Number(message.startsWith('no test reaches'));
-  const perFile = Map.groupBy(findings, ({ file }) => file);
-  const crowd = ({ file }: Finding): number => perFile.get(file)?.length ?? 0;
-  const worst = findings.toSorted((a, b) => isUnreached(a) - isUnreached(b) || crowd(b) - crowd(a));
-  return { score, summary: `${score}% of mutants caught (${findings.length} missed)`, spots: worst.map(spotOf) };
+/** The heaviest first. For a measure of mutants, those in the files with the most come next. */
+function worstFirst(findings: readonly Finding[], slot: SlotName | undefined): Finding[] {
+  const perFile = Map.groupBy(slot === 'mutation' ? findings : [], ({ file }) => file);
+  const countIn = ({ file }: Finding): number => perFile.get(file)?.length ?? 0;
+  return findings.toSorted((a, b) => (b.weight ?? 0) - (a.weight ?? 0) || countIn(b) - countIn(a));
 }
 
-function dupesOf(report: unknown, findings: readonly Finding[]): Reading {
-  const score = rounded(valueAt(report, 'stats', 'duplication_percentage'));
-  const groups = plural(Number(valueAt(report, 'stats', 'clone_groups')), 'group of copies', 'groups of copies');
-  const worst = findings.toSorted((a, b) => numberIn(b, /^(\d+) lines/) - numberIn(a, /^(\d+) lines/));
-  return {
-    score,
-    summary: score === undefined ? groups : `${score}% duplicated (${groups})`,
-    spots: worst.map(spotOf),
-  };
+function fromArtifact(check: CheckSummary, { paths }: LastRun): Reading | string {
+  const adapter = findAdapter(check.pack, check.slot, check.adapter);
+  const verdict = verdictOfArtifact(check, paths.outDir, paths.root);
+  if (!adapter?.measure || !verdict || check.reason !== undefined) {
+    return `it gave no report: ${check.reason ?? 'its tool has no parser'}`;
+  }
+  const measurement = adapter.measure(readArtifact(paths.outDir, check.output_file ?? '') ?? '', verdict.findings);
+  return { ...measurement, spots: worstFirst(verdict.findings, check.slot).map(spotOf) };
 }
-
-function healthOf(report: unknown, findings: readonly Finding[]): Reading {
-  const score = rounded(valueAt(report, 'health_score', 'score'));
-  const count = `${plural(findings.length, 'place')} over the limits`;
-  const worst = findings.toSorted((a, b) => numberIn(b, /cognitive (\d+)/) - numberIn(a, /cognitive (\d+)/));
-  return { score, summary: score === undefined ? count : `score ${score} of 100 (${count})`, spots: worst.map(spotOf) };
-}
-
-const fromArtifact =
-  (read: (report: unknown, findings: readonly Finding[]) => Reading) =>
-  (check: CheckSummary, { paths }: LastRun): Reading | string => {
-    const judgement = verdictOfArtifact(check, paths.outDir, paths.root);
-    if (!judgement || check.reason !== undefined)
-      return `it gave no report: ${check.reason ?? 'its tool has no parser'}`;
-    return read(JSON.parse(readArtifact(paths.outDir, check.output_file ?? '') ?? ''), judgement.findings);
-  };
 
 /** Each gives the reading, or why there is none. */
 const MEASURES: readonly (readonly [Measure, SlotName, (check: CheckSummary, run: LastRun) => Reading | string])[] = [
   ['coverage', 'test', coverageOf],
-  ['mutation', 'mutation', fromArtifact(mutationOf)],
-  ['dupes', 'dupes', fromArtifact(dupesOf)],
-  ['health', 'health', fromArtifact(healthOf)],
+  ['mutation', 'mutation', fromArtifact],
+  ['dupes', 'dupes', fromArtifact],
+  ['health', 'health', fromArtifact],
 ];
 
 export function assess(run: LastRun): QaSection[] {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 
+import { REASON_CODES } from '../../model/reasons.ts';
 import { PACK_NAMES, SLOT_NAMES } from '../../model/slots.ts';
 import type { Summary } from '../../model/summary.ts';
 
@@ -17,6 +18,11 @@ const Check = z.object({
   output_file: z.string().nullable().describe('The main artifact, from the output directory.'),
   skipped: flag,
   reason: z.string().optional().describe('Why it was skipped, or a failure that its findings do not account for.'),
+  reason_code: z
+    .enum(REASON_CODES)
+    .optional()
+    .describe('Present for the reasons that a script may want to tell apart.'),
+  install: z.string().optional().describe('With not-installed: the command that mends it.'),
   baselined: count.optional(),
   cached: flag,
   origin: z.enum(['config', 'detected', 'built-in', 'custom', 'defaults']).optional(),

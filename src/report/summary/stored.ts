@@ -56,8 +56,8 @@ export function verdictOfArtifact(check: CheckSummary, runDir: string, root: str
     args: check.argv?.slice(1) ?? [],
     cwd: path.join(ranIn, check.cwd ?? '.'),
   };
-  const judgement = verdictOf(adapter, input, ranIn);
-  return judgement.isRecognized ? judgement : undefined;
+  const verdict = verdictOf(adapter, input, ranIn);
+  return verdict.isRecognized ? verdict : undefined;
 }
 
 /** A finished check, in the form that reports and the baseline take. */
@@ -84,6 +84,8 @@ export function outcomeOf(check: CheckSummary, details: Pick<Outcome, 'findings'
     exitCode: check.exit_code,
     durationMs: check.duration_ms,
     reason: check.reason,
+    reasonCode: check.reason_code,
+    install: check.install,
     outputFile: check.output_file,
   };
 }

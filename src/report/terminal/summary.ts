@@ -1,13 +1,6 @@
 import { plural } from '../../lib/text.ts';
 import type { Outcome, Plan } from '../../model/plan.ts';
-import {
-  type CheckSummary,
-  type GitSummary,
-  isInOtherShard,
-  NO_TOOL,
-  type RunSummary,
-  type Summary,
-} from '../../model/summary.ts';
+import type { CheckSummary, GitSummary, RunSummary, Summary } from '../../model/summary.ts';
 import { formatDuration } from './live.ts';
 import type { Style } from './style.ts';
 
@@ -24,6 +17,8 @@ function summarizeCheck(outcome: Outcome): CheckSummary {
     output_file: outcome.outputFile,
     skipped: status === 'skipped' || undefined,
     reason: outcome.reason,
+    reason_code: outcome.reasonCode,
+    install: outcome.install,
     baselined: outcome.baselined?.length || undefined,
     cached: outcome.cached,
     origin: check.origin,
@@ -63,7 +58,7 @@ export function summarize(outcomes: readonly Outcome[], { plan, run, git, durati
 
 /** With more shards than work some have none, and it is for `merge` to say whether anything ran. */
 const isIdleShard = ({ checks_run, checks }: Summary): boolean =>
-  checks_run === 0 && checks.some(({ reason }) => isInOtherShard(reason));
+  checks_run === 0 && checks.some((check) => check.reason_code === 'other-shard');
 
 export function exitCodeOf(summary: Summary, strict: boolean | undefined): 0 | 1 | 2 {
   if (!summary.ok) return 1;
@@ -79,7 +74,7 @@ export function verdictLines(summary: Summary, strict: boolean | undefined, styl
     const title = strict
       ? style.red('error: no check ran, so nothing was verified (--strict).')
       : style.yellow('warning: no check ran, so nothing was verified.');
-    const next = checks.some(({ reason }) => reason === NO_TOOL)
+    const next = checks.some((check) => check.reason_code === 'no-tool')
       ? '"checkride init" sets up a project, and "checkride init --add <slot>" a tool.\n'
       : '';
     return `${style.bold(title)}\n${why}${next}`;

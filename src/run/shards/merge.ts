@@ -42,7 +42,7 @@ function mergedSummary(shards: readonly [ShardResult, ...ShardResult[]], merged:
   const checks = merged.map(({ check, shard }) =>
     check.output_file === null ? check : { ...check, root: shard.details.root },
   );
-  const hasBailed = checks.some(({ reason }) => reason?.startsWith('--bail'));
+  const hasBailed = checks.some((check) => check.reason_code === 'bail');
   return {
     ...first,
     timestamp: new Date().toISOString(),

@@ -3,7 +3,7 @@ import path from 'node:path';
 
 import { isDirectory, isFile, realPath } from '../../lib/fs/files.ts';
 import { UserError } from '../../model/errors.ts';
-import { type CheckSummary, isInOtherShard, type Summary } from '../../model/summary.ts';
+import type { CheckSummary, Summary } from '../../model/summary.ts';
 import { parseShard, type Shard } from '../../plan/shard.ts';
 import { SUMMARY_FILE } from '../../report/artifacts.ts';
 import { readSummary } from '../../report/summary/stored.ts';
@@ -89,6 +89,8 @@ export function readShards(directories: readonly string[]): [ShardResult, ...Sha
   return [first, ...rest];
 }
 
+const isInOtherShard = (check: CheckSummary): boolean => check.reason_code === 'other-shard';
+
 /** Where several shards ran a check, a failure wins over a pass, and a pass over a skip. */
 export function mergeChecks(shards: readonly [ShardResult, ...ShardResult[]]): MergedCheck[] {
   return shards[0].summary.checks.map(({ name }, position) => {
@@ -96,11 +98,11 @@ export function mergeChecks(shards: readonly [ShardResult, ...ShardResult[]]): M
       const [check, details] = [shard.summary.checks[position], shard.details.checks[position]];
       return check && details?.name === name ? [{ check, details, shard }] : [];
     });
-    const own = all.filter(({ check }) => !isInOtherShard(check.reason));
+    const own = all.filter(({ check }) => !isInOtherShard(check));
     const ran =
       own.find(({ check }) => !check.ok) ?? own.find(({ check }) => !check.skipped || check.output_file !== null);
     // A shard that skips a check by its own plan may be the one that the others left it to.
-    const owners = new Set(all.flatMap(({ check }) => (isInOtherShard(check.reason) ? [check.reason] : [])));
+    const owners = new Set(all.flatMap(({ check }) => (isInOtherShard(check) ? [check.reason] : [])));
     const chosen =
       ran ?? (owners.size <= 1 && own.length === (owners.size === 0 ? shards.length : 1) ? own[0] : undefined);
     if (chosen) return chosen;

@@ -16,10 +16,10 @@ import { styleFor } from '../../report/terminal/style.ts';
 import { executeRun } from '../../run/run.ts';
 import { applyProjectStyle } from './style.ts';
 
-function nextStepFor({ check, reason, findings }: Outcome, cli: string): string {
+function nextStepFor({ check, reason, install, findings }: Outcome, cli: string): string {
   const again = `"${cli} --only ${check.name}"`;
   // A missing tool or dependency comes with its own command.
-  if (reason?.includes('Run: ')) return reason;
+  if (install !== undefined && reason !== undefined) return reason;
   if (check.slot === 'test') return `a failing test is never grandfathered. Make ${again} pass.`;
   if (!check.baselinable) return `its failures cannot be grandfathered. Make ${again} pass.`;
   if (reason === undefined) return `these findings came after its baseline was recorded. Fix them.`;
@@ -64,7 +64,7 @@ export async function finishWithBaseline(root: string, answers: Answers, io: Io)
   }
   const { cli } = cliInvocationOf(new Draft(root), answers.pm);
   const steps = blocking.map((outcome) => `  ${outcome.check.name}: ${nextStepFor(outcome, cli)}\n`).join('');
-  const details = blocking.filter(({ reason }) => !reason?.includes('Run: '));
+  const details = blocking.filter(({ install }) => install === undefined);
   io.stderr.write(describeFailures(details, path.relative(io.cwd, paths.outDir), styleFor(io.stderr, io.env)));
   io.stderr.write(`\nNot green yet. These cannot be grandfathered:\n${steps}`);
   io.stderr.write(

@@ -1,5 +1,6 @@
 import { splitLines } from '../../../lib/text.ts';
 import type { Finding } from '../../../model/finding.ts';
+import type { NotInstalled } from '../../../model/reasons.ts';
 
 const ERROR = /^(?:-: )?([^\s#].*?(?:\.(?:go|[chsS])|go\.mod|go\.work)):(\d+)(?::(\d+))?: (.+)$/;
 
@@ -15,8 +16,8 @@ export function compilerErrors(text: string): Finding[] {
 }
 
 /** The next step, when the go command wanted the network. */
-export function missingModules(text: string): string | undefined {
+export function missingModules(text: string): NotInstalled | undefined {
   return text.includes('GOPROXY=off') || text.includes('toolchain not available')
-    ? 'a Go module or toolchain is not downloaded, and a check never downloads. Run: go mod download'
+    ? { missing: 'a Go module or toolchain is not downloaded, and a check never downloads', install: 'go mod download' }
     : undefined;
 }

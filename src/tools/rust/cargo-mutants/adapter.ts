@@ -8,6 +8,7 @@ import type { Finding } from '../../../model/finding.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { mutationScore } from '../../shared/measures.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { CARGO, CARGO_ENV } from '../shared/cargo.ts';
 
@@ -73,5 +74,6 @@ export const cargoMutantsAdapter: AdapterDefinition = {
   output: { from: 'file', format: 'json' },
   findingExitCodes: [2, 3],
   parse,
+  measure: (text, findings) => mutationScore(parseJson(text, Report).caught, findings.length),
   baseline: true,
 };

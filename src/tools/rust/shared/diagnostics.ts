@@ -5,6 +5,7 @@ import * as z from 'zod/mini';
 import { isFile } from '../../../lib/fs/files.ts';
 import { ancestorsOf, isInside } from '../../../lib/fs/paths.ts';
 import type { Finding } from '../../../model/finding.ts';
+import type { ToolReport } from '../../adapter.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
 
 const RustcSpan = z.object({
@@ -129,12 +130,12 @@ export function renderedErrors(text: string): Finding[] {
 }
 
 /** A failure of cargo's own, such as a manifest, a download or a build script, with its next step where we know one. */
-export function cargoFailure(stderr: string): string | undefined {
+export function cargoFailure(stderr: string): ToolReport['incomplete'] {
   const error = /^error: (?!could not compile)(.+)/m.exec(stderr)?.[1];
   if (error === undefined) return undefined;
   if (/--locked|--frozen/.test(error))
-    return 'Cargo.lock is missing or out of date, and a check never writes it. Run: cargo fetch';
+    return { missing: 'Cargo.lock is missing or out of date, and a check never writes it', install: 'cargo fetch' };
   return /offline/.test(stderr)
-    ? 'a crate is not downloaded, and a check never downloads. Run: cargo fetch'
+    ? { missing: 'a crate is not downloaded, and a check never downloads', install: 'cargo fetch' }
     : `cargo failed: ${error}`;
 }

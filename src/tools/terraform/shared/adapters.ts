@@ -46,7 +46,7 @@ function parseValidate(bin: string, { text }: ParseInput): ToolReport {
   if (needsInit) {
     return {
       findings,
-      incomplete: `modules or providers are not installed. Run: ${initCommand({ bin }, needsInit[0])}`,
+      incomplete: { missing: 'modules or providers are not installed', install: initCommand({ bin }, needsInit[0]) },
     };
   }
   if (reports.some(([, { valid }]) => !valid) && !findings.some(({ gates }) => gates))

@@ -1,7 +1,10 @@
 import * as z from 'zod/mini';
 
+import { plural } from '../../../lib/text.ts';
+import { valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
-import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, Measurement, ParseInput, ToolReport } from '../../adapter.ts';
+import { roundedScore } from '../../shared/measures.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { FALLOW } from './adapter.ts';
 
@@ -27,7 +30,7 @@ function parseDupes({ text }: ParseInput): ToolReport {
     instances.map(({ file, start_line: line }, index): Finding => {
       const other = instances[index === 0 ? 1 : 0];
       const message = `${length} lines are also at ${other?.file}:${other?.start_line}`;
-      return { file, line, rule: 'duplicate-code', message, stableMessage: 'duplicated code', gates };
+      return { file, line, rule: 'duplicate-code', message, stableMessage: 'duplicated code', gates, weight: length };
     }),
   );
   return { findings, incomplete: stats.total_files === 0 ? 'fallow found no source file to check' : undefined };
@@ -65,7 +68,15 @@ function complexityFinding(issue: z.infer<typeof Complexity>): Finding {
   }
   const stableMessage = `${name} is too complex`;
   const scores = `cyclomatic ${cyclomatic}, cognitive ${cognitive}${crap === undefined ? '' : `, CRAP ${crap}`}`;
-  return { file, line, rule: 'complexity', message: `${stableMessage}: ${scores}`, stableMessage, gates };
+  return {
+    file,
+    line,
+    rule: 'complexity',
+    message: `${stableMessage}: ${scores}`,
+    stableMessage,
+    gates,
+    weight: cognitive,
+  };
 }
 
 function parseHealth({ text }: ParseInput): ToolReport {
@@ -79,12 +90,25 @@ function parseHealth({ text }: ParseInput): ToolReport {
   };
 }
 
+function measureDupes(text: string): Measurement {
+  const score = roundedScore(valueAt(JSON.parse(text), 'stats', 'duplication_percentage'));
+  const groups = plural(parseJson(text, Dupes).stats.clone_groups, 'group of copies', 'groups of copies');
+  return { score, summary: score === undefined ? groups : `${score}% duplicated (${groups})` };
+}
+
+function measureHealth(text: string, findings: readonly Finding[]): Measurement {
+  const score = roundedScore(valueAt(JSON.parse(text), 'health_score', 'score'));
+  const count = `${plural(findings.length, 'place')} over the limits`;
+  return { score, summary: score === undefined ? count : `score ${score} of 100 (${count})` };
+}
+
 export const fallowDupes: AdapterDefinition = {
   ...FALLOW,
   slot: 'dupes',
   description: 'Duplicated code (fallow)',
   subcommand: ['dupes'],
   parse: parseDupes,
+  measure: measureDupes,
 };
 
 export const fallowHealth: AdapterDefinition = {
@@ -96,4 +120,5 @@ export const fallowHealth: AdapterDefinition = {
   reportArgs: [...FALLOW.reportArgs, '--complexity', '--file-scores', '--score'],
   dropFlags: [...FALLOW.dropFlags, '--complexity', '--file-scores', '--score', '--report-only', '--save-snapshot'],
   parse: parseHealth,
+  measure: measureHealth,
 };

@@ -9,7 +9,8 @@ import { splitArgs } from '../../../lib/process/operands.ts';
 import { truncate } from '../../../lib/text.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR } from '../../../model/names.ts';
-import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, Measurement, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { mutationScore } from '../../shared/measures.ts';
 import { parseJson } from '../../shared/parsing.ts';
 
 /** In the order that Stryker looks for them. */
@@ -59,20 +60,29 @@ const Report = z.object({
   thresholds: z.object({ break: z.nullish(z.number()) }),
 });
 
+const isCaught = ({ status }: z.infer<typeof Mutant>): boolean => status === 'Killed' || status === 'Timeout';
+
+function measure(text: string, findings: readonly Finding[]): Measurement {
+  const mutants = Object.values(parseJson(text, Report).files).flatMap((file) => file.mutants);
+  return mutationScore(mutants.filter(isCaught).length, findings.length);
+}
+
 function parse({ text }: ParseInput): ToolReport {
   const { files, thresholds } = parseJson(text, Report);
   const mutants = Object.entries(files).flatMap(([file, result]) =>
     result.mutants.map((mutant) => ({ file, ...mutant })),
   );
   const missed = mutants.filter(({ status }) => status === 'Survived' || status === 'NoCoverage');
-  const caught = mutants.filter(({ status }) => status === 'Killed' || status === 'Timeout').length;
+  const caught = mutants.filter(isCaught).length;
   const tested = caught + missed.length;
   // Without a floor Stryker passes any score, which would make this a check that cannot fail.
   const gates = (caught / tested) * 100 < (thresholds.break ?? 100);
   const findings = missed.map(({ file, location, mutatorName, replacement = '', status }): Finding => {
     const change = `a change to \`${truncate(replacement.replaceAll(/\s+/g, ' '), 80)}\``;
     const message = status === 'Survived' ? `no test fails on ${change}` : `no test reaches ${change}`;
-    return { file, ...location.start, rule: mutatorName, message, stableMessage: 'a mutant survived', gates };
+    // A mutant that survives in covered code shows a test that asserts too little, which says more than no test.
+    const weight = Number(status === 'Survived');
+    return { file, ...location.start, rule: mutatorName, message, stableMessage: 'a mutant survived', gates, weight };
   });
   return { findings, incomplete: tested === 0 ? 'stryker tested no mutant' : undefined };
 }
@@ -87,5 +97,6 @@ export const strykerAdapter: AdapterDefinition = {
   run,
   output: { from: 'file', format: 'json' },
   parse,
+  measure,
   baseline: true,
 };

@@ -67,7 +67,7 @@ function whyItStopped(findings: readonly Finding[], args: readonly string[]): st
   return gotThrough || findings.length === 0 ? undefined : 'a syntax error stopped tsc before it checked every type';
 }
 
-export function parseTsc({ text, args }: Pick<ParseInput, 'text' | 'args'>): ToolReport {
+export function parseTsc({ text, args }: Pick<ParseInput, 'text' | 'args'>): ToolReport & { incomplete?: string } {
   // A file that is in several projects is reported by each.
   const findings = [...new Set(nonBlankLines(text))]
     .filter((line) => !line.startsWith(' '))

@@ -1,0 +1,11 @@
+import type { Measurement } from '../adapter.ts';
+
+/** A percentage with one decimal, rounded down so that 99.99 never shows as 100. */
+export function roundedScore(value: unknown): number | undefined {
+  return typeof value === 'number' ? Math.floor(value * 10) / 10 : undefined;
+}
+
+export function mutationScore(caught: number, missed: number): Measurement {
+  const score = roundedScore((caught / (caught + missed)) * 100);
+  return { score, summary: `${score}% of mutants caught (${missed} missed)` };
+}
