@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 
+import { VERSION } from '../../src/model/build.ts';
 import { expectExit } from '../../test/support/exit.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { type Files, type Project, project } from '../../test/support/project.ts';
@@ -13,7 +14,7 @@ async function expectRun(repo: Project, args: string[], exitCode: number, ...tex
 
 describe.each<Major>(['current', 'previous'])('in its %s major version', (major) => {
   async function repoUsing(tool: keyof (typeof MAJORS)['current'], scripts: object, files: Files) {
-    const devDependencies = { checkride: '0.1.0', [tool]: MAJORS[major][tool] };
+    const devDependencies = { checkride: VERSION, [tool]: MAJORS[major][tool] };
     const manifest = { name: 'legacy', main: 'src/index.js', scripts, devDependencies };
     const repo = project({ '.gitignore': 'node_modules\n', 'package.json': manifest, ...files });
     return repo.link([tool], await alternates(major)).commit();
@@ -188,7 +189,7 @@ describe.each<Major>(['current', 'previous'])('in its %s major version', (major)
 test('TypeScript 5 builds references without output', async () => {
   const compilerOptions = { composite: true, types: [], lib: ['es5'], skipLibCheck: true };
   const repo = project({
-    'package.json': { scripts: { typecheck: 'tsc --build b' }, devDependencies: { checkride: '0.1.0' } },
+    'package.json': { scripts: { typecheck: 'tsc --build b' }, devDependencies: { checkride: VERSION } },
     'a/tsconfig.json': { compilerOptions },
     'a/a.ts': 'export const a: string = 1;\n',
     'b/tsconfig.json': { compilerOptions, references: [{ path: '../a' }] },

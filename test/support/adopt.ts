@@ -1,11 +1,12 @@
 import { expect } from 'vitest';
 
+import { VERSION } from '../../src/model/build.ts';
 import { expectExit } from './exit.ts';
 import { type Files, type Project, project } from './project.ts';
 
 /** A repository that already depends on checkride, which spares each test the packing of the runtime. */
 export function repoWith(scripts: Record<string, string>, files: Files = {}, manifest: object = {}) {
-  const packageJson = { name: 'legacy', scripts, devDependencies: { checkride: '0.1.0' }, ...manifest };
+  const packageJson = { name: 'legacy', scripts, devDependencies: { checkride: VERSION }, ...manifest };
   return project({ 'package.json': packageJson, 'src/index.js': 'export const one = 1;\n', ...files });
 }
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 
+import { VERSION } from '../../../src/model/build.ts';
 import { adopt, repoWith } from '../../support/adopt.ts';
 import type { Files, Project } from '../../support/project.ts';
 
@@ -164,7 +165,7 @@ test('while the repository is not green, the last step is init --baseline again'
   const { exitCode, stderr } = await repoWith(
     { lint: 'eslint src' },
     {},
-    { devDependencies: { checkride: '0.1.0', eslint: '10.0.0' } },
+    { devDependencies: { checkride: VERSION, eslint: '10.0.0' } },
   ).cli(['init', '--baseline']);
   expect(exitCode).toBe(1);
   expect(stderr).toMatch(/Next:\n {2}npm install\n {2}checkride init --baseline\n$/);

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 
 import { parseToml } from '../../../src/lib/formats/toml.ts';
+import { VERSION } from '../../../src/model/build.ts';
 import { adopt, repoWith } from '../../support/adopt.ts';
 import { type Project, project } from '../../support/project.ts';
 
@@ -51,7 +52,7 @@ describe('the files that init edits', () => {
     const repo = repoWith({});
     await adopt(repo);
     expect(fs.readdirSync(repo.path('.checkride')).filter((name) => name.endsWith('.tgz'))).toEqual([]);
-    expect(repo.json('package.json').devDependencies).toEqual({ checkride: '0.1.0' });
+    expect(repo.json('package.json').devDependencies).toEqual({ checkride: VERSION });
   });
 
   test('a check script that runs something else stays, and AGENTS.md and the workflow go round it', async () => {
