@@ -1,7 +1,8 @@
 import path from 'node:path';
 
 import { digestOf } from '../lib/digest.ts';
-import { readText, stampFrom, statOf, writeAtomic } from '../lib/fs/files.ts';
+import { stampFrom, statOf } from '../lib/fs/files.ts';
+import { StateFile } from '../lib/fs/state-file.ts';
 import { isRecord, stringsIn, valueAt } from '../lib/unknown.ts';
 import { VERSION } from '../model/build.ts';
 import type { Finding } from '../model/finding.ts';
@@ -17,12 +18,8 @@ function stampOf(file: string): string | undefined {
   return stats && Date.now() - stats.ctimeMs < SETTLE_MS ? undefined : stampFrom(stats);
 }
 
-function readStored(file: string): unknown {
-  try {
-    return JSON.parse(readText(file) ?? '{}');
-  } catch {
-    return undefined;
-  }
+interface StoredMemo {
+  readonly checks: Readonly<Record<string, unknown>>;
 }
 
 interface CheckMemo {
@@ -37,19 +34,22 @@ interface CheckMemo {
  */
 export class Memo {
   readonly #root: string;
-  readonly #file: string;
-  readonly #stamp: string | undefined;
+  /** It is absent while the baseline file is too young to have a stamp. */
+  readonly #file: StateFile<StoredMemo> | undefined;
   #checks: Map<string, CheckMemo> | undefined;
   #hasChanged = false;
 
   constructor(root: string, stateDir: string) {
     this.#root = root;
-    this.#file = path.join(stateDir, 'baseline.json');
     const stamp = stampOf(path.join(root, BASELINE_FILE));
-    this.#stamp = stamp && `${VERSION}:${import.meta.filename}:${root}:${stamp}`;
-    const stored = readStored(this.#file);
-    const checks = valueAt(stored, 'checks');
-    if (this.#stamp === undefined || valueAt(stored, 'stamp') !== this.#stamp || !isRecord(checks)) return;
+    if (stamp === undefined) return;
+    this.#file = new StateFile({
+      path: path.join(stateDir, 'baseline.json'),
+      version: `${VERSION}:${import.meta.filename}:${root}:${stamp}`,
+      isIntact: ({ checks }) => isRecord(checks),
+    });
+    const checks = this.#file.read()?.checks;
+    if (!checks) return;
     this.#checks = new Map(
       Object.entries(checks).map(([name, check]) => [
         name,
@@ -76,7 +76,8 @@ export class Memo {
 
   /** Stands for one file as it is now, with these findings. Take it before the file is read. */
   signatureOf(file: string, findings: readonly Finding[]): string | undefined {
-    const stamp = this.#stamp && (file === '' ? 'none' : stampOf(path.resolve(this.#root, file)));
+    if (!this.#file) return undefined;
+    const stamp = file === '' ? 'none' : stampOf(path.resolve(this.#root, file));
     if (stamp === undefined) return undefined;
     const lines = findings.map(
       (one) => `${one.line}:${one.column}:${one.rule}\0${one.message}\0${one.stableMessage}\0`,
@@ -94,13 +95,13 @@ export class Memo {
   }
 
   save(): void {
-    if (!this.#hasChanged || this.#stamp === undefined) return;
+    if (!this.#hasChanged || !this.#file) return;
     const checks = [...(this.#checks ?? [])].map(([name, { size, settled }]) => [
       name,
       { size, settled: [...settled] },
     ]);
     try {
-      writeAtomic(this.#file, JSON.stringify({ stamp: this.#stamp, checks: Object.fromEntries(checks) }));
+      this.#file.write({ checks: Object.fromEntries(checks) });
     } catch {
       // The next run works it out again.
     }

@@ -72,6 +72,21 @@ describe('timed reminders', () => {
     expect(await fire(main)).not.toContain('Edited.');
   });
 
+  test.each([
+    ['is cut short', () => '{"version":1,'],
+    ['is not an object', () => 'null'],
+    ['has lost its stamps', (stored: object) => ({ ...stored, stamps: undefined })],
+    ['has lost its rules', (stored: object) => ({ ...stored, rules: 7 })],
+    ['is of another version', (stored: object) => ({ ...stored, version: 0, rules: [] })],
+  ])('still come when the stored schedule %s', async (_, damage) => {
+    const made = repo({ 'RULES.md': timed('Log', 1) }).commit();
+    const schedule = '.git/prosecheck/reminders.json';
+    await fire(made);
+    const stored = made.json(schedule);
+    expect(await fire(made.write({ [schedule]: damage(stored) }))).toContain('Log');
+    expect(made.json(schedule)).toEqual(stored);
+  });
+
   test('never come from another repository that the agent steps into', async () => {
     const made = repo({ 'RULES.md': timed('Ours', 1) }).commit();
     const other = repo({ 'RULES.md': timed('Theirs', 1) }).commit();

@@ -40,6 +40,18 @@ describe('a pass', () => {
     expect(await made.judged(['--ref', 'HEAD', '--last-run-read', '0'])).toEqual(['a', 'b']);
   });
 
+  test('is judged again when its file is damaged, and also when the file cannot be replaced', async () => {
+    const made = edited();
+    await made.judged();
+    const files = fs.readdirSync(made.path('.git/prosecheck/passes')).map((name) => `.git/prosecheck/passes/${name}`);
+    for (const file of files) made.write({ [file]: { ...made.json(file), headline: 7 } });
+    expect(await made.judged()).toEqual(['a', 'b']);
+    expect(await made.judged()).toEqual([]);
+    for (const file of files) made.remove(file).write({ [`${file}/in-the-way`]: '' });
+    expect(await made.judged()).toEqual(['a', 'b']);
+    expect((await made.prosecheck(['lint'])).exitCode).toBe(0);
+  });
+
   test('is the only verdict that is reused, and a later failure withdraws it', async () => {
     const made = edited();
     await made.judged();

@@ -2,7 +2,7 @@ import { type GitContext, resolveCommit } from '../../lib/git/git.ts';
 import type { Io } from '../../model/io.ts';
 import { GATE_PREFIX } from './answers.ts';
 import type { HookCall } from './call.ts';
-import { forgetOldTurns, hasEnded, NEW_TURN, readTurn, turnFileOf, type TurnStart, writeTurn } from './turn.ts';
+import { forgetOldTurns, hasEnded, NEW_TURN, readTurn, turnFileOf, type TurnStart } from './turn.ts';
 import { readWorktreeState } from './worktree-state.ts';
 
 async function observe(context: GitContext): Promise<TurnStart> {
@@ -21,6 +21,6 @@ export async function startTurn(call: HookCall, io: Io): Promise<void> {
   const earlier = readTurn(file);
   const unchecked = hasEnded(earlier) ? undefined : earlier.start;
   const start = unchecked ?? (await observe({ cwd: call.root, env: io.env, signal: io.signal }));
-  writeTurn(file, { ...NEW_TURN, start, asked: unchecked ? earlier.asked : [] });
+  file.write({ turn: { ...NEW_TURN, start, asked: unchecked ? earlier.asked : [] } });
   forgetOldTurns(file);
 }

@@ -5,7 +5,7 @@ import type { Io } from '../../model/io.ts';
 import type { HookCall } from './call.ts';
 import { decideStop, keyOf, type StopDecision } from './decision.ts';
 import { couldNotRun, evaluateTurn, type Guard } from './evaluate.ts';
-import { hasEnded, NEW_TURN, readTurn, type Stop, type Turn, turnFileOf, writeTurn } from './turn.ts';
+import { hasEnded, NEW_TURN, readTurn, type Stop, type Turn, turnFileOf } from './turn.ts';
 import { readWorktreeState } from './worktree-state.ts';
 
 const SAME_STOP_MS = 60_000;
@@ -73,10 +73,10 @@ export async function answerStop(request: GateRequest, io: Io): Promise<StopDeci
     const file = turnFileOf(request.call);
     const decideAndRecord = async (): Promise<StopDecision> => {
       const turn = await decide(request, io, readTurn(file));
-      writeTurn(file, turn);
+      file.write({ turn });
       return turn.last;
     };
-    return await withLock(file, decideAndRecord, { signal: io.signal });
+    return await withLock(file.path, decideAndRecord, { signal: io.signal });
   } catch (error) {
     throwIfInterrupted(io.signal);
     // With nowhere to count, only the client's own flag keeps this from blocking for ever.

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { statOf, writeAtomic } from '../../lib/fs/files.ts';
+import { statOf } from '../../lib/fs/files.ts';
+import { StateFile } from '../../lib/fs/state-file.ts';
+import { valueAt } from '../../lib/unknown.ts';
 import { OUT_DIR, STATE_DIR } from '../../model/names.ts';
 import { findGitRoot, gitDirOf } from '../../project/root.ts';
 import type { HarnessName } from '../names.ts';
@@ -45,27 +47,29 @@ export interface Turn {
 
 export const NEW_TURN: Turn = { blocks: 0, repeats: 0, asked: [] };
 
-/** In the git directory where there is one, so that clearing `.check/` or `git clean` does not lose it. */
-export function turnFileOf({ root, input }: HookCall): string {
+export type TurnFile = StateFile<{ readonly turn: Turn }>;
+
+function isTurn(value: unknown): boolean {
+  return Array.isArray(valueAt(value, 'asked')) && Number(valueAt(value, 'blocks')) >= 0;
+}
+
+/** The file is in the git directory where there is one, so that clearing `.check/` or `git clean` does not lose it. */
+export function turnFileOf({ root, input }: HookCall): TurnFile {
   const gitRoot = findGitRoot(root);
   const directory =
     gitRoot === undefined
       ? path.join(root, OUT_DIR, STATE_DIR, 'turns')
       : path.join(gitDirOf(gitRoot), 'checkride', path.relative(gitRoot, root));
-  return path.join(directory, `turn-${(input.session ?? '').replaceAll(/[^\w-]/g, '_').slice(-128)}.json`);
+  const safeId = (input.session ?? '').replaceAll(/[^\w-]/g, '_').slice(-128);
+  return new StateFile({
+    path: path.join(directory, `turn-${safeId}.json`),
+    version: VERSION,
+    isIntact: ({ turn }) => isTurn(turn),
+  });
 }
 
-export function readTurn(file: string): Turn {
-  try {
-    const { version, turn } = JSON.parse(fs.readFileSync(file, 'utf8'));
-    return version === VERSION && Array.isArray(turn.asked) && turn.blocks >= 0 ? turn : NEW_TURN;
-  } catch {
-    return NEW_TURN;
-  }
-}
-
-export function writeTurn(file: string, turn: Turn): void {
-  writeAtomic(file, JSON.stringify({ version: VERSION, turn }));
+export function readTurn(file: TurnFile): Turn {
+  return file.read()?.turn ?? NEW_TURN;
 }
 
 /** Whether the gate let the turn end. An interrupted turn did not, so its edits are still to be checked. */
@@ -73,8 +77,8 @@ export function hasEnded({ last }: Turn): boolean {
   return last !== undefined && last.block === undefined && last.verdict !== 'waiting';
 }
 
-export function forgetOldTurns(file: string): void {
-  const directory = path.dirname(file);
+export function forgetOldTurns(current: TurnFile): void {
+  const directory = path.dirname(current.path);
   for (const name of fs.readdirSync(directory).filter((entry) => /^turn-.*\.json$/.test(entry))) {
     const other = path.join(directory, name);
     if ((statOf(other)?.mtimeMs ?? Infinity) < Date.now() - KEPT_MS) fs.rmSync(other, { force: true });

@@ -1,8 +1,7 @@
 import path from 'node:path';
 
 import { digestOfData } from '../../lib/digest.ts';
-import { readText, writeAtomic } from '../../lib/fs/files.ts';
-import { stringAt } from '../../lib/unknown.ts';
+import { StateFile } from '../../lib/fs/state-file.ts';
 import { VERSION } from '../../model/build.ts';
 import { errorCode } from '../../model/errors.ts';
 import { stateDir } from '../home.ts';
@@ -17,23 +16,27 @@ export interface Grounds {
   readonly base: string;
 }
 
-/** One file a rule, which holds its latest pass: the store stays small, and runs at the same time need no lock. */
-function fileOf({ root, git }: Project, { ruleId }: Grounds): string {
-  return path.join(stateDir(root, git.env), 'passes', `${digestOfData(ruleId)}.json`);
-}
-
 function keyOf({ git }: Project, { fingerprint, model, base }: Grounds): string {
   // These decide which model an alias such as "sonnet" stands for.
   const aliases = Object.entries(git.env).filter(([name]) => /^ANTHROPIC_DEFAULT_\w+_MODEL$/.test(name));
   return digestOfData(VERSION, INSTRUCTIONS, fingerprint, model, base, aliases.map(String).toSorted());
 }
 
-/** The headline of an earlier pass on the same grounds. */
+/** Each rule has a file that holds its latest pass, so the store stays small and concurrent runs need no lock. */
+function passFileOf(project: Project, grounds: Grounds): StateFile<{ readonly headline: string | undefined }> {
+  return new StateFile({
+    path: path.join(stateDir(project.root, project.git.env), 'passes', `${digestOfData(grounds.ruleId)}.json`),
+    version: keyOf(project, grounds),
+    isIntact: ({ headline }) => typeof headline === 'string',
+  });
+}
+
+/** Returns the headline of an earlier pass that had the same inputs. */
 export function storedPass(project: Project, grounds: Grounds): string | undefined {
   try {
-    const stored: unknown = JSON.parse(readText(fileOf(project, grounds)) ?? '{}');
-    return stringAt(stored, 'key') === keyOf(project, grounds) ? stringAt(stored, 'headline') : undefined;
+    return passFileOf(project, grounds).read()?.headline;
   } catch {
+    // `stateDir` may have to create the directory, which can fail.
     return undefined;
   }
 }
@@ -41,7 +44,7 @@ export function storedPass(project: Project, grounds: Grounds): string | undefin
 /** Without a headline, the rule's pass is forgotten. A store that cannot be written only costs a later call. */
 export function storePass(project: Project, grounds: Grounds, headline: string | undefined): void {
   try {
-    writeAtomic(fileOf(project, grounds), JSON.stringify({ key: keyOf(project, grounds), headline }));
+    passFileOf(project, grounds).write({ headline });
   } catch (error) {
     if (errorCode(error) === undefined) throw error;
   }

@@ -1,13 +1,12 @@
 import path from 'node:path';
 
-import { writeAtomic } from '../../lib/fs/files.ts';
 import { explainError } from '../../model/errors.ts';
 import type { Io } from '../../model/io.ts';
 import { LOCAL_SETTINGS_FILE, RULES_FILE, SETTINGS_FILE } from '../home.ts';
 import { openProject } from '../project.ts';
 import { readRules } from '../rules/load.ts';
 import { hasReminder, type Rule } from '../rules/rule.ts';
-import { type ReminderSchedule, SCHEDULE_VERSION, scheduleFile, scheduleStampOf } from './schedule.ts';
+import { scheduleFile, scheduleStampOf } from './schedule.ts';
 
 export interface Compiled {
   readonly rules: readonly Rule[];
@@ -32,7 +31,6 @@ export async function compileSchedule(root: string, stateDir: string, { env, sig
   } catch (error) {
     compiled = { rules: [], problem: explainError(error) };
   }
-  const schedule: ReminderSchedule = { version: SCHEDULE_VERSION, root, stamps, rules: compiled.rules };
-  writeAtomic(scheduleFile(stateDir), JSON.stringify(schedule));
+  scheduleFile(stateDir).write({ root, stamps, rules: compiled.rules });
   return compiled;
 }

@@ -1,21 +1,27 @@
 import path from 'node:path';
 
-import { readText, stampFrom, statOf } from '../../lib/fs/files.ts';
-import { parsedJson } from '../../lib/unknown.ts';
+import { stampFrom, statOf } from '../../lib/fs/files.ts';
+import { StateFile } from '../../lib/fs/state-file.ts';
+import { isRecord } from '../../lib/unknown.ts';
 import type { Rule } from '../rules/rule.ts';
 
-export const SCHEDULE_VERSION = 1;
+const SCHEDULE_VERSION = 1;
 
 /** The reminder rules, ready to use, so that a tool call needs no git, no parser and no validator. */
 export interface ReminderSchedule {
-  readonly version: typeof SCHEDULE_VERSION;
   readonly root: string;
   /** What the rules were read from, by path from the root. */
   readonly stamps: Readonly<Record<string, string>>;
   readonly rules: readonly Rule[];
 }
 
-export const scheduleFile = (stateDir: string): string => path.join(stateDir, 'reminders.json');
+export function scheduleFile(stateDir: string): StateFile<ReminderSchedule> {
+  return new StateFile({
+    path: path.join(stateDir, 'reminders.json'),
+    version: SCHEDULE_VERSION,
+    isIntact: ({ stamps, rules }) => isRecord(stamps) && Array.isArray(rules),
+  });
+}
 
 export function scheduleStampOf(root: string, file: string): string {
   return stampFrom(statOf(path.join(root, file)));
@@ -23,12 +29,10 @@ export function scheduleStampOf(root: string, file: string): string {
 
 /** `undefined` when there is none, or a file that it came from has changed. */
 export function currentSchedule(root: string, stateDir: string): ReminderSchedule | undefined {
-  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- our own file, told from any other by its version
-  const stored = parsedJson(readText(scheduleFile(stateDir)) ?? '') as ReminderSchedule | undefined;
-  if (stored?.version !== SCHEDULE_VERSION || stored.root !== root) return undefined;
-  return Object.entries(stored.stamps).every(([file, stamp]) => scheduleStampOf(root, file) === stamp)
-    ? stored
-    : undefined;
+  const stored = scheduleFile(stateDir).read();
+  if (stored?.root !== root) return undefined;
+  const isCurrent = Object.entries(stored.stamps).every(([file, stamp]) => scheduleStampOf(root, file) === stamp);
+  return isCurrent ? stored : undefined;
 }
 
 export interface Due {

@@ -1,23 +1,28 @@
 import path from 'node:path';
 
 import { digestOf } from '../../../lib/digest.ts';
-import { readText, writeAtomic } from '../../../lib/fs/files.ts';
+import { readText } from '../../../lib/fs/files.ts';
+import { StateFile } from '../../../lib/fs/state-file.ts';
+import { isRecord } from '../../../lib/unknown.ts';
+import { VERSION } from '../../../model/build.ts';
 import type { Document } from './document.ts';
+
+type DocumentsByDigest = Readonly<Record<string, Document>>;
 
 /** Markdown files by absolute path. Parsing is the cost of the check, so results are kept by content between runs. */
 export class Documents {
-  readonly #store: string;
-  readonly #earlier: Readonly<Record<string, Document>>;
+  readonly #store: StateFile<{ readonly documents: DocumentsByDigest }>;
+  readonly #earlier: DocumentsByDigest;
   readonly #byContent = new Map<string, Document>();
   readonly #byFile = new Map<string, Document>();
 
   constructor(stateDir: string) {
-    this.#store = path.join(stateDir, 'documents');
-    try {
-      this.#earlier = JSON.parse(readText(this.#store) ?? '{}');
-    } catch {
-      this.#earlier = {};
-    }
+    this.#store = new StateFile({
+      path: path.join(stateDir, 'documents'),
+      version: VERSION,
+      isIntact: ({ documents }) => isRecord(documents),
+    });
+    this.#earlier = this.#store.read()?.documents ?? {};
   }
 
   async get(file: string): Promise<Document> {
@@ -33,6 +38,6 @@ export class Documents {
   }
 
   save(): void {
-    writeAtomic(this.#store, JSON.stringify(Object.fromEntries(this.#byContent)));
+    this.#store.write({ documents: Object.fromEntries(this.#byContent) });
   }
 }
