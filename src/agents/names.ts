@@ -6,6 +6,12 @@ export type HookName = (typeof HOOK_NAMES)[number];
 export const HARNESS_NAMES = ['claude', 'cursor', 'codex', 'gemini', 'copilot'] as const;
 export type HarnessName = (typeof HARNESS_NAMES)[number];
 
+/** A hook that is run without `--harness` answers as this client. */
+export const DEFAULT_CLIENT: HarnessName = 'claude';
+
+/** Every message of the gate starts with this. It also marks a block that a client sends back as the next prompt. */
+export const GATE_PREFIX = 'checkride gate:';
+
 /** The one script that every hook entry runs. */
 export const HOOK_SCRIPT: string = `${RUNTIME_DIR}/hook.sh`;
 

@@ -13,7 +13,7 @@ export function runDirty(options: DirtyOptions = {}): Promise<DirtyResult> {
   return invoke(options, async (io) => {
     const call = await readHookCall(options, io);
     await startTurn(call, io);
-    io.stdout.write(call.client === 'cursor' ? '{"continue":true}\n' : '{}\n');
+    io.stdout.write(`${JSON.stringify(call.client.replies.turnStarted)}\n`);
     return { exitCode: 0 };
   });
 }

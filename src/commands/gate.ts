@@ -1,8 +1,7 @@
-import { stopReply } from '../agents/hooks/answers.ts';
 import { type HookOptions, readHookCall } from '../agents/hooks/call.ts';
 import type { Guard } from '../agents/hooks/evaluate.ts';
 import type { GateVerdict } from '../agents/hooks/turn.ts';
-import { GATE_DEADLINE_SECONDS } from '../agents/names.ts';
+import { GATE_DEADLINE_SECONDS, GATE_PREFIX } from '../agents/names.ts';
 import type { Command } from './command.ts';
 import { HOOK_FLAGS } from './hook-flags.ts';
 import { type CommandResult, invoke } from './invoke.ts';
@@ -35,8 +34,8 @@ export function runGate(options: GateOptions = {}): Promise<GateResult> {
     const decision = await answerStop({ call, guard, ifDirty: options.ifDirty ?? false, deadlineSeconds, firedAt }, io);
     const message = decision.block ?? decision.notice;
     const isByHand = options.harness === undefined && io.stdout.isTTY === true;
-    if (!isByHand) io.stdout.write(`${JSON.stringify(stopReply(call.client, decision))}\n`);
-    if (options.harness === undefined) io.stderr.write(`${message ?? `checkride gate: ${decision.verdict}.`}\n`);
+    if (!isByHand) io.stdout.write(`${JSON.stringify(call.client.replies.stop(decision))}\n`);
+    if (options.harness === undefined) io.stderr.write(`${message ?? `${GATE_PREFIX} ${decision.verdict}.`}\n`);
     return { exitCode: 0, verdict: decision.verdict, blocked: decision.block !== undefined, message };
   });
 }

@@ -1,4 +1,3 @@
-import { denyReply } from '../agents/hooks/answers.ts';
 import { type HookOptions, readHookCall } from '../agents/hooks/call.ts';
 import { denialOf } from '../agents/hooks/protect.ts';
 import type { Command } from './command.ts';
@@ -14,7 +13,8 @@ export function runProtect(options: ProtectOptions = {}): Promise<ProtectResult>
   return invoke(options, async (io) => {
     const call = await readHookCall(options, io);
     const denial = denialOf(call);
-    io.stdout.write(`${JSON.stringify(denial === undefined ? {} : denyReply(call.client, denial))}\n`);
+    const reply = denial === undefined ? {} : call.client.replies.denyEdit(denial);
+    io.stdout.write(`${JSON.stringify(reply)}\n`);
     return { exitCode: 0 };
   });
 }

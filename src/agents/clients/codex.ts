@@ -7,5 +7,7 @@ export const codex: Client = {
   events: claude.events,
   editTools: 'apply_patch',
   timeout: (timeout) => ({ timeout }),
+  replies: claude.replies,
+  wasBlockedPattern: claude.wasBlockedPattern,
   advice: () => 'Codex runs new or changed hooks only once you trust them: open /hooks in Codex.',
 };

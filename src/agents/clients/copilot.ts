@@ -1,3 +1,4 @@
+import { claude } from './claude.ts';
 import type { Client } from './client.ts';
 
 export const copilot: Client = {
@@ -6,6 +7,11 @@ export const copilot: Client = {
   events: { gate: 'agentStop', dirty: 'userPromptSubmitted', protect: 'preToolUse' },
   editTools: 'create|edit|apply_patch|str_replace_editor',
   timeout: (timeoutSec) => ({ timeoutSec }),
+  replies: {
+    ...claude.replies,
+    denyEdit: (reason) => ({ permissionDecision: 'deny', permissionDecisionReason: reason }),
+  },
+  wasBlockedPattern: claude.wasBlockedPattern,
   advice: (below) =>
     below &&
     `Copilot CLI reads hooks only at the git root. Copy .github/hooks/checkride.json there, and add "cwd": ${JSON.stringify(below)} to each entry.`,

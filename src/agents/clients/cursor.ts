@@ -9,4 +9,11 @@ export const cursor: Client = {
   timeout: (timeout) => ({ timeout }),
   // Its default of 5 would end the turn before the gate's own cap, with no word to the user.
   gateKeys: { loop_limit: null },
+  replies: {
+    turnStarted: { continue: true },
+    stop: ({ block }) => ({ followup_message: block }),
+    denyEdit: (reason) => ({ permission: 'deny', agent_message: reason, user_message: reason }),
+  },
+  wasBlockedPattern: 'loop_count.: *[1-9]',
+  isSenderOf: (payload) => 'cursor_version' in payload,
 };

@@ -1,3 +1,4 @@
+import { claude } from './claude.ts';
 import type { Client } from './client.ts';
 
 export const gemini: Client = {
@@ -8,4 +9,6 @@ export const gemini: Client = {
   editTools: 'write_file|replace',
   projectDir: '${GEMINI_PROJECT_DIR}',
   timeout: (seconds) => ({ timeout: seconds * 1000 }),
+  replies: { ...claude.replies, denyEdit: (reason) => ({ decision: 'deny', reason }) },
+  wasBlockedPattern: claude.wasBlockedPattern,
 };

@@ -2,7 +2,9 @@ import path from 'node:path';
 
 import { realPath } from '../../lib/fs/files.ts';
 import type { Io, IoOptions } from '../../model/io.ts';
-import type { HarnessName } from '../names.ts';
+import { CLIENTS } from '../clients/all.ts';
+import type { Client } from '../clients/client.ts';
+import { DEFAULT_CLIENT, type HarnessName } from '../names.ts';
 import { type HookInput, readHookInput } from './input.ts';
 import { projectFor } from './project.ts';
 
@@ -19,7 +21,7 @@ export interface HookCall {
   /** Whose settings fired it. */
   readonly entry: HarnessName;
   /** Who reads the answer: Cursor also runs the entries in Claude Code's settings. */
-  readonly client: HarnessName;
+  readonly client: Client;
   /** Where the agent stands. */
   readonly cwd: string;
   readonly root: string;
@@ -27,8 +29,9 @@ export interface HookCall {
 
 export async function readHookCall(options: HookOptions, io: Io): Promise<HookCall> {
   const input = await readHookInput(options.stdin);
-  const entry = options.harness ?? 'claude';
+  const entry = options.harness ?? DEFAULT_CLIENT;
+  const client = Object.values(CLIENTS).find((candidate) => candidate.isSenderOf?.(input.raw)) ?? CLIENTS[entry];
   const cwd = path.resolve(io.cwd, input.cwd ?? '.');
   const home = options.project === undefined ? undefined : realPath(path.resolve(io.cwd, options.project));
-  return { input, entry, client: 'cursor_version' in input.raw ? 'cursor' : entry, cwd, root: projectFor(cwd, home) };
+  return { input, entry, client, cwd, root: projectFor(cwd, home) };
 }

@@ -2,7 +2,8 @@ import { plural, truncate } from '../../lib/text.ts';
 import { BASELINE_FILE, CONFIG_FILE } from '../../model/names.ts';
 import type { Weakening } from '../../model/weakening.ts';
 import { describeWeakenings } from '../../report/weakenings.ts';
-import { GATE_PREFIX, type StopAnswer } from './answers.ts';
+import type { StopAnswer } from '../clients/client.ts';
+import { GATE_PREFIX } from '../names.ts';
 import type { GateFindings } from './evaluate.ts';
 import type { GateVerdict, Turn } from './turn.ts';
 

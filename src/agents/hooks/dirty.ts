@@ -1,6 +1,6 @@
 import { type GitContext, resolveCommit } from '../../lib/git/git.ts';
 import type { Io } from '../../model/io.ts';
-import { GATE_PREFIX } from './answers.ts';
+import { GATE_PREFIX } from '../names.ts';
 import type { HookCall } from './call.ts';
 import { forgetOldTurns, hasEnded, NEW_TURN, readTurn, turnFileOf, type TurnStart } from './turn.ts';
 import { readWorktreeState } from './worktree-state.ts';

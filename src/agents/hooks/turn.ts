@@ -6,8 +6,8 @@ import { StateFile } from '../../lib/fs/state-file.ts';
 import { valueAt } from '../../lib/unknown.ts';
 import { OUT_DIR, STATE_DIR } from '../../model/names.ts';
 import { findGitRoot, gitDirOf } from '../../project/root.ts';
+import type { StopAnswer } from '../clients/client.ts';
 import type { HarnessName } from '../names.ts';
-import type { StopAnswer } from './answers.ts';
 import type { HookCall } from './call.ts';
 
 const VERSION = 1;

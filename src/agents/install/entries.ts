@@ -7,11 +7,9 @@ import { CLIENT_TIMEOUT_SECONDS, type HarnessName, HOOK_SCRIPT, type HookName } 
 import type { HookEntry } from './settings.ts';
 
 /** A deleted script must not open the gate. This blocks once, having no state to count in. */
-function whenScriptIsGone(harness: HarnessName): string {
-  const reason = `Restore ${HOOK_SCRIPT}`;
-  const answer = harness === 'cursor' ? { followup_message: reason } : { decision: 'block', reason };
-  const wasBlocked = harness === 'cursor' ? 'loop_count.: *[1-9]' : 'stop_hook_active.: *true';
-  return `grep -q "${wasBlocked}" || echo ${JSON.stringify(JSON.stringify(answer))}`;
+function whenScriptIsGone({ replies, wasBlockedPattern }: Client): string {
+  const reply = JSON.stringify(replies.stop({ block: `Restore ${HOOK_SCRIPT}` }));
+  return `grep -q "${wasBlockedPattern}" || echo ${JSON.stringify(reply)}`;
 }
 
 /**
@@ -20,7 +18,7 @@ function whenScriptIsGone(harness: HarnessName): string {
  */
 function commandFor(harness: HarnessName, hook: HookName): string {
   const { projectDir } = CLIENTS[harness];
-  const fallback = hook === 'gate' ? whenScriptIsGone(harness) : 'echo "{}"';
+  const fallback = hook === 'gate' ? whenScriptIsGone(CLIENTS[harness]) : 'echo "{}"';
   // The script is sourced, which is quicker than starting one more shell. The subshell contains its failures.
   if (projectDir !== undefined)
     return `sh -c '(. "$0") || ${fallback}' "${projectDir}/${HOOK_SCRIPT}" ${hook} ${harness}`;

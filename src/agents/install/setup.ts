@@ -37,12 +37,16 @@ export interface AgentOptions {
 
 /** Claude Code, and each other client that the repository shows signs of. */
 export function detectHarnesses(draft: Draft): HarnessName[] {
-  return HARNESS_NAMES.filter((name) => name === 'claude' || CLIENTS[name].markers.some((file) => draft.has(file)));
+  return HARNESS_NAMES.filter(
+    (name) => CLIENTS[name].isAlwaysSetUp || CLIENTS[name].markers.some((file) => draft.has(file)),
+  );
 }
 
 /** The clients to set up: Claude Code always, and those that are named or else detected. */
 export function chooseHarnesses(draft: Draft, named: readonly HarnessName[] | undefined): HarnessName[] {
-  return named ? HARNESS_NAMES.filter((name) => name === 'claude' || named.includes(name)) : detectHarnesses(draft);
+  return named
+    ? HARNESS_NAMES.filter((name) => CLIENTS[name].isAlwaysSetUp || named.includes(name))
+    : detectHarnesses(draft);
 }
 
 function addImport(draft: Draft, { file, title, line }: NonNullable<Client['instructions']>): void {
