@@ -27,15 +27,24 @@ function flagRow(flag: NamedFlag): Row {
 const HELP: Row = ['--help', 'Show this help'];
 const VERSION: Row = ['--version', 'Show the version'];
 
-/** For a program that has no default command. */
-export const PROGRAM_FLAGS: string = section('Flags', [HELP, VERSION]);
-
-/** The listed commands whose names start with `prefix`. */
-export function commandList(program: Program, prefix: string = ''): string {
-  const rows = Object.entries(program.commands).flatMap(([name, { summary }]): Row[] =>
+/** Returns the name and summary of each listed command whose name starts with `prefix`. */
+function commandRows(program: Program, prefix: string): Row[] {
+  return Object.entries(program.commands).flatMap(([name, { summary }]): Row[] =>
     summary && name !== '' && name.startsWith(prefix) ? [[name, summary]] : [],
   );
-  return section('Commands', rows);
+}
+
+/** Returns the help for a program that has no default command, or for a word such as `hooks` that groups commands. */
+export function groupHelpFor(program: Program, group: string | undefined): string | undefined {
+  const rows = commandRows(program, group === undefined ? '' : `${group} `);
+  const firstCommand = rows[0]?.[0];
+  if (firstCommand === undefined) return undefined;
+  return [
+    `Usage: ${program.name} <command> [flags]\n`,
+    section('Commands', rows),
+    group === undefined ? section('Flags', [HELP, VERSION]) : '',
+    `\nExample:\n  ${program.name} ${firstCommand} --help\n`,
+  ].join('');
 }
 
 export function helpFor(program: Program, name: string, command: Command): string {
@@ -44,7 +53,7 @@ export function helpFor(program: Program, name: string, command: Command): strin
   if (name === '') flags.push(VERSION);
   return [
     `Usage: ${usage}\n\n${wrapped(command.about, 0)}\n`,
-    commandList(program, name && `${name} `),
+    section('Commands', commandRows(program, name && `${name} `)),
     section('Flags', flags),
     `\nExample:\n  ${command.example.replaceAll('\n', '\n  ')}\n`,
   ].join('');

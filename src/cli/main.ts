@@ -33,14 +33,9 @@ function unexpectedWord(program: Program, name: string, word: string): UserError
 /** A program, or a first word such as `hooks`, that only groups commands. */
 async function listCommands(program: Program, args: readonly string[], io: Io): Promise<void> {
   const words = args.filter((arg) => !arg.startsWith('-'));
-  const { commandList, PROGRAM_FLAGS } = await import('./help.ts');
-  const list = commandList(program, words[0] === undefined ? '' : `${words[0]} `);
-  if (!asksForHelp(args) || list === '') throw unknownCommand(program, words);
-  const example = /^ {2}(\S+(?: \S+)?) {2}/m.exec(list)?.[1];
-  const flags = words.length === 0 ? PROGRAM_FLAGS : '';
-  io.stdout.write(
-    `Usage: ${program.name} <command> [flags]\n${list}${flags}\nExample:\n  ${program.name} ${example} --help\n`,
-  );
+  const help = asksForHelp(args) ? (await import('./help.ts')).groupHelpFor(program, words[0]) : undefined;
+  if (help === undefined) throw unknownCommand(program, words);
+  io.stdout.write(help);
 }
 
 async function dispatch(program: Program, argv: readonly string[], io: Io, given: IoOptions): Promise<number> {

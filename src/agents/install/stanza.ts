@@ -10,6 +10,9 @@ const WIDTH = 80;
 const BEGIN = /(?<=^\uFEFF?)<!-- checkride:begin(?: hash=(\d+))? -->[ \t]*(?=\r?$)/gm;
 const END = /^<!-- checkride:end -->/gm;
 
+/** The notes follow the paragraph that starts with this. Users' files hold it, so it is part of the format. */
+const LAST_PARAGRAPH_MARKER = 'Fix the code';
+
 /** Fills lines as a formatter would, never inside a code span. */
 function wrap(paragraph: string): string {
   const lines: string[] = [];
@@ -33,7 +36,7 @@ export function renderStanza({ check, cli }: CliInvocation, notes: readonly stri
     '## Definition of done',
     `Work is done when \`${check}\` exits 0. While you work, narrow it with \`${cli} --changed\` or \`${cli} --only lint\`, and let \`${cli} fix\` mend what it can. Where a stop hook is set up, it runs the full check as you finish; otherwise run it yourself.`,
     `A red run prints its first findings. \`${OUT_DIR}/summary.json\` lists each check and the file that holds its full output, and \`${cli} triage\` names the likely root cause.`,
-    `Fix the code, never the check: do not add to \`${BASELINE_FILE}\`, turn off a rule, lower a threshold, suppress a finding, or skip or delete a test to get to green. If a check is wrong, say so.`,
+    `${LAST_PARAGRAPH_MARKER}, never the check: do not add to \`${BASELINE_FILE}\`, turn off a rule, lower a threshold, suppress a finding, or skip or delete a test to get to green. If a check is wrong, say so.`,
     ...notes,
   ];
   const body = `\n${paragraphs.map(wrap).join('\n\n')}\n\n`;
@@ -79,7 +82,7 @@ export function notesIn(text: string): string[] {
   const found = locate(text);
   if (!found || found.hash !== hashOf(found.body)) return [];
   const paragraphs = found.body.trim().split(/\r?\n\s*\n/);
-  const own = paragraphs.findIndex((paragraph) => paragraph.startsWith('Fix the code'));
+  const own = paragraphs.findIndex((paragraph) => paragraph.startsWith(LAST_PARAGRAPH_MARKER));
   return own === -1 ? [] : paragraphs.slice(own + 1);
 }
 
