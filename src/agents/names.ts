@@ -19,6 +19,6 @@ export const HOOK_SCRIPT: string = `${RUNTIME_DIR}/hook.sh`;
 export const REMINDER_SETTINGS = '.claude/settings.local.json';
 export const REMINDER_SCRIPT = 'dist/prosecheck-hook.js';
 
-/** A client lets the agent stop when its hook times out, so the gate answers well before that. */
+/** A client lets the agent stop when its hook times out, so the gate's deadline comes well before the timeout. */
 export const CLIENT_TIMEOUT_SECONDS = 900;
 export const GATE_DEADLINE_SECONDS = 840;

@@ -12,8 +12,8 @@ import type { Baseline } from './entry.ts';
 /** A file system's clock can be this coarse, so a younger file could change again and keep its times. */
 const SETTLE_MS = 2000;
 
-/** Changes whenever the file does. `undefined` when the file is too young for that to hold. */
-function stampOf(file: string): string | undefined {
+/** Returns a stamp that changes whenever the file does, or `undefined` when the file is too young for that to hold. */
+function reliableStampOf(file: string): string | undefined {
   const stats = statOf(file);
   return stats && Date.now() - stats.ctimeMs < SETTLE_MS ? undefined : stampFrom(stats);
 }
@@ -29,8 +29,8 @@ interface CheckMemo {
 }
 
 /**
- * What an earlier run learned about this very baseline file, so that a run reads only the source files that changed,
- * and the baseline only if one did. Losing it costs time and nothing else.
+ * Remembers which source files matched the current baseline file, so that a run reads only the sources that changed,
+ * and reads the baseline only if one did. Losing it only costs time.
  */
 export class Memo {
   readonly #root: string;
@@ -41,7 +41,7 @@ export class Memo {
 
   constructor(root: string, stateDir: string) {
     this.#root = root;
-    const stamp = stampOf(path.join(root, BASELINE_FILE));
+    const stamp = reliableStampOf(path.join(root, BASELINE_FILE));
     if (stamp === undefined) return;
     this.#file = new StateFile({
       path: path.join(stateDir, 'baseline.json'),
@@ -74,10 +74,12 @@ export class Memo {
     return this.#checks?.get(check)?.size ?? 0;
   }
 
-  /** Stands for one file as it is now, with these findings. Take it before the file is read. */
+  /**
+   * Hashes a file's stamp with its findings. Call it before reading the file, so that a later edit changes the result.
+   */
   signatureOf(file: string, findings: readonly Finding[]): string | undefined {
     if (!this.#file) return undefined;
-    const stamp = file === '' ? 'none' : stampOf(path.resolve(this.#root, file));
+    const stamp = file === '' ? 'none' : reliableStampOf(path.resolve(this.#root, file));
     if (stamp === undefined) return undefined;
     const lines = findings.map(
       (one) => `${one.line}:${one.column}:${one.rule}\0${one.message}\0${one.stableMessage}\0`,

@@ -1,6 +1,6 @@
 import type { HookName } from '../names.ts';
 
-/** A client's file of hooks. */
+/** The settings file from which a client reads its hooks. */
 export interface HookSettingsFile {
   readonly path: string;
   /** Its entries are handlers themselves, not `{ matcher, hooks: [handler] }` groups as in Claude Code. */
@@ -29,21 +29,22 @@ export interface HookReplies {
   denyEdit(reason: string): object;
 }
 
-/** One coding agent's client: where its hooks go, and what they are called there. */
+/** Everything that differs between the programs that run a coding agent, such as Claude Code and Cursor. */
 export interface Client {
   readonly settings: HookSettingsFile;
   /** Its hooks are set up in every repository, whether or not it is detected or named. */
   readonly isAlwaysSetUp?: true;
-  /** Files that show a repository is used with it. */
+  /** A repository that has one of these paths is taken to use this client. */
   readonly markers: readonly string[];
-  /** The file it reads in place of `AGENTS.md`, and the line that imports that. */
+  /** The file that the client reads in place of `AGENTS.md`, and the line that makes it import `AGENTS.md`. */
   readonly instructions?: { readonly file: string; readonly title: string; readonly line: string };
+  /** The client's name for the event that fires each of our hooks. */
   readonly events: Readonly<Record<HookName, string>>;
-  /** Matches the tools that write a file by name. */
+  /** A pattern for the names of the client's tools that edit a file. */
   readonly editTools: string;
-  /** The project's directory, in shell syntax. Without it, the script is looked for from the working directory up. */
+  /** The project's directory, in shell syntax. Without it, a hook searches upwards from its working directory. */
   readonly projectDir?: string;
-  /** The handler's keys that set its time limit. */
+  /** Returns the keys that set a handler's time limit. */
   timeout(seconds: number): Record<string, number>;
   /** More keys for the gate's handler. */
   readonly gateKeys?: Readonly<Record<string, unknown>>;
@@ -52,6 +53,6 @@ export interface Client {
   readonly wasBlockedPattern: string;
   /** Recognizes the payload of a client that also runs the hooks in another client's settings. */
   isSenderOf?(payload: Readonly<Record<string, unknown>>): boolean;
-  /** What the user must do before its hooks run. `below` is the project's path from the git root, or empty. */
-  advice?(below: string): string | undefined;
+  /** Says what the user must do before the hooks run. `projectPath` is relative to the git root, and may be empty. */
+  advice?(projectPath: string): string | undefined;
 }

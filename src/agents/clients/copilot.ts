@@ -12,7 +12,7 @@ export const copilot: Client = {
     denyEdit: (reason) => ({ permissionDecision: 'deny', permissionDecisionReason: reason }),
   },
   wasBlockedPattern: claude.wasBlockedPattern,
-  advice: (below) =>
-    below &&
-    `Copilot CLI reads hooks only at the git root. Copy .github/hooks/checkride.json there, and add "cwd": ${JSON.stringify(below)} to each entry.`,
+  advice: (projectPath) =>
+    projectPath &&
+    `Copilot CLI reads hooks only at the git root. Copy .github/hooks/checkride.json there, and add "cwd": ${JSON.stringify(projectPath)} to each entry.`,
 };

@@ -7,7 +7,7 @@ export const cursor: Client = {
   editTools: 'Write|StrReplace|Edit|ApplyPatch|Delete',
   projectDir: '.',
   timeout: (timeout) => ({ timeout }),
-  // Its default of 5 would end the turn before the gate's own cap, with no word to the user.
+  // Cursor's default limit of 5 would end the turn before the gate's own cap, without telling the user.
   gateKeys: { loop_limit: null },
   replies: {
     turnStarted: { continue: true },

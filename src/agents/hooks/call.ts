@@ -18,20 +18,20 @@ export interface HookOptions extends IoOptions {
 /** One firing of a hook. */
 export interface HookCall {
   readonly input: HookInput;
-  /** Whose settings fired it. */
-  readonly entry: HarnessName;
-  /** Who reads the answer: Cursor also runs the entries in Claude Code's settings. */
+  /** The client whose settings file holds the entry that fired. */
+  readonly firedBy: HarnessName;
+  /** The client that reads the reply. It can differ from `firedBy`, since Cursor also runs Claude Code's entries. */
   readonly client: Client;
-  /** Where the agent stands. */
+  /** The agent's working directory. */
   readonly cwd: string;
   readonly root: string;
 }
 
 export async function readHookCall(options: HookOptions, io: Io): Promise<HookCall> {
   const input = await readHookInput(options.stdin);
-  const entry = options.harness ?? DEFAULT_CLIENT;
-  const client = Object.values(CLIENTS).find((candidate) => candidate.isSenderOf?.(input.raw)) ?? CLIENTS[entry];
+  const firedBy = options.harness ?? DEFAULT_CLIENT;
+  const client = Object.values(CLIENTS).find((candidate) => candidate.isSenderOf?.(input.raw)) ?? CLIENTS[firedBy];
   const cwd = path.resolve(io.cwd, input.cwd ?? '.');
-  const home = options.project === undefined ? undefined : realPath(path.resolve(io.cwd, options.project));
-  return { input, entry, client, cwd, root: projectFor(cwd, home) };
+  const scriptProject = options.project === undefined ? undefined : realPath(path.resolve(io.cwd, options.project));
+  return { input, firedBy, client, cwd, root: projectFor(cwd, scriptProject) };
 }

@@ -18,12 +18,12 @@ export interface StopDecision extends StopAnswer {
   readonly verdict: GateVerdict;
 }
 
-/** Without its line, which moves as the agent edits. */
-export function keyOf(weakening: Weakening): string {
+/** Identifies a weakening from one stop to the next. It leaves out the line number, which moves as the agent edits. */
+export function weakeningKeyOf(weakening: Weakening): string {
   return `${weakening.kind} ${weakening.file} ${weakening.message}`;
 }
 
-function message(...paragraphs: readonly (string | false | undefined)[]): string {
+function gateMessage(...paragraphs: readonly (string | false | undefined)[]): string {
   return truncate(`${GATE_PREFIX} ${paragraphs.filter(Boolean).join('\n\n')}`, MAX_MESSAGE_LENGTH);
 }
 
@@ -43,42 +43,45 @@ function headline({ check, failed }: GateFindings, verdict: GateVerdict): string
     : 'the check passes, but this turn weakened it.';
 }
 
-function lettingGo({ check, failed, detail }: GateFindings, blocks: number): string {
+function describeGivingUp({ check, failed, detail }: GateFindings, blocks: number): string {
   const after = `The agent was let go after ${plural(blocks, 'block')}.`;
   if (check === 'could-not-run') return `still could not run, so this work is unchecked. ${after}\n${detail}`;
   return `the check is still red (${check === 'red' ? failed.join(', ') : 'the baseline grew'}). ${after}`;
 }
 
-/** The gate's policy. `repeats` counts the blocks so far on this same tree. */
-export function decideStop(judgement: GateFindings, { blocks, repeats, asked }: Turn): StopDecision {
-  const { weakenings, narrowing } = judgement;
-  const verdict = verdictOf(judgement);
-  const narrowed = narrowing && `This was not the full check: "gate" in ${CONFIG_FILE} narrows it (${narrowing}).`;
-  const weakened =
+/** Decides whether the agent may stop. It caps the blocks, so that an agent that is stuck does not loop for ever. */
+export function decideStop(findings: GateFindings, { blocks, repeats, asked }: Turn): StopDecision {
+  const { weakenings, narrowing } = findings;
+  const verdict = verdictOf(findings);
+  const narrowingNote = narrowing && `This was not the full check: "gate" in ${CONFIG_FILE} narrows it (${narrowing}).`;
+  const weakeningNote =
     weakenings.length > 0 &&
     `this turn weakened the check. Review:\n${describeWeakenings(weakenings, SHOWN_WEAKENINGS)}`;
-  if (verdict === 'green') return narrowed ? { verdict, notice: message(`passed. ${narrowed}`) } : { verdict };
+  if (verdict === 'green')
+    return narrowingNote ? { verdict, notice: gateMessage(`passed. ${narrowingNote}`) } : { verdict };
 
-  const growth = weakenings.filter(({ kind }) => kind === 'baseline');
-  const fresh = weakenings.filter((each) => each.kind !== 'baseline' && !asked.includes(keyOf(each)));
-  const left = Math.min(MAX_BLOCKS_ON_ONE_TREE - repeats, MAX_BLOCKS_IN_A_TURN - blocks);
-  if (verdict === 'weakened' && (fresh.length === 0 || left <= 0))
-    return { verdict, notice: message(weakened, narrowed) };
-  if (left <= 0)
-    return { verdict, notice: message(lettingGo(judgement, blocks), weakened && `Also, ${weakened}`, narrowed) };
+  const baselineGrowth = weakenings.filter(({ kind }) => kind === 'baseline');
+  const notYetAsked = weakenings.filter((each) => each.kind !== 'baseline' && !asked.includes(weakeningKeyOf(each)));
+  const blocksLeft = Math.min(MAX_BLOCKS_ON_ONE_TREE - repeats, MAX_BLOCKS_IN_A_TURN - blocks);
+  if (verdict === 'weakened' && (notYetAsked.length === 0 || blocksLeft <= 0))
+    return { verdict, notice: gateMessage(weakeningNote, narrowingNote) };
+  if (blocksLeft <= 0)
+    return {
+      verdict,
+      notice: gateMessage(describeGivingUp(findings, blocks), weakeningNote && `Also, ${weakeningNote}`, narrowingNote),
+    };
 
-  const block = message(
-    headline(judgement, verdict),
-    // Not every client can show the user a notice, so the agent is asked to pass it on.
-    left === 1 &&
-      verdict !== 'weakened' &&
-      'If you cannot mend this, tell the user plainly that the check does not pass.',
-    narrowed,
-    growth.length > 0 &&
-      `Take these new entries out of ${BASELINE_FILE}, and fix what they hide:\n${describeWeakenings(growth, SHOWN_WEAKENINGS)}`,
-    fresh.length > 0 &&
-      `Undo each of these, or explain to the user why it is right:\n${describeWeakenings(fresh, SHOWN_WEAKENINGS)}`,
-    judgement.detail,
+  // Not every client can show the user a notice, so the last block asks the agent to pass the failure on.
+  const isLastBlockOnFailure = blocksLeft === 1 && verdict !== 'weakened';
+  const block = gateMessage(
+    headline(findings, verdict),
+    isLastBlockOnFailure && 'If you cannot mend this, tell the user plainly that the check does not pass.',
+    narrowingNote,
+    baselineGrowth.length > 0 &&
+      `Take these new entries out of ${BASELINE_FILE}, and fix what they hide:\n${describeWeakenings(baselineGrowth, SHOWN_WEAKENINGS)}`,
+    notYetAsked.length > 0 &&
+      `Undo each of these, or explain to the user why it is right:\n${describeWeakenings(notYetAsked, SHOWN_WEAKENINGS)}`,
+    findings.detail,
   );
   return { verdict, block };
 }

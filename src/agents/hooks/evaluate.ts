@@ -7,7 +7,10 @@ import type { Weakening } from '../../model/weakening.ts';
 import type { CompletedRun } from '../../run/run.ts';
 import type { TurnStart } from './turn.ts';
 
-/** What the check and the guard say of the tree. */
+/** A timer that is set for longer than this fires at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** The combined result of the checks and the guard. */
 export interface GateFindings {
   readonly check: 'green' | 'red' | 'could-not-run';
   /** The digest of a red run, or the cause of one that could not run. */
@@ -19,13 +22,16 @@ export interface GateFindings {
   readonly weakenings: readonly Weakening[];
 }
 
-/** Finds what weakened the check since the turn's start. The guard reads agents' settings, so the command passes it in. */
+/**
+ * Finds what weakened the check since the turn's start. The command passes it in, because the guard imports from this
+ * folder and importing it here would make a cycle.
+ */
 export type Guard = (start: TurnStart | undefined, io: Io) => Promise<Weakening[]>;
 
 export interface EvaluationRequest {
   readonly guard: Guard;
   readonly root: string;
-  /** What the guard compares with; without one, `HEAD`. */
+  /** The guard compares the project with this, or with `HEAD` when no start was recorded. */
   readonly start: TurnStart | undefined;
   readonly snapshot: Snapshot;
   readonly deadlineSeconds: number;
@@ -57,7 +63,7 @@ function findingsOfRun({ outcomes, plan, digest = '', exitCode }: CompletedRun):
   return { check: exitCode === 0 ? 'green' : 'red', detail: digest, failed: names, narrowing, weakenings: [] };
 }
 
-/** Its answer is kept for as long as the tree and `HEAD` stay as they are. */
+/** The guard's result is cached for as long as the work tree and `HEAD` stay the same. */
 async function runGuard({ guard, start, snapshot }: EvaluationRequest, io: Io): Promise<Weakening[]> {
   const weakenings = await snapshot.memo(`weakenings since ${start?.tree ?? start?.head} ${start?.head}`, () =>
     guard(start, io),
@@ -71,12 +77,12 @@ async function runCheck({ snapshot }: EvaluationRequest, io: Io): Promise<GateFi
   return findingsOfRun(await executeRun(io, { strict: true, digest: true, snapshot, refine: (plan) => plan.gate }));
 }
 
-/** Runs the guard and the checks. Whatever stops them, the deadline too, is "could not run". */
+/** Runs the guard and the checks. An error or a missed deadline gives "could not run"; only an interrupt throws. */
 export async function evaluateTurn(request: EvaluationRequest, io: Io): Promise<GateFindings> {
   const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), Math.min(request.deadlineSeconds * 1000, 2 ** 31 - 1));
-  const quiet = { write: (): void => {} };
-  const inner: Io = {
+  const timer = setTimeout(() => deadline.abort(), Math.min(request.deadlineSeconds * 1000, MAX_TIMER_MS));
+  const discard = { write: (): void => {} };
+  const quietIo: Io = {
     cwd: request.root,
     // A reviewer's settings must not reach the repository's own verdict.
     env: Object.fromEntries(Object.entries(io.env).filter(([name]) => !REVIEWER_VARIABLE.test(name))),
@@ -84,10 +90,10 @@ export async function evaluateTurn(request: EvaluationRequest, io: Io): Promise<
     get stdin() {
       return io.stdin;
     },
-    stdout: quiet,
-    stderr: quiet,
+    stdout: discard,
+    stderr: discard,
   };
-  const explain = (error: unknown): GateFindings => {
+  const findingsOfError = (error: unknown): GateFindings => {
     throwIfInterrupted(io.signal);
     if (!deadline.signal.aborted) return couldNotRun(explainError(error));
     return couldNotRun(
@@ -96,10 +102,11 @@ export async function evaluateTurn(request: EvaluationRequest, io: Io): Promise<
   };
   try {
     // The guard goes first, since a run rewrites the baseline.
-    const guarded = await runGuard(request, inner).catch(explain);
-    const checked = await runCheck(request, inner).catch(explain);
-    if (!('check' in guarded)) return { ...checked, weakenings: guarded };
-    return checked.check === 'green' ? guarded : checked;
+    const guardResult = await runGuard(request, quietIo).catch(findingsOfError);
+    const checkResult = await runCheck(request, quietIo).catch(findingsOfError);
+    if (Array.isArray(guardResult)) return { ...checkResult, weakenings: guardResult };
+    // The guard could not run, which must not pass. A failure of the checks is the more useful one to report.
+    return checkResult.check === 'green' ? guardResult : checkResult;
   } finally {
     clearTimeout(timer);
   }

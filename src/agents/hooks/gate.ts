@@ -3,11 +3,12 @@ import { stringAt } from '../../lib/unknown.ts';
 import { explainError, throwIfInterrupted } from '../../model/errors.ts';
 import type { Io } from '../../model/io.ts';
 import type { HookCall } from './call.ts';
-import { decideStop, keyOf, type StopDecision } from './decision.ts';
+import { decideStop, type StopDecision, weakeningKeyOf } from './decision.ts';
 import { couldNotRun, evaluateTurn, type Guard } from './evaluate.ts';
 import { hasEnded, NEW_TURN, readTurn, type Stop, type Turn, turnFileOf } from './turn.ts';
 import { readWorktreeState } from './worktree-state.ts';
 
+/** Two clients' entries that fire within this time, on the same files, belong to one stop. */
 const SAME_STOP_MS = 60_000;
 
 export interface GateRequest {
@@ -29,41 +30,42 @@ function isPaused({ input }: HookCall): boolean {
 
 /** Copilot and Cursor fire Claude Code's entry as well as their own, one after the other or both at once. */
 function isSameStop(last: Stop, digest: string, { call, firedAt }: GateRequest): boolean {
-  const isOtherEntry = !last.givenTo.includes(call.entry) && firedAt < last.time + SAME_STOP_MS;
+  const isOtherEntry = !last.givenTo.includes(call.firedBy) && firedAt < last.time + SAME_STOP_MS;
   return last.digest === digest && (firedAt < last.time || isOtherEntry);
 }
 
-async function decide(request: GateRequest, io: Io, saved: Turn): Promise<Turn & { last: Stop }> {
+/** Decides one stop, and returns the turn with that decision as its `last`. */
+async function advanceTurn(request: GateRequest, io: Io, saved: Turn): Promise<Turn & { last: Stop }> {
   const { call } = request;
   const context = { cwd: call.root, env: io.env, signal: io.signal };
-  const { digest: before, snapshot } = await readWorktreeState(context);
-  if (saved.last && isSameStop(saved.last, before, request)) {
-    return { ...saved, last: { ...saved.last, givenTo: [...saved.last.givenTo, call.entry] } };
+  const { digest: digestBefore, snapshot } = await readWorktreeState(context);
+  if (saved.last && isSameStop(saved.last, digestBefore, request)) {
+    return { ...saved, last: { ...saved.last, givenTo: [...saved.last.givenTo, call.firedBy] } };
   }
-  // Another stop hook may have kept a turn going that we let end.
+  // The counts restart after a turn that the gate let end, unless another stop hook kept that turn going.
   const turn = hasEnded(saved) && !call.input.wasBlocked ? { ...saved, blocks: 0, repeats: 0 } : saved;
-  const stop = (decision: StopDecision, digest: string): Stop => ({
+  const stopOf = (decision: StopDecision, digest: string): Stop => ({
     ...decision,
     digest,
     time: Date.now(),
-    givenTo: [call.entry],
+    givenTo: [call.firedBy],
   });
-  if (isPaused(call)) return { ...turn, last: stop({ verdict: 'waiting' }, before) };
-  if (request.ifDirty && turn.start?.digest === before)
-    return { ...turn, last: stop({ verdict: 'unchanged' }, before) };
+  if (isPaused(call)) return { ...turn, last: stopOf({ verdict: 'waiting' }, digestBefore) };
+  if (request.ifDirty && turn.start?.digest === digestBefore)
+    return { ...turn, last: stopOf({ verdict: 'unchanged' }, digestBefore) };
 
-  const judgement = await evaluateTurn({ ...request, root: call.root, start: turn.start, snapshot }, io);
-  const repeats = turn.last?.digest === before ? turn.repeats : 0;
-  const decision = decideStop(judgement, { ...turn, repeats });
-  if (decision.verdict === 'green') return { ...turn, last: stop(decision, before) };
-  const added = Number(decision.block !== undefined);
+  const findings = await evaluateTurn({ ...request, root: call.root, start: turn.start, snapshot }, io);
+  const repeats = turn.last?.digest === digestBefore ? turn.repeats : 0;
+  const decision = decideStop(findings, { ...turn, repeats });
+  if (decision.verdict === 'green') return { ...turn, last: stopOf(decision, digestBefore) };
+  const newBlocks = Number(decision.block !== undefined);
   return {
     ...turn,
-    blocks: turn.blocks + added,
-    repeats: repeats + added,
-    asked: [...new Set([...turn.asked, ...judgement.weakenings.map(keyOf)])],
+    blocks: turn.blocks + newBlocks,
+    repeats: repeats + newBlocks,
+    asked: [...new Set([...turn.asked, ...findings.weakenings.map(weakeningKeyOf)])],
     // What the run itself wrote, such as a pruned baseline, is no progress by the agent.
-    last: stop(decision, (await readWorktreeState(context)).digest),
+    last: stopOf(decision, (await readWorktreeState(context)).digest),
   };
 }
 
@@ -72,14 +74,14 @@ export async function answerStop(request: GateRequest, io: Io): Promise<StopDeci
   try {
     const file = turnFileOf(request.call);
     const decideAndRecord = async (): Promise<StopDecision> => {
-      const turn = await decide(request, io, readTurn(file));
+      const turn = await advanceTurn(request, io, readTurn(file));
       file.write({ turn });
       return turn.last;
     };
     return await withLock(file.path, decideAndRecord, { signal: io.signal });
   } catch (error) {
     throwIfInterrupted(io.signal);
-    // With nowhere to count, only the client's own flag keeps this from blocking for ever.
+    // The count of blocks cannot be stored, so the gate blocks once and relies on the client to say that it has.
     const turn = request.call.input.wasBlocked ? { ...NEW_TURN, blocks: 1, repeats: Infinity } : NEW_TURN;
     return decideStop(couldNotRun(explainError(error)), turn);
   }

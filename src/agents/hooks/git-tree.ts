@@ -15,13 +15,16 @@ function isWorthStoring(root: string, file: string): boolean {
   return file === BASELINE_FILE || (statOf(path.join(root, file))?.size ?? 0) <= MAX_STORED_BYTES;
 }
 
-/** Stores the work tree as `git stash create` would, untracked files too. No ref and no index of the user's changes. */
+/**
+ * Stores the work tree, untracked files included, as a git tree, and returns its id. It works on a copy of the index,
+ * so the user's index and refs stay as they are.
+ */
 export async function storeWorkTree(context: GitContext): Promise<string | undefined> {
   const gitRoot = findGitRoot(context.cwd);
   if (gitRoot === undefined) return undefined;
   const index = path.join(gitDirOf(gitRoot), 'index');
   const scratch = { ...context, indexFile: temporaryBeside(index) };
-  // Git trusts an entry's stat only when it is older than the index file.
+  // The copy keeps its timestamps, because git trusts an entry's cached stat only when it is older than the index.
   if (statOf(index)) fs.cpSync(index, scratch.indexFile, { preserveTimestamps: true });
   try {
     const settings = [...(await withoutFilters(context)), '-c', 'core.splitIndex=false', '-c', 'core.safecrlf=false'];

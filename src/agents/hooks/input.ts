@@ -4,7 +4,7 @@ import { isRecord, parsedJson, stringAt, stringsIn } from '../../lib/unknown.ts'
 import { errorCode } from '../../model/errors.ts';
 import type { Io } from '../../model/io.ts';
 
-/** What a client tells a hook, under one set of names. Anything may be absent. */
+/** A hook's payload, under the same field names for every client. Any field may be absent. */
 export interface HookInput {
   /** The whole payload; empty when there was none, or it was not JSON. */
   readonly raw: Readonly<Record<string, unknown>>;
@@ -39,7 +39,10 @@ function parseHookInput(text: string): HookInput {
   };
 }
 
-/** Reads descriptor 0 directly: building `process.stdin` takes a good part of what a hook may cost. */
+/**
+ * Reads descriptor 0 directly, because building `process.stdin` is slow. Returns `false` when the input is not ready
+ * yet, and the rest must be read from the stream.
+ */
 function readDescriptor(chunks: Uint8Array[]): boolean {
   try {
     for (;;) {
@@ -57,6 +60,8 @@ function readDescriptor(chunks: Uint8Array[]): boolean {
 export async function readHookInput(stdin: Io['stdin'] | undefined): Promise<HookInput> {
   const chunks: Uint8Array[] = [];
   const isRead = stdin === undefined && (fs.fstatSync(0).isCharacterDevice() || readDescriptor(chunks));
-  if (!isRead && !stdin?.isTTY) for await (const chunk of stdin ?? process.stdin) chunks.push(Buffer.from(chunk));
+  if (!isRead && !stdin?.isTTY) {
+    for await (const chunk of stdin ?? process.stdin) chunks.push(Buffer.from(chunk));
+  }
   return parseHookInput(Buffer.concat(chunks).toString());
 }

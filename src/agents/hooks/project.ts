@@ -12,16 +12,16 @@ export function hookedProjectAt(directory: string): string | undefined {
 }
 
 /**
- * The project that a hook is about. `home` holds the script that fired, and `cwd` is where the agent stands: in another
- * worktree of that repository it is the same project there, and in a fixture, a submodule or elsewhere it is `home`.
+ * Finds the project that a hook is about. That is `scriptProject`, which holds the script that fired, unless the agent
+ * works in another worktree of the same repository: then it is that worktree's copy of the project.
  */
-export function projectFor(cwd: string, home: string | undefined): string {
-  const at = realPath(cwd);
-  if (home === undefined) return findRoot(at);
-  const homeTop = findGitRoot(home);
-  if (homeTop === undefined) return home;
-  const tops = ancestorsOf(at).filter((directory) => fs.existsSync(path.join(directory, '.git')));
-  const worktree = tops.find((top) => repositoryOf(top) === repositoryOf(homeTop));
-  const twin = worktree && path.join(worktree, path.relative(homeTop, home));
-  return twin && isDirectory(twin) ? twin : home;
+export function projectFor(cwd: string, scriptProject: string | undefined): string {
+  const realCwd = realPath(cwd);
+  if (scriptProject === undefined) return findRoot(realCwd);
+  const scriptGitRoot = findGitRoot(scriptProject);
+  if (scriptGitRoot === undefined) return scriptProject;
+  const gitRoots = ancestorsOf(realCwd).filter((directory) => fs.existsSync(path.join(directory, '.git')));
+  const worktree = gitRoots.find((gitRoot) => repositoryOf(gitRoot) === repositoryOf(scriptGitRoot));
+  const projectInWorktree = worktree && path.join(worktree, path.relative(scriptGitRoot, scriptProject));
+  return projectInWorktree && isDirectory(projectInWorktree) ? projectInWorktree : scriptProject;
 }

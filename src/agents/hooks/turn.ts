@@ -11,14 +11,14 @@ import type { HarnessName } from '../names.ts';
 import type { HookCall } from './call.ts';
 
 const VERSION = 1;
-const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
+const MAX_AGE_MS = 7 * 24 * 60 * 60 * 1000;
 
 export type GateVerdict = 'green' | 'unchanged' | 'waiting' | 'red' | 'weakened' | 'could-not-run';
 
-/** The project as a turn found it. */
+/** The state of the project when a turn started. */
 export interface TurnStart {
   readonly digest: string;
-  /** A git tree with the files that were not committed too. */
+  /** The id of a git tree that includes the uncommitted files. */
   readonly tree: string | undefined;
   readonly head: string | undefined;
   readonly time: number;
@@ -27,7 +27,7 @@ export interface TurnStart {
 /** The gate's answer to one stop. */
 export interface Stop extends StopAnswer {
   readonly verdict: GateVerdict;
-  /** Of the tree that the gate left. */
+  /** The digest of the work tree when the gate had finished. */
   readonly digest: string;
   readonly time: number;
   /** The clients whose entries got this answer. An entry fires once for a stop. */
@@ -38,9 +38,9 @@ export interface Stop extends StopAnswer {
 export interface Turn {
   readonly start?: TurnStart | undefined;
   readonly blocks: number;
-  /** How many of the latest blocks were on one tree. */
+  /** How many blocks in a row were given with no file changed between them. */
   readonly repeats: number;
-  /** The weakenings that the agent has been asked about. */
+  /** The keys of the weakenings that the agent has already been asked about. */
   readonly asked: readonly string[];
   readonly last?: Stop | undefined;
 }
@@ -81,6 +81,6 @@ export function forgetOldTurns(current: TurnFile): void {
   const directory = path.dirname(current.path);
   for (const name of fs.readdirSync(directory).filter((entry) => /^turn-.*\.json$/.test(entry))) {
     const other = path.join(directory, name);
-    if ((statOf(other)?.mtimeMs ?? Infinity) < Date.now() - KEPT_MS) fs.rmSync(other, { force: true });
+    if ((statOf(other)?.mtimeMs ?? Infinity) < Date.now() - MAX_AGE_MS) fs.rmSync(other, { force: true });
   }
 }

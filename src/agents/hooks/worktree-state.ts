@@ -9,9 +9,9 @@ export interface WorktreeState {
   readonly snapshot: Snapshot;
 }
 
-/** The project as it is now. When nothing changed since the last look or run, this starts no git. */
+/** Reads the current state of the work tree. It starts no git when nothing changed since the last snapshot. */
 export async function readWorktreeState({ cwd, env, signal }: GitContext): Promise<WorktreeState> {
-  // No variables, so that a reviewer's cannot move it.
+  // The environment is left empty, so that a reviewer's `CHECKRIDE_OUT` cannot move the output directory.
   const snapshot = await Snapshot.take(resolveRunPaths({ cwd, env: {} }), { env, signal });
   const digest = await snapshot.memo('visible files', async () =>
     digestOf(JSON.stringify([...snapshot.fingerprints()])),

@@ -6,8 +6,10 @@ import type { Client } from '../clients/client.ts';
 import { CLIENT_TIMEOUT_SECONDS, type HarnessName, HOOK_SCRIPT, type HookName } from '../names.ts';
 import type { HookEntry } from './settings.ts';
 
-/** A deleted script must not open the gate. This blocks once, having no state to count in. */
-function whenScriptIsGone({ replies, wasBlockedPattern }: Client): string {
+const QUICK_HOOK_SECONDS = 60;
+
+/** Returns shell code that blocks the stop when the hook script is gone. It cannot count, so it blocks only once. */
+function missingScriptFallback({ replies, wasBlockedPattern }: Client): string {
   const reply = JSON.stringify(replies.stop({ block: `Restore ${HOOK_SCRIPT}` }));
   return `grep -q "${wasBlockedPattern}" || echo ${JSON.stringify(reply)}`;
 }
@@ -16,22 +18,24 @@ function whenScriptIsGone({ replies, wasBlockedPattern }: Client): string {
  * The line for a client's settings. It is one simple command with no comment, because a client may append to it:
  * some builds of Cursor add the payload as a here-document. It is also valid in a shell that is not POSIX.
  */
-function commandFor(harness: HarnessName, hook: HookName): string {
-  const { projectDir } = CLIENTS[harness];
-  const fallback = hook === 'gate' ? whenScriptIsGone(CLIENTS[harness]) : 'echo "{}"';
+function commandFor(clientName: HarnessName, hook: HookName): string {
+  const { projectDir } = CLIENTS[clientName];
+  const fallback = hook === 'gate' ? missingScriptFallback(CLIENTS[clientName]) : 'echo "{}"';
   // The script is sourced, which is quicker than starting one more shell. The subshell contains its failures.
   if (projectDir !== undefined)
-    return `sh -c '(. "$0") || ${fallback}' "${projectDir}/${HOOK_SCRIPT}" ${hook} ${harness}`;
+    return `sh -c '(. "$0") || ${fallback}' "${projectDir}/${HOOK_SCRIPT}" ${hook} ${clientName}`;
   const findProject = `d=$PWD; until [ -f "$d/${HOOK_SCRIPT}" ] || [ -z "$d" ]; do d=\${d%/*}; done`;
-  return `sh -c '${findProject}; sh "$d/${HOOK_SCRIPT}" ${hook} ${harness} || ${fallback}'`;
+  return `sh -c '${findProject}; sh "$d/${HOOK_SCRIPT}" ${hook} ${clientName} || ${fallback}'`;
 }
 
-export function entryFor(harness: HarnessName, hook: HookName): HookEntry {
-  const client = CLIENTS[harness];
+export function hookEntryFor(clientName: HarnessName, hook: HookName): HookEntry {
+  const client = CLIENTS[clientName];
   const extra =
-    hook === 'gate' ? { ...client.timeout(CLIENT_TIMEOUT_SECONDS), ...client.gateKeys } : client.timeout(60);
+    hook === 'gate'
+      ? { ...client.timeout(CLIENT_TIMEOUT_SECONDS), ...client.gateKeys }
+      : client.timeout(QUICK_HOOK_SECONDS);
   const matcher = hook === 'protect' ? { matcher: client.editTools } : {};
-  return { event: client.events[hook], command: commandFor(harness, hook), extra, ...matcher };
+  return { event: client.events[hook], command: commandFor(clientName, hook), extra, ...matcher };
 }
 
 /** Whether a command line in a client's settings runs that hook of ours. */
@@ -41,9 +45,9 @@ export function runsHook(command: string, hook: HookName): boolean {
 
 /** What the user must still do in each client whose settings just got our hooks. */
 export function adviceForClients(root: string, files: readonly { path: string; contents?: string }[]): string {
-  const below = path.relative(checkoutOf(root), root);
-  const isGrown = ({ settings }: Client): boolean =>
+  const projectPath = path.relative(checkoutOf(root), root);
+  const gotHooks = ({ settings }: Client): boolean =>
     files.some((file) => file.path === settings.path && file.contents?.includes(HOOK_SCRIPT));
-  const lines = Object.values(CLIENTS).map((harness) => isGrown(harness) && harness.advice?.(below));
+  const lines = Object.values(CLIENTS).map((client) => gotHooks(client) && client.advice?.(projectPath));
   return lines.map((line) => (line ? `${line}\n` : '')).join('');
 }

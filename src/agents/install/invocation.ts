@@ -21,22 +21,26 @@ export const INSTALLED_BINARY: Readonly<Record<PackageManager, string>> = {
   bun: 'bun run checkride',
 };
 
-function withoutPackageJson(draft: Draft): string {
+function commandWithoutPackageJson(draft: Draft): string {
   const mise = draft.read('mise.toml') ?? draft.read('.mise.toml') ?? '';
-  // A team's own package, from --runtime, may have any name. Its pin sets this option.
+  // A team's own package, from --runtime, may have any name, so it is recognized by the option that its pin sets.
   if (/checkride|allow_low_downloads/.test(mise)) return 'mise exec -- checkride';
   const launcher = `${RUNTIME_DIR}/bin/checkride`;
   return draft.has(launcher) ? launcher : 'checkride';
 }
 
-/** The `check` script when that is checkride; a script that runs something else is not the definition of done. */
+/** Works out how checkride is run here. It uses the `check` script only when that script runs checkride alone. */
 export function cliInvocationOf(draft: Draft, manager: PackageManager | undefined): CliInvocation {
   const manifest = draft.read('package.json');
-  if (manifest === undefined) return { check: withoutPackageJson(draft), cli: withoutPackageJson(draft) };
-  const using = manager ?? 'npm';
+  if (manifest === undefined) {
+    const command = commandWithoutPackageJson(draft);
+    return { check: command, cli: command };
+  }
+  const packageManager = manager ?? 'npm';
   const script = stringAt(parseJsonc(manifest, 'package.json'), 'scripts', 'check')?.trim() ?? '';
-  const alias = scriptCommand(using, 'check');
-  if (script === 'checkride') return { check: alias, cli: using === 'npm' ? `${alias} --` : alias };
-  const binary = INSTALLED_BINARY[using];
-  return { check: /^checkride( --(strict|digest|all))+$/.test(script) ? alias : binary, cli: binary };
+  const alias = scriptCommand(packageManager, 'check');
+  if (script === 'checkride') return { check: alias, cli: packageManager === 'npm' ? `${alias} --` : alias };
+  const binary = INSTALLED_BINARY[packageManager];
+  const runsEveryCheck = /^checkride( --(strict|digest|all))+$/.test(script);
+  return { check: runsEveryCheck ? alias : binary, cli: binary };
 }

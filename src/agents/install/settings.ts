@@ -18,24 +18,26 @@ export interface HookEntry {
   readonly extra?: Readonly<Record<string, unknown>>;
 }
 
+/** A hook entry as it was found in a settings file. */
 interface InstalledEntry {
   readonly event: string;
-  /** Without our notes. */
+  /** The command without the notes that we append to it. */
   readonly command: string;
   /** The command as the file has it, notes included. */
   readonly line: string;
+  /** The names in its `keep:` note. See `KEEP_NOTE`. */
   readonly keep: readonly string[];
   /** A cspell directive, which adoption adds where the repository checks its spelling. */
   readonly directive: string | undefined;
-  /** Where `line` is. */
-  readonly lineAt: JSONPath;
-  /** The handler, or its group when it is alone there. */
-  readonly at: JSONPath;
+  /** The path of `line` in the JSON. */
+  readonly linePath: JSONPath;
+  /** What to delete to remove the entry: its handler, or the whole group when that has no other handler. */
+  readonly entryPath: JSONPath;
 }
 
 /**
- * An entry notes which of its containers (`file`, `hooks`, `event`) the user had left empty, and whether the file was
- * `bare` of its skeleton, so that removing the entry restores just that.
+ * A `keep:` note at the end of a command lets us restore the user's file when the entry is removed. It names the
+ * containers (`file`, `hooks`, `event`) that the user had left empty, and says `bare` if we added the skeleton.
  */
 const KEEP_NOTE = / (?:# )?keep:([a-z,]+)$/;
 const DIRECTIVE_NOTE = / (?:# |')(cspell:[\w ]+;)'?$/;
@@ -54,7 +56,7 @@ export function entriesIn(text: string, file: HookSettingsFile): InstalledEntry[
   return Object.keys(isRecord(hooks) ? hooks : {}).flatMap((event) =>
     listAt(hooks, event).flatMap((item, index) => {
       const handlers = file.isFlat ? [item] : listAt(item, 'hooks');
-      return handlers.map((handler, inner): InstalledEntry => {
+      return handlers.map((handler, handlerIndex): InstalledEntry => {
         const commandKey = file.commandKey ?? 'command';
         const line = stringAt(handler, commandKey) ?? '';
         const withoutKeep = line.replace(KEEP_NOTE, '');
@@ -64,23 +66,24 @@ export function entriesIn(text: string, file: HookSettingsFile): InstalledEntry[
           command: withoutKeep.replace(DIRECTIVE_NOTE, ''),
           keep: KEEP_NOTE.exec(line)?.[1]?.split(',') ?? [],
           directive: DIRECTIVE_NOTE.exec(withoutKeep)?.[1],
-          lineAt: ['hooks', event, index, ...(file.isFlat ? [] : ['hooks', inner]), commandKey],
-          at: ['hooks', event, index, ...(handlers.length > 1 ? ['hooks', inner] : [])],
+          linePath: ['hooks', event, index, ...(file.isFlat ? [] : ['hooks', handlerIndex]), commandKey],
+          entryPath: ['hooks', event, index, ...(handlers.length > 1 ? ['hooks', handlerIndex] : [])],
         };
       });
     }),
   );
 }
 
-/** Rewrites the command lines of entries in place. `change` gives an entry as it should be, or `undefined` to leave it. */
+/** Rewrites command lines in place. `change` returns an entry as it should be, or `undefined` to leave it. */
 function rewriteEntries(
   text: string,
   file: HookSettingsFile,
   change: (found: InstalledEntry) => InstalledEntry | undefined,
 ): string {
   return entriesIn(text, file).reduce((edited, found) => {
-    const line = lineWithNotes(change(found) ?? { command: found.line, keep: [], directive: undefined });
-    return line === found.line ? edited : setJson(edited, found.lineAt, line, file.path);
+    const changed = change(found);
+    const line = changed ? lineWithNotes(changed) : found.line;
+    return line === found.line ? edited : setJson(edited, found.linePath, line, file.path);
   }, text);
 }
 
@@ -107,8 +110,8 @@ function missingSkeleton(text: string, file: HookSettingsFile): [string, unknown
   return Object.entries(file.skeleton ?? {}).filter(([key]) => valueAt(settings, key) === undefined);
 }
 
-/** What a new entry must note: what the user's file is like now, and what earlier entries noted of it. */
-function keepFor(text: string, file: HookSettingsFile, event: string): string[] {
+/** Returns the `keep:` names for a new entry: those that describe the file now, and those of the earlier entries. */
+function keepNotesFor(text: string, file: HookSettingsFile, event: string): string[] {
   const noted = entriesIn(text, file).flatMap((found) =>
     found.keep.filter((name) => name !== 'event' || found.event === event),
   );
@@ -128,12 +131,14 @@ function withEntry(text: string, file: HookSettingsFile, entry: HookEntry, keep:
   return setJson(complete, ['hooks', entry.event, -1], item, file.path);
 }
 
-function withoutEntry(text: string, file: HookSettingsFile, { at, event, keep }: InstalledEntry): string {
+function withoutEntry(text: string, file: HookSettingsFile, { entryPath, event, keep }: InstalledEntry): string {
   const prune = (edited: string, name: string, container: JSONPath): string =>
     emptyContainers(edited, file, event).includes(name) && !keep.includes(name)
       ? removeJson(edited, container, file.path)
       : edited;
-  const pruned = prune(prune(removeJson(text, at, file.path), 'event', ['hooks', event]), 'hooks', ['hooks']);
+  const removed = removeJson(text, entryPath, file.path);
+  const withoutEmptyEvent = prune(removed, 'event', ['hooks', event]);
+  const pruned = prune(withoutEmptyEvent, 'hooks', ['hooks']);
   const addedKeys =
     keep.includes('bare') && entriesIn(pruned, file).length === 0 ? Object.keys(file.skeleton ?? {}) : [];
   return addedKeys.reduce((edited, key) => removeJson(edited, [key], file.path), pruned);
@@ -155,7 +160,7 @@ export function hookCommands(draft: Draft, file: HookSettingsFile): string[] {
 /** Turns the trailing comments of the entries whose command `isOurs` into arguments, and changes nothing else. */
 export function mendNotes(draft: Draft, file: HookSettingsFile, isOurs: (command: string) => boolean): void {
   const text = draft.read(file.path);
-  // A file that is none of our business may be broken, so it is not parsed.
+  // A file without our hooks is not parsed, so a syntax error in it does not fail the command.
   if (text === undefined || !isOurs(text)) return;
   draft.edit(file.path, () => rewriteEntries(text, file, (found) => (isOurs(found.command) ? found : undefined)));
 }
@@ -174,24 +179,26 @@ export function setHookEntries(
   const blank = jsonText(file.skeleton ?? {});
   const original = before ?? blank;
   // An outdated entry gets the new command where it stands, and so keeps its notes and the user's other keys.
-  const start = rewriteEntries(original, file, (found) => {
+  const updated = rewriteEntries(original, file, (found) => {
     const replacement = isOurs(found.command) && wanted.find(({ event }) => event === found.event);
     return replacement ? { ...found, command: replacement.command } : undefined;
   });
-  const ours = entriesIn(start, file).filter(({ command }) => isOurs(command));
-  const added = wanted
-    .filter((entry) => !ours.some((found) => isSame(found, entry)))
-    .reduce(
-      (text, entry) => withEntry(text, file, entry, before === undefined ? [] : keepFor(before, file, entry.event)),
-      start,
-    );
+  const ours = entriesIn(updated, file).filter(({ command }) => isOurs(command));
+  const missing = wanted.filter((entry) => !ours.some((found) => isSame(found, entry)));
+  const added = missing.reduce((text, entry) => {
+    const keep = before === undefined ? [] : keepNotesFor(before, file, entry.event);
+    return withEntry(text, file, entry, keep);
+  }, updated);
+  const isStale = (found: InstalledEntry): boolean =>
+    isOurs(found.command) && !wanted.some((entry) => isSame(entry, found));
+  // Each removal shifts the paths of the other entries, so the file is read again after each.
   const removeStale = (text: string): string => {
-    const stale = entriesIn(text, file).find((found) => isOurs(found.command) && !wanted.some((w) => isSame(w, found)));
+    const stale = entriesIn(text, file).find(isStale);
     return stale ? removeStale(withoutEntry(text, file, stale)) : text;
   };
   const after = removeStale(added);
 
-  const isSpent = after.trim() === blank.trim() && ours.length > 0 && !ours.some(({ keep }) => keep.includes('file'));
-  if (isSpent) draft.remove(file.path);
+  const wasCreatedByUs = ours.length > 0 && !ours.some(({ keep }) => keep.includes('file'));
+  if (wasCreatedByUs && after.trim() === blank.trim()) draft.remove(file.path);
   else draft.edit(file.path, () => (after === original ? undefined : after));
 }

@@ -15,7 +15,7 @@ import {
   REMINDER_SCRIPT,
   REMINDER_SETTINGS,
 } from '../names.ts';
-import { entryFor, runsHook } from './entries.ts';
+import { hookEntryFor, runsHook } from './entries.ts';
 import { cliInvocationOf } from './invocation.ts';
 import { hookCommands, mendNotes, setHookEntries } from './settings.ts';
 import { AGENTS_FILE, appendParagraph, notesIn, renderStanza, stanzaIn, withStanza } from './stanza.ts';
@@ -25,9 +25,9 @@ export interface AgentOptions {
   readonly packageManager: PackageManager | undefined;
   /** More paragraphs for the stanza, in plain Markdown. Without this, those it has now are kept. */
   readonly notes?: readonly string[] | undefined;
-  /** Besides Claude Code. The default is `detectHarnesses`. */
+  /** The clients to set up besides Claude Code. The default is those that are detected. */
   readonly harnesses?: readonly HarnessName[] | undefined;
-  /** The default is all of them. */
+  /** The hooks to add. The default is all of them. */
   readonly hooks?: readonly HookName[] | undefined;
   /** Leaves out `gate`, for a repository that is not green yet. */
   readonly holdGate?: boolean | undefined;
@@ -51,7 +51,7 @@ export function chooseHarnesses(draft: Draft, named: readonly HarnessName[] | un
 
 function addImport(draft: Draft, { file, title, line }: NonNullable<Client['instructions']>): void {
   draft.edit(file, (text) => {
-    // A file that holds the stanza is `AGENTS.md` itself, through a link.
+    // A file that holds the stanza is a link to `AGENTS.md`, and needs no import.
     const isLoaded = text !== undefined && (/(^|\s)@(\.\/)?AGENTS\.md(\s|$)/.test(text) || stanzaIn(text));
     return isLoaded ? undefined : appendParagraph(text, title, line);
   });
@@ -61,51 +61,53 @@ function isAnyOf(hooks: readonly HookName[]): (command: string) => boolean {
   return (command) => hooks.some((hook) => runsHook(command, hook));
 }
 
-/** By text, so that a client whose settings are broken, and none of our business, is not parsed. */
-function hookedHarnesses(draft: Draft): HarnessName[] {
+/** This searches the text without parsing it, so that broken settings of an unrelated client fail nothing. */
+function clientsWithHooks(draft: Draft): HarnessName[] {
   return HARNESS_NAMES.filter((name) => draft.read(CLIENTS[name].settings.path)?.includes(HOOK_SCRIPT));
 }
 
 /** Adds hooks, and leaves any others in place. */
-export function addHooks(draft: Draft, hooks: readonly HookName[], harnesses: readonly HarnessName[]): void {
-  if (hooks.length === 0 || harnesses.length === 0) return;
+export function addHooks(draft: Draft, hooks: readonly HookName[], clients: readonly HarnessName[]): void {
+  if (hooks.length === 0 || clients.length === 0) return;
   const script = fs.readFileSync(path.join(packageRoot(), 'templates/agents/hook.sh'), 'utf8');
   draft.write(HOOK_SCRIPT, script, { executable: true });
-  for (const harness of harnesses) {
-    const entries = HOOK_NAMES.filter((hook) => hooks.includes(hook)).map((hook) => entryFor(harness, hook));
-    setHookEntries(draft, CLIENTS[harness].settings, isAnyOf(hooks), entries);
+  for (const client of clients) {
+    const entries = HOOK_NAMES.filter((hook) => hooks.includes(hook)).map((hook) => hookEntryFor(client, hook));
+    setHookEntries(draft, CLIENTS[client].settings, isAnyOf(hooks), entries);
   }
 }
 
 /** Removes hooks, and with the last of them the script. */
-export function removeHooks(draft: Draft, hooks: readonly HookName[], harnesses: readonly HarnessName[]): void {
-  for (const harness of hookedHarnesses(draft).filter((name) => harnesses.includes(name))) {
-    setHookEntries(draft, CLIENTS[harness].settings, isAnyOf(hooks), []);
+export function removeHooks(draft: Draft, hooks: readonly HookName[], clients: readonly HarnessName[]): void {
+  for (const client of clientsWithHooks(draft).filter((name) => clients.includes(name))) {
+    setHookEntries(draft, CLIENTS[client].settings, isAnyOf(hooks), []);
   }
-  if (hookedHarnesses(draft).length === 0) draft.remove(HOOK_SCRIPT);
+  if (clientsWithHooks(draft).length === 0) draft.remove(HOOK_SCRIPT);
 }
 
 /** Brings the hooks that are set up to what this build writes. It adds none. */
 export function refreshHooks(draft: Draft): void {
-  for (const harness of hookedHarnesses(draft)) {
-    const commands = hookCommands(draft, CLIENTS[harness].settings);
+  for (const client of clientsWithHooks(draft)) {
+    const commands = hookCommands(draft, CLIENTS[client].settings);
     const present = HOOK_NAMES.filter((hook) => commands.some((command) => runsHook(command, hook)));
-    addHooks(draft, present, [harness]);
+    addHooks(draft, present, [client]);
   }
   mendNotes(draft, { path: REMINDER_SETTINGS }, (command) => command.includes(REMINDER_SCRIPT));
 }
 
-/** The stanza, the imports that load it, and the hooks. Call it once the draft has its `package.json` or `mise.toml`. */
+/**
+ * Adds the stanza, the imports that load it, and the hooks. The draft needs its `package.json` or `mise.toml` first.
+ */
 export function addAgentFiles(draft: Draft, options: AgentOptions): void {
-  const harnesses = chooseHarnesses(draft, options.harnesses);
-  const spelling = cliInvocationOf(draft, options.packageManager);
+  const clients = chooseHarnesses(draft, options.harnesses);
+  const invocation = cliInvocationOf(draft, options.packageManager);
   draft.edit(AGENTS_FILE, (text) =>
-    withStanza(text, renderStanza(spelling, options.notes ?? notesIn(text ?? '')), options.force ?? false),
+    withStanza(text, renderStanza(invocation, options.notes ?? notesIn(text ?? '')), options.force ?? false),
   );
-  for (const harness of harnesses) {
-    const { instructions } = CLIENTS[harness];
+  for (const client of clients) {
+    const { instructions } = CLIENTS[client];
     if (instructions) addImport(draft, instructions);
   }
   const hooks = (options.hooks ?? HOOK_NAMES).filter((hook) => hook !== 'gate' || !options.holdGate);
-  addHooks(draft, hooks, harnesses);
+  addHooks(draft, hooks, clients);
 }

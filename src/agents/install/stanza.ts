@@ -24,12 +24,12 @@ function wrap(paragraph: string): string {
   return lines.join('\n');
 }
 
-/** Blind to line ends and wrapping, which a formatter may change. It is decimal, so no spelling check reads it. */
+/** The hash ignores whitespace, which a formatter may change. It is decimal, so that a spelling check skips it. */
 function hashOf(body: string): string {
   return String(Number.parseInt(sha256(body.replaceAll(/\s/g, '')).slice(0, 12), 16));
 }
 
-/** Paragraphs only: a list would have to match the marker style of the user's own lists. */
+/** Renders the stanza, our section of `AGENTS.md`. It has no list, which would have to match the user's list style. */
 export function renderStanza({ check, cli }: CliInvocation, notes: readonly string[]): string {
   const paragraphs = [
     '<!-- cspell:ignore checkride pnpm -->',
@@ -51,14 +51,14 @@ export function appendParagraph(text: string | undefined, title: string, paragra
   return `${start}${gap}${paragraph.replaceAll('\n', eol)}${eol}`;
 }
 
-interface Located {
+interface StanzaSpan {
   readonly start: number;
   readonly end: number;
   readonly body: string;
   readonly hash: string | undefined;
 }
 
-function locate(text: string): Located | undefined {
+function findStanza(text: string): StanzaSpan | undefined {
   const [begin, ...moreBegins] = text.matchAll(BEGIN);
   const [end, ...moreEnds] = text.matchAll(END);
   if (!begin && !end) return undefined;
@@ -73,22 +73,22 @@ function locate(text: string): Located | undefined {
 
 /** The stanza that a file holds, with its markers. */
 export function stanzaIn(text: string): string | undefined {
-  const found = locate(text);
+  const found = findStanza(text);
   return found && text.slice(found.start, found.end);
 }
 
 /** The paragraphs that `renderStanza` was given as notes, if the stanza is as we wrote it. */
 export function notesIn(text: string): string[] {
-  const found = locate(text);
+  const found = findStanza(text);
   if (!found || found.hash !== hashOf(found.body)) return [];
   const paragraphs = found.body.trim().split(/\r?\n\s*\n/);
-  const own = paragraphs.findIndex((paragraph) => paragraph.startsWith(LAST_PARAGRAPH_MARKER));
-  return own === -1 ? [] : paragraphs.slice(own + 1);
+  const lastBuiltIn = paragraphs.findIndex((paragraph) => paragraph.startsWith(LAST_PARAGRAPH_MARKER));
+  return lastBuiltIn === -1 ? [] : paragraphs.slice(lastBuiltIn + 1);
 }
 
 /** Puts the stanza in place of the old one, or at the end. One that the user has edited needs `force`. */
 export function withStanza(text: string | undefined, stanza: string, force: boolean): string {
-  const found = text === undefined ? undefined : locate(text);
+  const found = text === undefined ? undefined : findStanza(text);
   if (text === undefined || !found) return appendParagraph(text, 'Agent instructions', stanza);
   const isEdited = found.body.trim() !== '' && found.hash !== hashOf(found.body);
   if (isEdited && !force) {
@@ -96,6 +96,6 @@ export function withStanza(text: string | undefined, stanza: string, force: bool
       `${AGENTS_FILE}: the text between the checkride markers was edited, so nothing was written. Move your edits outside the markers and pass --force, which discards what is inside them.`,
     );
   }
-  if (!isEdited && found.hash === locate(stanza)?.hash) return text;
+  if (!isEdited && found.hash === findStanza(stanza)?.hash) return text;
   return text.slice(0, found.start) + stanza.replaceAll('\n', lineEndingOf(text)) + text.slice(found.end);
 }

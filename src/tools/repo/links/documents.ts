@@ -9,7 +9,7 @@ import type { Document } from './document.ts';
 
 type DocumentsByDigest = Readonly<Record<string, Document>>;
 
-/** Markdown files by absolute path. Parsing is the cost of the check, so results are kept by content between runs. */
+/** Parses Markdown files. Parsing is most of the link check's time, so results are cached by content between runs. */
 export class Documents {
   readonly #store: StateFile<{ readonly documents: DocumentsByDigest }>;
   readonly #earlier: DocumentsByDigest;
@@ -29,10 +29,11 @@ export class Documents {
     const known = this.#byFile.get(file);
     if (known) return known;
     const text = readText(file) ?? '';
-    if (text.slice(0, 4).includes('\0')) return { isUnreadable: true, links: [], anchors: [], undefinedReferences: [] };
-    const id = digestOf(text);
-    const document = this.#earlier[id] ?? (await import('./document.ts')).readDocument(text);
-    this.#byContent.set(id, document);
+    const isUtf16 = text.slice(0, 4).includes('\0');
+    if (isUtf16) return { isUnreadable: true, links: [], anchors: [], undefinedReferences: [] };
+    const digest = digestOf(text);
+    const document = this.#earlier[digest] ?? (await import('./document.ts')).readDocument(text);
+    this.#byContent.set(digest, document);
     this.#byFile.set(file, document);
     return document;
   }
