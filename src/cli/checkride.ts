@@ -5,7 +5,7 @@ import { start } from './start.ts';
 /** Each command is its own chunk, loaded only when it runs. */
 export const CHECKRIDE: Program = {
   name: 'checkride',
-  meantBy(word) {
+  suggestCommand(word) {
     if (isSlot(word)) return `checkride --only ${word}`;
     return word === 'check' || word === 'run' ? 'checkride' : undefined;
   },
@@ -45,11 +45,11 @@ export const CHECKRIDE: Program = {
     },
     'hooks add': {
       summary: 'Add agent hooks',
-      load: async () => ({ command: (await import('../commands/hooks.ts')).addCommand }),
+      load: async () => ({ command: (await import('../commands/hooks.ts')).hooksAddCommand }),
     },
     'hooks remove': {
       summary: 'Remove agent hooks',
-      load: async () => ({ command: (await import('../commands/hooks.ts')).removeCommand }),
+      load: async () => ({ command: (await import('../commands/hooks.ts')).hooksRemoveCommand }),
     },
     gate: { summary: "Answer an agent's stop hook", load: () => import('../commands/gate.ts') },
     dirty: { load: () => import('../commands/dirty.ts') },

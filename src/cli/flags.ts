@@ -7,6 +7,7 @@ import { UserError } from '../model/errors.ts';
 
 export interface NamedFlag extends Flag {
   readonly name: string;
+  /** The key that the flag sets in the command's options. */
   readonly option: string;
 }
 
@@ -17,8 +18,8 @@ export function flagsOf(command: Command): NamedFlag[] {
   });
 }
 
-/** As the help shows it. */
-export function spellingOf({ name, onByDefault }: NamedFlag): string {
+/** Returns the flag as the help shows it, such as `--no-cache`. */
+export function displayNameOf({ name, onByDefault }: NamedFlag): string {
   return `--${onByDefault ? 'no-' : ''}${name}`;
 }
 
@@ -31,9 +32,11 @@ function withSwitchValues(args: readonly string[], flags: readonly NamedFlag[]):
   const hasValue = (index: number): boolean =>
     flags.some(({ name, type }) => type === 'switch' && args[index] === `--${name}`) &&
     SWITCH_VALUE.test(args[index + 1] ?? '');
-  return args.flatMap((arg, index) =>
-    hasValue(index - 1) ? [] : [hasValue(index) ? `${arg}=${args[index + 1]}` : arg],
-  );
+  return args.flatMap((arg, index) => {
+    const isValueOfPrevious = hasValue(index - 1);
+    if (isValueOfPrevious) return [];
+    return hasValue(index) ? `${arg}=${args[index + 1]}` : arg;
+  });
 }
 
 function assertChoice({ name, choices }: NamedFlag, value: string): string {
@@ -42,9 +45,9 @@ function assertChoice({ name, choices }: NamedFlag, value: string): string {
 }
 
 function numberFrom({ name, type }: NamedFlag, text: string): number {
-  const [shape, expected] =
+  const [pattern, expected] =
     type === 'integer' ? [/^[1-9]\d*$/, 'a whole number from 1 up'] : [/^\d+(\.\d+)?$/, 'a number'];
-  if (!shape.test(text)) throw new UserError(`--${name} takes ${expected}, not "${text}".`);
+  if (!pattern.test(text)) throw new UserError(`--${name} takes ${expected}, not "${text}".`);
   return Number(text);
 }
 
@@ -64,9 +67,9 @@ interface OptionToken {
   readonly inlineValue: boolean | undefined;
 }
 
-function nearestTo({ name, rawName }: OptionToken, flags: readonly NamedFlag[]): string {
-  const known = flags.map(spellingOf);
-  // There are no short flags, and `-y` is as far from `--yes` as from any other.
+function suggestFlag({ name, rawName }: OptionToken, flags: readonly NamedFlag[]): string {
+  const known = flags.map(displayNameOf);
+  // A unique prefix is tried first, because by edit distance `-y` is no nearer to `--yes` than to any other flag.
   const [only, another] = known.filter((flag) => flag.startsWith(`--${name}`));
   return only !== undefined && another === undefined ? ` Did you mean "${only}"?` : suggestion(rawName, known);
 }
@@ -82,7 +85,7 @@ function applyToken(
   const exact = flags.find((flag) => flag.name === name);
   const flag = exact ?? flags.find((other) => isOnOff(other) && `no-${other.name}` === name);
   if (!flag) {
-    const hint = commands.includes(name) ? ` Did you mean "${usage} ${name}"?` : nearestTo(token, flags);
+    const hint = commands.includes(name) ? ` Did you mean "${usage} ${name}"?` : suggestFlag(token, flags);
     throw new UserError(`Unknown flag ${rawName}.${hint} See "${usage} --help".`);
   }
   if (flag.type === 'switch' && flag === exact && value !== undefined) {
@@ -97,8 +100,8 @@ function applyToken(
 }
 
 /**
- * The command's options, the words that are not flags, and the first flag that is wrong. `usage` is how the command is spelled in an error, and
- * `commands` are those that may follow it.
+ * Returns the command's options, the words that are not flags, and the error of the first wrong flag. Errors name the
+ * command as `usage`, and may suggest one of `commands`.
  */
 export function parseFlags(
   command: Command,

@@ -1,27 +1,31 @@
 import type { Command, Program } from '../commands/command.ts';
-import { flagsOf, type NamedFlag, spellingOf } from './flags.ts';
+import { displayNameOf, flagsOf, type NamedFlag } from './flags.ts';
 
 type Row = readonly [term: string, meaning: string];
 
 const WIDTH = 100;
 
-/** Breaks each line of a text that starts in column `indent`. */
+/** Wraps a text that starts in column `indent`, and indents its later lines to match. */
 function wrapped(text: string, indent: number): string {
   const line = new RegExp(String.raw`\S.{0,${WIDTH - indent - 1}}(?=\s|$)|\S+`, 'g');
   return (text.match(line) ?? []).join(`\n${' '.repeat(indent)}`);
 }
 
 function section(title: string, rows: readonly Row[]): string {
+  if (rows.length === 0) return '';
   const width = Math.max(...rows.map(([term]) => term.length));
-  return rows.length === 0
-    ? ''
-    : `\n${title}:\n${rows.map(([term, meaning]) => `  ${term.padEnd(width)}  ${wrapped(meaning, width + 4)}\n`).join('')}`;
+  const lines = rows.map(([term, meaning]) => `  ${term.padEnd(width)}  ${wrapped(meaning, width + 4)}\n`);
+  return `\n${title}:\n${lines.join('')}`;
+}
+
+function placeholderOf({ type, value = 'value' }: NamedFlag): string {
+  if (type === 'boolean') return '';
+  return type === 'switch' ? ' [0|1]' : ` <${value}>`;
 }
 
 function flagRow(flag: NamedFlag): Row {
-  const value = flag.type === 'boolean' ? '' : flag.type === 'switch' ? ' [0|1]' : ` <${flag.value ?? 'value'}>`;
   const choices = flag.choices ? ` (${flag.choices.join(', ')})` : '';
-  return [spellingOf(flag) + value, flag.help + choices];
+  return [displayNameOf(flag) + placeholderOf(flag), flag.help + choices];
 }
 
 const HELP: Row = ['--help', 'Show this help'];

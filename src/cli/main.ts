@@ -14,7 +14,7 @@ function unknownCommand(program: Program, words: readonly string[]): UserError {
   if (family.length > 0) return new UserError(`Use ${family.map((name) => `"${program.name} ${name}"`).join(' or ')}.`);
   const [word] = words;
   if (word === undefined) return new UserError(`Name a command: ${known.join(', ')}. See "${program.name} --help".`);
-  const meant = word === 'version' ? `${program.name} --version` : program.meantBy?.(word);
+  const meant = word === 'version' ? `${program.name} --version` : program.suggestCommand?.(word);
   const hint = meant === undefined ? suggestion(word, known) : ` Did you mean "${meant}"?`;
   return new UserError(`Unknown command "${word}".${hint} See "${program.name} --help".`);
 }
@@ -30,7 +30,7 @@ function unexpectedWord(program: Program, name: string, word: string): UserError
   return new UserError(`Unexpected argument "${word}".${hint} See "${usage} --help".`);
 }
 
-/** A program, or a first word such as `hooks`, that only groups commands. */
+/** Handles arguments that name no command: it prints a group's help if that was asked for, and otherwise throws. */
 async function listCommands(program: Program, args: readonly string[], io: Io): Promise<void> {
   const words = args.filter((arg) => !arg.startsWith('-'));
   const help = asksForHelp(args) ? (await import('./help.ts')).groupHelpFor(program, words[0]) : undefined;
@@ -38,14 +38,14 @@ async function listCommands(program: Program, args: readonly string[], io: Io): 
   io.stdout.write(help);
 }
 
-async function dispatch(program: Program, argv: readonly string[], io: Io, given: IoOptions): Promise<number> {
+async function dispatch(program: Program, argv: readonly string[], io: Io, ioOptions: IoOptions): Promise<number> {
   // pnpm passes on the `--` that npm needs before a script's flags.
   const args = argv[0] === '--' ? argv.slice(1) : argv;
   if (args[0] === '--version' || args[0] === '-v') {
     io.stdout.write(`${VERSION}\n`);
     return 0;
   }
-  if (args[0] === 'help') return dispatch(program, [...args.slice(1), '--help'], io, given);
+  if (args[0] === 'help') return dispatch(program, [...args.slice(1), '--help'], io, ioOptions);
   const candidates = args[0] === undefined || args[0].startsWith('-') ? [''] : [args.slice(0, 2).join(' '), args[0]];
   const name = candidates.find((candidate) => Object.hasOwn(program.commands, candidate));
   const entry = name === undefined ? undefined : program.commands[name];
@@ -63,12 +63,14 @@ async function dispatch(program: Program, argv: readonly string[], io: Io, given
   const usage = `${program.name} ${name}`.trim();
   const commands = name === '' ? Object.keys(program.commands) : [];
   const { options, words, error } = parseFlags(command, rest, usage, commands);
-  if (error || (words[0] !== undefined && !command.words)) {
-    // In "--json triage", another command was meant.
-    if (!commands.some((other) => words.includes(other))) await command.refused?.(options, io);
+  const hasUnexpectedWord = words[0] !== undefined && !command.words;
+  if (error || hasUnexpectedWord) {
+    // In "--json triage" the user meant another command, so the default command has nothing to clean up.
+    const meantAnotherCommand = commands.some((other) => words.includes(other));
+    if (!meantAnotherCommand) await command.refused?.(options, io);
     throw error ?? unexpectedWord(program, name, words[0] ?? '');
   }
-  return (await command.run({ ...options, ...command.words?.(words), ...given })).exitCode;
+  return (await command.run({ ...options, ...command.words?.(words), ...ioOptions })).exitCode;
 }
 
 /** Runs one command line, and resolves to its exit code. */

@@ -4,8 +4,8 @@ import { errorCode } from '../model/errors.ts';
 import type { Output } from '../model/io.ts';
 
 /**
- * Stdout or stderr. Node's own stream takes milliseconds to set up, so only a terminal, or a pipe that is full, gets one.
- * A reader that went away, as in `checkride | head`, does not change the verdict.
+ * Writes straight to stdout or stderr. Node's own stream takes milliseconds to set up, so it is opened only for a
+ * terminal or a full pipe. Write errors are ignored, so that `checkride | head` does not change the exit code.
  */
 export function standardOutput(descriptor: 1 | 2): Output {
   let stream: NodeJS.WriteStream | undefined;

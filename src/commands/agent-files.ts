@@ -8,7 +8,7 @@ import { findRoot } from '../project/root.ts';
 import type { FileReport } from '../report/creation.ts';
 import { applyCreation } from './apply.ts';
 
-interface Choices {
+interface AgentFileOptions {
   readonly harness?: readonly string[] | undefined;
   readonly hook?: readonly string[] | undefined;
   readonly dryRun?: boolean | undefined;
@@ -20,9 +20,9 @@ function assertKnown(kind: string, given: readonly string[] | undefined, known: 
   throw new UserError(`Unknown ${kind} "${unknown}".${suggestion(unknown, known)} Choose from ${known.join(', ')}.`);
 }
 
-/** What `agent-setup` and `hooks` share: edit the project, write it, and say what a client still needs. */
+/** Applies an edit for `agent-setup` or `hooks`, writes the files, and says what each client still needs. */
 export async function editAgentFiles(
-  choices: Choices,
+  choices: AgentFileOptions,
   io: Io,
   edit: (draft: Draft) => Promise<void> | void,
 ): Promise<{ exitCode: number; files: FileReport[] }> {

@@ -8,7 +8,7 @@ import { describeFailures } from '../report/terminal/failures.ts';
 import { styleFor } from '../report/terminal/style.ts';
 import { applyCreation } from './apply.ts';
 
-/** The last step of `baseline` and `recover`. A check that did not finish is exit 1. */
+/** Writes the result of `baseline` or `recover`. The exit code is 1 when a check did not finish. */
 export function applyUpdate(
   { creation, summary, broken }: BaselineUpdate,
   dryRun: boolean | undefined,

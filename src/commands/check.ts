@@ -35,10 +35,10 @@ export function runChecks(options: RunOptions = {}): Promise<RunResult> {
 
 /** Says what `runChecks` would run and why. It runs nothing and writes nothing. */
 export function listChecks(options: RunOptions = {}): Promise<ListResult> {
-  return invoke(options, async (io) => ({
-    exitCode: 0,
-    checks: await (await import('../run/list.ts')).listRun(io, options),
-  }));
+  return invoke(options, async (io) => {
+    const { listRun } = await import('../run/list.ts');
+    return { exitCode: 0, checks: await listRun(io, options) };
+  });
 }
 
 export const command: Command<RunOptions & { readonly list?: boolean }> = {

@@ -3,9 +3,9 @@ import type { Io, IoOptions } from '../model/io.ts';
 
 export interface Flag {
   /**
-   * `boolean` also takes `--no-<name>`, and a `switch` is a boolean that may be followed by 0 or 1.
-   * `list` is comma-separated and may repeat. `repeated` collects each
-   * value whole. `integer` is 1 or more, and `number` is 0 or more.
+   * A `boolean` also takes `--no-<name>`, and a `switch` is a boolean that may be followed by 0 or 1. A `list` is
+   * comma-separated and may repeat, while `repeated` collects each value whole. An `integer` is 1 or more, and a
+   * `number` is 0 or more.
    */
   readonly type: 'boolean' | 'switch' | 'string' | 'list' | 'repeated' | 'integer' | 'number';
   readonly help: string;
@@ -24,11 +24,11 @@ export interface Command<Options extends IoOptions = IoOptions> {
   readonly operands?: string;
   readonly about: string;
   readonly example: string;
-  /** By the option that each sets. */
+  /** The flags, keyed by the option that each one sets. */
   readonly flags: { readonly [Key in keyof Options]?: Flag };
-  /** Turns the words that are not flags into options; throws `UserError` for bad ones. Without it, there may be none. */
+  /** Turns the words that are not flags into options, or throws `UserError`. A command without it accepts no words. */
   words?(words: readonly string[]): Partial<Options>;
-  /** Called in place of `run` when the command line is refused, with the flags that could be read. */
+  /** Runs in place of `run` when the command line is invalid, to discard results that could pass for this run's. */
   refused?(options: Options, io: Io): Promise<void>;
   run(options: Options): Promise<{ readonly exitCode: number }>;
 }
@@ -43,8 +43,8 @@ export interface CommandEntry {
 export interface Program {
   readonly name: string;
   readonly commands: Readonly<Record<string, CommandEntry>>;
-  /** The command line that someone means by a first word that is no command. */
-  meantBy?(word: string): string | undefined;
+  /** Suggests a command line for a first word that is not a command, such as `lint`. */
+  suggestCommand?(word: string): string | undefined;
 }
 
 export const DRY_RUN_FLAG: Flag = { type: 'boolean', help: 'Show what would change, and write nothing' };

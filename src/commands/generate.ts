@@ -19,7 +19,7 @@ export interface GenerateOptions extends IoOptions {
 }
 
 interface GenerateReport {
-  /** What fits the project. It is there when no kind was named. */
+  /** The generators that fit the project. They are listed only when no kind was named. */
   readonly generators?: readonly { readonly kind: string; readonly about: string }[];
   readonly files: readonly FileReport[];
   readonly next_steps: readonly string[];
@@ -27,7 +27,7 @@ interface GenerateReport {
 
 export type GenerateResult = CommandResult<GenerateReport>;
 
-async function list(context: GeneratorContext, io: Io): Promise<GenerateReport> {
+async function listGenerators(context: GeneratorContext, io: Io): Promise<GenerateReport> {
   const { generatorsFor } = await import('../scaffold/generate/kinds/all.ts');
   const generators = generatorsFor(context).map(({ kind, about }) => ({ kind, about }));
   const rows = generators.map(({ kind, about }) => `  ${kind.padEnd(8)} ${about}\n`).join('');
@@ -35,7 +35,7 @@ async function list(context: GeneratorContext, io: Io): Promise<GenerateReport> 
   return { generators, files: [], next_steps: [] };
 }
 
-async function add(context: GeneratorContext, options: GenerateOptions, io: Io): Promise<GenerateReport> {
+async function generateFiles(context: GeneratorContext, options: GenerateOptions, io: Io): Promise<GenerateReport> {
   const [{ planRequest }, { applyCreation }] = await Promise.all([
     import('../scaffold/generate/generate.ts'),
     import('./apply.ts'),
@@ -56,7 +56,7 @@ export function runGenerate(options: GenerateOptions = {}): Promise<GenerateResu
     ]);
     const context = siteAt(path.resolve(io.cwd, options.in ?? '.'));
     const onlyLists = options.kind === undefined && (options.json || !canAsk(io));
-    const report = await (onlyLists ? list(context, io) : add(context, options, io));
+    const report = await (onlyLists ? listGenerators(context, io) : generateFiles(context, options, io));
     if (options.json) io.stdout.write(jsonText(report));
     return { exitCode: 0, ...report };
   });

@@ -7,23 +7,23 @@ import { type Command, JSON_FLAG } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 
 export interface GuardOptions extends IoOptions {
-  /** The tree is compared with where `HEAD` left this ref. The default is the default branch. */
+  /** The work tree is compared with the merge base of `HEAD` and this ref. The default is the default branch. */
   readonly base?: string;
   readonly json?: boolean;
 }
 
 export type GuardResult = CommandResult<{ readonly weakenings: readonly Weakening[] }>;
 
-const SHOWN = 200;
+const MAX_SHOWN_WEAKENINGS = 200;
 
-async function report(weakenings: readonly Weakening[], since: string, root: string, io: Io): Promise<void> {
+async function printWeakenings(weakenings: readonly Weakening[], since: string, root: string, io: Io): Promise<void> {
   if (weakenings.length === 0) {
     io.stderr.write(`Nothing weakens the check since ${since}.\n`);
     return;
   }
   const { annotationLines, withoutCommands } = await import('../report/github/annotations.ts');
   const verdict = `${plural(weakenings.length, 'change weakens', 'changes weaken')} the check since ${since}. Undo each, or have a reviewer accept it.`;
-  io.stderr.write(withoutCommands(`${describeWeakenings(weakenings, SHOWN)}\n\n${verdict}\n`));
+  io.stderr.write(withoutCommands(`${describeWeakenings(weakenings, MAX_SHOWN_WEAKENINGS)}\n\n${verdict}\n`));
   if (!isGitHubActions(io.env)) return;
   const annotations = weakenings.map(({ kind, file, line, message }) => ({
     level: 'error' as const,
@@ -45,7 +45,7 @@ export function runGuard(options: GuardOptions = {}): Promise<GuardResult> {
     const context = { cwd: findRoot(io.cwd), env: io.env, signal: io.signal };
     const base = await findBase(context, options.base ?? (io.env['CHECKRIDE_BASE'] || undefined));
     const weakenings = await findWeakenings(context, { tree: base.sha });
-    await report(weakenings, `${base.ref} (${base.sha.slice(0, 7)})`, context.cwd, io);
+    await printWeakenings(weakenings, `${base.ref} (${base.sha.slice(0, 7)})`, context.cwd, io);
     if (options.json) io.stdout.write(jsonText({ ok: weakenings.length === 0, base, weakenings }));
     return { exitCode: weakenings.length === 0 ? 0 : 1, weakenings };
   });

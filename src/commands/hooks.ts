@@ -38,14 +38,15 @@ export function runHooksRemove(options: HooksOptions = {}): Promise<HooksResult>
   return changeHooks(options, 'remove');
 }
 
-/** The names are checked when the command runs, as they are for a caller of the library. */
+/** The names are not checked here, because the command checks them as it runs, for callers of the library too. */
 function words(lists: readonly string[]): HooksOptions {
-  return lists.length === 0
-    ? {}
-    : Object({ hook: lists.flatMap((list) => list.split(',')).map((name) => name.trim()) });
+  if (lists.length === 0) return {};
+  const hook = lists.flatMap((list) => list.split(',')).map((name) => name.trim());
+  // `Object` drops the type, so that the unchecked names pass as hook names.
+  return Object({ hook });
 }
 
-export const addCommand: Command<HooksOptions> = {
+export const hooksAddCommand: Command<HooksOptions> = {
   operands: '[gate,dirty,protect]',
   about:
     'Add agent hooks, by default all three. gate keeps an agent working while the check is red, dirty spares a turn that changed nothing, and protect denies edits to the baseline, .check/ and .checkride/.',
@@ -55,8 +56,8 @@ export const addCommand: Command<HooksOptions> = {
   run: runHooksAdd,
 };
 
-export const removeCommand: Command<HooksOptions> = {
-  ...addCommand,
+export const hooksRemoveCommand: Command<HooksOptions> = {
+  ...hooksAddCommand,
   about: 'Remove agent hooks, by default all three, and leave your own settings as they were.',
   example: 'checkride hooks remove protect',
   flags: { harness: { ...HARNESS_FLAG, help: 'Remove them from these clients only' }, dryRun: DRY_RUN_FLAG },

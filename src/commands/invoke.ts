@@ -6,7 +6,7 @@ import type { Io, IoOptions } from '../model/io.ts';
 
 /** A command that could not do its job. The message has also gone to `stderr`. */
 export interface CommandFailure {
-  /** 2 for misuse or a broken harness, 130 for an interrupt. */
+  /** 2 for misuse or a broken setup, 130 for an interrupt. */
   readonly exitCode: 2 | 130;
   readonly error: string;
 }
@@ -21,7 +21,7 @@ function ioFrom(options: IoOptions): Io {
   if (!fs.existsSync(cwd)) throw new UserError(`${cwd} does not exist. Run from a directory that does.`);
   return {
     cwd: fs.realpathSync.native(cwd),
-    // Each read of `process.env` calls out of JavaScript.
+    // The environment is copied once, because each read of `process.env` is a slow native call.
     env: options.env ?? { ...process.env },
     signal: options.signal,
     // Node builds each standard stream when it is first touched, which takes milliseconds.

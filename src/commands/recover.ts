@@ -4,7 +4,7 @@ import { type Command, DRY_RUN_FLAG, optionalRef } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 
 export interface RecoverOptions extends IoOptions {
-  /** A commit whose entries all come back. Without it, git's history says which should. */
+  /** A commit whose entries are all restored. Without it, git's history decides which entries to restore. */
   readonly ref?: string;
   readonly dryRun?: boolean;
 }

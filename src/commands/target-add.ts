@@ -6,7 +6,7 @@ import { type Command, DRY_RUN_FLAG } from './command.ts';
 import { type CommandResult, invoke } from './invoke.ts';
 
 export interface TargetAddOptions extends IoOptions {
-  /** What its checks are named after, as in `api:lint`. */
+  /** The prefix of its checks' names, as in `api:lint`. */
   readonly name?: string;
   readonly lang?: Language;
   /** Its directory, from `cwd`. The default is `cwd` itself. */

@@ -21,11 +21,11 @@ export function runTriage(options: TriageOptions = {}): Promise<TriageResult> {
     const run = await readLastRun(io, options.out);
     const { ok, checks_run: ran, run: scope } = run.summary;
     const causes = findCauses(await failuresOf(run, io));
-    const green =
+    const greenNote =
       ran === 0
         ? 'No check ran in the last run, so nothing was verified.'
         : `The last run was green${scope.partial ? ', but partial' : ''}.`;
-    const lines = ok ? [green] : describeCauses(causes, shownPath(run.paths.outDir, io.cwd));
+    const lines = ok ? [greenNote] : describeCauses(causes, shownPath(run.paths.outDir, io.cwd));
     io.stderr.write(`${[...lines, ...stalenessNote(run.editedSince)].join('\n')}\n`);
     if (options.json) io.stdout.write(jsonText({ ok, stale: run.editedSince !== undefined, causes }));
     return { exitCode: 0, causes };

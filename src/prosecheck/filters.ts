@@ -5,7 +5,7 @@ import ignore from 'ignore';
 import { readText } from '../lib/fs/files.ts';
 import { pathMatcher } from '../lib/fs/globs.ts';
 import { OUT_DIR } from '../model/names.ts';
-import { HOME_DIR } from './home.ts';
+import { PROSECHECK_DIR } from './paths.ts';
 import { isRulesFile } from './rules/load.ts';
 import type { Rule } from './rules/rule.ts';
 import type { Settings } from './settings.ts';
@@ -17,13 +17,17 @@ function gitignoreFilter(patterns: string | readonly string[], directory: string
   return (file) => file.startsWith(directory) && list.ignores(file.slice(directory.length));
 }
 
-/** The files whose changes trigger nothing. A run's own outputs always belong, or it would outdate itself. */
+/** Matches the files whose changes trigger no rule. Our own outputs always match, or a run would outdate itself. */
 export function ignoreFilter(root: string, { globalIgnore, additionalIgnore }: Settings): Filter {
-  const fromFiles = additionalIgnore.map((written) => {
-    const file = path.posix.normalize(written);
+  const fromFiles = additionalIgnore.map((configured) => {
+    const file = path.posix.normalize(configured);
     return gitignoreFilter(readText(path.resolve(root, file)) ?? '', file.slice(0, file.lastIndexOf('/') + 1));
   });
-  const filters = [gitignoreFilter([`${HOME_DIR}/`, `/${OUT_DIR}/`]), gitignoreFilter(globalIgnore), ...fromFiles];
+  const filters = [
+    gitignoreFilter([`${PROSECHECK_DIR}/`, `/${OUT_DIR}/`]),
+    gitignoreFilter(globalIgnore),
+    ...fromFiles,
+  ];
   return (file) => filters.some((filter) => filter(file));
 }
 

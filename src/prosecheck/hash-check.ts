@@ -1,10 +1,10 @@
-import { LAST_RUN_FILE } from './home.ts';
 import type { RuleVerdict } from './judge/verdict.ts';
+import { LAST_RUN_FILE } from './paths.ts';
 import type { Project } from './project.ts';
-import { type LastLint, readLastRun } from './records/last-run.ts';
+import { type LastLint, readLastLint } from './records/last-run.ts';
 import type { RuleOutcome } from './report/report.ts';
 import type { Rule } from './rules/rule.ts';
-import { fingerprintsOf } from './scope/content.ts';
+import { ruleFingerprintsOf } from './scope/fingerprints.ts';
 
 const NEXT_STEP = `Run "prosecheck lint --last-run-write 1" until it passes, and commit ${LAST_RUN_FILE}.`;
 
@@ -19,9 +19,9 @@ function verdictOn({ entries, problem }: LastLint, ruleId: string, fingerprint: 
   return { status: 'fail', headline: `${problem ?? cause}. ${NEXT_STEP}`, comments: [] };
 }
 
-/** Whether the recorded run saw the content that is here now. It needs no base, no history and no model. */
+/** Passes each rule whose current content the recorded run saw. It needs no base, no history and no model. */
 export async function hashCheck(project: Project, rules: readonly Rule[]): Promise<RuleOutcome[]> {
-  const lastRun = readLastRun(project.root);
-  const fingerprints = await fingerprintsOf(project, rules);
+  const lastRun = readLastLint(project.root);
+  const fingerprints = await ruleFingerprintsOf(project, rules);
   return rules.map((rule) => ({ rule, judgement: verdictOn(lastRun, rule.id, fingerprints.get(rule.id)) }));
 }

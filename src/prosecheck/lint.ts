@@ -13,8 +13,8 @@ import { evaluate } from './evaluate.ts';
 import { scopeFilter } from './filters.ts';
 import { hashCheck } from './hash-check.ts';
 import { openProject, type Project } from './project.ts';
-import { exitCodeOf, type LintReport, reportOf, type RuleOutcome } from './report/report.ts';
-import { sarifOf } from './report/sarif.ts';
+import { lintExitCodeOf, type LintReport, reportOf, type RuleOutcome } from './report/report.ts';
+import { lintSarifOf } from './report/sarif.ts';
 import { stylishOf } from './report/stylish.ts';
 import { noRulesNote, readRules, selectRules } from './rules/load.ts';
 import { isJudged, type Rule } from './rules/rule.ts';
@@ -28,22 +28,24 @@ export interface LintOptions extends IoOptions {
   readonly output?: string;
   /** Changes are measured from the merge base with this, and not with `baseBranch`. */
   readonly ref?: string;
-  /** Ids or names. */
+  /** The ids or names of the rules to judge. The default is all of them. */
   readonly rules?: readonly string[];
-  /** Seconds for one rule. */
+  /** The time limit for one rule, in seconds. */
   readonly timeout?: number;
   readonly warnAsError?: boolean;
-  /** `false` also leaves this checkout's own passes unused. */
+  /**
+   * Reuses the passes in the last-run file. An explicit `false` reuses no pass at all, not even this checkout's own.
+   */
   readonly lastRunRead?: boolean;
   readonly lastRunWrite?: boolean;
   readonly hashCheck?: boolean;
   readonly claudeToRuleShape?: DispatchShape;
 }
 
-const WIDTH_OF_A_FILE = 120;
+const DEFAULT_COLUMNS = 120;
 
-/** A caller in JavaScript has no types, and an empty list of rules would pass with nothing judged. */
-const Choices = z.object({
+/** The options are validated for callers without types. An empty list of rules would pass with nothing judged. */
+const OptionsSchema = z.object({
   mode: z.enum(JUDGES).optional(),
   format: z.enum(FORMATS).optional(),
   rules: z.array(z.string()).min(1).optional(),
@@ -58,8 +60,8 @@ async function projectFor(options: LintOptions, io: Io, outputFile: string | und
   return { ...project, isIgnored: (file) => file === output || project.isIgnored(file) };
 }
 
-/** A slip in `inclusions` would otherwise switch a rule off in silence. */
-function noteEmptyScopes({ files }: Project, rules: readonly Rule[], io: Io): void {
+/** Without this warning, a typo in `inclusions` would silently switch a rule off. */
+function warnOfEmptyScopes({ files }: Project, rules: readonly Rule[], io: Io): void {
   for (const rule of rules) {
     if (!rule.inclusions || files.some(scopeFilter(rule))) continue;
     io.stderr.write(`${rule.source}:${rule.line}: the rule's "inclusions" match no file. Check the patterns.\n`);
@@ -71,7 +73,7 @@ async function outcomesFor(project: Project, options: LintOptions, io: Io): Prom
   const allRules = found.filter(isJudged);
   const rules = options.rules ? selectRules(allRules, options.rules) : allRules;
   if (found.length === 0) io.stderr.write(`${noRulesNote(project.files)}\n`);
-  noteEmptyScopes(project, rules, io);
+  warnOfEmptyScopes(project, rules, io);
   if (options.hashCheck) return hashCheck(project, rules);
   const isStdoutTaken = (options.format ?? 'stylish') !== 'stylish' && options.output === undefined;
   return evaluate({
@@ -88,20 +90,20 @@ async function outcomesFor(project: Project, options: LintOptions, io: Io): Prom
 
 export async function lint(options: LintOptions, io: Io): Promise<{ exitCode: number; report: LintReport }> {
   const outputFile = claimReportFile('--output', options.output, io.cwd);
-  validate(Choices, options, 'the options');
+  validate(OptionsSchema, options, 'the options');
   const project = await projectFor(options, io, outputFile);
   const outcomes = await outcomesFor(project, options, io);
   const report = reportOf(outcomes, project.settings.warnAsError);
 
-  const columns = (io.stderr.isTTY && io.stderr.columns) || WIDTH_OF_A_FILE;
+  const columns = (io.stderr.isTTY && io.stderr.columns) || DEFAULT_COLUMNS;
   io.stderr.write(stylishOf(outcomes, report, styleFor(io.stderr, io.env), columns));
   const format = options.format ?? 'stylish';
-  const text = {
-    stylish: () => stylishOf(outcomes, report, styleFor(io.stderr, { NO_COLOR: '1' }), WIDTH_OF_A_FILE),
+  const render = {
+    stylish: () => stylishOf(outcomes, report, styleFor(io.stderr, { NO_COLOR: '1' }), DEFAULT_COLUMNS),
     json: () => jsonText(report),
-    sarif: () => sarifOf(project, outcomes, report),
+    sarif: () => lintSarifOf(project, outcomes, report),
   }[format];
-  if (outputFile) writeAtomic(outputFile, text());
-  else if (format !== 'stylish') io.stdout.write(text());
-  return { exitCode: exitCodeOf(report), report };
+  if (outputFile) writeAtomic(outputFile, render());
+  else if (format !== 'stylish') io.stdout.write(render());
+  return { exitCode: lintExitCodeOf(report), report };
 }

@@ -2,7 +2,7 @@ import type { GitContext } from '../lib/git/git.ts';
 import type { Io } from '../model/io.ts';
 import { listFiles } from '../project/list-files.ts';
 import { ignoreFilter } from './filters.ts';
-import { projectRoot } from './home.ts';
+import { projectRoot } from './paths.ts';
 import { findSources, type Sources } from './rules/load.ts';
 import { loadSettings, type Settings, type SettingsChoice } from './settings.ts';
 
@@ -12,7 +12,7 @@ export interface Project {
   readonly git: GitContext;
   readonly settings: Settings;
   readonly isIgnored: (file: string) => boolean;
-  /** All that are not ignored. */
+  /** The project's files, without the ignored ones. */
   readonly files: readonly string[];
   readonly sources: Sources;
 }

@@ -9,8 +9,8 @@ import { readText } from '../lib/fs/files.ts';
 import { suggestion } from '../lib/suggest.ts';
 import { UserError } from '../model/errors.ts';
 import { type Env, isCi } from '../model/io.ts';
-import { SHAPES } from './choices.ts';
-import { LOCAL_SETTINGS_FILE, SETTINGS_FILE } from './home.ts';
+import { DISPATCH_SHAPES } from './choices.ts';
+import { LOCAL_SETTINGS_FILE, SHARED_SETTINGS_FILE } from './paths.ts';
 
 const MAX_SETTINGS_BYTES = 1024 * 1024;
 
@@ -39,7 +39,10 @@ export const Settings = z.strictObject({
   retryDroppedMaxAttempts: z.int().min(0).default(1).describe('How many times to ask again.'),
   claudeCode: z
     .strictObject({
-      claudeToRuleShape: z.enum(SHAPES).default('one-to-many-teams').describe('How rules are shared among agents.'),
+      claudeToRuleShape: z
+        .enum(DISPATCH_SHAPES)
+        .default('one-to-many-teams')
+        .describe('How rules are shared among agents.'),
       maxConcurrentAgents: count.default(10).describe('The most agents that judge at once.'),
       maxTurns: count.default(50).describe('The most turns in one call.'),
       defaultModel: name.default('sonnet').describe('The model for a rule that names none.'),
@@ -57,7 +60,9 @@ const StoredSettings = Settings.extend({ environments: z.record(name, Settings).
 export type Settings = z.infer<typeof Settings>;
 type StoredSettings = z.input<typeof StoredSettings>;
 
-/** One file's own values, checked but without the defaults, which would hide the layers under it. */
+/**
+ * Validates one settings file and returns its own values. Defaults are left out, as they would hide the lower layers.
+ */
 export function parseSettingsFile(text: string, file: string): StoredSettings {
   const value = parseJsonc(text, file);
   assertSettingsFile(value, file);
@@ -77,19 +82,19 @@ export interface LoadedSettings {
 
 export interface SettingsChoice {
   readonly environment?: string | undefined;
-  /** From the command line; wins over every file. */
+  /** The values from the command line, which win over every file. */
   readonly overrides?: z.input<typeof Settings>;
 }
 
 /** Later layers win: `config.json`, its environment, `config.local.json`, its environment, then the flags. */
 export function loadSettings(root: string, env: Env, choice: SettingsChoice = {}): LoadedSettings {
-  const files = [SETTINGS_FILE, LOCAL_SETTINGS_FILE].map((file) =>
+  const files = [SHARED_SETTINGS_FILE, LOCAL_SETTINGS_FILE].map((file) =>
     parseSettingsFile(readText(path.join(root, file), MAX_SETTINGS_BYTES) ?? '{}', file),
   );
   const environment = choice.environment ?? (isCi(env) ? 'ci' : 'interactive');
   const known = ['ci', 'interactive', ...files.flatMap((file) => Object.keys(file.environments ?? {}))];
   if (!known.includes(environment)) {
-    const next = suggestion(environment, known) || ` Add it under "environments" in ${SETTINGS_FILE}.`;
+    const next = suggestion(environment, known) || ` Add it under "environments" in ${SHARED_SETTINGS_FILE}.`;
     throw new UserError(`Unknown environment "${environment}".${next}`);
   }
   const layers = files.flatMap(({ environments, ...own }) => [own, environments?.[environment]]);

@@ -4,7 +4,7 @@ import { UserError } from '../../model/errors.ts';
 import type { IoOptions } from '../../model/io.ts';
 import { bashScript } from './bash.ts';
 import { fishScript } from './fish.ts';
-import { placesOf } from './model.ts';
+import { commandNodesOf } from './model.ts';
 import { zshScript } from './zsh.ts';
 
 const SCRIPTS = new Map(Object.entries({ bash: bashScript, zsh: zshScript, fish: fishScript }));
@@ -25,7 +25,7 @@ export function printCompletions(program: Program, options: CompletionsOptions):
     async (io) => {
       const scriptFor = SCRIPTS.get(options.shell ?? '');
       if (!scriptFor) throw new UserError(`Name one shell: ${name} completions ${SHELLS}`);
-      const script = scriptFor(name, await placesOf(program));
+      const script = scriptFor(name, await commandNodesOf(program));
       io.stdout.write(script);
       return { exitCode: 0, script };
     },

@@ -1,8 +1,8 @@
-import type { CommandNode, Values } from './model.ts';
+import type { CommandNode, CompletionValues } from './model.ts';
 
 const quoted = (text: string): string => `'${text.replaceAll(/[\\']/g, String.raw`\$&`)}'`;
 
-function argumentsFor(name: string, values: Values): string {
+function argumentsFor(name: string, values: CompletionValues): string {
   if (!('words' in values))
     return { text: '', files: ' -F', directories: " -a '(__fish_complete_directories)'" }[values.kind];
   const words = values.words.join(' ');
@@ -10,20 +10,20 @@ function argumentsFor(name: string, values: Values): string {
 }
 
 function linesFor(name: string, { words, subcommands, options, operands }: CommandNode): string[] {
-  const at = `complete -c ${name} -n ${quoted(`test (__${name}_place) = /${words.join('/')}`)}`;
+  const complete = `complete -c ${name} -n ${quoted(`test (__${name}_place) = /${words.join('/')}`)}`;
   const isNext = `-n 'test (count (commandline -opc)) = ${words.length + 1}'`;
   return [
-    ...subcommands.map(({ word, summary }) => `${at} ${isNext} -a ${word} -d ${quoted(summary)}`),
+    ...subcommands.map(({ word, summary }) => `${complete} ${isNext} -a ${word} -d ${quoted(summary)}`),
     ...options.map(({ flag, help, values }) => {
       const value = values ? ` ${values.kind === 'files' ? '-r' : '-x'}${argumentsFor(name, values)}` : '';
-      return `${at} -l ${flag.slice(2)}${value} -d ${quoted(help)}`;
+      return `${complete} -l ${flag.slice(2)}${value} -d ${quoted(help)}`;
     }),
-    ...(operands.kind === 'text' ? [] : [at + argumentsFor(name, operands)]),
+    ...(operands.kind === 'text' ? [] : [complete + argumentsFor(name, operands)]),
   ];
 }
 
-export function fishScript(name: string, places: readonly CommandNode[]): string {
-  const cases = places.map(
+export function fishScript(name: string, nodes: readonly CommandNode[]): string {
+  const cases = nodes.map(
     ({ words }) =>
       `        case '${words.map((word) => `/${word}`).join('')}/*'\n            echo /${words.join('/')}\n`,
   );
@@ -38,6 +38,6 @@ function __${name}_list
 end
 complete -c ${name} -e
 complete -c ${name} -f
-${places.flatMap((place) => linesFor(name, place)).join('\n')}
+${nodes.flatMap((node) => linesFor(name, node)).join('\n')}
 `;
 }

@@ -1,42 +1,42 @@
 import type { Program } from '../../commands/command.ts';
 import { SLOT_NAMES } from '../../model/slots.ts';
-import { flagsOf, isOnOff, type NamedFlag, spellingOf } from '../flags.ts';
+import { displayNameOf, flagsOf, isOnOff, type NamedFlag } from '../flags.ts';
 
-/** What can be offered for a value. `text` is anything else, for which nothing is. */
-export type Values =
+/** What the shell offers for a value. It offers nothing for `text`, and a `list` is comma-separated. */
+export type CompletionValues =
   | { readonly kind: 'text' | 'files' | 'directories' }
   | { readonly kind: 'words' | 'list'; readonly words: readonly string[] };
 
-export interface Option {
-  /** With its dashes. */
+export interface CompletionFlag {
+  /** The flag's name, with its dashes. */
   readonly flag: string;
   readonly help: string;
   /** Absent when it takes no value. */
-  readonly values?: Values;
+  readonly values?: CompletionValues;
 }
 
 /** The program itself, a command, or a word such as `hooks` that only groups commands. */
 export interface CommandNode {
   readonly words: readonly string[];
   readonly subcommands: readonly { readonly word: string; readonly summary: string }[];
-  readonly options: readonly Option[];
-  readonly operands: Values;
+  readonly options: readonly CompletionFlag[];
+  readonly operands: CompletionValues;
 }
 
-/** Goes by the placeholder that the help shows. */
-function valuesFor(placeholder: string, choices: readonly string[] | undefined, isList: boolean): Values {
+/** Infers the kind of value from the placeholder that the help shows, such as `dir`. */
+function valuesFor(placeholder: string, choices: readonly string[] | undefined, isList: boolean): CompletionValues {
   const words = choices ?? (['checks', 'slots'].includes(placeholder) ? SLOT_NAMES : undefined);
   if (words) return { kind: isList ? 'list' : 'words', words };
   if (placeholder === 'dir') return { kind: 'directories' };
   return { kind: /^(file|\w+\.\w+)$/.test(placeholder) ? 'files' : 'text' };
 }
 
-function optionFor(flag: NamedFlag): Option {
+function optionFor(flag: NamedFlag): CompletionFlag {
   const values = isOnOff(flag) ? undefined : valuesFor(flag.value ?? '', flag.choices, flag.type === 'list');
-  return { flag: spellingOf(flag), help: flag.help, values };
+  return { flag: displayNameOf(flag), help: flag.help, values };
 }
 
-function operandsFor(usage: string = ''): Values {
+function operandsFor(usage: string = ''): CompletionValues {
   const placeholder = /^[<[]([^>\]…]+)/.exec(usage)?.[1] ?? '';
   const choices = /[|,]/.test(placeholder) ? placeholder.split(/[|,]/) : undefined;
   return valuesFor(placeholder, choices, placeholder.includes(','));
@@ -53,7 +53,7 @@ function subcommandsOf(program: Program, words: readonly string[]): CommandNode[
   }));
 }
 
-async function placeAt(program: Program, words: readonly string[]): Promise<CommandNode[]> {
+async function commandNodesUnder(program: Program, words: readonly string[]): Promise<CommandNode[]> {
   const command = (await program.commands[words.join(' ')]?.load())?.command;
   const subcommands = subcommandsOf(program, words);
   const options = [
@@ -61,11 +61,11 @@ async function placeAt(program: Program, words: readonly string[]): Promise<Comm
     { flag: '--help', help: 'Show the help' },
     ...(words.length === 0 ? [{ flag: '--version', help: 'Show the version' }] : []),
   ];
-  const deeper = await Promise.all(subcommands.map(({ word }) => placeAt(program, [...words, word])));
+  const deeper = await Promise.all(subcommands.map(({ word }) => commandNodesUnder(program, [...words, word])));
   return [...deeper.flat(), { words, subcommands, options, operands: operandsFor(command?.operands) }];
 }
 
-/** Each place comes after those under it, so the first whose words were typed is the right one. */
-export function placesOf(program: Program): Promise<CommandNode[]> {
-  return placeAt(program, []);
+/** Lists each command after its subcommands, so that a script can take the first one that matches the typed words. */
+export function commandNodesOf(program: Program): Promise<CommandNode[]> {
+  return commandNodesUnder(program, []);
 }

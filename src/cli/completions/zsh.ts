@@ -1,12 +1,12 @@
 import { shellLine, shellWord } from '../../lib/text.ts';
-import type { CommandNode, Option, Values } from './model.ts';
+import type { CommandNode, CompletionFlag, CompletionValues } from './model.ts';
 
-function actionFor(values: Values): string {
+function actionFor(values: CompletionValues): string {
   if (!('words' in values)) return { text: ':', files: '_files', directories: '_files -/' }[values.kind];
   return values.kind === 'list' ? `_sequence compadd - ${values.words.join(' ')}` : `(${values.words.join(' ')})`;
 }
 
-function specFor({ flag, help, values }: Option): string {
+function specFor({ flag, help, values }: CompletionFlag): string {
   const described = `[${help.replaceAll(/[\\[\]]/g, String.raw`\$&`)}]`;
   return values ? `*${flag}=${described}:value:${actionFor(values)}` : `${flag}${described}`;
 }
@@ -23,13 +23,13 @@ ${specs.map((spec) => `        ${shellWord(spec)}\n`).join('')}      )
 `;
 }
 
-/** It works both from a directory of `fpath` and when sourced. */
-export function zshScript(name: string, places: readonly CommandNode[]): string {
+/** The script works both from a directory of `fpath` and when it is sourced. */
+export function zshScript(name: string, nodes: readonly CommandNode[]): string {
   return `#compdef ${name}
 _${name}() {
   local depth next specs
   case " \${words[2,CURRENT-1]} " in
-${places.map(branchFor).join('')}  esac
+${nodes.map(branchFor).join('')}  esac
   shift $depth words
   ((CURRENT -= depth))
   if ((CURRENT == 2 && $#next)) && [[ $PREFIX != -* ]]; then

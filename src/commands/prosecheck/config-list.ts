@@ -1,5 +1,5 @@
 import type { IoOptions } from '../../model/io.ts';
-import type { SettingChange } from '../../prosecheck/setup/edit-settings.ts';
+import type { ListedSetting } from '../../prosecheck/setup/edit-settings.ts';
 import { type Command, JSON_FLAG } from '../command.ts';
 import type { CommandResult } from '../invoke.ts';
 import { ENVIRONMENT_FLAG, invokeProsecheck, present } from './shared.ts';
@@ -9,7 +9,7 @@ export interface ProsecheckConfigListOptions extends IoOptions {
   readonly json?: boolean;
 }
 
-export type ProsecheckConfigListResult = CommandResult<{ readonly settings: readonly SettingChange[] }>;
+export type ProsecheckConfigListResult = CommandResult<{ readonly settings: readonly ListedSetting[] }>;
 
 /** Lists every setting, with the value that a run would use. */
 export function runProsecheckConfigList(

@@ -23,8 +23,9 @@ export function runProsecheckConfigSet(options: ProsecheckConfigSetOptions): Pro
   return invokeProsecheck(options, async (io) => {
     const { key, value, local = false, dryRun } = options;
     if (!key || value === undefined) throw new UserError(USAGE);
-    const creation = (await import('../../prosecheck/setup/edit-settings.ts')).planSetting(io, key, value, local);
-    return { exitCode: 0, files: (await import('../apply.ts')).applyCreation(creation, dryRun, io) };
+    const { planSetting } = await import('../../prosecheck/setup/edit-settings.ts');
+    const { applyCreation } = await import('../apply.ts');
+    return { exitCode: 0, files: applyCreation(planSetting(io, key, value, local), dryRun, io) };
   });
 }
 

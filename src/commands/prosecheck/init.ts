@@ -14,8 +14,10 @@ export type ProsecheckInitResult = CommandResult<{ readonly files: readonly File
 /** Writes prosecheck's config, and on request starter rules and GitHub workflows. */
 export function runProsecheckInit(options: ProsecheckInitOptions = {}): Promise<ProsecheckInitResult> {
   return invokeProsecheck(options, async (io) => {
-    const { creation, nextSteps } = await (await import('../../prosecheck/setup/init.ts')).planInit(options, io);
-    const files = (await import('../apply.ts')).applyCreation(creation, options.dryRun, io);
+    const { planProsecheckInit } = await import('../../prosecheck/setup/init.ts');
+    const { applyCreation } = await import('../apply.ts');
+    const { creation, nextSteps } = await planProsecheckInit(options, io);
+    const files = applyCreation(creation, options.dryRun, io);
     if (!options.dryRun) io.stderr.write(`\nNext:\n${nextSteps.map((step) => `  ${step}\n`).join('')}`);
     return { exitCode: 0, files };
   });

@@ -16,8 +16,10 @@ export function runProsecheckInstallHooks(
   options: ProsecheckInstallHooksOptions = {},
 ): Promise<ProsecheckInstallHooksResult> {
   return invokeProsecheck(options, async (io) => {
-    const creation = await (await import('../../prosecheck/setup/hooks.ts')).planHooks(io, !options.remove);
-    return { exitCode: 0, files: (await import('../apply.ts')).applyCreation(creation, options.dryRun, io) };
+    const { planHooks } = await import('../../prosecheck/setup/hooks.ts');
+    const { applyCreation } = await import('../apply.ts');
+    const creation = await planHooks(io, !options.remove);
+    return { exitCode: 0, files: applyCreation(creation, options.dryRun, io) };
   });
 }
 

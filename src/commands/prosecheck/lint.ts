@@ -1,4 +1,4 @@
-import { FORMATS, JUDGES, SHAPES } from '../../prosecheck/choices.ts';
+import { DISPATCH_SHAPES, FORMATS, JUDGES } from '../../prosecheck/choices.ts';
 import type { LintOptions } from '../../prosecheck/lint.ts';
 import type { LintReport } from '../../prosecheck/report/report.ts';
 import type { Command } from '../command.ts';
@@ -34,7 +34,12 @@ export const command: Command<ProsecheckLintOptions> = {
     lastRunRead: { type: 'switch', help: 'Reuse the passes in .prosecheck/last-user-run; 0 reuses no pass at all' },
     lastRunWrite: { type: 'switch', help: 'Record this run in .prosecheck/last-user-run' },
     hashCheck: { type: 'boolean', help: 'Call no model: pass only if the recorded run saw this content' },
-    claudeToRuleShape: { type: 'string', value: 'shape', choices: SHAPES, help: 'How rules are shared among agents' },
+    claudeToRuleShape: {
+      type: 'string',
+      value: 'shape',
+      choices: DISPATCH_SHAPES,
+      help: 'How rules are shared among agents',
+    },
   },
   async refused({ output }, io) {
     (await import('../../report/report-file.ts')).discardReportFile(output, io.cwd);

@@ -10,7 +10,7 @@ export const ENVIRONMENT_FLAG: Flag = {
   help: "The config's environment; the default is ci when CI is set, and otherwise interactive",
 };
 
-/** `invoke`, with errors under prosecheck's name. */
+/** Works like `invoke`, but reports errors under prosecheck's name. */
 export function invokeProsecheck<Details extends object>(
   options: IoOptions,
   body: (io: Io) => Promise<{ readonly exitCode: number } & Details>,
@@ -18,7 +18,7 @@ export function invokeProsecheck<Details extends object>(
   return invoke(options, body, 'prosecheck');
 }
 
-/** Data for a program on stdout, or else text for a person on stderr. */
+/** Prints `data` as JSON on stdout, or else `text` on stderr. */
 export function present(io: Io, asJson: boolean | undefined, data: unknown, text: string): void {
   if (asJson) io.stdout.write(jsonText(data));
   else io.stderr.write(text);

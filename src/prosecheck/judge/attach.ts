@@ -4,7 +4,7 @@ import path from 'node:path';
 /** Stores a text where the agent can read it, and gives the file's path. */
 export type Attach = (name: string, text: string) => string;
 
-/** Lends `work` a new directory under `parent` for what is too long for a prompt. */
+/** Runs `work` with a temporary directory under `parent`, for texts that are too long to put in a prompt. */
 export async function withAttachments<T>(
   parent: string,
   work: (attach: Attach, directory: string) => Promise<T>,

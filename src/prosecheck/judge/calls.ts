@@ -1,13 +1,13 @@
 import type { DispatchShape } from '../choices.ts';
 import type { Rule } from '../rules/rule.ts';
-import type { Triggered } from '../scope/triggers.ts';
+import type { TriggeredRule } from '../scope/triggers.ts';
 import type { Settings } from '../settings.ts';
 
-/** One start of the client. */
+/** One Claude Code process, and the rules that it judges. */
 export interface Call {
   readonly model: string;
-  /** The rules of each agent that judges. With more than one, they are subagents of a lead. */
-  readonly agents: readonly (readonly Triggered[])[];
+  /** The rules of each agent. Several agents run as subagents of one lead agent. */
+  readonly agents: readonly (readonly TriggeredRule[])[];
 }
 
 export function modelOf(rule: Rule, { claudeCode }: Settings): string {
@@ -19,24 +19,26 @@ function teamsOf<Member>(members: readonly Member[], size: number): Member[][] {
 }
 
 /** Shares rules among calls. A call has one model, and a group always has an agent to itself. */
-export function planCalls(rules: readonly Triggered[], settings: Settings, shape: DispatchShape): Call[] {
+export function planCalls(rules: readonly TriggeredRule[], settings: Settings, shape: DispatchShape): Call[] {
   const byModel = Map.groupBy(rules, ({ rule }) => modelOf(rule, settings));
-  return [...byModel].flatMap(([model, alike]) => {
-    const agentOf = ({ rule }: Triggered): unknown => rule.group ?? (shape === 'one-to-many-single' ? undefined : rule);
-    const agents = [...Map.groupBy(alike, agentOf).values()];
+  return [...byModel].flatMap(([model, sameModel]) => {
+    const agentKeyOf = ({ rule }: TriggeredRule): unknown =>
+      rule.group ?? (shape === 'one-to-many-single' ? undefined : rule);
+    // Rules with the same key go to the same agent.
+    const agents = [...Map.groupBy(sameModel, agentKeyOf).values()];
     const size = shape === 'one-to-many-teams' ? settings.claudeCode.maxConcurrentAgents : 1;
     return teamsOf(agents, size).map((team) => ({ model, agents: team }));
   });
 }
 
 /** How many calls may run at once without passing `maxConcurrentAgents`. */
-export function widthFor(calls: readonly Call[], { claudeCode }: Settings): number {
+export function concurrencyFor(calls: readonly Call[], { claudeCode }: Settings): number {
   return Math.floor(claudeCode.maxConcurrentAgents / Math.max(1, ...calls.map(({ agents }) => agents.length)));
 }
 
-/** An agent takes its rules in turn, and agents work side by side. 0 is no limit. */
-export function secondsFor(agents: Call['agents'], settings: Settings): number {
-  const limitOf = ({ rule }: Triggered): number => (rule.timeout ?? settings.timeout) || Infinity;
+/** Returns a call's time limit, or 0 for none. Agents work side by side, so the slowest one's total sets it. */
+export function timeoutSecondsFor(agents: Call['agents'], settings: Settings): number {
+  const limitOf = ({ rule }: TriggeredRule): number => (rule.timeout ?? settings.timeout) || Infinity;
   const longest = Math.max(...agents.map((rules) => rules.reduce((sum, rule) => sum + limitOf(rule), 0)));
   return Number.isFinite(longest) ? longest : 0;
 }

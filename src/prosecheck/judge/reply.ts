@@ -23,8 +23,8 @@ function apiProblem(status: unknown, detail: string): MissingVerdict {
   return { kind: 'api', message: `The API failed (${detail}). Check the network and the model's name, and try again.` };
 }
 
-/** The client reported an error. */
-function problemIn(result: unknown): MissingVerdict {
+/** Explains a result that Claude Code marked as an error. */
+function problemFromErrorResult(result: unknown): MissingVerdict {
   const detail = detailOf(stringAt(result, 'result') ?? stringsIn(valueAt(result, 'errors')).join(' '));
   const subtype = stringAt(result, 'subtype') ?? '';
   const status = stringAt(result, 'api_error') === 'no_credential' ? 401 : valueAt(result, 'api_error_status');
@@ -37,14 +37,17 @@ function problemIn(result: unknown): MissingVerdict {
     : { kind: 'client', message: `Claude Code failed (${detail}).` };
 }
 
-/** The client ended without a result. */
-function problemOf({ failure, exitCode, stderr }: ProcessResult, events: readonly unknown[]): MissingVerdict {
+/** Explains why Claude Code ended without a usable result. */
+function problemWithoutResult(
+  { failure, exitCode, stderr }: ProcessResult,
+  events: readonly unknown[],
+): MissingVerdict {
   if (failure?.kind === 'start') {
     const next = 'Run "npm install --global @anthropic-ai/claude-code", or use --mode user-prompt.';
     return { kind: 'missing-client', message: `Claude Code is missing: ${failure.message}. ${next}` };
   }
   if (failure?.kind === 'timeout') {
-    // It may have spent the time waiting to retry.
+    // Claude Code may have spent the time retrying a failed request, which is then the real cause.
     const status = valueAt(events.at(-1), 'error_status');
     if (typeof status === 'number') return apiProblem(status, `HTTP ${status}, until it ${failure.message}`);
     return { kind: 'timeout', message: `Claude Code ${failure.message}. Raise "timeout".` };
@@ -55,13 +58,13 @@ function problemOf({ failure, exitCode, stderr }: ProcessResult, events: readonl
 }
 
 /** Reads the client's `stream-json` output. */
-export function replyFrom(client: ProcessResult): Reply {
-  const events = splitLines(client.stdout).flatMap((line) => parsedJson(line) ?? []);
+export function replyFrom(run: ProcessResult): Reply {
+  const events = splitLines(run.stdout).flatMap((line) => parsedJson(line) ?? []);
   const result = events.findLast((event) => stringAt(event, 'type') === 'result');
   const cost = valueAt(result, 'total_cost_usd');
   const costUsd = typeof cost === 'number' ? cost : undefined;
-  if (valueAt(result, 'is_error')) return { costUsd, problem: problemIn(result) };
-  if (!result || client.exitCode !== 0) return { costUsd, problem: problemOf(client, events) };
+  if (valueAt(result, 'is_error')) return { costUsd, problem: problemFromErrorResult(result) };
+  if (!result || run.exitCode !== 0) return { costUsd, problem: problemWithoutResult(run, events) };
   const output = valueAt(result, 'structured_output');
   if (output) return { costUsd, output, hasLostSubagent: Boolean(valueAt(result, 'subagent_stats', 'failed')) };
   const said = detailOf(stringAt(result, 'result') ?? '');

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { isInside } from '../../lib/fs/paths.ts';
 import { valueAt } from '../../lib/unknown.ts';
 
-/** From best to worst. */
+/** The statuses, ordered from best to worst. */
 const STATUSES = ['pass', 'warn', 'fail'] as const;
 
 const WrittenComment = z.object({
@@ -23,7 +23,7 @@ const Answer = z.object({
 
 export interface RuleComment {
   readonly message: string;
-  /** From the project root. */
+  /** The path is relative to the project root. */
   readonly file: string | null;
   readonly line: number | null;
 }
@@ -40,11 +40,14 @@ export interface MissingVerdict {
   readonly message: string;
 }
 
+/** What came of judging one rule: a verdict, or the reason that there is none. */
 export type Judgement = RuleVerdict | MissingVerdict;
 
 export const isVerdict = (judgement: Judgement): judgement is RuleVerdict => 'status' in judgement;
 
-/** The model answered, though not usefully. Any other problem is a broken harness. */
+/**
+ * Whether the model answered, but not usefully, so that a retry may help. Other problems lie in the setup or the API.
+ */
 export const isModelsFault = ({ kind }: MissingVerdict): boolean => kind === 'skipped' || kind === 'malformed';
 
 /** The shape that the client makes its model answer in. The client takes only draft 7. */
@@ -58,7 +61,7 @@ function commentFrom({ message, file, line }: z.infer<typeof WrittenComment>, ro
   return { message, file: path.relative(root, absolute), line: line && line > 0 ? line : null };
 }
 
-/** What a list of answers says about one rule. Of two answers, the worse counts. */
+/** Picks one rule's judgement out of the model's answers. If the rule has several, the worst one counts. */
 export function judgementOf(ruleId: string, answers: readonly unknown[], root: string): Judgement {
   const parsed = Answer.array().safeParse(answers.filter((answer) => valueAt(answer, 'ruleId') === ruleId));
   if (!parsed.success) {

@@ -9,9 +9,9 @@ import { parsedJson, valueAt } from '../../lib/unknown.ts';
 import { UserError } from '../../model/errors.ts';
 import { Draft } from '../../project/draft.ts';
 import { writeCreation } from '../../project/writer.ts';
-import { LAST_RUN_FILE } from '../home.ts';
+import { LAST_RUN_FILE } from '../paths.ts';
 import type { Project } from '../project.ts';
-import type { Grounds } from './passes.ts';
+import type { PassInputs } from './passes.ts';
 
 const SCHEMA_VERSION = 1;
 
@@ -30,14 +30,15 @@ const LastRunFile = z.object({ schemaVersion: z.literal(SCHEMA_VERSION), rules: 
 
 export type LastRunEntry = z.infer<typeof Entry>;
 
+/** The contents of the last-run file, which users commit so that CI can reuse or verify a local run. */
 export interface LastLint {
-  /** By rule id. */
+  /** The entries, keyed by rule id. */
   readonly entries: ReadonlyMap<string, LastRunEntry>;
-  /** Why there are none. */
+  /** Why there are no entries, when the file is missing or damaged. */
   readonly problem?: string;
 }
 
-export function readLastRun(root: string): LastLint {
+export function readLastLint(root: string): LastLint {
   const text = readText(path.join(root, LAST_RUN_FILE));
   if (text === undefined) return { entries: new Map(), problem: `${LAST_RUN_FILE} does not exist` };
   const value = parsedJson(text);
@@ -50,7 +51,7 @@ export function readLastRun(root: string): LastLint {
   return { entries: new Map(), problem: `${LAST_RUN_FILE} ${cause}` };
 }
 
-export function writeLastRun(root: string, entries: LastLint['entries']): void {
+export function writeLastLint(root: string, entries: LastLint['entries']): void {
   const rules = Object.fromEntries([...entries].toSorted(([left], [right]) => compareText(left, right)));
   const draft = new Draft(root);
   draft.write(LAST_RUN_FILE, jsonText({ schemaVersion: SCHEMA_VERSION, rules }));
@@ -58,13 +59,14 @@ export function writeLastRun(root: string, entries: LastLint['entries']): void {
 }
 
 /** A pass from an older base covers a newer one too, since it judged those changes and more. */
-export async function coversAsPass(
+export async function isReusablePass(
   project: Project,
   entry: LastRunEntry | undefined,
-  grounds: Grounds,
+  inputs: PassInputs,
 ): Promise<boolean> {
-  if (entry?.status !== 'pass' || entry.fingerprint !== grounds.fingerprint || entry.model !== grounds.model)
+  if (entry?.status !== 'pass' || entry.fingerprint !== inputs.fingerprint || entry.model !== inputs.model)
     return false;
-  if (entry.base === undefined || entry.base === grounds.base) return entry.base !== undefined;
-  return (await runGit(project.git, ['merge-base', '--is-ancestor', entry.base, grounds.base])).exitCode === 0;
+  if (entry.base === undefined) return false;
+  if (entry.base === inputs.base) return true;
+  return (await runGit(project.git, ['merge-base', '--is-ancestor', entry.base, inputs.base])).exitCode === 0;
 }

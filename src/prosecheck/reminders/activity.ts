@@ -42,9 +42,8 @@ function entriesOf(transcript: string | undefined): string[] {
 /** The conversation's latest entries, oldest first. */
 export function recentActivity({ raw, transcript, tool, toolInput }: HookInput): string[] {
   const subagent = stringAt(raw, 'agent_id');
-  const entries = entriesOf(
-    subagent ? transcript?.replace(/\.jsonl$/, `/subagents/agent-${subagent}.jsonl`) : transcript,
-  );
+  const ownTranscript = subagent ? transcript?.replace(/\.jsonl$/, `/subagents/agent-${subagent}.jsonl`) : transcript;
+  const entries = entriesOf(ownTranscript);
   // The client writes its transcript a moment late, so the call that fired the hook may be missing.
   const call = describeCall(tool, toolInput);
   const all = entries.at(-1)?.endsWith(call) ? entries : [...entries, `assistant: ${call}`];

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { statOf } from '../../lib/fs/files.ts';
 
 const MARK_BYTES = 16;
-const KEEP_MS = 7 * 24 * 60 * 60 * 1000;
+const MAX_AGE_MS = 7 * 24 * 60 * 60 * 1000;
 
 export interface Counter {
   readonly conversation: string;
@@ -15,15 +15,16 @@ export interface Counter {
 const directoryIn = (stateDir: string): string => path.join(stateDir, 'conversations');
 
 /**
- * Counts one tool call and gives its number, which no call at the same moment shares. Each appends a mark of its own
- * and finds where it landed: appends are atomic, so there is no lock to wait for or to leave behind.
+ * Counts one tool call and returns its number, which is unique even among parallel calls. Each call appends a unique
+ * mark of a fixed size and finds its offset. Appends are atomic, so no lock is needed.
  */
 export function countCall(stateDir: string, conversation: string): number {
   fs.mkdirSync(directoryIn(stateDir), { recursive: true });
   const name = `${conversation.replaceAll(/[^\w-]/g, '_').slice(-200)}.calls`;
   const file = fs.openSync(path.join(directoryIn(stateDir), name), 'a+');
   try {
-    const mark = `${`${process.pid}-${Math.random().toString(36).slice(2)}`.padEnd(MARK_BYTES).slice(0, MARK_BYTES - 1)}\n`;
+    const unique = `${process.pid}-${Math.random().toString(36).slice(2)}`;
+    const mark = `${unique.padEnd(MARK_BYTES).slice(0, MARK_BYTES - 1)}\n`;
     const start = fs.fstatSync(file).size;
     fs.writeSync(file, mark);
     const tail = Buffer.alloc(fs.fstatSync(file).size - start);
@@ -34,7 +35,7 @@ export function countCall(stateDir: string, conversation: string): number {
   }
 }
 
-/** The latest first. */
+/** Returns each conversation's counter, the most recently used first. */
 export function readCounters(stateDir: string): Counter[] {
   const directory = directoryIn(stateDir);
   const counters = (statOf(directory) ? fs.readdirSync(directory) : []).flatMap((name) => {
@@ -47,7 +48,7 @@ export function readCounters(stateDir: string): Counter[] {
 
 export function dropOldCounters(stateDir: string): void {
   for (const { conversation, lastCall } of readCounters(stateDir)) {
-    if (Date.now() - lastCall.getTime() < KEEP_MS) continue;
+    if (Date.now() - lastCall.getTime() < MAX_AGE_MS) continue;
     fs.rmSync(path.join(directoryIn(stateDir), `${conversation}.calls`), { force: true });
   }
 }

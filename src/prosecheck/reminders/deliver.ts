@@ -2,16 +2,16 @@ import type { HookInput } from '../../agents/hooks/input.ts';
 import { truncate } from '../../lib/text.ts';
 import type { Io } from '../../model/io.ts';
 import type { Rule } from '../rules/rule.ts';
-import type { Due } from './schedule.ts';
+import type { DueReminders } from './schedule.ts';
 
 /** Claude Code moves a longer text into a file, and shows the model only its start. */
 const MAX_CONTEXT_LENGTH = 10_000;
 const SEPARATOR = '\n\n';
 
 export interface HookAnswer {
-  /** For the model. */
+  /** The reminders, which the model reads. */
   readonly hookSpecificOutput?: { readonly hookEventName: string; readonly additionalContext: string };
-  /** For the user. */
+  /** A message that only the user sees. */
   readonly systemMessage?: string;
 }
 
@@ -20,8 +20,8 @@ function reminderOf({ name, source, line, directory, description }: Rule, remark
   return [title, remark, description].filter(Boolean).join('\n');
 }
 
-/** Short reminders stay whole, and the long ones share what is left. Each starts with where to read the rest. */
-function fitted(reminders: readonly string[]): string {
+/** Short reminders stay whole, and the long ones share the room that is left. A title says where to read the rest. */
+function joinWithinLimit(reminders: readonly string[]): string {
   let room = MAX_CONTEXT_LENGTH;
   const limits = new Map<string, number>();
   for (const [index, text] of reminders.toSorted((a, b) => a.length - b.length).entries()) {
@@ -32,12 +32,17 @@ function fitted(reminders: readonly string[]): string {
   return reminders.map((text) => truncate(text, limits.get(text) ?? 0)).join(SEPARATOR);
 }
 
-export async function answerFor({ timed, prompted }: Due, root: string, input: HookInput, io: Io): Promise<HookAnswer> {
+export async function answerFor(
+  { timed, prompted }: DueReminders,
+  root: string,
+  input: HookInput,
+  io: Io,
+): Promise<HookAnswer> {
   const context = { cwd: root, env: io.env, signal: io.signal };
   const relevance =
     prompted.length > 0 ? await (await import('./relevance.ts')).checkRelevance(context, prompted, input) : undefined;
   const rules = new Set([...prompted.filter((rule) => relevance?.remarks.has(rule)), ...timed]);
-  const additionalContext = fitted([...rules].map((rule) => reminderOf(rule, relevance?.remarks.get(rule))));
+  const additionalContext = joinWithinLimit([...rules].map((rule) => reminderOf(rule, relevance?.remarks.get(rule))));
   return {
     ...(rules.size > 0 && { hookSpecificOutput: { hookEventName: input.event ?? 'PostToolUse', additionalContext } }),
     ...(relevance?.problem && { systemMessage: `prosecheck could not check a reminder. ${relevance.problem}` }),

@@ -1,13 +1,13 @@
 import type { HookInput } from '../../agents/hooks/input.ts';
 import { stringAt } from '../../lib/unknown.ts';
 import type { Io } from '../../model/io.ts';
-import { findProject, isSameRepository, RULES_FILE, stateDir } from '../home.ts';
-import type { Compiled } from './compile.ts';
+import { findProject, isSameRepository, RULES_FILE, stateDir } from '../paths.ts';
+import type { CompiledReminders } from './compile.ts';
 import { countCall, dropOldCounters } from './counter.ts';
 import type { HookAnswer } from './deliver.ts';
 import { currentSchedule, dueAt } from './schedule.ts';
 
-/** A stored schedule knows the files it came from, but not a new one, such as this very call may have written. */
+/** The stored schedule notices edits to its own sources but not a new file, so these events compile it afresh. */
 function mayAddRules({ event, toolInput }: HookInput): boolean {
   const target = stringAt(toolInput, 'file_path') ?? stringAt(toolInput, 'command') ?? '';
   return event === 'SessionStart' || target.includes(RULES_FILE);
@@ -15,20 +15,20 @@ function mayAddRules({ event, toolInput }: HookInput): boolean {
 
 /** Reminders follow the agent into a worktree, but not into another repository, whose rules the user never chose. */
 function projectOf(input: HookInput, io: Io): string | undefined {
-  const started = io.env['CLAUDE_PROJECT_DIR'];
-  const current = input.cwd ?? io.cwd;
-  if (!started || started === current) return findProject(current);
-  return (isSameRepository(started, current) ? findProject(current) : undefined) ?? findProject(started);
+  const startDir = io.env['CLAUDE_PROJECT_DIR'];
+  const currentDir = input.cwd ?? io.cwd;
+  if (!startDir || startDir === currentDir) return findProject(currentDir);
+  return (isSameRepository(startDir, currentDir) ? findProject(currentDir) : undefined) ?? findProject(startDir);
 }
 
-/** What to tell Claude Code after one hook event. With nothing due, it loads nothing more and starts nothing. */
+/** Returns the answer to one hook event. When no reminder is due, it loads no more code and starts no process. */
 export async function remind(input: HookInput, io: Io): Promise<HookAnswer | undefined> {
   const root = projectOf(input, io);
   if (root === undefined || input.session === undefined) return undefined;
   const state = stateDir(root, io.env);
-  const { rules, problem }: Compiled =
-    (mayAddRules(input) ? undefined : currentSchedule(root, state)) ??
-    (await (await import('./compile.ts')).compileSchedule(root, state, io));
+  const stored = mayAddRules(input) ? undefined : currentSchedule(root, state);
+  const { rules, problem }: CompiledReminders =
+    stored ?? (await (await import('./compile.ts')).compileSchedule(root, state, io));
 
   const isStart = input.event === 'SessionStart';
   if (isStart) dropOldCounters(state);

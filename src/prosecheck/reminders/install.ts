@@ -10,19 +10,21 @@ import { stringsIn } from '../../lib/unknown.ts';
 import { packageRoot } from '../../model/build.ts';
 import type { Draft } from '../../project/draft.ts';
 
-/** A shell command that fails fires the last of these, and not the second. */
+/** A shell command that fails fires `PostToolUseFailure` and not `PostToolUse`, so both are needed to count calls. */
 const EVENTS = ['SessionStart', 'PostToolUse', 'PostToolUseFailure'];
 
 const TIMEOUT_SECONDS = 60;
 
 const isOurs = (command: string): boolean => command.includes(REMINDER_SCRIPT);
 
-/** The file is personal, so it can name this very Node, which a hook's shell may not find. */
+/**
+ * The settings file is not committed, so the command can name this Node by its path. A hook's shell may find no Node.
+ */
 function hookCommand(root: string): string {
   // The project's own link survives an upgrade, where the directory behind it may not.
   const linked = path.join(root, 'node_modules/checkride');
-  const home = realPath(linked) === realPath(packageRoot()) ? linked : packageRoot();
-  return shellLine([process.execPath, path.join(home, REMINDER_SCRIPT)]);
+  const packageDir = realPath(linked) === realPath(packageRoot()) ? linked : packageRoot();
+  return shellLine([process.execPath, path.join(packageDir, REMINDER_SCRIPT)]);
 }
 
 export function setReminderHooks(draft: Draft, isWanted: boolean): void {
@@ -41,5 +43,6 @@ export type HookState = 'installed' | 'stale' | 'missing';
 export function reminderHookState(draft: Draft): HookState {
   const commands = hookCommands(draft, { path: REMINDER_SETTINGS }).filter(isOurs);
   if (commands.length === 0) return 'missing';
-  return commands.every((command) => stringsIn(parse(command)).slice(0, 2).every(isFile)) ? 'installed' : 'stale';
+  const nodeAndScript = commands.flatMap((command) => stringsIn(parse(command)).slice(0, 2));
+  return nodeAndScript.every(isFile) ? 'installed' : 'stale';
 }

@@ -2,14 +2,14 @@ import type { HookInput } from '../../agents/hooks/input.ts';
 import type { GitContext } from '../../lib/git/git.ts';
 import { runPool } from '../../lib/pool.ts';
 import { stringAt, valueAt } from '../../lib/unknown.ts';
-import { askClaude } from '../judge/claude.ts';
+import { askClaude } from '../judge/ask-claude.ts';
 import { asData } from '../judge/prompt.ts';
 import type { Rule } from '../rules/rule.ts';
 import { recentActivity } from './activity.ts';
 
 const MODEL = 'haiku';
 const CONCURRENCY = 4;
-/** For all the rules that are due. The agent waits for the hook, so this is short. */
+/** The time limit for all the due rules together. The agent waits for the hook, so it is short. */
 const BUDGET_SECONDS = 30;
 
 const SYSTEM =
@@ -37,7 +37,9 @@ function promptFor(rule: Rule, activity: readonly string[]): string {
     ['{{activity}}', asData('activity', activity.slice(-rule.reminderPromptHistory).join('\n\n'))],
   ]);
   const template = rule.reminderPromptTemplate ?? TEMPLATE;
-  const whole = [template, ...[...values.keys()].filter((name) => !template.includes(name))].join('\n\n');
+  // A user's template may leave out a placeholder, whose value then goes at the end.
+  const omitted = [...values.keys()].filter((name) => !template.includes(name));
+  const whole = [template, ...omitted].join('\n\n');
   return whole.replaceAll(/\{\{\w+\}\}/g, (name) => values.get(name) ?? name);
 }
 
@@ -60,8 +62,8 @@ export async function checkRelevance(
     const timeoutSeconds = Math.round((deadline - Date.now()) / 1000);
     if (timeoutSeconds <= 0) return;
     const prompt = (): string => promptFor(rule, activity);
-    const question = { model: MODEL, system: SYSTEM, prompt, schema: SCHEMA, tools: [], hidden: [], maxTurns: 3 };
-    const reply = await askClaude(context, { ...question, timeoutSeconds });
+    const request = { model: MODEL, system: SYSTEM, prompt, schema: SCHEMA, tools: [], hidden: [], maxTurns: 3 };
+    const reply = await askClaude(context, { ...request, timeoutSeconds });
     if (reply.problem) problem ??= reply.problem.message;
     else if (valueAt(reply.output, 'violation') === true) remarks.set(rule, stringAt(reply.output, 'message') ?? '');
   });

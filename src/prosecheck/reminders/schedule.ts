@@ -10,7 +10,7 @@ const SCHEDULE_VERSION = 1;
 /** The reminder rules, ready to use, so that a tool call needs no git, no parser and no validator. */
 export interface ReminderSchedule {
   readonly root: string;
-  /** What the rules were read from, by path from the root. */
+  /** The stamp of each file that the rules were read from, keyed by its path from the root. */
   readonly stamps: Readonly<Record<string, string>>;
   readonly rules: readonly Rule[];
 }
@@ -27,7 +27,7 @@ export function scheduleStampOf(root: string, file: string): string {
   return stampFrom(statOf(path.join(root, file)));
 }
 
-/** `undefined` when there is none, or a file that it came from has changed. */
+/** Returns the stored schedule, or `undefined` when there is none or one of its source files has changed. */
 export function currentSchedule(root: string, stateDir: string): ReminderSchedule | undefined {
   const stored = scheduleFile(stateDir).read();
   if (stored?.root !== root) return undefined;
@@ -35,13 +35,13 @@ export function currentSchedule(root: string, stateDir: string): ReminderSchedul
   return isCurrent ? stored : undefined;
 }
 
-export interface Due {
+export interface DueReminders {
   readonly timed: readonly Rule[];
   readonly prompted: readonly Rule[];
 }
 
-/** The reminders for a conversation's tool call of this number. */
-export function dueAt(rules: readonly Rule[], call: number): Due {
+/** Returns the reminders that are due at a conversation's tool call number `call`. */
+export function dueAt(rules: readonly Rule[], call: number): DueReminders {
   const timed = rules.filter(
     (rule) => rule.modes.includes('reminderTimed') && call % rule.reminderTimedFrequency === 0,
   );

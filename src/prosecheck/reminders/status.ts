@@ -2,7 +2,7 @@ import { REMINDER_SETTINGS } from '../../agents/names.ts';
 import { oneLine, plural } from '../../lib/text.ts';
 import type { Io } from '../../model/io.ts';
 import { Draft } from '../../project/draft.ts';
-import { stateDir } from '../home.ts';
+import { stateDir } from '../paths.ts';
 import { openProject } from '../project.ts';
 import { readRules } from '../rules/load.ts';
 import { readCounters } from './counter.ts';
@@ -14,14 +14,14 @@ export interface Reminder {
   readonly ruleId: string;
   readonly rule: string;
   readonly mode: 'reminderTimed' | 'reminderPrompt';
-  /** In tool calls. */
+  /** The number of tool calls between two reminders. */
   readonly frequency: number;
 }
 
 export interface ReminderStatus {
   readonly hooks: HookState;
   readonly reminders: readonly Reminder[];
-  /** The latest first. `lastCall` is an ISO date. */
+  /** The most recent conversation comes first. `lastCall` is an ISO date. */
   readonly conversations: readonly { readonly id: string; readonly toolCalls: number; readonly lastCall: string }[];
 }
 

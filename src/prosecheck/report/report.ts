@@ -11,7 +11,7 @@ export interface RuleName {
 export interface LintReport {
   /** `fail` whenever the exit code is not 0. */
   readonly overallStatus: RuleVerdict['status'];
-  /** Reused passes included. */
+  /** Every verdict, including the reused passes. */
   readonly results: readonly (RuleName & RuleVerdict)[];
   /** The rules that got no verdict. */
   readonly dropped: readonly (RuleName & { readonly reason: string })[];
@@ -40,19 +40,21 @@ export function reportOf(outcomes: readonly RuleOutcome[], warnAsError: boolean)
   );
   const has = (status: RuleVerdict['status']): boolean => results.some((result) => result.status === status);
   const hasFailed = has('fail') || problems.length > 0 || (warnAsError && has('warn'));
+  const statusUnlessFailed = has('warn') ? 'warn' : 'pass';
   return {
-    overallStatus: hasFailed ? 'fail' : has('warn') ? 'warn' : 'pass',
+    overallStatus: hasFailed ? 'fail' : statusUnlessFailed,
     results,
     dropped: problems.map(({ rule, message }) => ({ ...nameOf(rule), reason: message })),
     cached: outcomes.filter(({ isReused }) => isReused).map(({ rule }) => nameOf(rule)),
-    errors: [...errors].map(([message, alike]) => ({
-      kind: alike[0]?.kind ?? 'client',
+    errors: [...errors].map(([message, sameProblem]) => ({
+      kind: sameProblem[0]?.kind ?? 'client',
       message,
-      ruleIds: alike.map(({ rule }) => rule.id),
+      ruleIds: sameProblem.map(({ rule }) => rule.id),
     })),
   };
 }
 
-export function exitCodeOf({ overallStatus, errors }: LintReport): number {
-  return errors.length > 0 ? 2 : Number(overallStatus === 'fail');
+export function lintExitCodeOf({ overallStatus, errors }: LintReport): number {
+  if (errors.length > 0) return 2;
+  return overallStatus === 'fail' ? 1 : 0;
 }

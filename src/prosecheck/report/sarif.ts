@@ -6,7 +6,7 @@ import { isVerdict } from '../judge/verdict.ts';
 import type { Project } from '../project.ts';
 import type { LintReport, RuleOutcome } from './report.ts';
 
-/** What has no place in the code is put at the rule's own heading. */
+/** A result that names no file is reported at the rule's own heading. */
 function resultsOf({ rule, judgement }: RuleOutcome, warnAsError: boolean): SarifResult[] {
   // A model words each comment afresh, so the wording is kept out of the fingerprint.
   const atRule = { ruleId: rule.id, file: rule.source, line: rule.line, identity: '' };
@@ -22,7 +22,11 @@ function resultsOf({ rule, judgement }: RuleOutcome, warnAsError: boolean): Sari
   }));
 }
 
-export function sarifOf({ root, settings }: Project, outcomes: readonly RuleOutcome[], { errors }: LintReport): string {
+export function lintSarifOf(
+  { root, settings }: Project,
+  outcomes: readonly RuleOutcome[],
+  { errors }: LintReport,
+): string {
   const prefix = path.relative(checkoutOf(root), root);
   return sarifLog({
     tool: 'prosecheck',

@@ -8,7 +8,7 @@ import { isVerdict } from '../judge/verdict.ts';
 import type { LintReport, RuleOutcome } from './report.ts';
 
 const STATUS_HEADING = 'STATUS';
-/** The borders, the padding and the status column. */
+/** The columns that the borders, the padding and the status take up. */
 const FRAME_WIDTH = 13;
 
 const padded = (text: string, width: number): string => text + ' '.repeat(Math.max(0, width - stringWidth(text)));
@@ -41,7 +41,7 @@ function details({ rule, judgement }: RuleOutcome, style: Style): string[] {
   return [[title, ...[judgement.headline, ...comments].map(oneLine).filter(Boolean)].join('\n  ')];
 }
 
-/** One paragraph for each cause, however many rules it hit. */
+/** Explains the rules that got no verdict, with one paragraph for each cause. */
 function droppedDetails({ dropped }: LintReport, style: Style): string[] {
   return [...Map.groupBy(dropped, ({ reason }) => reason)].map(([reason, rules]) =>
     [...rules.map(({ rule }) => `${style.red('DROP')} ${oneLine(rule)}`), `  ${oneLine(reason)}`].join('\n'),
@@ -52,9 +52,9 @@ function totals({ overallStatus, results, dropped, cached }: LintReport): string
   const count = (status: string): number => results.filter((result) => result.status === status).length;
   const counts = { failed: count('fail'), dropped: dropped.length, warned: count('warn'), passed: count('pass') };
   const line = Object.entries(counts).flatMap(([word, total]) => (total > 0 ? [`${total} ${word}`] : []));
-  const isOnlyWarned = overallStatus === 'fail' && counts.failed + counts.dropped === 0;
+  const failsOnWarningsAlone = overallStatus === 'fail' && counts.failed + counts.dropped === 0;
   const reused = cached.length > 0 ? ` (${cached.length} cached)` : '';
-  return `${line.join(' | ')}${reused}${isOnlyWarned ? '\nWarnings fail this run, because "warnAsError" is on.' : ''}`;
+  return `${line.join(' | ')}${reused}${failsOnWarningsAlone ? '\nWarnings fail this run, because "warnAsError" is on.' : ''}`;
 }
 
 export function stylishOf(outcomes: readonly RuleOutcome[], report: LintReport, style: Style, columns: number): string {

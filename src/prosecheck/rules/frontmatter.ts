@@ -33,12 +33,16 @@ const MAX_BLOCK_BYTES = 64 * 1024;
 /** YAML between two `---` lines. */
 export interface YamlBlock {
   readonly lines: readonly string[];
-  /** Of the opening `---`. */
+  /** The line number of the opening `---`. */
   readonly line: number;
 }
 
-/** The keys that a block sets, each checked at its own line. `foreign` lets through those meant for other tools. */
-export function readFrontmatter(block: YamlBlock | undefined, source: string, foreign: boolean = false): object {
+/** Returns the keys that a block sets. With `allowsOtherKeys`, unknown keys are skipped as meant for other tools. */
+export function readFrontmatter(
+  block: YamlBlock | undefined,
+  source: string,
+  allowsOtherKeys: boolean = false,
+): object {
   if (!block) return {};
   const yaml = block.lines.join('\n');
   if (Buffer.byteLength(yaml) > MAX_BLOCK_BYTES)
@@ -49,10 +53,11 @@ export function readFrontmatter(block: YamlBlock | undefined, source: string, fo
       `${source}:${block.line}: frontmatter must be "key: value" lines. For a horizontal line here, write *** instead.`,
     );
   }
-  const entries = Object.entries(value).filter(([key]) => !foreign || FRONTMATTER_KEYS.includes(key));
-  for (const entry of entries) {
-    const line = block.line + 1 + block.lines.findIndex((written) => written.trimStart().startsWith(`${entry[0]}:`));
-    validate(Frontmatter, Object.fromEntries([entry]), `${source}:${line}`);
+  const entries = Object.entries(value).filter(([key]) => !allowsOtherKeys || FRONTMATTER_KEYS.includes(key));
+  // Each key is validated alone, so that an error can name its line.
+  for (const [key, setting] of entries) {
+    const index = block.lines.findIndex((line) => line.trimStart().startsWith(`${key}:`));
+    validate(Frontmatter, { [key]: setting }, `${source}:${block.line + 1 + index}`);
   }
   return Object.fromEntries(entries);
 }

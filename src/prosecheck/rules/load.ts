@@ -4,14 +4,14 @@ import { isDirectory, readText } from '../../lib/fs/files.ts';
 import { isMarkdown } from '../../lib/fs/paths.ts';
 import { suggestion } from '../../lib/suggest.ts';
 import { UserError } from '../../model/errors.ts';
-import { RULES_FILE, SETTINGS_FILE } from '../home.ts';
+import { RULES_FILE, SHARED_SETTINGS_FILE } from '../paths.ts';
 import type { Settings } from '../settings.ts';
 import { parseAdr, parseRulesFile } from './parse.ts';
 import type { Rule } from './rule.ts';
 
 const MAX_RULES = 1000;
 
-/** By file, the parser for it. */
+/** Maps each file that holds rules to its parser. */
 export type Sources = ReadonlyMap<string, (text: string, source: string) => Rule[]>;
 
 /** A lower-case `rules.md` is usually a page of documentation, so only the extension may vary. */
@@ -20,11 +20,11 @@ export function isRulesFile(file: string): boolean {
 }
 
 function directoryFor(root: string, { name, options }: Settings['ruleCalculators'][number]): string {
-  const written = options?.path ?? (name === 'adr' ? 'docs/adr' : '.');
-  const relative = path.relative(root, path.resolve(root, written));
+  const configured = options?.path ?? (name === 'adr' ? 'docs/adr' : '.');
+  const relative = path.relative(root, path.resolve(root, configured));
   if (isDirectory(path.join(root, relative)) && !relative.startsWith('..')) return relative && `${relative}/`;
   throw new UserError(
-    `${SETTINGS_FILE}: the "${name}" rule calculator reads ${written}, which is not a directory in the project. Set its "options.path".`,
+    `${SHARED_SETTINGS_FILE}: the "${name}" rule calculator reads ${configured}, which is not a directory in the project. Set its "options.path".`,
   );
 }
 
@@ -40,20 +40,20 @@ export function findSources(root: string, settings: Settings, files: readonly st
   return new Map(pairs);
 }
 
-const placeOf = ({ source, line }: Rule): string => `${source}:${line}`;
+const ruleLocation = ({ source, line }: Rule): string => `${source}:${line}`;
 
 function assertConsistent(rules: readonly Rule[]): void {
   for (const [first, second] of Map.groupBy(rules, ({ id }) => id).values()) {
     if (!first || !second) continue;
     throw new UserError(
-      `${placeOf(second)}: the id "${second.id}" is also that of ${placeOf(first)}. Rename one rule.`,
+      `${ruleLocation(second)}: the id "${second.id}" is also that of ${ruleLocation(first)}. Rename one rule.`,
     );
   }
   for (const [group, [first, ...others]] of Map.groupBy(rules, (rule) => rule.group)) {
-    const odd = group === undefined ? undefined : others.find(({ model }) => model !== first?.model);
-    if (!first || !odd) continue;
+    const otherModelRule = group === undefined ? undefined : others.find(({ model }) => model !== first?.model);
+    if (!first || !otherModelRule) continue;
     throw new UserError(
-      `${placeOf(odd)}: one agent judges the group "${group}", but ${placeOf(first)} has another model. Give them the same one.`,
+      `${ruleLocation(otherModelRule)}: one agent judges the group "${group}", but ${ruleLocation(first)} has another model. Give them the same one.`,
     );
   }
 }
@@ -80,15 +80,17 @@ export function noRulesNote(files: readonly string[]): string {
   return `No rules found. ${next}`;
 }
 
-/** The rules that `--rules` names, by id or by name. A name that holds commas arrives in pieces. */
+/** Returns the rules that `--rules` names, by id or name. The flag splits at commas, so a name may arrive in pieces. */
 export function selectRules(rules: readonly Rule[], wanted: readonly string[]): Rule[] {
-  const fold = (text: string): string => text.toLowerCase().replaceAll(/\s*,\s*/g, ',');
-  const named = (text: string): Rule[] => rules.filter(({ id, name }) => [id, fold(name)].includes(fold(text)));
+  const normalize = (text: string): string => text.toLowerCase().replaceAll(/\s*,\s*/g, ',');
+  const named = (text: string): Rule[] =>
+    rules.filter(({ id, name }) => [id, normalize(name)].includes(normalize(text)));
   const chosen = new Set<Rule>();
   for (let start = 0; start < wanted.length;) {
-    const from = start;
+    const first = start;
+    // The longest run of pieces that names a rule wins.
     const end = wanted.findLastIndex(
-      (_, last) => last >= from && named(wanted.slice(from, last + 1).join()).length > 0,
+      (_, last) => last >= first && named(wanted.slice(first, last + 1).join()).length > 0,
     );
     if (end === -1) {
       const word = wanted[start] ?? '';

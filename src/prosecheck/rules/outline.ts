@@ -8,12 +8,12 @@ export interface Heading {
   readonly line: number;
   /** The first line after the heading and its frontmatter. */
   readonly bodyLine: number;
-  /** The first line after its section, which the next heading that is no deeper ends. */
+  /** The first line after its section. The next heading of the same or a higher level ends the section. */
   endLine: number;
   readonly frontmatter: YamlBlock | undefined;
 }
 
-/** A Markdown file, as far as rules go. Lines count from 1. */
+/** The parts of a Markdown file that rules are read from. Lines count from 1. */
 export interface Outline {
   readonly source: string;
   readonly lines: readonly string[];
@@ -22,10 +22,10 @@ export interface Outline {
 }
 
 /** Whether a heading may carry frontmatter, given the headings before it. Elsewhere `---` is a horizontal line. */
-type HoldsRules = (heading: Pick<Heading, 'depth' | 'title'>, before: readonly Heading[]) => boolean;
+type MayHaveFrontmatter = (heading: Pick<Heading, 'depth' | 'title'>, before: readonly Heading[]) => boolean;
 
 const MAX_BYTES = 1024 * 1024;
-/** Parsed Markdown costs memory by the line. */
+/** The parser's memory grows with the number of lines, so those are limited too. */
 const MAX_LINES = 50_000;
 
 const isFence = (line: string): boolean => /^---\s*$/.test(line);
@@ -45,21 +45,21 @@ function blockAfter(lines: readonly string[], headingEnd: number, source: string
 }
 
 /** Settings that stray from their heading would otherwise be read as part of the rule's text. */
-function assertNotFrontmatter(node: Token, lines: readonly string[], source: string): void {
-  if (node.type !== 'paragraph_open' && node.type !== 'heading_open') return;
-  const key = /^(modes|inclusions|reminder(?:Timed|Prompt)\w+):/.exec(lines[startOf(node) - 1] ?? '')?.[1];
+function assertNotFrontmatter(token: Token, lines: readonly string[], source: string): void {
+  if (token.type !== 'paragraph_open' && token.type !== 'heading_open') return;
+  const key = /^(modes|inclusions|reminder(?:Timed|Prompt)\w+):/.exec(lines[startOf(token) - 1] ?? '')?.[1];
   if (key === undefined) return;
   throw new UserError(
-    `${source}:${startOf(node)}: "${key}" is frontmatter. Put it between two "---" lines, straight under its rule's heading.`,
+    `${source}:${startOf(token)}: "${key}" is frontmatter. Put it between two "---" lines, straight under its rule's heading.`,
   );
 }
 
-/** It looks like a heading but is text to Markdown, so its rule would go unchecked. */
-function assertNoLostHeading(node: Token, lines: readonly string[], source: string): void {
-  const index = lines.slice(startOf(node) - 1, endOf(node)).findIndex((line) => /^#{1,6}[^\S \t\r]+\S/.test(line));
+/** With an unusual space after the `#`, Markdown reads a heading as text, and its rule would go unchecked. */
+function assertNoLostHeading(token: Token, lines: readonly string[], source: string): void {
+  const index = lines.slice(startOf(token) - 1, endOf(token)).findIndex((line) => /^#{1,6}[^\S \t\r]+\S/.test(line));
   if (index === -1) return;
   throw new UserError(
-    `${source}:${startOf(node) + index}: a non-breaking or wide space follows the "#". Type a plain one.`,
+    `${source}:${startOf(token) + index}: a non-breaking or wide space follows the "#". Type a plain one.`,
   );
 }
 
@@ -73,29 +73,29 @@ function assertReadable(text: string, source: string): void {
   }
 }
 
-export function outlineOf(text: string, source: string, holdsRules: HoldsRules): Outline {
+export function outlineOf(text: string, source: string, mayHaveFrontmatter: MayHaveFrontmatter): Outline {
   assertReadable(text, source);
   const { lines, tokens, frontmatter: top } = parseMarkdown(text, true);
   const headings: Heading[] = [];
-  let open: Heading[] = [];
-  for (const [index, node] of tokens.entries()) {
-    if (node.level > 0 || !node.map) continue;
+  let enclosing: Heading[] = [];
+  for (const [index, token] of tokens.entries()) {
+    if (token.level > 0 || !token.map) continue;
     // To Markdown, frontmatter under a heading is more Markdown: its comments and its last line look like headings.
-    if (startOf(node) < (headings.at(-1)?.bodyLine ?? 0)) continue;
-    assertNotFrontmatter(node, lines, source);
-    if (node.type === 'paragraph_open') assertNoLostHeading(node, lines, source);
-    if (node.type !== 'heading_open') continue;
+    if (startOf(token) < (headings.at(-1)?.bodyLine ?? 0)) continue;
+    assertNotFrontmatter(token, lines, source);
+    if (token.type === 'paragraph_open') assertNoLostHeading(token, lines, source);
+    if (token.type !== 'heading_open') continue;
     const named = {
-      depth: Number(node.tag.slice(1)),
+      depth: Number(token.tag.slice(1)),
       title: plainTextOf(tokens[index + 1])
         .replaceAll(/\s+/g, ' ')
         .trim(),
     };
-    const frontmatter = holdsRules(named, headings) ? blockAfter(lines, endOf(node), source) : undefined;
-    const bodyLine = frontmatter ? frontmatter.line + frontmatter.lines.length + 2 : endOf(node) + 1;
-    const heading = { ...named, line: startOf(node), bodyLine, endLine: lines.length + 1, frontmatter };
-    for (const outer of open) if (outer.depth >= heading.depth) outer.endLine = heading.line;
-    open = [...open.filter(({ depth }) => depth < heading.depth), heading];
+    const frontmatter = mayHaveFrontmatter(named, headings) ? blockAfter(lines, endOf(token), source) : undefined;
+    const bodyLine = frontmatter ? frontmatter.line + frontmatter.lines.length + 2 : endOf(token) + 1;
+    const heading = { ...named, line: startOf(token), bodyLine, endLine: lines.length + 1, frontmatter };
+    for (const outer of enclosing) if (outer.depth >= heading.depth) outer.endLine = heading.line;
+    enclosing = [...enclosing.filter(({ depth }) => depth < heading.depth), heading];
     headings.push(heading);
   }
   return { source, lines, frontmatter: top && { lines: top, line: 1 }, headings };

@@ -11,12 +11,9 @@ const isRulesHeading = (heading: HeadingTitle | undefined, depth: number): boole
   heading?.depth === depth && /^rules:?$/i.test(heading.title);
 
 function slugOf(text: string): string {
-  return (
-    text
-      .normalize('NFC')
-      .toLowerCase()
-      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
-  ).join('-');
+  const lowerCase = text.normalize('NFC').toLowerCase();
+  const words = lowerCase.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return words.join('-');
 }
 
 /** The headings that no earlier one in the list contains. */
@@ -26,14 +23,14 @@ function outermost(headings: readonly Heading[]): Heading[] {
   return kept;
 }
 
-interface RuleSetting {
+interface RuleContext {
   readonly outline: Outline;
   readonly directory: string;
-  /** Frontmatter from further out, which a rule's own overrides. */
+  /** The frontmatter of the file and of the enclosing section, which a rule's own overrides. */
   readonly inherited: object;
 }
 
-function ruleAt({ outline, directory, inherited }: RuleSetting, heading: Heading, name: string = heading.title): Rule {
+function ruleAt({ outline, directory, inherited }: RuleContext, heading: Heading, name: string = heading.title): Rule {
   const { source, lines } = outline;
   if (slugOf(name) === '')
     throw new UserError(`${source}:${heading.line}: this heading names no rule. Put words in it.`);
@@ -52,31 +49,32 @@ function ruleAt({ outline, directory, inherited }: RuleSetting, heading: Heading
   };
 }
 
-/** A section called "Rules": one rule for each heading in it, or else one for all its text. */
-function rulesUnder(setting: RuleSetting, section: Heading, inner: readonly Heading[], fallbackName: string): Rule[] {
-  if (inner.length === 0) return [ruleAt(setting, section, fallbackName)].filter((rule) => rule.description !== '');
-  const inherited = { ...setting.inherited, ...readFrontmatter(section.frontmatter, setting.outline.source) };
-  return outermost(inner).map((heading) => ruleAt({ ...setting, inherited }, heading));
+/** Reads a section called "Rules". Each heading in it is a rule, and without headings its whole text is one rule. */
+function rulesUnder(context: RuleContext, section: Heading, inner: readonly Heading[], fallbackName: string): Rule[] {
+  if (inner.length === 0) return [ruleAt(context, section, fallbackName)].filter((rule) => rule.description !== '');
+  const inherited = { ...context.inherited, ...readFrontmatter(section.frontmatter, context.outline.source) };
+  return outermost(inner).map((heading) => ruleAt({ ...context, inherited }, heading));
 }
 
 export function parseRulesFile(text: string, source: string): Rule[] {
   const outline = outlineOf(text, source, (heading, before) => {
-    const ruleDepth = isRulesHeading(before[0], 1) ? (before[1]?.depth ?? Infinity) : (before[0]?.depth ?? Infinity);
-    return heading.depth <= ruleDepth;
+    // The first rule sets the level of all rules. It is the first heading, unless that is a "# Rules" title.
+    const firstRule = isRulesHeading(before[0], 1) ? before[1] : before[0];
+    return heading.depth <= (firstRule?.depth ?? Infinity);
   });
   const directory = source.slice(0, source.lastIndexOf('/') + 1);
-  const setting = { outline, directory, inherited: readFrontmatter(outline.frontmatter, source) };
+  const context = { outline, directory, inherited: readFrontmatter(outline.frontmatter, source) };
   const [first, ...rest] = outline.headings;
   if (!first && text.trim() !== '') {
     throw new UserError(`${source}:1: the file has no rules. Start each with a heading, as in "# Name of the rule".`);
   }
   if (!first || !isRulesHeading(first, 1))
-    return outermost(outline.headings).map((heading) => ruleAt(setting, heading));
+    return outermost(outline.headings).map((heading) => ruleAt(context, heading));
   const inner = rest.filter(({ depth }) => depth > 1);
-  return rulesUnder(setting, first, inner, first.title);
+  return rulesUnder(context, first, inner, first.title);
 }
 
-/** Each heading of the first two levels, and then the deeper ones under it. */
+/** Groups the headings into sections, each a heading of level 1 or 2 followed by the deeper ones under it. */
 function sectionsOf(headings: readonly Heading[]): [Heading, ...Heading[]][] {
   const sections: [Heading, ...Heading[]][] = [];
   for (const heading of headings) {
@@ -88,7 +86,7 @@ function sectionsOf(headings: readonly Heading[]): [Heading, ...Heading[]][] {
 
 /** An ADR's rules govern the whole project. */
 export function parseAdr(text: string, source: string): Rule[] {
-  // A record without such a line is none of our business, however long or odd it is.
+  // An ADR with no "Rules" line is not parsed, so its size or syntax cannot fail the run.
   if (!text.includes('\0') && !/^[\s#*_`]{0,12}rules[ \t#*_`:]*$/im.test(text)) return [];
   let isInRules = false;
   const outline = outlineOf(text, source, (heading) => {
@@ -98,6 +96,6 @@ export function parseAdr(text: string, source: string): Rule[] {
   const title = outline.headings.find(({ depth }) => depth === 1)?.title ?? path.posix.parse(source).name;
   const found = sectionsOf(outline.headings).filter(([section]) => isRulesHeading(section, 2));
   if (found.length === 0) return [];
-  const setting = { outline, directory: '', inherited: readFrontmatter(outline.frontmatter, source, true) };
-  return found.flatMap(([section, ...inner]) => rulesUnder(setting, section, inner, title));
+  const context = { outline, directory: '', inherited: readFrontmatter(outline.frontmatter, source, true) };
+  return found.flatMap(([section, ...inner]) => rulesUnder(context, section, inner, title));
 }

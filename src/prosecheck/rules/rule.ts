@@ -7,15 +7,17 @@ export interface Rule extends Frontmatter {
   readonly name: string;
   /** Its file, from the project root. */
   readonly source: string;
-  /** Of its heading. */
+  /** The line number of its heading. */
   readonly line: number;
   readonly description: string;
   /** The directory it governs, with a trailing slash; empty for the whole project. */
   readonly directory: string;
 }
 
-/** Changes when the rule asks something else or covers other files, and not when it only moves or gains a reminder. */
-export function wordingOf({ name, description, directory, inclusions }: Rule): string {
+/**
+ * Hashes what the rule asks and which files it covers. Moving it within its file or adding a reminder changes nothing.
+ */
+export function wordingDigestOf({ name, description, directory, inclusions }: Rule): string {
   return digestOfData(name, description, directory, inclusions ?? []);
 }
 

@@ -9,18 +9,19 @@ import type { Env } from '../../model/io.ts';
 /** CI services that name the branch being built, but not the commit before the push. */
 const BRANCH_VARIABLES = ['CIRCLE_BRANCH', 'BUILDKITE_BRANCH', 'BITBUCKET_BRANCH', 'BRANCH_NAME', 'BUILD_SOURCEBRANCH'];
 
-/** When CI runs for a push to `branch`: the commit before the push, or nothing if the service does not say. */
+/** Detects a CI run for a push to `branch`. `before` is the commit before the push, if the service gives it. */
 function pushTo(branch: string, env: Env): { readonly before: string | undefined } | undefined {
-  const names = (variable: string): boolean => [branch, `refs/heads/${branch}`].includes(env[variable] ?? '');
-  if (env['GITHUB_EVENT_NAME'] === 'push' && names('GITHUB_REF')) {
+  const namesBranch = (variable: string): boolean => [branch, `refs/heads/${branch}`].includes(env[variable] ?? '');
+  if (env['GITHUB_EVENT_NAME'] === 'push' && namesBranch('GITHUB_REF')) {
     const event = env['GITHUB_EVENT_PATH'];
     return { before: event ? stringAt(readJsonc(event), 'before') : undefined };
   }
-  if (env['CI_PIPELINE_SOURCE'] === 'push' && names('CI_COMMIT_BRANCH')) return { before: env['CI_COMMIT_BEFORE_SHA'] };
-  return BRANCH_VARIABLES.some(names) ? { before: undefined } : undefined;
+  if (env['CI_PIPELINE_SOURCE'] === 'push' && namesBranch('CI_COMMIT_BRANCH'))
+    return { before: env['CI_COMMIT_BEFORE_SHA'] };
+  return BRANCH_VARIABLES.some(namesBranch) ? { before: undefined } : undefined;
 }
 
-/** Against this, every file is new. */
+/** Returns git's empty tree, against which every file is new. */
 async function emptyBase(context: GitContext): Promise<Base> {
   return { ref: 'an empty project', sha: (await git(context, 'hash-object', '-t', 'tree', '/dev/null')).trim() };
 }
@@ -29,7 +30,8 @@ async function baseOfPush(context: GitContext, branch: string, before: string | 
   if (before === undefined) {
     throw new UserError(`Cannot find the commit before this push to ${branch}. Name it with --ref <commit>.`);
   }
-  return /^0+$/.test(before) ? emptyBase(context) : { ...(await findBase(context, before)), ref: 'the last push' };
+  const isNewBranch = /^0+$/.test(before);
+  return isNewBranch ? emptyBase(context) : { ...(await findBase(context, before)), ref: 'the last push' };
 }
 
 /** The remote's default branch, or else `main` or `master`. */
@@ -43,9 +45,13 @@ export async function defaultBranch(context: GitContext): Promise<string | undef
 }
 
 /** The commit that changes are measured from. */
-export async function baseFor(context: GitContext, named: string | undefined, ref: string | undefined): Promise<Base> {
+export async function baseFor(
+  context: GitContext,
+  baseBranch: string | undefined,
+  ref: string | undefined,
+): Promise<Base> {
   if (ref !== undefined) return findBase(context, ref);
-  const branch = named ?? (await defaultBranch(context)) ?? 'main';
+  const branch = baseBranch ?? (await defaultBranch(context)) ?? 'main';
   const push = pushTo(branch.replace(/^origin\//, ''), context.env);
   if (push) return baseOfPush(context, branch, push.before);
   // The remote's copy comes first: on the branch itself, commits that are not pushed yet still count as changes.

@@ -5,7 +5,7 @@ import { entryAt } from '../../lib/fs/files.ts';
 import { withoutFilters } from '../../lib/git/changes.ts';
 import { git, type GitContext, nulSeparated } from '../../lib/git/git.ts';
 import { UserError } from '../../model/errors.ts';
-import { gitOnFiles } from './content.ts';
+import { gitOnFiles } from './fingerprints.ts';
 
 const MAX_DIFF_CHARACTERS = 16 * 1024 * 1024;
 const MAX_NEW_FILE_BYTES = 1024 * 1024;
@@ -31,19 +31,22 @@ function bodyOfNewFile(file: string): string {
   return `@@ -0,0 +1,${lines.length} @@\n+${lines.join('\n+')}`;
 }
 
-/** Gives the unified diff of some files since `commit`. Git shows nothing for a file it does not track, so we do. */
-export async function differ(
+/**
+ * Returns a function that gives the unified diff of some files since `commit`. It writes the diff of an untracked file
+ * itself, since git shows nothing for one.
+ */
+export async function createDiffer(
   context: GitContext,
   commit: string,
 ): Promise<(files: readonly string[]) => Promise<string>> {
-  const [inert, others] = await Promise.all([
+  const [noFilters, others] = await Promise.all([
     withoutFilters(context),
     git(context, 'ls-files', '--others', '--exclude-standard', '-z'),
   ]);
   const untracked = new Set(nulSeparated(others));
   const compute = async (files: readonly string[]): Promise<string> => {
     const tracked = files.filter((file) => !untracked.has(file));
-    let diff = await gitOnFiles(context, [...inert, ...DIFF, commit], tracked);
+    let diff = await gitOnFiles(context, [...noFilters, ...DIFF, commit], tracked);
     for (const file of files.filter((name) => untracked.has(name))) {
       if (diff.length > MAX_DIFF_CHARACTERS) break;
       diff += `diff --git a/${file} b/${file}\n--- /dev/null\n+++ b/${file}\n${bodyOfNewFile(path.join(context.cwd, file))}\n`;

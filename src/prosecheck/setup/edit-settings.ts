@@ -7,27 +7,27 @@ import type { Creation } from '../../model/creation.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Io } from '../../model/io.ts';
 import { Draft } from '../../project/draft.ts';
-import { LOCAL_SETTINGS_FILE, projectRoot, SETTINGS_FILE } from '../home.ts';
+import { LOCAL_SETTINGS_FILE, projectRoot, SHARED_SETTINGS_FILE } from '../paths.ts';
 import { defaultBranch } from '../scope/base.ts';
 import { loadSettings, parseSettingsFile, Settings } from '../settings.ts';
-import { ignoreInGit } from './ignoring.ts';
+import { ignoreInGit } from './gitignore.ts';
 
-interface Field {
+interface SettingField {
   readonly key: string;
   readonly type: string | undefined;
   readonly description: string;
 }
 
-function fieldsIn(schema: unknown, keys: readonly string[]): Field[] {
+function fieldsIn(schema: unknown, keys: readonly string[]): SettingField[] {
   const properties = valueAt(schema, 'properties');
   if (isRecord(properties))
     return Object.entries(properties).flatMap(([key, inner]) => fieldsIn(inner, [...keys, key]));
   return [{ key: keys.join('.'), type: stringAt(schema, 'type'), description: stringAt(schema, 'description') ?? '' }];
 }
 
-const allFields = (): Field[] => fieldsIn(z.toJSONSchema(Settings, { io: 'input' }), []);
+const allFields = (): SettingField[] => fieldsIn(z.toJSONSchema(Settings, { io: 'input' }), []);
 
-export interface SettingChange {
+export interface ListedSetting {
   /** Nested keys are joined by dots. */
   readonly key: string;
   readonly value: unknown;
@@ -38,7 +38,7 @@ export interface SettingChange {
 export async function listSettings(
   io: Io,
   environment: string | undefined,
-): Promise<{ environment: string; settings: SettingChange[] }> {
+): Promise<{ environment: string; settings: ListedSetting[] }> {
   const root = projectRoot(io.cwd);
   const loaded = loadSettings(root, io.env, { environment });
   const baseBranch =
@@ -64,25 +64,26 @@ export function withSetting(text: string | undefined, keys: readonly string[], v
   return edited;
 }
 
-/** Text stays text where the setting takes text, so that a branch called 2024 is not a number. */
-function valueFrom(written: string, key: string): unknown {
-  const own = key.replace(/^environments(\.[^.]+\.?)?/, '');
+/** Parses a value from the command line by its setting's type, so that a branch called 2024 stays a string. */
+function valueFrom(typed: string, key: string): unknown {
+  const settingKey = key.replace(/^environments(\.[^.]+\.?)?/, '');
   const fields = allFields();
-  const field = fields.find((known) => known.key === own);
-  if (!field && own !== '' && !fields.some((known) => known.key.startsWith(`${own}.`))) {
+  const field = fields.find((known) => known.key === settingKey);
+  const isGroupOfSettings = settingKey === '' || fields.some((known) => known.key.startsWith(`${settingKey}.`));
+  if (!field && !isGroupOfSettings) {
     const known = fields.map((other) => other.key);
-    throw new UserError(`Unknown setting "${key}".${suggestion(own, known)} See "prosecheck config list".`);
+    throw new UserError(`Unknown setting "${key}".${suggestion(settingKey, known)} See "prosecheck config list".`);
   }
-  if (field?.type === 'string') return written;
-  const parsed = parsedJson(written);
-  if (field?.type !== 'array' || Array.isArray(parsed) || written.startsWith('[')) return parsed ?? written;
-  return written.split(',').flatMap((item) => item.trim() || []);
+  if (field?.type === 'string') return typed;
+  const parsed = parsedJson(typed);
+  if (field?.type !== 'array' || Array.isArray(parsed) || typed.startsWith('[')) return parsed ?? typed;
+  return typed.split(',').flatMap((item) => item.trim() || []);
 }
 
-export function planSetting(io: Io, key: string, written: string, isLocal: boolean): Creation {
+export function planSetting(io: Io, key: string, typed: string, isLocal: boolean): Creation {
   const draft = new Draft(projectRoot(io.cwd));
-  const file = isLocal ? LOCAL_SETTINGS_FILE : SETTINGS_FILE;
-  const value = valueFrom(written, key);
+  const file = isLocal ? LOCAL_SETTINGS_FILE : SHARED_SETTINGS_FILE;
+  const value = valueFrom(typed, key);
   draft.edit(file, (text) => withSetting(text, key.split('.'), value, file));
   if (isLocal) ignoreInGit(draft, file);
   return draft.toCreation();

@@ -3,9 +3,9 @@ import { tryGit } from '../../lib/git/git.ts';
 import type { Creation } from '../../model/creation.ts';
 import type { Io } from '../../model/io.ts';
 import { Draft } from '../../project/draft.ts';
-import { projectRoot } from '../home.ts';
+import { projectRoot } from '../paths.ts';
 import { setReminderHooks } from '../reminders/install.ts';
-import { ignoreInGit } from './ignoring.ts';
+import { ignoreInGit } from './gitignore.ts';
 
 export async function planHooks(io: Io, isWanted: boolean): Promise<Creation> {
   const draft = new Draft(projectRoot(io.cwd));

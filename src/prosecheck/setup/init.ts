@@ -12,10 +12,10 @@ import { RUNTIME_DIR } from '../../model/names.ts';
 import { Draft } from '../../project/draft.ts';
 import { checkoutOf, findRoot } from '../../project/root.ts';
 import { addRuntime } from '../../scaffold/runtime.ts';
-import { HOME_DIR, LOCAL_SETTINGS_FILE, projectRoot, RULES_FILE, SETTINGS_FILE } from '../home.ts';
+import { LOCAL_SETTINGS_FILE, projectRoot, PROSECHECK_DIR, RULES_FILE, SHARED_SETTINGS_FILE } from '../paths.ts';
 import { defaultBranch } from '../scope/base.ts';
 import { withSetting } from './edit-settings.ts';
-import { ignoreInGit } from './ignoring.ts';
+import { ignoreInGit } from './gitignore.ts';
 import { type WorkflowKind, workflowsFor } from './workflows.ts';
 
 export interface InitRequest {
@@ -28,9 +28,9 @@ export interface InitRequest {
   readonly sarif?: boolean;
 }
 
-const OWN_RUNTIME_DIR = `${HOME_DIR}/runtime`;
+const OWN_RUNTIME_DIR = `${PROSECHECK_DIR}/runtime`;
 
-function kindsOf({
+function workflowKindsOf({
   githubActions,
   githubActionsIncremental,
   githubActionsHashCheck,
@@ -53,7 +53,7 @@ function tarballsIn(draft: Draft, directory: string): string[] {
 }
 
 /** Gives the directory of the package that CI runs: the one checkride vendored, or else a copy of this build. */
-function vendor(draft: Draft, directory: string): string {
+function vendorRuntime(draft: Draft, directory: string): string {
   const [shared, own] = [path.join(directory, RUNTIME_DIR), path.join(directory, OWN_RUNTIME_DIR)];
   const earlier = tarballsIn(draft, own);
   if (earlier.length === 0 && tarballsIn(draft, shared).length === 1) return shared;
@@ -68,32 +68,32 @@ export interface ProsecheckInitPlan {
 }
 
 /** Adds what is missing. Of what exists, it edits only the config, to switch on the last-run file. */
-export async function planInit(request: InitRequest, io: Io): Promise<ProsecheckInitPlan> {
-  const kinds = kindsOf(request);
+export async function planProsecheckInit(request: InitRequest, io: Io): Promise<ProsecheckInitPlan> {
+  const kinds = workflowKindsOf(request);
   const nearest = findRoot(io.cwd);
   const root = fs.existsSync(path.join(nearest, RUNTIME_DIR)) ? nearest : projectRoot(io.cwd);
   // Workflows belong at the top of the repository, which may be above the project.
   const draft = new Draft(checkoutOf(root));
   const directory = path.relative(draft.root, root);
-  const at = (file: string): string => path.join(directory, file);
+  const inProject = (file: string): string => path.join(directory, file);
 
   const context = { cwd: root, env: io.env, signal: io.signal };
   const baseBranch =
     (await defaultBranch(context)) ?? ((await tryGit(context, 'branch', '--show-current'))?.trim() || 'main');
-  draft.create(at(SETTINGS_FILE), serialize(SETTINGS_FILE, { baseBranch }));
-  ignoreInGit(draft, at(LOCAL_SETTINGS_FILE));
+  draft.create(inProject(SHARED_SETTINGS_FILE), serialize(SHARED_SETTINGS_FILE, { baseBranch }));
+  ignoreInGit(draft, inProject(LOCAL_SETTINGS_FILE));
   if (request.rules) {
     draft.create(
-      at(RULES_FILE),
+      inProject(RULES_FILE),
       fs.readFileSync(path.join(packageRoot(), 'templates/prosecheck/starter-rules.md'), 'utf8'),
     );
   }
   if (kinds.some((kind) => kind !== 'full')) {
     const key = ['environments', 'interactive', 'lastRun', 'write'];
-    draft.edit(at(SETTINGS_FILE), (text) => withSetting(text, key, true, SETTINGS_FILE));
+    draft.edit(inProject(SHARED_SETTINGS_FILE), (text) => withSetting(text, key, true, SHARED_SETTINGS_FILE));
   }
   if (kinds.length > 0) {
-    const inputs = { directory, runtimeDir: vendor(draft, directory), uploadsSarif: request.sarif ?? false };
+    const inputs = { directory, runtimeDir: vendorRuntime(draft, directory), uploadsSarif: request.sarif ?? false };
     for (const [file, workflow] of kinds.flatMap((kind) => workflowsFor(kind, inputs)))
       draft.create(file, serialize(file, workflow));
   }
@@ -101,7 +101,7 @@ export async function planInit(request: InitRequest, io: Io): Promise<Prosecheck
     `Write your rules in ${RULES_FILE}, then run "prosecheck lint".`,
     ...(kinds.some((kind) => kind !== 'hash-check') ? ['Add the repository secret ANTHROPIC_API_KEY.'] : []),
     ...(kinds.includes('incremental') ? ['Turn on the merge queue, and require the check "prosecheck".'] : []),
-    ...(kinds.length > 0 ? [`Commit ${at(HOME_DIR)}/ and .github/workflows/.`] : []),
+    ...(kinds.length > 0 ? [`Commit ${inProject(PROSECHECK_DIR)}/ and .github/workflows/.`] : []),
   ];
   return { creation: draft.toCreation(), nextSteps };
 }

@@ -1,6 +1,6 @@
 import { shellWord } from '../../lib/text.ts';
 
-/** The version that the confinement of the evaluator is tested against. */
+/** The workflows pin the version of Claude Code with which the judge's confinement was tested. */
 const CLAUDE_CODE = '@anthropic-ai/claude-code@2.1.358';
 const SARIF_FILE = 'prosecheck.sarif';
 
@@ -68,7 +68,10 @@ function jobOf({ on, flags }: Workflow, isJudging: boolean, inputs: WorkflowInpu
   };
 }
 
-/** By path from the top of the repository. The jobs share a name, so one required check covers a pull request and the queue. */
+/**
+ * Returns each workflow with its path from the top of the repository. The jobs share a name, so that one required check
+ * covers both a pull request and the merge queue.
+ */
 export function workflowsFor(kind: WorkflowKind, inputs: WorkflowInputs): [file: string, workflow: object][] {
   return Object.entries(WORKFLOWS[kind]).map(([name, workflow]) => [
     `.github/workflows/${name}.yml`,

@@ -42,24 +42,24 @@ function settingsFor({ hidden }: ClaudeRequest): string {
   return JSON.stringify({ permissions: { blockReadsOutsideWorkingDirectories: true, deny } });
 }
 
-/** One call of the user's Claude Code, which can read the project at `cwd` and do nothing else. */
-export function askClaude({ cwd, env, signal }: GitContext, question: ClaudeRequest): Promise<Reply> {
+/** Calls the user's Claude Code once, confined so that it can read the project at `cwd` and do nothing else. */
+export function askClaude({ cwd, env, signal }: GitContext, request: ClaudeRequest): Promise<Reply> {
   return withAttachments(tmpdir(), async (attach, directory) => {
     const command = [
       ['claude', '--print', '--output-format', 'stream-json', '--verbose', ...CONFINING_FLAGS],
-      ['--tools', question.tools.join(','), '--add-dir', directory, '--model', question.model],
-      ['--settings', attach('settings.json', settingsFor(question)), '--max-turns', String(question.maxTurns)],
-      ['--system-prompt', question.system, '--json-schema', JSON.stringify(question.schema)],
+      ['--tools', request.tools.join(','), '--add-dir', directory, '--model', request.model],
+      ['--settings', attach('settings.json', settingsFor(request)), '--max-turns', String(request.maxTurns)],
+      ['--system-prompt', request.system, '--json-schema', JSON.stringify(request.schema)],
     ].flat();
     const { CLAUDECODE: _, ...inherited } = env;
-    const client = await runProcess(command, {
+    const result = await runProcess(command, {
       cwd,
       // The client's own ten retries would take minutes to report a wrong key.
       env: { CLAUDE_CODE_MAX_RETRIES: '4', ...inherited, ...CONFINING_ENV },
       signal,
-      timeoutMs: question.timeoutSeconds * 1000,
-      input: await question.prompt(attach),
+      timeoutMs: request.timeoutSeconds * 1000,
+      input: await request.prompt(attach),
     });
-    return replyFrom(client);
+    return replyFrom(result);
   });
 }

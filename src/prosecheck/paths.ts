@@ -6,8 +6,8 @@ import type { Env } from '../model/io.ts';
 import { findGitRoot, gitDirOf, repositoryOf } from '../project/root.ts';
 
 /** Paths that prosecheck owns, from the project root. */
-export const HOME_DIR = '.prosecheck';
-export const SETTINGS_FILE = '.prosecheck/config.json';
+export const PROSECHECK_DIR = '.prosecheck';
+export const SHARED_SETTINGS_FILE = '.prosecheck/config.json';
 export const LOCAL_SETTINGS_FILE = '.prosecheck/config.local.json';
 export const LAST_RUN_FILE = '.prosecheck/last-user-run';
 const WORKING_DIR = '.prosecheck/working';
@@ -16,7 +16,9 @@ export const RULES_FILE = 'RULES.md';
 /** The nearest directory that holds `.prosecheck/`, or else the top of the git repository. */
 export function findProject(cwd: string): string | undefined {
   const gitRoot = findGitRoot(cwd);
-  return ancestorsOf(cwd).find((directory) => directory === gitRoot || fs.existsSync(path.join(directory, HOME_DIR)));
+  return ancestorsOf(cwd).find(
+    (directory) => directory === gitRoot || fs.existsSync(path.join(directory, PROSECHECK_DIR)),
+  );
 }
 
 export function projectRoot(cwd: string): string {
@@ -32,8 +34,8 @@ export function workingDir(root: string): string {
 }
 
 /**
- * Where passes and reminder counters are kept. Nothing in git's own directory can arrive by a commit, and no file
- * watcher or cache sees it change.
+ * Returns the directory for passes and reminder counters. It is inside git's own directory, so that a commit cannot
+ * plant a pass, and no file watcher or cache sees it change.
  */
 export function stateDir(root: string, env: Env): string {
   const chosen = env['PROSECHECK_STATE_DIR'];

@@ -8,7 +8,7 @@ import { git, type GitContext, nulSeparated, runGit } from '../../lib/git/git.ts
 import { compareText } from '../../lib/text.ts';
 import { scopeFilter } from '../filters.ts';
 import type { Project } from '../project.ts';
-import { type Rule, wordingOf } from '../rules/rule.ts';
+import { type Rule, wordingDigestOf } from '../rules/rule.ts';
 
 const FILES_PER_COMMAND = 500;
 
@@ -31,8 +31,8 @@ export async function gitOnFiles(
   return output;
 }
 
-/** The mode and id that git would give a link or a nested repository. */
-async function specialId(context: GitContext, file: string, stats: fs.Stats): Promise<string> {
+/** Identifies the content of a symbolic link or a nested repository. Anything else gets an empty id. */
+async function idOfLinkOrRepository(context: GitContext, file: string, stats: fs.Stats): Promise<string> {
   const absolute = path.join(context.cwd, file);
   if (stats.isSymbolicLink()) {
     return `120000 ${(await runGit(context, ['hash-object', '--stdin'], fs.readlinkSync(absolute))).stdout.trim()}`;
@@ -46,37 +46,42 @@ async function specialId(context: GitContext, file: string, stats: fs.Stats): Pr
  * and in a checkout with other line endings.
  */
 async function contentIds(context: GitContext, isIgnored: (file: string) => boolean): Promise<Map<string, string>> {
-  const inert = await withoutFilters(context);
+  const noFilters = await withoutFilters(context);
   const [staged, dirty] = await Promise.all([
     git(context, 'ls-files', '--stage', '-z'),
-    git(context, ...inert, 'ls-files', '--modified', '--others', '--exclude-standard', '-z'),
+    git(context, ...noFilters, 'ls-files', '--modified', '--others', '--exclude-standard', '-z'),
   ]);
+  // Each row is "<mode> <blob id> <stage>\t<file>".
   const ids = new Map(
-    nulSeparated(staged).map((row) => [row.slice(row.indexOf('\t') + 1), row.split(' ', 2).join(' ')]),
+    nulSeparated(staged).map((row) => {
+      const file = row.slice(row.indexOf('\t') + 1);
+      const [mode, blob] = row.split(' ', 2);
+      return [file, `${mode} ${blob}`];
+    }),
   );
   const regular: { file: string; mode: string }[] = [];
   for (const file of new Set(nulSeparated(dirty).filter((name) => !isIgnored(name)))) {
     const stats = entryAt(path.join(context.cwd, file));
     if (stats?.isFile()) regular.push({ file, mode: stats.mode & 0o100 ? '100755' : '100644' });
-    else ids.set(file, stats ? await specialId(context, file, stats) : '');
+    else ids.set(file, stats ? await idOfLinkOrRepository(context, file, stats) : '');
   }
   const names = regular.map(({ file }) => file);
-  const blobs = (await gitOnFiles(context, [...inert, 'hash-object'], names)).split('\n');
+  const blobs = (await gitOnFiles(context, [...noFilters, 'hash-object'], names)).split('\n');
   for (const [index, { file, mode }] of regular.entries()) ids.set(file, `${mode} ${blobs[index]}`);
   const present = [...ids].filter(([file, id]) => id !== '' && !isIgnored(file));
   return new Map(present.toSorted(([left], [right]) => compareText(left, right)));
 }
 
-/** By rule id, a digest of the rule's wording and of every file in its scope. */
+/** Maps each rule's id to a digest of its wording and of every file in its scope. */
 export type Fingerprints = ReadonlyMap<string, string>;
 
-export async function fingerprintsOf(project: Project, rules: readonly Rule[]): Promise<Fingerprints> {
+export async function ruleFingerprintsOf(project: Project, rules: readonly Rule[]): Promise<Fingerprints> {
   const ids = [...(await contentIds(project.git, project.isIgnored))];
   const sharingScope = Map.groupBy(rules, ({ directory, inclusions }) => JSON.stringify([directory, inclusions]));
-  const pairs = [...sharingScope.values()].flatMap((alike) => {
-    const inScope = alike[0] && scopeFilter(alike[0]);
+  const pairs = [...sharingScope.values()].flatMap((sameScope) => {
+    const inScope = sameScope[0] && scopeFilter(sameScope[0]);
     const content = digestOfData(ids.filter(([file]) => inScope?.(file)));
-    return alike.map((rule) => [rule.id, digestOfData(wordingOf(rule), content)] as const);
+    return sameScope.map((rule) => [rule.id, digestOfData(wordingDigestOf(rule), content)] as const);
   });
   return new Map(pairs);
 }
