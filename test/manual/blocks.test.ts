@@ -6,7 +6,7 @@ import { globbySync } from 'globby';
 import { expect, test } from 'vitest';
 
 import { age, initialized, replaceIn } from '../support/aged-project.ts';
-import { projectWith, sh } from '../support/checks.ts';
+import { executed, projectWith, sh } from '../support/checks.ts';
 import { blockIn, runBlock } from '../support/docs.ts';
 import { expectExit } from '../support/exit.ts';
 import { BASELINE, keysIn, linted } from '../support/legacy-repo.ts';
@@ -45,6 +45,15 @@ test('baseline: the commands record the file that is shown', async () => {
   await runBlock(place, blockIn('docs/baseline.md', 'git add checkride.baseline.json'));
   expect(keysIn(place)).toHaveLength(1);
   expect(place.git('show', `:${BASELINE}`)).toBe(blockIn('docs/baseline.md', '"schema_version": 2'));
+});
+
+test('cache: --list names the file that changed, and --no-cache runs a cached check', async () => {
+  const place = project({ [CONFIG]: {}, 'README.md': '# One\n' }).commit();
+  const script = blockIn('docs/cache.md', 'checkride --no-cache');
+  await runBlock(place, 'checkride');
+  expect((await runBlock(place, script)).stderr).toMatch(/links +cached/);
+  expect(executed(place)).toEqual(['links']);
+  expect((await runBlock(place.write({ 'README.md': '# Two\n' }), script)).stderr).toContain('README.md changed');
 });
 
 test('ci: guard prints what is shown', async () => {
@@ -91,6 +100,14 @@ test('prosecheck: the commands run, and the rule and the settings load', async (
   place.write({ [PROSECHECK_CONFIG]: blockIn('docs/prosecheck.md', '"environments"') });
   const settings = await place.prosecheck(['config', 'list'], { env: { CI: 'true' } });
   expect(settings.stdout + settings.stderr).toMatch(/timeout\W+600/);
+});
+
+test('shapes: the command creates the monorepo that the table describes', async () => {
+  const place = project();
+  await runBlock(place, blockIn('docs/shapes.md', '--shape monorepo'));
+  expect(place.json('shop/package.json').workspaces).toEqual(['apps/*', 'libs/*']);
+  const duration = place.json('shop/libs/duration/package.json').name;
+  expect(Object.keys(place.json('shop/apps/cli/package.json').dependencies)).toEqual([duration]);
 });
 
 test('slots: --add names the slots, and the tagged snippet is checked', async () => {
