@@ -71,8 +71,7 @@ export class BaselineSession {
     if (damage !== undefined) return [`warning: ${damage} It masks nothing. ${RECOVER_ADVICE}`];
     const isRed = outcomes.some(({ status }) => status === 'failed');
     const debt = outcomes.flatMap((outcome) => this.#debtLine(outcome, isRed));
-    const hint = isRed ? await this.#hint(outcomes) : [];
-    return [...debt, ...(mayRatchet ? await this.#ratchet() : []), ...hint];
+    return [...debt, ...(mayRatchet ? await this.#ratchet() : [])];
   }
 
   async #learn(): Promise<void> {
@@ -117,12 +116,6 @@ export class BaselineSession {
     return [
       `baseline: ${check.name} has ${plural(baselined.length, 'old finding')}${fixed > 0 ? `, and ${fixed} fixed` : ''}.`,
     ];
-  }
-
-  async #hint(outcomes: readonly Outcome[]): Promise<string[]> {
-    if (!outcomes.some((outcome) => isAccountedFor(outcome) && outcome.status === 'failed')) return [];
-    const { hintFor } = await import('./recover/lost.ts');
-    return hintFor(this.#context, (await this.#load()).baseline, outcomes);
   }
 
   async #ratchet(): Promise<string[]> {

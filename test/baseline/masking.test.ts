@@ -24,7 +24,6 @@ describe('a run with a baseline', () => {
     const report = expectExit(await repo.cli(), 1);
     expect(report.match(/src\/\S+/g)).toEqual(['src/a.js:10:35']);
     expect(report).toContain('lint has 3 old findings, and 2 fixed');
-    expect(report).not.toContain('hint:');
     expect(filesIn(repo)).toEqual(['src/a.js', 'src/a.js', 'src/b.js', 'src/b.js']);
     expectExit(await repo.write({ 'src/a.js': SOURCES['src/a.js'] }).cli(), 0);
   });
@@ -165,7 +164,7 @@ describe('the ratchet', () => {
     expect(expectExit(await repo.cli(), 0)).toContain('1 fixed');
     expect(keysIn(repo)).toHaveLength(4);
     expect(repo.git('diff', '--numstat', BASELINE)).toMatch(/^1\t3\t/);
-    expect(expectExit(await repo.commit().write(SOURCES).cli(), 1)).not.toContain('hint:');
+    expectExit(await repo.commit().write(SOURCES).cli(), 1);
   });
 
   it('keeps the entries of a check that is switched off, until the next full recording', async () => {

@@ -70,7 +70,7 @@ describe('branches', () => {
       ]),
     ).toBe(1);
     repo.git('checkout', '--ours', BASELINE);
-    expect(expectExit(await repo.cli(), 1)).toContain('hint:');
+    expect(expectExit(await repo.cli(['recover', '--dry-run']), 0)).toContain('1 finding grandfathered at');
     repo.git('checkout', '--merge', BASELINE);
     expectExit(await repo.cli(['recover']), 0);
     expect(filesIn(repo).slice(5)).toEqual(['src/d.js', 'src/e.js', 'src/f.js']);
@@ -78,30 +78,28 @@ describe('branches', () => {
 });
 
 describe('lost entries', () => {
-  it('get a hint that names the commits, and come back without the new debt', async () => {
+  it('are named with their commits, and come back without the new debt', async () => {
     const repo = await adopt(linted());
     const held = repo.git('rev-parse', '--short', 'HEAD').trim();
     dropEntries(repo, 'src/a.js').write({ 'src/a.js': SOURCES['src/a.js'] + fixed('almond') });
-    expect(expectExit(await repo.cli(), 1)).toContain(
+    expect(expectExit(await repo.cli(['recover', '--dry-run']), 0)).toContain(
       `2 findings grandfathered at ${held}, until an edit that is not committed`,
     );
     const dropped = repo.commit('Lose entries').git('rev-parse', '--short', 'HEAD').trim();
     repo.commit('Go on').write(NEW_DEBT);
-    expect(expectExit(await repo.cli(), 1)).toMatch(
-      new RegExp(`^hint: .*${held}, until commit ${dropped}.*checkride recover`, 'm'),
-    );
+    expectExit(await repo.cli(), 1);
 
-    expectExit(await repo.cli(['recover']), 0);
+    expect(expectExit(await repo.cli(['recover']), 0)).toContain(`${held}, until commit ${dropped}`);
     expect(await newFindings(repo)).toEqual(['src/new.js']);
     expect(repo.git('status', '--porcelain')).toBe(` M ${BASELINE}\n?? src/new.js\n`);
   });
 
-  it('get the hint in a long history too', async () => {
+  it('are found in a long history too', async () => {
     const repo = await adopt(linted());
     const commit = 'commit refs/heads/main\ncommitter Test <test@example.com> 2000000000 +0000\ndata 0\n';
     const input = `${commit}from refs/heads/main^0\n${commit.repeat(1005)}`;
     expectExit(await repo.run(['git', 'fast-import', '--quiet'], { input }), 0);
-    expect(expectExit(await dropEntries(repo, 'src/c.js').cli(), 1)).toContain('hint: the baseline lost 1 finding');
+    expect(expectExit(await dropEntries(repo, 'src/c.js').cli(['recover']), 0)).toContain('Restored 1 finding');
   });
 
   it('do not include one that was fixed and then broken again, unless a ref is named', async () => {

@@ -8,37 +8,18 @@ export interface Revision {
   readonly short: string;
 }
 
-/** How far back to look. Git walks every commit to find the few that changed the file, so a run limits that too. */
-export interface Depth {
-  readonly versions: number;
-  readonly commits?: number;
-}
+/** How many versions of the baseline file `recover` looks through. */
+const MAX_VERSIONS = 200;
 
-export const HINT_DEPTH: Depth = { versions: 10, commits: 1000 };
-export const RECOVER_DEPTH: Depth = { versions: 200 };
-
-async function logOf(context: GitContext, ...args: readonly string[]): Promise<Revision[]> {
-  const log = await tryGit(context, 'log', '--format=%H %h', '-z', '--ignore-missing', ...args);
+/** The commits that changed the baseline file, newest first, including those whose changes a merge dropped. */
+export async function revisionsOf(context: GitContext): Promise<Revision[]> {
+  const format = ['--format=%H %h', '-z'];
+  const walk = ['--full-history', '--date-order', `-n${MAX_VERSIONS}`, '--ignore-missing', 'HEAD', 'MERGE_HEAD'];
+  const log = await tryGit(context, 'log', ...format, ...walk, '--', BASELINE_FILE);
   return nulSeparated(log ?? '').map((line) => {
     const [sha = '', short = ''] = line.split(' ');
     return { sha, short };
   });
-}
-
-/** The commits that changed the file, newest first. A merge that dropped one side's changes is among them. */
-export async function revisionsOf(context: GitContext, { versions, commits }: Depth): Promise<Revision[]> {
-  const horizon = commits === undefined ? [] : await logOf(context, '--no-walk', `HEAD~${commits}`, '--');
-  const range = ['HEAD', 'MERGE_HEAD', ...horizon.map(({ sha }) => `^${sha}`)];
-  const changes = await logOf(
-    context,
-    '--full-history',
-    '--date-order',
-    `-n${versions}`,
-    ...range,
-    '--',
-    BASELINE_FILE,
-  );
-  return [...changes, ...horizon].slice(0, versions);
 }
 
 /** Those of the revisions whose file holds any of the strings. It spares reading the others. */
@@ -57,7 +38,7 @@ export async function revisionsHolding(
 export async function lastSoundVersion(
   context: GitContext,
 ): Promise<{ baseline: Baseline; source: string } | undefined> {
-  for (const { sha, short } of [{ sha: '', short: 'the index' }, ...(await revisionsOf(context, RECOVER_DEPTH))]) {
+  for (const { sha, short } of [{ sha: '', short: 'the index' }, ...(await revisionsOf(context))]) {
     const baseline = await usableBaseline(await fileAtCommit(context, sha, BASELINE_FILE));
     if (baseline) return { baseline, source: short };
   }

@@ -9,7 +9,7 @@ import { pairFindings } from '../matching/match.ts';
 import { TokenizedFile } from '../matching/source.ts';
 import { isAccountedFor } from '../record.ts';
 import { baselineAtCommit } from '../store.ts';
-import { type Depth, HINT_DEPTH, type Revision, revisionsHolding, revisionsOf } from './history.ts';
+import { type Revision, revisionsHolding, revisionsOf } from './history.ts';
 
 /** Entries that a commit held, that are gone now, and whose findings are still there. */
 export interface Loss {
@@ -80,7 +80,6 @@ export async function findLosses(
   context: GitContext,
   current: Baseline,
   outcomes: readonly Outcome[],
-  depth: Depth,
 ): Promise<Loss[]> {
   const fresh = new Map<string, readonly Finding[]>(
     outcomes.filter(isAccountedFor).map(({ check, findings }) => [check.name, findings.filter(({ gates }) => gates)]),
@@ -90,7 +89,7 @@ export async function findLosses(
     JSON.stringify(entryKey({ file: file ?? '', text: rule })).slice(0, -1),
   );
   if (clues.length === 0) return [];
-  const revisions = await revisionsOf(context, depth);
+  const revisions = await revisionsOf(context);
   const losses: Loss[] = [];
   for (const revision of await revisionsHolding(context, revisions, [...new Set(clues)])) {
     if (remaining().length === 0) break;
@@ -104,13 +103,4 @@ export function describeLoss({ heldAt, droppedAt, entries }: Loss): string {
   const count = plural([...entries.values()].flat().length, 'finding');
   const end = droppedAt ? `commit ${droppedAt.short}` : 'an edit that is not committed';
   return `${count} grandfathered at ${heldAt.short}, until ${end}`;
-}
-
-/** The `hint:` line of a red run whose new findings are old ones that lost their entries. */
-export async function hintFor(context: GitContext, current: Baseline, outcomes: readonly Outcome[]): Promise<string[]> {
-  const losses = await findLosses(context, current, outcomes, HINT_DEPTH);
-  if (losses.length === 0) return [];
-  return [
-    `hint: the baseline lost ${losses.map(describeLoss).join('; ')}. Run "checkride recover" to restore just those.`,
-  ];
 }

@@ -12,7 +12,7 @@ import { debtOf, type DebtRun, isAccountedFor, type RunForDebt } from '../record
 import { baselineCreation } from '../save.ts';
 import { baselineAtRef, readBaselineText, usableBaseline } from '../store.ts';
 import { mergeSides, sidesInIndex, sidesInText, unionOf } from './conflict.ts';
-import { lastSoundVersion, RECOVER_DEPTH } from './history.ts';
+import { lastSoundVersion } from './history.ts';
 import { describeLoss, findLosses } from './lost.ts';
 
 interface Recovery {
@@ -73,7 +73,7 @@ async function fromDamage(context: GitContext, runChecks: RunChecks, text: strin
 
 async function fromLosses(context: GitContext, runChecks: RunChecks, current: Baseline): Promise<Recovery> {
   const { outcomes, broken } = await runChecks();
-  const losses = await findLosses(context, current, outcomes, RECOVER_DEPTH);
+  const losses = await findLosses(context, current, outcomes);
   if (losses.length === 0) return { baseline: undefined, summary: 'No failing finding has lost its entry.', broken };
   const baseline = new Map(current);
   for (const [check, lost] of losses.flatMap((loss) => [...loss.entries])) {

@@ -4,13 +4,8 @@ import { compareBaselines } from '../../../src/baseline/compare.ts';
 import { type BaselineEntry, NO_BASELINE } from '../../../src/baseline/entry.ts';
 import { formatBaseline } from '../../../src/baseline/format.ts';
 import { mergeSides, sidesInIndex, sidesInText, unionOf } from '../../../src/baseline/recover/conflict.ts';
-import {
-  lastSoundVersion,
-  RECOVER_DEPTH,
-  revisionsHolding,
-  revisionsOf,
-} from '../../../src/baseline/recover/history.ts';
-import { findLosses } from '../../../src/baseline/recover/lost.ts';
+import { lastSoundVersion, revisionsHolding, revisionsOf } from '../../../src/baseline/recover/history.ts';
+import { describeLoss, findLosses } from '../../../src/baseline/recover/lost.ts';
 import { baselineAtCommit, baselineAtRef } from '../../../src/baseline/store.ts';
 import { expectExit } from '../../support/exit.ts';
 import { BASELINE } from '../../support/legacy-repo.ts';
@@ -120,19 +115,17 @@ async function commitAll(repo: Marked, commits: Record<string, string>[]) {
 const shortOf = (revisions: { short: string }[]) => revisions.map(({ short }) => short);
 
 describe('history', () => {
-  it('is searched as deep as asked, and only where it holds a clue', async () => {
+  it('lists the commits that changed the file, and those of them that hold a string', async () => {
     const repo = marked();
-    expect(await revisionsOf(repo.context, RECOVER_DEPTH)).toEqual([]);
-    const [a, b, other, c] = await commitAll(repo, [
+    expect(await revisionsOf(repo.context)).toEqual([]);
+    const [a, b, , c] = await commitAll(repo, [
       { [BASELINE]: textOf(A) },
       { [BASELINE]: textOf(B) },
       { other: 'c.js' },
       { [BASELINE]: textOf(C) },
     ]);
-    const all = await revisionsOf(repo.context, RECOVER_DEPTH);
+    const all = await revisionsOf(repo.context);
     expect(shortOf(all)).toEqual([c, b, a]);
-    expect(shortOf(await revisionsOf(repo.context, { versions: 9, commits: 1 }))).toEqual([c, other]);
-    expect(shortOf(await revisionsOf(repo.context, { versions: 1, commits: 1 }))).toEqual([c]);
     expect(shortOf(await revisionsHolding(repo.context, all, ['a.js', 'c.js', 'b.j.']))).toEqual([c, a]);
   });
 
@@ -142,8 +135,8 @@ describe('history', () => {
     const dropped = repo.save(lint(B)).commit().git('rev-parse', '--short', 'HEAD').trim();
     repo.git('switch', '--quiet', 'main');
     repo.git('merge', '--no-commit', '--no-ff', '--strategy=ours', 'other');
-    expect(shortOf(await revisionsOf(repo.context, RECOVER_DEPTH))).toContain(dropped);
-    expect(shortOf(await revisionsOf(repo.commit().context, RECOVER_DEPTH))).toContain(dropped);
+    expect(shortOf(await revisionsOf(repo.context))).toContain(dropped);
+    expect(shortOf(await revisionsOf(repo.commit().context))).toContain(dropped);
   });
 
   it('gives the last sound version, and the one at a ref', async () => {
@@ -168,7 +161,7 @@ describe('history', () => {
 });
 
 describe('lost entries', () => {
-  it('are named in a hint, with the commits that held and dropped them', async () => {
+  it('are described with the commits that held and dropped them', async () => {
     const repo = marked({ 'a.js': ONE, 'b.js': ONE + TWO, 'c.js': TWO });
     const [a, ...b] = await repo.entries();
     const commits = await commitAll(repo, [
@@ -176,12 +169,12 @@ describe('lost entries', () => {
       { [BASELINE]: textOf(...b, E) },
       { [BASELINE]: textOf(...b) },
     ]);
-    const ledger = await repo.save(lint(b[2])).open();
-    const outcomes = [await ledger.mask(outcomeOf(repo.findings())), outcomeOf([], {}, { name: 'other' })];
-    expect(await ledger.close(outcomes, true)).toEqual([
-      'baseline: lint has 1 old finding.',
-      `hint: the baseline lost 2 findings grandfathered at ${commits[2]}, until an edit that is not committed; ` +
-        `1 finding grandfathered at ${commits[0]}, until commit ${commits[1]}. Run "checkride recover" to restore just those.`,
+    const session = await repo.save(lint(b[2])).open();
+    const outcomes = [await session.mask(outcomeOf(repo.findings())), outcomeOf([], {}, { name: 'other' })];
+    expect(await session.close(outcomes, true)).toEqual(['baseline: lint has 1 old finding.']);
+    expect((await findLosses(repo.context, lint(b[2]), outcomes)).map(describeLoss)).toEqual([
+      `2 findings grandfathered at ${commits[2]}, until an edit that is not committed`,
+      `1 finding grandfathered at ${commits[0]}, until commit ${commits[1]}`,
     ]);
   });
 
@@ -200,8 +193,8 @@ describe('lost entries', () => {
 
     const now = findings.map((one) => ({ ...one, gates: one.file !== 'warned.js' }));
     const outcomes = [outcomeOf(now), outcomeOf(findings, { reason: 'It crashed.' })];
-    const losses = await findLosses(repo.context, lint(entries[2]), outcomes, RECOVER_DEPTH);
+    const losses = await findLosses(repo.context, lint(entries[2]), outcomes);
     expect(losses.map((loss) => filesOf(loss.entries).toSorted())).toEqual([['', 'edited.js', 'whole.js']]);
-    expect(await findLosses(repo.context, NO_BASELINE, [outcomeOf([now[1]])], RECOVER_DEPTH)).toEqual([]);
+    expect(await findLosses(repo.context, NO_BASELINE, [outcomeOf([now[1]])])).toEqual([]);
   });
 });
