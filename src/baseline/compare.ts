@@ -5,6 +5,7 @@ import { hashIn } from './marks.ts';
 import { EntryPairing, pairInFile } from './matching/pairing.ts';
 import { pairRenamed } from './matching/renames.ts';
 import { readSource } from './matching/source.ts';
+import { pairConvertedKeys } from './version-1.ts';
 
 /** One grandfathered finding. */
 export interface BaselineItem {
@@ -41,11 +42,7 @@ export async function pairVersions(
 ): Promise<EntryPairing<BaselineEntry>> {
   const whole = ({ id, text }: BaselineEntry): string => id + text;
   const pairing = new EntryPairing(before, after).byKey(whole, whole);
-  // A bare key's message is reworded when it gains its surroundings.
-  pairing.byKey(
-    ({ id, marks }) => (marks ? '' : id),
-    ({ id }) => id,
-  );
+  pairConvertedKeys(pairing);
   pairing.subjects = located(context.cwd, pairing);
   await pairRenamed(
     context,

@@ -38,13 +38,22 @@ export function textOf({ file, rule, message, stableMessage = message }: Finding
 }
 
 /** A rule's own name may hold `::`, as clippy's do. */
-export function ruleOf({ text }: Identity): string {
+export function ruleOf({ text }: Pick<Identity, 'text'>): string {
   return /^(?:[^:]|::)*/.exec(text)?.[0] ?? '';
 }
 
 /** `file:rule:message`. */
 export function entryKey({ file, text }: Pick<Identity, 'file' | 'text'>): string {
   return `${file.replaceAll(/[%:]/g, encodeURIComponent)}:${text}`;
+}
+
+/** The inverse of `entryKey`. */
+export function parseKey(key: string): Pick<Identity, 'file' | 'text'> {
+  const colon = key.indexOf(':');
+  return {
+    file: key.slice(0, Math.max(colon, 0)).replaceAll(/%25|%3A/g, decodeURIComponent),
+    text: key.slice(colon + 1),
+  };
 }
 
 const OWN_DIRECTORIES = [`${RUNTIME_DIR}/`, `${OUT_DIR}/`];

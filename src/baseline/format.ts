@@ -3,8 +3,9 @@ import { compareText } from '../lib/text.ts';
 import { isRecord, valueAt } from '../lib/unknown.ts';
 import { UserError } from '../model/errors.ts';
 import { BASELINE_FILE, SKIP_SPELLING } from '../model/names.ts';
-import { type Baseline, type BaselineEntry, entryKey, type Identity, newEntries, normalized } from './entry.ts';
+import { type Baseline, type BaselineEntry, entryKey, parseKey } from './entry.ts';
 import { MARKS } from './marks.ts';
+import { readVersion1Keys } from './version-1.ts';
 
 const SCHEMA_VERSION = 2;
 const ID_SUFFIX = /^ #[\da-f]{8}$/;
@@ -21,14 +22,6 @@ export function hasConflictMarkers(text: string): boolean {
   return /^(?:<{7}|>{7})(?: |\r?$)/m.test(text);
 }
 
-function partsOf(key: string): Pick<Identity, 'file' | 'text'> {
-  const colon = key.indexOf(':');
-  return {
-    file: key.slice(0, Math.max(colon, 0)).replaceAll(/%25|%3A/g, decodeURIComponent),
-    text: key.slice(colon + 1),
-  };
-}
-
 function entriesFrom(lines: unknown): BaselineEntry[] | undefined {
   if (!isRecord(lines)) return undefined;
   const entries: BaselineEntry[] = [];
@@ -40,29 +33,10 @@ function entriesFrom(lines: unknown): BaselineEntry[] | undefined {
       return undefined;
     }
     const key = line.slice(0, -ID_SUFFIX_LENGTH);
-    if (key !== last.key) last = { key, ...partsOf(key) };
+    if (key !== last.key) last = { key, ...parseKey(key) };
     entries.push({ file: last.file, text: last.text, marks, id: line.slice(-8) });
   }
   return entries;
-}
-
-const MAX_COUNTED = 1_000_000;
-
-/** Version 1 lists bare keys, with a count beside any that stands for several findings. */
-function entriesFromKeys(keys: unknown, counts: unknown): BaselineEntry[] | undefined {
-  if (!Array.isArray(keys)) return undefined;
-  const identities: Identity[] = [];
-  for (const key of new Set<unknown>(keys)) {
-    if (typeof key !== 'string') return undefined;
-    const count = valueAt(counts, key) ?? 1;
-    if (typeof count !== 'number' || !Number.isInteger(count) || identities.length + count > MAX_COUNTED)
-      return undefined;
-    const bare = partsOf(key);
-    const [, rule = '', message = ''] = /^((?:[^:]|::)*):?([^]*)$/.exec(bare.text) ?? [];
-    const identity = { ...bare, text: `${rule}:${normalized(message)}`, marks: '' };
-    for (let copy = 0; copy < count; copy++) identities.push(identity);
-  }
-  return newEntries(identities);
 }
 
 /** The baseline in a parsed file. `name` is the file named in an error. */
@@ -77,7 +51,7 @@ export function baselineFrom(value: unknown, name: string = BASELINE_FILE): Base
   }
   const entriesOf = (check: string): BaselineEntry[] => {
     const entries =
-      version === 1 ? entriesFromKeys(checks[check], valueAt(value, 'counts', check)) : entriesFrom(checks[check]);
+      version === 1 ? readVersion1Keys(checks[check], valueAt(value, 'counts', check)) : entriesFrom(checks[check]);
     if (!entries) throw new DamagedBaseline(`has a malformed entry under "${check}"`, name);
     return entries;
   };

@@ -19,26 +19,28 @@ export interface RatchetProgress {
   readonly unsettled: ReadonlySet<string>;
 }
 
-/** `startedAt` is when the tool started: its findings say nothing sure about a file that was saved since. */
+/** A tool's findings may be out of date for a file that was saved after the tool started. */
+export function wasSavedSince(root: string, file: string, startedAt: number): boolean {
+  return file !== '' && (statOf(path.resolve(root, file))?.ctimeMs ?? 0) > startedAt;
+}
+
+/** Works out what the ratchet would change for one check. `startedAt` is when its tool started. */
 export function progressOf(root: string, { held, gone, fresh }: Match, startedAt: number): RatchetProgress {
-  const [moved, bare] = [new Set<string>(), new Set<string>()];
+  const moved = new Set<string>();
   for (const [entry, now] of held) {
     if (entry === now) continue;
     if (entry.file !== now.file || isLoose(entry, now)) moved.add(entry.file).add(now.file);
-    if (entry.marks === '') bare.add(entry.file);
   }
   const failing = filesOf(fresh);
   const unsettled = new Set([...moved, ...failing, ...filesOf(gone)]);
-  const wasSaved = (file: string): boolean =>
-    file !== '' && (statOf(path.resolve(root, file))?.ctimeMs ?? 0) > startedAt;
-  if ([...unsettled].some(wasSaved)) {
+  if ([...unsettled].some((file) => wasSavedSince(root, file, startedAt))) {
     return { fixed: 0, replaced: new Set(), replacements: [], isWorthWriting: false, unsettled };
   }
 
   // A file with a new finding may be in the middle of an edit, or may not even parse, so undoing that must be green.
   const { kept = [], removed = [] } = Object.groupBy(gone, ({ file }) => (failing.has(file) ? 'kept' : 'removed'));
   // Where the baseline changes anyway, the entries around are brought up to date with it.
-  const replaced = new Set([...moved, ...bare, ...filesOf(removed)]);
+  const replaced = new Set([...moved, ...filesOf(removed)]);
   const isReplaced = ({ file }: BaselineEntry): boolean => replaced.has(file);
   const replacements = [
     ...held.filter(([entry]) => isReplaced(entry)).map(([, now]) => now),

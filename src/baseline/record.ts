@@ -7,6 +7,7 @@ import type { Outcome, Plan } from '../model/plan.ts';
 import type { Selection } from '../plan/select.ts';
 import { type Baseline, type BaselineEntry, isOwnFile, newEntries, ruleOf } from './entry.ts';
 import { pairFindings } from './matching/match.ts';
+import { convertKeys, convertLeftoverKeys } from './version-1.ts';
 
 /** Whether the findings are all that is wrong, so that they can be masked or recorded. */
 export function isAccountedFor({ check, status, reason }: Outcome): boolean {
@@ -16,6 +17,11 @@ export function isAccountedFor({ check, status, reason }: Outcome): boolean {
 /** The findings that fail a check, masked or not. */
 export function debtOf({ findings, baselined = [] }: Outcome): Finding[] {
   return [...baselined, ...findings].filter((finding) => finding.gates && !isOwnFile(finding));
+}
+
+/** The failing findings of the named check, or none if it did not finish. */
+export function debtOfCheck(outcomes: readonly Outcome[], name: string): Finding[] {
+  return outcomes.filter((outcome) => outcome.check.name === name && isAccountedFor(outcome)).flatMap(debtOf);
 }
 
 /** `eslint(no-var)`, `style/no-var` and `clippy::no-var` can each be called `no-var`. */
@@ -54,14 +60,12 @@ export async function withRecorded(
     const { chosen = [], others = [] } = Object.groupBy(old, (entry) =>
       isChosen(ruleOf(entry)) ? 'chosen' : 'others',
     );
-    const { held, fresh } = await pairFindings(
-      context,
-      chosen,
-      debtOf(outcome).filter(({ rule }) => isChosen(rule)),
-    );
+    const findings = debtOf(outcome).filter(({ rule }) => isChosen(rule));
+    const { held, fresh } = convertLeftoverKeys(await pairFindings(context, chosen, findings));
     return [outcome.check.name, [...others, ...held.map(([, now]) => now), ...newEntries(fresh, old)]];
   });
-  return new Map([...baseline, ...(await Promise.all(recorded))]);
+  const next = new Map([...baseline, ...(await Promise.all(recorded))]);
+  return convertKeys(context, next, (check) => debtOfCheck(complete, check));
 }
 
 export interface DebtRun {

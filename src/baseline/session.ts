@@ -9,9 +9,10 @@ import { DamagedBaseline, parseBaseline } from './format.ts';
 import { byFile } from './matching/located-findings.ts';
 import { pairFindings } from './matching/match.ts';
 import { Memo } from './memo.ts';
-import { progressOf, ratcheted, type RatchetProgress } from './ratchet.ts';
+import { progressOf, ratcheted, type RatchetProgress, wasSavedSince } from './ratchet.ts';
 import { debtOf, isAccountedFor } from './record.ts';
 import { readBaselineText, RECOVER_ADVICE } from './store.ts';
+import { convertKeys, convertLeftoverKeys } from './version-1.ts';
 
 interface Loaded {
   readonly baseline: Baseline;
@@ -35,6 +36,8 @@ export class BaselineSession {
   readonly #context: GitContext;
   readonly #memo: Memo;
   readonly #progress = new Map<string, RatchetProgress>();
+  /** Each check's failing findings, and when its tool started. */
+  readonly #reported = new Map<string, { debt: readonly Finding[]; startedAt: number }>();
   #loading: Promise<Loaded> | undefined;
 
   private constructor(context: GitContext, stateDir: string) {
@@ -86,6 +89,8 @@ export class BaselineSession {
 
   async #unpaired(outcome: Outcome, debt: readonly Finding[]): Promise<Set<Finding>> {
     const { name } = outcome.check;
+    const startedAt = Date.now() - (outcome.cached ? 0 : outcome.durationMs);
+    this.#reported.set(name, { debt, startedAt });
     const files = [...byFile(debt)].map(([file, findings]) => {
       const signature = this.#memo.signatureOf(file, findings);
       return { file, findings, signature, isSettled: this.#memo.isSettled(name, signature) };
@@ -94,12 +99,9 @@ export class BaselineSession {
 
     const settled = new Set(files.flatMap(({ file, isSettled }) => (isSettled ? [file] : [])));
     const entries = ((await this.#load()).baseline.get(name) ?? []).filter(({ file }) => !settled.has(file));
-    const match = await pairFindings(
-      this.#context,
-      entries,
-      debt.filter(({ file }) => !settled.has(file ?? '')),
-    );
-    const progress = progressOf(this.#context.cwd, match, Date.now() - (outcome.cached ? 0 : outcome.durationMs));
+    const unsettledDebt = debt.filter(({ file }) => !settled.has(file ?? ''));
+    const match = convertLeftoverKeys(await pairFindings(this.#context, entries, unsettledDebt));
+    const progress = progressOf(this.#context.cwd, match, startedAt);
     if (!outcome.narrowed) {
       this.#progress.set(name, progress);
       this.#memo.settle(
@@ -118,6 +120,14 @@ export class BaselineSession {
     ];
   }
 
+  /** The check's failing findings, except in files that were saved after its tool started. */
+  #upToDateDebt(check: string): Finding[] {
+    const { debt = [], startedAt = 0 } = this.#reported.get(check) ?? {};
+    return [...byFile(debt)].flatMap(([file, findings]) =>
+      wasSavedSince(this.#context.cwd, file, startedAt) ? [] : findings,
+    );
+  }
+
   async #ratchet(): Promise<string[]> {
     if (![...this.#progress.values()].some(({ isWorthWriting }) => isWorthWriting)) return [];
     const { baseline, text } = await this.#load();
@@ -125,8 +135,11 @@ export class BaselineSession {
       import('./save.ts'),
       import('../project/writer.ts'),
     ]);
+    const next = await convertKeys(this.#context, ratcheted(baseline, this.#progress), (check) =>
+      this.#upToDateDebt(check),
+    );
     try {
-      writeCreation(baselineCreation(this.#context.cwd, ratcheted(baseline, this.#progress), text));
+      writeCreation(baselineCreation(this.#context.cwd, next, text));
       return [`baseline: updated ${BASELINE_FILE}. Commit it with your change.`];
     } catch (error) {
       return [`warning: could not update ${BASELINE_FILE}. ${explainError(error)}`];

@@ -1,11 +1,11 @@
-import { type BaselineEntry, type Identity, normalized, ruleOf } from '../entry.ts';
+import { type BaselineEntry, type Identity, ruleOf } from '../entry.ts';
 import { hashIn, marksOf, sketchIn } from '../marks.ts';
 import type { LocatedFinding } from './located-findings.ts';
 import { isBare, likeness, lineFits, sketchBytes } from './sketch.ts';
 import { MOST, totalOf, Twins, WordIndex } from './twins.ts';
 
 /** One of today's findings, or an entry of another baseline. */
-export type Subject = Identity & Partial<Pick<LocatedFinding, 'finding' | 'place' | 'words'>>;
+export type Subject = Identity & Partial<Pick<LocatedFinding, 'place' | 'words'>>;
 
 /** Comparing each with each is quadratic. Past this many comparisons in one group, what is left is new. */
 const MAX_COMPARISONS = 250_000;
@@ -107,18 +107,6 @@ function pairAlike<T extends Subject>(group: EntryPairing<T>, twins: Twins): voi
   );
 }
 
-/** A bare key from a version 1 file holds the message as the tool printed it, or with its variable parts left out. */
-function pairBareKeys<T extends Subject>(pairing: EntryPairing<T>): void {
-  pairing.byKey(
-    ({ marks, text }) => (marks ? '' : text),
-    ({ finding }) => (finding ? `${finding.rule}:${normalized(finding.message)}` : ''),
-  );
-  pairing.byKey(
-    (entry) => (entry.marks ? '' : ruleOf(entry)),
-    (subject) => (subject.finding?.stableMessage === undefined ? '' : ruleOf(subject)),
-  );
-}
-
 /** All paired if the findings are exactly the entries, as in nearly every file; otherwise untouched. It is quick. */
 export function pairAsRecorded<T extends Subject>(pairing: EntryPairing<T>): EntryPairing<T> {
   if (pairing.entries.length !== pairing.subjects.length) return pairing;
@@ -144,7 +132,6 @@ export function pairInFile<T extends Subject>(pairing: EntryPairing<T>): EntryPa
       (group) => pairAlike(group, twins),
     );
   });
-  pairBareKeys(pairing);
   return pairing;
 }
 

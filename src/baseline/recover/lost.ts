@@ -9,6 +9,7 @@ import { pairFindings } from '../matching/match.ts';
 import { TokenizedFile } from '../matching/source.ts';
 import { isAccountedFor } from '../record.ts';
 import { baselineAtCommit } from '../store.ts';
+import { convertLeftoverKeys } from '../version-1.ts';
 import { type Revision, revisionsHolding, revisionsOf } from './history.ts';
 
 /** Entries that a commit held, that are gone now, and whose findings are still there. */
@@ -60,7 +61,7 @@ async function lossAt(
   let droppedAt: Revision | undefined;
   for (const [check, findings] of fresh) {
     const dropped = (await pairVersions(context, old.get(check), current.get(check))).entries;
-    const match = await pairFindings(context, dropped, findings);
+    const match = convertLeftoverKeys(await pairFindings(context, dropped, findings));
     if (match.held.length === 0) continue;
     droppedAt ??= await successorOf(context, heldAt, revisions);
     const stood = droppedAt && (await stoodWhenDropped(context, heldAt, droppedAt));

@@ -8,9 +8,10 @@ import { findRoot } from '../../project/root.ts';
 import { type Baseline, NO_BASELINE, sizeOf } from '../entry.ts';
 import { pairFindings } from '../matching/match.ts';
 import type { BaselineUpdate } from '../record-plan.ts';
-import { debtOf, type DebtRun, isAccountedFor, type RunForDebt } from '../record.ts';
+import { debtOf, debtOfCheck, type DebtRun, isAccountedFor, type RunForDebt } from '../record.ts';
 import { baselineCreation } from '../save.ts';
 import { baselineAtRef, readBaselineText, usableBaseline } from '../store.ts';
+import { convertKeys, convertLeftoverKeys, hasVersion1Keys } from '../version-1.ts';
 import { mergeSides, sidesInIndex, sidesInText, unionOf } from './conflict.ts';
 import { lastSoundVersion } from './history.ts';
 import { describeLoss, findLosses } from './lost.ts';
@@ -38,7 +39,8 @@ async function fromBothSides(context: GitContext, runChecks: RunChecks, union: B
   const { outcomes } = await runChecks();
   const baseline = new Map(union);
   for (const outcome of outcomes.filter(isAccountedFor)) {
-    const { held } = await pairFindings(context, union.get(outcome.check.name) ?? [], debtOf(outcome));
+    const match = await pairFindings(context, union.get(outcome.check.name) ?? [], debtOf(outcome));
+    const { held } = convertLeftoverKeys(match);
     baseline.set(
       outcome.check.name,
       held.map(([, now]) => now),
@@ -82,9 +84,23 @@ async function fromLosses(context: GitContext, runChecks: RunChecks, current: Ba
   return { baseline, summary: losses.map((loss) => `Restored ${describeLoss(loss)}.`).join('\n'), broken };
 }
 
+/** Runs the checks only if the baseline has version 1 keys, which need their findings before they are written. */
+async function readyToWrite(context: GitContext, runChecks: RunChecks, baseline: Baseline): Promise<Baseline> {
+  if (!hasVersion1Keys(baseline)) return baseline;
+  try {
+    const { outcomes } = await runChecks();
+    return await convertKeys(context, baseline, (check) => debtOfCheck(outcomes, check));
+  } catch (error) {
+    // The checks may be unable to start, as when the config is in conflict too. That must not stop the recovery.
+    if (error instanceof UserError) return baseline;
+    throw error;
+  }
+}
+
 /** Works out the mended baseline. Every entry in it is one that the file, or a version that git has, already held. */
 export async function planRecovery(io: Io, ref: string | undefined, runForDebt: RunForDebt): Promise<BaselineUpdate> {
-  const runChecks: RunChecks = () => runForDebt(io, {});
+  let run: Promise<DebtRun> | undefined;
+  const runChecks: RunChecks = () => (run ??= runForDebt(io, {}));
   const context = { cwd: findRoot(io.cwd), env: io.env, signal: io.signal };
   const text = readBaselineText(context.cwd);
   const current = await usableBaseline(text);
@@ -93,6 +109,8 @@ export async function planRecovery(io: Io, ref: string | undefined, runForDebt: 
     return current ? fromLosses(context, runChecks, current) : fromDamage(context, runChecks, text);
   };
   const { baseline, summary, broken = [] } = await recover();
-  const creation = baseline ? baselineCreation(context.cwd, baseline, text) : { root: context.cwd, files: [] };
+  const creation = baseline
+    ? baselineCreation(context.cwd, await readyToWrite(context, runChecks, baseline), text)
+    : { root: context.cwd, files: [] };
   return { creation, summary: `${summary}\n`, broken };
 }

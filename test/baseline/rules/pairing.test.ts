@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 
 import { pairFindings } from '../../../src/baseline/matching/match.ts';
-import { entry, finding, freshAfter, lineOf, marked, words } from '../../support/marked-source.ts';
+import { finding, freshAfter, marked, words } from '../../support/marked-source.ts';
 
 /** The lines that are new once the file has changed. */
 async function newLines(before: string, after: string) {
@@ -180,37 +180,6 @@ describe('findings without a line', () => {
     const { held, fresh } = await pairFindings(repo.context, entries, [whole, whole, whole]);
     expect([held.length, fresh.length]).toEqual([2, 1]);
     expect((await pairFindings(repo.context, lined, [whole])).held).toEqual([]);
-  });
-});
-
-describe('a bare key', () => {
-  const counted = finding({ message: 'Has  9 lines.', stableMessage: 'Has N lines.' });
-
-  it.each([
-    ['at:No.', finding(), true],
-    ['at:Other.', finding(), false],
-    ['at:Has 9 lines.', counted, true],
-    ['at:Has 8 lines.', counted, true],
-    ['other:Has 9 lines.', counted, false],
-  ])('%s pairs by its message, or by its rule where messages vary', async (text, one, isHeld) => {
-    const repo = marked({ 'a.js': '1' });
-    expect((await pairFindings(repo.context, [entry('a.js', '0', text)], [one])).held).toHaveLength(Number(isHeld));
-  });
-
-  it('prefers its own message, and takes the stable one', async () => {
-    const findings = [
-      { ...counted, message: 'Has 8 lines.' },
-      { ...counted, line: 2 },
-    ];
-    const { held, fresh } = await pairFindings(marked().context, [entry('a.js', '0', 'at:Has 9 lines.')], findings);
-    expect(held.map(([, now]) => now)).toEqual([entry('a.js', '0', 'at:Has N lines.')]);
-    expect(fresh.map((one) => lineOf(one.finding))).toEqual(['a.js:1']);
-  });
-
-  it('is the only kind that pairs so loosely', async () => {
-    const repo = marked({ 'a.js': '1' });
-    const entries = await repo.entries([finding({ message: 'Has 9 lines.' })]);
-    expect((await pairFindings(repo.context, entries, [counted])).held).toEqual([]);
   });
 });
 
