@@ -5,42 +5,45 @@ import type { Store } from './store/store.ts';
 export const HISTORY = 'history';
 
 /** The newest stored result of a check, and what it was keyed on. */
-export interface Latest {
+export interface LatestResult {
   readonly key: string;
   readonly treeId: string;
-  /** Digests only: a variable may hold a secret. */
-  readonly facts: NonFileInputs;
+  /** The values are stored as digests, because a variable may hold a secret. */
+  readonly nonFileInputs: NonFileInputs;
 }
 
-interface Past {
-  latest?: Latest;
-  /** Of its last run. */
+interface CheckHistory {
+  latest?: LatestResult;
+  /** How long the check's last run took. */
   durationMs?: number;
-  /** The git-ignored path that made it run last time, and for how many runs in a row. */
+  /** The git-ignored path that caused the last cache miss, and how many misses in a row it has caused. */
   misses?: { path: string; count: number };
 }
 
-export function hashValues(facts: NonFileInputs, store: Store): NonFileInputs {
-  return Object.fromEntries(Object.entries(facts).map(([label, value]) => [label, digestOf(store.directory + value)]));
+/** Replaces each value with a digest, salted with the store's directory. */
+export function hashValues(nonFileInputs: NonFileInputs, store: Store): NonFileInputs {
+  return Object.fromEntries(
+    Object.entries(nonFileInputs).map(([label, value]) => [label, digestOf(store.directory + value)]),
+  );
 }
 
-/** What earlier runs know about each check, by name. It is read only when a check has to run. */
+/** What earlier runs recorded about each check, by name. It is read only when a check has to run. */
 export class History {
   readonly #store: Store;
-  #checks: Map<string, Past> | undefined;
+  #checks: Map<string, CheckHistory> | undefined;
 
   constructor(store: Store) {
     this.#store = store;
   }
 
-  of(name: string): Past {
-    this.#checks ??= new Map(this.#store.read<[string, Past][]>(HISTORY)?.header);
-    const past = this.#checks.get(name) ?? {};
-    this.#checks.set(name, past);
-    return past;
+  of(name: string): CheckHistory {
+    this.#checks ??= new Map(this.#store.read<[string, CheckHistory][]>(HISTORY)?.header);
+    const history = this.#checks.get(name) ?? {};
+    this.#checks.set(name, history);
+    return history;
   }
 
-  /** Forgets checks that the plan no longer has, and gives the records that the rest still point at. */
+  /** Saves the history of the named checks only, and returns the names of the records that it still refers to. */
   save(names: readonly string[]): Set<string> | undefined {
     if (!this.#checks) return undefined;
     const kept = [...this.#checks].filter(([name]) => names.includes(name));

@@ -7,16 +7,16 @@ import { Kind } from './file-index/entry.ts';
 import { type Difference, Tree } from './file-index/tree.ts';
 import { relevantTo } from './fingerprint/files.ts';
 import type { NonFileInputs } from './fingerprint/non-file-inputs.ts';
-import { hashValues, type Latest } from './history.ts';
+import { hashValues, type LatestResult } from './history.ts';
 import type { Snapshot } from './snapshot.ts';
 import { readResult, type StoredResult } from './store/records.ts';
 
 /** Why a check has to run. */
 export interface Miss {
   readonly reason: string;
-  /** The git-ignored path that is to blame, when nothing else is. */
+  /** The git-ignored path that caused the miss, when nothing else changed. */
   readonly ignoredPath?: string;
-  /** When only these files were edited or added since `result`, a tool that judges each alone need see no others. */
+  /** Set when the only changes since `result` are edited or added files. A per-file tool can then skip the rest. */
   readonly since?: { readonly result: StoredResult; readonly changed: readonly string[] };
 }
 
@@ -39,15 +39,15 @@ function describe({ name, kind, change }: Difference): string {
   return change === 'changed' ? `${name} changed` : `${name} was ${change}`;
 }
 
-/** The outermost directory that holds nothing but ignored files, or else the file itself. */
+/** Returns the outermost directory above the file that holds only ignored files, or else the file itself. */
 function ignoredAreaOf(name: string, tree: Tree): string {
   const files = tree.files();
   const directories = [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index + 1));
   return directories.find((directory) => !files.some((file) => file.startsWith(directory)))?.slice(0, -1) ?? name;
 }
 
-/** A file under a linked directory is also reached by the link's name, which a tool's rules may treat differently. */
-function hasSecondName(differences: readonly Difference[], { tree, root }: Snapshot): boolean {
+/** Whether a changed file is also reachable through a linked directory, a path that a tool may treat differently. */
+function isReachableThroughLink(differences: readonly Difference[], { tree, root }: Snapshot): boolean {
   const links = tree.names.filter((_, index) => tree.ids[index]?.startsWith('directory>'));
   const targets = links.map((link) => realPath(path.join(root, link)));
   return targets.some((target) => differences.some(({ name }) => isInside(target, path.join(root, name))));
@@ -56,35 +56,38 @@ function hasSecondName(differences: readonly Difference[], { tree, root }: Snaps
 export function explainMiss(
   check: PlannedCheck,
   reads: Reads,
-  facts: NonFileInputs,
-  latest: Latest | undefined,
+  nonFileInputs: NonFileInputs,
+  latest: LatestResult | undefined,
   snapshot: Snapshot,
 ): Miss {
-  const all = latest && differencesSince(latest.treeId, snapshot);
-  if (!latest || !all) return { reason: 'no result is stored' };
-  const now = hashValues(facts, snapshot.store);
-  const changedFacts = Object.keys({ ...latest.facts, ...now }).filter((label) => now[label] !== latest.facts[label]);
-  const differences = relevantTo(reads, all).toSorted(
+  const allDifferences = latest && differencesSince(latest.treeId, snapshot);
+  if (!latest || !allDifferences) return { reason: 'no result is stored' };
+  const hashed = hashValues(nonFileInputs, snapshot.store);
+  const changedInputs = Object.keys({ ...latest.nonFileInputs, ...hashed }).filter(
+    (label) => hashed[label] !== latest.nonFileInputs[label],
+  );
+  // Directories go last, because a file's name explains a miss better.
+  const differences = relevantTo(reads, allDifferences).toSorted(
     (a, b) => Number(a.kind === Kind.directory) - Number(b.kind === Kind.directory),
   );
-  const [first, ...more] = new Set([...differences.map(describe), ...changedFacts.map((label) => `${label} changed`)]);
+  const [first, ...more] = new Set([...differences.map(describe), ...changedInputs.map((label) => `${label} changed`)]);
   if (first === undefined) return { reason: 'no result is stored' };
   const reason = more.length > 0 ? `${first}, and ${more.length} more` : first;
-  if (changedFacts.length > 0) return { reason };
+  if (changedInputs.length > 0) return { reason };
 
   const ignoredPath = ignoredPathAmong(differences, snapshot.tree);
   if (ignoredPath !== undefined) return { reason, ignoredPath };
   const onlyEdits =
     check.perFile &&
     differences.every(({ kind, change }) => kind === Kind.visible && change !== 'removed') &&
-    !hasSecondName(differences, snapshot);
+    !isReachableThroughLink(differences, snapshot);
   const result = onlyEdits ? readResult(snapshot.store, check, latest.key) : undefined;
   return result && result.expired === undefined
     ? { reason, since: { result, changed: differences.map(({ name }) => name) } }
     : { reason };
 }
 
-/** The git-ignored path that changed, when nothing else did. */
+/** Returns the git-ignored path that changed, if nothing else did. */
 export function ignoredPathAmong(differences: readonly Difference[], tree: Tree): string | undefined {
   const first = differences.find(({ kind }) => kind === Kind.ignored);
   const isAllIgnored = differences.every(({ kind }) => kind === Kind.ignored || kind === Kind.directory);

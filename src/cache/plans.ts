@@ -9,32 +9,32 @@ import { lastingVariables, usersPath } from '../toolchain/environment.ts';
 import { filesOfTool, installStampOf } from './fingerprint/non-file-inputs.ts';
 import type { Snapshot } from './snapshot.ts';
 
-/** Planning reads any file that git does not ignore, and configs that it does, such as `mise.local.toml`. */
+/** Planning may read any file that git does not ignore, and ignored config files such as `mise.local.toml`. */
 const PLAN_READS: Reads = {
   kind: 'analyser',
   ignored: ['**/.*', '**/*.{toml,lock}', '**/*config*', '*.{json,jsonc,yaml,yml}'],
 };
 
-/** Planning seldom reads these, so a plan outlives an edit of one. */
+/** Planning seldom reads source files, so a stored plan normally stays valid when one is edited. */
 const SOURCES = ['**/!(.*|*config*).{ts,tsx,mts,cts,js,jsx,mjs,cjs,go,rs,py}'];
 
 interface StoredPlan {
   readonly plan: Plan;
-  /** If it was made from a source after all: the digest that includes the sources. */
-  readonly withSources: string | undefined;
-  /** Of the files outside the tree that it was made from. */
+  /** The digest that includes source files, set only if planning did read one. */
+  readonly digestWithSources: string | undefined;
+  /** The stamps of the config files, tools and PATH directories that planning used, which the tree may not cover. */
   readonly stamps: readonly (readonly [file: string, stamp: string])[];
 }
 
-async function stillHolds({ plan, stamps, withSources }: StoredPlan, snapshot: Snapshot): Promise<boolean> {
+async function isStillValid({ plan, stamps, digestWithSources }: StoredPlan, snapshot: Snapshot): Promise<boolean> {
   return (
     stamps.every(([file, stamp]) => installStampOf(file) === stamp) &&
     plan.cacheIgnore.join('\0') === snapshot.tree.header.cacheIgnore.join('\0') &&
-    (withSources === undefined || withSources === (await snapshot.digestFor(PLAN_READS)).digest)
+    (digestWithSources === undefined || digestWithSources === (await snapshot.digestFor(PLAN_READS)).digest)
   );
 }
 
-/** The plan for this tree and environment. A stored one spares the validators, the adapters and the pin look-ups. */
+/** Returns the plan for this tree and environment. Reusing a stored plan avoids loading the planner and the tools. */
 export async function planFor(
   snapshot: Snapshot,
   paths: RunPaths,
@@ -46,25 +46,26 @@ export async function planFor(
   const files = (await snapshot.digestFor({ ...PLAN_READS, never: SOURCES })).digest;
   const record = `plan-${digestOfData(files, paths.configFile, process.execPath, searchPath, lastingVariables(io.env))}`;
   const stored = snapshot.store.read<StoredPlan>(record)?.header;
-  if (stored && isUsable(stored.plan) && (await stillHolds(stored, snapshot))) return stored.plan;
+  if (stored && isUsable(stored.plan) && (await isStillValid(stored, snapshot))) return stored.plan;
 
   const { digest } = await snapshot.digestFor(PLAN_READS);
   const [{ buildPlan }, { matcher }] = await Promise.all([import('../plan/build.ts'), import('../lib/fs/globs.ts')]);
   const { result: plan, read } = await loggingReads(() => buildPlan(paths, io, snapshot.tree.files()));
-  // A config that was edited while it was being read must not be stored under what it held before.
+  // If a config was edited during planning, the plan must not be stored under the digest from before the edit.
   await snapshot.refresh(plan.cacheIgnore);
   if ((await snapshot.digestFor(PLAN_READS)).digest !== digest)
     return tries > 1 ? planFor(snapshot, paths, io, isUsable, tries - 1) : plan;
-  const madeFrom = new Set([
+  const planInputs = new Set([
     paths.configFile,
     ...plan.configFiles,
     ...searchPath,
     ...plan.checks.flatMap(({ programs: tools }) => tools.flatMap(filesOfTool)),
   ]);
+  const hasReadSource = read.map((file) => path.basename(file)).some(matcher(SOURCES));
   snapshot.store.write(record, {
     plan,
-    withSources: read.map((file) => path.basename(file)).some(matcher(SOURCES)) ? digest : undefined,
-    stamps: [...madeFrom].map((file) => [file, installStampOf(file)]),
+    digestWithSources: hasReadSource ? digest : undefined,
+    stamps: [...planInputs].map((file) => [file, installStampOf(file)]),
   } satisfies StoredPlan);
   return plan;
 }

@@ -18,15 +18,17 @@ export type Lookup =
 
 type EnvironmentOf = (check: PlannedCheck) => Record<string, string>;
 
-/** Verdicts by everything that they depend on. A cached verdict is the one that a fresh run would give. */
+/** Stores each check's result under a key of everything that it depends on, so that a hit equals a fresh run. */
 export class ResultCache {
   readonly snapshot: Snapshot;
   readonly #paths: RunPaths;
   readonly #environmentOf: EnvironmentOf;
   readonly #history: History;
-  /** What each check was looked up by, before it ran. */
-  readonly #keys = new Map<PlannedCheck, { key: string; facts: NonFileInputs }>();
-  readonly #blamed = new Map<PlannedCheck, string | undefined>();
+  /** Each check's key and non-file inputs, as they were before it ran. */
+  readonly #keys = new Map<PlannedCheck, { key: string; nonFileInputs: NonFileInputs }>();
+  /** The git-ignored path that caused each check's miss, if one did. */
+  readonly #ignoredCauses = new Map<PlannedCheck, string | undefined>();
+  /** The names of the checks that each git-ignored path keeps making run again. */
   readonly #hints = new Map<string, string[]>();
 
   constructor(snapshot: Snapshot, paths: RunPaths, environmentOf: EnvironmentOf) {
@@ -39,7 +41,7 @@ export class ResultCache {
   // fallow-ignore-next-line unused-class-member -- called through `Session`, which fallow does not follow
   async lookUp(check: PlannedCheck): Promise<Lookup> {
     const lookup = await this.#find(check);
-    this.#blamed.set(check, lookup.miss?.ignoredPath);
+    this.#ignoredCauses.set(check, lookup.miss?.ignoredPath);
     return lookup;
   }
 
@@ -48,7 +50,7 @@ export class ResultCache {
     return this.#history.of(name).durationMs;
   }
 
-  /** Looks at the tree again after checks ran, and stores each result whose inputs held still under it. */
+  /** Reads the tree again after the checks ran, and stores each result whose inputs did not change meanwhile. */
   async storeResults(outcomes: readonly Outcome[]): Promise<void> {
     const { store, tree: before } = this.snapshot;
     await this.snapshot.refresh();
@@ -60,35 +62,41 @@ export class ResultCache {
     let isTreeNeeded = false;
     for (const outcome of outcomes) {
       const { check } = outcome;
-      const past = this.#history.of(check.name);
-      if (!outcome.cached && outcome.status !== 'skipped') past.durationMs = outcome.durationMs;
-      const moved = check.reads ? relevantTo(check.reads, touched) : [];
-      this.#countMiss(check, this.#blamed.get(check) ?? ignoredPathAmong(moved, before));
-      const looked = this.#keys.get(check);
-      if (!looked || moved.length > 0 || !isStorable(outcome) || this.#namesVanishedFile(outcome)) continue;
-      if (JSON.stringify(this.#factsOf(check)) !== JSON.stringify(looked.facts)) continue;
-      if (!writeResult(store, looked.key, outcome, this.#paths.outDir)) continue;
-      past.latest = { key: looked.key, treeId: before.header.id, facts: hashValues(looked.facts, store) };
+      const history = this.#history.of(check.name);
+      if (!outcome.cached && outcome.status !== 'skipped') history.durationMs = outcome.durationMs;
+      const changedInputs = check.reads ? relevantTo(check.reads, touched) : [];
+      this.#countMiss(check, this.#ignoredCauses.get(check) ?? ignoredPathAmong(changedInputs, before));
+      const keyed = this.#keys.get(check);
+      if (!keyed || changedInputs.length > 0 || !isStorable(outcome) || this.#hasFindingInMissingFile(outcome))
+        continue;
+      if (JSON.stringify(this.#nonFileInputsOf(check)) !== JSON.stringify(keyed.nonFileInputs)) continue;
+      if (!writeResult(store, keyed.key, outcome, this.#paths.outDir)) continue;
+      history.latest = {
+        key: keyed.key,
+        treeId: before.header.id,
+        nonFileInputs: hashValues(keyed.nonFileInputs, store),
+      };
       isTreeNeeded = true;
     }
     if (isTreeNeeded) before.save(store, `tree-${before.header.id}`);
   }
 
-  /** After `--no-cache`: a stored result that a fresh run contradicts, as after a hand edit in `node_modules`, must go. */
+  /** After `--no-cache`, removes stored results that the fresh run contradicts, as after an edit in `node_modules`. */
   async dropContradicted(outcomes: readonly Outcome[]): Promise<void> {
     for (const { check, status, findings, narrowed } of outcomes) {
       const key = this.#keys.get(check)?.key;
       const stored = key === undefined || narrowed ? undefined : readResult(this.snapshot.store, check, key)?.outcome;
-      if (status !== 'skipped' && (stored?.status !== status || stored.findings.length !== findings.length)) {
+      const agrees = stored?.status === status && stored.findings.length === findings.length;
+      if (status !== 'skipped' && !agrees) {
         if (stored) this.snapshot.store.remove(`result-${key}`);
-        // An older result must not be built on either.
+        // A per-file tool must not reuse the findings of an older result either.
         if (status === 'failed') this.#history.of(check.name).latest = undefined;
       }
     }
     await this.snapshot.refresh();
   }
 
-  /** Saves what this run learned, and gives advice on what kept it from hitting. */
+  /** Saves the tree and the history, and returns hints about ignored paths that keep causing misses. */
   // fallow-ignore-next-line unused-class-member -- called through `Session`, which fallow does not follow
   close(checkNames: readonly string[]): string[] {
     this.snapshot.save();
@@ -102,38 +110,38 @@ export class ResultCache {
 
   async #find(check: PlannedCheck): Promise<Lookup> {
     const { reads } = check;
-    const usual = check.adapter === null ? 'it is not cached without "inputs"' : 'it is never cached';
-    if (!reads) return { miss: { reason: check.uncached ?? usual } };
+    const defaultReason = check.adapter === null ? 'it is not cached without "inputs"' : 'it is never cached';
+    if (!reads) return { miss: { reason: check.uncached ?? defaultReason } };
     const { digest, unwatched, unmatched } = await this.snapshot.digestFor(reads);
     if (unmatched !== undefined)
       return { miss: { reason: `its input ${unmatched} matches no file that the cache watches` } };
     if (unwatched !== undefined)
       return { miss: { reason: `${unwatched} is too large to watch`, ignoredPath: unwatched } };
-    const facts = this.#factsOf(check);
-    const key = digestOf(digest + JSON.stringify(facts));
-    this.#keys.set(check, { key, facts });
+    const nonFileInputs = this.#nonFileInputsOf(check);
+    const key = digestOf(digest + JSON.stringify(nonFileInputs));
+    this.#keys.set(check, { key, nonFileInputs });
 
     const stored = readResult(this.snapshot.store, check, key);
     if (stored) return stored.expired === undefined ? { hit: stored } : { miss: { reason: stored.expired } };
     const { explainMiss } = await import('./miss.ts');
-    return { miss: explainMiss(check, reads, facts, this.#history.of(check.name).latest, this.snapshot) };
+    return { miss: explainMiss(check, reads, nonFileInputs, this.#history.of(check.name).latest, this.snapshot) };
   }
 
   /** Counts the runs in a row that one git-ignored path has caused. */
   #countMiss({ name }: PlannedCheck, ignored: string | undefined): void {
-    const past = this.#history.of(name);
-    const count = past.misses && past.misses.path === ignored ? past.misses.count + 1 : 1;
-    past.misses = ignored === undefined ? undefined : { path: ignored, count };
+    const history = this.#history.of(name);
+    const count = history.misses && history.misses.path === ignored ? history.misses.count + 1 : 1;
+    history.misses = ignored === undefined ? undefined : { path: ignored, count };
     if (ignored !== undefined && count >= MISSES_BEFORE_HINT)
       this.#hints.set(ignored, [...(this.#hints.get(ignored) ?? []), name]);
   }
 
-  #factsOf(check: PlannedCheck): NonFileInputs {
+  #nonFileInputsOf(check: PlannedCheck): NonFileInputs {
     return nonFileInputsOf(check, this.#paths.root, this.#environmentOf(check));
   }
 
-  /** A file that came and went during the run is in neither tree. */
-  #namesVanishedFile({ findings }: Outcome): boolean {
+  /** A finding may be in a file that was created and deleted during the run, which comparing trees cannot show. */
+  #hasFindingInMissingFile({ findings }: Outcome): boolean {
     return [...new Set(findings.map(({ file }) => file))].some(
       (file) => file !== null && !statAt(path.join(this.#paths.root, file)),
     );

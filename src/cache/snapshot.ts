@@ -30,7 +30,7 @@ export class Snapshot {
     this.#saved = saved;
   }
 
-  /** When nothing changed since the last one was saved, this starts no process and reads no project file. */
+  /** Reads the tree. If nothing changed since it was last saved, this starts no process and reads no project file. */
   static async take(paths: RunPaths, io: Pick<Io, 'env' | 'signal'>, readOnly: boolean = false): Promise<Snapshot> {
     const store = new Store(paths, readOnly);
     const saved = Tree.load(store, CURRENT_TREE);
@@ -49,7 +49,7 @@ export class Snapshot {
     this.#tree = await readTree(this.#paths, this.#io, this.#tree, cacheIgnore);
   }
 
-  /** Each file that git does not ignore, with a text that changes when its content, mode or link target does. */
+  /** Maps each file that git does not ignore to a text that changes with its content, mode or link target. */
   fingerprints(): Map<string, string> {
     const { names, ids, header } = this.#tree;
     return new Map(
@@ -57,7 +57,7 @@ export class Snapshot {
     );
   }
 
-  /** An answer that depends on the tree alone is worked out once for each state of it. It must be plain data. */
+  /** Computes `answer` once for each state of the tree, and saves it with the tree. It must be plain JSON data. */
   async memo<T>(question: string, answer: (tree: Tree) => Promise<T>): Promise<T> {
     const tree = this.#tree;
     const { memo } = tree.header;
@@ -69,10 +69,10 @@ export class Snapshot {
     return memo[question] as T;
   }
 
-  /** The digest of the files that something with these `reads` depends on. */
-  digestFor({ env: _env, outside: _outside, ...claims }: Reads): Promise<FilesDigest> {
-    return this.memo(JSON.stringify(claims), async (tree) =>
-      (await import('./fingerprint/files.ts')).digestFiles(tree, claims),
+  /** Returns the digest of the files that a check with these `reads` depends on. */
+  digestFor({ env: _env, outside: _outside, ...fileReads }: Reads): Promise<FilesDigest> {
+    return this.memo(JSON.stringify(fileReads), async (tree) =>
+      (await import('./fingerprint/files.ts')).digestFiles(tree, fileReads),
     );
   }
 

@@ -42,29 +42,29 @@ const PROSE = [
 
 const textFor = (file: string, pick: number) =>
   file.endsWith('.md') ? PROSE[pick % PROSE.length] : CODE[pick % CODE.length];
-const isRegular = (place: Project, file: string) => fs.lstatSync(place.path(file), { throwIfNoEntry: false })?.isFile();
+const isRegular = (repo: Project, file: string) => fs.lstatSync(repo.path(file), { throwIfNoEntry: false })?.isFile();
 
-const CHANGES: Record<string, (place: Project, file: string, other: string, pick: number) => unknown> = {
-  edit: (place, file, _, pick) =>
-    (isRegular(place, file) ? place : place.remove(file)).write({ [file]: textFor(file, pick) }),
-  stealthyEdit(place, file, _, pick) {
-    if (!isRegular(place, file)) return;
-    const { atime, mtime } = fs.statSync(place.path(file));
-    fs.utimesSync(place.write({ [file]: textFor(file, pick) }).path(file), atime, mtime);
+const CHANGES: Record<string, (repo: Project, file: string, other: string, pick: number) => unknown> = {
+  edit: (repo, file, _, pick) =>
+    (isRegular(repo, file) ? repo : repo.remove(file)).write({ [file]: textFor(file, pick) }),
+  stealthyEdit(repo, file, _, pick) {
+    if (!isRegular(repo, file)) return;
+    const { atime, mtime } = fs.statSync(repo.path(file));
+    fs.utimesSync(repo.write({ [file]: textFor(file, pick) }).path(file), atime, mtime);
   },
-  delete: (place, file) => place.remove(file),
-  rename: (place, file, other) => isRegular(place, file) && fs.renameSync(place.path(file), place.path(other)),
-  chmod: (place, file, _, pick) => isRegular(place, file) && fs.chmodSync(place.path(file), pick % 2 ? 0o755 : 0o644),
-  symlink: (place, file, other) =>
-    file !== other && isRegular(place, other) && fs.symlinkSync(place.path(other), place.remove(file).path(file)),
-  ignore: (place, file, _, pick) => place.write({ '.gitignore': `node_modules\ngenerated\n${pick % 2 ? file : ''}\n` }),
-  config: (place, _, __, pick) =>
-    place.write({ '.oxlintrc.json': { categories: { correctness: pick % 2 ? 'error' : 'warn' } } }),
-  dependency: (place, _, __, pick) =>
-    pick % 2 ? place.remove('node_modules/dep') : place.write({ 'node_modules/dep/index.d.ts': 'export {};\n' }),
-  environment: (place, _, __, pick) => (place.env.GAUGE = String(pick % 2)),
-  branch(place, _, __, pick) {
-    place.commit().git('switch', '--quiet', '--force', `branch-${pick % 2}`);
+  delete: (repo, file) => repo.remove(file),
+  rename: (repo, file, other) => isRegular(repo, file) && fs.renameSync(repo.path(file), repo.path(other)),
+  chmod: (repo, file, _, pick) => isRegular(repo, file) && fs.chmodSync(repo.path(file), pick % 2 ? 0o755 : 0o644),
+  symlink: (repo, file, other) =>
+    file !== other && isRegular(repo, other) && fs.symlinkSync(repo.path(other), repo.remove(file).path(file)),
+  ignore: (repo, file, _, pick) => repo.write({ '.gitignore': `node_modules\ngenerated\n${pick % 2 ? file : ''}\n` }),
+  config: (repo, _, __, pick) =>
+    repo.write({ '.oxlintrc.json': { categories: { correctness: pick % 2 ? 'error' : 'warn' } } }),
+  dependency: (repo, _, __, pick) =>
+    pick % 2 ? repo.remove('node_modules/dep') : repo.write({ 'node_modules/dep/index.d.ts': 'export {};\n' }),
+  environment: (repo, _, __, pick) => (repo.env.GAUGE = String(pick % 2)),
+  branch(repo, _, __, pick) {
+    repo.commit().git('switch', '--quiet', '--force', `branch-${pick % 2}`);
   },
   nothing: () => {},
 };
@@ -77,7 +77,7 @@ function reportOf(stderr: string) {
 }
 
 test('after any changes, a cached run equals a fresh one in verdict and findings', { timeout: 7_200_000 }, async () => {
-  const place = toolProject({
+  const repo = toolProject({
     ...Object.fromEntries(FILES.map((file) => [file, textFor(file, 0)])),
     ...Object.fromEntries(['docs', 'vendor', 'src/deep', 'src/.hidden'].map((directory) => [`${directory}/keep`, ''])),
     'src/uses.ts': "export * from 'dep';\n",
@@ -85,7 +85,7 @@ test('after any changes, a cached run equals a fresh one in verdict and findings
       checks: { gauge: { command: 'sh', args: ['-c', '[ "$GAUGE" != 1 ] && [ ! -x src/a.ts ]'], inputs: ['src'] } },
     },
   });
-  for (const name of ['branch-0', 'branch-1']) place.git('branch', name);
+  for (const name of ['branch-0', 'branch-1']) repo.git('branch', name);
   // The fresh runs go elsewhere, so that they cannot mend the cache.
   const out = tempDir();
   const step = fc.tuple(
@@ -98,9 +98,9 @@ test('after any changes, a cached run equals a fresh one in verdict and findings
     JSON.parse(stdout).checks.map(({ name, ok }: Record<string, unknown>) => [name, ok]);
   let hits = 0;
   for (const [index, [change, file, other, pick]] of (await fc.sample(step, { seed: 5, numRuns: STEPS })).entries()) {
-    CHANGES[change](place, file, other, pick);
-    const cached = await place.cli([...SELECTION, '--json']);
-    const fresh = await place.cli([...SELECTION, '--json', '--no-cache', '--out', out]);
+    CHANGES[change](repo, file, other, pick);
+    const cached = await repo.cli([...SELECTION, '--json']);
+    const fresh = await repo.cli([...SELECTION, '--json', '--no-cache', '--out', out]);
     const label = `step ${index}: ${change} ${file} ${other} ${pick}`;
     expect([cached.exitCode, verdicts(cached.stdout), reportOf(cached.stderr)], label).toEqual([
       fresh.exitCode,

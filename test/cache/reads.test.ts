@@ -16,7 +16,7 @@ const treeOf = (...entries: Entry[]) =>
   );
 
 /** How much of a path is in the key. The key and the list of changes must agree on it. */
-function reachOf(reads: Reads, name: string, kind: string) {
+function sensitivityOf(reads: Reads, name: string, kind: string) {
   const [absent, before, after] = [treeOf(), treeOf([name, kind, 'one']), treeOf([name, kind, 'two'])];
   const counts = (earlier: Tree, later: Tree) => {
     const differs = digestFiles(earlier, reads).digest !== digestFiles(later, reads).digest;
@@ -61,7 +61,7 @@ describe.each<[string, string, Record<string, string>]>([
   ['a\uFFFD', Kind.opaque, { promised: 'nothing' }],
 ])('%s (%s)', (name, kind, exceptions) => {
   test.each(Object.keys(READERS))('for %s', (reader) => {
-    expect(reachOf(READERS[reader], name, kind)).toBe(exceptions[reader] ?? 'content');
+    expect(sensitivityOf(READERS[reader], name, kind)).toBe(exceptions[reader] ?? 'content');
   });
 });
 
@@ -69,9 +69,11 @@ test.each([
   [Kind.directory, 'name'],
   [Kind.head, 'content'],
   [Kind.git, 'nothing'],
-])('only tests depend on a path of kind %s', (kind, reach) => {
-  const reaches = Object.entries(READERS).map(([reader, reads]) => [reader, reachOf(reads, 'src', kind)]);
-  expect(reaches).toEqual(Object.keys(READERS).map((reader) => [reader, reader === 'tests' ? reach : 'nothing']));
+])('only tests depend on a path of kind %s', (kind, sensitivity) => {
+  const sensitivities = Object.entries(READERS).map(([reader, reads]) => [reader, sensitivityOf(reads, 'src', kind)]);
+  expect(sensitivities).toEqual(
+    Object.keys(READERS).map((reader) => [reader, reader === 'tests' ? sensitivity : 'nothing']),
+  );
 });
 
 test('an input that matches no path is named', () => {
@@ -81,5 +83,5 @@ test('an input that matches no path is named', () => {
 });
 
 test('only an input that starts with ! leaves anything out', () => {
-  expect(reachOf({ kind: 'code', inputs: ['src', '_src'] }, 'src/a.ts', Kind.visible)).toBe('content');
+  expect(sensitivityOf({ kind: 'code', inputs: ['src', '_src'] }, 'src/a.ts', Kind.visible)).toBe('content');
 });

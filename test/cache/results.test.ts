@@ -8,7 +8,7 @@ import { CURRENT_TREE, Snapshot } from '../../src/cache/snapshot.ts';
 import { stampOf } from '../../src/lib/fs/lenient.ts';
 import type { Finding } from '../../src/model/finding.ts';
 import type { Outcome, PlannedCheck } from '../../src/model/plan.ts';
-import { ioOf, plannedCheck, siteOf, symlink, travel } from '../support/cache.ts';
+import { ioOf, plannedCheck, runPathsOf, symlink, travel } from '../support/cache.ts';
 import { type Files, type Project, project } from '../support/project.ts';
 
 afterEach(() => {
@@ -26,13 +26,13 @@ interface Run {
 
 /** A project with one check, which goes through the cache as in a run. No tool starts. */
 function cached(more: Partial<PlannedCheck> = {}, files: Files = {}) {
-  const place = project({ '.gitignore': '*.log\nlogs\n', 'a.ts': '1', 'src/b.ts': '1', 'src/dev.log': '', ...files });
-  place.write({ '.check/.gitignore': '*\n' }).git('init', '--quiet');
+  const repo = project({ '.gitignore': '*.log\nlogs\n', 'a.ts': '1', 'src/b.ts': '1', 'src/dev.log': '', ...files });
+  repo.write({ '.check/.gitignore': '*\n' }).git('init', '--quiet');
   const check = plannedCheck({ reads: { kind: 'code' }, ...more });
   const variables: Record<string, string> = {};
-  const paths = siteOf(place);
+  const paths = runPathsOf(repo);
   async function run({ outcome, during, afresh }: Run = {}) {
-    const cache = new ResultCache(await Snapshot.take(paths, ioOf(place)), paths, () => ({ ...variables }));
+    const cache = new ResultCache(await Snapshot.take(paths, ioOf(repo)), paths, () => ({ ...variables }));
     const { hit, miss } = await cache.lookUp(check);
     if (miss || afresh) {
       during?.();
@@ -41,17 +41,17 @@ function cached(more: Partial<PlannedCheck> = {}, files: Files = {}) {
     }
     return { hit, miss, cache, reason: miss?.reason ?? 'hit', hints: cache.close([check.name]) };
   }
-  return { place, check, variables, run, reason: async () => (await run()).reason };
+  return { repo, check, variables, run, reason: async () => (await run()).reason };
 }
 
 describe('a result', () => {
   test('comes back with its artifacts, and its duration is remembered', async () => {
-    const { place, check, run } = cached();
+    const { repo, check, run } = cached();
     const outcome = { status: 'failed', findings: [finding('a.ts'), finding(null)], artifacts: ['a', 'b'] } as const;
-    await run({ outcome, during: () => place.write({ '.check/a': 'first', '.check/b': 'second' }) });
+    await run({ outcome, during: () => repo.write({ '.check/a': 'first', '.check/b': 'second' }) });
     const { hit, cache } = await run();
-    expect(hit?.restore(place.path('.check/to'))).toMatchObject({ ...outcome, check, durationMs: 0, cached: true });
-    expect([place.read('.check/to/a'), place.read('.check/to/b')]).toEqual(['first', 'second']);
+    expect(hit?.restore(repo.path('.check/to'))).toMatchObject({ ...outcome, check, durationMs: 0, cached: true });
+    expect([repo.read('.check/to/a'), repo.read('.check/to/b')]).toEqual(['first', 'second']);
     expect(cache.durationOf(check)).toBe(7);
   });
 
@@ -63,17 +63,17 @@ describe('a result', () => {
     ['lost an artifact', { artifacts: ['gone'] }],
     ['has artifacts past the bound', { artifacts: ['large', 'large'] }],
   ])('is not stored when it %s', async (_, outcome) => {
-    const { place, run, reason } = cached({}, { '.check/large': '' });
-    fs.truncateSync(place.path('.check/large'), 81 * 1024 * 1024);
+    const { repo, run, reason } = cached({}, { '.check/large': '' });
+    fs.truncateSync(repo.path('.check/large'), 81 * 1024 * 1024);
     await run({ outcome });
     expect(await reason()).toBe('no result is stored');
   });
 
-  test('is not stored when a fact or a file changed under it, even back', async () => {
-    const { place, variables, run } = cached();
+  test('is not stored when an input changed during the run, even if it changed back', async () => {
+    const { repo, variables, run } = cached();
     await run({ during: () => (variables.A = '1') });
     delete variables.A;
-    expect((await run({ during: () => fs.utimesSync(place.path('a.ts'), 1, 1) })).hit).toBeUndefined();
+    expect((await run({ during: () => fs.utimesSync(repo.path('a.ts'), 1, 1) })).hit).toBeUndefined();
     expect([(await run()).reason, (await run()).reason]).toEqual(['no result is stored', 'hit']);
   });
 
@@ -91,14 +91,14 @@ describe('a result', () => {
   });
 
   test('of an analyser lasts until a file that it turned out to read changes', async () => {
-    const { place, run, reason } = cached({ perFile: true }, { '../far': '' });
-    const far = place.path('../far');
+    const { repo, run, reason } = cached({ perFile: true }, { '../far': '' });
+    const far = repo.path('../far');
     await run({ outcome: { alsoRead: { [far]: stampOf(far) } } });
     travel(9_000_000);
     expect(await reason()).toBe('hit');
-    place.write({ '../far': 'edited', 'a.ts': '2' });
+    repo.write({ '../far': 'edited', 'a.ts': '2' });
     expect((await run()).miss).toEqual({ reason: 'a.ts changed' });
-    place.write({ 'a.ts': '1' });
+    repo.write({ 'a.ts': '1' });
     expect(await reason()).toBe(`${far} changed`);
   });
 
@@ -119,9 +119,9 @@ describe('a result', () => {
     ['passed', ['a.ts']],
     ['failed', undefined],
   ] as const)('is built on, or not, after a fresh run that %s', async (status, changed) => {
-    const { place, run } = cached({ perFile: true });
+    const { repo, run } = cached({ perFile: true });
     await run();
-    place.write({ 'a.ts': '2' });
+    repo.write({ 'a.ts': '2' });
     await run({ outcome: { status }, afresh: true });
     expect((await run()).miss?.since?.changed).toEqual(changed);
   });
@@ -138,8 +138,8 @@ test.each<[Partial<Outcome>, number | undefined]>([
 
 describe('a miss', () => {
   test.runIf(process.platform === 'linux')('is certain beside a path that cannot be watched', async () => {
-    const { place, run } = cached({}, { 'logs/a': '' });
-    fs.writeFileSync(Buffer.concat([Buffer.from(place.path('logs/')), Buffer.from([255])]), '');
+    const { repo, run } = cached({}, { 'logs/a': '' });
+    fs.writeFileSync(Buffer.concat([Buffer.from(repo.path('logs/')), Buffer.from([255])]), '');
     await run();
     expect((await run()).miss).toEqual({ reason: 'logs/\uFFFD is too large to watch', ignoredPath: 'logs/\uFFFD' });
   });
@@ -154,25 +154,25 @@ describe('a miss', () => {
     expect([await reason(), await reason()]).toEqual([expected, expected]);
   });
 
-  type Change = (place: Project, variables: Record<string, string>) => unknown;
+  type Change = (repo: Project, variables: Record<string, string>) => unknown;
 
   test.each<[string, object, Change]>([
-    ['a.ts changed', { changed: ['a.ts'] }, (place) => place.write({ 'a.ts': '2' })],
-    ['a.ts changed, and 1 more', { changed: ['a.ts', 'z.ts'] }, (place) => place.write({ 'a.ts': '2', 'z.ts': '' })],
-    ['new/c.ts was added, and 1 more', {}, (place) => place.write({ 'new/c.ts': '' })],
-    ['a.ts was removed', {}, (place) => place.remove('a.ts')],
-    ['src/dev.log changed', { ignoredPath: 'src/dev.log' }, (place) => place.write({ 'src/dev.log': '2' })],
-    ['logs/a/b was added, and 2 more', { ignoredPath: 'logs' }, (place) => place.write({ 'logs/a/b': '' })],
-    ['a.ts changed, and 1 more', {}, (place) => place.write({ 'a.ts': '2', 'src/dev.log': '2' })],
-    ['the installed dependencies changed', {}, (place) => place.write({ 'node_modules/.yarn-integrity': '' })],
-    ['HEAD moved', {}, (place) => place.write({ '.git/HEAD': 'ref: refs/heads/other\n' })],
+    ['a.ts changed', { changed: ['a.ts'] }, (repo) => repo.write({ 'a.ts': '2' })],
+    ['a.ts changed, and 1 more', { changed: ['a.ts', 'z.ts'] }, (repo) => repo.write({ 'a.ts': '2', 'z.ts': '' })],
+    ['new/c.ts was added, and 1 more', {}, (repo) => repo.write({ 'new/c.ts': '' })],
+    ['a.ts was removed', {}, (repo) => repo.remove('a.ts')],
+    ['src/dev.log changed', { ignoredPath: 'src/dev.log' }, (repo) => repo.write({ 'src/dev.log': '2' })],
+    ['logs/a/b was added, and 2 more', { ignoredPath: 'logs' }, (repo) => repo.write({ 'logs/a/b': '' })],
+    ['a.ts changed, and 1 more', {}, (repo) => repo.write({ 'a.ts': '2', 'src/dev.log': '2' })],
+    ['the installed dependencies changed', {}, (repo) => repo.write({ 'node_modules/.yarn-integrity': '' })],
+    ['HEAD moved', {}, (repo) => repo.write({ '.git/HEAD': 'ref: refs/heads/other\n' })],
     ['the variable A changed', {}, (_, variables) => (variables.A = 'other')],
-    ['a.ts changed, and 1 more', {}, (place, variables) => place.write({ 'a.ts': '2' }) && delete variables.A],
+    ['a.ts changed, and 1 more', {}, (repo, variables) => repo.write({ 'a.ts': '2' }) && delete variables.A],
   ])('says: %s (%#)', async (reason, more, change) => {
-    const { place, variables, run } = cached({ perFile: true });
+    const { repo, variables, run } = cached({ perFile: true });
     Object.assign(variables, { A: 'secret', B: 'secret' });
     await run();
-    change(place, variables);
+    change(repo, variables);
     const { miss } = await run();
     expect({ ...miss, since: undefined, changed: miss?.since?.changed }).toEqual({ reason, ...more });
   });
@@ -182,22 +182,22 @@ describe('a miss', () => {
     [true, 'a.ts', ['a.ts']],
     [true, 'src/b.ts', undefined],
   ])('with perFile %s narrows an edit of %s to %j, beside a link to src', async (perFile, file, changed) => {
-    const { place, run } = cached({ perFile: perFile || undefined }, { 'other/c': '' });
-    symlink(symlink(symlink(place, 'src', 'link'), 'other', 'second'), 'other/c', 'third');
+    const { repo, run } = cached({ perFile: perFile || undefined }, { 'other/c': '' });
+    symlink(symlink(symlink(repo, 'src', 'link'), 'other', 'second'), 'other/c', 'third');
     await run();
-    place.write({ [file]: '2', 'z.ts': '' });
+    repo.write({ [file]: '2', 'z.ts': '' });
     expect((await run()).miss?.since?.changed).toEqual(changed && [...changed, 'z.ts']);
   });
 
   test('gets a hint on the third in a row for one ignored path, whether it changes between runs or during them', async () => {
-    const { place, run } = cached();
+    const { repo, run } = cached();
     const hints: string[][] = [(await run()).hints];
     for (const [index, file] of ['a.log', 'b.log', 'b.log', 'b.log', 'a.ts', 'b.log'].entries()) {
-      place.write({ [file]: `edit ${index}` });
+      repo.write({ [file]: `edit ${index}` });
       hints.push((await run()).hints);
     }
-    place.write({ 'a.ts': 'last' });
-    for (const text of ['1', '2']) hints.push((await run({ during: () => place.write({ 'b.log': text }) })).hints);
+    repo.write({ 'a.ts': 'last' });
+    for (const text of ['1', '2']) hints.push((await run({ during: () => repo.write({ 'b.log': text }) })).hints);
     const hint =
       'hint: b.log keeps making probe run again. If no check reads it, add this to checkride.config.json: "cacheIgnore": ["b.log"]';
     expect(hints).toEqual([[], [], [], [], [hint], [], [], [], [hint]]);
@@ -205,9 +205,9 @@ describe('a miss', () => {
 });
 
 test('a run keeps the one tree that a result is compared with, and forgets checks that are gone', async () => {
-  const { place, check, run } = cached();
+  const { repo, check, run } = cached();
   await run();
-  place.write({ 'a.ts': '2' });
+  repo.write({ 'a.ts': '2' });
   const { cache } = await run();
   const records = () => fs.readdirSync(cache.snapshot.store.directory).map((name) => name.replace(/-[\da-f]{32}$/, ''));
   expect(records().toSorted()).toEqual(['current-tree', 'history', 'result', 'result', 'tree']);
@@ -217,7 +217,7 @@ test('a run keeps the one tree that a result is compared with, and forgets check
 });
 
 test('newer spare records never push out what the next run needs', async () => {
-  const { place, check, run } = cached({ perFile: true });
+  const { repo, check, run } = cached({ perFile: true });
   const { cache } = await run();
   const spares = Array.from({ length: 400 }, (_, index) => `${cache.snapshot.store.directory}/spare-${index}`);
   for (const file of spares) {
@@ -226,22 +226,22 @@ test('newer spare records never push out what the next run needs', async () => {
   }
   cache.close([check.name]);
   expect(cache.snapshot.store.read(CURRENT_TREE)).toBeDefined();
-  place.write({ 'a.ts': '2' });
+  repo.write({ 'a.ts': '2' });
   expect((await run()).miss?.since?.changed).toEqual(['a.ts']);
 });
 
 test('a snapshot answers a question once for each state of the tree, from one run to the next', async () => {
-  const { place } = cached();
+  const { repo } = cached();
   let count = 0;
   const ask = async (readOnly?: boolean) => {
-    const snapshot = await Snapshot.take(siteOf(place), ioOf(place), readOnly);
+    const snapshot = await Snapshot.take(runPathsOf(repo), ioOf(repo), readOnly);
     snapshot.save();
     const answer = await snapshot.memo('question', async () => (count += 1));
     snapshot.save();
     return [answer, snapshot.fingerprints()] as const;
   };
   const [[first], [second, before], [third]] = [await ask(true), await ask(), await ask()];
-  place.write({ 'a.ts': '2' });
+  repo.write({ 'a.ts': '2' });
   const [fourth, after] = await ask();
   expect([first, second, third, fourth]).toEqual([1, 2, 2, 3]);
   expect([...after].map(([name, id]) => [name, id === before.get(name)])).toEqual([
@@ -254,39 +254,39 @@ test('a snapshot answers a question once for each state of the tree, from one ru
 describe('a plan', () => {
   /** A project, and a way to tell whether a run would make its plan afresh. */
   async function planned(config: object = {}, files: Files = {}) {
-    const { place } = cached({}, { 'checkride.config.json': config, '../bin/.keep': '', ...files });
-    place.env.PATH = `${place.path('../bin')}:/usr/bin:/bin`;
+    const { repo } = cached({}, { 'checkride.config.json': config, '../bin/.keep': '', ...files });
+    repo.env.PATH = `${repo.path('../bin')}:/usr/bin:/bin`;
     const isMade = async (isUsable = true) => {
-      const snapshot = await Snapshot.take(siteOf(place), ioOf(place));
+      const snapshot = await Snapshot.take(runPathsOf(repo), ioOf(repo));
       // Only a plan that is made afresh looks at the tree again.
       const log = vi.spyOn(snapshot, 'refresh');
-      await planFor(snapshot, siteOf(place), { ...process, ...ioOf(place) }, () => isUsable);
+      await planFor(snapshot, runPathsOf(repo), { ...process, ...ioOf(repo) }, () => isUsable);
       snapshot.save();
       return log.mock.calls.length > 0;
     };
     expect(await isMade()).toBe(true);
-    return { place, isMade };
+    return { repo, isMade };
   }
 
   test('is made afresh after any change but an edit of a source', async () => {
     const config = { extends: '../base.json', checks: { probe: { command: '../tool' } } };
-    const { place, isMade } = await planned(config, {
+    const { repo, isMade } = await planned(config, {
       '../base.json': {},
       '../tool': '#!/bin/sh\n',
       'a.config.ts': '',
     });
-    place.write({ '.gitignore': 'local.toml\n.local\nsrc/*config*\nlocal.json\n*.log\n' });
+    repo.write({ '.gitignore': 'local.toml\n.local\nsrc/*config*\nlocal.json\n*.log\n' });
     await isMade();
     const files = ['a.config.ts', 'z.ts', 'local.toml', '.local', 'src/a-config', 'local.json', '../tool', '../bin/a'];
     const made = [];
     for (const file of ['a.ts', 'src/dev.log', ...files]) {
-      place.write({ [file]: '2' });
+      repo.write({ [file]: '2' });
       if (await isMade()) made.push(file);
     }
     expect(made).toEqual(files);
-    place.write({ '../base.json': { timeout: 1 } });
+    repo.write({ '../base.json': { timeout: 1 } });
     expect([await isMade(), await isMade(), await isMade(false)]).toEqual([true, false, true]);
-    place.env.MISE_ENV = 'other';
+    repo.env.MISE_ENV = 'other';
     expect(await isMade()).toBe(true);
   });
 
@@ -295,31 +295,31 @@ describe('a plan', () => {
     [9, 1, false],
   ])('whose config is edited under it %i times has the timeout %i', async (edits, timeout, isStored) => {
     const configWith = (seconds: number) => ({ timeout: seconds, checks: { probe: { command: 'true' } } });
-    const { place } = cached({}, { 'checkride.config.json': configWith(0) });
-    const snapshot = await Snapshot.take(siteOf(place), ioOf(place));
+    const { repo } = cached({}, { 'checkride.config.json': configWith(0) });
+    const snapshot = await Snapshot.take(runPathsOf(repo), ioOf(repo));
     const refresh = snapshot.refresh.bind(snapshot);
     let count = 0;
     vi.spyOn(snapshot, 'refresh').mockImplementation((cacheIgnore) => {
-      if (count < edits) place.write({ 'checkride.config.json': configWith((count += 1)) });
+      if (count < edits) repo.write({ 'checkride.config.json': configWith((count += 1)) });
       return refresh(cacheIgnore);
     });
-    const { checks } = await planFor(snapshot, siteOf(place), { ...process, ...ioOf(place) }, () => true);
+    const { checks } = await planFor(snapshot, runPathsOf(repo), { ...process, ...ioOf(repo) }, () => true);
     expect(checks.find(({ name }) => name === 'probe')?.timeout).toBe(timeout);
     expect(fs.existsSync(snapshot.store.directory)).toBe(isStored);
   });
 
   test('is not used with a tree that another cacheIgnore narrowed', async () => {
-    const { place, isMade } = await planned({ cacheIgnore: ['a', 'b'] });
-    const snapshot = await Snapshot.take(siteOf(place), ioOf(place));
+    const { repo, isMade } = await planned({ cacheIgnore: ['a', 'b'] });
+    const snapshot = await Snapshot.take(runPathsOf(repo), ioOf(repo));
     await snapshot.refresh(['ab']);
     snapshot.save();
     expect([await isMade(), await isMade()]).toEqual([true, false]);
   });
 
   test('that was made from a source follows that too', async () => {
-    const { place, isMade } = await planned({ extends: './base.js' }, { 'base.js': '{}' });
+    const { repo, isMade } = await planned({ extends: './base.js' }, { 'base.js': '{}' });
     expect(await isMade()).toBe(false);
-    place.write({ 'a.ts': '2' });
+    repo.write({ 'a.ts': '2' });
     expect(await isMade()).toBe(true);
   });
 });

@@ -4,25 +4,25 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 
 import { Store } from '../../src/cache/store/store.ts';
-import { siteOf } from '../support/cache.ts';
+import { runPathsOf } from '../support/cache.ts';
 import { project } from '../support/project.ts';
 
 function fresh() {
-  const place = project();
-  const paths = siteOf(place);
-  return { place, paths, store: new Store(paths) };
+  const repo = project();
+  const paths = runPathsOf(repo);
+  return { repo, paths, store: new Store(paths) };
 }
 
 const namesIn = ({ directory }: Store) => fs.readdirSync(directory).toSorted();
 
 test('a record comes back whole, to a later store of the same checkout', () => {
-  const { place, paths, store } = fresh();
+  const { repo, paths, store } = fresh();
   const sections = [Buffer.from('a\nb'), Buffer.alloc(0), Buffer.from([255, 0])];
   store.write('one', { text: 'é\n' }, sections);
   store.write('two', 2);
   expect(new Store(paths).read('one')).toEqual({ header: { text: 'é\n' }, sections });
   expect(new Store(paths, true).read('two')).toEqual({ header: 2, sections: [] });
-  expect(place.read('.check/.gitignore')).toBe('*\n');
+  expect(repo.read('.check/.gitignore')).toBe('*\n');
   store.remove('two');
   store.remove('two');
   expect(store.read('two')).toBeUndefined();
@@ -44,22 +44,22 @@ test('a record with any byte changed, cut short, or under another name is not re
 });
 
 test('a store belongs to one root and one anchor', () => {
-  const { place, paths, store } = fresh();
+  const { repo, paths, store } = fresh();
   expect(new Store({ ...paths, root: '/other' }).directory).not.toBe(store.directory);
-  fs.renameSync(place.path('.check/.state'), place.path('moved'));
-  fs.cpSync(place.path('moved'), place.path('.check/.state'), { recursive: true });
+  fs.renameSync(repo.path('.check/.state'), repo.path('moved'));
+  fs.cpSync(repo.path('moved'), repo.path('.check/.state'), { recursive: true });
   expect(new Store(paths).directory).not.toBe(store.directory);
 });
 
 test('a read-only store makes nothing', () => {
-  const place = project();
-  new Store(siteOf(place), true).write('one', 1);
-  expect(fs.readdirSync(place.dir)).toEqual([]);
+  const repo = project();
+  new Store(runPathsOf(repo), true).write('one', 1);
+  expect(fs.readdirSync(repo.dir)).toEqual([]);
 });
 
 test('a store that cannot be written is empty, but a mistake of ours is thrown', () => {
-  const place = project({ '.check/.state': 'a file' });
-  const store = new Store(siteOf(place));
+  const repo = project({ '.check/.state': 'a file' });
+  const store = new Store(runPathsOf(repo));
   store.write('one', 1);
   store.prune(() => false);
   expect([store.read('one'), store.subdirectory('tool')]).toEqual([undefined, undefined]);
@@ -70,13 +70,13 @@ test('a store that cannot be written is empty, but a mistake of ours is thrown',
 });
 
 test('pruning drops other caches and spare trees, and keeps what is needed and what is not a cache', () => {
-  const { place, store } = fresh();
-  place.write({ '.check/.state/cache-other/one': '', '.check/.state/turns/one': '' });
+  const { repo, store } = fresh();
+  repo.write({ '.check/.state/cache-other/one': '', '.check/.state/turns/one': '' });
   for (const name of ['tree-spare', 'tree-needed', 'result-spare']) store.write(name, 1);
   expect(store.subdirectory('tree-of/tool')).toBe(`${store.directory}/tree-of/tool`);
   store.prune((name) => name === 'tree-needed');
   expect(namesIn(store)).toEqual(['result-spare', 'tree-needed', 'tree-of']);
-  expect(fs.readdirSync(place.path('.check/.state')).toSorted()).toEqual([
+  expect(fs.readdirSync(repo.path('.check/.state')).toSorted()).toEqual([
     'anchor',
     path.basename(store.directory),
     'turns',

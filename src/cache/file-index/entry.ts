@@ -4,20 +4,20 @@ import { digestOf } from '../../lib/digest.ts';
 import { entriesOf, stampOf, statAt } from '../../lib/fs/lenient.ts';
 import { errorCode } from '../../model/errors.ts';
 
-/** What a path is to the cache. One letter each, so that a tree's kinds are one string. */
+/** The role that a path has for the cache. Each is one letter, so that a tree can keep its kinds in one string. */
 export const Kind = {
-  /** In the project, and not ignored by git. */
+  /** A project file that git does not ignore. */
   visible: 'v',
   ignored: 'i',
-  /** Beyond the project, but within its reach: the rest of its git repository, or a linked package. */
+  /** A file that the project can import from outside: in the rest of its git repository, or in a linked package. */
   outside: 'o',
-  /** Watched for names that come and go. */
+  /** A directory, which is watched for names that are added or removed. */
   directory: 'd',
-  /** A directory of installed dependencies, known by its top level alone. */
+  /** A directory of installed dependencies. Only its top level is watched. */
   store: 's',
-  /** Says what is installed, or what git ignores. It counts for every check. */
+  /** A file that says what is installed or what git ignores. Every check depends on it. */
   rule: 'r',
-  /** Says which commit is checked out. */
+  /** A file that says which commit is checked out. */
   head: 'h',
   /** Git's index and settings, which decide what is visible. */
   git: 'g',
@@ -27,7 +27,7 @@ export const Kind = {
 
 export type Kind = (typeof Kind)[keyof typeof Kind];
 
-/** Larger files go by their stat alone. */
+/** A larger file is identified by its stat instead of a hash of its content. */
 const MAX_HASHED_BYTES = { ignored: 64 * 1024, other: 32 * 1024 * 1024 };
 
 const NO_THROW = { throwIfNoEntry: false } as const;
@@ -41,9 +41,10 @@ function listingOf(directory: string, kind: string): string {
   const lines = entries.map((entry) => {
     const file = `${directory}/${entry.name}`;
     if (entry.isSymbolicLink()) return `${entry.name}>${fs.readlinkSync(file)}`;
-    // Installing another version of a package makes its directory anew.
-    const made = kind === Kind.store && entry.isDirectory() ? statAt(file) : undefined;
-    return `${entry.name}${entry.isDirectory() ? '/' : ''}${made ? `${made.ino}:${made.birthtimeMs}` : ''}`;
+    // Installing another version of a package recreates its directory, which changes the inode or birth time.
+    const packageStats = kind === Kind.store && entry.isDirectory() ? statAt(file) : undefined;
+    const installId = packageStats ? `${packageStats.ino}:${packageStats.birthtimeMs}` : '';
+    return `${entry.name}${entry.isDirectory() ? '/' : ''}${installId}`;
   });
   return lines.toSorted().join('\0');
 }
@@ -53,13 +54,15 @@ function contentOf(file: string, kind: string, stats: fs.Stats | undefined): str
   if (stats.isDirectory())
     return kind === Kind.directory || kind === Kind.store ? digestOf(listingOf(file, kind)) : 'directory';
   if (!stats.isFile()) return 'special';
-  // An install that only patches or builds packages writes its record again, with the same text.
+  // An install that only patches or builds packages rewrites this file with the same text, so its mtime counts.
   if (kind === Kind.rule && file.includes('/node_modules/')) return `${stats.size}:${stats.mtimeMs}`;
   const limit = kind === Kind.ignored ? MAX_HASHED_BYTES.ignored : MAX_HASHED_BYTES.other;
-  return `${stats.size > limit ? stampOf(file) : digestOf(fs.readFileSync(file))}${(stats.mode & 0o777).toString(8)}`;
+  const content = stats.size > limit ? stampOf(file) : digestOf(fs.readFileSync(file));
+  const mode = (stats.mode & 0o777).toString(8);
+  return content + mode;
 }
 
-/** What is at a path, as a short text: its content, its mode, and where it leads if it is a link. */
+/** Returns a short text that changes with the path's content, its mode, or its target if it is a link. */
 export function identify(file: string, kind: string, stats: fs.Stats | undefined): string {
   try {
     const link = fs.lstatSync(file, NO_THROW)?.isSymbolicLink() ? `>${digestOf(fs.readlinkSync(file))}` : '';

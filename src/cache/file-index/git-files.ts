@@ -7,7 +7,7 @@ import { Kind } from './entry.ts';
 
 const GIT_PATHS = ['HEAD', 'index', 'config', 'info/exclude', 'packed-refs', 'reftable/tables.list'];
 
-/** The files outside the work tree that decide what git lists and which commit it is on, by absolute path. */
+/** Lists, by absolute path, the files that decide what git ignores or tracks and which commit is checked out. */
 export async function gitFiles(context: GitContext): Promise<[file: string, kind: Kind][]> {
   const [located, excludesFile] = await Promise.all([
     tryGit(context, 'rev-parse', ...GIT_PATHS.flatMap((name) => ['--git-path', name])),
@@ -21,9 +21,10 @@ export async function gitFiles(context: GitContext): Promise<[file: string, kind
   const userDir = path.join(context.env['XDG_CONFIG_HOME'] || path.join(home, '.config'), 'git');
   const branch = /^ref: (.*)/.exec(readText(head) ?? '')?.[1];
   const tip = branch === undefined ? head : path.join(path.dirname(packedRefs), branch);
-  const heads = [head, tip, ...(statAt(tip)?.isFile() ? [] : [packedRefs, refTables])];
+  const isLooseRef = statAt(tip)?.isFile();
+  const heads = isLooseRef ? [head, tip] : [head, tip, packedRefs, refTables];
   const rules = [exclude, path.resolve(context.cwd, excludesFile?.trim() || path.join(userDir, 'ignore'))];
   const settings = [index, config, path.join(home, '.gitconfig'), path.join(userDir, 'config')];
-  const as = (kind: Kind, files: string[]): [string, Kind][] => files.map((file) => [file, kind]);
-  return [...as(Kind.head, heads), ...as(Kind.rule, rules), ...as(Kind.git, settings)];
+  const withKind = (kind: Kind, files: string[]): [string, Kind][] => files.map((file) => [file, kind]);
+  return [...withKind(Kind.head, heads), ...withKind(Kind.rule, rules), ...withKind(Kind.git, settings)];
 }

@@ -13,37 +13,44 @@ import { Kind, STORE_LEFTOVERS } from './entry.ts';
 import { gitFiles } from './git-files.ts';
 import { isLeftover } from './leftovers.ts';
 
-/** Each costs a stat on every run. A directory that goes past this is not watched, and its readers always run. */
+/**
+ * How many ignored paths are watched, at one stat each on every run. A directory that exceeds this is not watched, and
+ * the checks that can read it always run.
+ */
 const IGNORED_BUDGET = 10_000;
 
 const PRISMA_CLIENT = '.prisma/client/index.d.ts';
 
-/** What the package managers rewrite on an install, and the one generator that writes among packages. */
+/** The files in `node_modules` that a package manager rewrites on each install, and Prisma's generated client. */
 const INSTALL_RECORDS = ['.package-lock.json', '.pnpm/lock.yaml', '.yarn-integrity', '.yarn-state.yml', PRISMA_CLIENT];
 
 export type ScanPaths = Pick<RunPaths, 'root' | 'outDir'>;
 
+/** Node decodes invalid bytes in a name as U+FFFD, and the decoded name then leads to no file. */
+const isNotUtf8 = (file: string): boolean => file.includes('\uFFFD') && !statAt(file);
+
 /** Finds every path that a check could read. All paths here are absolute. */
 class Scanner {
   readonly found = new Map<string, Kind>();
-  readonly #place: ScanPaths;
-  readonly #top: string;
+  readonly #paths: ScanPaths;
+  readonly #scanRoot: string;
+  /** The files that git lists, and their directories. */
   readonly #listed: ReadonlyMap<string, Kind>;
   readonly #isCacheIgnored: (name: string) => boolean;
   /** Directories that links lead to, still to be walked. */
   readonly #linked = new Set<string>();
   #budget = IGNORED_BUDGET;
 
-  constructor(place: ScanPaths, top: string, listed: ReadonlyMap<string, Kind>, cacheIgnore: readonly string[]) {
-    this.#place = place;
-    this.#top = top;
+  constructor(paths: ScanPaths, scanRoot: string, listed: ReadonlyMap<string, Kind>, cacheIgnore: readonly string[]) {
+    this.#paths = paths;
+    this.#scanRoot = scanRoot;
     this.#listed = listed;
     this.#isCacheIgnored = pathMatcher(cacheIgnore);
   }
 
   scan(): void {
-    this.#walkListed(this.#top);
-    for (const directory of ancestorsOf(this.#top).slice(1)) {
+    this.#walkListed(this.#scanRoot);
+    for (const directory of ancestorsOf(this.#scanRoot).slice(1)) {
       this.#addStore(path.join(directory, 'node_modules'));
       this.found.set(path.join(directory, '.gitignore'), Kind.rule);
     }
@@ -63,34 +70,35 @@ class Scanner {
   }
 
   #addFile(file: string, kind: Kind, mayBeLink: boolean, into: Map<string, Kind>): void {
-    into.set(file, file.includes('\uFFFD') && !statAt(file) ? Kind.opaque : kind);
+    into.set(file, isNotUtf8(file) ? Kind.opaque : kind);
     if (mayBeLink && statAt(file)?.isDirectory()) this.#follow(file);
   }
 
-  /** A link within the tree leads to what is watched anyway. */
+  /** Watches what a directory link leads to, unless that is inside the scanned tree and so watched already. */
   #follow(link: string): void {
     const target = fs.realpathSync.native(link);
-    // Under pnpm it is generated beside the real package.
+    // Under pnpm, Prisma generates its client beside the real package.
     if (target.endsWith('/node_modules/@prisma/client'))
       this.found.set(path.join(target, '../..', PRISMA_CLIENT), Kind.rule);
-    if (!target.includes('/node_modules/')) {
-      if (!isInside(this.#top, target)) this.#linked.add(target);
-    } else if (!isInside(this.#top, target)) this.found.set(path.join(target, 'package.json'), Kind.store);
+    if (isInside(this.#scanRoot, target)) return;
+    if (target.includes('/node_modules/')) this.found.set(path.join(target, 'package.json'), Kind.store);
+    else this.#linked.add(target);
   }
 
+  /** Adds a path that git does not list, and everything below it, within the budget. */
   #addUnlisted(start: string, startsAsDirectory: boolean, kind: Kind): void {
     const below = new Map<string, Kind>();
     const pending: [file: string, isDirectory: boolean, mayBeLink: boolean][] = [
       [start, startsAsDirectory, !startsAsDirectory],
     ];
     for (const [file, isDirectory, mayBeLink] of pending) {
-      if (this.#isSetAside(file, isDirectory)) continue;
+      if (this.#stopsAt(file, isDirectory)) continue;
       if (startsAsDirectory && below.size >= this.#budget) {
         this.found.set(start, Kind.opaque);
         return;
       }
       if (isDirectory) {
-        below.set(file, file.includes('\uFFFD') && !statAt(file) ? Kind.opaque : Kind.directory);
+        below.set(file, isNotUtf8(file) ? Kind.opaque : Kind.directory);
         for (const entry of entriesOf(file))
           pending.push([`${file}/${entry.name}`, entry.isDirectory(), entry.isSymbolicLink()]);
       } else this.#addFile(file, kind, mayBeLink, below);
@@ -99,18 +107,19 @@ class Scanner {
     for (const [file, found] of below) if (!this.found.has(file)) this.found.set(file, found);
   }
 
-  #isSetAside(file: string, isDirectory: boolean): boolean {
-    const name = path.relative(this.#place.root, file);
-    if (file.endsWith('/node_modules')) this.#addStore(file);
-    else if (isDirectory && fs.existsSync(`${file}/pyvenv.cfg`)) this.#addVirtualEnv(file);
-    else
-      return (
-        file.endsWith('/.git') ||
-        file === this.#place.outDir ||
-        this.#isCacheIgnored(name) ||
-        isLeftover(name, file, isDirectory)
-      );
-    return true;
+  /** Whether the walk stops at this path. Installed dependencies are recorded here, by their top level only. */
+  #stopsAt(file: string, isDirectory: boolean): boolean {
+    if (file.endsWith('/node_modules')) {
+      this.#addStore(file);
+      return true;
+    }
+    if (isDirectory && fs.existsSync(`${file}/pyvenv.cfg`)) {
+      this.#addVirtualEnv(file);
+      return true;
+    }
+    if (file.endsWith('/.git') || file === this.#paths.outDir) return true;
+    const name = path.relative(this.#paths.root, file);
+    return this.#isCacheIgnored(name) || isLeftover(name, file, isDirectory);
   }
 
   #addStore(directory: string): void {
@@ -134,42 +143,45 @@ class Scanner {
   }
 }
 
-/** A project below the git root can import from the rest of its repository. A home directory under git is no such thing. */
-function topOf(root: string, { env }: Pick<Io, 'env'>): string {
+/**
+ * Returns where the scan starts: the git root, since a project can import from the rest of its repository. A home
+ * directory that is kept in git does not count as the project's repository.
+ */
+function scanRootOf(root: string, { env }: Pick<Io, 'env'>): string {
   const gitRoot = findGitRoot(root);
   return gitRoot === undefined || gitRoot === env['HOME'] ? root : gitRoot;
 }
 
-/** Every path that the cache watches, from the project root, sorted. */
+/** Lists every path that the cache watches, relative to the project root and sorted. */
 export async function scan(
-  place: ScanPaths,
+  paths: ScanPaths,
   io: Pick<Io, 'env' | 'signal'>,
   cacheIgnore: readonly string[],
 ): Promise<[string, Kind][]> {
-  const { root } = place;
-  const top = topOf(root, io);
+  const { root } = paths;
+  const scanRoot = scanRootOf(root, io);
   const context = { env: io.env, signal: io.signal };
-  const [own, others, ofGit] = await Promise.all([
+  const [own, others, gitEntries] = await Promise.all([
     listFiles({ ...context, cwd: root }),
-    top === root ? [] : listFiles({ ...context, cwd: top }),
+    scanRoot === root ? [] : listFiles({ ...context, cwd: scanRoot }),
     gitFiles({ ...context, cwd: root }),
   ]);
 
   const listed = new Map<string, Kind>(ancestorsOf(root).map((directory) => [directory, Kind.directory]));
   const list = (file: string, kind: Kind): void => {
-    if (file.startsWith(`${place.outDir}/`)) return;
+    if (file.startsWith(`${paths.outDir}/`)) return;
     listed.set(file, kind);
     for (let parent = path.dirname(file); !listed.has(parent); parent = path.dirname(parent))
       listed.set(parent, Kind.directory);
   };
-  for (const name of others) list(path.join(top, name), Kind.outside);
+  for (const name of others) list(path.join(scanRoot, name), Kind.outside);
   for (const name of own) list(path.join(root, name), Kind.visible);
 
-  const scanner = new Scanner(place, top, listed, cacheIgnore);
+  const scanner = new Scanner(paths, scanRoot, listed, cacheIgnore);
   scanner.scan();
   const nameOf = (file: string): string =>
     file.startsWith(`${root}/`) ? file.slice(root.length + 1) : relativePath(root, file);
-  const entries = [...new Map([...ofGit, ...scanner.found])].map(([file, kind]): [string, Kind] => [
+  const entries = [...new Map([...gitEntries, ...scanner.found])].map(([file, kind]): [string, Kind] => [
     nameOf(file),
     kind,
   ]);

@@ -7,22 +7,23 @@ import type { Store } from '../store/store.ts';
 import { identify, Kind } from './entry.ts';
 import type { ScanPaths } from './scan.ts';
 
-/** Where each part of a path's stat sits among its numbers. `recent` marks a stat that was too new to trust. */
+/** Each path has five numbers in `Tree.stats`, at these offsets. `recent` flags a stat that was too new to trust. */
 const FIELD = { inode: 0, size: 1, modified: 2, changed: 3, recent: 4 };
 const FIELDS = 5;
+const ABSENT_INODE = -1;
 
 /** A file can change again within one tick of its file system's clock and keep its stat. */
 const TICK_MS = { fine: 25, wholeSeconds: 2000 };
 
-/** When one of these changes, paths may have come or gone. */
+/** When a path of one of these kinds changes, other paths may have been added or removed. */
 const STRUCTURAL: ReadonlySet<string> = new Set([Kind.directory, Kind.store, Kind.rule, Kind.head, Kind.git]);
 
 const isStructural = (name: string, kind: string): boolean => STRUCTURAL.has(kind) || name.endsWith('.gitignore');
 
 interface TreeHeader {
-  /** Of every name and what it holds. */
+  /** A digest of every path's name, kind and content. */
   readonly id: string;
-  /** One letter for each name. */
+  /** One `Kind` letter for each name. */
   readonly kinds: string;
   readonly cacheIgnore: readonly string[];
   /** Answers that depend on the tree alone, such as each check's digest of its files. */
@@ -35,7 +36,7 @@ export interface Difference {
   readonly change: 'added' | 'changed' | 'removed';
 }
 
-/** Every path that a check could read, and what it held at one moment. Kept in columns, which load quickly. */
+/** Every path that a check could read, and its content at one moment. It uses parallel arrays, which load quickly. */
 export class Tree {
   readonly header: TreeHeader;
   readonly names: readonly string[];
@@ -60,7 +61,7 @@ export class Tree {
     store.write(record, this.header, [Buffer.from(this.names.join('\0')), new Uint8Array(this.stats.buffer), ids]);
   }
 
-  /** What each name holds. */
+  /** The content id of each name, from `identify`. A loaded tree decodes them on first use. */
   get ids(): readonly string[] {
     if (Buffer.isBuffer(this.#ids)) this.#ids = this.#ids.toString().split('\0');
     return this.#ids;
@@ -71,7 +72,7 @@ export class Tree {
     return this.names.filter((_, index) => this.header.kinds[index] === Kind.visible);
   }
 
-  /** With `byStat`, a file that was changed and changed back differs too. */
+  /** Lists the paths that differ. With `byStat`, a file that was changed and then changed back counts too. */
   differencesFrom(earlier: Tree, byStat: boolean = false): Difference[] {
     if (earlier === this) return [];
     const before = new Map(earlier.names.map((name, index) => [name, index]));
@@ -95,7 +96,7 @@ export class Tree {
 
 function isUnchanged(stats: Float64Array, index: number, now: Stats | undefined): boolean {
   const at = index * FIELDS;
-  if (!now) return stats[at + FIELD.inode] === -1;
+  if (!now) return stats[at + FIELD.inode] === ABSENT_INODE;
   return (
     stats[at + FIELD.changed] === now.ctimeMs &&
     stats[at + FIELD.modified] === now.mtimeMs &&
@@ -106,8 +107,13 @@ function isUnchanged(stats: Float64Array, index: number, now: Stats | undefined)
 }
 
 function recordStat(stats: Float64Array, index: number, now: Stats | undefined): void {
-  const isRecent = now && Date.now() - now.ctimeMs < (now.ctimeMs % 1000 === 0 ? TICK_MS.wholeSeconds : TICK_MS.fine);
-  stats.set(now ? [now.ino, now.size, now.mtimeMs, now.ctimeMs, Number(isRecent)] : [-1, 0, 0, 0, 0], index * FIELDS);
+  if (!now) {
+    stats.set([ABSENT_INODE, 0, 0, 0, 0], index * FIELDS);
+    return;
+  }
+  const tick = now.ctimeMs % 1000 === 0 ? TICK_MS.wholeSeconds : TICK_MS.fine;
+  const isRecent = Date.now() - now.ctimeMs < tick;
+  stats.set([now.ino, now.size, now.mtimeMs, now.ctimeMs, Number(isRecent)], index * FIELDS);
 }
 
 function treeOf(
@@ -119,15 +125,11 @@ function treeOf(
 ): Tree {
   const { kinds, cacheIgnore } = shape;
   const id = digestOf([names.join('\0'), kinds, ids.join('\0')].join('\n'));
-  return new Tree(
-    { id, kinds, cacheIgnore, memo: id === earlier?.header.id ? earlier.header.memo : {} },
-    names,
-    stats,
-    ids,
-  );
+  const memo = id === earlier?.header.id ? earlier.header.memo : {};
+  return new Tree({ id, kinds, cacheIgnore, memo }, names, stats, ids);
 }
 
-/** The same paths as before, as they are now. `undefined` when the paths themselves may have changed. */
+/** Refreshes the earlier tree's paths. Returns `undefined` if paths may have been added or removed. */
 function update(root: string, earlier: Tree): Tree | undefined {
   const { names, header } = earlier;
   let next: { stats: Float64Array; ids: string[] } | undefined;
@@ -146,28 +148,30 @@ function update(root: string, earlier: Tree): Tree | undefined {
 }
 
 async function rescan(
-  place: ScanPaths,
+  paths: ScanPaths,
   io: Pick<Io, 'env' | 'signal'>,
   cacheIgnore: readonly string[],
   earlier: Tree | undefined,
 ): Promise<Tree> {
   const { scan } = await import('./scan.ts');
   const started = Date.now() + 1;
-  const entries = await scan(place, io, cacheIgnore);
+  const entries = await scan(paths, io, cacheIgnore);
   const known = new Map(earlier?.names.map((name, index) => [name, index]));
   const stats = new Float64Array(entries.length * FIELDS);
   const ids = entries.map(([name, kind], index) => {
-    const file = `${place.root}/${name}`;
+    const file = `${paths.root}/${name}`;
     const now = statAt(file);
     const old = known.get(name) ?? -1;
     recordStat(stats, index, now);
-    // It changed during the scan, so what was found may not be what it holds. The next look starts over.
-    if (now && now.ctimeMs > started && now.ctimeMs < Date.now() + TICK_MS.fine && isStructural(name, kind)) {
+    const changedDuringScan = now && now.ctimeMs > started && now.ctimeMs < Date.now() + TICK_MS.fine;
+    // The scan may then have missed files. An id that matches nothing forces another scan next time.
+    if (changedDuringScan && isStructural(name, kind)) {
       stats[index * FIELDS + FIELD.recent] = 1;
       return `unsettled:${started}`;
     }
-    const oldId =
-      now && earlier?.header.kinds[old] === kind && isUnchanged(earlier.stats, old, now) ? earlier.ids[old] : undefined;
+    const isSameFile = now && earlier?.header.kinds[old] === kind && isUnchanged(earlier.stats, old, now);
+    const oldId = isSameFile ? earlier.ids[old] : undefined;
+    // A link's id contains `>`. Its stat is its target's, which does not show that the link itself changed.
     return oldId === undefined || oldId.includes('>') ? identify(file, kind, now) : oldId;
   });
   const kinds = entries.map(([, kind]) => kind).join('');
@@ -180,13 +184,13 @@ async function rescan(
   );
 }
 
-/** The tree as it is now. When nothing changed this is one stat for each path, and gives `earlier` itself. */
+/** Reads the current tree. If nothing changed, this costs one stat for each path and returns `earlier` itself. */
 export async function readTree(
-  place: ScanPaths,
+  paths: ScanPaths,
   io: Pick<Io, 'env' | 'signal'>,
   earlier: Tree | undefined,
   cacheIgnore: readonly string[] = earlier?.header.cacheIgnore ?? [],
 ): Promise<Tree> {
   const isSameScan = earlier !== undefined && earlier.header.cacheIgnore.join('\0') === cacheIgnore.join('\0');
-  return (isSameScan ? update(place.root, earlier) : undefined) ?? rescan(place, io, cacheIgnore, earlier);
+  return (isSameScan ? update(paths.root, earlier) : undefined) ?? rescan(paths, io, cacheIgnore, earlier);
 }

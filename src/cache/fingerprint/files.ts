@@ -8,18 +8,18 @@ import type { Difference, Tree } from '../file-index/tree.ts';
 
 export interface FilesDigest {
   readonly digest: string;
-  /** A directory that the check can read and that the tree does not follow. The digest then proves nothing. */
+  /** A directory that the check can read but that the tree does not watch. If set, the digest cannot be trusted. */
   readonly unwatched?: string;
-  /** One of its `inputs` that is mistyped, or that names what the tree leaves out. */
+  /** A glob in the check's `inputs` that matches nothing: it is mistyped, or names paths that the tree leaves out. */
   readonly unmatched?: string;
 }
 
-/** How much of a path a verdict can depend on. */
+/** What a result can depend on for one path: nothing, only whether the name exists, or its content too. */
 type InputSensitivity = 'nothing' | 'name' | 'content';
 
 const withoutParents = (name: string): string => name.replace(/^(\.\.\/)+/, '');
 
-function mayLeadInto(globs: readonly string[], directory: string): boolean {
+function mayMatchInside(globs: readonly string[], directory: string): boolean {
   return globs.some((glob) => {
     const { base } = picomatch.scan(glob);
     return base === '' || `${directory}/`.startsWith(`${base}/`) || base.startsWith(`${directory}/`);
@@ -32,14 +32,18 @@ function sensitivityOfInputs(inputs: readonly string[]): (name: string, kind: st
   const isLeftOut = pathMatcher(inputs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
   return (name, kind) => {
     if (kind === Kind.store || kind === Kind.rule || kind === Kind.outside) return 'content';
-    if (kind === Kind.opaque) return name.startsWith('../') || mayLeadInto(wanted, name) ? 'content' : 'nothing';
-    return (kind === Kind.visible || kind === Kind.ignored) && isWanted(name) && !isLeftOut(name)
-      ? 'content'
-      : 'nothing';
+    if (kind === Kind.opaque) return name.startsWith('../') || mayMatchInside(wanted, name) ? 'content' : 'nothing';
+    const isProjectFile = kind === Kind.visible || kind === Kind.ignored;
+    return isProjectFile && isWanted(name) && !isLeftOut(name) ? 'content' : 'nothing';
   };
 }
 
-/** The whole tree, less what the tool provably never reads. */
+function mayReadUnwatched(reads: Reads, name: string): boolean {
+  const isOutsideOrNotUtf8 = name.startsWith('../') || name.includes('\uFFFD');
+  return reads.namesOfIgnored === true || isOutsideOrNotUtf8 || mayMatchInside(reads.ignored ?? [], name);
+}
+
+/** Without `inputs`, a check depends on the whole tree except what its tool is known never to read. */
 function sensitivityOf(reads: Reads): (name: string, kind: string) => InputSensitivity {
   if (reads.inputs) return sensitivityOfInputs(reads.inputs);
   const runsCode = reads.kind === 'code' || reads.loadsCode === true;
@@ -56,13 +60,7 @@ function sensitivityOf(reads: Reads): (name: string, kind: string) => InputSensi
         if (name.endsWith('.gitignore') || readsIgnored(withoutParents(name))) return 'content';
         return reads.namesOfIgnored ? 'name' : 'nothing';
       case Kind.opaque:
-        return runsCode ||
-          reads.namesOfIgnored ||
-          name.startsWith('../') ||
-          name.includes('\uFFFD') ||
-          mayLeadInto(reads.ignored ?? [], name)
-          ? 'content'
-          : 'nothing';
+        return runsCode || mayReadUnwatched(reads, name) ? 'content' : 'nothing';
       case Kind.directory:
         return reads.kind === 'code' ? 'name' : 'nothing';
       case Kind.head:
@@ -74,26 +72,26 @@ function sensitivityOf(reads: Reads): (name: string, kind: string) => InputSensi
 }
 
 export function digestFiles({ names, ids, header }: Tree, reads: Reads): FilesDigest {
-  const reach = sensitivityOf(reads);
+  const sensitivityTo = sensitivityOf(reads);
   const parts: string[] = [];
   let unwatched: string | undefined;
   for (const [index, name] of names.entries()) {
     const kind = header.kinds.charAt(index);
-    const extent = reach(name, kind);
-    if (extent === 'nothing') continue;
+    const sensitivity = sensitivityTo(name, kind);
+    if (sensitivity === 'nothing') continue;
     if (kind === Kind.opaque) unwatched ??= name;
-    parts.push(kind, name, extent === 'content' ? (ids[index] ?? '') : '');
+    parts.push(kind, name, sensitivity === 'content' ? (ids[index] ?? '') : '');
   }
   const unmatched = reads.inputs?.find((glob) => !glob.startsWith('!') && !names.some(pathMatcher([glob])));
   return { digest: digestOf(parts.join('\0')), unwatched, unmatched };
 }
 
-/** The differences that can change the verdict of something with these `reads`. */
+/** Keeps the differences that can change the result of a check with these `reads`. */
 export function relevantTo(reads: Reads, differences: readonly Difference[]): Difference[] {
   if (differences.length === 0) return [];
-  const reach = sensitivityOf(reads);
+  const sensitivityTo = sensitivityOf(reads);
   return differences.filter(({ name, kind, change }) => {
-    const extent = reach(name, kind);
-    return extent === 'content' || (extent === 'name' && change !== 'changed');
+    const sensitivity = sensitivityTo(name, kind);
+    return sensitivity === 'content' || (sensitivity === 'name' && change !== 'changed');
   });
 }

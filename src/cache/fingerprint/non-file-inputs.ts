@@ -5,10 +5,12 @@ import { ancestorsOf } from '../../lib/fs/paths.ts';
 import type { PlannedCheck } from '../../model/plan.ts';
 import type { ResolvedProgram } from '../../model/program.ts';
 
-/** All that a verdict depends on besides the tree, each under the words that `--list` names it by. */
+/** Everything besides the tree that a result depends on. Each key is the label that `--list` prints for it. */
 export type NonFileInputs = Record<string, string>;
 
-/** Without the change time, which moves whenever pnpm links the same file into another project. */
+/**
+ * Stamps an installed file. The ctime is left out, because it changes when pnpm links the file into another project.
+ */
 export function installStampOf(file: string): string {
   const stats = statAt(file);
   return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}` : 'absent';
@@ -19,12 +21,13 @@ export function filesOfTool({ command, evidence = [] }: ResolvedProgram): string
 }
 
 function identityOf(tool: ResolvedProgram): string {
-  // A package is the same tool through its shim and through its native binary.
+  // An npm package is identified without its command, which may be either its shim or its native binary.
   const isPackage = tool.pinSource === 'js-lockfile' && tool.version !== undefined && !tool.launcherVariables;
   const files = isPackage ? (tool.evidence ?? []) : filesOfTool(tool);
   return JSON.stringify([tool.version, isPackage || tool.command, files.map(installStampOf)]);
 }
 
+/** Expands an entry of `reads.outside`. A relative name is looked for in every directory above the root. */
 function outsidePaths(name: string, root: string, home: string | undefined): string[] {
   if (path.isAbsolute(name)) return [name];
   if (name.startsWith('~/')) return home === undefined ? [] : [path.join(home, name.slice(2))];
@@ -37,15 +40,15 @@ export function nonFileInputsOf(
   environment: Readonly<Record<string, string>>,
 ): NonFileInputs {
   const { name, adapter, pack, cwd, args, timeout, skipExitCode, reads, programs: tools } = check;
-  const facts: NonFileInputs = {
+  const nonFileInputs: NonFileInputs = {
     'its settings': JSON.stringify([name, adapter, pack, cwd, args, timeout, skipExitCode, reads]),
   };
-  for (const tool of tools) facts[`the tool ${tool.bin}`] = identityOf(tool);
+  for (const tool of tools) nonFileInputs[`the tool ${tool.bin}`] = identityOf(tool);
   for (const variable of Object.keys(environment).toSorted())
-    facts[`the variable ${variable}`] = environment[variable] ?? '';
+    nonFileInputs[`the variable ${variable}`] = environment[variable] ?? '';
   for (const file of (reads?.outside ?? []).flatMap((entry) => outsidePaths(entry, root, environment['HOME']))) {
     const stamp = stampOf(file);
-    if (stamp !== 'absent') facts[file] = stamp;
+    if (stamp !== 'absent') nonFileInputs[file] = stamp;
   }
-  return facts;
+  return nonFileInputs;
 }

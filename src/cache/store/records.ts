@@ -6,21 +6,21 @@ import { stampOf } from '../../lib/fs/lenient.ts';
 import type { Outcome, PlannedCheck } from '../../model/plan.ts';
 import type { Store } from './store.ts';
 
-/** A test can depend on the date, or on a service. */
+/** A test result expires, because a test can depend on the date or on a service. */
 const TEST_LIFETIME_MS = 60 * 60 * 1000;
 const MAX_RECORD_BYTES = 160 * 1024 * 1024;
 
 interface ResultHeader {
-  /** Before the baseline, which is applied afresh. */
+  /** The outcome before masking. Each run applies the baseline again. */
   readonly outcome: Omit<Outcome, 'check'>;
   readonly storedAt: number;
 }
 
 export interface StoredResult {
   readonly outcome: Outcome;
-  /** Why it no longer holds, though its key is the same. */
+  /** Why the result cannot be reused although its key matches, if it cannot. */
   readonly expired: string | undefined;
-  /** Puts its artifacts back in the output directory, and gives the outcome. */
+  /** Writes the artifacts back to the output directory, and returns the outcome. */
   restore(outDir: string): Outcome;
 }
 
@@ -46,12 +46,12 @@ export function readResult(store: Store, check: PlannedCheck, key: string): Stor
   };
 }
 
-/** Only a verdict that its inputs fully explain: never a crash, a timeout, a failed test or part of a check. */
+/** A result is stored only if its inputs fully explain it: never a crash, a timeout, a failed test or a partial run. */
 export function isStorable({ check, status, reason, narrowed }: Outcome): boolean {
   return status !== 'skipped' && reason === undefined && !narrowed && (status === 'passed' || check.slot !== 'test');
 }
 
-/** Gives whether it was stored. */
+/** Returns whether the result was stored. It is not if an artifact is missing, or they are too large. */
 export function writeResult(
   store: Store,
   key: string,
@@ -59,7 +59,8 @@ export function writeResult(
   outDir: string,
 ): boolean {
   const files = (outcome.artifacts ?? []).map((name) => path.join(outDir, name));
-  if (files.reduce((sum, file) => sum + (statOf(file)?.size ?? Infinity), 0) > MAX_RECORD_BYTES) return false;
+  const totalBytes = files.reduce((sum, file) => sum + (statOf(file)?.size ?? Infinity), 0);
+  if (totalBytes > MAX_RECORD_BYTES) return false;
   const header: ResultHeader = { outcome, storedAt: Date.now() };
   store.write(
     `result-${key}`,

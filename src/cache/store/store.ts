@@ -12,8 +12,8 @@ const PREFIX = 'cache-';
 const MAX_RECORDS = 400;
 const MAX_BYTES = 256 * 1024 * 1024;
 
-/** A cache that cannot be read or written is no cache, and no error. */
-function quietly<T>(action: () => T): T | undefined {
+/** Ignores file system errors, because a cache that cannot be read or written must not fail the run. */
+function ignoringFsErrors<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch (error) {
@@ -23,8 +23,8 @@ function quietly<T>(action: () => T): T | undefined {
 }
 
 /**
- * Records on disk, each a JSON header and any number of byte sections, under a checksum. The directory's name
- * binds it to this checkout and this build, so a cache that arrives by clone, archive or copy is never opened.
+ * Keeps records on disk, each a checksum, a JSON header and any number of byte sections. The directory's name is
+ * derived from this checkout and this build, so a cache that arrives by clone, archive or copy is never opened.
  */
 export class Store {
   readonly directory: string;
@@ -33,7 +33,7 @@ export class Store {
   /** A `readOnly` store writes nothing, as for `--list`. */
   constructor({ root, outDir, stateDir }: Pick<RunPaths, 'root' | 'outDir' | 'stateDir'>, readOnly: boolean = false) {
     const anchorFile = path.join(stateDir, ANCHOR);
-    const anchor = quietly(() => {
+    const anchor = ignoringFsErrors(() => {
       if (!readOnly && !statOf(anchorFile)) {
         ensureOutDir(outDir);
         fs.mkdirSync(stateDir, { recursive: true });
@@ -41,23 +41,30 @@ export class Store {
       }
       return statOf(anchorFile);
     });
-    // No copy of a file can have its change time.
-    const binding = [root, anchor?.ino, anchor?.ctimeMs, buildId(), process.version];
-    this.directory = path.join(stateDir, PREFIX + digestOf(binding.join('\0')));
+    // The name includes the anchor's ctime, which copying changes, so a copied cache is ignored.
+    const nameParts = [root, anchor?.ino, anchor?.ctimeMs, buildId(), process.version];
+    this.directory = path.join(stateDir, PREFIX + digestOf(nameParts.join('\0')));
     this.#readOnly = readOnly;
   }
 
-  /** The caller vouches for `Header`: only this build can have written the record. */
+  /** Reads a record, unless it is missing or corrupt. `Header` is not validated, since this same build wrote it. */
   // oxlint-disable-next-line typescript/no-unnecessary-type-parameters
   read<Header>(name: string): { header: Header; sections: Buffer[] } | undefined {
-    const bytes = quietly(() => fs.readFileSync(this.#pathOf(name)));
-    if (!bytes || bytes.toString('latin1', 0, DIGEST_LENGTH) !== digestOf(bytes.subarray(DIGEST_LENGTH)))
-      return undefined;
+    const bytes = ignoringFsErrors(() => fs.readFileSync(this.#pathOf(name)));
+    if (!bytes) return undefined;
+    const checksum = bytes.toString('latin1', 0, DIGEST_LENGTH);
+    if (checksum !== digestOf(bytes.subarray(DIGEST_LENGTH))) return undefined;
     let end = bytes.indexOf('\n', DIGEST_LENGTH) + 1;
-    const [owner, header, lengths]: [string, Header, number[]] = JSON.parse(bytes.toString('utf8', DIGEST_LENGTH, end));
-    return owner === this.#pathOf(name)
-      ? { header, sections: lengths.map((length) => bytes.subarray(end, (end += length))) }
-      : undefined;
+    const [writtenTo, header, lengths]: [string, Header, number[]] = JSON.parse(
+      bytes.toString('utf8', DIGEST_LENGTH, end),
+    );
+    // A record that was copied or renamed belongs to another key.
+    if (writtenTo !== this.#pathOf(name)) return undefined;
+    const sections = lengths.map((length) => {
+      end += length;
+      return bytes.subarray(end - length, end);
+    });
+    return { header, sections };
   }
 
   write(name: string, header: unknown, sections: readonly Uint8Array[] = []): void {
@@ -65,26 +72,28 @@ export class Store {
     const firstLine = JSON.stringify([this.#pathOf(name), header, sections.map(({ length }) => length)]);
     const record = Buffer.concat([Buffer.alloc(DIGEST_LENGTH), Buffer.from(`${firstLine}\n`), ...sections]);
     record.write(digestOf(record.subarray(DIGEST_LENGTH)), 'latin1');
-    quietly(() => writeAtomic(this.#pathOf(name), record));
+    ignoringFsErrors(() => writeAtomic(this.#pathOf(name), record));
   }
 
   remove(name: string): void {
-    quietly(() => fs.rmSync(this.#pathOf(name), { force: true }));
+    ignoringFsErrors(() => fs.rmSync(this.#pathOf(name), { force: true }));
   }
 
-  /** A place for a tool's own cache, if one can be made. */
+  /** Creates a directory for a tool's own cache, or returns `undefined` if it would not be writable. */
   subdirectory(name: string): string | undefined {
     const directory = this.#pathOf(name);
-    return quietly(() => {
+    return ignoringFsErrors(() => {
       fs.mkdirSync(directory, { recursive: true });
       fs.accessSync(directory, fs.constants.W_OK);
       return directory;
     });
   }
 
-  /** Drops the caches of other builds and checkouts, then the oldest records past the bounds. */
+  /**
+   * Deletes the caches of other builds and checkouts, unneeded trees, and the oldest unneeded records over the limits.
+   */
   prune(isNeeded: (name: string) => boolean): void {
-    quietly(() => {
+    ignoringFsErrors(() => {
       const parent = path.dirname(this.directory);
       const others = fs
         .readdirSync(parent)
@@ -92,9 +101,9 @@ export class Store {
       for (const name of others) fs.rmSync(path.join(parent, name), { recursive: true, force: true });
 
       const records = fs.readdirSync(this.directory).map((name) => ({ name, stats: fs.statSync(this.#pathOf(name)) }));
-      const spare = records.filter(({ name, stats }) => stats.isFile() && !isNeeded(name));
+      const unneeded = records.filter(({ name, stats }) => stats.isFile() && !isNeeded(name));
       let bytes = 0;
-      for (const [index, { name, stats }] of spare.toSorted((a, b) => b.stats.mtimeMs - a.stats.mtimeMs).entries()) {
+      for (const [index, { name, stats }] of unneeded.toSorted((a, b) => b.stats.mtimeMs - a.stats.mtimeMs).entries()) {
         bytes += stats.size;
         if (index >= MAX_RECORDS || bytes > MAX_BYTES || name.startsWith('tree-')) this.remove(name);
       }

@@ -7,16 +7,16 @@ import { executed, projectWith, sh, toolProject } from '../support/checks.ts';
 import { type Files, type Project, project } from '../support/project.ts';
 
 /** The exit codes of one check, before and after a change. */
-async function around(place: Project, name: string, change: () => unknown) {
-  const before = await place.cli(['--only', name]);
+async function exitCodesAround(repo: Project, name: string, change: () => unknown) {
+  const before = await repo.cli(['--only', name]);
   change();
-  return [before.exitCode, (await place.cli(['--only', name])).exitCode];
+  return [before.exitCode, (await repo.cli(['--only', name])).exitCode];
 }
 
 const compilerOptions = { module: 'preserve', allowImportingTsExtensions: true, lib: ['es2022'], types: [] };
 const QUICK_CSPELL = { loadDefaultConfiguration: false, useGitignore: true, unknownWords: 'report-flagged' };
 
-describe('a pass does not outlive a change in', () => {
+describe('a stored pass is not reused after a change in', () => {
   test.each<[string, string, Files, Files]>([
     [
       'a tsconfig outside the repository, named by one inside',
@@ -70,25 +70,25 @@ describe('a pass does not outlive a change in', () => {
       { 'generated/a.ts': 'alert(1);\n' },
     ],
   ])('%s', async (_, name, files, change) => {
-    const place = toolProject(files);
-    expect(await around(place, name, () => place.write(change))).toEqual([0, 1]);
+    const repo = toolProject(files);
+    expect(await exitCodesAround(repo, name, () => repo.write(change))).toEqual([0, 1]);
   });
 
   test('a file that a tool reaches only through a linked directory', async () => {
-    const place = toolProject({ 'vendor/a.md': '# Title\n' });
-    fs.symlinkSync('vendor', place.path('docs'));
-    expect(await around(place, 'docs', () => place.write({ 'vendor/a.md': '#Title\n' }))).toEqual([0, 1]);
+    const repo = toolProject({ 'vendor/a.md': '# Title\n' });
+    fs.symlinkSync('vendor', repo.path('docs'));
+    expect(await exitCodesAround(repo, 'docs', () => repo.write({ 'vendor/a.md': '#Title\n' }))).toEqual([0, 1]);
   });
 
   test('what a linked file leads to', async () => {
-    const place = project({ '.gitignore': 'out\n', 'out/logo.png': '', 'a.md': '[logo](logo.png)\n' });
-    fs.symlinkSync('out/logo.png', place.path('logo.png'));
-    expect(await around(place, 'links', () => place.remove('out/logo.png'))).toEqual([0, 1]);
+    const repo = project({ '.gitignore': 'out\n', 'out/logo.png': '', 'a.md': '[logo](logo.png)\n' });
+    fs.symlinkSync('out/logo.png', repo.path('logo.png'));
+    expect(await exitCodesAround(repo, 'links', () => repo.remove('out/logo.png'))).toEqual([0, 1]);
   });
 
   test('a Markdown file whose extension is in capitals', async () => {
-    const place = project({ 'a.MARKDOWN': '' });
-    expect(await around(place, 'links', () => place.write({ 'a.MARKDOWN': '[a](b)\n' }))).toEqual([0, 1]);
+    const repo = project({ 'a.MARKDOWN': '' });
+    expect(await exitCodesAround(repo, 'links', () => repo.write({ 'a.MARKDOWN': '[a](b)\n' }))).toEqual([0, 1]);
   });
 
   test.each([
@@ -97,15 +97,15 @@ describe('a pass does not outlive a change in', () => {
     ['an input outside the repository', ['other', '../common/state'], '../common/state'],
   ])('%s', async (_, inputs, file) => {
     const probe = sh(`grep -q good ${file}`, { inputs });
-    const place = projectWith({ probe }, { '.gitignore': 'coverage\n', other: '', [file]: 'good' });
-    expect(await around(place, 'probe', () => place.write({ [file]: 'bad' }))).toEqual([0, 1]);
-    expect((await place.cli(['--list'])).stderr).toContain(inputs[1]);
+    const repo = projectWith({ probe }, { '.gitignore': 'coverage\n', other: '', [file]: 'good' });
+    expect(await exitCodesAround(repo, 'probe', () => repo.write({ [file]: 'bad' }))).toEqual([0, 1]);
+    expect((await repo.cli(['--list'])).stderr).toContain(inputs[1]);
   });
 
   test("a custom check's own script", async () => {
     const probe = { command: 'sh', args: ['./probe.sh'], inputs: ['src'] };
-    const place = projectWith({ probe }, { 'src/a': '', 'probe.sh': 'true' });
-    expect(await around(place, 'probe', () => place.write({ 'probe.sh': 'false' }))).toEqual([0, 1]);
+    const repo = projectWith({ probe }, { 'src/a': '', 'probe.sh': 'true' });
+    expect(await exitCodesAround(repo, 'probe', () => repo.write({ 'probe.sh': 'false' }))).toEqual([0, 1]);
   });
 
   test.each([
@@ -114,27 +114,27 @@ describe('a pass does not outlive a change in', () => {
   ])('%s', async (_, file, text) => {
     const client = 'node_modules/.pnpm/client/node_modules/@prisma/client';
     const files = { a: '', [`${client}/package.json`]: {}, 'node_modules/@prisma/.keep': '', [file]: '{}' };
-    const place = projectWith({ probe: sh('true', { inputs: ['a'] }) }, files);
-    fs.symlinkSync(path.join('../..', client), place.path('node_modules/@prisma/client'));
-    await around(place, 'probe', () => place.write({ [file]: text }));
-    expect(executed(place)).toEqual(['probe']);
+    const repo = projectWith({ probe: sh('true', { inputs: ['a'] }) }, files);
+    fs.symlinkSync(path.join('../..', client), repo.path('node_modules/@prisma/client'));
+    await exitCodesAround(repo, 'probe', () => repo.write({ [file]: text }));
+    expect(executed(repo)).toEqual(['probe']);
   });
 });
 
 test("spelling leaves out what only git's exclude file hides, as the cache does", async () => {
-  const place = toolProject({ 'kept.md': 'wrold\n' });
-  place.write({ '.git/info/exclude': 'my *\nkept.md\n', 'my [notes].md': 'wrold\n', 'my folder/a.md': 'wrold\n' });
-  const { stderr } = await place.cli(['--only', 'spell']);
+  const repo = toolProject({ 'kept.md': 'wrold\n' });
+  repo.write({ '.git/info/exclude': 'my *\nkept.md\n', 'my [notes].md': 'wrold\n', 'my folder/a.md': 'wrold\n' });
+  const { stderr } = await repo.cli(['--only', 'spell']);
   expect(stderr).toContain('kept.md:1:1');
   expect(stderr).not.toContain('my ');
 });
 
 test('a pattern that only looks like a way out of the repository keeps the cache on', async () => {
   const rules = { 'no-restricted-imports': ['off', { patterns: ['../*', '../../**', '/tmp'] }] };
-  const place = toolProject({
+  const repo = toolProject({
     '.oxlintrc.json': { rules },
     'old/tsconfig.json': Buffer.from('{"extends":"./a"}', 'utf16le'),
   });
-  await around(place, 'lint', () => {});
-  expect(executed(place)).toEqual([]);
+  await exitCodesAround(repo, 'lint', () => {});
+  expect(executed(repo)).toEqual([]);
 });
