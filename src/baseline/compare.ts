@@ -18,36 +18,39 @@ export interface BaselineItem {
 }
 
 export interface BaselineChanges {
-  /** New debt. An entry that followed an edit or a rename is not. */
+  /** The new entries. An entry that only followed an edit or a rename is not among them. */
   readonly added: readonly BaselineItem[];
   readonly removed: readonly BaselineItem[];
 }
 
-/** Finds in today's files the subjects that could yet pair, so that a twin which was recorded counts as added. */
-function located(root: string, { entries, subjects }: EntryPairing<BaselineEntry>): BaselineEntry[] {
+/**
+ * Looks up where the unpaired newer entries are in today's files. Twin detection needs their positions: without them, a
+ * recorded twin of a fixed finding would not count as added.
+ */
+function withPositions(root: string, { entries, subjects }: EntryPairing<BaselineEntry>): BaselineEntry[] {
   const texts = new Set(entries.map(({ text }) => text));
   return [...Map.groupBy(subjects, ({ file }) => file)].flatMap(([file, inFile]) => {
-    const source = inFile.some(({ text }) => texts.has(text)) ? readSource(root, file) : undefined;
+    const mayPair = inFile.some(({ text }) => texts.has(text));
+    const source = mayPair ? readSource(root, file) : undefined;
     if (!source) return inFile;
-    const places = new Map(source.placesOn(new Set(inFile.map(hashIn))).map((place) => [place.marks, place]));
-    return inFile.map((entry) => ({ ...entry, place: places.get(entry.marks), words: source.bytes }));
+    const onTheirLines = source.positionsOn(new Set(inFile.map(hashIn)));
+    const byMarks = new Map(onTheirLines.map((position) => [position.marks, position]));
+    return inFile.map((entry) => ({ ...entry, position: byMarks.get(entry.marks), words: source.bytes }));
   });
 }
 
-/** Pairs two versions of one check's entries: by id, and where they were recorded afresh, as a run would. */
+/** Pairs two versions of one check's entries: first by id, then the rest as a run pairs entries with findings. */
 export async function pairVersions(
   context: GitContext,
   before: readonly BaselineEntry[] = [],
   after: readonly BaselineEntry[] = [],
 ): Promise<EntryPairing<BaselineEntry>> {
-  const whole = ({ id, text }: BaselineEntry): string => id + text;
-  const pairing = new EntryPairing(before, after).byKey(whole, whole);
+  const idAndText = ({ id, text }: BaselineEntry): string => id + text;
+  const pairing = new EntryPairing(before, after).byKey(idAndText, idAndText);
   pairConvertedKeys(pairing);
-  pairing.subjects = located(context.cwd, pairing);
-  await pairRenamed(
-    context,
-    pairing.within(({ file }) => file, pairInFile),
-  );
+  pairing.subjects = withPositions(context.cwd, pairing);
+  pairing.within(({ file }) => file, pairInFile);
+  await pairRenamed(context, pairing);
   return pairing;
 }
 
@@ -63,7 +66,7 @@ export function checkNames(...baselines: readonly Baseline[]): string[] {
   return [...new Set(baselines.flatMap((baseline) => [...baseline.keys()]))].toSorted(compareText);
 }
 
-/** How a baseline grew and shrank. `cwd` is the project root, whose files `after` describes. */
+/** Lists the entries that were added and removed. `cwd` is the project root, whose files `after` describes. */
 export async function compareBaselines(
   context: GitContext,
   before: Baseline,

@@ -7,7 +7,7 @@ function itemLines(sign: string, items: readonly BaselineItem[], limit: number):
   return items.length > limit ? [...lines, `${sign} and ${items.length - limit} more`] : lines;
 }
 
-/** A line for each of the first `limit` entries added and removed, then the totals. */
+/** Prints a line for each of the first `limit` added and removed entries, then the totals. */
 export function describeChanges({ added, removed }: BaselineChanges, limit: number): string {
   const totals = `${plural(added.length, 'entry', 'entries')} added, ${removed.length} removed.`;
   return `${[...itemLines('+', added, limit), ...itemLines('-', removed, limit), totals].join('\n')}\n`;

@@ -3,16 +3,16 @@ import type { Finding } from '../model/finding.ts';
 import { BASELINE_FILE, OUT_DIR, RUNTIME_DIR } from '../model/names.ts';
 import { hex, type Marked } from './marks.ts';
 
-/** What tells one finding from another, wherever in its file it moves. */
-export interface Identity extends Marked {
+/** The parts of a finding that identify it, wherever it moves in its file. */
+export interface FindingIdentity extends Marked {
   /** Empty when the tool names no file. */
   readonly file: string;
   /** `rule:message`. */
   readonly text: string;
 }
 
-export interface BaselineEntry extends Identity {
-  /** Given when it is first recorded, and kept through edits and renames. */
+export interface BaselineEntry extends FindingIdentity {
+  /** The id is assigned when the finding is first recorded, and is kept through edits and renames. */
   readonly id: string;
 }
 
@@ -27,28 +27,31 @@ export function sizeOf(baseline: Baseline): number {
   return [...baseline.values()].reduce((sum, entries) => sum + entries.length, 0);
 }
 
-export function normalized(message: string): string {
-  return truncate(/[^ -~]| {2}/.test(message) ? oneLine(message) : message.trim(), MAX_MESSAGE_LENGTH);
+export function normalizeMessage(message: string): string {
+  const isPlainAscii = !/[^ -~]| {2}/.test(message);
+  return truncate(isPlainAscii ? message.trim() : oneLine(message), MAX_MESSAGE_LENGTH);
 }
 
-/** `rule:message`, the same in every checkout and under every name of the file. */
+/** Returns `rule:message` without the checkout's path or the file's name, so that it survives a clone or a rename. */
 export function textOf({ file, rule, message, stableMessage = message }: Finding, root: string): string {
   const portable = stableMessage.includes(root) ? stableMessage.replaceAll(`${root}/`, '') : stableMessage;
-  return `${rule}:${normalized(file?.includes('.') ? portable.replaceAll(file, '<file>') : portable)}`;
+  // A file name without a dot could also be an ordinary word of the message.
+  const withoutFile = file?.includes('.') ? portable.replaceAll(file, '<file>') : portable;
+  return `${rule}:${normalizeMessage(withoutFile)}`;
 }
 
-/** A rule's own name may hold `::`, as clippy's do. */
-export function ruleOf({ text }: Pick<Identity, 'text'>): string {
+/** Returns the text up to the first single colon. A rule's name may contain `::`, as clippy's do. */
+export function ruleOf({ text }: Pick<FindingIdentity, 'text'>): string {
   return /^(?:[^:]|::)*/.exec(text)?.[0] ?? '';
 }
 
 /** `file:rule:message`. */
-export function entryKey({ file, text }: Pick<Identity, 'file' | 'text'>): string {
+export function entryKey({ file, text }: Pick<FindingIdentity, 'file' | 'text'>): string {
   return `${file.replaceAll(/[%:]/g, encodeURIComponent)}:${text}`;
 }
 
 /** The inverse of `entryKey`. */
-export function parseKey(key: string): Pick<Identity, 'file' | 'text'> {
+export function parseKey(key: string): Pick<FindingIdentity, 'file' | 'text'> {
   const colon = key.indexOf(':');
   return {
     file: key.slice(0, Math.max(colon, 0)).replaceAll(/%25|%3A/g, decodeURIComponent),
@@ -58,6 +61,7 @@ export function parseKey(key: string): Pick<Identity, 'file' | 'text'> {
 
 const OWN_DIRECTORIES = [`${RUNTIME_DIR}/`, `${OUT_DIR}/`];
 
+/** Whether the finding is in a file that checkride itself writes. */
 export function isOwnFile({ file }: Finding): boolean {
   return file === BASELINE_FILE || OWN_DIRECTORIES.some((directory) => file?.startsWith(directory));
 }
@@ -75,20 +79,23 @@ export function hashOf(text: string, seed: number = HASH_SEED): number {
   return hash;
 }
 
-export function entryOf({ file, text, marks }: Identity, id: string): BaselineEntry {
+export function entryOf({ file, text, marks }: FindingIdentity, id: string): BaselineEntry {
   return { file, text, marks, id };
 }
 
-/** Entries whose ids depend on nothing but the findings, and differ from each other's and from those `beside` them. */
-export function newEntries(identities: readonly Identity[], beside: readonly BaselineEntry[] = []): BaselineEntry[] {
-  const taken = new Set(beside.map(({ id }) => Number.parseInt(id, 16) | 0));
-  // Equal findings go on from the last one's id, which keeps this linear.
-  const repeats = new Map<number, number>();
+/** Gives each finding an id that is derived from the finding alone, and that no other new or `existing` entry has. */
+export function newEntries(
+  identities: readonly FindingIdentity[],
+  existing: readonly BaselineEntry[] = [],
+): BaselineEntry[] {
+  const taken = new Set(existing.map(({ id }) => Number.parseInt(id, 16) | 0));
+  // Equal findings resume counting from the last id given to one of them, which keeps the search linear.
+  const lastIdBySeed = new Map<number, number>();
   return identities.map((identity) => {
     const seed = hashOf(identity.marks, hashOf(identity.text, hashOf(identity.file)));
-    let id = repeats.get(seed) ?? seed;
+    let id = lastIdBySeed.get(seed) ?? seed;
     while (taken.has(id)) id = (id + 1) | 0;
-    if (id !== seed) repeats.set(seed, id);
+    if (id !== seed) lastIdBySeed.set(seed, id);
     taken.add(id);
     return entryOf(identity, hex(id));
   });

@@ -4,14 +4,14 @@ import { isRecord, valueAt } from '../lib/unknown.ts';
 import { UserError } from '../model/errors.ts';
 import { BASELINE_FILE, SKIP_SPELLING } from '../model/names.ts';
 import { type Baseline, type BaselineEntry, entryKey, parseKey } from './entry.ts';
-import { MARKS } from './marks.ts';
+import { MARKS_PATTERN } from './marks.ts';
 import { readVersion1Keys } from './version-1.ts';
 
 const SCHEMA_VERSION = 2;
 const ID_SUFFIX = /^ #[\da-f]{8}$/;
 const ID_SUFFIX_LENGTH = ' #00000000'.length;
 
-/** A file that holds no usable baseline. It masks nothing, and only `recover` rewrites it. */
+/** Thrown for a file that is not a valid baseline. Such a file masks nothing, and only `recover` rewrites it. */
 export class DamagedBaseline extends UserError {
   constructor(cause: string, name: string = BASELINE_FILE) {
     super(`${name} ${cause}.`);
@@ -25,13 +25,12 @@ export function hasConflictMarkers(text: string): boolean {
 function entriesFrom(lines: unknown): BaselineEntry[] | undefined {
   if (!isRecord(lines)) return undefined;
   const entries: BaselineEntry[] = [];
-  // The file is sorted, so most entries can share the strings of the one before.
+  // The file is sorted, so consecutive entries often share a key. Reusing its strings saves memory.
   let last = { key: '', file: '', text: '' };
   for (const line of Object.keys(lines)) {
     const marks = lines[line];
-    if (typeof marks !== 'string' || !MARKS.test(marks) || !ID_SUFFIX.test(line.slice(-ID_SUFFIX_LENGTH))) {
-      return undefined;
-    }
+    if (typeof marks !== 'string' || !MARKS_PATTERN.test(marks)) return undefined;
+    if (!ID_SUFFIX.test(line.slice(-ID_SUFFIX_LENGTH))) return undefined;
     const key = line.slice(0, -ID_SUFFIX_LENGTH);
     if (key !== last.key) last = { key, ...parseKey(key) };
     entries.push({ file: last.file, text: last.text, marks, id: line.slice(-8) });
@@ -39,7 +38,7 @@ function entriesFrom(lines: unknown): BaselineEntry[] | undefined {
   return entries;
 }
 
-/** The baseline in a parsed file. `name` is the file named in an error. */
+/** Reads a baseline from parsed JSON. `name` is how errors refer to the file. */
 export function baselineFrom(value: unknown, name: string = BASELINE_FILE): Baseline {
   const version = valueAt(value, 'schema_version');
   if (typeof version === 'number' && version > SCHEMA_VERSION) {
@@ -58,7 +57,7 @@ export function baselineFrom(value: unknown, name: string = BASELINE_FILE): Base
   return new Map(Object.keys(checks).map((check) => [check, entriesOf(check)]));
 }
 
-/** Throws `DamagedBaseline` for text that is not one. */
+/** Throws `DamagedBaseline` if the text is not a valid baseline. */
 export async function parseBaseline(text: string, name: string = BASELINE_FILE): Promise<Baseline> {
   prepareHeapFor(text.length);
   let value: unknown;
@@ -66,7 +65,7 @@ export async function parseBaseline(text: string, name: string = BASELINE_FILE):
     value = JSON.parse(text);
   } catch {
     if (hasConflictMarkers(text)) throw new DamagedBaseline('holds merge-conflict markers', name);
-    // The lenient parser is many times slower, so it only gets what someone edited.
+    // The lenient parser is many times slower, so it runs only on a file that strict JSON rejects.
     const { parseJsonc } = await import('../lib/formats/json.ts');
     try {
       value = parseJsonc(text, name);
@@ -82,17 +81,18 @@ const byName = ([left]: readonly [string, unknown], [right]: readonly [string, u
 
 function fileLines(file: string, entries: readonly BaselineEntry[], indent: string): string {
   const lines: string[] = [];
-  for (const [text, alike] of [...Map.groupBy(entries, (entry) => entry.text)].toSorted(byName)) {
+  for (const [text, sameText] of [...Map.groupBy(entries, (entry) => entry.text)].toSorted(byName)) {
+    // The key is escaped once, and left without its closing quote so that each id can be appended.
     const start = indent + JSON.stringify(`${entryKey({ file, text })} #`).slice(0, -1);
-    for (const { id, marks } of alike.toSorted((a, b) => compareText(a.id, b.id)))
+    for (const { id, marks } of sameText.toSorted((a, b) => compareText(a.id, b.id)))
       lines.push(`${start}${id}": "${marks}"`);
   }
   return lines.join(',\n');
 }
 
 /**
- * Formatters leave an object's members on their lines, though they would refill a list. The blank line between two
- * files' entries lets git merge edits on either side of it.
+ * Entries are written as object members, which formatters leave one to a line, whereas they would rewrap an array. The
+ * blank line between two files' entries lets git merge edits on either side of it.
  */
 export function formatBaseline(baseline: Baseline, indent: string): string {
   const checks = [...baseline].filter(([, entries]) => entries.length > 0).toSorted(byName);
@@ -101,10 +101,13 @@ export function formatBaseline(baseline: Baseline, indent: string): string {
     `${index > 0 ? ',' : ''}\n${indent.repeat(2)}${JSON.stringify(check)}: {\n`,
     ...[...Map.groupBy(entries, ({ file }) => file)]
       .toSorted(byName)
-      .flatMap(([file, inFile], place) => [place > 0 ? ',\n\n' : '', fileLines(file, inFile, indent.repeat(3))]),
+      .flatMap(([file, inFile], fileIndex) => [
+        fileIndex > 0 ? ',\n\n' : '',
+        fileLines(file, inFile, indent.repeat(3)),
+      ]),
     `\n${indent.repeat(2)}}`,
   ]);
-  // Its keys quote findings, which the repository's own spelling check must not read.
+  // The keys quote findings, such as misspelled words, so the comment tells the spelling check to skip the file.
   const head = `{\n${indent}"$comment": "${SKIP_SPELLING}",\n${indent}"schema_version": ${SCHEMA_VERSION},\n${indent}"checks": {`;
   return [head, ...blocks, blocks.length > 0 ? `\n${indent}` : '', '}\n}\n'].join('');
 }

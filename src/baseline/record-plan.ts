@@ -19,7 +19,7 @@ export interface RecordSettings extends Selection {
 
 export interface BaselineUpdate {
   readonly creation: Creation;
-  /** What changes, for a person. */
+  /** The text to print about what changes. */
   readonly summary: string;
   /** The checks that kept their entries because they did not finish. */
   readonly broken: readonly Outcome[];
@@ -39,12 +39,9 @@ export async function planRecording(
   const text = readBaselineText(context.cwd);
   const before = await soundBaseline(text);
   const { plan, outcomes, broken } = await runForDebt(io, { only, skip, include, all });
-  const after = await withRecorded(
-    context,
-    (only ?? skip ?? rule) ? before : withoutRetiredChecks(before, plan),
-    outcomes,
-    rule,
-  );
+  const isPartial = Boolean(only ?? skip ?? rule);
+  const kept = isPartial ? before : withoutRetiredChecks(before, plan);
+  const after = await withRecorded(context, kept, outcomes, rule);
   const changes = await compareBaselines(context, before, after);
   const summary = (text === undefined ? '' : describeChanges(changes, SHOWN_CHANGES)) + describeSize(after);
   return { creation: baselineCreation(context.cwd, after, text), summary, broken, ...changes };

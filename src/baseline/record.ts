@@ -9,12 +9,12 @@ import { type Baseline, type BaselineEntry, isOwnFile, newEntries, ruleOf } from
 import { pairFindings } from './matching/match.ts';
 import { convertKeys, convertLeftoverKeys } from './version-1.ts';
 
-/** Whether the findings are all that is wrong, so that they can be masked or recorded. */
+/** Whether the check ran to its end and its findings explain the result, so that they can be masked or recorded. */
 export function isAccountedFor({ check, status, reason }: Outcome): boolean {
   return check.baselinable === true && status !== 'skipped' && reason === undefined;
 }
 
-/** The findings that fail a check, masked or not. */
+/** A check's debt is every finding that fails it, whether or not the baseline masks it. */
 export function debtOf({ findings, baselined = [] }: Outcome): Finding[] {
   return [...baselined, ...findings].filter((finding) => finding.gates && !isOwnFile(finding));
 }
@@ -42,8 +42,8 @@ function assertKnownRules(rules: readonly string[], baseline: Baseline, outcomes
 }
 
 /**
- * The baseline with each outcome's findings as its check's entries, or as its entries for `rules`. A check that
- * did not finish cleanly keeps what it had. `cwd` is the project root.
+ * Returns the baseline with each check's entries replaced by its current findings, or only those of `rules`. A check
+ * that did not finish cleanly keeps its entries. `cwd` is the project root.
  */
 export async function withRecorded(
   context: GitContext,
@@ -52,8 +52,9 @@ export async function withRecorded(
   rules?: readonly string[],
 ): Promise<Baseline> {
   const complete = outcomes.filter((outcome) => isAccountedFor(outcome) && !outcome.narrowed);
-  if (rules && !outcomes.some(({ status, reason }) => status === 'failed' && reason))
-    assertKnownRules(rules, baseline, complete);
+  // A rule cannot be called unknown while a check that might report it is broken.
+  const hasBrokenCheck = outcomes.some(({ status, reason }) => status === 'failed' && reason);
+  if (rules && !hasBrokenCheck) assertKnownRules(rules, baseline, complete);
   const isChosen = (rule: string): boolean => !rules || namesOf(rule).some((name) => rules.includes(name));
   const recorded = complete.map(async (outcome): Promise<[string, BaselineEntry[]]> => {
     const old = baseline.get(outcome.check.name) ?? [];
@@ -61,8 +62,8 @@ export async function withRecorded(
       isChosen(ruleOf(entry)) ? 'chosen' : 'others',
     );
     const findings = debtOf(outcome).filter(({ rule }) => isChosen(rule));
-    const { held, fresh } = convertLeftoverKeys(await pairFindings(context, chosen, findings));
-    return [outcome.check.name, [...others, ...held.map(([, now]) => now), ...newEntries(fresh, old)]];
+    const { matched, newFindings } = convertLeftoverKeys(await pairFindings(context, chosen, findings));
+    return [outcome.check.name, [...others, ...matched.map(([, now]) => now), ...newEntries(newFindings, old)]];
   });
   const next = new Map([...baseline, ...(await Promise.all(recorded))]);
   return convertKeys(context, next, (check) => debtOfCheck(complete, check));
@@ -70,11 +71,11 @@ export async function withRecorded(
 
 export interface DebtRun {
   readonly plan: Plan;
-  /** Of the checks whose findings can be grandfathered. */
+  /** The outcomes of the checks whose findings can be grandfathered. */
   readonly outcomes: readonly Outcome[];
-  /** Those of them that crashed, stopped early or have no tool. */
+  /** The outcomes whose tool crashed, stopped early or is missing. */
   readonly broken: readonly Outcome[];
 }
 
-/** Runs the checks whose findings can be grandfathered. A run uses the baseline, so the command passes this in. */
+/** Runs the checks whose findings can be grandfathered. Commands pass it in, because src/run imports this folder. */
 export type RunForDebt = (io: Io, selection: Selection) => Promise<DebtRun>;

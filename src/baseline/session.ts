@@ -14,14 +14,14 @@ import { debtOf, isAccountedFor } from './record.ts';
 import { readBaselineText, RECOVER_ADVICE } from './store.ts';
 import { convertKeys, convertLeftoverKeys } from './version-1.ts';
 
-interface Loaded {
+interface LoadedBaseline {
   readonly baseline: Baseline;
   readonly text: string | undefined;
-  /** Why the file masks nothing. */
+  /** What is wrong with the file, if it is damaged and so masks nothing. */
   readonly damage?: string;
 }
 
-async function load(root: string): Promise<Loaded> {
+async function load(root: string): Promise<LoadedBaseline> {
   const text = readBaselineText(root);
   try {
     return { baseline: text === undefined ? NO_BASELINE : await parseBaseline(text), text };
@@ -31,63 +31,68 @@ async function load(root: string): Promise<Loaded> {
   }
 }
 
-/** The baseline during one run: it masks each check as that finishes, and ratchets at the end. */
+/**
+ * Applies the baseline during one run: it masks each check's findings as the check finishes, and ratchets at the end.
+ */
 export class BaselineSession {
   readonly #context: GitContext;
   readonly #memo: Memo;
   readonly #progress = new Map<string, RatchetProgress>();
   /** Each check's failing findings, and when its tool started. */
   readonly #reported = new Map<string, { debt: readonly Finding[]; startedAt: number }>();
-  #loading: Promise<Loaded> | undefined;
+  #loading: Promise<LoadedBaseline> | undefined;
 
   private constructor(context: GitContext, stateDir: string) {
     this.#context = context;
     this.#memo = new Memo(context.cwd, stateDir);
   }
 
-  /** `cwd` is the project root. A file that a newer build wrote is refused here, before anything runs. */
+  /** `cwd` is the project root. This throws for a file that a newer build wrote, before any check runs. */
   static async open(context: GitContext, stateDir: string): Promise<BaselineSession> {
-    const ledger = new BaselineSession(context, stateDir);
-    await ledger.#learn();
-    return ledger;
+    const session = new BaselineSession(context, stateDir);
+    await session.#primeMemo();
+    return session;
   }
 
   /** Moves grandfathered findings to `baselined`. The check passes when no other finding fails it. */
   async mask(outcome: Outcome): Promise<Outcome> {
     if (!isAccountedFor(outcome)) return outcome;
     const debt = debtOf(outcome);
-    const fresh = this.#memo.sizeOf(outcome.check.name) === 0 ? new Set(debt) : await this.#unpaired(outcome, debt);
-    const baselined = fresh.size === 0 ? debt : debt.filter((finding) => !fresh.has(finding));
+    const hasEntries = this.#memo.sizeOf(outcome.check.name) !== 0;
+    const newFindings = hasEntries ? await this.#newFindings(outcome, debt) : new Set(debt);
+    const baselined = newFindings.size === 0 ? debt : debt.filter((finding) => !newFindings.has(finding));
+    // A failure that no finding explains must stay a failure.
     const isExplained = outcome.findings.some(({ gates }) => gates);
     return {
       ...outcome,
-      status: isExplained && fresh.size === 0 ? 'passed' : outcome.status,
-      findings: outcome.findings.filter((finding) => !finding.gates || fresh.has(finding)),
+      status: isExplained && newFindings.size === 0 ? 'passed' : outcome.status,
+      findings: outcome.findings.filter((finding) => !finding.gates || newFindings.has(finding)),
       ...(baselined.length > 0 ? { baselined } : {}),
     };
   }
 
-  /** Ratchets the file if the run may, and gives the lines to print under the report. */
+  /** Ratchets the file if `mayRatchet`, and returns the lines to print under the report. */
   async close(outcomes: readonly Outcome[], mayRatchet: boolean): Promise<string[]> {
     this.#memo.save();
     const damage = (await this.#loading)?.damage;
     if (damage !== undefined) return [`warning: ${damage} It masks nothing. ${RECOVER_ADVICE}`];
     const isRed = outcomes.some(({ status }) => status === 'failed');
-    const debt = outcomes.flatMap((outcome) => this.#debtLine(outcome, isRed));
-    return [...debt, ...(mayRatchet ? await this.#ratchet() : [])];
+    const debtLines = outcomes.flatMap((outcome) => this.#debtLine(outcome, isRed));
+    return [...debtLines, ...(mayRatchet ? await this.#ratchet() : [])];
   }
 
-  async #learn(): Promise<void> {
+  async #primeMemo(): Promise<void> {
     if (this.#memo.knowsBaseline) return;
     const { baseline, damage } = await this.#load();
     if (damage === undefined) this.#memo.learn(baseline);
   }
 
-  #load(): Promise<Loaded> {
+  #load(): Promise<LoadedBaseline> {
     return (this.#loading ??= load(this.#context.cwd));
   }
 
-  async #unpaired(outcome: Outcome, debt: readonly Finding[]): Promise<Set<Finding>> {
+  /** Returns the findings that have no entry. Files that the memo knows to match exactly ("settled") are not read. */
+  async #newFindings(outcome: Outcome, debt: readonly Finding[]): Promise<Set<Finding>> {
     const { name } = outcome.check;
     const startedAt = Date.now() - (outcome.cached ? 0 : outcome.durationMs);
     this.#reported.set(name, { debt, startedAt });
@@ -104,20 +109,19 @@ export class BaselineSession {
     const progress = progressOf(this.#context.cwd, match, startedAt);
     if (!outcome.narrowed) {
       this.#progress.set(name, progress);
-      this.#memo.settle(
-        name,
-        files.flatMap(({ file, signature }) => (signature && !progress.unsettled.has(file) ? [signature] : [])),
+      const signatures = files.flatMap(({ file, signature }) =>
+        signature && !progress.unsettled.has(file) ? [signature] : [],
       );
+      this.#memo.settle(name, signatures);
     }
-    return new Set(match.fresh.map(({ finding }) => finding));
+    return new Set(match.newFindings.map(({ finding }) => finding));
   }
 
   #debtLine({ check, baselined = [] }: Outcome, isRed: boolean): string[] {
     const fixed = this.#progress.get(check.name)?.fixed ?? 0;
     if (fixed === 0 && (!isRed || baselined.length === 0)) return [];
-    return [
-      `baseline: ${check.name} has ${plural(baselined.length, 'old finding')}${fixed > 0 ? `, and ${fixed} fixed` : ''}.`,
-    ];
+    const andFixed = fixed > 0 ? `, and ${fixed} fixed` : '';
+    return [`baseline: ${check.name} has ${plural(baselined.length, 'old finding')}${andFixed}.`];
   }
 
   /** The check's failing findings, except in files that were saved after its tool started. */

@@ -13,7 +13,7 @@ export function readBaselineText(root: string): string | undefined {
   return readText(path.join(root, BASELINE_FILE));
 }
 
-/** No text is an empty baseline, and damaged text is exit 2. */
+/** Parses the text. A missing file is an empty baseline, and a damaged one throws a `UserError`. */
 export async function soundBaseline(text: string | undefined): Promise<Baseline> {
   try {
     return text === undefined ? NO_BASELINE : await parseBaseline(text);
@@ -22,7 +22,7 @@ export async function soundBaseline(text: string | undefined): Promise<Baseline>
   }
 }
 
-/** `undefined` for missing or damaged text. */
+/** Parses the text, or returns `undefined` if the file is missing or damaged. */
 export async function usableBaseline(text: string | undefined): Promise<Baseline | undefined> {
   try {
     return text === undefined ? undefined : await parseBaseline(text);
@@ -32,12 +32,12 @@ export async function usableBaseline(text: string | undefined): Promise<Baseline
   }
 }
 
-/** What a commit grandfathers. A missing or damaged file grandfathers nothing. */
+/** Reads the baseline at a commit. A missing or damaged file counts as empty. */
 export async function baselineAtCommit(context: GitContext, commit: string): Promise<Baseline> {
   return (await usableBaseline(await fileAtCommit(context, commit, BASELINE_FILE))) ?? NO_BASELINE;
 }
 
-/** For a ref that the user named: one that is unknown, or whose file is damaged, is exit 2. */
+/** Reads the baseline at a ref that the user named. An unknown ref or a damaged file throws a `UserError`. */
 export async function baselineAtRef(
   context: GitContext,
   ref: string,

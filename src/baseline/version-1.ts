@@ -8,14 +8,14 @@ import {
   type Baseline,
   type BaselineEntry,
   entryOf,
-  type Identity,
+  type FindingIdentity,
   newEntries,
-  normalized,
+  normalizeMessage,
   parseKey,
   ruleOf,
 } from './entry.ts';
 import type { LocatedFinding } from './matching/located-findings.ts';
-import { type Held, type Match, pairFindings } from './matching/match.ts';
+import { type Match, type MatchedEntry, pairFindings } from './matching/match.ts';
 import { EntryPairing } from './matching/pairing.ts';
 
 /** Keeps a mistyped count from using up the memory. */
@@ -35,16 +35,16 @@ export function hasVersion1Keys(baseline: Baseline): boolean {
   return [...baseline.values()].some((entries) => entries.some(isVersion1));
 }
 
-function identityOf(key: string): Identity {
+function identityOf(key: string): FindingIdentity {
   const { file, text } = parseKey(key);
   const rule = ruleOf({ text });
-  return { file, text: `${rule}:${normalized(text.slice(rule.length + 1))}`, marks: '' };
+  return { file, text: `${rule}:${normalizeMessage(text.slice(rule.length + 1))}`, marks: '' };
 }
 
 /** Reads one check of a parsed version 1 file, or returns `undefined` if it is malformed. */
 export function readVersion1Keys(keys: unknown, counts: unknown): BaselineEntry[] | undefined {
   if (!Array.isArray(keys)) return undefined;
-  const identities: Identity[] = [];
+  const identities: FindingIdentity[] = [];
   for (const key of new Set<unknown>(keys)) {
     if (typeof key !== 'string') return undefined;
     const count = valueAt(counts, key) ?? 1;
@@ -60,7 +60,7 @@ export function readVersion1Keys(keys: unknown, counts: unknown): BaselineEntry[
 function pairKeys(pairing: EntryPairing<LocatedFinding>): void {
   pairing.byKey(
     (entry) => (mayBeKey(entry) ? entry.text : ''),
-    ({ finding }) => `${finding.rule}:${normalized(finding.message)}`,
+    ({ finding }) => `${finding.rule}:${normalizeMessage(finding.message)}`,
   );
   // A message with variable parts, such as a count, may have changed since version 1 recorded it.
   pairing.byKey(
@@ -79,12 +79,19 @@ function entryFor(key: BaselineEntry, located: LocatedFinding): BaselineEntry {
  * takes a finding from an entry that describes it exactly.
  */
 export function convertLeftoverKeys(match: Match): Match {
-  if (match.fresh.length === 0 || !match.gone.some(mayBeKey)) return match;
-  const renames = match.held.filter(([entry, now]) => entry.file !== now.file);
+  if (match.newFindings.length === 0 || !match.unmatchedEntries.some(mayBeKey)) return match;
+  const renames = match.matched.filter(([entry, now]) => entry.file !== now.file);
   const newNames = new Map(renames.map(([entry, now]) => [entry.file, now.file]));
-  const pairing = new EntryPairing(match.gone, match.fresh).within(({ file }) => newNames.get(file) ?? file, pairKeys);
-  const converted = pairing.pairs.map(([key, located]): Held => [key, entryFor(key, located)]);
-  return { held: [...match.held, ...converted], gone: pairing.entries, fresh: pairing.subjects };
+  const pairing = new EntryPairing(match.unmatchedEntries, match.newFindings).within(
+    ({ file }) => newNames.get(file) ?? file,
+    pairKeys,
+  );
+  const converted = pairing.pairs.map(([key, located]): MatchedEntry => [key, entryFor(key, located)]);
+  return {
+    matched: [...match.matched, ...converted],
+    unmatchedEntries: pairing.entries,
+    newFindings: pairing.subjects,
+  };
 }
 
 /** Converts every key that has a finding. Call it before a write, after which a key masks only its own message. */
@@ -102,7 +109,7 @@ export async function convertKeys(
       entries.filter(({ file }) => files.has(file)),
       findingsOf(check).filter(({ file }) => files.has(file ?? '')),
     );
-    const converted = new Map(convertLeftoverKeys(match).held.filter(([entry]) => mayBeKey(entry)));
+    const converted = new Map(convertLeftoverKeys(match).matched.filter(([entry]) => mayBeKey(entry)));
     result.set(
       check,
       entries.map((entry) => converted.get(entry) ?? entry),

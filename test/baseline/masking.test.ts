@@ -190,8 +190,8 @@ describe('what a run remembers', () => {
       const [lint] = (await executeRun(Object(io), { only: ['lint'] })).outcomes.filter(({ baselined }) => baselined);
       const maskAgain = async () => {
         reads.mockClear();
-        const ledger = await BaselineSession.open(io, repo.path('.check/.state'));
-        const { status } = await ledger.mask({
+        const session = await BaselineSession.open(io, repo.path('.check/.state'));
+        const { status } = await session.mask({
           ...lint,
           status: 'failed',
           findings: lint.baselined ?? [],

@@ -59,14 +59,14 @@ class Model {
   apply({ type, file: index, from, to }: Edit) {
     const file = this.files[index];
     const { statements } = file;
-    const [at, place] = [from % statements.length, to % (statements.length + 1)];
-    if (type === 'move') statements.splice(place, 0, ...statements.splice(at, 1));
+    const [at, target] = [from % statements.length, to % (statements.length + 1)];
+    if (type === 'move') statements.splice(target, 0, ...statements.splice(at, 1));
     if (type === 'reformat') file.printWidth = 20 + to;
     if (type === 'line ends') file.endOfLine = file.endOfLine === '\n' ? '\r\n' : '\n';
     if (type === 'rename') file.path = `src/moved/${this.#name()}.js`;
     if (type === 'fix') this.#fix(statements[at].name);
-    if (type === 'copy') this.files[to % 3].statements.splice(place, 0, { ...statements[at] });
-    if (type === 'add') statements.splice(place, 0, { name: this.#name(), kind: from % KINDS.length, isFixed: false });
+    if (type === 'copy') this.files[to % 3].statements.splice(target, 0, { ...statements[at] });
+    if (type === 'add') statements.splice(target, 0, { name: this.#name(), kind: from % KINDS.length, isFixed: false });
     if (type === 'undo')
       for (const one of this.files)
         one.statements = one.statements.filter((statement) => !this.#added(one).includes(statement));

@@ -49,9 +49,9 @@ describe('a version 1 key', () => {
     ['at:Has 9 lines.', counted, true],
     ['at:Has 8 lines.', counted, true],
     ['other:Has 9 lines.', counted, false],
-  ])('%s pairs by its message, or by its rule where messages vary', async (text, one, isHeld) => {
-    const { held } = await matchIn(marked({ 'a.js': '1' }), keysOf(`a.js:${text}`), [one]);
-    expect(held).toHaveLength(Number(isHeld));
+  ])('%s pairs by its message, or by its rule where messages vary', async (text, one, isMatched) => {
+    const { matched } = await matchIn(marked({ 'a.js': '1' }), keysOf(`a.js:${text}`), [one]);
+    expect(matched).toHaveLength(Number(isMatched));
   });
 
   test('prefers its own message, and takes the stable one', async () => {
@@ -60,22 +60,22 @@ describe('a version 1 key', () => {
       { ...counted, message: 'Has 8 lines.' },
       { ...counted, line: 2 },
     ];
-    const { held, fresh } = await matchIn(marked(), [key], findings);
-    expect(held.map(([, now]) => now)).toEqual([entry('a.js', key.id, 'at:Has N lines.')]);
-    expect(fresh.map((one) => lineOf(one.finding))).toEqual(['a.js:1']);
+    const { matched, newFindings } = await matchIn(marked(), [key], findings);
+    expect(matched.map(([, now]) => now)).toEqual([entry('a.js', key.id, 'at:Has N lines.')]);
+    expect(newFindings.map((one) => lineOf(one.finding))).toEqual(['a.js:1']);
   });
 
   test('is the only kind that pairs so loosely', async () => {
     const repo = marked({ 'a.js': '1' });
     const entries = await repo.entries([finding({ message: 'Has 9 lines.' })]);
-    expect((await matchIn(repo, entries, [counted])).held).toEqual([]);
+    expect((await matchIn(repo, entries, [counted])).matched).toEqual([]);
   });
 
   test('follows a rename of its file, and stays out of other files', async () => {
     const repo = marked({ 'a.js': '1-20', 'c.js': '30' }).commit().put({ 'a.js': null, 'b.js': '1-20' });
     const findings = [{ ...counted, file: 'c.js' }, { ...counted, file: 'b.js' }, finding({ file: 'b.js' })];
-    const { fresh } = await matchIn(repo, keysOf('a.js:at:No.', 'a.js:at:Has 8 lines.'), findings);
-    expect(fresh.map(({ file }) => file)).toEqual(['c.js']);
+    const { newFindings } = await matchIn(repo, keysOf('a.js:at:No.', 'a.js:at:Has 8 lines.'), findings);
+    expect(newFindings.map(({ file }) => file)).toEqual(['c.js']);
   });
 
   test('is converted by the ratchet even when the run skipped its unchanged file', async () => {

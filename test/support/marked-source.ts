@@ -67,7 +67,7 @@ export class Marked extends Project {
   }
 
   async entries(findings = this.findings()) {
-    return newEntries((await pairFindings(this.context, [], findings)).fresh);
+    return newEntries((await pairFindings(this.context, [], findings)).newFindings);
   }
 
   baseline() {
@@ -86,11 +86,11 @@ export class Marked extends Project {
     return BaselineSession.open(this.context, this.path('.state'));
   }
 
-  /** Masks and closes, as a run does. `fresh` are the places of the new findings. */
+  /** Masks and closes, as a run does. `fresh` are the locations of the new findings. */
   async lint(outcome = outcomeOf(this.findings()), mayRatchet = true) {
-    const ledger = await this.open();
-    const masked = await ledger.mask(outcome);
-    return { fresh: masked.findings.map(lineOf), lines: await ledger.close([masked], mayRatchet) };
+    const session = await this.open();
+    const masked = await session.mask(outcome);
+    return { fresh: masked.findings.map(lineOf), lines: await session.close([masked], mayRatchet) };
   }
 }
 
@@ -98,10 +98,10 @@ export const lineOf = (one: Finding) => locationOf({ ...one, column: undefined }
 
 export const marked = (templates: Record<string, string> = {}) => new Marked().put(templates);
 
-/** The places of the findings that are new after the edit. */
+/** The locations of the findings that are new after the edit. */
 export async function freshAfter(repo: Marked, edit: Record<string, string | null>, entries = repo.entries()) {
-  const { fresh } = await pairFindings(repo.context, await entries, repo.put(edit).findings());
-  return fresh.map(({ finding: one }) => lineOf(one));
+  const { newFindings } = await pairFindings(repo.context, await entries, repo.put(edit).findings());
+  return newFindings.map(({ finding: one }) => lineOf(one));
 }
 
 export const filesOf = (baseline: Baseline, check = 'lint') => (baseline.get(check) ?? []).map(({ file }) => file);

@@ -1,23 +1,34 @@
+// This folder decides which of today's findings are the ones that the baseline recorded. Line numbers change too
+// easily, so a file is read as a list of words, each hashed to one byte, and a finding is known by its marks:
+//
+// - a hash of its line
+// - its sketch: the six words before it and the six from it on, which survive reformatting
+// - its landmarks: twelve single words, 8 to 72 words away, which tell it from a pasted copy
+//
+// Entries pair one to one with findings of the same file, rule and message, the most similar first (pairing.ts).
+// A twin is a new finding that looks like one that was just fixed. It must not inherit the entry, so a pair is
+// refused when the entry fits another spot in the file better, and that spot has no finding (twins.ts).
+
 import type { GitContext } from '../../lib/git/git.ts';
 import type { Finding } from '../../model/finding.ts';
 import { type BaselineEntry, entryOf } from '../entry.ts';
 import { withoutLandmarks } from '../marks.ts';
 import { byFile, type LocatedFinding, locateFindingsIn } from './located-findings.ts';
-import { EntryPairing, pairAsRecorded, pairInFile } from './pairing.ts';
-import { movedFiles, pairRenamed } from './renames.ts';
+import { EntryPairing, pairIfUnchanged, pairInFile } from './pairing.ts';
+import { movedFileMatcher, pairRenamed } from './renames.ts';
 
-/** An entry whose finding is still there, and what that entry would be today: itself, if nothing changed. */
-export type Held = readonly [entry: BaselineEntry, now: BaselineEntry];
+/** An entry whose finding is still there, and that entry brought up to date: the same object if nothing changed. */
+export type MatchedEntry = readonly [entry: BaselineEntry, now: BaselineEntry];
 
 export interface Match {
-  readonly held: readonly Held[];
+  readonly matched: readonly MatchedEntry[];
   /** The entries with no finding. */
-  readonly gone: readonly BaselineEntry[];
+  readonly unmatchedEntries: readonly BaselineEntry[];
   /** The findings with no entry. */
-  readonly fresh: readonly LocatedFinding[];
+  readonly newFindings: readonly LocatedFinding[];
 }
 
-/** Landmarks alone are no reason to change an entry: every edit would rewrite its neighbours, and branches conflict. */
+/** An entry is not updated for its landmarks alone, or every edit would rewrite nearby entries and cause conflicts. */
 function updated(entry: BaselineEntry, now: LocatedFinding): BaselineEntry {
   const isSame =
     entry.file === now.file &&
@@ -32,23 +43,25 @@ export async function pairFindings(
   entries: readonly BaselineEntry[],
   findings: readonly Finding[],
 ): Promise<Match> {
-  const held: Held[] = [];
-  const hold = ({ pairs }: EntryPairing<LocatedFinding>): void => {
-    for (const [entry, sighting] of pairs) held.push([entry, updated(entry, sighting)]);
+  const matched: MatchedEntry[] = [];
+  const collectPairs = ({ pairs }: EntryPairing<LocatedFinding>): void => {
+    for (const [entry, located] of pairs) matched.push([entry, updated(entry, located)]);
   };
-  const [waiting, files] = [Map.groupBy(entries, ({ file }) => file), byFile(findings)];
-  const takeMoved = movedFiles(context.cwd, waiting, files);
-  const fresh = [...files].flatMap(([file, inFile]) => {
-    const [recorded, sightings] = [waiting.get(file), locateFindingsIn(context.cwd, file, inFile)];
+  const unpairedByFile = Map.groupBy(entries, ({ file }) => file);
+  const files = byFile(findings);
+  const pairMovedFile = movedFileMatcher(context.cwd, unpairedByFile, files);
+  const newFindings = [...files].flatMap(([file, inFile]) => {
+    const recorded = unpairedByFile.get(file);
+    const locatedFindings = locateFindingsIn(context.cwd, file, inFile);
     const pairing = recorded
-      ? pairInFile(pairAsRecorded(new EntryPairing(recorded, sightings)))
-      : (takeMoved(file, sightings) ?? new EntryPairing([], sightings));
-    hold(pairing);
-    waiting.set(file, [...pairing.entries]);
+      ? pairInFile(pairIfUnchanged(new EntryPairing(recorded, locatedFindings)))
+      : (pairMovedFile(file, locatedFindings) ?? new EntryPairing([], locatedFindings));
+    collectPairs(pairing);
+    unpairedByFile.set(file, [...pairing.entries]);
     return pairing.subjects;
   });
-  const rest = new EntryPairing([...waiting.values()].flat(), fresh);
+  const rest = new EntryPairing([...unpairedByFile.values()].flat(), newFindings);
   await pairRenamed(context, rest);
-  hold(rest);
-  return { held, gone: rest.entries, fresh: rest.subjects };
+  collectPairs(rest);
+  return { matched, unmatchedEntries: rest.entries, newFindings: rest.subjects };
 }

@@ -1,16 +1,16 @@
-import { type BaselineEntry, type Identity, ruleOf } from '../entry.ts';
+import { type BaselineEntry, type FindingIdentity, ruleOf } from '../entry.ts';
 import { hashIn, marksOf, sketchIn } from '../marks.ts';
 import type { LocatedFinding } from './located-findings.ts';
-import { isBare, likeness, lineFits, sketchBytes } from './sketch.ts';
-import { MOST, totalOf, Twins, WordIndex } from './twins.ts';
+import { isOneWordLine, lineFits, similarity, sketchBytes } from './sketch.ts';
+import { STRONG_MATCH, totalScore, TwinDetector, WordIndex } from './twins.ts';
 
-/** One of today's findings, or an entry of another baseline. */
-export type Subject = Identity & Partial<Pick<LocatedFinding, 'place' | 'words'>>;
+/** What an entry is paired with: a finding of this run, or an entry of another version of the baseline. */
+export type Subject = FindingIdentity & Partial<Pick<LocatedFinding, 'position' | 'words'>>;
 
-/** Comparing each with each is quadratic. Past this many comparisons in one group, what is left is new. */
+/** Comparing every entry with every finding is quadratic, so a larger group gets only the exact matches. */
 const MAX_COMPARISONS = 250_000;
 
-/** Entries and subjects as they are paired off, one to one. */
+/** Pairs entries with subjects, one to one. `entries` and `subjects` hold what is still unpaired. */
 export class EntryPairing<T extends Subject> {
   readonly pairs: [entry: BaselineEntry, subject: T][] = [];
   entries: readonly BaselineEntry[];
@@ -21,7 +21,7 @@ export class EntryPairing<T extends Subject> {
     this.subjects = subjects;
   }
 
-  /** Pairs those that give the same key, in order. An empty key pairs nothing. */
+  /** Pairs entries and subjects that have the same key, in order. An empty key pairs nothing. */
   byKey(entryKey: (entry: BaselineEntry) => string, subjectKey: (subject: T) => string): this {
     if (this.entries.length === 0 || this.subjects.length === 0) return this;
     const waiting = Map.groupBy(this.entries.toReversed(), entryKey);
@@ -35,8 +35,8 @@ export class EntryPairing<T extends Subject> {
     return this;
   }
 
-  /** Lets `pairGroup` work on each set of those that give the same key. */
-  within(key: (identity: Identity) => string, pairGroup: (group: EntryPairing<T>) => void): this {
+  /** Groups the unpaired entries and subjects by `key`, and lets `pairGroup` pair within each group. */
+  within(key: (identity: FindingIdentity) => string, pairGroup: (group: EntryPairing<T>) => void): this {
     if (this.entries.length === 0 || this.subjects.length === 0) return this;
     const entries = Map.groupBy(this.entries, key);
     this.subjects = [...Map.groupBy(this.subjects, key)].flatMap(([name, subjects]) => {
@@ -50,29 +50,30 @@ export class EntryPairing<T extends Subject> {
     return this;
   }
 
-  /** Pairs the most alike first, of those that `fits` proposes and that are no twins. */
-  bestFirst(twins: Twins, fits: (entry: BaselineEntry, subject: T, likeness: number) => boolean): void {
+  /** Makes the pairs that `fits` accepts, the most similar first. An entry whose best subject is a twin gets none. */
+  bestFirst(twins: TwinDetector, fits: (entry: BaselineEntry, subject: T, sketchScore: number) => boolean): void {
     const subjects = this.subjects.filter(sketchIn).map((subject) => ({ subject, bytes: sketchBytes(subject) }));
     const proposals = this.entries.filter(sketchIn).flatMap((entry) => {
       const sketch = sketchBytes(entry);
       return subjects.flatMap(({ subject, bytes }) => {
-        const near = likeness(sketch, bytes);
-        if (!fits(entry, subject, near)) return [];
-        const far = subject.place ? twins.landmarksAt(entry, subject.place) : 0;
-        return [{ entry, subject, near, far }];
+        const sketchScore = similarity(sketch, bytes);
+        if (!fits(entry, subject, sketchScore)) return [];
+        const landmarkScore = subject.position ? twins.landmarksAt(entry, subject.position) : 0;
+        return [{ entry, subject, sketchScore, landmarkScore }];
       });
     });
-    const [done, refused] = [new Set<BaselineEntry | T>(), new Set<BaselineEntry>()];
-    for (const { entry, subject, ...fit } of proposals.toSorted((a, b) => totalOf(b) - totalOf(a))) {
-      if (done.has(entry) || done.has(subject) || refused.has(entry)) continue;
-      if (subject.place && twins.isTwin(entry, subject.place, fit)) refused.add(entry);
+    const paired = new Set<BaselineEntry | T>();
+    const refused = new Set<BaselineEntry>();
+    for (const { entry, subject, ...score } of proposals.toSorted((a, b) => totalScore(b) - totalScore(a))) {
+      if (paired.has(entry) || paired.has(subject) || refused.has(entry)) continue;
+      if (subject.position && twins.isTwin(entry, subject.position, score)) refused.add(entry);
       else {
         this.pairs.push([entry, subject]);
-        done.add(entry).add(subject);
+        paired.add(entry).add(subject);
       }
     }
-    this.entries = this.entries.filter((entry) => !done.has(entry));
-    this.subjects = this.subjects.filter((subject) => !done.has(subject));
+    this.entries = this.entries.filter((entry) => !paired.has(entry));
+    this.subjects = this.subjects.filter((subject) => !paired.has(subject));
   }
 
   get isTooLargeToCompare(): boolean {
@@ -80,35 +81,42 @@ export class EntryPairing<T extends Subject> {
   }
 }
 
-/** A line such as `debugger;` is known only by its neighbours, however alike the rest is. */
-function isAnotherBareLine(entry: BaselineEntry, { place }: Subject): boolean {
-  return place !== undefined && isBare(place) && hashIn(place) === hashIn(entry) && !lineFits(entry, place);
+/** A one-word line such as `debugger;` matches only if its neighbours do, however similar the rest of the sketch is. */
+function isOtherOneWordLine(entry: BaselineEntry, { position }: Subject): boolean {
+  return (
+    position !== undefined &&
+    isOneWordLine(position) &&
+    hashIn(position) === hashIn(entry) &&
+    !lineFits(entry, position)
+  );
 }
 
 /** Pairs findings that share a file, a rule and a message. */
-function pairAlike<T extends Subject>(group: EntryPairing<T>, twins: Twins): void {
+function pairSameMessage<T extends Subject>(group: EntryPairing<T>, twins: TwinDetector): void {
   group.byKey(marksOf, marksOf);
   if (group.entries.length === 0 || group.subjects.length === 0) return;
 
   for (const key of [sketchIn, hashIn]) {
     group.within(key, (equal) => {
       if (equal.isTooLargeToCompare) equal.byKey(key, key);
-      else equal.bestFirst(twins, (entry, subject) => !isAnotherBareLine(entry, subject));
+      else equal.bestFirst(twins, (entry, subject) => !isOtherOneWordLine(entry, subject));
     });
   }
   if (!group.isTooLargeToCompare) {
-    group.bestFirst(twins, (entry, subject, near) =>
-      near >= MOST ? !isAnotherBareLine(entry, subject) : subject.place !== undefined && lineFits(entry, subject.place),
-    );
+    group.bestFirst(twins, (entry, subject, sketchScore) => {
+      if (sketchScore >= STRONG_MATCH) return !isOtherOneWordLine(entry, subject);
+      return subject.position !== undefined && lineFits(entry, subject.position);
+    });
   }
+  // An entry without a sketch, such as one about a whole file, pairs by count.
   group.byKey(
     (entry) => (sketchIn(entry) ? '' : entry.text),
     ({ text }) => text,
   );
 }
 
-/** All paired if the findings are exactly the entries, as in nearly every file; otherwise untouched. It is quick. */
-export function pairAsRecorded<T extends Subject>(pairing: EntryPairing<T>): EntryPairing<T> {
+/** A fast path for the usual file, whose findings are exactly its entries. Otherwise it returns `pairing` as it is. */
+export function pairIfUnchanged<T extends Subject>(pairing: EntryPairing<T>): EntryPairing<T> {
   if (pairing.entries.length !== pairing.subjects.length) return pairing;
   const byMarks = new Map<string, BaselineEntry>();
   for (const entry of pairing.entries) byMarks.set(entry.marks, entry);
@@ -122,20 +130,20 @@ export function pairAsRecorded<T extends Subject>(pairing: EntryPairing<T>): Ent
   return exact;
 }
 
-/** Pairs what belongs to one file: by equal sketch, then by equal line, then by likeness, then by count. */
+/** Pairs one file's entries and subjects: by equal sketch, then by equal line, then by similarity, then by count. */
 export function pairInFile<T extends Subject>(pairing: EntryPairing<T>): EntryPairing<T> {
-  const words = new WordIndex(pairing.subjects.find(({ place }) => place)?.words);
+  const words = new WordIndex(pairing.subjects.find(({ position }) => position)?.words);
   pairing.within(ruleOf, (ofRule) => {
-    const twins = new Twins(words, ofRule.subjects);
+    const twins = new TwinDetector(words, ofRule.subjects);
     ofRule.within(
       ({ text }) => text,
-      (group) => pairAlike(group, twins),
+      (group) => pairSameMessage(group, twins),
     );
   });
   return pairing;
 }
 
-/** Whether the pair held by likeness alone, so that one more edit might break it. */
-export function isLoose(entry: BaselineEntry, subject: Identity): boolean {
+/** Whether the pair matched by similarity alone, so that one more edit might break it. */
+export function isFuzzyMatch(entry: BaselineEntry, subject: FindingIdentity): boolean {
   return sketchIn(entry) !== '' && sketchIn(entry) !== sketchIn(subject) && hashIn(entry) !== hashIn(subject);
 }

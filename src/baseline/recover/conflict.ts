@@ -9,23 +9,24 @@ import { baselineFrom, DamagedBaseline, hasConflictMarkers } from '../format.ts'
 import { withoutLandmarks } from '../marks.ts';
 import { usableBaseline } from '../store.ts';
 
-export interface Sides {
-  /** `undefined` when git no longer knows what the two started from. */
+export interface ConflictSides {
+  /** The common ancestor, or `undefined` when git no longer has it. */
   readonly base: Baseline | undefined;
   readonly ours: Baseline;
   readonly theirs: Baseline;
 }
 
-/** The versions that git keeps during a merge, a rebase, a cherry-pick or a stash pop. */
-export async function sidesInIndex(context: GitContext): Promise<Sides | undefined> {
+/** Reads the three versions that git keeps in the index during a merge, a rebase, a cherry-pick or a stash pop. */
+export async function sidesInIndex(context: GitContext): Promise<ConflictSides | undefined> {
   const texts = await Promise.all([':1', ':2', ':3'].map((stage) => fileAtCommit(context, stage, BASELINE_FILE)));
   const [base, ours, theirs] = await Promise.all(texts.map(usableBaseline));
   if (!ours && !theirs) return undefined;
-  // A side that deleted or mangled the file has not said that anything is fixed.
+  // A side that deleted or damaged the file counts as unchanged, not as having fixed every finding.
   const unchanged = base ?? NO_BASELINE;
   return { base: unchanged, ours: ours ?? unchanged, theirs: theirs ?? unchanged };
 }
 
+/** Keeps the lines outside conflicts, and those after the `wanted` marker: `<` for ours, `=` for theirs. */
 function sideOf(text: string, wanted: '<' | '='): Baseline {
   let section = '>';
   const lines = splitLines(text).filter((line) => {
@@ -33,12 +34,12 @@ function sideOf(text: string, wanted: '<' | '='): Baseline {
     section = marker ?? section;
     return marker === undefined && (section === '>' || section === wanted);
   });
-  // The parser passes over the commas that no longer fit.
+  // The lenient parser accepts the missing and extra commas that removing one side leaves.
   return baselineFrom(parse(lines.join('\n')));
 }
 
-/** The two sides of markers that were staged or committed. */
-export function sidesInText(text: string): Sides | undefined {
+/** Reads the two sides from conflict markers that were staged or committed. */
+export function sidesInText(text: string): ConflictSides | undefined {
   try {
     return hasConflictMarkers(text)
       ? { base: undefined, ours: sideOf(text, '<'), theirs: sideOf(text, '=') }
@@ -49,7 +50,7 @@ export function sidesInText(text: string): Sides | undefined {
   }
 }
 
-/** `first`, and what only `second` has. */
+/** Returns `first` with the entries that only `second` has. */
 export async function unionOf(context: GitContext, first: Baseline, second: Baseline): Promise<Baseline> {
   const merged = checkNames(first, second).map(async (check): Promise<[string, BaselineEntry[]]> => {
     const { entries } = await pairVersions(context, second.get(check), first.get(check));
@@ -64,8 +65,11 @@ function withBothChanges(base: BaselineEntry, ours: BaselineEntry, theirs: Basel
   return { ...edited, file: ours.file === base.file ? theirs.file : ours.file };
 }
 
-/** What either side fixed stays fixed, and what either side recorded stays recorded. */
-export async function mergeSides(context: GitContext, { base = NO_BASELINE, ours, theirs }: Sides): Promise<Baseline> {
+/** Merges three ways: what either side fixed stays out, and what either side recorded stays in. */
+export async function mergeSides(
+  context: GitContext,
+  { base = NO_BASELINE, ours, theirs }: ConflictSides,
+): Promise<Baseline> {
   const merged = checkNames(ours, theirs).map(async (check): Promise<[string, BaselineEntry[]]> => {
     const left = await pairVersions(context, base.get(check), ours.get(check));
     const right = await pairVersions(context, base.get(check), theirs.get(check));

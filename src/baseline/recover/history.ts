@@ -22,8 +22,8 @@ export async function revisionsOf(context: GitContext): Promise<Revision[]> {
   });
 }
 
-/** Those of the revisions whose file holds any of the strings. It spares reading the others. */
-export async function revisionsHolding(
+/** Keeps the revisions whose baseline contains any of the strings, so that the others need not be parsed. */
+export async function revisionsContaining(
   context: GitContext,
   revisions: readonly Revision[],
   strings: readonly string[],
@@ -34,8 +34,8 @@ export async function revisionsHolding(
   return revisions.filter(({ sha }) => stdout.includes(sha));
 }
 
-/** The newest version that parses, in the index or in history. */
-export async function lastSoundVersion(
+/** Finds the newest version of the baseline that parses, in the index or in history. */
+export async function lastValidVersion(
   context: GitContext,
 ): Promise<{ baseline: Baseline; source: string } | undefined> {
   for (const { sha, short } of [{ sha: '', short: 'the index' }, ...(await revisionsOf(context))]) {

@@ -13,7 +13,7 @@ import { baselineCreation } from '../save.ts';
 import { baselineAtRef, readBaselineText, usableBaseline } from '../store.ts';
 import { convertKeys, convertLeftoverKeys, hasVersion1Keys } from '../version-1.ts';
 import { mergeSides, sidesInIndex, sidesInText, unionOf } from './conflict.ts';
-import { lastSoundVersion } from './history.ts';
+import { lastValidVersion } from './history.ts';
 import { describeLoss, findLosses } from './lost.ts';
 
 interface Recovery {
@@ -25,28 +25,28 @@ interface Recovery {
 
 type RunChecks = () => Promise<DebtRun>;
 
-const entries = (count: number): string => plural(count, 'entry', 'entries');
+const countEntries = (count: number): string => plural(count, 'entry', 'entries');
 
 async function fromRef(context: GitContext, ref: string, current: Baseline = NO_BASELINE): Promise<Recovery> {
-  const { baseline: held } = await baselineAtRef(context, ref);
-  if (!held) throw new UserError(`${ref} has no ${BASELINE_FILE}. Name a commit from "git log -- ${BASELINE_FILE}".`);
-  const baseline = await unionOf(context, current, held);
-  return { baseline, summary: `Restored ${entries(sizeOf(baseline) - sizeOf(current))} from ${ref}.` };
+  const { baseline: atRef } = await baselineAtRef(context, ref);
+  if (!atRef) throw new UserError(`${ref} has no ${BASELINE_FILE}. Name a commit from "git log -- ${BASELINE_FILE}".`);
+  const baseline = await unionOf(context, current, atRef);
+  return { baseline, summary: `Restored ${countEntries(sizeOf(baseline) - sizeOf(current))} from ${ref}.` };
 }
 
-/** With no common ancestor to ask, the checks say which of the two sides' entries were fixed. */
+/** Without a common ancestor, only running the checks can tell which of the two sides' entries were fixed. */
 async function fromBothSides(context: GitContext, runChecks: RunChecks, union: Baseline): Promise<Recovery> {
   const { outcomes } = await runChecks();
   const baseline = new Map(union);
   for (const outcome of outcomes.filter(isAccountedFor)) {
     const match = await pairFindings(context, union.get(outcome.check.name) ?? [], debtOf(outcome));
-    const { held } = convertLeftoverKeys(match);
+    const { matched } = convertLeftoverKeys(match);
     baseline.set(
       outcome.check.name,
-      held.map(([, now]) => now),
+      matched.map(([, now]) => now),
     );
   }
-  return { baseline, summary: `Resolved the conflict: ${entries(sizeOf(baseline))} of the two sides remain.` };
+  return { baseline, summary: `Resolved the conflict: ${countEntries(sizeOf(baseline))} of the two sides remain.` };
 }
 
 async function fromDamage(context: GitContext, runChecks: RunChecks, text: string | undefined): Promise<Recovery> {
@@ -56,14 +56,14 @@ async function fromDamage(context: GitContext, runChecks: RunChecks, text: strin
     const next = `Run "git add ${BASELINE_FILE}" to mark it resolved.`;
     return {
       baseline,
-      summary: `Resolved the conflict: ${entries(sizeOf(baseline))}, less what either side fixed. ${next}`,
+      summary: `Resolved the conflict: ${countEntries(sizeOf(baseline))}, less what either side fixed. ${next}`,
     };
   }
-  const marked = sidesInText(text ?? '');
-  if (marked) return fromBothSides(context, runChecks, await mergeSides(context, marked));
-  const last = await lastSoundVersion(context);
+  const inText = sidesInText(text ?? '');
+  if (inText) return fromBothSides(context, runChecks, await mergeSides(context, inText));
+  const last = await lastValidVersion(context);
   if (last)
-    return { baseline: last.baseline, summary: `Restored ${entries(sizeOf(last.baseline))} from ${last.source}.` };
+    return { baseline: last.baseline, summary: `Restored ${countEntries(sizeOf(last.baseline))} from ${last.source}.` };
   const next =
     text === undefined
       ? 'Run "checkride baseline" to record one.'
@@ -97,7 +97,7 @@ async function readyToWrite(context: GitContext, runChecks: RunChecks, baseline:
   }
 }
 
-/** Works out the mended baseline. Every entry in it is one that the file, or a version that git has, already held. */
+/** Works out the repaired baseline. It adds only entries that the file, or a version of it in git, already had. */
 export async function planRecovery(io: Io, ref: string | undefined, runForDebt: RunForDebt): Promise<BaselineUpdate> {
   let run: Promise<DebtRun> | undefined;
   const runChecks: RunChecks = () => (run ??= runForDebt(io, {}));

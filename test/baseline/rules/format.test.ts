@@ -38,8 +38,8 @@ const TEXT = `${HEAD}
 }
 `;
 
-const current = (lint: unknown) => JSON.stringify({ schema_version: 2, checks: { lint } });
-const first = (lint: unknown, counts = {}) =>
+const version2 = (lint: unknown) => JSON.stringify({ schema_version: 2, checks: { lint } });
+const version1 = (lint: unknown, counts = {}) =>
   JSON.stringify({ schema_version: 1, slots: { lint }, counts: { lint: counts } });
 
 describe('the text', () => {
@@ -60,17 +60,17 @@ describe('the text', () => {
     ['{', 'is not valid JSON'],
     ['{ "schema_version": "3", "checks": {} }', 'is not in the form of a baseline'],
     ['{ "schema_version": 2, "slots": {} }', 'is not in the form of a baseline'],
-    [current([]), malformed],
-    [current({ 'a:b:c #00000000': [] }), malformed],
-    [current({ 'a:b:c #0000000g': '' }), malformed],
-    [current({ 'a:b:c': '' }), malformed],
+    [version2([]), malformed],
+    [version2({ 'a:b:c #00000000': [] }), malformed],
+    [version2({ 'a:b:c #0000000g': '' }), malformed],
+    [version2({ 'a:b:c': '' }), malformed],
     ...['x', '0123abc', `x${MARKS}`, `${MARKS}0`, MARKS.slice(0, 33)].map((marks) => [
-      current({ 'a:b:c #00000000': marks }),
+      version2({ 'a:b:c #00000000': marks }),
       malformed,
     ]),
-    [first({}), malformed],
-    [first([1]), malformed],
-    ...['2', 1.5, 1_000_000].map((count) => [first(['x', 'a'], { a: count }), malformed]),
+    [version1({}), malformed],
+    [version1([1]), malformed],
+    ...['2', 1.5, 1_000_000].map((count) => [version1(['x', 'a'], { a: count }), malformed]),
   ])('%j is damaged', async (text, cause) => {
     const advice = 'Run "checkride recover" to mend it without adding debt.';
     await expect(soundBaseline(text)).rejects.toMatchObject({ message: `${BASELINE} ${cause}. ${advice}` });
@@ -85,9 +85,9 @@ describe('the text', () => {
     expect([await soundBaseline(undefined), await usableBaseline(undefined)]).toEqual([NO_BASELINE, undefined]);
   });
 
-  it('has bare keys and counts in version 1', async () => {
+  it('has keys without marks, and counts in version 1', async () => {
     const keys = ['a.js:clippy::all: Two\n lines: here', 'b%3A.js:rule', 'b%3A.js:rule', 'none'];
-    const entries = (await parseBaseline(first(keys, { [keys[0]]: 2 }))).get('lint') ?? [];
+    const entries = (await parseBaseline(version1(keys, { [keys[0]]: 2 }))).get('lint') ?? [];
     expect(entries.map(({ file, text, marks }) => [file, text, marks])).toEqual([
       ['a.js', 'clippy::all:Two lines: here', ''],
       ['a.js', 'clippy::all:Two lines: here', ''],

@@ -5,7 +5,7 @@ import { finding, freshAfter, marked, words } from '../../support/marked-source.
 
 /** The lines that are new once the file has changed. */
 async function newLines(before: string, after: string) {
-  return (await freshAfter(marked({ 'a.js': before }), { 'a.js': after })).map((place) => Number(place.slice(5)));
+  return (await freshAfter(marked({ 'a.js': before }), { 'a.js': after })).map((location) => Number(location.slice(5)));
 }
 
 /** A line with enough on either side to hold all its landmarks. More may follow on line 4. */
@@ -61,10 +61,10 @@ describe('an edit', () => {
   it('does not pair one rule with another', async () => {
     expect(await newLines('1-6 @7 #8-12', '1-6 #7 @8-12 200')).toEqual([]);
     const repo = marked({ 'a.js': '1-6 @7-12' });
-    const { fresh, gone } = await pairFindings(repo.context, await repo.entries(), [
+    const { newFindings, unmatchedEntries } = await pairFindings(repo.context, await repo.entries(), [
       { ...repo.findings()[0], rule: 'other' },
     ]);
-    expect([fresh.length, gone.length]).toEqual([1, 1]);
+    expect([newFindings.length, unmatchedEntries.length]).toEqual([1, 1]);
   });
 
   it('counts findings in the very same place', async () => {
@@ -72,27 +72,27 @@ describe('an edit', () => {
     const repo = marked({ 'a.js': '1 @2 @3' });
     const [first] = repo.findings();
     const [entries, twice] = [await repo.entries([first, finding({ line: null, rule: 'other' })]), [first, first]];
-    expect((await pairFindings(repo.context, entries, twice)).fresh).toHaveLength(1);
+    expect((await pairFindings(repo.context, entries, twice)).newFindings).toHaveLength(1);
   });
 });
 
 describe('the twin of a fixed finding is new', () => {
   it.each([
-    ['a mark', '80-83'],
+    ['punctuation', '80-83'],
     ['a word', '80 81 200 83'],
     ['a word for two', '80 81 200 201 83'],
     ['a word away', '80 81 83'],
     ['three words', '200-202 83'],
-  ])('when the fix changed %s', async (_, mended) => {
-    expect(await newLines(around(LINE), around(mended, `210-220 \n${LINE}\n221-230`))).toEqual([5]);
-    expect(await newLines(around(LINE), around(mended, `70-79\n${LINE}\n90-99`))).toEqual([5]);
+  ])('when the fix changed %s', async (_, fixed) => {
+    expect(await newLines(around(LINE), around(fixed, `210-220 \n${LINE}\n221-230`))).toEqual([5]);
+    expect(await newLines(around(LINE), around(fixed, `70-79\n${LINE}\n90-99`))).toEqual([5]);
   });
 
   it.each([
     ['above', '200-210\n80 81 211 83', 6],
     ['below', '80 81 211 83\n200-210', 6],
-  ])('when the fix came with a comment %s', async (_, mended, line) => {
-    expect(await newLines(around(LINE), around(mended, `220-230\n${LINE}\n231-240`))).toEqual([line]);
+  ])('when the fix came with a comment %s', async (_, fixed, line) => {
+    expect(await newLines(around(LINE), around(fixed, `220-230\n${LINE}\n231-240`))).toEqual([line]);
   });
 
   it('when the fixed line has two words of three left', async () => {
@@ -131,9 +131,9 @@ describe('the twin of a fixed finding is new', () => {
   });
 });
 
-describe('an old place counts as mended', () => {
-  const moved = (place: string, before = '220-230', after = '231-240') =>
-    `0-79\n${place}\n${before}\n${LINE}\n${after}`;
+describe('an old spot counts as fixed', () => {
+  const moved = (oldSpot: string, before = '220-230', after = '231-240') =>
+    `0-79\n${oldSpot}\n${before}\n${LINE}\n${after}`;
 
   it.each([
     ['with nine words and nine landmarks', '200-202 83 90-110', [4]],
@@ -141,14 +141,14 @@ describe('an old place counts as mended', () => {
     ['not with eight words', '200-203 90-169', []],
     ['with most of its line and five landmarks', '200-210 80 81 211 83 90-140', [4]],
     ['not with four', '200-210 80 81 211 83 90-120', []],
-  ])('%s', async (_, place, lines) => {
-    expect(await newLines(around(LINE), moved(place))).toEqual(lines);
+  ])('%s', async (_, oldSpot, lines) => {
+    expect(await newLines(around(LINE), moved(oldSpot))).toEqual(lines);
   });
 
   it('unless the finding kept three more words of the sketch than it', async () => {
-    const place = '200-210 80 81 211 83 90-169';
-    expect(await newLines(around(LINE), moved(place, '220-230 76-79', '90 231-240'))).toEqual([4]);
-    expect(await newLines(around(LINE), moved(place, '220-230 76-79', '90 91 231-240'))).toEqual([]);
+    const oldSpot = '200-210 80 81 211 83 90-169';
+    expect(await newLines(around(LINE), moved(oldSpot, '220-230 76-79', '90 231-240'))).toEqual([4]);
+    expect(await newLines(around(LINE), moved(oldSpot, '220-230 76-79', '90 91 231-240'))).toEqual([]);
   });
 
   it('for an edited line only with half of the sketch', async () => {
@@ -156,15 +156,15 @@ describe('an old place counts as mended', () => {
   });
 });
 
-describe('very many alike', () => {
+describe('a very large group of equal findings', () => {
   const freshOf = async (count: number, [before, after]: string[]) => {
     const repo = marked({ 'a.js': before });
     const entries = await repo.entries(Array(count).fill(repo.findings()[0]));
     const findings = Array(count).fill(repo.put({ 'a.js': after }).findings()[0]);
-    return (await pairFindings(repo.context, entries, findings)).fresh.length;
+    return (await pairFindings(repo.context, entries, findings)).newFindings.length;
   };
 
-  it('still pair by their line, but not by likeness', async () => {
+  it('still pair by their line, but not by similarity', async () => {
     expect(await freshOf(501, ['1-5\n6 @7\n8-12', '200\n6 @7'])).toBe(0);
     expect(await freshOf(501, ['1-6 @7-12', '200 2-6 @7-12'])).toBe(501);
     expect(await freshOf(30, ['1-6 @7-12', '200 2-6 @7-12'])).toBe(0);
@@ -177,9 +177,9 @@ describe('findings without a line', () => {
     const whole = finding({ line: null });
     const [entries, lined] = [await repo.entries([whole, whole]), await repo.entries()];
     repo.put({ 'a.js': '2' });
-    const { held, fresh } = await pairFindings(repo.context, entries, [whole, whole, whole]);
-    expect([held.length, fresh.length]).toEqual([2, 1]);
-    expect((await pairFindings(repo.context, lined, [whole])).held).toEqual([]);
+    const { matched, newFindings } = await pairFindings(repo.context, entries, [whole, whole, whole]);
+    expect([matched.length, newFindings.length]).toEqual([2, 1]);
+    expect((await pairFindings(repo.context, lined, [whole])).matched).toEqual([]);
   });
 });
 
@@ -187,7 +187,7 @@ it('an entry keeps its id, and changes only when its line or its sketch does', a
   const repo = marked({ 'a.js': around(LINE) });
   const [old] = await repo.entries();
   const now = async (text: string) =>
-    (await pairFindings(repo.context, [old], repo.write({ 'a.js': words(text) }).findings())).held[0][1];
+    (await pairFindings(repo.context, [old], repo.write({ 'a.js': words(text) }).findings())).matched[0][1];
   expect(await now(around(`${LINE}\n90-93 200`))).toBe(old);
   expect(await now(around(`200\n${LINE}`))).toEqual({ ...(await repo.entries())[0], id: old.id });
 });

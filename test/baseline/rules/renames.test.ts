@@ -20,10 +20,10 @@ describe('a file that is gone, without git', () => {
       ['b.js:1', 'b.js:2'],
     ],
     ['is the first of two equals', ONE + TWO, { 'b.js': ONE, 'c.js': ONE }, ['c.js:1']],
-    ['is its namesake', ONE, { 'b.js': ONE, 'lib/a.js': ONE }, ['b.js:1']],
-    ['is its edited namesake', ONE + TWO, { 'b.js': ONE, 'lib/a.js': ONE }, ['b.js:1']],
-    ['is only one of two namesakes', ONE, { 'lib/a.js': ONE, 'out/a.js': ONE }, ['out/a.js:1']],
-    ['is not a namesake with other code', ONE, { 'lib/a.js': TWO }, ['lib/a.js:1']],
+    ['is the file with its base name', ONE, { 'b.js': ONE, 'lib/a.js': ONE }, ['b.js:1']],
+    ['is the edited file with its base name', ONE + TWO, { 'b.js': ONE, 'lib/a.js': ONE }, ['b.js:1']],
+    ['is only one of two files with its base name', ONE, { 'lib/a.js': ONE, 'out/a.js': ONE }, ['out/a.js:1']],
+    ['is not a file with its base name and other code', ONE, { 'lib/a.js': TWO }, ['lib/a.js:1']],
   ])('%s', async (_, before, after, fresh) => {
     expect(await freshAfter(marked({ 'a.js': before }), { 'a.js': null, ...after })).toEqual(fresh);
   });
@@ -36,7 +36,7 @@ describe('a file that is gone, without git', () => {
     const repo = marked({ 'a.js': ONE });
     const entries = await repo.entries();
     fs.symlinkSync('b.js', repo.put({ 'a.js': null, 'b.js': ONE }).path('a.js'));
-    expect((await pairFindings(repo.context, entries, repo.findings().slice(1))).fresh).toEqual([]);
+    expect((await pairFindings(repo.context, entries, repo.findings().slice(1))).newFindings).toEqual([]);
   });
 
   it('is found among many equal files, each of which is taken once', async () => {
@@ -47,8 +47,8 @@ describe('a file that is gone, without git', () => {
       await repo.entries(),
       repo.put({ ...named('old', null), ...named('new', ONE) }).findings(),
     ];
-    const { held, gone } = await pairFindings(repo.context, entries, findings);
-    expect([new Set(held.map(([, now]) => now.file)).size, gone]).toEqual([20, []]);
+    const { matched, unmatchedEntries } = await pairFindings(repo.context, entries, findings);
+    expect([new Set(matched.map(([, now]) => now.file)).size, unmatchedEntries]).toEqual([20, []]);
   });
 
   it('is found by its rarest finding', async () => {
@@ -63,19 +63,19 @@ describe('a file that is gone, without git', () => {
     const repo = marked({ 'a.js': '1' });
     const entries = await repo.entries([finding({ line: null })]);
     repo.put({ 'a.js': null, 'b.js': '2', 'c.js': '1' });
-    const { held, gone } = await pairFindings(
+    const { matched, unmatchedEntries } = await pairFindings(
       repo.context,
       entries,
       ['b.js', 'c.js'].map((file) => finding({ file, line: null })),
     );
-    expect([held.map(([, now]) => now.file), gone]).toEqual([['c.js'], []]);
+    expect([matched.map(([, now]) => now.file), unmatchedEntries]).toEqual([['c.js'], []]);
   });
 
   it('is not known by its name alone, and "no file" is never gone', async () => {
     const repo = marked({ 'b.js': '1' });
     const nameless = (await repo.entries([finding({ file: 'b.js' })])).map((one) => ({ ...one, file: '' }));
     const findings = [finding({ file: 'lib/a.js' }), finding({ file: 'b.js' })];
-    expect((await pairFindings(repo.context, [entry('a.js', '0'), ...nameless], findings)).held).toEqual([]);
+    expect((await pairFindings(repo.context, [entry('a.js', '0'), ...nameless], findings)).matched).toEqual([]);
   });
 });
 

@@ -4,7 +4,7 @@ import { compareBaselines } from '../../../src/baseline/compare.ts';
 import { type BaselineEntry, NO_BASELINE } from '../../../src/baseline/entry.ts';
 import { formatBaseline } from '../../../src/baseline/format.ts';
 import { mergeSides, sidesInIndex, sidesInText, unionOf } from '../../../src/baseline/recover/conflict.ts';
-import { lastSoundVersion, revisionsHolding, revisionsOf } from '../../../src/baseline/recover/history.ts';
+import { lastValidVersion, revisionsContaining, revisionsOf } from '../../../src/baseline/recover/history.ts';
 import { describeLoss, findLosses } from '../../../src/baseline/recover/lost.ts';
 import { baselineAtCommit, baselineAtRef } from '../../../src/baseline/store.ts';
 import { expectExit } from '../../support/exit.ts';
@@ -126,7 +126,7 @@ describe('history', () => {
     ]);
     const all = await revisionsOf(repo.context);
     expect(shortOf(all)).toEqual([c, b, a]);
-    expect(shortOf(await revisionsHolding(repo.context, all, ['a.js', 'c.js', 'b.j.']))).toEqual([c, a]);
+    expect(shortOf(await revisionsContaining(repo.context, all, ['a.js', 'c.js', 'b.j.']))).toEqual([c, a]);
   });
 
   it('includes a branch that is being merged, and one whose changes the merge dropped', async () => {
@@ -139,13 +139,13 @@ describe('history', () => {
     expect(shortOf(await revisionsOf(repo.commit().context))).toContain(dropped);
   });
 
-  it('gives the last sound version, and the one at a ref', async () => {
+  it('gives the last valid version, and the one at a ref', async () => {
     const repo = marked();
-    expect(await lastSoundVersion(repo.context)).toBeUndefined();
+    expect(await lastValidVersion(repo.context)).toBeUndefined();
     const [none, sound] = await commitAll(repo, [{}, { [BASELINE]: textOf(A) }, { [BASELINE]: '{' }]);
-    expect(await lastSoundVersion(repo.context)).toEqual({ baseline: lint(A), source: sound });
+    expect(await lastValidVersion(repo.context)).toEqual({ baseline: lint(A), source: sound });
     repo.save(lint(B)).git('add', BASELINE);
-    expect(await lastSoundVersion(repo.context)).toEqual({ baseline: lint(B), source: 'the index' });
+    expect(await lastValidVersion(repo.context)).toEqual({ baseline: lint(B), source: 'the index' });
 
     expect(await baselineAtRef(repo.context, 'HEAD~')).toEqual({
       sha: expect.stringContaining(sound),

@@ -50,7 +50,7 @@ describe('masking', () => {
     expect(await repo.lint(outcome)).toEqual({ fresh: ['a.js:2', 'b.js:1'], lines: [] });
   });
 
-  it('masks nothing without a sound file, and refuses a newer one at once', async () => {
+  it('masks nothing without a valid file, and refuses a newer one at once', async () => {
     const repo: Marked = marked({ 'a.js': ONE });
     expect(await repo.lint()).toEqual({ fresh: ['a.js:1'], lines: [] });
     expect(await repo.write({ [BASELINE]: '{' }).lint()).toEqual({
@@ -67,7 +67,7 @@ describe('the ratchet', () => {
   it.each<[string, Record<string, string | null>, string[], string[]]>([
     ['nothing', {}, [], ['a.js', 'a.js', 'b.js']],
     ['an edit beside a line', { 'b.js': `${ONE}200` }, [], ['a.js', 'a.js', 'b.js']],
-    ['an edit of its marks', { 'b.js': `{${ONE}` }, [], ['a.js', 'a.js', 'b.js']],
+    ['an edit of its punctuation', { 'b.js': `{${ONE}` }, [], ['a.js', 'a.js', 'b.js']],
     ['an edit of its words', { 'b.js': '200 2-6 @7-12' }, [UPDATED], ['a.js', 'a.js', 'b.js']],
     ['a rename', { 'b.js': null, 'c.js': ONE }, [UPDATED], ['a.js', 'a.js', 'c.js']],
     ['a fix', { 'a.js': ONE }, [FIXED, UPDATED], ['a.js', 'b.js']],
@@ -107,7 +107,7 @@ describe('the ratchet', () => {
     );
   });
 
-  it('converts bare keys only when it writes anyway', async () => {
+  it('gives marks to entries that have none only when it writes anyway', async () => {
     const repo = marked({ 'a.js': ONE, 'b.js': ONE }).save(
       new Map([['lint', [entry('a.js', '0000000a'), entry('b.js', '0000000b')]]]),
     );
@@ -124,14 +124,14 @@ describe('the ratchet', () => {
         ['other', [entry('', '00000000')]],
       ]),
     );
-    const ledger = await repo.open();
+    const session = await repo.open();
     const outcomes = [
-      await ledger.mask(outcomeOf(repo.findings())),
-      await ledger.mask(outcomeOf([], { durationMs: 60_000 }, { name: 'other' })),
+      await session.mask(outcomeOf(repo.findings())),
+      await session.mask(outcomeOf([], { durationMs: 60_000 }, { name: 'other' })),
     ];
-    expect(await ledger.close(outcomes, true)).toEqual(['baseline: other has 0 old findings, and 1 fixed.', UPDATED]);
+    expect(await session.close(outcomes, true)).toEqual(['baseline: other has 0 old findings, and 1 fixed.', UPDATED]);
     const red = outcomeOf([], { status: 'failed', reason: 'It crashed.' }, { name: 'test' });
-    expect(await ledger.close([outcomes[0], red], false)).toEqual(['baseline: lint has 1 old finding.']);
+    expect(await session.close([outcomes[0], red], false)).toEqual(['baseline: lint has 1 old finding.']);
   });
 
   it('does not write when it may not, when narrowed, or when a file was saved while the tool ran', async () => {
@@ -150,9 +150,9 @@ describe('the ratchet', () => {
 
   it('warns, and overwrites nothing, when the file changed meanwhile', async () => {
     const repo = (await recorded()).put({ 'a.js': ONE });
-    const ledger = await repo.open();
-    const outcome = await ledger.mask(outcomeOf(repo.write({ [BASELINE]: 'Mine' }).findings()));
-    expect(await ledger.close([outcome], true)).toEqual([
+    const session = await repo.open();
+    const outcome = await session.mask(outcomeOf(repo.write({ [BASELINE]: 'Mine' }).findings()));
+    expect(await session.close([outcome], true)).toEqual([
       FIXED,
       expect.stringMatching(/^warning: could not update \S+ .*changed while/),
     ]);
@@ -166,16 +166,16 @@ describe('the memo', () => {
 
   async function readBy(repo: Marked, findings = repo.findings(), fields: object = {}) {
     const reads = vi.spyOn(fs, 'readFileSync');
-    const ledger = await repo.open();
-    const masked = await ledger.mask(outcomeOf(findings, fields));
-    await ledger.close([], false);
+    const session = await repo.open();
+    const masked = await session.mask(outcomeOf(findings, fields));
+    await session.close([], false);
     const files = reads.mock.calls.map(([file]) => path.relative(repo.dir, String(file)));
     reads.mockRestore();
     return [masked.status, ...files.filter((file) => !file.startsWith('.'))];
   }
   const ALL = ['passed', BASELINE, 'a.js', 'b.js'];
 
-  it('spares the files that have not changed', async () => {
+  it('skips the files that have not changed', async () => {
     const repo = await recorded();
     age();
     expect(await readBy(repo, repo.findings(), { narrowed: true })).toEqual(ALL);

@@ -10,12 +10,12 @@ import { MAX_FILE_BYTES } from '../../../src/lib/fs/files.ts';
 import { finding, marked, words } from '../../support/marked-source.ts';
 
 const bytesOf = (text: string) => new TokenizedFile(text).bytes.subarray(6, -6).toString('hex');
-const lineHash = (text: string) => hashIn(new TokenizedFile(text).placeOf(1));
+const lineHash = (text: string) => hashIn(new TokenizedFile(text).positionOf(1));
 
 describe('a file as words', () => {
   it('hashes as stored baselines expect', () => {
     expect(['', 'a', 'foobar'].map((text) => hex(hashOf(text)))).toEqual(['811c9dc5', 'e40c292c', 'bf9cf968']);
-    expect(new TokenizedFile('export const same = (a, b) => a == b;\n').placeOf(1, 33)).toEqual({
+    expect(new TokenizedFile('export const same = (a, b) => a == b;\n').positionOf(1, 33)).toEqual({
       marks: '55d218b2 2213fd413641360000000000 000000000000000000000000',
       word: 6,
       before: 6,
@@ -45,20 +45,20 @@ describe('a file as words', () => {
     [2, 8, 3, 2, 0],
     [0, 1, 0, 0, 1],
     [9, 1, 3, 0, 1],
-  ])('places line %i, column %s at word %i', (line, column, word, before, after) => {
-    expect(new TokenizedFile('one\ntwo six;\nten').placeOf(line, column)).toMatchObject({ word, before, after });
+  ])('locates line %i, column %s at word %i', (line, column, word, before, after) => {
+    expect(new TokenizedFile('one\ntwo six;\nten').positionOf(line, column)).toMatchObject({ word, before, after });
   });
 
   it('takes the sketch and the landmarks from either side', () => {
-    const place = new TokenizedFile(words('0-99\n100-200')).placeOf(2);
-    expect(sketchIn(place)).toBe(bytesOf(words('94-105')));
-    expect(landmarksIn(place)).toBe(bytesOf(words('28 56 72 82 88 92 108 112 118 128 144 172')));
+    const position = new TokenizedFile(words('0-99\n100-200')).positionOf(2);
+    expect(sketchIn(position)).toBe(bytesOf(words('94-105')));
+    expect(landmarksIn(position)).toBe(bytesOf(words('28 56 72 82 88 92 108 112 118 128 144 172')));
   });
 
-  it('lists the places on some lines', () => {
+  it('lists the positions on some lines', () => {
     const source = new TokenizedFile('one\ntwo six;\nten');
-    expect(source.placesOn(new Set([lineHash('two six')]))).toEqual(
-      [1, 5, 8].map((column) => source.placeOf(2, column)),
+    expect(source.positionsOn(new Set([lineHash('two six')]))).toEqual(
+      [1, 5, 8].map((column) => source.positionOf(2, column)),
     );
   });
 
@@ -82,7 +82,7 @@ describe('a file as words', () => {
   });
 });
 
-describe('sightings', () => {
+describe('located findings', () => {
   it('come in the order of the file, each with its own rule and message', () => {
     const repo = marked({ 'a.js': '1 2\n3' });
     const findings = [
@@ -92,9 +92,9 @@ describe('sightings', () => {
       finding({ column: 5, stableMessage: 'Stable.' }),
       finding({ line: 2, column: 1 }),
     ];
-    const sightings = locateFindingsIn(repo.dir, 'a.js', findings.toReversed());
-    expect(sightings.map(({ text }) => text)).toEqual(['at:Whole.', 'other:No.', 'at:No.', 'at:Stable.', 'at:No.']);
-    expect(sightings[0].marks).toBe(new TokenizedFile(words('1 2\n3')).contentHash());
+    const located = locateFindingsIn(repo.dir, 'a.js', findings.toReversed());
+    expect(located.map(({ text }) => text)).toEqual(['at:Whole.', 'other:No.', 'at:No.', 'at:Stable.', 'at:No.']);
+    expect(located[0].marks).toBe(new TokenizedFile(words('1 2\n3')).contentHash());
     expect(locateFindingsIn(repo.dir, 'gone.js', findings).map(({ marks }) => marks)).toEqual(['', '', '', '', '']);
   });
 
