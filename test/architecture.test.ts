@@ -4,6 +4,8 @@ import path from 'node:path';
 import { globbySync } from 'globby';
 import { expect, test } from 'vitest';
 
+import { isSlot } from '../src/model/slots.ts';
+import { TOOLS } from '../src/tools/registry.ts';
 import { REPO_ROOT } from './support/project.ts';
 
 const SOURCES = new Map(
@@ -58,4 +60,19 @@ test('no two types have one name', () => {
   const shared = [...Map.groupBy(declared, ({ name }) => name)].filter(([, types]) => types.length > 1);
   expect(declared.length).toBeGreaterThan(100);
   expect(shared.map(([name, types]) => `${name}: ${types.map(({ file }) => file).join(', ')}`)).toEqual([]);
+});
+
+test("no code outside src/tools compares with a tool's name", () => {
+  // A name that is also a slot's, such as `build`, may be compared as the slot.
+  const names = TOOLS.map(({ name }) => name).filter((name) => !isSlot(name));
+  const literal = `'(${names.join('|')})'`;
+  const comparison = new RegExp(
+    String.raw`(?:[=!]==|case|\.(?:includes|has|startsWith)\() ?${literal}|${literal} [=!]==`,
+    'g',
+  );
+  expect("adapter.name === 'tsc'").toMatch(comparison);
+  const found = [...SOURCES]
+    .filter(([file]) => !file.startsWith('src/tools/'))
+    .flatMap(([file, text]) => text.match(comparison)?.map((code) => `${file}: ${code}`) ?? []);
+  expect(found).toEqual([]);
 });

@@ -8,7 +8,7 @@ import { describeChanges, describeSize } from './describe.ts';
 import type { Baseline } from './entry.ts';
 import { type RunForDebt, withRecorded } from './record.ts';
 import { baselineCreation } from './save.ts';
-import { readBaselineText, soundBaseline } from './store.ts';
+import { parseOrThrow, readBaselineText } from './store.ts';
 
 const SHOWN_CHANGES = 10;
 
@@ -37,7 +37,7 @@ export async function planRecording(
 ): Promise<BaselineUpdate & BaselineChanges> {
   const context = { cwd: findRoot(io.cwd), env: io.env, signal: io.signal };
   const text = readBaselineText(context.cwd);
-  const before = await soundBaseline(text);
+  const before = await parseOrThrow(text);
   const { plan, outcomes, broken } = await runForDebt(io, { only, skip, include, all });
   const isPartial = Boolean(only ?? skip ?? rule);
   const kept = isPartial ? before : withoutRetiredChecks(before, plan);

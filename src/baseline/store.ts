@@ -14,7 +14,7 @@ export function readBaselineText(root: string): string | undefined {
 }
 
 /** Parses the text. A missing file is an empty baseline, and a damaged one throws a `UserError`. */
-export async function soundBaseline(text: string | undefined): Promise<Baseline> {
+export async function parseOrThrow(text: string | undefined): Promise<Baseline> {
   try {
     return text === undefined ? NO_BASELINE : await parseBaseline(text);
   } catch (error) {
@@ -23,7 +23,7 @@ export async function soundBaseline(text: string | undefined): Promise<Baseline>
 }
 
 /** Parses the text, or returns `undefined` if the file is missing or damaged. */
-export async function usableBaseline(text: string | undefined): Promise<Baseline | undefined> {
+export async function parseIfValid(text: string | undefined): Promise<Baseline | undefined> {
   try {
     return text === undefined ? undefined : await parseBaseline(text);
   } catch (error) {
@@ -34,7 +34,7 @@ export async function usableBaseline(text: string | undefined): Promise<Baseline
 
 /** Reads the baseline at a commit. A missing or damaged file counts as empty. */
 export async function baselineAtCommit(context: GitContext, commit: string): Promise<Baseline> {
-  return (await usableBaseline(await fileAtCommit(context, commit, BASELINE_FILE))) ?? NO_BASELINE;
+  return (await parseIfValid(await fileAtCommit(context, commit, BASELINE_FILE))) ?? NO_BASELINE;
 }
 
 /** Reads the baseline at a ref that the user named. An unknown ref or a damaged file throws a `UserError`. */

@@ -17,12 +17,12 @@ export type BaselineDiffResult = CommandResult<BaselineChanges & { readonly ref:
 /** Compares the working tree's baseline with a commit's. It runs no check and writes nothing. */
 export function runBaselineDiff(options: BaselineDiffOptions = {}): Promise<BaselineDiffResult> {
   return invoke(options, async (io) => {
-    const { baselineAtRef, readBaselineText, soundBaseline } = await import('../baseline/store.ts');
+    const { baselineAtRef, readBaselineText, parseOrThrow } = await import('../baseline/store.ts');
     const { compareBaselines } = await import('../baseline/compare.ts');
     const { describeChanges } = await import('../baseline/describe.ts');
     const { ref = 'HEAD' } = options;
     const context = { cwd: findRoot(io.cwd), env: io.env, signal: io.signal };
-    const current = await soundBaseline(readBaselineText(context.cwd));
+    const current = await parseOrThrow(readBaselineText(context.cwd));
     const { sha, baseline = new Map() } = await baselineAtRef(context, ref);
     const report = { ref, sha, ...(await compareBaselines(context, baseline, current)) };
     if (options.json) io.stdout.write(jsonText(report));

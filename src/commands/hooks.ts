@@ -18,11 +18,11 @@ export type HooksResult = CommandResult<{ readonly files: readonly FileReport[] 
 function changeHooks(options: HooksOptions, change: 'add' | 'remove'): Promise<HooksResult> {
   return invoke(options, async (io) => {
     const { editAgentFiles } = await import('./agent-files.ts');
-    const { addHooks, chooseHarnesses, removeHooks } = await import('../agents/install/setup.ts');
+    const { addHooks, chooseClients, removeHooks } = await import('../agents/install/setup.ts');
     const hooks = options.hook ?? HOOK_NAMES;
     return editAgentFiles(options, io, (draft) =>
       change === 'add'
-        ? addHooks(draft, hooks, chooseHarnesses(draft, options.harness))
+        ? addHooks(draft, hooks, chooseClients(draft, options.harness))
         : removeHooks(draft, hooks, options.harness ?? HARNESS_NAMES),
     );
   });

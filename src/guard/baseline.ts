@@ -1,6 +1,6 @@
 import { compareBaselines } from '../baseline/compare.ts';
 import { NO_BASELINE } from '../baseline/entry.ts';
-import { usableBaseline } from '../baseline/store.ts';
+import { parseIfValid } from '../baseline/store.ts';
 import type { GitContext } from '../lib/git/git.ts';
 import { BASELINE_FILE } from '../model/names.ts';
 import type { Weakening } from '../model/weakening.ts';
@@ -14,8 +14,8 @@ export async function baselineGrowth(
   { checks }: CheckChanges,
 ): Promise<Weakening[]> {
   await Promise.all([delta.before.load([BASELINE_FILE]), delta.after.load([BASELINE_FILE])]);
-  const before = (await usableBaseline(delta.before.text(BASELINE_FILE))) ?? NO_BASELINE;
-  const after = (await usableBaseline(delta.after.text(BASELINE_FILE))) ?? NO_BASELINE;
+  const before = (await parseIfValid(delta.before.text(BASELINE_FILE))) ?? NO_BASELINE;
+  const after = (await parseIfValid(delta.after.text(BASELINE_FILE))) ?? NO_BASELINE;
   const newNames = new Map(checks.pairs.map(([was, now]) => [was.name, now.name]));
   const renamed = new Map([...before].map(([name, entries]) => [newNames.get(name) ?? name, entries]));
   const { added } = await compareBaselines(context, renamed, after);

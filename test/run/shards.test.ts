@@ -116,7 +116,7 @@ describe('three shards in three clones', () => {
         const summary = copy.json(`${index}/summary.json`);
         Object.assign(
           summary.checks.find(({ name }) => name === 'red'),
-          { ok: true, skipped: true, reason: `in shard ${(index % 3) + 1}/3` },
+          { ok: true, skipped: true, reason_code: 'other-shard', reason: `in shard ${(index % 3) + 1}/3` },
         );
         copy.write({ [`${index}/summary.json`]: summary });
       }

@@ -6,7 +6,7 @@ import { pairFindings } from '../../src/baseline/matching/match.ts';
 import { TokenizedFile } from '../../src/baseline/matching/source.ts';
 import { withRecorded } from '../../src/baseline/record.ts';
 import { BaselineSession } from '../../src/baseline/session.ts';
-import { readBaselineText, soundBaseline } from '../../src/baseline/store.ts';
+import { parseOrThrow, readBaselineText } from '../../src/baseline/store.ts';
 import { type Finding, locationOf } from '../../src/model/finding.ts';
 import type { Outcome } from '../../src/model/plan.ts';
 import { BASELINE } from './legacy-repo.ts';
@@ -71,7 +71,7 @@ export class Marked extends Project {
   }
 
   baseline() {
-    return soundBaseline(readBaselineText(this.dir));
+    return parseOrThrow(readBaselineText(this.dir));
   }
 
   save(baseline: Baseline) {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 
-import { testScript } from '../../src/tools/ts/script/adapter.ts';
+import { packageScript } from '../../src/tools/ts/script/tool.ts';
 import { verdictOf } from '../../src/tools/verdict.ts';
 import { toolProject } from '../support/checks.ts';
 import { type Files, project } from '../support/project.ts';
@@ -138,5 +138,7 @@ test.each([
   ['      Tests  1 passed | 1 skipped (2)', true],
   ['All good', true],
 ])('a test script that exits 0 after %j passes: %s', (text, passed) => {
-  expect(verdictOf(testScript, { text, stderr: '', exitCode: 0, args: [], cwd: '/' }, '/').passed).toBe(passed);
+  expect(verdictOf(packageScript.adapters[0], { text, stderr: '', exitCode: 0, args: [], cwd: '/' }, '/').passed).toBe(
+    passed,
+  );
 });

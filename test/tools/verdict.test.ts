@@ -62,6 +62,7 @@ test.each([
     throw thrown;
   };
   expect(verdict(0, { parse }, text)).toEqual({
+    reasonCode: 'crashed',
     passed: false,
     findings: [],
     isRecognized: false,

@@ -36,17 +36,17 @@ export interface AgentOptions {
 }
 
 /** Claude Code, and each other client that the repository shows signs of. */
-export function detectHarnesses(draft: Draft): HarnessName[] {
+export function detectClients(draft: Draft): HarnessName[] {
   return HARNESS_NAMES.filter(
     (name) => CLIENTS[name].isAlwaysSetUp || CLIENTS[name].markers.some((file) => draft.has(file)),
   );
 }
 
 /** The clients to set up: Claude Code always, and those that are named or else detected. */
-export function chooseHarnesses(draft: Draft, named: readonly HarnessName[] | undefined): HarnessName[] {
+export function chooseClients(draft: Draft, named: readonly HarnessName[] | undefined): HarnessName[] {
   return named
     ? HARNESS_NAMES.filter((name) => CLIENTS[name].isAlwaysSetUp || named.includes(name))
-    : detectHarnesses(draft);
+    : detectClients(draft);
 }
 
 function addImport(draft: Draft, { file, title, line }: NonNullable<Client['instructions']>): void {
@@ -99,7 +99,7 @@ export function refreshHooks(draft: Draft): void {
  * Adds the stanza, the imports that load it, and the hooks. The draft needs its `package.json` or `mise.toml` first.
  */
 export function addAgentFiles(draft: Draft, options: AgentOptions): void {
-  const clients = chooseHarnesses(draft, options.harnesses);
+  const clients = chooseClients(draft, options.harnesses);
   const invocation = cliInvocationOf(draft, options.packageManager);
   draft.edit(AGENTS_FILE, (text) =>
     withStanza(text, renderStanza(invocation, options.notes ?? notesIn(text ?? '')), options.force ?? false),

@@ -7,7 +7,7 @@ import { checkNames, pairVersions } from '../compare.ts';
 import { type Baseline, type BaselineEntry, NO_BASELINE } from '../entry.ts';
 import { baselineFrom, DamagedBaseline, hasConflictMarkers } from '../format.ts';
 import { withoutLandmarks } from '../marks.ts';
-import { usableBaseline } from '../store.ts';
+import { parseIfValid } from '../store.ts';
 
 export interface ConflictSides {
   /** The common ancestor, or `undefined` when git no longer has it. */
@@ -19,7 +19,7 @@ export interface ConflictSides {
 /** Reads the three versions that git keeps in the index during a merge, a rebase, a cherry-pick or a stash pop. */
 export async function sidesInIndex(context: GitContext): Promise<ConflictSides | undefined> {
   const texts = await Promise.all([':1', ':2', ':3'].map((stage) => fileAtCommit(context, stage, BASELINE_FILE)));
-  const [base, ours, theirs] = await Promise.all(texts.map(usableBaseline));
+  const [base, ours, theirs] = await Promise.all(texts.map(parseIfValid));
   if (!ours && !theirs) return undefined;
   // A side that deleted or damaged the file counts as unchanged, not as having fixed every finding.
   const unchanged = base ?? NO_BASELINE;

@@ -1,7 +1,7 @@
 import { fileAtCommit, type GitContext, nulSeparated, runGit, tryGit } from '../../lib/git/git.ts';
 import { BASELINE_FILE } from '../../model/names.ts';
 import type { Baseline } from '../entry.ts';
-import { usableBaseline } from '../store.ts';
+import { parseIfValid } from '../store.ts';
 
 export interface Revision {
   readonly sha: string;
@@ -39,7 +39,7 @@ export async function lastValidVersion(
   context: GitContext,
 ): Promise<{ baseline: Baseline; source: string } | undefined> {
   for (const { sha, short } of [{ sha: '', short: 'the index' }, ...(await revisionsOf(context))]) {
-    const baseline = await usableBaseline(await fileAtCommit(context, sha, BASELINE_FILE));
+    const baseline = await parseIfValid(await fileAtCommit(context, sha, BASELINE_FILE));
     if (baseline) return { baseline, source: short };
   }
   return undefined;

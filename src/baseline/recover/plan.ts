@@ -10,7 +10,7 @@ import { pairFindings } from '../matching/match.ts';
 import type { BaselineUpdate } from '../record-plan.ts';
 import { debtOf, debtOfCheck, type DebtRun, isAccountedFor, type RunForDebt } from '../record.ts';
 import { baselineCreation } from '../save.ts';
-import { baselineAtRef, readBaselineText, usableBaseline } from '../store.ts';
+import { baselineAtRef, parseIfValid, readBaselineText } from '../store.ts';
 import { convertKeys, convertLeftoverKeys, hasVersion1Keys } from '../version-1.ts';
 import { mergeSides, sidesInIndex, sidesInText, unionOf } from './conflict.ts';
 import { lastValidVersion } from './history.ts';
@@ -103,7 +103,7 @@ export async function planRecovery(io: Io, ref: string | undefined, runForDebt: 
   const runChecks: RunChecks = () => (run ??= runForDebt(io, {}));
   const context = { cwd: findRoot(io.cwd), env: io.env, signal: io.signal };
   const text = readBaselineText(context.cwd);
-  const current = await usableBaseline(text);
+  const current = await parseIfValid(text);
   const recover = (): Promise<Recovery> => {
     if (ref !== undefined) return fromRef(context, ref, current);
     return current ? fromLosses(context, runChecks, current) : fromDamage(context, runChecks, text);

@@ -2,11 +2,11 @@ import path from 'node:path';
 
 import type { Answers } from '../../../generators/model.ts';
 import { cliInvocationOf } from '../../agents/install/invocation.ts';
-import { addHooks, chooseHarnesses } from '../../agents/install/setup.ts';
+import { addHooks, chooseClients } from '../../agents/install/setup.ts';
 import { describeSize } from '../../baseline/describe.ts';
 import { isAccountedFor, withRecorded } from '../../baseline/record.ts';
 import { baselineCreation } from '../../baseline/save.ts';
-import { readBaselineText, soundBaseline } from '../../baseline/store.ts';
+import { parseOrThrow, readBaselineText } from '../../baseline/store.ts';
 import type { Io } from '../../model/io.ts';
 import type { Outcome } from '../../model/plan.ts';
 import { Draft } from '../../project/draft.ts';
@@ -31,7 +31,7 @@ function nextStepFor({ check, reason, install, findings }: Outcome, cli: string)
 /** A check that already has entries keeps them, so that a second run adds no debt. Gives the outcomes that were recorded. */
 async function record(root: string, io: Io, outcomes: readonly Outcome[]): Promise<Outcome[]> {
   const text = readBaselineText(root);
-  const before = await soundBaseline(text);
+  const before = await parseOrThrow(text);
   const recorded = outcomes.filter((outcome) => isAccountedFor(outcome) && !before.get(outcome.check.name)?.length);
   const baseline = await withRecorded({ cwd: root, env: io.env, signal: io.signal }, before, recorded);
   writeCreation(baselineCreation(root, baseline, text));
@@ -42,7 +42,7 @@ async function record(root: string, io: Io, outcomes: readonly Outcome[]): Promi
 function addGate(root: string, { hooks, harnesses }: Answers): boolean {
   if (hooks && !hooks.includes('gate')) return false;
   const draft = new Draft(root);
-  addHooks(draft, ['gate'], chooseHarnesses(draft, harnesses));
+  addHooks(draft, ['gate'], chooseClients(draft, harnesses));
   applyProjectStyle(draft);
   writeCreation(draft.toCreation());
   return true;
@@ -51,7 +51,7 @@ function addGate(root: string, { hooks, harnesses }: Answers): boolean {
 /** Runs every check once and grandfathers what it can. The gate goes in only if the repository is then green. */
 export async function finishWithBaseline(root: string, answers: Answers, io: Io): Promise<number> {
   // A damaged baseline is refused before the long run, not after it.
-  await soundBaseline(readBaselineText(root));
+  await parseOrThrow(readBaselineText(root));
   io.stderr.write('\nRunning every check once.\n');
   const { outcomes, paths } = await executeRun({ ...io, cwd: root, stderr: { write: () => {} } }, {});
   const recorded = await record(root, io, outcomes);

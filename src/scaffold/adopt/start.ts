@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import { renderProject } from '../../../generators/compose.ts';
 import { ADOPTED, type Answers } from '../../../generators/model.ts';
-import { detectHarnesses } from '../../agents/install/setup.ts';
+import { detectClients } from '../../agents/install/setup.ts';
 import { loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/schema.ts';
 import { UserError } from '../../model/errors.ts';
@@ -50,7 +50,7 @@ function firstAnswers(options: InitOptions, setup: DetectedSetup, repository: Re
   }
   const common = commonAnswers(options, root);
   const pm = packageManager && (options.pm ?? packageManager);
-  const harnesses = common.harnesses ?? detectHarnesses(draft);
+  const harnesses = common.harnesses ?? detectClients(draft);
   return { lang: options.lang ?? languages[0] ?? 'ts', shape: ADOPTED, ...common, pm, add: [], harnesses, ci: false };
 }
 

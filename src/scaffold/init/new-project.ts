@@ -1,6 +1,6 @@
 import { renderProject } from '../../../generators/compose.ts';
 import type { Answers } from '../../../generators/model.ts';
-import { addAgentFiles, detectHarnesses } from '../../agents/install/setup.ts';
+import { addAgentFiles, detectClients } from '../../agents/install/setup.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Io } from '../../model/io.ts';
 import { Draft } from '../../project/draft.ts';
@@ -35,7 +35,7 @@ async function answersFor(draft: Draft, flags: InitOptions, io: Io): Promise<Ans
   const options = canAsk(io) && !flags.yes ? await runWizard(given, draft.root, io) : given;
   const answers = newProjectAnswers(options, draft.root);
   if (answers.lang === 'ts') assertToolsCanRunIn(draft.root);
-  return { ...answers, harnesses: answers.harnesses ?? detectHarnesses(draft) };
+  return { ...answers, harnesses: answers.harnesses ?? detectClients(draft) };
 }
 
 /** The steps after `init`, in a project that it created. */

@@ -4,7 +4,7 @@ import { describeChanges, describeSize } from '../../../src/baseline/describe.ts
 import { newEntries, NO_BASELINE, ruleOf, sizeOf, textOf } from '../../../src/baseline/entry.ts';
 import { formatBaseline, parseBaseline } from '../../../src/baseline/format.ts';
 import { baselineCreation } from '../../../src/baseline/save.ts';
-import { soundBaseline, usableBaseline } from '../../../src/baseline/store.ts';
+import { parseIfValid, parseOrThrow } from '../../../src/baseline/store.ts';
 import { SKIP_SPELLING } from '../../../src/model/names.ts';
 import { BASELINE } from '../../support/legacy-repo.ts';
 import { entry, finding, marked } from '../../support/marked-source.ts';
@@ -73,16 +73,16 @@ describe('the text', () => {
     ...['2', 1.5, 1_000_000].map((count) => [version1(['x', 'a'], { a: count }), malformed]),
   ])('%j is damaged', async (text, cause) => {
     const advice = 'Run "checkride recover" to mend it without adding debt.';
-    await expect(soundBaseline(text)).rejects.toMatchObject({ message: `${BASELINE} ${cause}. ${advice}` });
-    expect(await usableBaseline(text)).toBeUndefined();
+    await expect(parseOrThrow(text)).rejects.toMatchObject({ message: `${BASELINE} ${cause}. ${advice}` });
+    expect(await parseIfValid(text)).toBeUndefined();
   });
 
   it('is refused when newer, and empty when missing', async () => {
     const message = `${BASELINE} has schema_version 3, which a newer checkride wrote. Use that build.`;
-    for (const read of [soundBaseline, usableBaseline]) {
+    for (const read of [parseOrThrow, parseIfValid]) {
       await expect(read('{ "schema_version": 3 }')).rejects.toMatchObject({ message });
     }
-    expect([await soundBaseline(undefined), await usableBaseline(undefined)]).toEqual([NO_BASELINE, undefined]);
+    expect([await parseOrThrow(undefined), await parseIfValid(undefined)]).toEqual([NO_BASELINE, undefined]);
   });
 
   it('has keys without marks, and counts in version 1', async () => {

@@ -1,0 +1,85 @@
+import fs from 'node:fs';
+
+import { describe, expect, test } from 'vitest';
+
+import { apply, guardAfter, guardLines } from '../support/guard.ts';
+import { project } from '../support/project.ts';
+
+const CONFIG = 'checkride.config.json';
+const scripts = (table: object, more: object = {}) => ({ 'package.json': { scripts: table, ...more } });
+const runs = (entry: object) => ({ [CONFIG]: { checks: { test: entry } } });
+const gutted = [`check ${CONFIG} the check test runs a script that may check less: true`];
+
+describe('a script that a check runs', () => {
+  const script = runs({ use: 'script', args: ['test:ci'] });
+
+  test('is compared under the name that the check gives', async () => {
+    const before = { ...script, ...scripts({ test: 'mocha --watch', 'test:ci': 'mocha' }) };
+    expect(await guardAfter(before, scripts({ test: 'mocha --watch', 'test:ci': 'true' }))).toEqual(gutted);
+    expect(await guardAfter(before, scripts({ test: 'true', 'test:ci': 'mocha && tsd' }))).toEqual([]);
+    expect(await guardAfter(before, scripts({ test: 'mocha --watch' }))).toEqual([
+      `check ${CONFIG} the check test no longer runs the script "test:ci"`,
+    ]);
+  });
+
+  test.for([script, runs({ command: 'npm', args: ['run', 'test:ci'] })])(
+    'is followed into the scripts that it calls',
+    async (config) => {
+      const before = { ...config, ...scripts({ 'test:ci': 'npm run unit', unit: 'mocha' }) };
+      expect(await guardAfter(before, scripts({ 'test:ci': 'npm run unit', unit: 'true' }))).toEqual(gutted);
+    },
+  );
+
+  test("may be a member's, which may move or be deleted", async () => {
+    const member = { name: 'a', scripts: { test: 'mocha' } };
+    const before = {
+      ...scripts({}, { workspaces: ['libs/*'] }),
+      'libs/a/package.json': member,
+      'libs/b/package.json': { ...member, name: 'b' },
+    };
+    expect(await guardAfter(before, { 'libs/b/package.json': { name: 'b', scripts: { test: 'true' } } })).toEqual([
+      'check libs/a/package.json the check test runs a script in libs/b that may check less: true',
+    ]);
+    expect(await guardAfter(before, { 'libs/a/package.json': null, 'libs/c/package.json': member })).toEqual([]);
+    expect(await guardAfter(before, { 'libs/b/package.json': null })).toEqual([]);
+  });
+});
+
+describe('detection', () => {
+  test('a new config that takes a slot from another tool is reported', async () => {
+    const before = {
+      ...scripts({}, { devDependencies: { oxlint: '1', eslint: '9' } }),
+      'eslint.config.js': 'export default [];',
+    };
+    expect(await guardAfter(before, { '.oxlintrc.json': {} })).toEqual([
+      'check .oxlintrc.json the check lint now runs oxlint, not eslint',
+    ]);
+  });
+
+  test('reads the inside of each file as it was', async () => {
+    const before = { 'pyproject.toml': '[project]\ndependencies = ["mypy"]\n' };
+    expect(await guardAfter(before, { 'pyproject.toml': '[project]\n' })).toEqual([
+      'check pyproject.toml the check types no longer runs',
+    ]);
+  });
+});
+
+describe('the config', () => {
+  test('takes in a preset that is installed', async () => {
+    const repo = project({
+      '.gitignore': 'node_modules\n',
+      [CONFIG]: { extends: 'preset' },
+      [`node_modules/preset/${CONFIG}`]: runs({ use: 'script', args: ['unit'] })[CONFIG],
+      ...scripts({ unit: 'mocha' }),
+    });
+    expect(await guardLines(apply(repo.commit(), scripts({ unit: 'true' })))).toEqual(gutted);
+  });
+
+  test('may be a link', async () => {
+    const repo = project({ 'shared/ours.json': { checks: { lint: 'oxlint' } } });
+    fs.symlinkSync('shared/ours.json', repo.path(CONFIG));
+    expect(await guardLines(apply(repo.commit(), { 'shared/ours.json': {} }))).toEqual([
+      `check ${CONFIG} the check lint no longer runs`,
+    ]);
+  });
+});
