@@ -1,5 +1,6 @@
 import { defineConfig } from 'tsup';
 
+import { precomputePlugin } from './scripts/precompute-plugin.ts';
 import { REMINDER_WORK } from './scripts/reminder-bundle.ts';
 import { startupPlugin } from './scripts/startup-plugin.ts';
 import { stubsPlugin } from './scripts/stubs-plugin.ts';
@@ -23,7 +24,7 @@ export default defineConfig({
   removeNodeProtocol: false,
   // Every project commits a copy of the bundle.
   minify: true,
-  esbuildPlugins: [startupPlugin(), stubsPlugin],
+  esbuildPlugins: [precomputePlugin, startupPlugin(), stubsPlugin],
   noExternal: [/./],
   esbuildOptions(options) {
     options.mainFields = ['module', 'main'];

@@ -15,6 +15,8 @@ export interface Race {
   name: string;
   ours: Runner | string[];
   theirs: Runner | string[];
+  /** Where theirs runs, if not where ours does. */
+  theirPlace?: Project;
   /** The most that ours ÷ theirs should be. */
   target?: number;
   rounds: number;
@@ -55,16 +57,17 @@ export function medianTime(place: Project, runner: Runner | string[], rounds: nu
 }
 
 /** Times both in turn, swapping who goes first, and prints the medians and their ratio. The first round only warms up. */
-export function race(place: Project, { name, target, rounds, beforeRound, ...runners }: Race) {
+export function race(place: Project, { name, target, rounds, beforeRound, theirPlace = place, ...runners }: Race) {
   const times = { ours: [] as number[], theirs: [] as number[] };
   for (let round = 0; round <= roundsOf(rounds); round += 1) {
     beforeRound?.(round);
     for (const side of round % 2 ? (['ours', 'theirs'] as const) : (['theirs', 'ours'] as const)) {
-      const time = timeOnce(place, runners[side]);
+      const time = timeOnce(side === 'ours' ? place : theirPlace, runners[side]);
       if (round > 0) times[side].push(time);
     }
   }
   const [ours, theirs] = [median(times.ours), median(times.theirs)];
+  const digits = Number(theirs < 100);
   const verdict = target === undefined ? '' : `${target}${ours / theirs > target ? ', missed' : ''}`;
-  printRow(name, ours.toFixed(0), theirs.toFixed(0), (ours / theirs).toFixed(2), verdict);
+  printRow(name, ours.toFixed(digits), theirs.toFixed(digits), (ours / theirs).toFixed(2), verdict);
 }

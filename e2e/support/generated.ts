@@ -9,6 +9,8 @@ export interface GeneratedOptions {
   flags?: string[];
   /** The directory's name, and so the project's. */
   directory?: string;
+  /** The command that starts another build, in place of the packed product. */
+  program?: string[];
 }
 
 /** A new TypeScript project from the packed product, installed and committed. Its manager is on its `PATH`. */
@@ -17,7 +19,7 @@ export async function generatedProject(shape = 'flat', options: GeneratedOptions
   const [{ checkride }, env] = await Promise.all([packedProduct(), managerEnv(pm)]);
   const generated = new Project(tempDir(directory));
   generated.env = env;
-  await mustRun(generated, [checkride, 'init', '--shape', shape, '--pm', pm, ...flags]);
+  await mustRun(generated, [...(options.program ?? [checkride]), 'init', '--shape', shape, '--pm', pm, ...flags]);
   await mustRun(generated, [pm, 'install']);
   return generated.commit('Start');
 }

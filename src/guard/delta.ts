@@ -1,9 +1,9 @@
 import path from 'node:path';
 
 import { syntaxOf } from '../lib/formats/syntax.ts';
-import { familiesOf } from './config-families.ts';
 import { Pairing } from './pairing.ts';
 import type { ProjectVersion } from './project-version.ts';
+import { mayBeToolConfig } from './tool-configs.ts';
 
 /** Two moments of a project. The text of each changed source or config file is loaded on both sides. */
 export interface Delta {
@@ -60,7 +60,7 @@ export async function deltaBetween(
   after: ProjectVersion,
   candidates: readonly string[],
 ): Promise<Delta> {
-  const readable = candidates.filter((file) => syntaxOf(file) !== undefined || familiesOf(file).length > 0);
+  const readable = candidates.filter((file) => syntaxOf(file) !== undefined || mayBeToolConfig(file));
   await Promise.all([before.load(readable), after.load(readable)]);
   const changed = candidates.filter((file) => {
     const isKnown = before.files.has(file) || after.files.has(file);

@@ -5,11 +5,11 @@ import { compareText } from '../lib/text.ts';
 import { BASELINE_FILE, CONFIG_FILE, RUNTIME_DIR } from '../model/names.ts';
 import type { Weakening } from '../model/weakening.ts';
 import { GitTree } from '../project/git-tree.ts';
-import { familiesOf } from './config-families.ts';
 import { type Delta, deltaBetween } from './delta.ts';
 import { Pairing } from './pairing.ts';
 import { gitVersion, type ProjectVersion, workTreeVersion } from './project-version.ts';
 import { sourceWeakenings } from './source/compare.ts';
+import { mayBeToolConfig } from './tool-configs.ts';
 
 /** The earlier moment that the work tree is compared with. */
 export interface GuardBase {
@@ -32,7 +32,7 @@ function touchesSetUp({ changed, after }: Delta): boolean {
   const isSetUp = (file: string): boolean =>
     /\.(jsonc?|ya?ml|toml)$|^AGENTS\.md$|^\.checkride\//.test(file) ||
     path.posix.basename(file).startsWith('.') ||
-    familiesOf(file).length > 0;
+    mayBeToolConfig(file);
   return [...changed].some((file) => isSetUp(file) || !after.files.has(file));
 }
 

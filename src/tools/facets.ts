@@ -103,8 +103,8 @@ export interface GuardPolicy {
   readonly unnamedRules?: 'error' | 'warn';
   /** The globs that the tool covers until its config lists files. The default is all source code. */
   readonly coversByDefault?: readonly string[];
-  /** For a tool whose rules are files of the project: whether a path is one. It counts only if it sets `key`. */
-  readonly ruleFiles?: { matches(file: string): boolean; readonly key: string };
+  /** For a tool whose rules are files of the project: the paths that may be one. It counts only if it sets `key`. */
+  readonly ruleFiles?: { readonly paths: RegExp; readonly key: string };
   /** Judges a key that the common words would get wrong. `undefined` leaves it to them. */
   classify?(edit: SettingEdit): readonly SettingWeakening[] | undefined;
 }

@@ -7,7 +7,7 @@ import { CLIENTS } from '../../src/agents/clients/all.ts';
 import { HARNESS_NAMES, type HarnessName, type HookName } from '../../src/agents/names.ts';
 import { install, probed } from '../support/hooks.ts';
 import { spyOnLoading } from '../support/loaded-code.ts';
-import { Project, project, REPO_ROOT, tempDir, type Variables } from '../support/project.ts';
+import { BIN, Project, project, REPO_ROOT, tempDir, type Variables } from '../support/project.ts';
 
 async function hooked(files = {}) {
   const repo = probed({ 'sub/a.txt': '', ...files }, {}, new Project(tempDir("it's a $project")));
@@ -65,6 +65,8 @@ describe.each(HARNESS_NAMES)('%s', (client) => {
         await fireAppended('protect', { ...EDIT, tool_input: { file_path: 'checkride.baseline.json' } }),
       ).toContain('deny');
       expect(JSON.parse(await fireAppended('dirty', {}))).toEqual(client === 'cursor' ? { continue: true } : {});
+      repo.write({ '.checkride/hook.sh': 'if then\n' });
+      expect(await fireAppended('gate', again(0))).toContain('Restore');
       repo.remove('.checkride/hook.sh');
       expect(await fireAppended('gate', again(0))).toContain('Restore');
       expect(await fireAppended('gate', again(1))).toBe('');
@@ -160,4 +162,20 @@ test('an unchanged green gate starts no git and no tool, and loads no validator'
   await loadsHeavyCode('settles');
   expect(await loadsHeavyCode('third')).toBe(false);
   expect(repo.runs()).toBe(1);
+});
+
+test("the hooks know tools' leftovers, configs and suppressions without loading the registry", async () => {
+  const repo = install(await hooked({ 'a.ts': 'export {};\n', 'knip.ts': 'export default {};\n' }));
+  const spy = spyOnLoading();
+  const env = { HOME: project().dir, ...spy.env };
+  const loadsRegistry = () => spy.take().includes('Lint rules (ESLint)');
+  const guard = async () => (await repo.run([process.execPath, BIN, 'guard', '--base', 'HEAD'], { env })).stderr;
+
+  await fireEntry(repo, 'claude', 'dirty', {}, env);
+  repo.write({ 'a.ts': '// oxlint-disable-next-line\nexport {};\n' });
+  expect(await guard()).toContain('new suppression: oxlint-disable-next-line');
+  expect(loadsRegistry()).toBe(false);
+  repo.write({ 'knip.ts': "export default { ignore: ['a.ts'] };\n" });
+  expect(await guard()).toContain('ignore now holds "a.ts"');
+  expect(loadsRegistry()).toBe(true);
 });

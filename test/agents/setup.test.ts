@@ -215,7 +215,7 @@ test('agent-setup mends an entry that ends in a comment, where it stands and wit
   expect(stderr).toContain('Codex runs new or changed hooks only once you trust them');
   expect(repo.json('.claude/settings.json').hooks).toEqual({
     PreToolUse: handler(
-      `sh -c '(. "$0") || echo "{}"' "\${CLAUDE_PROJECT_DIR:-.}/.checkride/hook.sh" protect claude 'cspell:ignore checkride;' keep:file`,
+      `sh -c '[ -f "$0" ] && command . "$0"; echo "{}"' "\${CLAUDE_PROJECT_DIR:-.}/.checkride/hook.sh" protect claude 'cspell:ignore checkride;' keep:file`,
     ),
   });
   expect(repo.json('.claude/settings.local.json').hooks).toEqual({ SessionStart: handler(`${reminder} keep:hooks`) });

@@ -21,9 +21,10 @@ function missingScriptFallback({ replies, wasBlockedPattern }: Client): string {
 function commandFor(clientName: HarnessName, hook: HookName): string {
   const { projectDir } = CLIENTS[clientName];
   const fallback = hook === 'gate' ? missingScriptFallback(CLIENTS[clientName]) : 'echo "{}"';
-  // The script is sourced, which is quicker than starting one more shell. The subshell contains its failures.
+  // The script is sourced, which saves starting a process. It ends the shell once it has answered, and `command`
+  // keeps a syntax error in it from doing so.
   if (projectDir !== undefined)
-    return `sh -c '(. "$0") || ${fallback}' "${projectDir}/${HOOK_SCRIPT}" ${hook} ${clientName}`;
+    return `sh -c '[ -f "$0" ] && command . "$0"; ${fallback}' "${projectDir}/${HOOK_SCRIPT}" ${hook} ${clientName}`;
   const findProject = `d=$PWD; until [ -f "$d/${HOOK_SCRIPT}" ] || [ -z "$d" ]; do d=\${d%/*}; done`;
   return `sh -c '${findProject}; sh "$d/${HOOK_SCRIPT}" ${hook} ${clientName} || ${fallback}'`;
 }

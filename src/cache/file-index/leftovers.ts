@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 
 import { OUT_DIR, STAGING_DIR } from '../../model/names.ts';
-import { TOOLS } from '../../tools/registry.ts';
+import { TOOL_LEFTOVERS } from '../../tools/precomputed.ts';
 
 /** Those of build tools, editors, agents and the operating system, and our own. `*` stands for part of a name. */
 const OTHER_LEFTOVERS = [
@@ -22,9 +22,7 @@ const OTHER_LEFTOVERS = [
 const patternOf = (name: string): string => name.replaceAll('.', String.raw`\.`).replaceAll('*', '[^/]*');
 
 /** What programs leave behind, and no check reads. It applies only to paths that git ignores. */
-const LEFTOVER = new RegExp(
-  `(^|/)(${[...TOOLS.flatMap(({ leftovers = [] }) => leftovers), ...OTHER_LEFTOVERS].map(patternOf).join('|')})$`,
-);
+const LEFTOVER = new RegExp(`(^|/)(${[...TOOL_LEFTOVERS, ...OTHER_LEFTOVERS].map(patternOf).join('|')})$`);
 
 const COVERAGE_REPORTS = [
   'lcov.info',

@@ -1,6 +1,6 @@
 import type { WeakeningKind } from '../../model/weakening.ts';
+import type { Family } from '../../tools/config-families.ts';
 import type { SettingEdit, SettingValue, SettingWeakening } from '../../tools/facets.ts';
-import type { Family } from '../config-families.ts';
 
 /** An edit, with what is known of the config around it. */
 export interface EditInContext extends SettingEdit {

@@ -1,10 +1,11 @@
 import path from 'node:path';
 
 import type { Weakening } from '../../model/weakening.ts';
-import { familiesOf, type Family, sectionIn } from '../config-families.ts';
+import { familiesOf, type Family, sectionIn } from '../../tools/config-families.ts';
 import type { Delta } from '../delta.ts';
 import { type ConfigDirectory, followMoves, lostFile } from '../globs.ts';
 import type { ProjectVersion } from '../project-version.ts';
+import { mayBeToolConfig } from '../tool-configs.ts';
 import { classifyEdit } from './classify.ts';
 import type { Setting } from './flatten.ts';
 import { readSettings, settingId } from './read.ts';
@@ -25,7 +26,7 @@ export interface ToolChanges {
 function configsIn(delta: Delta): ConfigChange[] {
   const configs = new Map<string, ConfigChange>();
   const add = (side: 'before' | 'after', file: string, now: string): void => {
-    for (const family of familiesOf(file)) {
+    for (const family of mayBeToolConfig(file) ? familiesOf(file) : []) {
       const id = `${family.tool} ${family.standalone ? now : path.posix.dirname(now)}`;
       const config = configs.get(id) ?? { family, before: [], after: [] };
       configs.set(id, config);
@@ -116,7 +117,7 @@ export async function settingWeakenings(delta: Delta, tools: ToolChanges): Promi
   const changed = [...delta.changed];
   // A config may inherit from a data file of any name.
   const mayBeInherited = changed.some((file) => /\.(jsonc?|ya?ml|toml)$/.test(file));
-  if (!mayBeInherited && !changed.some((file) => familiesOf(file).length > 0)) return [];
+  if (!mayBeInherited && !changed.some(mayBeToolConfig)) return [];
   const isAffected = (file: string): boolean =>
     delta.changed.has(file) || (mayBeInherited && /\.(jsonc?|ya?ml|toml)$/.test(file));
   const configs = configsIn(delta).filter(({ before, after }) => [...before, ...after].some(isAffected));

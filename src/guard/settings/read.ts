@@ -1,7 +1,7 @@
 import path from 'node:path';
 
+import { type Family, sectionIn } from '../../tools/config-families.ts';
 import { parseAnyConfig } from '../../tools/shared/config-reader.ts';
-import { type Family, sectionIn } from '../config-families.ts';
 import type { ProjectVersion } from '../project-version.ts';
 import { flatten, type Setting } from './flatten.ts';
 

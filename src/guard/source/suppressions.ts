@@ -1,5 +1,5 @@
 import type { Comment } from '../../lib/formats/lex.ts';
-import { PACKS, TOOLS } from '../../tools/registry.ts';
+import { SUPPRESSIONS } from '../../tools/precomputed.ts';
 
 export interface Suppression {
   /** The directive, less its rules and its reason. Spellings that mean the same share one. */
@@ -11,7 +11,6 @@ export interface Suppression {
   readonly offset: number;
 }
 
-const SUPPRESSIONS = [...TOOLS, ...Object.values(PACKS)].flatMap(({ suppressions }) => suppressions ?? []);
 const DIRECTIVES = SUPPRESSIONS.flatMap(({ comments = {} }) => Object.entries(comments));
 const ATTRIBUTES = SUPPRESSIONS.flatMap(({ attribute }) => (attribute ? new RegExp(attribute, 'g') : []));
 

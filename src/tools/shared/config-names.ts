@@ -13,12 +13,8 @@ export function pythonSections(name: string): Record<string, RegExp> {
   return { 'pyproject.toml': section, 'setup.cfg': section, 'tox.ini': section };
 }
 
-/** Tests a base name against the last part of each glob. Compiling a glob is slow, so plain names are only compared. */
+/** Tests a base name against the last part of each glob. Compiling globs is slow, so that waits for the first test. */
 export function baseNameMatcher(globs: readonly string[]): (name: string) => boolean {
-  const { plain = [], patterns = [] } = Object.groupBy(
-    globs.map((glob) => path.posix.basename(glob)),
-    (name) => (/^[\w.-]+$/.test(name) ? 'plain' : 'patterns'),
-  );
-  const matches = matcher(patterns);
-  return (name) => plain.includes(name) || matches(name);
+  let matches: ((name: string) => boolean) | undefined;
+  return (name) => (matches ??= matcher(globs.map((glob) => path.posix.basename(glob))))(name);
 }

@@ -17,10 +17,8 @@ export const astGrep = defineTool({
   scripts: { takesNoGlobs: true },
   adoption: false,
   guard: {
-    ruleFiles: {
-      matches: (file) => /(^|\/)rules\/.*\.ya?ml$/.test(file) && !/[/_-](tests?|snapshots?)[/_.]/.test(file),
-      key: 'rule',
-    },
+    // Tests of rules, and their snapshots, lie among the rules.
+    ruleFiles: { paths: /^(?!.*[/_-](tests?|snapshots?)[/_.])(.*\/)?rules\/.*\.ya?ml$/, key: 'rule' },
     classify: classifyRuleEdit,
   },
   suppressions: { comments: { 'ast-grep': /^ast-grep-ignore\b(?::(.*?)(?:\s--.*)?$)?/ } },

@@ -1,13 +1,15 @@
 import path from 'node:path';
 
-import type { GuardPolicy, ToolConfig } from '../tools/facets.ts';
-import { PACKS, TOOLS } from '../tools/registry.ts';
-import { baseNameMatcher } from '../tools/shared/config-names.ts';
+import type { GuardPolicy, ToolConfig } from './facets.ts';
+import { PACKS, TOOLS } from './registry.ts';
+import { baseNameMatcher } from './shared/config-names.ts';
 
 /** The files that set up one tool. Those in one directory count as one config, so settings may move among them. */
 export interface Family extends GuardPolicy {
   /** The tool's name, or what its pack calls the files. */
   readonly tool: string;
+  /** Globs of the files that are the tool's alone. Only their base names count. */
+  readonly files: readonly string[];
   /** Whether a base name is of a file that is the tool's alone. */
   ownsName(name: string): boolean;
   /** Each of its files is one rule. */
@@ -15,14 +17,20 @@ export interface Family extends GuardPolicy {
 }
 
 function familyOf(tool: string, policy: GuardPolicy, config: ToolConfig = {}): Family {
-  if (policy.files) return { ...policy, tool, ownsName: baseNameMatcher(policy.files) };
+  if (policy.files) return { ...policy, tool, files: policy.files, ownsName: baseNameMatcher(policy.files) };
   const { files = [], otherFiles = [], ignoreFiles = [], packageKeys } = config;
   const inManifest = packageKeys && { 'package.json': new RegExp(String.raw`^(${packageKeys.join('|')})\.`) };
-  const ownsName = baseNameMatcher([...files, ...otherFiles, ...ignoreFiles]);
-  return { ...policy, tool, ownsName, sections: { ...inManifest, ...policy.sections } };
+  const all = [...files, ...otherFiles, ...ignoreFiles];
+  return {
+    ...policy,
+    tool,
+    files: all,
+    ownsName: baseNameMatcher(all),
+    sections: { ...inManifest, ...policy.sections },
+  };
 }
 
-const FAMILIES: readonly Family[] = [
+export const FAMILIES: readonly Family[] = [
   ...TOOLS.flatMap(({ name, guard, config }) => (guard ? familyOf(name, guard, config) : [])),
   ...Object.values(PACKS).flatMap(({ guard = {} }) =>
     Object.entries(guard).map(([name, policy]) => familyOf(name, policy)),
@@ -43,7 +51,7 @@ export function sectionIn({ sections = {} }: Family, file: string): RegExp | und
 }
 
 export function familiesOf(file: string): readonly Family[] {
-  const ofRule = RULE_FAMILIES.filter(({ ruleFiles }) => ruleFiles?.matches(file));
+  const ofRule = RULE_FAMILIES.filter(({ ruleFiles }) => ruleFiles?.paths.test(file));
   if (ofRule.length > 0) return ofRule;
   const name = path.posix.basename(file);
   return FAMILIES.filter((family) => family.ownsName(name) || sectionIn(family, name));
