@@ -141,3 +141,4 @@ if [ "$client" = cursor ]; then
 else
   printf '{"decision":"block","reason":"%s"}\n' "$reason"
 fi
+exit 0
