@@ -117,10 +117,33 @@ export interface Block {
   assemble?(parts: Parts, inputs: Inputs): readonly BlockFile[];
 }
 
-/** The block that sets up a tool of the registry. One block may choose among several, as among the audits. */
+/** What the user had already written in the directory of a new project. */
+export interface ExistingContent {
+  /** The file name of the README, if it is in Markdown. */
+  readonly readme: string | undefined;
+  /** The README's title, and the name, author, description and keywords in `package.json`. */
+  readonly descriptions: readonly string[];
+}
+
+/** Tells `generate` how to add words to a spell checker's config. */
+export interface SpellingDictionary {
+  /** The names that the config file may have. */
+  readonly files: readonly string[];
+  /** Returns the config's text with the words of `names` added. */
+  withWords(text: string, file: string, names: readonly string[]): string;
+}
+
+/** The block that sets up a tool of the registry. One block may choose among several tools, as the audit block does. */
 export interface ToolBlock<Name extends ToolWithBlock = ToolWithBlock> extends Block {
   readonly tools: readonly Name[];
   readonly slot: SlotName;
+  /** Rewrites the tool's new config so that the user's existing content passes. Returns `undefined` for any other file. */
+  acceptExisting?(file: string, contents: string, existing: ExistingContent): string | undefined;
+  readonly dictionary?: SpellingDictionary;
+  /** The npm package that the tests written by `generate` import. */
+  readonly testPackage?: string;
+  /** The command that installs the tool in a TypeScript project, when the package manager cannot. */
+  readonly installCommand?: CommandLine;
 }
 
 export type CommandLine = readonly [string, ...string[]];

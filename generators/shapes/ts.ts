@@ -1,3 +1,4 @@
+import { ADDABLE_BLOCKS } from '../blocks/addable.ts';
 import { REPO_BLOCKS } from '../blocks/repo/all.ts';
 import { workflow } from '../blocks/repo/workflow.ts';
 import { TS_TOOL_BLOCKS } from '../blocks/ts/all.ts';
@@ -7,7 +8,13 @@ import { resolveNames } from '../blocks/ts/names.ts';
 import { rootPackage } from '../blocks/ts/package.ts';
 import { readme } from '../blocks/ts/readme.ts';
 import { flatStarter, hybridStarter, monorepoStarter } from '../blocks/ts/starters.ts';
-import type { Block, Shape } from '../model.ts';
+import type { Answers, Block, CommandLine, Shape } from '../model.ts';
+
+function toolInstalls(slots: Answers['add']): CommandLine[] {
+  return ADDABLE_BLOCKS.flatMap(({ slot, installCommand }) =>
+    installCommand && slots.includes(slot) ? [installCommand] : [],
+  );
+}
 
 function tsShape(name: string, description: string, starter: Block): Shape {
   return {
@@ -16,10 +23,7 @@ function tsShape(name: string, description: string, starter: Block): Shape {
     description,
     blocks: [starter, rootPackage, ...TS_TOOL_BLOCKS, ...REPO_BLOCKS, manager, readme, workflow(checkrideCommand)],
     resolve: resolveNames,
-    install: (answers) => [
-      [managerOf(answers), 'install'],
-      ...(answers.add.includes('prose') ? [['mise', 'install', 'vale'] as const] : []),
-    ],
+    install: (answers) => [[managerOf(answers), 'install'], ...toolInstalls(answers.add)],
     check: (answers) => (managerOf(answers) === 'pnpm' ? ['pnpm', 'check'] : [managerOf(answers), 'run', 'check']),
   };
 }

@@ -1,12 +1,10 @@
 import path from 'node:path';
 
-import { CSPELL_CONFIG, wordsIn } from '../../generators/blocks/ts/cspell.ts';
-import { MARKDOWNLINT_CONFIG } from '../../generators/blocks/ts/markdownlint.ts';
+import { ADDABLE_BLOCKS } from '../../generators/blocks/addable.ts';
+import type { ExistingContent } from '../../generators/model.ts';
 import type { RenderedFile } from '../../generators/render.ts';
-import { serialize } from '../../generators/serialize.ts';
 import { setJson } from '../lib/formats/json-edit.ts';
 import { parseJsonc } from '../lib/formats/json.ts';
-import { parseYaml } from '../lib/formats/yaml.ts';
 import { readText } from '../lib/fs/files.ts';
 import { isRecord, stringAt, stringsIn, valueAt } from '../lib/unknown.ts';
 import { JS_LOCKFILES } from '../model/lockfiles.ts';
@@ -31,9 +29,6 @@ const PLACEHOLDERS: readonly (readonly [keys: string[], value: string])[] = [
   [['type'], 'commonjs'],
   [['scripts', 'test'], NO_TESTS],
 ];
-
-/** Rules that the README of a code host's new repository breaks, by its blank lines alone. */
-const LAYOUT_RULES = ['blanks-around-headings', 'single-trailing-newline'];
 
 function keptLicense(root: string): string | undefined {
   const name = namesInDirectory(root).find((entry) => LICENSE.test(entry));
@@ -67,36 +62,29 @@ function withOurKeys(text: string, ours: unknown, at: string[] = []): string {
 
 const completePackage = (text: string, rendered: string): string => withOurKeys(text, JSON.parse(rendered));
 
-/** Our configs, made to accept the user's own description of the project. */
-function tolerating(root: string, { path: file, contents }: RenderedFile): string {
+function readExistingContent(root: string): ExistingContent {
   const readme = namesInDirectory(root).find((name) => README.test(name) && /\.md$/i.test(name));
-  if (file === MARKDOWNLINT_CONFIG && readme !== undefined) {
-    const config = Object.fromEntries(LAYOUT_RULES.map((rule) => [rule, false]));
-    return serialize(file, {
-      ...Object(parseYaml(contents, file)),
-      overrides: [{ filter: [readme], config, combine: 'merge' }],
-    });
-  }
-  if (file !== CSPELL_CONFIG) return contents;
-  const manifest = readPackageJson(root)?.raw;
-  const described = ['name', 'author', 'description', 'keywords'].map((key) => valueAt(manifest, key));
   const title = readme && /^\W*#.*/.exec(readText(path.join(root, readme)) ?? '')?.[0];
-  const settings = JSON.parse(contents);
-  const texts = [
-    ...settings.words,
-    ...described.flatMap((value) => stringsIn(isRecord(value) ? Object.values(value) : value)),
-  ];
-  return serialize(file, { ...settings, words: wordsIn([...texts, title ?? '']) });
+  const manifest = readPackageJson(root)?.raw;
+  const fields = ['name', 'author', 'description', 'keywords'].map((key) => valueAt(manifest, key));
+  const texts = fields.flatMap((value) => stringsIn(isRecord(value) ? Object.values(value) : value));
+  return { readme, descriptions: [...texts, title ?? ''] };
+}
+
+/** Lets each tool adjust its config, so that the first check does not fail on what the user had already written. */
+function acceptingExisting({ path: file, contents }: RenderedFile, existing: ExistingContent): string {
+  return ADDABLE_BLOCKS.reduce((text, block) => block.acceptExisting?.(file, text, existing) ?? text, contents);
 }
 
 /** Puts rendered files in the draft around those that are there, which keep every byte of their own. */
 export function addAroundKept(draft: Draft, files: readonly RenderedFile[]): void {
   const entries = namesInDirectory(draft.root);
+  const existing = readExistingContent(draft.root);
   for (const file of files) {
     const kind = [README, LICENSE].find((pattern) => pattern.test(file.path));
     const name = (kind && entries.find((entry) => kind.test(entry))) ?? file.path;
     const complete = { 'package.json': completePackage, '.gitignore': withMissingLines }[name];
     if (complete) draft.edit(name, (text) => (text === undefined ? file.contents : complete(text, file.contents)));
-    else draft.create(name, tolerating(draft.root, file), { executable: file.executable });
+    else draft.create(name, acceptingExisting(file, existing), { executable: file.executable });
   }
 }

@@ -1,18 +1,30 @@
+import { addToml } from '../../../src/lib/formats/toml-edit.ts';
+import { parseToml } from '../../../src/lib/formats/toml.ts';
 import { compareText } from '../../../src/lib/text.ts';
+import { valueAt } from '../../../src/lib/unknown.ts';
 import { BASELINE_FILE, OUT_DIR, RUNTIME_DIR } from '../../../src/model/names.ts';
 import type { ToolBlock } from '../../model.ts';
 import { misePin } from './versions.ts';
 
-/** Split as typos splits a name: at each capital that follows a small letter. */
-export function namePartsIn(texts: readonly string[]): string[] {
+const WORDS_TABLE = ['default', 'extend-words'];
+
+/** Splits names into words as typos does, at each capital that follows a small letter. */
+function namePartsIn(texts: readonly string[]): string[] {
   const words = texts.flatMap((text) => text.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []);
   return [...new Set(words.map((word) => word.toLowerCase()))].toSorted(compareText);
+}
+
+function withWords(text: string, file: string, names: readonly string[]): string {
+  const known = valueAt(parseToml(text, file), ...WORDS_TABLE);
+  const missing = namePartsIn(names).filter((word) => valueAt(known, word) === undefined);
+  return missing.reduce((edited, word) => addToml(edited, [...WORDS_TABLE, word], word, file), text);
 }
 
 export const typos: ToolBlock<'typos'> = {
   tools: ['typos'],
   slot: 'spell',
   provide: () => ({ mise: misePin('typos'), checks: { spell: 'typos' } }),
+  dictionary: { files: ['typos.toml', '_typos.toml', '.typos.toml'], withWords },
   assemble: (_parts, { name, module = '', author = '', runtime }) => [
     {
       path: 'typos.toml',

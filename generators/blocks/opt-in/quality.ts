@@ -13,6 +13,7 @@ const fallowFor = (slot: 'dupes' | 'health'): ToolBlock<'fallow'> => ({
 const vale: ToolBlock<'vale'> = {
   tools: ['vale'],
   slot: 'prose',
+  installCommand: ['mise', 'install', 'vale'],
   provide: ({ lang }) => ({
     files: [{ from: 'templates/opt-in/vale' }],
     mise: misePin('vale'),

@@ -1,9 +1,13 @@
-import { compareText } from '../../../src/lib/text.ts';
+import { setJson } from '../../../src/lib/formats/json-edit.ts';
+import { parseJsonc } from '../../../src/lib/formats/json.ts';
+import { stringsIn, valueAt } from '../../../src/lib/unknown.ts';
 import { BASELINE_FILE, RUNTIME_DIR } from '../../../src/model/names.ts';
 import type { ToolBlock } from '../../model.ts';
+import { serialize } from '../../serialize.ts';
+import { wordsIn } from '../../words.ts';
 import { pinned } from './versions.ts';
 
-export const CSPELL_CONFIG = 'cspell.json';
+const CSPELL_CONFIG = 'cspell.json';
 
 /** cspell ships sixty, and loading them all takes most of its time. */
 const DICTIONARIES = ['en_us', 'software-terms', 'typescript', 'node', 'npm', 'markdown'];
@@ -28,10 +32,10 @@ const NOT_WORDS = [
   'UUID',
 ];
 
-/** The words in names and other text, split as cspell splits them. It checks none under four letters. */
-export function wordsIn(texts: readonly string[]): string[] {
-  const words = texts.flatMap((text) => text.match(/[\p{L}\p{M}]+(?:['’][\p{L}\p{M}]+)*/gu) ?? []);
-  return [...new Set(words.map((word) => word.toLowerCase()))].filter((word) => word.length >= 4).toSorted(compareText);
+function withWords(text: string, file: string, names: readonly string[]): string {
+  const known = stringsIn(valueAt(parseJsonc(text, file), 'words'));
+  const missing = wordsIn(names).filter((word) => !known.includes(word));
+  return missing.reduce((edited, word) => setJson(edited, ['words', -1], word, file), text);
 }
 
 export const cspell: ToolBlock<'cspell'> = {
@@ -63,4 +67,10 @@ export const cspell: ToolBlock<'cspell'> = {
       },
     },
   ],
+  acceptExisting(file, contents, { descriptions }) {
+    if (file !== CSPELL_CONFIG) return undefined;
+    const config = JSON.parse(contents);
+    return serialize(file, { ...config, words: wordsIn([...config.words, ...descriptions]) });
+  },
+  dictionary: { files: [CSPELL_CONFIG, '.cspell.json', 'cspell.jsonc', 'cspell.config.json'], withWords },
 };

@@ -1,8 +1,10 @@
+import { parseYaml } from '../../../src/lib/formats/yaml.ts';
 import type { ToolBlock } from '../../model.ts';
+import { serialize } from '../../serialize.ts';
 import { pinned } from './versions.ts';
 
 /** YAML, since formatters disagree on trailing commas in JSONC. */
-export const MARKDOWNLINT_CONFIG = '.markdownlint-cli2.yaml';
+const MARKDOWNLINT_CONFIG = '.markdownlint-cli2.yaml';
 
 const data = {
   globs: ['**/*.md'],
@@ -10,6 +12,9 @@ const data = {
   gitignore: '.gitignore',
   config: { default: true, 'line-length': false, 'no-duplicate-heading': { siblings_only: true } },
 };
+
+/** The README that a code host writes for a new repository breaks these rules, which are only about blank lines. */
+const BLANK_LINE_RULES = ['blanks-around-headings', 'single-trailing-newline'];
 
 export const markdownlint: ToolBlock<'markdownlint-cli2'> = {
   tools: ['markdownlint-cli2'],
@@ -21,4 +26,10 @@ export const markdownlint: ToolBlock<'markdownlint-cli2'> = {
     checks: { docs: 'markdownlint-cli2' },
     words: ['markdownlint'],
   }),
+  acceptExisting(file, contents, { readme }) {
+    if (file !== MARKDOWNLINT_CONFIG || readme === undefined) return undefined;
+    const config = Object.fromEntries(BLANK_LINE_RULES.map((rule) => [rule, false]));
+    const overrides = [{ filter: [readme], config, combine: 'merge' }];
+    return serialize(file, { ...Object(parseYaml(contents, file)), overrides });
+  },
 };

@@ -6,6 +6,7 @@ export const vitest: ToolBlock<'vitest'> = {
   tools: ['vitest'],
   slot: 'test',
   langs: ['ts'],
+  testPackage: 'vitest',
   provide(inputs) {
     const isNew = !isAdopted(inputs);
     const values = { condition: sourceCondition(inputs), sources: isNew && sourceDirectories(inputs) };

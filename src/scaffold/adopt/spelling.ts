@@ -19,8 +19,11 @@ import type { Repository } from './layout.ts';
 // What init writes must pass the repository's own spelling check, whose config it never edits. cspell takes a
 // directive from anywhere in a file. The manifest, the baseline, the stanza and the scripts always carry theirs.
 
-/** Gives the text of a comment that makes the spelling checker accept these words. */
-type Directive = (words: readonly string[]) => string;
+interface SpellChecker {
+  readonly name: string;
+  /** Returns the text of a comment that makes the checker accept these words. */
+  readonly directive: (words: readonly string[]) => string;
+}
 
 /** The names in our workflow and pins. They are listed, since `guard` reports a directive that skips a whole file. */
 const NAMES = [
@@ -52,31 +55,31 @@ function isUsed({ name, adapters }: Tool, { root, files, env }: Repository): boo
 }
 
 /** `isNew` is whether the whole file is ours. */
-function withDirective(file: string, text: string, isNew: boolean, directive: Directive): string {
+function withDirective(file: string, text: string, isNew: boolean, checker: SpellChecker): string {
   // Without the semicolon, the quote that ends a JSON string would be part of the word.
-  const ignoreName = `${directive(['checkride'])};`;
+  const ignoreName = `${checker.directive(['checkride'])};`;
   if (file === 'package.json') {
     // npm reserves `//` for comments.
     const isTaken = valueAt(parseJsonc(text, file), '//') !== undefined;
-    return withMissingKeys(file, text, { [isTaken ? '//cspell' : '//']: ignoreName });
+    return withMissingKeys(file, text, { [isTaken ? `//${checker.name}` : '//']: ignoreName });
   }
   if (file === CONFIG_FILE && isNew) {
     const [first = ''] = Object.keys(Object(parseJsonc(text, file)));
     return insertJson(text, ['$comment'], SKIP_SPELLING, first, file);
   }
-  const comment = `# ${directive(NAMES.filter((name) => text.includes(name)))}${lineEndingOf(text)}`;
+  const comment = `# ${checker.directive(NAMES.filter((name) => text.includes(name)))}${lineEndingOf(text)}`;
   if (/^\.(toml|ya?ml)$/.test(path.extname(file))) return text.replace(/^\uFEFF?/, `$&${comment}`);
   const settings = Object.values(CLIENTS).find((harness) => harness.settings.path === file)?.settings;
   return settings ? withDirectives(text, settings, (command) => command.includes(HOOK_SCRIPT), ignoreName) : text;
 }
 
-function addDirectives(draft: Draft, directive: Directive): void {
+function addDirectives(draft: Draft, checker: SpellChecker): void {
   for (const change of draft.toCreation().files) {
     if (!('contents' in change) || typeof change.contents !== 'string') continue;
     const before = change.before && Buffer.from(change.before).toString();
     const bringsName = change.path === CONFIG_FILE || /checkride/.test(change.contents);
     if (bringsName && !before?.includes('checkride') && !change.path.startsWith(`${RUNTIME_DIR}/`))
-      draft.write(change.path, withDirective(change.path, change.contents, before === undefined, directive));
+      draft.write(change.path, withDirective(change.path, change.contents, before === undefined, checker));
   }
 }
 
@@ -84,7 +87,9 @@ function addDirectives(draft: Draft, directive: Directive): void {
 export function passSpellingChecks(draft: Draft, repository: Repository, isFirst: boolean): void {
   for (const tool of TOOLS) {
     const { ignoreWordsDirective, hidesBaselineIn } = tool.adoption ?? {};
-    if (ignoreWordsDirective && isUsed(tool, repository)) addDirectives(draft, ignoreWordsDirective);
+    if (ignoreWordsDirective && isUsed(tool, repository)) {
+      addDirectives(draft, { name: tool.name, directive: ignoreWordsDirective });
+    }
     if (hidesBaselineIn !== undefined && isFirst && isUsed(tool, repository)) {
       draft.edit(hidesBaselineIn, (text = '') => withMissingLines(text, `/${BASELINE_FILE}\n`));
     }

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 
-import { wordsIn } from '../../../generators/blocks/ts/cspell.ts';
 import type { Answers } from '../../../generators/model.ts';
 import { createFiller, type Fill, HELPER_NAMES } from '../../../generators/render.ts';
+import { wordsIn } from '../../../generators/words.ts';
 import { sha256 } from '../../lib/digest.ts';
 import { parseJsonc } from '../../lib/formats/json.ts';
 import { pathMatcher } from '../../lib/fs/globs.ts';

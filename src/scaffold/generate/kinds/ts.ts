@@ -2,6 +2,7 @@ import path from 'node:path';
 
 import { globbySync } from 'globby';
 
+import { ADDABLE_BLOCKS } from '../../../../generators/blocks/addable.ts';
 import { APP_RULE_FILES, packagePattern } from '../../../../generators/blocks/ts/ast-grep.ts';
 import { layoutOf, managerOf } from '../../../../generators/blocks/ts/layout.ts';
 import { BUILD_CONFIG, memberFiles, memberName, referenceTo } from '../../../../generators/blocks/ts/members.ts';
@@ -26,13 +27,19 @@ function moduleFiles(directory: string, name: string, identifier: string, extens
   return { from: 'templates/generate/ts/module', to: directory, values: { name, identifier, extension } };
 }
 
-/** The packages that have sources, and vitest to run the new test. */
+function hasTestPackage(dependencies: Readonly<Record<string, unknown>>): boolean {
+  return ADDABLE_BLOCKS.some(({ testPackage }) => testPackage !== undefined && dependencies[testPackage]);
+}
+
+/** Lists the packages that have a `src` directory and can run the generated test. */
 function packagesOf({ root, top }: GeneratorContext): string[] {
   const at = path.join(root, top);
   const manifests = globbySync('**/package.json', { cwd: at, deep: 4, ignore: ['**/node_modules'] }).toSorted();
   const workspace = readWorkspace(at, manifests);
   return [workspace.top, ...workspace.members]
-    .filter(({ manifest }) => [manifest, workspace.top.manifest].some(({ dependencies }) => dependencies['vitest']))
+    .filter(
+      ({ manifest }) => hasTestPackage(manifest.dependencies) || hasTestPackage(workspace.top.manifest.dependencies),
+    )
     .map(({ directory }) => path.join(top, directory))
     .filter((directory) => isDirectory(path.join(root, directory, 'src')));
 }
