@@ -13,7 +13,7 @@ export interface Rendering {
   readonly parts: Parts;
 }
 
-/** Without a name, the language's first shape. */
+/** Finds a shape by its name. Without a name, it returns the language's default shape. */
 export function findShape(lang: Language, name?: string): Shape {
   const shapes = SHAPES.filter((shape) => shape.lang === lang);
   const found = shapes.find((shape) => name === undefined || shape.name === name);
@@ -66,7 +66,10 @@ function blockForTarget(addition: TargetAddition): Block {
   return { provide: (inputs) => inTarget(addition, partsOf(blocks, { ...inputs, lang, pm, shape: ADOPTED })) };
 }
 
-/** Every file of a new project, or our part of an adopted one, from its answers alone. It reads nothing of the project, and writes nothing. */
+/**
+ * Renders every file of a new project, or what checkride adds to an adopted one. It uses only the answers, and neither
+ * reads nor writes the project.
+ */
 export async function renderProject(inputs: Inputs): Promise<Rendering> {
   // An adopted repository's blocks load the registry of tools, which a new project can do without.
   const blocks =

@@ -41,11 +41,11 @@ export interface Answers {
   readonly add: readonly SlotName[];
   readonly addTo?: readonly TargetAddition[] | undefined;
   readonly ci: boolean;
-  /** Only in an adopted repository that has the workflow. */
+  /** What the workflow must install. Only an adopted repository with the workflow has this. */
   readonly installs?: readonly Install[] | undefined;
-  /** Absent is every hook. */
+  /** When this is absent, the project gets every hook. */
   readonly hooks?: readonly HookName[] | undefined;
-  /** Absent is Claude Code and the clients that are detected. */
+  /** When this is absent, the project gets Claude Code and the clients that are detected. */
   readonly harnesses?: readonly HarnessName[] | undefined;
 }
 
@@ -56,7 +56,10 @@ export interface Inputs extends Answers {
 }
 
 interface Ownership {
-  /** The user's from the start: the manifest keeps no base for it, and `upgrade` never touches it. */
+  /**
+   * A starter file belongs to the user once it is written: the manifest does not record it, and `upgrade` never touches
+   * it.
+   */
   readonly starter?: true;
   readonly executable?: true;
 }
@@ -73,11 +76,11 @@ export type BlockFile = Ownership &
         readonly to?: string;
         /** Values for the templates, beyond the inputs. */
         readonly values?: Readonly<Record<string, unknown>>;
-        /** Applied to each file's text, after any rendering. */
+        /** Transforms each file's text, after any rendering. */
         readonly adapt?: (text: string) => string;
       }
     | { readonly path: string; readonly text: string }
-    /** Written as JSON, YAML or TOML, by its extension. */
+    /** The data is written as JSON, YAML or TOML, according to the path's extension. */
     | { readonly path: string; readonly data: unknown }
   );
 
@@ -106,14 +109,17 @@ export interface Parts {
   readonly ciSteps: readonly Table[];
 }
 
-/** One tool or one concern. Both functions are pure: the same inputs give the same files. */
+/**
+ * A block describes what `init` writes for one tool or one concern. Its functions are pure: the same inputs give the
+ * same files.
+ */
 export interface Block {
-  /** `--add <slot>` finds it by this. */
+  /** The slot by which `--add <slot>` finds the block. */
   readonly slot?: SlotName;
-  /** The languages that `--add` offers it for. Absent is all of them. */
+  /** The languages that `--add` offers the block for. The default is all of them. */
   readonly langs?: readonly Language[];
   provide?(inputs: Inputs): Partial<Parts>;
-  /** Files built from what all the blocks provided. */
+  /** Builds files from what all the blocks provided. */
   assemble?(parts: Parts, inputs: Inputs): readonly BlockFile[];
 }
 
@@ -158,6 +164,6 @@ export interface Shape {
   resolve?(answers: Answers): Answers;
   /** The steps that need the network. `init` prints them, and `--install` runs them. */
   install(answers: Answers): readonly CommandLine[];
-  /** The daily command. */
+  /** Returns the command that runs the project's checks. */
   check(answers: Answers): CommandLine;
 }

@@ -36,7 +36,7 @@ export const HELPER_NAMES: readonly string[] = [
 function fillerFor(plop: NodePlopAPI): Fill {
   const handlebars = Handlebars.create();
   for (const name of CASE_HELPERS) handlebars.registerHelper(name, (text) => plop.getHelper(name)(text));
-  // It would print on stdout.
+  // The `log` helper would print on stdout.
   handlebars.unregisterHelper('log');
   handlebars.registerHelper({
     json: (value) => JSON.stringify(value),
@@ -67,7 +67,7 @@ function textsOf(source: BlockFile, inputs: object, fill: Fill): [file: string, 
   });
 }
 
-/** Runs the sources as plop actions that collect in memory. Of two for one path, the later wins. */
+/** Renders the sources in memory, as plop actions. When two have the same path, the later one wins. */
 export async function renderFiles(sources: readonly BlockFile[], inputs: object): Promise<RenderedFile[]> {
   const plop = await nodePlop();
   const fill = fillerFor(plop);

@@ -8,7 +8,7 @@ export const LINE_WIDTH = 100;
 
 export const JSON_STYLE: JsonStyle = { useTabs: false, indentWidth: 2, lineWidth: LINE_WIDTH, lineEnding: '\n' };
 
-/** A value in the syntax that the file's extension names. */
+/** Writes a value as TOML, YAML or JSON, according to the file's extension. */
 export function serialize(file: string, data: unknown): string {
   if (file.endsWith('.toml')) return `${toToml(data).trim()}\n`;
   if (/\.ya?ml$/.test(file)) return toYaml(data, { lineWidth: 0, singleQuote: true, aliasDuplicateObjects: false });

@@ -29,11 +29,11 @@ const BLOCKS = [
   review,
 ];
 
-/** A tool whose definition says `init: true` and that no block above sets up. */
+/** The tools whose definitions say `init: true`, but that no block above sets up. */
 type ToolWithoutBlock = Exclude<ToolWithBlock, (typeof BLOCKS)[number]['tools'][number]>;
 
 /**
- * What `--add <slot>` can set up. The first block for the slot and the language is taken.
- * While a tool lacks its block, this does not compile, and the error names the tool.
+ * The blocks that `--add <slot>` chooses from. It takes the first that fits the slot and the language. If a tool has no
+ * block, this fails to compile with an error that names the tool.
  */
 export const ADDABLE_BLOCKS: readonly ToolBlock[] & Record<ToolWithoutBlock, 'needs a block'> = BLOCKS;

@@ -9,7 +9,10 @@ function movedTo(root: string, file: BlockFile): BlockFile {
     : { ...file, path: path.posix.join(root, file.path) };
 }
 
-/** What a target's blocks provided, as the whole repository's parts: its files go in its root, and its pins in mise. */
+/**
+ * Rewrites what a target's blocks provided for the whole repository: files move under the target's root, and checks
+ * under its entry in the config.
+ */
 export function inTarget({ target, root }: TargetAddition, parts: Parts): Partial<Parts> {
   const { files, packageJson, devDependencies, ignore, agents, mise, words } = parts;
   const config = { targets: { [target]: { checks: parts.checks } } };

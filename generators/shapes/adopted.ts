@@ -23,7 +23,7 @@ const asDependency: Block = {
   ],
 };
 
-/** Any other gets a launcher, and Node from mise. */
+/** A repository without a `package.json` gets a launcher script, and Node from mise. */
 const asLauncher: Block = {
   provide: (inputs) => ({ ...launcher.provide?.(inputs), ciSteps: installSteps(inputs.installs ?? [], false) }),
 };
@@ -41,8 +41,8 @@ const sharedFiles: Block = {
 };
 
 /**
- * What checkride adds to any repository that it adopts. Where the repository has one of these files too, the rendering
- * is only our part of it.
+ * Lists the blocks of an adopted repository. Where the repository already has one of their files, the rendered text is
+ * only what checkride adds to it.
  */
 export function adoptedBlocks({ pm }: Inputs): Block[] {
   return pm === undefined

@@ -19,10 +19,10 @@ const LANGUAGES = {
   rust: { tools: RUST_TOOL_BLOCKS, resolve: resolveRustNames, fetch: ['cargo', 'fetch'] },
 };
 
-/** Where the starter's parts are, for its README. */
+/** Says where the starter's library and binary are, for the README. */
 type Paths = (inputs: Inputs) => { readonly library: string; readonly binary: string };
 
-/** A project with no `package.json`, whose tools all come from mise. */
+/** Makes the shape of a project that has no `package.json` and gets all its tools from mise. */
 function miseShape(lang: 'go' | 'rust', name: string, description: string, starter: Block, pathsOf: Paths): Shape {
   const { tools, resolve, fetch } = LANGUAGES[lang];
   const fetchStep: CommandLine = ['mise', 'exec', '--', ...fetch];

@@ -13,12 +13,12 @@ export interface GateOptions extends HookOptions {
   readonly deadline?: number;
 }
 
-/** The exit code is 0 whenever there is an answer, since that is how a client takes it. */
+/** The exit code is 0 for any verdict, because a client reads the reply only from a hook that exits 0. */
 export type GateResult = CommandResult<{
   readonly verdict: GateVerdict;
   /** Whether the agent must keep working. */
   readonly blocked: boolean;
-  /** For the agent when blocked, and otherwise for the user. */
+  /** The message is for the agent when it is blocked, and otherwise for the user. */
   readonly message: string | undefined;
 }>;
 

@@ -27,7 +27,7 @@ export const REPORT_FLAGS: Record<keyof ReportSettings, Flag> = {
   sarif: { type: 'string', value: 'file', help: 'Write every finding to this file as SARIF 2.1.0' },
 };
 
-/** For a command that reads what the last run left. */
+/** The options of a command that reads the last run's results. */
 export interface LastRunOptions extends IoOptions {
   /** Where that run's results are, in place of `.check/`. */
   readonly out?: string;

@@ -18,7 +18,7 @@ export type TargetAddResult = CommandResult<{ readonly files: readonly FileRepor
 
 const LANGUAGES = PACK_NAMES.filter((name) => name !== 'repo');
 
-/** Declares one part of a repository of several languages. */
+/** Declares a target in the config: a directory with its own language and checks. */
 export function runTargetAdd(options: TargetAddOptions = {}): Promise<TargetAddResult> {
   return invoke(options, async (io) => {
     const { name, lang, root = '.' } = options;

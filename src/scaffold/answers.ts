@@ -15,7 +15,7 @@ import type { InitOptions, InitPlan } from './options.ts';
 
 const MAX_AUTHOR_LENGTH = 200;
 
-/** A name that every language accepts, as near to the directory's as can be. */
+/** Turns the directory's name into the closest name that every language accepts. */
 export function nameFromDirectory(root: string): string {
   const plain = path
     .basename(root)
@@ -26,7 +26,7 @@ export function nameFromDirectory(root: string): string {
   return objectionTo(name) || name === 'types' ? `${name}-app` : name;
 }
 
-/** The words of a list flag, each once. */
+/** Checks a list flag's values against the known names, and drops duplicates. */
 function namesFrom<Name extends string>(flag: string, words: readonly string[], known: readonly Name[]): Name[] {
   return [...new Set(words)].map((word) => {
     const name = known.find((candidate) => candidate === word);
@@ -74,7 +74,7 @@ export function commonAnswers(options: InitOptions, root: string): Omit<Answers,
 
 const LANGUAGE_FLAGS = { pm: 'ts', scope: 'ts', module: 'go' } as const;
 
-/** The language that the flags leave no doubt about, as `--shape crate` and `--pm` do. */
+/** Returns the language that the flags imply, as `--shape crate` implies Rust and `--pm` implies TypeScript. */
 export function impliedLanguage(options: InitOptions): Language | undefined {
   const given: Readonly<Record<string, unknown>> = { ...options };
   const [shape, another] = SHAPES.filter(({ name }) => name === options.shape);

@@ -24,7 +24,10 @@ const LICENSE_SIGNS: Readonly<Record<string, RegExp>> = {
   'MPL-2.0': /^\W*Mozilla Public License Version 2\.0/,
 };
 
-/** What `npm init` fills in unasked. In a package with no code they describe nothing, and would break ours. */
+/**
+ * The defaults that `npm init` writes. They mean nothing in a package with no code and would break the new project, so
+ * they are replaced.
+ */
 const PLACEHOLDERS: readonly (readonly [keys: string[], value: string])[] = [
   [['type'], 'commonjs'],
   [['scripts', 'test'], NO_TESTS],
@@ -37,7 +40,7 @@ function keptLicense(root: string): string | undefined {
   return Object.entries(LICENSE_SIGNS).find(([, sign]) => sign.test(text))?.[0] ?? 'LicenseRef-LICENSE';
 }
 
-/** The answers that the files in a nearly empty directory already give. */
+/** Reads the name, author, licence and package manager from the files of a nearly empty directory. */
 export async function answersInFiles(root: string): Promise<InitOptions> {
   const manifest = readPackageJson(root)?.raw;
   const namesManager =
@@ -76,7 +79,10 @@ function acceptingExisting({ path: file, contents }: RenderedFile, existing: Exi
   return ADDABLE_BLOCKS.reduce((text, block) => block.acceptExisting?.(file, text, existing) ?? text, contents);
 }
 
-/** Puts rendered files in the draft around those that are there, which keep every byte of their own. */
+/**
+ * Adds the rendered files to the draft without overwriting the user's. An existing `package.json` or `.gitignore` gets
+ * what it lacks.
+ */
 export function addAroundKept(draft: Draft, files: readonly RenderedFile[]): void {
   const entries = namesInDirectory(draft.root);
   const existing = readExistingContent(draft.root);

@@ -16,7 +16,7 @@ import type { Draft } from '../project/draft.ts';
 import type { RuntimeBuild } from './runtime.ts';
 import { TemplateRecord } from './template/record.ts';
 
-/** Files that are the repository's and ours at once. Any other that it already has is never touched. */
+/** Whether checkride adds to this file when the repository already has it. Any other existing file is never touched. */
 export const isSharedFile = (file: string): boolean =>
   ['package.json', '.gitignore', 'mise.toml', CONFIG_FILE].includes(path.basename(file));
 
@@ -27,9 +27,12 @@ export interface Manifest {
   readonly schema_version: typeof SCHEMA_VERSION;
   readonly build: RuntimeBuild;
   readonly answers: Answers;
-  /** For each managed file, the text that we rendered, never the merged result. In an adopted file, only our part. */
+  /**
+   * The text that checkride rendered for each managed file, before any merge. For a shared file, it is only what
+   * checkride added.
+   */
   readonly files: Readonly<Record<string, string>>;
-  /** Those of the files that were the user's before we came, and that we never wrote. */
+  /** The files that existed before `init`, and that checkride therefore never wrote. */
   readonly kept?: readonly string[] | undefined;
   /** The ids of the builds that the project was upgraded from, since its version last changed. */
   readonly superseded?: readonly string[] | undefined;
@@ -77,7 +80,7 @@ const ManifestFile = z.object({
   template: TemplateRecord.optional(),
 });
 
-/** `undefined` when the file does not exist. */
+/** Reads the manifest, or returns `undefined` when the file does not exist. */
 export function readManifest(root: string, name: string = MANIFEST_FILE): Manifest | undefined {
   const file = path.join(root, name);
   const value = readJsonc(file);
@@ -88,13 +91,13 @@ export function readManifest(root: string, name: string = MANIFEST_FILE): Manife
   return validate(ManifestFile, value, file);
 }
 
-/** Starter files get no base. */
+/** Builds the manifest. Starter files are left out, because `upgrade` never touches them. */
 export function manifestOf(build: RuntimeBuild, answers: Answers, files: readonly RenderedFile[]): Manifest {
   const bases = files.filter(({ starter }) => !starter).map((file) => [file.path, file.contents]);
   return { schema_version: SCHEMA_VERSION, build, answers, files: Object.fromEntries(bases) };
 }
 
-/** Notes the files that are new to the manifest, but that the draft found there and left alone. */
+/** Adds to `kept` the files that checkride would have created in this run, but that the user already had. */
 export function withKept(draft: Draft, manifest: Manifest, previous: Manifest | undefined): Manifest {
   const lists = (one: Manifest | undefined, file: string): boolean =>
     file in { ...one?.files, ...one?.template?.files };

@@ -9,7 +9,8 @@ import { lineEndingOf, splitLines } from '../lib/text.ts';
 import { isRecord, valueAt } from '../lib/unknown.ts';
 import type { Draft } from '../project/draft.ts';
 
-// Each of these adds to a user's text what `ours` has, `before` had not, and the text lacks. Every other byte stays.
+// These functions add to a user's file what it lacks of `ours`, and change nothing else. Whatever `before` also has was
+// offered earlier, so it is not added again.
 
 interface KeyEditor {
   parse(text: string, name: string): unknown;
@@ -17,7 +18,7 @@ interface KeyEditor {
   addItem(text: string, keys: readonly string[], item: unknown, name: string): string;
 }
 
-/** A new key goes above one of these siblings, since after the last it would add a comma to the user's line. */
+/** Picks the sibling that a new key goes above. Adding the key last would put a comma on one of the user's lines. */
 function siblingBelow(keys: readonly string[], siblings: readonly string[]): string | undefined {
   const key = keys.at(-1) ?? '';
   if (/dependencies$/i.test(keys.at(-2) ?? '')) return siblings.find((sibling) => sibling > key) ?? siblings.at(-1);
@@ -68,7 +69,7 @@ function withKeys(
       text,
     );
   }
-  // A list that is the user's from the start, such as a tool's arguments, is one value and not a set.
+  // A JSON list that checkride never wrote to, such as a tool's arguments, is one value and gets no new items.
   const isSet =
     Array.isArray(mine) && (syntax === TOML_SYNTAX ? theirs !== undefined : Array.isArray(theirs) && old !== undefined);
   const known = [theirs, old].flat();
@@ -76,7 +77,7 @@ function withKeys(
   return items.reduce<string>((edited, item) => syntax.addItem(edited, keys, item, name), text);
 }
 
-/** For a JSON or a TOML file, by its `name`. */
+/** Adds the missing keys to the text of a JSON or TOML file. `name` decides the syntax. */
 export function withMissingKeys(name: string, text: string, ours: unknown, before?: unknown): string {
   return withKeys(name.endsWith('.toml') ? TOML_SYNTAX : JSON_SYNTAX, name, text, ours, before);
 }
@@ -86,7 +87,7 @@ export function addKeys(draft: Draft, file: string, ours: unknown, before?: unkn
   draft.edit(file, (text) => (text === undefined ? serialize(file, ours) : withMissingKeys(file, text, ours, before)));
 }
 
-/** For an ignore file, where `/dist`, `dist` and `dist/` say the same of the top directory. */
+/** Adds the missing lines to an ignore file. `/dist`, `dist` and `dist/` count as the same line. */
 export function withMissingLines(text: string, ours: string, before: string = ''): string {
   const plain = (line: string): string => line.trim().replaceAll(/^\/|\/$/g, '');
   const present = new Set([...splitLines(text), ...splitLines(before)].map(plain));

@@ -43,7 +43,7 @@ export interface InitOptions extends IoOptions {
 export interface InitPlan {
   readonly mode: 'new' | 'existing';
   readonly creation: Creation;
-  /** What was found or decided, for a person. */
+  /** Lines that tell the user what was found or decided. */
   readonly notes: readonly string[];
   /** The steps that need the network. */
   readonly install: readonly CommandLine[];

@@ -5,8 +5,9 @@ import { UserError } from '../model/errors.ts';
 import { RUNTIME_DIR } from '../model/names.ts';
 
 /**
- * A plan that was made while another `init` or `upgrade` wrote would take that one's files for the user's own. Each of
- * them writes in the runtime's directory. Call this before reading the project, and what it gives after planning.
+ * Call this before reading the project, and call its result after planning. The result throws if another `init` or
+ * `upgrade` wrote to the runtime's directory in between, because the plan would mistake that command's files for the
+ * user's.
  */
 export function watchForOverlap(root: string): () => void {
   const stamp = (): string => stampFrom(statOf(path.join(root, RUNTIME_DIR)));

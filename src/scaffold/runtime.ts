@@ -19,7 +19,7 @@ export interface RuntimeBuild {
   readonly tarball?: string | undefined;
 }
 
-/** Written by the build. Package managers add files to an installed package, so a walk would not give the same list. */
+/** The build lists the package's files here. Walking the directory would also find files that package managers add. */
 export const FILE_LIST = 'dist/files.txt';
 
 /** Without these, common repository settings hide, corrupt or publish the tarball, or hide the launcher. */
@@ -45,7 +45,10 @@ export function runningBuild(): RuntimeBuild {
   return { version: VERSION, id: buildId() };
 }
 
-/** Needs no install script and no registry. It keeps our name, whatever a team published the package as. */
+/**
+ * Returns the vendored copy's `package.json`. It has no scripts or dependencies, and is named checkride even if a team
+ * published it under another name.
+ */
 function packageJson(): string {
   const source: Record<string, unknown> = { ...JSON.parse(builtFile('package.json')), name: 'checkride' };
   return jsonText(Object.fromEntries(MANIFEST_KEYS.map((key) => [key, source[key]])));
@@ -63,7 +66,10 @@ function runtimeTar(): Uint8Array {
   return createTar(entries, { attrs: { mtime: Date.UTC(1985, 9, 26, 8, 15), uid: 0, gid: 0 } });
 }
 
-/** Puts the running package in the draft. New bytes always get a new name, or a package manager keeps the old build. */
+/**
+ * Packs the running checkride into the draft. The tarball's name holds its hash, because a package manager would keep
+ * the old build under an unchanged name.
+ */
 export function addRuntime(draft: Draft, directory: string = RUNTIME_DIR): RuntimeBuild {
   const tar = runtimeTar();
   const hash = digestOf(tar).slice(0, 12);

@@ -17,7 +17,10 @@ import { addKeys } from './missing.ts';
 
 type NewTarget = Pick<Target, 'name' | 'pack' | 'root'>;
 
-/** Run from inside a part, the project is still the whole repository, unless a config says where it starts. */
+/**
+ * Without a config, the project is the whole git repository, even when the command runs in a directory with its own
+ * manifest.
+ */
 function projectRoot(cwd: string): string {
   const root = findRoot(cwd);
   return isFile(path.join(root, CONFIG_FILE)) ? root : (findGitRoot(cwd) ?? root);
@@ -37,7 +40,7 @@ function directoryOf({ pack, root: given }: NewTarget, cwd: string, root: string
   return relativePath(root, directory);
 }
 
-/** Decides the edit of the config that declares a target, and changes nothing. */
+/** Plans the edit that declares a target in the config. It writes nothing. */
 export async function planTarget(
   wanted: NewTarget,
   { cwd }: Pick<Io, 'cwd'>,

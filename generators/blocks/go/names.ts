@@ -1,7 +1,7 @@
 import { UserError } from '../../../src/model/errors.ts';
 import type { Answers } from '../../model.ts';
 
-/** The go command skips these directories, guards them, or refuses them for Windows' sake. */
+/** The go command skips or restricts directories with these names, or refuses them because Windows reserves them. */
 const SPECIAL = /^(vendor|testdata|internal|con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
 export function isPathElement(element: string): boolean {

@@ -1,13 +1,13 @@
 import type { Block, BlockFile, Parts } from '../../model.ts';
 import { MISE_VERSIONS, misePin } from '../mise/versions.ts';
 
-/** The oldest release of the pinned Go's series. */
+/** Modules ask for the first patch release of the pinned Go, so that any patch release can build them. */
 const GO_LINE = `go ${MISE_VERSIONS.go.replace(/\d+$/, '0')}`;
 
 export const LIBRARY_MODULE = 'libs/slug';
 export const BINARY_MODULE = 'apps/cli';
 
-/** `uses` are other members of the workspace: each one's module path, and the way to its directory. */
+/** `uses` maps the module path of each workspace member that this one imports to its relative directory. */
 function goMod(directory: string, module: string, uses: Readonly<Record<string, string>> = {}): BlockFile {
   // With these lines, `go mod tidy` and a build outside the workspace work too.
   const links = Object.entries(uses).flatMap(([name, at]) => [`require ${name} v0.0.0`, `replace ${name} => ${at}`]);

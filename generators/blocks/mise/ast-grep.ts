@@ -1,7 +1,7 @@
 import type { ToolBlock } from '../../model.ts';
 import { misePin } from './versions.ts';
 
-/** `convention` tells an agent what the language's rules hold it to. */
+/** `convention` is the sentence in AGENTS.md that tells an agent what the rules require. */
 export function structureRules(lang: 'go' | 'rust', convention: string): ToolBlock<'ast-grep'> {
   const [rules, cases] = [`rules/${lang}`, `rules/tests/${lang}`];
   return {

@@ -11,7 +11,7 @@ export const launcher: Block = {
   provide({ tarball, runtime }) {
     const node = { node: NODE_VERSION };
     if (runtime) {
-      // mise refuses a package with few downloads, as a team's own always has.
+      // By default mise refuses a package with few downloads, and a team's own package always has few.
       return {
         mise: {
           tools: { ...node, [`npm:${runtime.package}`]: { version: runtime.version, allow_low_downloads: true } },

@@ -2,7 +2,7 @@ import type { Language, SlotName } from '../../../src/model/slots.ts';
 import type { ToolWithBlock } from '../../../src/tools/registry.ts';
 import type { Parts, Table, ToolBlock } from '../../model.ts';
 
-/** A tool that needs the same in every project: its entry in the config, and any files or pins. */
+/** Makes the block of a tool whose config entry, files and pins are the same in every project. */
 export function fixedTool<Name extends ToolWithBlock>(
   lang: Language,
   slot: SlotName,

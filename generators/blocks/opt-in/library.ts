@@ -5,7 +5,10 @@ import { FIRST_LIB, isAdopted, layoutOf, rootPackageName } from '../ts/layout.ts
 import { memberName } from '../ts/members.ts';
 import { pinned } from '../ts/versions.ts';
 
-/** A check of the build's output. An older repository may have no build, so there it is named on its own. */
+/**
+ * Makes the block of a check that reads the build's output. It also turns on `build`, except in an adopted repository,
+ * which may have no build.
+ */
 function ofTheBuild<Name extends SlotName & ToolWithBlock>(
   slot: Name,
   provide: (inputs: Inputs) => Partial<Parts> = () => ({}),
@@ -26,7 +29,7 @@ function libraryDirectory(inputs: Inputs): string {
   return libs ? `${libs}/${FIRST_LIB}` : '.';
 }
 
-/** With no tagged snippet the check would have nothing to verify, so a first one is written. */
+/** Writes a first tagged snippet, because the check would otherwise have nothing to verify. */
 function usagePage(inputs: Inputs): Partial<Parts> {
   const library = layoutOf(inputs).libs ? memberName(inputs, FIRST_LIB) : rootPackageName(inputs);
   const values = { library: isAdopted(inputs) ? false : library };
@@ -35,7 +38,7 @@ function usagePage(inputs: Inputs): Partial<Parts> {
 
 export const LIBRARY_BLOCKS = [
   ofTheBuild('build'),
-  // The scripts run each tool by hand, and show a dead-code check that the package is in use.
+  // The package scripts let the user run each tool by hand, and show a dead-code check that the dependency is used.
   ofTheBuild('publint', (inputs) => ({
     devDependencies: pinned('publint'),
     packageJson: { scripts: { publint: `publint ${libraryDirectory(inputs)}` } },

@@ -18,7 +18,7 @@ const stryker: ToolBlock<'stryker'> = {
       '!**/__tests__/**',
       '!**/src/main.ts',
     ];
-    // An older repository may use any test runner, and its `test` script works with all of them.
+    // An adopted repository may use any test runner, and its `test` script works with all of them.
     const runner = isNew
       ? { testRunner: 'vitest', plugins: [RUNNER], mutate }
       : { testRunner: 'command', commandRunner: { command: `${managerOf(inputs)} run test` } };

@@ -9,7 +9,10 @@ const fallowFor = (slot: 'dupes' | 'health'): ToolBlock<'fallow'> => ({
   provide: () => ({ devDependencies: pinned('fallow'), checks: { [slot]: 'fallow' }, ignore: ['.fallow/'] }),
 });
 
-/** Its rules are in the project, so that no check needs `vale sync`. Its npm package only downloads it, so mise pins it. */
+/**
+ * Vale's rules are copied into the project, so no check needs `vale sync`. mise pins Vale, because its npm package is
+ * only a downloader.
+ */
 const vale: ToolBlock<'vale'> = {
   tools: ['vale'],
   slot: 'prose',
@@ -19,7 +22,7 @@ const vale: ToolBlock<'vale'> = {
     mise: misePin('vale'),
     checks: { prose: 'vale' },
     words: ['ignorecase', 'mise'],
-    // The workflows of other languages install all that mise pins.
+    // The workflows of the other languages already install everything that mise pins.
     ciSteps:
       lang === 'ts' ? [{ uses: 'jdx/mise-action@v3', with: { install_args: 'vale', add_shims_to_path: false } }] : [],
   }),

@@ -5,7 +5,7 @@ import { fixedTool } from '../mise/tool.ts';
 import { GOVULNCHECK, misePin } from '../mise/versions.ts';
 import { managerOf } from '../ts/layout.ts';
 
-/** A new advisory turns it red with no edit, so it stays out of the default run and the gate. */
+/** A new advisory can fail an audit when no file has changed, so audits stay out of the default run and the gate. */
 const onRequest = <Name extends ToolWithBlock>(use: Name): Table & { use: Name } => ({ use, onRequest: true });
 
 export const SECURITY_BLOCKS = [

@@ -6,5 +6,5 @@ import { license } from './license.ts';
 import { links } from './links.ts';
 import { mise } from './mise.ts';
 
-/** What a new project has in every language. */
+/** The blocks that a new project gets in every language. */
 export const REPO_BLOCKS: readonly Block[] = [config, editorconfig, gitignore, license, links, mise];

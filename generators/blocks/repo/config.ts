@@ -6,11 +6,11 @@ import type { Block, Parts } from '../../model.ts';
 
 const REPO_SLOTS: ReadonlySet<string> = new Set(['docs', 'links', 'spell', 'prose', 'review', 'unclaimed']);
 
-/** The config with each check in its place: in a project of one target, the language's checks are that target's. */
+/** Builds the config. In a project with one target, the language's checks go under that target. */
 function configOf(parts: Parts): unknown {
   const entries = Object.entries(parts.checks).toSorted(([a], [b]) => compareBySlot(a, b));
   const targets = parts.config['targets'];
-  // One without a language is the user's, and has only what `--add` put in it.
+  // A target without a `lang` here is one that the user declared, and holds only the checks that `--add` gave it.
   const [target, ...others] = Object.keys(Object(targets)).filter((name) => valueAt(targets, name, 'lang'));
   if (target === undefined || others.length > 0)
     return deepMerge(parts.config, { checks: Object.fromEntries(entries) });

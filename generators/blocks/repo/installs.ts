@@ -16,7 +16,7 @@ const SET_UP: Readonly<Record<string, (install: Install) => readonly Table[]>> =
   ],
   yarn: () => [MANAGER_STEPS.yarn],
   bun: () => [MANAGER_STEPS.bun],
-  // GitHub's runners have these two.
+  // GitHub's runners come with Go and cargo.
   go: () => [],
   cargo: () => [],
   uv: () => [{ uses: 'astral-sh/setup-uv@v7' }],
@@ -31,7 +31,10 @@ function setUpSteps(install: Install): readonly Table[] {
   );
 }
 
-/** The workflow steps that ready an adopted repository for its checks: each tool once, then each part's commands. */
+/**
+ * Lists the workflow steps that prepare an adopted repository: each tool is set up once, then each target's commands
+ * run.
+ */
 export function installSteps(installs: readonly Install[], needsNode: boolean): Table[] {
   const unpinned = installs.filter(({ isPinned }) => !isPinned);
   const firstOfEach = unpinned.filter((install) => unpinned.find(({ tool }) => tool === install.tool) === install);

@@ -1,6 +1,6 @@
 import type { Block } from '../../model.ts';
 
-/** Licences whose whole text we carry. Any other gets a notice that names it. */
+/** The licences whose full text is in the templates. Any other licence gets a notice that names it. */
 const TEXTS: ReadonlyMap<string, string> = new Map([
   ...['MIT', 'ISC', 'Apache-2.0', 'UNLICENSED'].map((id) => [id, id] as const),
   ['BSD-2-Clause', 'BSD'],

@@ -1,6 +1,6 @@
 import type { ToolBlock } from '../../model.ts';
 
-/** It costs money, so it runs only when asked. */
+/** A review calls a paid model, so it runs only on request. */
 export const review: ToolBlock<'prosecheck'> = {
   tools: ['prosecheck'],
   slot: 'review',

@@ -7,7 +7,7 @@ const KEYWORDS =
 const TAKEN = 'alloc core proc_macro std test build deps examples incremental';
 const RESERVED: ReadonlySet<string> = new Set(`${KEYWORDS} ${TAKEN}`.split(' '));
 
-/** What code calls a package. */
+/** Returns the name by which Rust code imports a package. */
 export function crateName(name: string): string {
   return name.replaceAll('-', '_');
 }

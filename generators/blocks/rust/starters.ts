@@ -28,7 +28,7 @@ function project(
       { from: 'templates/rust/slug', to: library, values, starter: true },
       { from: 'templates/rust/cli', to: binary, values, starter: true },
     ],
-    // A machine whose rustup profile is minimal, as on GitHub Actions, would get neither.
+    // The components are named because rustup's minimal profile, which GitHub Actions uses, installs neither.
     mise: { tools: { rust: { version: MISE_VERSIONS.rust, components: 'clippy,rustfmt' } } },
     ignore: ['/target/'],
   };

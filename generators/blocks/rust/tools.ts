@@ -2,7 +2,7 @@ import { structureRules } from '../mise/ast-grep.ts';
 import { fixedTool } from '../mise/tool.ts';
 import { MACHETE, misePin } from '../mise/versions.ts';
 
-/** Clippy passes a warning, unless it is told otherwise. */
+/** Clippy exits 0 on warnings unless it is given `-D warnings`. */
 const CLIPPY = { use: 'clippy', args: ['--workspace', '--all-targets', '--', '-D', 'warnings'] } as const;
 
 export const RUST_TOOL_BLOCKS = [

@@ -9,8 +9,9 @@ const TSX_RULES = 'rules/ts/tsx';
 export const APP_RULE_FILES: readonly string[] = [RULES, TSX_RULES].map((at) => `${at}/libs-never-import-apps.yml`);
 
 /**
- * A rule has one language, and neither grammar parses all the files of the other. `languageGlobs` is no way out: it
- * would hide JSX from the TypeScript grammar, or every file from a rule that says `language: TypeScript`.
+ * Makes a copy of a rule for .tsx files, because a rule has one language and neither grammar parses all files of the
+ * other. `languageGlobs` would not help: it hides either JSX from the TypeScript grammar, or every file from a rule
+ * that says `language: TypeScript`.
  */
 export const forTsx = (rule: string): string =>
   rule.replace(/^id: (.*)\nlanguage: TypeScript$/m, (_lines, id: string) => {
@@ -18,7 +19,7 @@ export const forTsx = (rule: string): string =>
     return `# The twin of ../${name}.yml, for .tsx files.\nid: ${name}-tsx\nlanguage: Tsx`;
   });
 
-/** Matches a quoted import of that package. */
+/** Returns a regular expression that matches the package's name, in quotes, in an import. */
 export function packagePattern(name: string): string {
   return `^.${name.replaceAll('.', String.raw`\.`)}(/|.$)`;
 }

@@ -9,10 +9,10 @@ import { pinned } from './versions.ts';
 
 const CSPELL_CONFIG = 'cspell.json';
 
-/** cspell ships sixty, and loading them all takes most of its time. */
+/** cspell ships sixty dictionaries, and loading them all would take most of its run time. */
 const DICTIONARIES = ['en_us', 'software-terms', 'typescript', 'node', 'npm', 'markdown'];
 
-/** What cspell skips by default, and forgets along with its default dictionaries. */
+/** cspell skips these patterns by default, but `loadDefaultConfiguration: false` drops that default too. */
 const NOT_WORDS = [
   'SpellCheckerDisable',
   'SpellCheckerIgnoreInDocSetting',

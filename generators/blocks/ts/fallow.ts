@@ -2,7 +2,7 @@ import type { ToolBlock } from '../../model.ts';
 import { sourceCondition } from './layout.ts';
 import { pinned } from './versions.ts';
 
-/** Of the rules that only warn by default, those that plain TypeScript can meet. */
+/** The rules that only warn by default and that apply to plain TypeScript. */
 const RAISED_TO_ERRORS = [
   'dev-dependencies-in-production',
   'duplicate-export-aliases',

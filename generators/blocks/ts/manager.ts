@@ -5,7 +5,7 @@ import { NODE_VERSION } from '../node-version.ts';
 import { managerOf, workspaceGlobs } from './layout.ts';
 import { MANAGER_PINS } from './versions.ts';
 
-/** Its install script puts the native binary in place. */
+/** This package needs its install script, which puts the native binary in place. */
 const NEEDS_SCRIPT = '@ast-grep/cli';
 
 export const MANAGER_STEPS = {
@@ -49,7 +49,7 @@ const BY_MANAGER: Readonly<Record<PackageManager, (workspaces: readonly string[]
   yarn: () => ({
     files: [
       { path: '.yarnrc.yml', data: { nodeLinker: 'node-modules', defaultSemverRangePrefix: '' } },
-      // Without a lockfile, yarn takes a directory above for the project.
+      // Without a lockfile, yarn may mistake a parent directory for the project.
       { path: 'yarn.lock', text: '', starter: true },
     ],
     packageJson: { dependenciesMeta: { [NEEDS_SCRIPT]: { built: true } } },
@@ -63,7 +63,7 @@ const BY_MANAGER: Readonly<Record<PackageManager, (workspaces: readonly string[]
   }),
 };
 
-/** The words before checkride's own arguments. None of them falls back to a registry, as `npx` would. */
+/** Returns the command that starts the project's own checkride. Unlike `npx`, it never falls back to a registry. */
 export function checkrideCommand(answers: Answers): string {
   const pm = managerOf(answers);
   return `${scriptCommand(pm, 'check')}${pm === 'npm' ? ' --' : ''}`;
@@ -78,7 +78,7 @@ export const manager: Block = {
     return {
       ...own,
       packageJson: {
-        // pnpm would download that very version before doing anything, where any from 9 on will do.
+        // pnpm gets no `packageManager`, because it would download that exact version when any from 9 on will do.
         ...(pm !== 'pnpm' && { packageManager: `${pm}@${version}` }),
         ...(pm !== 'pnpm' && workspaces.length > 0 && { workspaces }),
         ...own.packageJson,

@@ -3,7 +3,7 @@ import type { ToolBlock } from '../../model.ts';
 import { serialize } from '../../serialize.ts';
 import { pinned } from './versions.ts';
 
-/** YAML, since formatters disagree on trailing commas in JSONC. */
+/** The config is YAML, because formatters disagree on trailing commas in JSONC. */
 const MARKDOWNLINT_CONFIG = '.markdownlint-cli2.yaml';
 
 const data = {

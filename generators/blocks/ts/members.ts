@@ -8,12 +8,12 @@ export const BUILD_SCRIPT: string = `tsc --build ${BUILD_CONFIG}`;
 
 export const BUILT_EXPORT: Table = { types: './dist/index.d.ts', default: './dist/index.js' };
 
-/** The sources too, since the source condition leads to them. */
+/** A library ships `src` too, because its source export condition points there. */
 const LIB_FILES = ['dist', 'src', '!dist/.tsbuildinfo', '!**/__tests__'];
 
 export interface NewMember {
   readonly kind: 'app' | 'lib';
-  /** From the project root. */
+  /** The path is relative to the project root. */
   readonly directory: string;
   /** The directories of the libraries that it imports. */
   readonly uses: readonly string[];
@@ -36,7 +36,7 @@ export function appScripts(answers: Answers): Table {
   return { start: 'node dist/main.js', dev: `node --conditions=${sourceCondition(answers)} src/main.ts` };
 }
 
-/** Compiles one package's `src` to its `dist`. */
+/** Returns the tsconfig that compiles one package's `src` to its `dist`. */
 export function buildConfig(directory: string, uses: readonly string[]): Table {
   return {
     extends: `${path.posix.relative(`/${directory}`, '/') || '.'}/tsconfig.json`,
@@ -55,7 +55,7 @@ export function buildConfig(directory: string, uses: readonly string[]): Table {
   };
 }
 
-/** What makes a directory a package of the workspace. */
+/** Returns the files that make a directory a member of the workspace. */
 export function memberFiles(answers: Answers, { kind, directory, uses }: NewMember): BlockFile[] {
   const manifest = {
     name: memberName(answers, directory),

@@ -8,10 +8,10 @@ import { TOOL_PACKAGES } from './versions.ts';
 const PLAIN_NAME = /^[a-z\d][a-z\d._-]{0,99}$/;
 const RULE = 'Use up to 100 lower-case letters, digits, ".", "_" and "-", starting with a letter or a digit.';
 
-/** A package that has one of these names would import itself in their place. */
+/** A package with one of these names would import itself in place of the dependency. */
 const TAKEN = new Set(['checkride', ...TOOL_PACKAGES]);
 
-/** Why an unscoped package cannot have this name. */
+/** Says why an unscoped package cannot have this name, or returns `undefined` if it can. */
 export function objectionTo(name: string): string | undefined {
   if (TAKEN.has(name)) return 'the project depends on a package of that name';
   const { errors = [], warnings = [] } = validatePackageName(name);

@@ -31,7 +31,7 @@ export const oxlint: ToolBlock<'oxlint'> = {
   langs: ['ts'],
   provide: (inputs) => ({
     files: [{ path: '.oxlintrc.json', data: isAdopted(inputs) ? ANY_PROJECT : NEW_PROJECT }],
-    // Type-aware rules need a tsconfig that TypeScript 7 accepts, which an older repository may not have.
+    // Type-aware rules need a tsconfig that TypeScript 7 accepts, which an adopted repository may not have.
     devDependencies: isAdopted(inputs) ? pinned('oxlint') : pinned('oxlint', 'oxlint-tsgolint'),
     checks: { lint: 'oxlint' },
     words: ['oxlint', 'tsgolint'],

@@ -4,7 +4,7 @@ import { LINE_WIDTH } from '../../serialize.ts';
 import { isAdopted } from './layout.ts';
 import { pinned } from './versions.ts';
 
-/** Files that a program writes. */
+/** Programs write these files, so Prettier must not reformat them. */
 const IGNORED = ['pnpm-lock.yaml', 'package-lock.json', `${RUNTIME_DIR}/`, BASELINE_FILE];
 
 export const prettier: ToolBlock<'prettier'> = {
@@ -13,7 +13,7 @@ export const prettier: ToolBlock<'prettier'> = {
   langs: ['ts'],
   provide: (inputs) => ({
     files: [
-      // An older repository keeps Prettier's defaults, and whatever its .editorconfig says.
+      // An adopted repository keeps Prettier's defaults, and whatever its .editorconfig says.
       { path: '.prettierrc.json', data: isAdopted(inputs) ? {} : { singleQuote: true, printWidth: LINE_WIDTH } },
       { path: '.prettierignore', text: `${IGNORED.join('\n')}\n` },
     ],

@@ -4,7 +4,7 @@ import { pinned } from './versions.ts';
 
 const ANY_PROJECT = { target: 'es2024', lib: ['es2024'], types: ['node'], strict: true, skipLibCheck: true };
 
-/** Sources that Node runs as they are, and that compile to the same imports. */
+/** With these options Node can run the sources directly, and the same imports work in the compiled output. */
 const NEW_PROJECT = {
   ...ANY_PROJECT,
   module: 'nodenext',

@@ -1,6 +1,6 @@
 import type { PackageManager } from '../../../src/model/slots.ts';
 
-// Each is over a day old at release: pnpm and yarn hold back anything newer.
+// Each version must be over a day old at release, because pnpm and yarn refuse anything newer.
 const VERSIONS = {
   '@arethetypeswrong/cli': '0.18.5',
   '@ast-grep/cli': '0.51.3',

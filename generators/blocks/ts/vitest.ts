@@ -10,7 +10,7 @@ export const vitest: ToolBlock<'vitest'> = {
   provide(inputs) {
     const isNew = !isAdopted(inputs);
     const values = { condition: sourceCondition(inputs), sources: isNew && sourceDirectories(inputs) };
-    // An older repository may be CommonJS, where a config needs the `.mts` ending.
+    // An adopted repository may be CommonJS, where the config needs the `.mts` extension.
     const to = isNew ? 'vitest.config.ts' : 'vitest.config.mts';
     return {
       files: [{ from: 'templates/ts/config/vitest.config.ts.hbs', to, values }],

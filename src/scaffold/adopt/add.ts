@@ -21,12 +21,14 @@ import type { Repository } from './layout.ts';
 import { underTarget, withoutInstalled } from './place.ts';
 import type { AdoptionState } from './start.ts';
 
-/** The target at the root that is of the language, where the config has targets. */
+/** Finds the name of the config's target that is at the root and has this language. */
 export function homeTarget({ targets = {} }: Config, { lang }: Pick<Inputs, 'lang'>): string | undefined {
   return Object.entries(targets).find(([, target]) => target.lang === lang && (target.root ?? '.') === '.')?.[0];
 }
 
-/** The one that is named, else the language's at the root, else its only one. */
+/**
+ * Chooses the target that `--target` names. Otherwise it chooses the language's only target, or the one at the root.
+ */
 function chooseTarget(targets: readonly Target[], named: string | undefined, lang: Language): Target | undefined {
   if (targets.length === 0 && named === undefined) return undefined;
   const fitting = targets.filter(({ name, pack }) => (named === undefined ? pack === lang : name === named));
@@ -38,15 +40,15 @@ function chooseTarget(targets: readonly Target[], named: string | undefined, lan
   throw new UserError(`--target takes ${names.join(', ')}, not "${named}".${suggestion(named, names)}`);
 }
 
-/** Where some slots go: a target, or else the repository as a whole. */
+/** Where `--add` sets up a slot: in a target, or in the whole repository when there is no target. */
 interface Destination {
   readonly inputs: Inputs;
   readonly target?: Target | undefined;
 }
 
 /**
- * A slot that the repository already fills keeps its tool and that tool's config, and gets only its entry and its pin.
- * This gives the others, which their blocks must set up.
+ * Returns the slots that a block must set up. A slot that the repository already fills keeps its tool and config, and
+ * only gets its entry and its pin in the draft.
  */
 function keepOwnTools(
   draft: Draft,
@@ -84,7 +86,7 @@ function keepOwnTools(
   });
 }
 
-/** Acts on `--add`, and gives the answers that make the blocks render what is missing. */
+/** Handles `--add`, and returns the answers that make the blocks render what is missing. */
 export async function planAdditions(
   draft: Draft,
   slots: readonly SlotName[],

@@ -16,7 +16,7 @@ function tableOf(checks: readonly FoundCheck[]): { checks?: Checks } {
   return entries.length > 0 ? { checks: Object.fromEntries(entries) } : {};
 }
 
-/** Sample and fixture directories, and members that no script checks, where their sources are in no target. */
+/** Lists the sample directories, fixture directories and workspace members whose sources are in no target. */
 function leftUnclaimed({ parts, members }: DetectedSetup, files: readonly string[]): string[] {
   const claimed = new Set(
     parts.flatMap((part) =>
@@ -33,7 +33,10 @@ function leftUnclaimed({ parts, members }: DetectedSetup, files: readonly string
   return [...new Set(places)];
 }
 
-/** The config that names every check found, so that none can drop out unseen when a file is deleted. */
+/**
+ * Builds a config that names every detected check, so that deleting a tool's config file cannot silently drop its
+ * check.
+ */
 export function configOf(setup: DetectedSetup, files: readonly string[]): Config {
   if (!setup.hasTargets) return tableOf(setup.checks);
   const targets = setup.parts.map(({ name, pack: lang, root, exclude }) => {

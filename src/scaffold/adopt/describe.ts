@@ -38,7 +38,7 @@ function describeParts({ parts, hasTargets, members }: DetectedSetup, { packageM
   ];
 }
 
-/** What was found and what will run. */
+/** Describes for the user what was detected and which checks will run. */
 export function describeSetup(setup: DetectedSetup, repository: Repository): string[] {
   const rowOf = ({ part, name, entry, evidence }: FoundCheck): [string, string, string] => [
     part && setup.hasTargets ? `${part.name}:${name}` : name,

@@ -10,11 +10,11 @@ import { adaptersFor, findAdapter, isRepoSlot, toolOf } from '../../tools/regist
 import { type FoundTarget, readLayout, type Repository, type RepositoryLayout } from './layout.ts';
 
 export interface FoundCheck {
-  /** Absent for a check of the whole repository. */
+  /** A check of the whole repository has no target. */
   readonly part?: Target | undefined;
   readonly name: string;
   readonly entry: CheckEntry;
-  /** What shows that the repository uses it. */
+  /** The file or script that shows that the repository uses the tool. */
   readonly evidence: string;
 }
 
@@ -36,7 +36,7 @@ export function detectIn(pack: PackName, slot: SlotName, scope: Scope): Detected
   return detectAdapter(usable, scope);
 }
 
-/** The entry as it is written: with its arguments only where they are not the default. */
+/** Returns the entry as the config will hold it, leaving out arguments that equal the default. */
 function finished(entry: CheckEntry, pack: PackName, name: string, scope: Scope): CheckEntry {
   if (typeof entry !== 'object' || 'command' in entry || !isSlot(name)) return entry;
   const { use = '', args: written, ...options } = entry;
@@ -74,7 +74,7 @@ function scriptedIn(part: FoundTarget, scope: Scope): FoundCheck[] {
     }));
 }
 
-/** What a repository is made of, and how it checks itself. It runs none of the repository's code. */
+/** Detects a repository's targets and the checks that it already uses. It runs none of the repository's code. */
 export async function detectSetup(repository: Repository): Promise<DetectedSetup> {
   const { root, files, env, packageManager } = repository;
   const layout = await readLayout(repository);
@@ -90,7 +90,8 @@ export async function detectSetup(repository: Repository): Promise<DetectedSetup
     const named = scripted.filter((check) => check.part === part);
     for (const found of detectedIn(pack, scope, named)) {
       const { slot, adapter, by } = found;
-      // A workspace's scripts say where a slot is checked. The same tool elsewhere in it would run twice, or wrongly.
+      // When the workspace's scripts check this slot in another directory, a check here would run twice or with the
+      // wrong settings.
       const isElsewhere = part?.filledElsewhere.includes(slot) === true;
       const aside = isElsewhere ? { onRequest: true, note: "The workspace's scripts check this elsewhere." } : {};
       if (!isOptIn(slot, found)) {

@@ -4,7 +4,7 @@ import type { CustomEntry, SlotEntry } from '../../config/schema.ts';
 import { joinOperands } from '../../tools/shared/arguments.ts';
 import { scriptUsageOf, type Use } from './uses.ts';
 
-/** One start of the tool that does the work of both, where there is one. */
+/** Merges two uses of a tool into one that does the work of both, or returns `undefined` if that is not possible. */
 export function mergeUses(left: Use, right: Use): Use | undefined {
   if (left.adapter !== right.adapter || left.step.words[0] !== right.step.words[0]) return undefined;
   if (!isDeepStrictEqual(left.step.env, right.step.env)) return undefined;

@@ -18,7 +18,7 @@ import { applyProjectStyle } from './style.ts';
 
 function nextStepFor({ check, reason, install, findings }: Outcome, cli: string): string {
   const again = `"${cli} --only ${check.name}"`;
-  // A missing tool or dependency comes with its own command.
+  // The reason for a missing tool or dependency already names the command that installs it.
   if (install !== undefined && reason !== undefined) return reason;
   if (check.slot === 'test') return `a failing test is never grandfathered. Make ${again} pass.`;
   if (!check.baselinable) return `its failures cannot be grandfathered. Make ${again} pass.`;
@@ -28,7 +28,10 @@ function nextStepFor({ check, reason, install, findings }: Outcome, cli: string)
     : `the tool did not finish. Mend what it printed, and try it with ${again}.`;
 }
 
-/** A check that already has entries keeps them, so that a second run adds no debt. Gives the outcomes that were recorded. */
+/**
+ * Writes the baseline, and returns the outcomes that it recorded. A check that already has entries is left alone, so a
+ * second run adds no debt.
+ */
 async function record(root: string, io: Io, outcomes: readonly Outcome[]): Promise<Outcome[]> {
   const text = readBaselineText(root);
   const before = await parseOrThrow(text);

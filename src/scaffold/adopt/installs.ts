@@ -15,7 +15,7 @@ import { findAdapter, PACKS, toolOf } from '../../tools/registry.ts';
 import { type DetectedSetup, detectSetup } from './detect-setup.ts';
 import type { FoundTarget, Repository } from './layout.ts';
 
-// A check never installs, so the workflow of an adopted repository must, for every part.
+// A check never installs anything, so an adopted repository's workflow must install what each target needs.
 
 function forPackage(manager: PackageManager, root: string, directory: string, isLocked: boolean): Install {
   const isNamed = stringAt(readPackageJson(path.join(root, directory))?.raw, 'packageManager') !== undefined;
@@ -32,7 +32,7 @@ function adaptersOf(target: FoundTarget, { checks }: DetectedSetup): Adapter[] {
   return [...new Map(adapters.map((adapter) => [adapter.name, adapter])).values()];
 }
 
-/** For a tool that the workflow installs by itself. */
+/** Returns the install of a tool that needs a workflow step of its own. */
 function forTool(adapter: Adapter, scope: Scope, directory: string): Install[] {
   const ci = toolOf(adapter).prerequisites?.ci;
   if (!ci || !adapter.program) return [];

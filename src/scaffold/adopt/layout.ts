@@ -14,7 +14,7 @@ import { adaptersFor, isRepoSlot } from '../../tools/registry.ts';
 import { readScripts, type Scripted, type ScriptedCheck } from './scripted.ts';
 
 export interface Repository {
-  /** Absolute. */
+  /** The path is absolute. */
   readonly root: string;
   readonly files: readonly string[];
   readonly env: Env;
@@ -22,7 +22,7 @@ export interface Repository {
 }
 
 export interface FoundTarget extends Target {
-  /** What the scripts run in this part's directory. */
+  /** The checks that package scripts run in this target's directory. */
   readonly scripted: readonly ScriptedCheck[];
   /** The slots that its workspace's scripts fill in other directories. */
   readonly filledElsewhere: readonly string[];
@@ -30,7 +30,7 @@ export interface FoundTarget extends Target {
 
 export interface RepositoryLayout {
   readonly parts: readonly FoundTarget[];
-  /** Whether the parts are written as targets. One part at the root is not. */
+  /** Whether the config declares the targets. A single target at the root needs no declaration. */
   readonly hasTargets: boolean;
   /** The directories of every workspace's members. */
   readonly members: readonly string[];
@@ -44,7 +44,7 @@ function hasOwnTool(slot: SlotName, root: string, repository: Repository): boole
   return found !== undefined && !found.adapter.secondary;
 }
 
-/** A workspace's top, then each directory in it where a script runs a check. */
+/** Makes a target of the workspace's top directory, and of each directory in it where a script runs a check. */
 function partsOfWorkspace(
   top: Target,
   repository: Repository,
@@ -65,7 +65,7 @@ function partsOfWorkspace(
       taken.add(name);
       return { name, pack: 'ts', root: fromRoot(directory), scripted, filledElsewhere: elsewhere(directory) };
     });
-  // A member that is added later then belongs to no target, and `unclaimed` says so.
+  // The top target excludes all members, so a member added later is in no target, and the `unclaimed` check reports it.
   const memberGlobs = workspace.patterns.filter((pattern) => !/^(!|\.\/?$|\*+$)/.test(pattern));
   const exclude = inner.length > 0 && memberGlobs.length > 0 ? memberGlobs : undefined;
   const parts = [{ ...top, exclude, scripted: byDirectory.get('.') ?? [], filledElsewhere: elsewhere('.') }, ...inner];

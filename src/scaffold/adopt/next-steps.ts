@@ -6,13 +6,13 @@ import type { Draft } from '../../project/draft.ts';
 import { commandsOfShape } from '../answers.ts';
 import type { InitPlan } from '../options.ts';
 
-/** What downloads a language's dependencies, which a check never does. */
+/** The commands that download a language's dependencies, which a check never does. */
 const FETCH_COMMANDS: Readonly<Partial<Record<Language, CommandLine>>> = {
   go: ['go', 'mod', 'download'],
   rust: ['cargo', 'fetch'],
 };
 
-/** The install that the edits call for, and the daily command. */
+/** Returns the install commands that the draft's edits need, and the command that runs the checks. */
 export function nextSteps(
   draft: Draft,
   answers: Answers,
@@ -21,7 +21,7 @@ export function nextSteps(
   const { files } = draft.toCreation();
   const changes = (...names: string[]): boolean =>
     files.some(({ path, action }) => names.includes(path) && action !== 'keep');
-  // From its own directory, every manager finds the workspace that a target may be in.
+  // Every package manager finds a target's workspace when it runs in the target's directory.
   const inTargets = (answers.addTo ?? []).flatMap(({ root, pm }): CommandLine[] =>
     pm && root !== '.' && (installs || changes(`${root}/package.json`))
       ? [['sh', '-c', `cd ${shellWord(`./${root}`)} && ${pm} install`]]

@@ -12,7 +12,7 @@ import { isRepoSlot } from '../../tools/registry.ts';
 import { isSharedFile } from '../manifest.ts';
 import { addKeys, withMissingLines } from '../missing.ts';
 
-/** In a config with targets, a language's checks belong to its target at the root. */
+/** Moves the language's checks in `config` under the target. Checks of the whole repository stay at the top. */
 export function underTarget(config: unknown, target: string | undefined): unknown {
   const checks = valueAt(config, 'checks');
   if (target === undefined || !isRecord(config) || !isRecord(checks)) return config;
@@ -26,7 +26,7 @@ export function underTarget(config: unknown, target: string | undefined): unknow
   });
 }
 
-/** A package that the repository depends on in any way is not added again. */
+/** Drops the dev dependencies that the `package.json` in `root` already has, as any kind of dependency. */
 export function withoutInstalled(manifest: unknown, root: string): unknown {
   const installed = readPackageJson(root)?.dependencies ?? {};
   const { devDependencies, ...rest } = Object(manifest);
@@ -59,8 +59,8 @@ function update(
 }
 
 /**
- * Adds to the project what `after` renders and `before` did not. A file that the user has deleted stays deleted.
- * `target` is where the config's checks go, if it has targets.
+ * Adds to the draft what is in the rendering `after` but not in `before`. A file that the user deleted stays deleted.
+ * If the config has targets, its new checks go under `target`.
  */
 export function placeFiles(
   draft: Draft,

@@ -18,7 +18,7 @@ import { passSpellingChecks } from './spelling.ts';
 import { type AdoptionState, firstStart, laterStart } from './start.ts';
 import { applyProjectStyle, reserveStanza } from './style.ts';
 
-/** Only the bases of the files that this run renders anew change. */
+/** Updates the manifest's copy of only those files whose rendering this run changed. */
 function updatedManifest(
   { manifest, build }: AdoptionState,
   answers: Answers,
@@ -31,7 +31,7 @@ function updatedManifest(
   return { ...manifest, ...fresh, files: { ...manifest?.files, ...fresh.files } };
 }
 
-/** The manifest says that adoption is done, so a killed run must not have written it before the rest. */
+/** A manifest means that adoption is done, so it is written last, in case the run is killed. */
 function withManifestLast({ root, files }: Creation): Creation {
   return { root, files: files.toSorted((a, b) => Number(a.path === MANIFEST_FILE) - Number(b.path === MANIFEST_FILE)) };
 }
@@ -39,7 +39,7 @@ function withManifestLast({ root, files }: Creation): Creation {
 const NEW_PROJECT_FLAGS = ['name', 'scope', 'module', 'license', 'author'] as const;
 const FIRST_RUN_FLAGS = ['lang', 'shape', 'pm', 'runtime'] as const;
 
-/** They are not refused, so that the command that made a project can be run again. */
+/** These flags get a note and not an error, so that the command that created a project can be run again. */
 function unusedFlagNotes(options: InitOptions, isSetUp: boolean): string[] {
   const flags = [...NEW_PROJECT_FLAGS, ...(isSetUp ? FIRST_RUN_FLAGS : [])];
   const given = flags.filter((flag) => options[flag] !== undefined).map((flag) => `--${flag}`);
@@ -47,7 +47,7 @@ function unusedFlagNotes(options: InitOptions, isSetUp: boolean): string[] {
   return given.length === 0 ? [] : [`Not used ${where}: ${given.join(', ')}.`];
 }
 
-/** Adds to a project that exists only what it lacks. It runs no tool, and writes nothing. */
+/** Plans what an existing project lacks. It runs no tool and writes nothing. */
 export async function planAdoption(directory: string, options: InitOptions, io: Io): Promise<InitPlan> {
   const draft = new Draft(directory);
   const { root } = draft;

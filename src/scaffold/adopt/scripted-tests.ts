@@ -9,7 +9,7 @@ import { emitsBuild, runsScript, usesIn } from './uses.ts';
 export interface ScriptedTest {
   readonly entry: SlotEntry | CustomEntry;
   readonly script: string;
-  /** All that it starts. */
+  /** Every step that the entry runs. */
   readonly steps: readonly Step[];
 }
 
@@ -18,7 +18,9 @@ const RUNS_ONCE = ['test:ci', 'test:run', 'test:once', 'test:unit'];
 
 const isBuild = (step: Step): boolean => step.via.some((name) => /build|compile|bundle/.test(name)) || emitsBuild(step);
 
-/** A step that another slot runs. A compiler that emits is part of the tests, which may run its output. */
+/**
+ * Whether another slot's check runs this step. A compiler that emits stays with the tests, which may run its output.
+ */
 function belongsElsewhere(step: Step): boolean {
   const isTypeCheck = step.via.some((name) => /type|lint|check/.test(name));
   return usesIn(step).some(({ slot }) => slot !== 'test') && (isTypeCheck || !isBuild(step));
@@ -34,7 +36,7 @@ function asWritten(script: string, steps: readonly Step[]): ScriptedTest {
   return { entry: { use: 'script', ...args, ...(builds ? { order: 'first' } : {}) }, script, steps };
 }
 
-/** One start of a known runner, whose arguments need no shell. */
+/** Runs the tests through their runner's adapter, if they are one command whose arguments need no shell. */
 function asRunner(steps: readonly Step[], owner: Package, script: string): ScriptedTest | undefined {
   const [step, ...others] = steps;
   const [use] = step && others.length === 0 && !step.hasGraph && step.directory === owner.directory ? usesIn(step) : [];
@@ -43,7 +45,7 @@ function asRunner(steps: readonly Step[], owner: Package, script: string): Scrip
     : undefined;
 }
 
-/** A step as its script spells it, quotes and globs included. */
+/** Finds a step's text as it is written in its script, with its quotes and globs. */
 function textOf({ words, env, via, opaque }: Step, owner: Package): string | undefined {
   const script = owner.manifest.scripts[via.at(-1) ?? ''] ?? '';
   const isStep = (text: string): boolean =>
@@ -51,7 +53,7 @@ function textOf({ words, env, via, opaque }: Step, owner: Package): string | und
   return opaque ? undefined : script.split('&&').find(isStep)?.trim();
 }
 
-/** The tests' own steps, where they have no script to themselves. */
+/** Runs only the test steps as a custom command, for tests that share their script with other tools. */
 function asCommand(steps: readonly Step[], owner: Package, script: string): ScriptedTest | undefined {
   const [first, second] = steps;
   if (!first || steps.some((step) => step.hasGraph || step.opaque || step.directory !== owner.directory))
@@ -77,7 +79,8 @@ function testsIn(workspace: Workspace, owner: Package, script: string): Scripted
     const note = `The "${script}" script runs only tools that have checks of their own.`;
     return { entry: { ...asWritten(script, steps).entry, onRequest: true, note }, script, steps: [] };
   }
-  // Inside the script, a linter's old findings could never be grandfathered.
+  // A linter that ran inside the test script could not have its findings grandfathered, so a script with only the tests
+  // is better.
   const inner = own[0]?.via.find(
     (name) => name in owner.manifest.scripts && commandsOf(stepsOf(workspace, owner, name)) === commandsOf(own),
   );
@@ -90,7 +93,7 @@ function testsIn(workspace: Workspace, owner: Package, script: string): Scripted
   );
 }
 
-/** How a package runs its tests, if a script says. */
+/** Works out from a package's scripts how it runs its tests. */
 export function scriptedTest(workspace: Workspace, owner: Package): ScriptedTest | undefined {
   const candidates = ['test', ...RUNS_ONCE]
     .filter((script) => !isNoTest(owner.manifest.scripts[script] ?? ''))

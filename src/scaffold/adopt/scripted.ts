@@ -8,7 +8,7 @@ import { type ScriptedTest, scriptedTest } from './scripted-tests.ts';
 import { isFixing, scriptUsageOf, type Use, usesIn } from './uses.ts';
 
 export interface ScriptedCheck {
-  /** Where it runs, from the top of the workspace. */
+  /** The directory that the check runs in, relative to the top of the workspace. */
   readonly directory: string;
   /** A slot, or a custom check's name. */
   readonly name: string;
@@ -18,7 +18,7 @@ export interface ScriptedCheck {
 
 export interface Scripted {
   readonly checks: readonly ScriptedCheck[];
-  /** Commands in scripts that check, which no check runs. */
+  /** The commands in lint, test and similar scripts that no check will run. */
   readonly left: readonly { readonly command: string; readonly script: string }[];
 }
 
@@ -44,7 +44,10 @@ function stepsOfScripts(workspace: Workspace, owner: Package, isWanted: (name: s
 const checkingSteps = (workspace: Workspace, owner: Package): Step[] =>
   stepsOfScripts(workspace, owner, (name) => CHECKS.test(name) && !DOES_MORE.test(name));
 
-/** What the packages' scripts do for each slot, the surest evidence first: checks, then fixes, then builds. */
+/**
+ * Groups the tools that scripts run, with the best evidence first: scripts that only check, then also those that fix,
+ * then builds.
+ */
 function tiersOf(workspace: Workspace, owners: readonly Package[]): Use[][] {
   const checking = owners.flatMap((owner) => checkingSteps(workspace, owner)).flatMap(usesIn);
   const building = owners.flatMap((owner) =>
@@ -62,8 +65,9 @@ function mergedInto(uses: readonly Use[], next: Use): Use[] | undefined {
 }
 
 /**
- * The script that does the most for a slot leads. What other scripts do joins it where one start of the tool covers
- * both; otherwise it may be an aspiration, like `lint:strict`, and is left out.
+ * Chooses which uses of a slot become checks. The script with the most uses leads, and another script's use of the same
+ * tool is merged in if one command can cover both. Otherwise it is left out, because it may not pass yet, like
+ * `lint:strict`.
  */
 function leading(uses: readonly Use[]): { kept: Use[]; left: Step[] } {
   const scripts = [...Map.groupBy(uses, ({ step }) => scriptOf(step)).values()];
@@ -79,7 +83,7 @@ function leading(uses: readonly Use[]): { kept: Use[]; left: Step[] } {
   return { kept, left };
 }
 
-/** A custom check is named after its tool. */
+/** Names a custom check after its tool, and adds a number if that name is taken. */
 function claimName(bin: string, directory: string, taken: Set<string>, count: number = 1): string {
   const name = count === 1 ? bin : `${bin}-${count}`;
   if (taken.has(`${directory}/${name}`)) return claimName(bin, directory, taken, count + 1);
@@ -87,7 +91,7 @@ function claimName(bin: string, directory: string, taken: Set<string>, count: nu
   return name;
 }
 
-/** The use that fills the slot. The others become custom checks. */
+/** Picks the use that fills the slot. The others become custom checks. */
 function mainUse(uses: readonly Use[], hasOwnTool: HasOwnTool): Use | undefined {
   const whole = uses.filter((use) => use.adapter && !scriptUsageOf(use)?.isPartial?.(use.args));
   return (
@@ -116,8 +120,8 @@ function testsOf(workspace: Workspace): (ScriptedTest & { directory: string })[]
 }
 
 /**
- * The checks that a workspace's scripts amount to. The top's scripts decide; for a slot that they leave empty, the
- * members' own do.
+ * Turns a workspace's scripts into checks. The top package's scripts come first, and the members' scripts fill the
+ * slots that are left.
  */
 export function readScripts(workspace: Workspace, hasOwnTool: HasOwnTool): Scripted {
   const tests = testsOf(workspace);

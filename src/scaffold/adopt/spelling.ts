@@ -16,8 +16,8 @@ import { TOOLS } from '../../tools/registry.ts';
 import { withMissingKeys, withMissingLines } from '../missing.ts';
 import type { Repository } from './layout.ts';
 
-// What init writes must pass the repository's own spelling check, whose config it never edits. cspell takes a
-// directive from anywhere in a file. The manifest, the baseline, the stanza and the scripts always carry theirs.
+// What init writes must pass the repository's own spell checker, whose config init never edits. So the files get a
+// comment that lists the words to accept. The manifest, the baseline, the stanza and the hook scripts always have one.
 
 interface SpellChecker {
   readonly name: string;
@@ -25,7 +25,10 @@ interface SpellChecker {
   readonly directive: (words: readonly string[]) => string;
 }
 
-/** The names in our workflow and pins. They are listed, since `guard` reports a directive that skips a whole file. */
+/**
+ * The tool names that our workflow and pins may hold. They are listed one by one, because `guard` reports a directive
+ * that skips a whole file.
+ */
 const NAMES = [
   'chdir',
   'checkride',
@@ -54,7 +57,7 @@ function isUsed({ name, adapters }: Tool, { root, files, env }: Repository): boo
   return detectAdapter(adapters, scope) !== undefined || scripts.some((script) => script.includes(name));
 }
 
-/** `isNew` is whether the whole file is ours. */
+/** `isNew` is true when init creates the file, and false when it adds to the user's. */
 function withDirective(file: string, text: string, isNew: boolean, checker: SpellChecker): string {
   // Without the semicolon, the quote that ends a JSON string would be part of the word.
   const ignoreName = `${checker.directive(['checkride'])};`;
@@ -83,7 +86,10 @@ function addDirectives(draft: Draft, checker: SpellChecker): void {
   }
 }
 
-/** `isFirst` is whether this run adopts the repository. */
+/**
+ * Makes the draft's files pass the repository's spell checkers. `isFirst` is true on the run that adopts the
+ * repository.
+ */
 export function passSpellingChecks(draft: Draft, repository: Repository, isFirst: boolean): void {
   for (const tool of TOOLS) {
     const { ignoreWordsDirective, hidesBaselineIn } = tool.adoption ?? {};

@@ -21,13 +21,13 @@ import { describeSetup } from './describe.ts';
 import { type DetectedSetup, detectSetup } from './detect-setup.ts';
 import type { Repository } from './layout.ts';
 
-/** The project as `init` finds it, or as it has begun to change it. */
+/** What `init` knows about an existing project before it handles `--add`. */
 export interface AdoptionState {
   readonly answers: Answers;
   readonly build: RuntimeBuild;
   readonly config: Config;
   readonly notes: readonly string[];
-  /** Absent the first time. */
+  /** The manifest is absent on the run that adopts the project. */
   readonly manifest?: Manifest;
 }
 
@@ -57,12 +57,15 @@ function firstAnswers(options: InitOptions, setup: DetectedSetup, repository: Re
 function hasOwnRuntime(draft: Draft): boolean {
   const pins = ['mise.toml', '.mise.toml'].map((name) => draft.read(name) ?? '').join('\n');
   const dependency = readPackageJson(draft.root)?.dependencies['checkride'];
-  // A copy in our own directory with no manifest is what a killed init left.
+  // There is no manifest yet, so a vendored copy can only be left over from a killed init.
   const isVendored = dependency?.startsWith(`file:${RUNTIME_DIR}/`) ?? false;
   return (dependency !== undefined && !isVendored) || /^\s*["']npm:[^"']*checkride["']/m.test(pins);
 }
 
-/** A config that is there decides what runs. It gets the proposed targets, if it declares none. */
+/**
+ * Adds the proposed targets to an existing config that declares none, and returns a note for the user. Without a
+ * config, it returns no notes.
+ */
 function addConfig(draft: Draft, own: Config, found: Config): string[] {
   if (!draft.has(CONFIG_FILE)) return [];
   if (own.targets === undefined && found.targets)
@@ -81,7 +84,8 @@ export async function firstStart(draft: Draft, repository: Repository, options: 
     const { parts } = await renderProject({ ...answers, tarball: build.tarball });
     addKeys(draft, CONFIG_FILE, { ...parts.config, ...found });
   }
-  // Where "check" is taken, no script would name the dependency, and a dead-code check would call it unused.
+  // If the "check" script is taken, no script would name checkride, and a dead-code check would call the dependency
+  // unused.
   const check = readPackageJson(draft.root)?.scripts['check'];
   if (check !== undefined && !check.includes('checkride') && setup.checks.some(({ name }) => name === 'dead')) {
     addKeys(draft, 'package.json', { scripts: { checkride: 'checkride' } });

@@ -10,7 +10,10 @@ import { TOOLS } from '../../tools/registry.ts';
 
 // What init writes must pass the repository's own formatter, whose config it never edits.
 
-/** Where a formatter would wrap the stanza's lines, makes a place for it that the formatter leaves alone. */
+/**
+ * If the repository's formatter would rewrap the stanza, this adds an empty stanza between comments that turn the
+ * formatter off.
+ */
 export function reserveStanza(draft: Draft): void {
   const [start, end] =
     TOOLS.map(({ adoption }) => adoption?.proseFences?.(draft.root, AGENTS_FILE)).find(Boolean) ?? [];
@@ -36,7 +39,10 @@ function prefersDoubleQuotes(draft: Draft, file: string): boolean {
   return TOOLS.some(({ adoption }) => adoption?.prefersDoubleQuotes?.(draft, file));
 }
 
-/** Restyles the draft's new files, and JSON that was in that style already, where only the added lines can differ. */
+/**
+ * Formats the draft's new files in the repository's style. An existing JSON file is formatted only if it was in that
+ * style already, so that only the added lines change.
+ */
 export function applyProjectStyle(draft: Draft): void {
   for (const change of draft.toCreation().files) {
     if (!('contents' in change) || typeof change.contents !== 'string') continue;

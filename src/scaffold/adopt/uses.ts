@@ -9,15 +9,15 @@ import type { ScriptUsage } from '../../tools/facets.ts';
 import { findTool, PACKS, toolOf, TOOLS } from '../../tools/registry.ts';
 import { adjustableArgs } from '../../tools/shared/arguments.ts';
 
-/** A step that is known to be a check. */
+/** A step of a package script that runs a known checker. */
 export interface Use {
   readonly slot: SlotName;
   readonly step: Step;
-  /** Absent for a tool that runs as a custom check. */
+  /** A tool that runs as a custom check has no adapter. */
   readonly adapter?: Adapter;
-  /** Less those that fix, emit or watch. For an adapter, the adjustable ones. */
+  /** The arguments, without those that fix, emit or watch. With an adapter, only those that the config may set. */
   readonly args: readonly string[];
-  /** A custom check that does the slot's whole job, as opposed to adding to it. */
+  /** Whether a custom check does the slot's whole job, and does not just add to it. */
   readonly fillsSlot?: boolean | undefined;
 }
 
@@ -31,7 +31,7 @@ function withoutGlobs(args: readonly string[]): string[] {
   });
 }
 
-/** The tools that a script starts under this name. */
+/** Finds the tools whose program has this name. */
 function toolsStartedAs(bin: string): Tool[] {
   const isProgram = ({ name, program }: Adapter): boolean => (typeof program === 'object' ? program.bin : name) === bin;
   return TOOLS.filter(({ scripts, adapters }) => scripts && adapters.some(isProgram));
@@ -61,7 +61,7 @@ function usesOfKnownCommand(step: Step): Use[] {
   return [{ slot: known.slot, step, args: [...args, ...readOnly], fillsSlot: known.fillsSlot }];
 }
 
-/** The checks that a step runs. One command may fill two slots, and a step that is not understood fills none. */
+/** Lists the checks that a step runs. One command may fill two slots, and a step that is not understood fills none. */
 export function usesIn(step: Step): Use[] {
   const isOutside = step.directory.startsWith('..') || step.directory.startsWith('/');
   if (step.opaque || isOutside || step.words.some((word) => NO_CHECK.test(word))) return [];

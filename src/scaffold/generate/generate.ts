@@ -22,7 +22,7 @@ async function chooseGenerator(site: GeneratorContext, { kind }: Request, io: Io
   throw new UserError(`This project takes ${kinds.join(', ')}, not "${wanted}".${suggestion(wanted, kinds)}`);
 }
 
-/** Completes the request, by asking when a person is there, and plans it. */
+/** Asks for any missing kind, name or package if there is a terminal, then plans the files. */
 export async function planRequest(site: GeneratorContext, request: Request, io: Io): Promise<Generation> {
   const generator = await chooseGenerator(site, request, io);
   const { kind } = generator;

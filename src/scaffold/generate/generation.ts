@@ -26,7 +26,7 @@ export interface Generation {
   readonly nextSteps: readonly string[];
 }
 
-/** `directory` is absolute. */
+/** Finds the project around `directory`, which is absolute, or throws `UserError`. */
 export function siteAt(directory: string): GeneratorContext {
   if (!isDirectory(directory)) throw new UserError(`${directory} is not a directory. Give --in one that exists.`);
   const here = realPath(directory);
@@ -38,13 +38,16 @@ export function siteAt(directory: string): GeneratorContext {
   );
 }
 
-/** What is wrong with a name, whatever it is for. */
+/** Says what is wrong with a name, by the rules that all generators share. */
 export function faultInName(name: string): string | undefined {
   if (/^[a-z][a-z\d]*([-_][a-z\d]+)*$/.test(name) && name.length <= MAX_NAME_LENGTH) return undefined;
   return `"${name}" cannot be the name. Use lower-case words and hyphens, such as user-store, up to ${MAX_NAME_LENGTH} characters.`;
 }
 
-/** The packages that could take the addition: the one that the user is in, or else all of them. */
+/**
+ * Lists the packages that could take the addition: the one that the user is in, or else all those below the user's
+ * directory.
+ */
 export function homesFor(generator: Generator, site: GeneratorContext): readonly string[] {
   const homes = generator.homes?.(site) ?? [site.top];
   const around = homes.filter((home) => isInside(`/${home}`, `/${site.here}`)).toSorted((a, b) => b.length - a.length);
@@ -54,14 +57,14 @@ export function homesFor(generator: Generator, site: GeneratorContext): readonly
   throw new UserError(`${site.here} cannot take a ${generator.kind}. Give --in one of ${homes.join(', ')}.`);
 }
 
-/** Git would never see such a file, and nor would most checks. */
+/** Refuses a file that git ignores, because most checks would not see it either. */
 function assertNotIgnored(root: string, files: readonly string[]): void {
   const rules = ignore().add(readText(path.join(root, '.gitignore')) ?? '');
   const hidden = files.find((file) => ignore.isPathValid(file) && rules.ignores(file));
   if (hidden !== undefined) throw new UserError(`.gitignore would hide ${hidden}. Choose another name.`);
 }
 
-/** Decides everything, and changes nothing. */
+/** Plans the generator's files and edits. It writes nothing. */
 export async function planGeneration(
   site: GeneratorContext,
   generator: Generator,

@@ -28,7 +28,10 @@ async function startRepository(root: string, io: Io): Promise<void> {
   if (exitCode !== 0) io.stderr.write(`"git init" failed (${failure?.message ?? stderr.trim()}). Run it yourself.\n`);
 }
 
-/** Writes a new project and starts its repository. A marker goes first and leaves last, so a kill can be mended. */
+/**
+ * Writes a new project and runs `git init`. A marker file is written first and removed last, so that a killed run can
+ * be finished.
+ */
 export async function createProject(creation: Creation, io: Io): Promise<void> {
   const { root } = creation;
   writeCreation({ root, files: [...markerFor(creation), ...creation.files] });

@@ -18,7 +18,7 @@ function branches(entries: readonly TreeNode[], indent: string): string[] {
   });
 }
 
-/** The files as a tree under `title`. */
+/** Draws the files as a tree under `title`. */
 export function treeOf(title: string, files: readonly FileChange[]): string {
   const entries = files.map(({ path, action }) => ({ names: path.split('/'), action }));
   return `${[title, ...branches(entries, '')].join('\n')}\n`;

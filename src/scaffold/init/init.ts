@@ -23,7 +23,7 @@ function stepsLeft(plan: InitPlan, options: InitOptions, last: CommandLine = pla
   return [...(options.install ? [] : plan.install), last];
 }
 
-/** The steps as the user types them, from the directory they are in. */
+/** Formats the steps as shell lines, starting with a `cd` if the project is in another directory. */
 function fromHere(steps: readonly CommandLine[], { creation }: InitPlan, cwd: string): string[] {
   const directory = path.relative(cwd, creation.root).replace(/^-/, './-');
   return [...(directory === '' ? [] : [['cd', directory]]), ...steps].map(shellLine);
@@ -34,7 +34,7 @@ function describeFiles({ mode, creation }: InitPlan, dryRun: boolean | undefined
   return (dryRun ? diffChanges(creation) : listChanges(creation)) || 'Nothing to change.\n';
 }
 
-/** Everything after the files are written. It resolves to the exit code. */
+/** Runs any install and the first check once the files are written, and returns the exit code. */
 async function carryOn(plan: InitPlan, options: InitOptions, io: Io): Promise<number> {
   if (!options.install) return (await plan.finish?.()) ?? 0;
   const run = await stepRunner(plan, io);

@@ -12,7 +12,10 @@ import { INSTALL_MISE } from '../../toolchain/mise.ts';
 import { findOnPath } from '../../toolchain/path.ts';
 import type { InitPlan } from '../options.ts';
 
-/** `npm start` sets these for its own package, and they would steer the project's install. */
+/**
+ * When a package script starts checkride, these variables describe that package, and would mislead the new project's
+ * install.
+ */
 const OUTER_SCRIPT_VARIABLES =
   /^npm_(package_|lifecycle_|execpath$|command$|config_(local_prefix|user_agent|allow_scripts)$)/i;
 
@@ -21,18 +24,24 @@ export type RunStep = (command: readonly string[]) => Promise<ProcessResult>;
 const NODE_PIN = { npm: 'node', version: NODE_VERSION };
 const NOT_FOUND = 127;
 
-/** Starts a command with these packages on `PATH`. Their install scripts put their binaries in place. */
+/**
+ * Returns an `npx` prefix that puts these packages on `PATH`. It allows their install scripts, which put their binaries
+ * in place.
+ */
 function throughNpm(packages: readonly (typeof NODE_PIN)[]): string[] {
   const scripts = `--allow-scripts=${packages.map(({ npm }) => npm).join(',')}`;
   return ['npx', '--yes', scripts, ...packages.flatMap(({ npm, version }) => ['-p', `${npm}@${version}`])];
 }
 
-/** Yarn 1 is another program than the pinned yarn. A manager that fails for any other reason must be heard. */
+/**
+ * Yarn 1 counts as absent, because it is a different program from the pinned yarn. A manager that fails in any other
+ * way counts as present, so that the user sees its error.
+ */
 function isAbsent(manager: string, { exitCode, failure, stdout }: ProcessResult): boolean {
   return failure?.kind === 'start' || exitCode === NOT_FOUND || (manager === 'yarn' && stdout.startsWith('1.'));
 }
 
-/** What a new TypeScript project needs on any machine, and how to get it with npm alone. */
+/** Tells the user what a new TypeScript project needs, and how to get it with npm alone. */
 export function requirementsOf({ pinnedManager: manager }: InitPlan, steps: readonly CommandLine[]): string {
   if (manager === undefined) return '';
   const packages = [NODE_PIN, ...(manager === 'npm' ? [] : [MANAGER_PINS[manager]])];
@@ -43,7 +52,7 @@ export function requirementsOf({ pinnedManager: manager }: InitPlan, steps: read
   ].join('\n');
 }
 
-/** The Node that runs us is new enough, and the first one on `PATH` may not be. */
+/** Puts the running Node first on `PATH`, because it is new enough and the one found there may not be. */
 function pathWithThisNode(searchPath: string): string {
   const first = findOnPath('node', { root: '/', cwd: '/', env: { PATH: searchPath }, staticOnly: false });
   const isThisNode = first !== undefined && realPath(first) === realPath(process.execPath);
@@ -55,13 +64,16 @@ function stepEnv(env: Env): Env {
   return {
     ...Object.fromEntries(kept),
     PATH: pathWithThisNode(env['PATH'] ?? ''),
-    // Under CI these would refuse to write the lockfile that this install is for.
+    // In CI, yarn and pnpm would otherwise refuse to write the lockfile.
     YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
     pnpm_config_frozen_lockfile: 'false',
   };
 }
 
-/** Runs the plan's steps in the project, with their output as progress. A pinned manager that is missing comes from npm. */
+/**
+ * Makes a function that runs a step in the project and shows its output. If the pinned package manager is missing,
+ * `npx` supplies it.
+ */
 export async function stepRunner({ creation, pinnedManager: manager }: InitPlan, io: Io): Promise<RunStep> {
   const context = { cwd: creation.root, env: stepEnv(io.env), signal: io.signal };
   const isMissing = manager !== undefined && isAbsent(manager, await runProcess([manager, '--version'], context));

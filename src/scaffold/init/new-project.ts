@@ -15,7 +15,7 @@ import { applyTemplate, choicesOf, templateForInit } from '../template/apply.ts'
 import { UNFINISHED_FILE } from '../what-is-there.ts';
 import { runWizard } from './wizard.ts';
 
-/** Vite reads the first three as parts of a URL, and a colon splits `PATH`, where scripts find their tools. */
+/** Vite reads `#`, `?` and `\` as URL syntax, and a colon splits `PATH`, where scripts find their tools. */
 function assertToolsCanRunIn(root: string): void {
   const character = /[#?\\:\p{Cc}]/u.exec(root)?.[0];
   if (character === undefined) return;
@@ -38,7 +38,7 @@ async function answersFor(draft: Draft, flags: InitOptions, io: Io): Promise<Ans
   return { ...answers, harnesses: answers.harnesses ?? detectClients(draft) };
 }
 
-/** The steps after `init`, in a project that it created. */
+/** Whether `init` must vendor checkride, because the project gets it in no other way. */
 function needsRuntime(root: string, answers: Answers, unfinished: Manifest | undefined): boolean {
   if (unfinished) return unfinished.build.tarball !== undefined;
   return answers.runtime === undefined && readPackageJson(root)?.dependencies['checkride'] === undefined;

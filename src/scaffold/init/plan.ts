@@ -6,7 +6,7 @@ import type { InitOptions, InitPlan } from '../options.ts';
 import { isNewProject } from '../what-is-there.ts';
 import { planNewProject } from './new-project.ts';
 
-/** Decides everything, and changes nothing. */
+/** Plans a new project or an adoption, depending on what the directory holds. It writes nothing. */
 export async function planInit(root: string, options: InitOptions, io: Io): Promise<InitPlan> {
   if (options.target !== undefined && (!options.add || isNewProject(root)))
     throw new UserError('--target says where --add goes, in a repository that has targets. Drop it.');

@@ -31,7 +31,10 @@ function listEdits(from: readonly unknown[], to: readonly unknown[], at: KeyPath
   return edits;
 }
 
-/** The smallest edits, to be made in order, so that comments and layout around them can stay. */
+/**
+ * Lists the smallest edits that turn `from` into `to`, so that comments and layout can stay. They must be applied in
+ * order.
+ */
 export function editsBetween(from: unknown, to: unknown, at: KeyPath = []): ValueEdit[] {
   if (isSame(from, to)) return [];
   if (from === undefined) return [{ kind: 'add', at, value: to }];

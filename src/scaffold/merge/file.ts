@@ -8,11 +8,11 @@ import { valueIn, withValue } from './syntaxes.ts';
 import { isTable, mergeValues } from './values.ts';
 
 export interface Versions {
-  /** What we wrote then. Empty when we wrote nothing. */
+  /** The text that checkride wrote last time, or an empty string if it wrote none. */
   readonly base: string;
-  /** What is there now. */
+  /** The text that the user has now. */
   readonly yours: string;
-  /** What we would write today. */
+  /** The text that checkride would write today. */
   readonly next: string;
 }
 
@@ -20,7 +20,7 @@ export function isIgnoreFile(name: string): boolean {
   return /(^|\/)\.[\w-]*ignore$/.test(name);
 }
 
-/** No byte order mark, and a line feed at the end of every line. */
+/** Removes any byte order mark, and ends every line with a line feed. */
 export function plain(text: string): string {
   return withoutBom(text)
     .replaceAll('\r\n', '\n')
@@ -38,7 +38,7 @@ function mergeIgnored({ base, yours, next }: Versions): MergedText {
   return { text: withMissingLines(kept.join('\n'), next, base) };
 }
 
-/** `undefined` unless the file is JSON, YAML or TOML, and each version of it parses. */
+/** Merges the parsed values. It returns `undefined` unless the file is JSON, YAML or TOML and every version parses. */
 function mergeByKey(
   name: string,
   { base, yours, next }: Versions,
@@ -49,7 +49,7 @@ function mergeByKey(
   if (!values.every(isTable)) return undefined;
   const merged = mergeValues(values[0], values[1], values[2]);
   const isAgreed = isSame(merged.yours, merged.ours);
-  // Only a merge by line brings our comments along.
+  // The merge by line is preferred when it gives the same value, because only it brings in checkride's new comments.
   if (isAgreed && !byLine.marked && isSame(valueIn(name, byLine.text), merged.yours)) return byLine;
   const text = withValue(name, yours, merged.yours, style);
   const ours = text && withValue(name, text, merged.ours, style);

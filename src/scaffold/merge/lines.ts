@@ -5,7 +5,7 @@ const YOURS = '<<<<<<< yours';
 
 export interface MergedText {
   readonly text: string;
-  /** With conflict markers, when there is a conflict. `text` then has the user's side of each. */
+  /** The text with conflict markers, if there is a conflict. `text` then has the user's side of each conflict. */
   readonly marked?: string;
 }
 
@@ -16,7 +16,7 @@ export function holdsMarkers(text: string): boolean {
 const linesOf = (text: string): string[] => text.match(/[^\n]*\n/g) ?? [];
 const conflict = (yours: string, ours: string): string => `${YOURS}\n${yours}=======\n${ours}>>>>>>> upgrade\n`;
 
-/** Markers around each difference between two texts. */
+/** Puts conflict markers around each difference between two texts. */
 export function markDifferences(yours: string, ours: string): MergedText {
   let [marked, left, right] = ['', '', ''];
   for (const { added, removed, value } of [...diffLines(yours, ours), { added: false, removed: false, value: '' }]) {
@@ -27,7 +27,7 @@ export function markDifferences(yours: string, ours: string): MergedText {
   return { text: yours, marked };
 }
 
-/** diff3, on text whose every line ends in a line feed. */
+/** Does a three-way merge by line. Every line must end in a line feed. */
 export function mergeLines(base: string, yours: string, next: string): MergedText {
   const regions = diff3Merge(linesOf(yours), linesOf(base), linesOf(next)).map(({ ok, conflict: sides }) => {
     if (!sides) return { text: ok.join('') };

@@ -20,7 +20,7 @@ function editJson(text: string, { kind, at, value }: ValueEdit, name: string): s
   if (kind === 'remove') return removeJson(text, [...at], name);
   if (kind === 'add' && typeof at.at(-1) === 'number') return insertJsonItem(text, [...at], value, name);
   if (kind === 'set' || at.some((key) => typeof key === 'number')) return setJson(text, [...at], value, name);
-  // This one knows where a package manager would put a new dependency.
+  // `withMissingKeys` puts a new dependency where a package manager would.
   return withMissingKeys(
     name,
     text,
@@ -55,7 +55,7 @@ function syntaxOf(name: string): MergeSyntax | undefined {
   };
 }
 
-/** The value of a JSON, YAML or TOML file. `undefined` for any other, and for one that does not parse. */
+/** Parses a JSON, YAML or TOML file. It returns `undefined` for any other file, and for one that does not parse. */
 export function valueIn(name: string, text: string): unknown {
   try {
     return structuredClone(syntaxOf(name)?.parse(text, name));
@@ -64,7 +64,7 @@ export function valueIn(name: string, text: string): unknown {
   }
 }
 
-/** The text, edited in place to hold `wanted`. `undefined` when that cannot be done exactly. */
+/** Edits the text in place so that it parses as `wanted`, or returns `undefined` when that cannot be done exactly. */
 export function withValue(name: string, text: string, wanted: unknown, style: JsonStyle): string | undefined {
   const value = valueIn(name, text);
   const edits = editsBetween(value, wanted);

@@ -4,7 +4,10 @@ import { isRecord, valueAt } from '../../lib/unknown.ts';
 
 export type KeyPath = readonly (string | number)[];
 
-/** The merged value twice: with each conflict settled the user's way, and settled ours. They are equal without one. */
+/**
+ * The result of a merge, once with the user's side of each conflict and once with checkride's. Without a conflict, the
+ * two are equal.
+ */
 export interface MergedValue {
   readonly yours: unknown;
   readonly ours: unknown;
@@ -29,7 +32,10 @@ const has = (list: readonly unknown[], item: unknown): boolean => list.some((oth
 const without = (list: readonly unknown[], other: readonly unknown[]): unknown[] =>
   list.filter((item) => !has(other, item));
 
-/** The user's list, less what we dropped, with each of our new items after its neighbour. */
+/**
+ * Starts from the user's list, removes what checkride dropped, and puts each new item after its neighbour. It returns
+ * `undefined` on a conflict.
+ */
 function mergeAsSets(
   base: readonly unknown[],
   yours: readonly unknown[],
@@ -39,7 +45,7 @@ function mergeAsSets(
   const added = without(without(next, base), yours);
   const droppedByBoth = without(dropped, yours);
   const yourAdditions = without(without(yours, base), next);
-  // Each side may have put its own version in the place of that item.
+  // Both sides may have replaced the same item, each with its own version.
   if (droppedByBoth.length > 0 && added.length > 0 && (yourAdditions.length > 0 || droppedByBoth.some(isTable)))
     return undefined;
   const merged = without(yours, dropped);
@@ -68,8 +74,8 @@ function mergeTables(base: unknown, yours: Record<string, unknown>, next: Record
 }
 
 /**
- * A three-way merge by key: what we wrote then, what is there now, and what we would write today. `undefined` is
- * an absent key. One that the user deleted stays deleted, and one that they changed outlives our dropping it.
+ * Does a three-way merge by key, where `undefined` is an absent key. A key that the user deleted stays deleted, and a
+ * key that they changed stays even if checkride has dropped it.
  */
 export function mergeValues(base: unknown, yours: unknown, next: unknown, key: string = ''): MergedValue {
   if (isSame(base, next) || isSame(yours, next)) return agreed(yours);

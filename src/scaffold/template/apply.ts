@@ -24,7 +24,7 @@ export interface Layered {
 
 export const NO_TEMPLATE_TO_SET = '--set answers a question of a template, so it needs --template.';
 
-/** The template for a new project: the one that `--template` names, or that a killed `init` had begun with. */
+/** Loads the template that `--template` names, or the one that a killed `init` had started with. */
 export async function templateForInit(
   root: string,
   options: InitOptions,
@@ -55,7 +55,7 @@ function assertFits({ settings, label }: Template, project: Answers): void {
     );
 }
 
-/** A broken file would otherwise replace the shape's, and take its settings with it. */
+/** Refuses a template file that does not parse, because it would replace the shape's file and lose its settings. */
 function assertMerges({ path, text, replaces }: RenderedLayer, under: RenderedFile | undefined, label: string): void {
   if (!under || replaces || valueIn(path, under.contents) === undefined || valueIn(path, text ?? '\0') !== undefined)
     return;

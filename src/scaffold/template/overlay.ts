@@ -16,7 +16,7 @@ function laidOver(under: unknown, over: unknown, key: string = ''): unknown {
   return Object.fromEntries(names.map((name) => [name, laidOver(valueAt(under, name), valueAt(over, name), name)]));
 }
 
-/** A template's text on top of the shape's: keys and ignored names are added, and any other file is replaced. */
+/** Lays a template's file over the shape's. Keys and ignore lines are added, and any other kind of file is replaced. */
 export function overlay(file: string, under: string | undefined, layer: Layer | undefined): string | undefined {
   if (!layer) return under;
   const { text, replaces } = layer;

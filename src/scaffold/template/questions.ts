@@ -11,7 +11,7 @@ import type { Template } from './source.ts';
 export type TemplateAnswers = TemplateRecord['answers'];
 
 export interface TemplateAnswerSources {
-  /** `key=value`. */
+  /** Each item has the form `key=value`. */
   readonly set?: readonly string[] | undefined;
   readonly yes?: boolean | undefined;
 }
@@ -62,7 +62,9 @@ function askPerson(
   );
 }
 
-/** Each answer comes from `--set`, else from the last time, else from the person at the terminal, else is the default. */
+/**
+ * Takes each answer from the first that has one: `--set`, the earlier answers, the user at a terminal, or the default.
+ */
 export async function answerQuestions(
   { settings }: Template,
   given: TemplateAnswerSources,

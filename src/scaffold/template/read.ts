@@ -38,7 +38,7 @@ const Settings = z.strictObject({
 export type TemplateQuestion = z.infer<typeof TemplateQuestion>;
 
 export interface TemplateFile {
-  /** From `files/`, before it is rendered. */
+  /** The path relative to `files/`, before it is rendered. */
   readonly name: string;
   readonly bytes: Buffer;
   readonly executable: boolean;

@@ -4,7 +4,7 @@ import * as z from 'zod';
 const Layer = z.object({
   text: z.string().optional(),
   sha256: z.string().optional(),
-  /** It takes the place of the shape's file, and is not merged into it. */
+  /** The file replaces the shape's file, and is not merged into it. */
   replaces: z.literal(true).optional(),
 });
 
@@ -13,7 +13,7 @@ export const TemplateRecord = z.object({
   /** A git URL, or a path from the project root. */
   source: z.string(),
   ref: z.string().optional(),
-  /** Absent for a directory that was read as it is. */
+  /** A plain directory has no commit. */
   commit: z.string().optional(),
   answers: z.record(z.string(), z.union([z.string(), z.boolean()])),
   files: z.record(z.string(), Layer),

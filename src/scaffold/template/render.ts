@@ -16,7 +16,7 @@ import type { Template } from './source.ts';
 
 export interface RenderedLayer extends Layer {
   readonly path: string;
-  /** Of a binary file. */
+  /** Only a binary file has this. */
   readonly bytes?: Buffer;
   readonly executable: boolean;
   readonly starter: boolean;
@@ -36,7 +36,7 @@ function valuesFor({ settings, label }: Template, project: Answers, answers: Tem
   return { ...answers, ...own };
 }
 
-/** Git would run what lands in `.git`, and the other two are checkride's own. */
+/** A template may not write to `.git`, where git would run its hooks, or to checkride's own directories. */
 function assertInProject(file: string): void {
   const parts = file.toLowerCase().split('/');
   const isUnsafe = parts.some((part) => ['', '.', '..', '.git'].includes(part) || /[\\\p{C}]/u.test(part));
@@ -58,7 +58,7 @@ function contentsOf(
   return { text };
 }
 
-/** Partials can call themselves, and so never end. */
+/** Partials are refused, because one that calls itself would never end. */
 function withoutPartials(fill: Fill, values: object): (text: string) => string {
   return (text) => {
     if (/(?<!\\)\{\{~?#?[>*]/.test(text)) throw new Error('templates have no partials or decorators');
@@ -66,7 +66,7 @@ function withoutPartials(fill: Fill, values: object): (text: string) => string {
   };
 }
 
-/** The template's files, as they land. Nothing in it is run. */
+/** Renders the template's files and their paths. It runs no code from the template. */
 export async function renderTemplate(
   template: Template,
   project: Answers,

@@ -17,14 +17,14 @@ export interface TemplateRequest {
   /** A git URL, or an absolute path. */
   readonly location: string;
   readonly ref?: string | undefined;
-  /** A version tag stands for the newest of its series. */
+  /** Whether a version tag is replaced by the newest release tag with the same prefix. */
   readonly follows?: boolean;
   /** The commit that the project has. An older one is refused. */
   readonly notBefore?: string | undefined;
 }
 
 export interface Template extends TemplateData, Pick<TemplateRecord, 'source' | 'ref' | 'commit'> {
-  /** Names it for a person. */
+  /** The template's name in messages. */
   readonly label: string;
 }
 
@@ -37,7 +37,7 @@ export function locationOf(source: string, from: string): string {
   return isUrl(source) ? source : path.resolve(from, source);
 }
 
-/** `<directory or git URL>[#ref]`. With nothing before the `#`, it is the template that the project has. */
+/** Parses `<directory or git URL>[#ref]`. With nothing before the `#`, it means the project's current template. */
 export function parseSpec(spec: string, cwd: string, current?: string): TemplateRequest {
   const hash = isDirectory(path.resolve(cwd, spec)) ? -1 : spec.lastIndexOf('#');
   const source = hash < 0 ? spec : spec.slice(0, hash);

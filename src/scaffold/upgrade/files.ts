@@ -23,7 +23,10 @@ const PIN_FILES = /(^|\/)(package\.json|\.?mise\.toml)$/;
 
 /** Brings each managed file from what the manifest says we wrote to what we would write today. */
 export class FileUpgrade {
-  /** The text with markers of each file in conflict. The draft has the user's side, so that it still parses. */
+  /**
+   * The text with conflict markers, for each file in conflict. The draft holds the user's side, so that the file still
+   * parses.
+   */
   readonly marked = new Map<string, string>();
   /** Binary files that both sides changed. */
   readonly clashes: string[] = [];
@@ -54,7 +57,7 @@ export class FileUpgrade {
     return overlay(file, files[file], template?.files[file]);
   }
 
-  /** In an adopted repository with targets, our checks went under the one at the root. */
+  /** Moves the rendered config's checks under the root target, as adoption did in a repository with targets. */
   #asPlaced(file: string, text: string): string {
     const { answers } = this.#manifest;
     if (answers.shape !== ADOPTED || file !== CONFIG_FILE || text === '') return text;

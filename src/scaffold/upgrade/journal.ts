@@ -15,8 +15,8 @@ const JOURNAL_FILE = `${RUNTIME_DIR}/upgrading.json`;
 const DELETED = 'deleted';
 
 /**
- * While an upgrade writes, a file lists what each path will hold. After a kill, that tells our own changes from the
- * user's, so the same command finishes the job and merges nothing twice.
+ * While an upgrade writes, a journal file lists what each path will hold. If the upgrade is killed, the journal tells
+ * its changes from the user's, so running it again finishes the job and merges nothing twice.
  */
 export class Journal {
   readonly #root: string;
@@ -31,7 +31,7 @@ export class Journal {
     return this.#planned !== undefined;
   }
 
-  /** Whether the killed upgrade made this file what it now is. */
+  /** Whether the file holds what the killed upgrade planned to write. */
   wrote(file: string): boolean {
     if (file === JOURNAL_FILE) return true;
     const planned = valueAt(this.#planned, file);
@@ -40,7 +40,10 @@ export class Journal {
     return planned === (bytes ? sha256(bytes) : DELETED);
   }
 
-  /** The manifest goes last, and only files with conflict markers, which no longer parse, come just before it. */
+  /**
+   * Writes the journal, then the files. Files with conflict markers no longer parse, so they come late, and the
+   * manifest comes last.
+   */
   write({ root, files }: Creation, conflicted: readonly string[]): void {
     const earlier = Object.entries(isRecord(this.#planned) ? this.#planned : {});
     const planned = files.flatMap((file) =>

@@ -86,7 +86,7 @@ function stepsAfter(draft: Draft, answers: Answers, isResumed: boolean): Command
   return [...(pinsMoved ? install : []), check];
 }
 
-/** Decides everything, and changes nothing. */
+/** Plans the upgrade. It writes nothing to the project. */
 export async function planUpgrade(
   root: string,
   manifest: Manifest,
@@ -105,7 +105,8 @@ export async function planUpgrade(
 
   const upgrade = new FileUpgrade(draft, manifest, notes);
   upgrade.apply(layered, (file) => journal.wrote(file));
-  // A killed upgrade writes markers after all else, so then the rest is done, and package.json may not parse.
+  // Conflict markers are written last. So if a killed upgrade left some, the steps below are done, and package.json may
+  // not parse.
   const leftMarked = unresolvedIn(
     root,
     manifest,

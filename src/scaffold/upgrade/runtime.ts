@@ -16,7 +16,7 @@ import { addRuntime, runningBuild, type RuntimeBuild } from '../runtime.ts';
 
 const isOlder = (version: string, than: string): boolean => semver.valid(than) !== null && semver.lt(version, than);
 
-/** Two builds of one version have no order, but the project knows the ones that it has left. */
+/** Builds of one version cannot be ordered, so the manifest lists those that the project has upgraded from. */
 export function assertNoDowngrade({ build, superseded = [] }: Manifest): void {
   const running = runningBuild();
   if (!isOlder(running.version, build.version) && !superseded.includes(running.id)) return;

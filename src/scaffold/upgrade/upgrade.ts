@@ -29,7 +29,7 @@ export interface UpgradeReport {
 const BASELINE_OFFER =
   'If newer tools or rules fail old code, fix it, or grandfather just those with "checkride baseline --rule <ids>". upgrade leaves the baseline alone.';
 
-/** With a clean tree, git shows what the upgrade did and can undo it. */
+/** Requires a clean work tree, so that git can show what the upgrade did and undo it. */
 async function assertClean(context: GitContext, journal: Journal): Promise<void> {
   const args = [
     'status',

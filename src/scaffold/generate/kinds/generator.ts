@@ -5,14 +5,14 @@ export type GrowingLanguage = 'ts' | 'go' | 'rust';
 
 /** Where `generate` runs. Its paths are from the project root, which is `.`. */
 export interface GeneratorContext {
-  /** Absolute. */
+  /** The path is absolute. */
   readonly root: string;
   readonly lang: GrowingLanguage;
   /** The top of the language's workspace, or its only package. */
   readonly top: string;
   /** The directory that the user is in, or named. */
   readonly here: string;
-  /** How `init` created the project; absent for one that it did not create. */
+  /** The answers that `init` created the project with. An adopted project has none. */
   readonly answers: Answers | undefined;
 }
 
@@ -20,9 +20,9 @@ export interface Addition {
   /** A file or directory that must not exist yet. */
   readonly path: string;
   readonly files: readonly BlockFile[];
-  /** Edits the files that must know of the new ones. */
+  /** Edits the existing files that must list or export the new ones. */
   wire?(draft: Draft): void;
-  /** Spellings of the name that the new files hold. */
+  /** Other forms of the name in the new files, which the spell checker must accept. */
   readonly words?: readonly string[];
   readonly install?: CommandLine;
   readonly note?: string;
@@ -32,8 +32,12 @@ export interface Generator {
   readonly kind: string;
   readonly about: string;
   fits(site: GeneratorContext): boolean;
-  /** For one that adds to a package: the packages that can take it, the likeliest first. */
+  /**
+   * Lists the packages that can take the addition, likeliest first. Only a generator that adds to a package has this.
+   */
   homes?(site: GeneratorContext): readonly string[];
-  /** `home` is one of `homes`, or else the site's top. Throws `UserError` for a name that cannot work. */
+  /**
+   * `parentPackage` is one of `packages`, or else the top directory. It throws `UserError` for a name that cannot work.
+   */
   add(site: GeneratorContext, name: string, home: string): Addition;
 }

@@ -12,7 +12,7 @@ import { hasFile } from './site.ts';
 
 const KEYWORDS =
   'break case chan const continue default defer else fallthrough for func go goto if import interface map package range return select struct switch type var';
-/** The go command gives each a meaning of its own. */
+/** The go command gives each of these package names a special meaning. */
 const SPECIAL = 'main init documentation';
 const RESERVED: ReadonlySet<string> = new Set(`${KEYWORDS} ${SPECIAL}`.split(' '));
 
@@ -26,7 +26,7 @@ function packageFiles(directory: string, name: string): BlockFile {
   return { from: 'templates/generate/go', to: directory, values: { name, package: packageNameOf(name) } };
 }
 
-/** Those under `libs/` come first. */
+/** Lists the directories of the modules, with those under `libs/` first. */
 function modulesOf({ root, top }: GeneratorContext): string[] {
   const modules = mainModules({ cwd: path.join(root, top), env: {} }).filter((directory) => isInside(root, directory));
   const isLibrary = (directory: string): number => Number(directory.startsWith(path.join(top, 'libs/')));
@@ -48,7 +48,9 @@ function firstArgument({ root }: GeneratorContext, file: string, verb: string): 
   return directives(path.join(root, file), verb)[0]?.[0];
 }
 
-/** The module path that the top directory has or would have, as a member's path tells. */
+/**
+ * Works out the top directory's module path, by taking a member's directory off the end of that member's module path.
+ */
 function pathOfTop(site: GeneratorContext): string {
   const paths = modulesOf(site).map((directory) => {
     const [module = '', suffix] = [

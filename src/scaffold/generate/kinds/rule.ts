@@ -16,7 +16,7 @@ import { hasFile } from './site.ts';
 const CONFIG = 'sgconfig.yml';
 const DEFAULT_CASES = 'rule-tests';
 
-/** What goes around a call to make it a whole file. */
+/** `before` and `after` wrap a call so that it parses as a whole file. */
 const LANGUAGES = {
   ts: { language: 'TypeScript', before: '', after: ';' },
   go: { language: 'go', before: 'func f() { ', after: ' }' },
@@ -26,7 +26,7 @@ const LANGUAGES = {
 const configDirectory = (site: GeneratorContext): string | undefined =>
   [site.top, '.'].find((at) => hasFile(site, at, CONFIG));
 
-/** Of several directories, the one named after the language. */
+/** Picks the directory that is named after the language, or else the first. */
 const forLanguage = (directories: readonly string[], { lang }: GeneratorContext): string | undefined =>
   directories.find((directory) => path.basename(directory) === lang) ?? directories[0];
 

@@ -18,7 +18,7 @@ import { hasFile } from './site.ts';
 
 const SHARED_KEYS = ['version', 'edition', 'rust-version', 'authors', 'license', 'publish'];
 
-/** What must stay at the top of a file: its inner comments and attributes. */
+/** Matches the inner comments and attributes, which must stay at the top of a file. */
 const HEADER = /^\uFEFF?(?:\s*(?:\/\/(?!\/).*|\/\*(?!\*)[^]*?\*\/|#!\[[^]*?\](?=[ \t]*(?:\/\/.*)?\r?\n)))*\s*/;
 const DECLARATIONS = /^(?:(?:pub(?:\(\w+\))? )?mod \w+;\r?\n)*/;
 
@@ -34,7 +34,7 @@ function cratesOf({ root, top }: GeneratorContext): string[] {
   );
 }
 
-/** In a binary, a module that nothing calls yet would be dead code. */
+/** Only library crates can take a module, because in a binary a module that nothing calls yet is dead code. */
 function librariesOf(site: GeneratorContext): string[] {
   return cratesOf(site).filter((directory) => hasFile(site, directory, 'src/lib.rs'));
 }
@@ -74,7 +74,9 @@ const rustModule: Generator = {
   },
 };
 
-/** Inherits what the workspace shares, and copies the rest from the root package. */
+/**
+ * Writes a crate's `Cargo.toml`, which inherits what the workspace shares and copies the rest from the root package.
+ */
 function manifestFor(name: string, top: unknown): string {
   const fields = SHARED_KEYS.flatMap((key) => {
     if (valueAt(top, 'workspace', 'package', key) !== undefined) return [`${key}.workspace = true\n`];

@@ -15,7 +15,10 @@ export function hasFile({ root }: GeneratorContext, ...parts: readonly string[])
   return isFile(path.join(root, ...parts));
 }
 
-/** The nearest manifest above `here` gives the language, and the farthest of that language the top. */
+/**
+ * The nearest manifest above the current directory gives the language. The outermost manifest of that language marks
+ * the top directory.
+ */
 export function locate(root: string, here: string, answers: Answers | undefined): GeneratorContext | undefined {
   const directories = ancestorsWithin(root, here);
   const ranked = MARKERS.toSorted(([a], [b]) => Number(b === answers?.lang) - Number(a === answers?.lang));

@@ -44,13 +44,15 @@ function packagesOf({ root, top }: GeneratorContext): string[] {
     .filter((directory) => isDirectory(path.join(root, directory, 'src')));
 }
 
-/** How the package's imports end. `.js` resolves under every setting of `module`. */
+/** Returns the extension for the package's relative imports. `.js` resolves under every setting of `module`. */
 function extensionIn({ root, top }: GeneratorContext, home: string): string {
   const configs = [home, top].map((directory) => readText(path.join(root, directory, 'tsconfig.json')));
   return /^\s*"(allowImportingTs|rewriteRelativeImport)Extensions"\s*:\s*true/m.test(configs.join('\n')) ? 'ts' : 'js';
 }
 
-/** An `index.ts` that is the package's entry, as opposed to a script of that name. */
+/**
+ * Exports the new module from `src/index.ts`, but only if the package is a library. In an app, that file is a script.
+ */
 function exportFromIndex(draft: Draft, home: string, identifier: string, from: string): void {
   const manifest = readPackageJson(path.join(draft.root, home))?.raw;
   if (!['exports', 'types'].some((key) => valueAt(manifest, key))) return;
