@@ -4,13 +4,21 @@ import { UserError } from '../src/model/errors.ts';
 import type { Language, SlotName } from '../src/model/slots.ts';
 import { ADDABLE_BLOCKS } from './blocks/addable.ts';
 import { inTarget } from './blocks/in-target.ts';
-import { ADOPTED, type Block, type Inputs, type Parts, type Shape, type Table, type TargetAddition } from './model.ts';
+import {
+  ADOPTED,
+  type Block,
+  type Contributions,
+  type Inputs,
+  type Shape,
+  type Table,
+  type TargetAddition,
+} from './model.ts';
 import { type RenderedFile, renderFiles } from './render.ts';
 import { SHAPES } from './shapes/all.ts';
 
 export interface Rendering {
   readonly files: readonly RenderedFile[];
-  readonly parts: Parts;
+  readonly contributions: Contributions;
 }
 
 /** Finds a shape by its name. Without a name, it returns the language's default shape. */
@@ -32,38 +40,38 @@ export function blockForSlot(slot: SlotName, lang: Language): Block {
   throw new UserError(`--add cannot set up "${slot}" for ${lang}. It takes ${[...slots].join(', ')}.`);
 }
 
-function partsOf(blocks: readonly Block[], inputs: Inputs): Parts {
+function contributionsOf(blocks: readonly Block[], inputs: Inputs): Contributions {
   const provided = blocks.map((block) => block.provide?.(inputs) ?? {});
-  const list = <Item>(pick: (parts: Partial<Parts>) => readonly Item[] | undefined): Item[] => [
-    ...new Set(provided.flatMap((parts) => pick(parts) ?? [])),
+  const list = <Item>(pick: (contributions: Partial<Contributions>) => readonly Item[] | undefined): Item[] => [
+    ...new Set(provided.flatMap((contributions) => pick(contributions) ?? [])),
   ];
   const table = (key: 'packageJson' | 'mise' | 'checks' | 'config'): Table =>
-    Object(provided.reduce<unknown>((merged, parts) => deepMerge(merged, parts[key]), {}));
+    Object(provided.reduce<unknown>((merged, contributions) => deepMerge(merged, contributions[key]), {}));
   return {
-    files: list((parts) => parts.files),
-    devDependencies: Object.fromEntries(list((parts) => Object.entries(parts.devDependencies ?? {}))),
+    files: list((contributions) => contributions.files),
+    devDependencies: Object.fromEntries(list((contributions) => Object.entries(contributions.devDependencies ?? {}))),
     packageJson: table('packageJson'),
     mise: table('mise'),
     checks: table('checks'),
     config: table('config'),
-    agents: list((parts) => parts.agents),
-    ignore: list((parts) => parts.ignore),
-    words: list((parts) => parts.words),
-    ciSteps: list((parts) => parts.ciSteps),
+    agents: list((contributions) => contributions.agents),
+    ignore: list((contributions) => contributions.ignore),
+    words: list((contributions) => contributions.words),
+    ciSteps: list((contributions) => contributions.ciSteps),
   };
 }
 
 async function renderBlocks(blocks: readonly Block[], inputs: Inputs): Promise<Rendering> {
-  const parts = partsOf(blocks, inputs);
-  const assembled = blocks.flatMap((block) => block.assemble?.(parts, inputs) ?? []);
-  return { parts, files: await renderFiles([...parts.files, ...assembled], inputs) };
+  const contributions = contributionsOf(blocks, inputs);
+  const assembled = blocks.flatMap((block) => block.assemble?.(contributions, inputs) ?? []);
+  return { contributions, files: await renderFiles([...contributions.files, ...assembled], inputs) };
 }
 
 /** A target's code was there before its tools, so they are set up as in an adopted repository. */
 function blockForTarget(addition: TargetAddition): Block {
   const { lang, pm, slots } = addition;
   const blocks = slots.map((slot) => blockForSlot(slot, lang));
-  return { provide: (inputs) => inTarget(addition, partsOf(blocks, { ...inputs, lang, pm, shape: ADOPTED })) };
+  return { provide: (inputs) => inTarget(addition, contributionsOf(blocks, { ...inputs, lang, pm, shape: ADOPTED })) };
 }
 
 /**

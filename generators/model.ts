@@ -55,7 +55,7 @@ export interface Inputs extends Answers {
   readonly tarball: string | undefined;
 }
 
-interface Ownership {
+interface FileFlags {
   /**
    * A starter file belongs to the user once it is written: the manifest does not record it, and `upgrade` never touches
    * it.
@@ -64,7 +64,7 @@ interface Ownership {
   readonly executable?: true;
 }
 
-export type BlockFile = Ownership &
+export type BlockFile = FileFlags &
   (
     | {
         /**
@@ -87,7 +87,7 @@ export type BlockFile = Ownership &
 export type Table = Readonly<Record<string, unknown>>;
 
 /** What blocks put into the files they share. Lists are joined and tables merged, in the order of the blocks. */
-export interface Parts {
+export interface Contributions {
   readonly files: readonly BlockFile[];
   /** Exact npm versions. */
   readonly devDependencies: Readonly<Record<string, string>>;
@@ -118,9 +118,9 @@ export interface Block {
   readonly slot?: SlotName;
   /** The languages that `--add` offers the block for. The default is all of them. */
   readonly langs?: readonly Language[];
-  provide?(inputs: Inputs): Partial<Parts>;
+  provide?(inputs: Inputs): Partial<Contributions>;
   /** Builds files from what all the blocks provided. */
-  assemble?(parts: Parts, inputs: Inputs): readonly BlockFile[];
+  assemble?(contributions: Contributions, inputs: Inputs): readonly BlockFile[];
 }
 
 /** What the user had already written in the directory of a new project. */

@@ -19,7 +19,7 @@ export interface RenderedFile {
   readonly executable: boolean;
 }
 
-export type Fill = (template: string, values: object) => string;
+export type RenderTemplate = (template: string, values: object) => string;
 
 const CASE_HELPERS = ['camelCase', 'pascalCase', 'snakeCase', 'kebabCase', 'constantCase'];
 
@@ -33,7 +33,7 @@ export const HELPER_NAMES: readonly string[] = [
 ];
 
 /** Plop's own renderer escapes HTML and blanks unknown names, so templates get a Handlebars that does neither. */
-function fillerFor(plop: NodePlopAPI): Fill {
+function rendererFor(plop: NodePlopAPI): RenderTemplate {
   const handlebars = Handlebars.create();
   for (const name of CASE_HELPERS) handlebars.registerHelper(name, (text) => plop.getHelper(name)(text));
   // The `log` helper would print on stdout.
@@ -47,11 +47,11 @@ function fillerFor(plop: NodePlopAPI): Fill {
   return (template, values) => handlebars.compile(template, { noEscape: true, strict: true })(values);
 }
 
-export async function createFiller(): Promise<Fill> {
-  return fillerFor(await nodePlop());
+export async function createRenderer(): Promise<RenderTemplate> {
+  return rendererFor(await nodePlop());
 }
 
-function textsOf(source: BlockFile, inputs: object, fill: Fill): [file: string, text: string][] {
+function textsOf(source: BlockFile, inputs: object, render: RenderTemplate): [file: string, text: string][] {
   if ('text' in source) return [[source.path, source.text]];
   if ('data' in source) return [[source.path, serialize(source.path, source.data)]];
   const from = path.join(packageRoot(), source.from);
@@ -61,8 +61,8 @@ function textsOf(source: BlockFile, inputs: object, fill: Fill): [file: string, 
   return names.map((name) => {
     const file = path.join(from, name);
     const text = fs.readFileSync(file, 'utf8');
-    const to = path.posix.join(source.to ?? (name === '' ? path.basename(from) : ''), fill(name, values));
-    const rendered = file.endsWith('.hbs') ? fill(text, values) : text;
+    const to = path.posix.join(source.to ?? (name === '' ? path.basename(from) : ''), render(name, values));
+    const rendered = file.endsWith('.hbs') ? render(text, values) : text;
     return [to.replace(/\.hbs$/, ''), source.adapt?.(rendered) ?? rendered];
   });
 }
@@ -70,11 +70,11 @@ function textsOf(source: BlockFile, inputs: object, fill: Fill): [file: string, 
 /** Renders the sources in memory, as plop actions. When two have the same path, the later one wins. */
 export async function renderFiles(sources: readonly BlockFile[], inputs: object): Promise<RenderedFile[]> {
   const plop = await nodePlop();
-  const fill = fillerFor(plop);
+  const render = rendererFor(plop);
   const files = new Map<string, RenderedFile>();
   const actions = sources.map((source) => async (): Promise<string> => {
     const { starter = false, executable = false } = source;
-    const texts = textsOf(source, inputs, fill);
+    const texts = textsOf(source, inputs, render);
     for (const [file, contents] of texts) files.set(file, { path: file, contents, starter, executable });
     return texts.map(([file]) => file).join(', ');
   });

@@ -1,6 +1,6 @@
 import { writeCreation } from './project/writer.ts';
 import { listChanges } from './report/creation.ts';
-import { faultInName, homesFor, planGeneration, siteAt } from './scaffold/generate/generation.ts';
+import { generatorContextAt, nameProblem, packagesFor, planGeneration } from './scaffold/generate/generation.ts';
 import { generatorsFor } from './scaffold/generate/kinds/all.ts';
 
 /** The part of plop's API that the pack uses, spelled out so that its types need no plop installed. */
@@ -18,16 +18,21 @@ export interface Plop {
 
 /** The generators that fit the project, for `await plop.load('checkride/plop')` in a plopfile. */
 export default function checkridePack(plop: Plop): void {
-  const paths = siteAt(plop.getDestBasePath());
-  for (const generator of generatorsFor(paths)) {
-    const homes = homesFor(generator, paths);
+  const context = generatorContextAt(plop.getDestBasePath());
+  for (const generator of generatorsFor(context)) {
+    const packages = packagesFor(generator, context);
     const prompts = [
-      { type: 'input', name: 'name', message: 'Name', validate: (name: string) => faultInName(name) ?? true },
-      ...(homes.length > 1 ? [{ type: 'list', name: 'in', message: 'Where', choices: homes }] : []),
+      { type: 'input', name: 'name', message: 'Name', validate: (name: string) => nameProblem(name) ?? true },
+      ...(packages.length > 1 ? [{ type: 'list', name: 'in', message: 'Where', choices: packages }] : []),
     ];
     const action = async (answers: Record<string, unknown>): Promise<string> => {
-      const home = homes.find((candidate) => candidate === answers['in']) ?? homes[0] ?? paths.top;
-      const { creation, notes, nextSteps } = await planGeneration(paths, generator, String(answers['name']), home);
+      const parentPackage = packages.find((candidate) => candidate === answers['in']) ?? packages[0] ?? context.top;
+      const { creation, notes, nextSteps } = await planGeneration(
+        context,
+        generator,
+        String(answers['name']),
+        parentPackage,
+      );
       writeCreation(creation);
       return [`\n${listChanges(creation)}`, ...notes, `Next: ${nextSteps.join(' && ')}`].join('\n');
     };

@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import type { BlockFile, Parts, TargetAddition } from '../model.ts';
+import type { BlockFile, Contributions, TargetAddition } from '../model.ts';
 import { MISE_STEP } from './mise-step.ts';
 
 function movedTo(root: string, file: BlockFile): BlockFile {
@@ -13,11 +13,11 @@ function movedTo(root: string, file: BlockFile): BlockFile {
  * Rewrites what a target's blocks provided for the whole repository: files move under the target's root, and checks
  * under its entry in the config.
  */
-export function inTarget({ target, root }: TargetAddition, parts: Parts): Partial<Parts> {
-  const { files, packageJson, devDependencies, ignore, agents, mise, words } = parts;
-  const config = { targets: { [target]: { checks: parts.checks } } };
+export function inTarget({ target, root }: TargetAddition, contributions: Contributions): Partial<Contributions> {
+  const { files, packageJson, devDependencies, ignore, agents, mise, words } = contributions;
+  const config = { targets: { [target]: { checks: contributions.checks } } };
   const ciSteps = Object.keys(mise).length > 0 ? [MISE_STEP] : [];
-  if (root === '.') return { ...parts, checks: {}, config, ciSteps };
+  if (root === '.') return { ...contributions, checks: {}, config, ciSteps };
   const manifest = { ...packageJson, ...(Object.keys(devDependencies).length > 0 && { devDependencies }) };
   const own = [
     ...files,

@@ -30,13 +30,16 @@ const asLauncher: Block = {
 
 const sharedFiles: Block = {
   provide: () => ({ ignore: [`${OUT_DIR}/`], words: ['checkride'] }),
-  assemble: (parts, inputs) => [
+  assemble: (contributions, inputs) => [
     {
       path: CONFIG_FILE,
-      data: { ...parts.config, ...(Object.keys(parts.checks).length > 0 && { checks: parts.checks }) },
+      data: {
+        ...contributions.config,
+        ...(Object.keys(contributions.checks).length > 0 && { checks: contributions.checks }),
+      },
     },
-    ...(gitignore.assemble?.(parts, inputs) ?? []),
-    ...(Object.keys(parts.mise).length > 0 ? [{ path: 'mise.toml', data: parts.mise }] : []),
+    ...(gitignore.assemble?.(contributions, inputs) ?? []),
+    ...(Object.keys(contributions.mise).length > 0 ? [{ path: 'mise.toml', data: contributions.mise }] : []),
   ],
 };
 

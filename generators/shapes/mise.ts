@@ -20,10 +20,16 @@ const LANGUAGES = {
 };
 
 /** Says where the starter's library and binary are, for the README. */
-type Paths = (inputs: Inputs) => { readonly library: string; readonly binary: string };
+type StarterPaths = (inputs: Inputs) => { readonly library: string; readonly binary: string };
 
 /** Makes the shape of a project that has no `package.json` and gets all its tools from mise. */
-function miseShape(lang: 'go' | 'rust', name: string, description: string, starter: Block, pathsOf: Paths): Shape {
+function miseShape(
+  lang: 'go' | 'rust',
+  name: string,
+  description: string,
+  starter: Block,
+  pathsOf: StarterPaths,
+): Shape {
   const { tools, resolve, fetch } = LANGUAGES[lang];
   const fetchStep: CommandLine = ['mise', 'exec', '--', ...fetch];
   const steps: CommandLine[] = [['mise', 'trust'], ['mise', 'install'], fetchStep];

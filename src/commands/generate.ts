@@ -50,11 +50,11 @@ async function generateFiles(context: GeneratorContext, options: GenerateOptions
 /** Adds a module, a package or a rule to the project, and wires it in. */
 export function runGenerate(options: GenerateOptions = {}): Promise<GenerateResult> {
   return invoke(options, async (io) => {
-    const [{ siteAt }, { canAsk }] = await Promise.all([
+    const [{ generatorContextAt }, { canAsk }] = await Promise.all([
       import('../scaffold/generate/generation.ts'),
       import('../scaffold/ask.ts'),
     ]);
-    const context = siteAt(path.resolve(io.cwd, options.in ?? '.'));
+    const context = generatorContextAt(path.resolve(io.cwd, options.in ?? '.'));
     const onlyLists = options.kind === undefined && (options.json || !canAsk(io));
     const report = await (onlyLists ? listGenerators(context, io) : generateFiles(context, options, io));
     if (options.json) io.stdout.write(jsonText(report));

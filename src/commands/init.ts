@@ -32,7 +32,7 @@ export const command: Command<InitOptions> = {
     author: { type: 'string', value: 'name', help: 'The copyright holder' },
     pm: { type: 'string', value: 'manager', choices: PACKAGE_MANAGERS, help: 'The package manager' },
     add: { type: 'list', value: 'slots', help: 'Also set up the tools for these slots' },
-    target: { type: 'string', value: 'name', help: 'The target that --add sets up, in a repository of several parts' },
+    target: { type: 'string', value: 'name', help: 'The target that --add sets up, in a repository that has several' },
     baseline: { type: 'boolean', help: "Grandfather an existing repository's findings" },
     install: { type: 'boolean', help: 'Install, then run the first check and exit with its code' },
     yes: { type: 'boolean', help: 'Ask nothing, and take the defaults' },

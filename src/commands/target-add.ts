@@ -27,7 +27,7 @@ export function runTargetAdd(options: TargetAddOptions = {}): Promise<TargetAddR
     if (lang === undefined || !LANGUAGES.includes(lang))
       throw new UserError(`target add needs --lang, with one of ${LANGUAGES.join(', ')}.`);
     const [{ planTarget }, { applyCreation }] = await Promise.all([
-      import('../scaffold/target.ts'),
+      import('../scaffold/add-target.ts'),
       import('./apply.ts'),
     ]);
     const { creation, notes } = await planTarget({ name, pack: lang, root }, io);
@@ -39,7 +39,7 @@ export function runTargetAdd(options: TargetAddOptions = {}): Promise<TargetAddR
 
 export const command: Command<TargetAddOptions> = {
   operands: '<name>',
-  about: 'Declare one part of a repository of several languages. Its checks run from its root, named <name>:<slot>.',
+  about: 'Declare a target, in a repository of several languages. Its checks run from its root, named <name>:<slot>.',
   example: 'checkride target add api --lang go --root services/api',
   flags: {
     lang: { type: 'string', value: 'language', choices: LANGUAGES, help: 'Its language' },

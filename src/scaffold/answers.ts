@@ -3,7 +3,7 @@ import path from 'node:path';
 import semver from 'semver';
 import validatePackageName from 'validate-npm-package-name';
 
-import { objectionTo } from '../../generators/blocks/ts/names.ts';
+import { packageNameProblem } from '../../generators/blocks/ts/names.ts';
 import { findShape } from '../../generators/compose.ts';
 import type { Answers, PublishedRuntime } from '../../generators/model.ts';
 import { SHAPES } from '../../generators/shapes/all.ts';
@@ -23,7 +23,7 @@ export function nameFromDirectory(root: string): string {
     .replaceAll(/\p{M}|['’]/gu, '');
   const words = plain.toLowerCase().match(/[a-z\d]+/g) ?? [];
   const name = words.join('-').slice(0, 60).replace(/-$/, '') || 'app';
-  return objectionTo(name) || name === 'types' ? `${name}-app` : name;
+  return packageNameProblem(name) || name === 'types' ? `${name}-app` : name;
 }
 
 /** Checks a list flag's values against the known names, and drops duplicates. */
@@ -76,18 +76,19 @@ const LANGUAGE_FLAGS = { pm: 'ts', scope: 'ts', module: 'go' } as const;
 
 /** Returns the language that the flags imply, as `--shape crate` implies Rust and `--pm` implies TypeScript. */
 export function impliedLanguage(options: InitOptions): Language | undefined {
-  const given: Readonly<Record<string, unknown>> = { ...options };
-  const [shape, another] = SHAPES.filter(({ name }) => name === options.shape);
-  const byFlag = Object.entries(LANGUAGE_FLAGS).find(([flag]) => given[flag] !== undefined)?.[1];
-  return options.lang ?? (another ? undefined : shape?.lang) ?? byFlag;
+  const flags: Readonly<Record<string, unknown>> = { ...options };
+  const shapes = SHAPES.filter(({ name }) => name === options.shape);
+  const byShape = shapes.length === 1 ? shapes[0]?.lang : undefined;
+  const byFlag = Object.entries(LANGUAGE_FLAGS).find(([flag]) => flags[flag] !== undefined)?.[1];
+  return options.lang ?? byShape ?? byFlag;
 }
 
 /** Checks the options of a new project and fills every default. */
 export function newProjectAnswers(options: InitOptions, root: string): Answers {
   const lang = impliedLanguage(options) ?? 'ts';
-  const given: Readonly<Record<string, unknown>> = { ...options };
+  const flags: Readonly<Record<string, unknown>> = { ...options };
   for (const [flag, owner] of Object.entries(LANGUAGE_FLAGS)) {
-    if (given[flag] !== undefined && owner !== lang) throw new UserError(`--${flag} is for --lang ${owner} only.`);
+    if (flags[flag] !== undefined && owner !== lang) throw new UserError(`--${flag} is for --lang ${owner} only.`);
   }
   const shape = findShape(lang, options.shape);
   const answers: Answers = { lang, shape: shape.name, ...commonAnswers(options, root), ci: options.ci ?? true };

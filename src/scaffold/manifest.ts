@@ -98,7 +98,7 @@ export function manifestOf(build: RuntimeBuild, answers: Answers, files: readonl
 }
 
 /** Adds to `kept` the files that checkride would have created in this run, but that the user already had. */
-export function withKept(draft: Draft, manifest: Manifest, previous: Manifest | undefined): Manifest {
+export function withUserFiles(draft: Draft, manifest: Manifest, previous: Manifest | undefined): Manifest {
   const lists = (one: Manifest | undefined, file: string): boolean =>
     file in { ...one?.files, ...one?.template?.files };
   const isTheirs = (file: string): boolean => lists(manifest, file) && !lists(previous, file) && !isSharedFile(file);

@@ -23,7 +23,7 @@ export interface RuntimeBuild {
 export const FILE_LIST = 'dist/files.txt';
 
 /** Without these, common repository settings hide, corrupt or publish the tarball, or hide the launcher. */
-const GUARDS = {
+const DOTFILES = {
   '.gitignore': '!*.tgz\n!/bin/\n!/bin/*\n',
   '.gitattributes': '*.tgz binary\n*.sh text eol=lf\n',
   '.npmignore': '*\n',
@@ -77,6 +77,6 @@ export function addRuntime(draft: Draft, directory: string = RUNTIME_DIR): Runti
   const packed = gzipSync(tar);
   packed[GZIP_SYSTEM_BYTE] = UNKNOWN_SYSTEM;
   draft.create(tarball, packed);
-  for (const [name, contents] of Object.entries(GUARDS)) draft.create(`${directory}/${name}`, contents);
+  for (const [name, contents] of Object.entries(DOTFILES)) draft.create(`${directory}/${name}`, contents);
   return { ...runningBuild(), tarball };
 }

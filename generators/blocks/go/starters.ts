@@ -1,4 +1,4 @@
-import type { Block, BlockFile, Parts } from '../../model.ts';
+import type { Block, BlockFile, Contributions } from '../../model.ts';
 import { MISE_VERSIONS, misePin } from '../mise/versions.ts';
 
 /** Modules ask for the first patch release of the pinned Go, so that any patch release can build them. */
@@ -18,7 +18,12 @@ function goMod(directory: string, module: string, uses: Readonly<Record<string, 
   };
 }
 
-function project(module: string, library: string, binary: string, manifests: readonly BlockFile[]): Partial<Parts> {
+function project(
+  module: string,
+  library: string,
+  binary: string,
+  manifests: readonly BlockFile[],
+): Partial<Contributions> {
   const values = { libraryPath: `${module}/${library}` };
   return {
     files: [

@@ -1,5 +1,5 @@
 import { structureRules } from '../mise/ast-grep.ts';
-import { fixedTool } from '../mise/tool.ts';
+import { fixedToolBlock } from '../mise/tool.ts';
 import { DEADCODE, misePin } from '../mise/versions.ts';
 
 const GOLANGCI_CONFIG = {
@@ -15,9 +15,9 @@ const GOLANGCI_CONFIG = {
 };
 
 export const GO_TOOL_BLOCKS = [
-  fixedTool('go', 'types', 'go-build'),
-  fixedTool('go', 'format', 'gofmt'),
-  fixedTool('go', 'lint', 'golangci-lint', {
+  fixedToolBlock('go', 'types', 'go-build'),
+  fixedToolBlock('go', 'format', 'gofmt'),
+  fixedToolBlock('go', 'lint', 'golangci-lint', {
     files: [{ path: '.golangci.yml', data: GOLANGCI_CONFIG }],
     mise: misePin('golangci-lint'),
   }),
@@ -25,6 +25,6 @@ export const GO_TOOL_BLOCKS = [
     'go',
     'Only package `main` prints or exits; other packages return values and errors. Write no `init` function.',
   ),
-  fixedTool('go', 'dead', 'deadcode', { mise: misePin(DEADCODE) }),
-  fixedTool('go', 'test', 'go-test'),
+  fixedToolBlock('go', 'dead', 'deadcode', { mise: misePin(DEADCODE) }),
+  fixedToolBlock('go', 'test', 'go-test'),
 ];

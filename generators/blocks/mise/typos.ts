@@ -9,14 +9,14 @@ import { misePin } from './versions.ts';
 const WORDS_TABLE = ['default', 'extend-words'];
 
 /** Splits names into words as typos does, at each capital that follows a small letter. */
-function namePartsIn(texts: readonly string[]): string[] {
+function wordsInNames(texts: readonly string[]): string[] {
   const words = texts.flatMap((text) => text.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []);
   return [...new Set(words.map((word) => word.toLowerCase()))].toSorted(compareText);
 }
 
 function withWords(text: string, file: string, names: readonly string[]): string {
   const known = valueAt(parseToml(text, file), ...WORDS_TABLE);
-  const missing = namePartsIn(names).filter((word) => valueAt(known, word) === undefined);
+  const missing = wordsInNames(names).filter((word) => valueAt(known, word) === undefined);
   return missing.reduce((edited, word) => addToml(edited, [...WORDS_TABLE, word], word, file), text);
 }
 
@@ -25,7 +25,7 @@ export const typos: ToolBlock<'typos'> = {
   slot: 'spell',
   provide: () => ({ mise: misePin('typos'), checks: { spell: 'typos' } }),
   dictionary: { files: ['typos.toml', '_typos.toml', '.typos.toml'], withWords },
-  assemble: (_parts, { name, module = '', author = '', runtime }) => [
+  assemble: (_contributions, { name, module = '', author = '', runtime }) => [
     {
       path: 'typos.toml',
       data: {
@@ -35,7 +35,7 @@ export const typos: ToolBlock<'typos'> = {
         },
         default: {
           'extend-words': Object.fromEntries(
-            namePartsIn([name, module, author, runtime?.package ?? '']).map((word) => [word, word]),
+            wordsInNames([name, module, author, runtime?.package ?? '']).map((word) => [word, word]),
           ),
         },
       },

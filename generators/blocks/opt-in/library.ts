@@ -1,6 +1,6 @@
 import type { SlotName } from '../../../src/model/slots.ts';
 import type { ToolWithBlock } from '../../../src/tools/registry.ts';
-import type { Inputs, Parts, ToolBlock } from '../../model.ts';
+import type { Contributions, Inputs, ToolBlock } from '../../model.ts';
 import { FIRST_LIB, isAdopted, layoutOf, rootPackageName } from '../ts/layout.ts';
 import { memberName } from '../ts/members.ts';
 import { pinned } from '../ts/versions.ts';
@@ -9,9 +9,9 @@ import { pinned } from '../ts/versions.ts';
  * Makes the block of a check that reads the build's output. It also turns on `build`, except in an adopted repository,
  * which may have no build.
  */
-function ofTheBuild<Name extends SlotName & ToolWithBlock>(
+function buildOutputBlock<Name extends SlotName & ToolWithBlock>(
   slot: Name,
-  provide: (inputs: Inputs) => Partial<Parts> = () => ({}),
+  provide: (inputs: Inputs) => Partial<Contributions> = () => ({}),
 ): ToolBlock<Name> {
   return {
     tools: [slot],
@@ -30,34 +30,34 @@ function libraryDirectory(inputs: Inputs): string {
 }
 
 /** Writes a first tagged snippet, because the check would otherwise have nothing to verify. */
-function usagePage(inputs: Inputs): Partial<Parts> {
+function usagePage(inputs: Inputs): Partial<Contributions> {
   const library = layoutOf(inputs).libs ? memberName(inputs, FIRST_LIB) : rootPackageName(inputs);
   const values = { library: isAdopted(inputs) ? false : library };
   return { files: [{ from: 'templates/opt-in/usage.md.hbs', to: 'docs/usage.md', values, starter: true }] };
 }
 
 export const LIBRARY_BLOCKS = [
-  ofTheBuild('build'),
+  buildOutputBlock('build'),
   // The package scripts let the user run each tool by hand, and show a dead-code check that the dependency is used.
-  ofTheBuild('publint', (inputs) => ({
+  buildOutputBlock('publint', (inputs) => ({
     devDependencies: pinned('publint'),
     packageJson: { scripts: { publint: `publint ${libraryDirectory(inputs)}` } },
     words: ['publint'],
   })),
-  ofTheBuild('attw', (inputs) => ({
+  buildOutputBlock('attw', (inputs) => ({
     devDependencies: pinned('@arethetypeswrong/cli'),
     packageJson: {
       scripts: { attw: `attw --pack ${libraryDirectory(inputs)}${isAdopted(inputs) ? '' : ' --profile esm-only'}` },
     },
     words: ['attw', 'arethetypeswrong'],
   })),
-  ofTheBuild('pack'),
-  ofTheBuild('smoke'),
+  buildOutputBlock('pack'),
+  buildOutputBlock('smoke'),
   {
     tools: ['snippets'],
     slot: 'snippets',
     langs: ['ts'],
     provide: (inputs) => ({ ...usagePage(inputs), checks: { snippets: 'snippets' } }),
   } satisfies ToolBlock<'snippets'>,
-  ofTheBuild('snippets-dist', usagePage),
+  buildOutputBlock('snippets-dist', usagePage),
 ];

@@ -1,5 +1,5 @@
 import type { ToolBlock } from '../../model.ts';
-import { fixedTool } from '../mise/tool.ts';
+import { fixedToolBlock } from '../mise/tool.ts';
 import { misePin, MUTANTS } from '../mise/versions.ts';
 import { isAdopted, managerOf, sourceDirectories } from '../ts/layout.ts';
 import { pinned } from '../ts/versions.ts';
@@ -32,7 +32,7 @@ const stryker: ToolBlock<'stryker'> = {
   },
 };
 
-const cargoMutants = fixedTool(
+const cargoMutants = fixedToolBlock(
   'rust',
   'mutation',
   { use: 'cargo-mutants', onRequest: true },

@@ -1,7 +1,7 @@
 import { PACKAGE_MANAGERS } from '../../../src/model/slots.ts';
 import type { ToolWithBlock } from '../../../src/tools/registry.ts';
 import type { Table, ToolBlock } from '../../model.ts';
-import { fixedTool } from '../mise/tool.ts';
+import { fixedToolBlock } from '../mise/tool.ts';
 import { GOVULNCHECK, misePin } from '../mise/versions.ts';
 import { managerOf } from '../ts/layout.ts';
 
@@ -15,7 +15,7 @@ export const SECURITY_BLOCKS = [
     langs: ['ts'],
     provide: (inputs) => ({ checks: { security: onRequest(`${managerOf(inputs)}-audit`) } }),
   } satisfies ToolBlock,
-  fixedTool('go', 'security', onRequest('govulncheck'), { mise: misePin(GOVULNCHECK) }),
-  fixedTool('rust', 'security', onRequest('cargo-deny'), { mise: misePin('cargo-deny') }),
-  fixedTool('terraform', 'security', onRequest('trivy'), { mise: misePin('trivy') }),
+  fixedToolBlock('go', 'security', onRequest('govulncheck'), { mise: misePin(GOVULNCHECK) }),
+  fixedToolBlock('rust', 'security', onRequest('cargo-deny'), { mise: misePin('cargo-deny') }),
+  fixedToolBlock('terraform', 'security', onRequest('trivy'), { mise: misePin('trivy') }),
 ];

@@ -7,7 +7,7 @@ import { MISE_STEP } from '../mise-step.ts';
 import { MANAGER_STEPS, setUpNode } from '../ts/manager.ts';
 
 /** The steps that install each package manager and toolchain. */
-const SET_UP: Readonly<Record<string, (install: Install) => readonly Table[]>> = {
+const SETUP_STEPS: Readonly<Record<string, (install: Install) => readonly Table[]>> = {
   mise: () => [MISE_STEP],
   npm: () => [],
   // The action fails when it is given a version and package.json names another.
@@ -23,7 +23,7 @@ const SET_UP: Readonly<Record<string, (install: Install) => readonly Table[]>> =
 };
 
 function setUpSteps(install: Install): readonly Table[] {
-  if (Object.hasOwn(SET_UP, install.tool)) return SET_UP[install.tool]?.(install) ?? [];
+  if (Object.hasOwn(SETUP_STEPS, install.tool)) return SETUP_STEPS[install.tool]?.(install) ?? [];
   const step = findTool(install.tool)?.prerequisites?.ci?.setUpStep(install.version);
   if (step) return [step];
   throw new UserError(

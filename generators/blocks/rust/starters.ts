@@ -1,4 +1,4 @@
-import type { Block, BlockFile, Parts } from '../../model.ts';
+import type { Block, BlockFile, Contributions } from '../../model.ts';
 import { MISE_VERSIONS } from '../mise/versions.ts';
 import { crateName } from './names.ts';
 
@@ -20,7 +20,7 @@ function project(
   library: string,
   binary: string,
   manifests: readonly BlockFile[],
-): Partial<Parts> {
+): Partial<Contributions> {
   const values = { libraryCrate: crateName(libraryName) };
   return {
     files: [

@@ -1,6 +1,6 @@
 import type { PackageManager } from '../../../src/model/slots.ts';
 import { scriptCommand } from '../../../src/toolchain/package-manager.ts';
-import type { Answers, Block, Parts } from '../../model.ts';
+import type { Answers, Block, Contributions } from '../../model.ts';
 import { NODE_VERSION } from '../node-version.ts';
 import { managerOf, workspaceGlobs } from './layout.ts';
 import { MANAGER_PINS } from './versions.ts';
@@ -21,11 +21,11 @@ export const FROZEN_INSTALL: Readonly<Record<PackageManager, string>> = {
   bun: 'bun install --frozen-lockfile',
 };
 
-export function setUpNode(cache?: PackageManager): Parts['ciSteps'][number] {
+export function setUpNode(cache?: PackageManager): Contributions['ciSteps'][number] {
   return { uses: 'actions/setup-node@v6', with: { 'node-version': NODE_VERSION, cache } };
 }
 
-const BY_MANAGER: Readonly<Record<PackageManager, (workspaces: readonly string[]) => Partial<Parts>>> = {
+const BY_MANAGER: Readonly<Record<PackageManager, (workspaces: readonly string[]) => Partial<Contributions>>> = {
   pnpm: (packages) => ({
     files: [
       {

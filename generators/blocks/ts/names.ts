@@ -12,7 +12,7 @@ const RULE = 'Use up to 100 lower-case letters, digits, ".", "_" and "-", starti
 const TAKEN = new Set(['checkride', ...TOOL_PACKAGES]);
 
 /** Says why an unscoped package cannot have this name, or returns `undefined` if it can. */
-export function objectionTo(name: string): string | undefined {
+export function packageNameProblem(name: string): string | undefined {
   if (TAKEN.has(name)) return 'the project depends on a package of that name';
   const { errors = [], warnings = [] } = validatePackageName(name);
   return [...errors, ...warnings][0];
@@ -28,7 +28,7 @@ export function resolveNames(answers: Answers): Answers {
   if (!PLAIN_NAME.test(name)) throw new UserError(`"${answers.name}" cannot be a package's name. ${RULE}`);
   if (scope !== undefined && !PLAIN_NAME.test(scope)) throw new UserError(`"${scope}" cannot be a scope. ${RULE}`);
   if (scope === 'types') throw new UserError('The scope @types is for type definitions. Choose another with --scope.');
-  const objection = scope === undefined || isWorkspace ? objectionTo(name) : undefined;
+  const objection = scope === undefined || isWorkspace ? packageNameProblem(name) : undefined;
   if (objection)
     throw new UserError(`"${name}" cannot be this package's name: ${objection}. Choose another with --name.`);
   return { ...answers, name, scope, pm: managerOf(answers) };

@@ -31,7 +31,7 @@ export const typescript: ToolBlock<'tsc'> = {
     }
     const condition = sourceCondition(inputs);
     const compilerOptions = { ...NEW_PROJECT, ...(condition && { customConditions: [condition] }), noEmit: true };
-    const ofTests = ['.', '../vitest.config.ts'];
+    const testSources = ['.', '../vitest.config.ts'];
     return {
       ...shared,
       files: [
@@ -39,7 +39,7 @@ export const typescript: ToolBlock<'tsc'> = {
           path: 'tsconfig.json',
           data: { compilerOptions, exclude: ['**/node_modules', '**/dist', 'test', 'vitest.config.ts'] },
         },
-        { path: 'test/tsconfig.json', data: { extends: '../tsconfig.json', include: ofTests, exclude: [] } },
+        { path: 'test/tsconfig.json', data: { extends: '../tsconfig.json', include: testSources, exclude: [] } },
       ],
       checks: {
         types: 'tsc',

@@ -17,20 +17,20 @@ function tableOf(checks: readonly FoundCheck[]): { checks?: Checks } {
 }
 
 /** Lists the sample directories, fixture directories and workspace members whose sources are in no target. */
-function leftUnclaimed({ parts, members }: DetectedSetup, files: readonly string[]): string[] {
+function unclaimedDirectories({ targets, members }: DetectedSetup, files: readonly string[]): string[] {
   const claimed = new Set(
-    parts.flatMap((part) =>
-      filesOfTarget(part, parts, files)
-        .filter((file) => PACKS[part.pack].extensions.includes(path.extname(file)))
-        .map((file) => path.posix.join(part.root, file)),
+    targets.flatMap((target) =>
+      filesOfTarget(target, targets, files)
+        .filter((file) => PACKS[target.pack].extensions.includes(path.extname(file)))
+        .map((file) => path.posix.join(target.root, file)),
     ),
   );
   const extensions = new Set(Object.values(PACKS).flatMap((pack) => pack.extensions));
   const unclaimed = files.filter((file) => extensions.has(path.extname(file)) && !claimed.has(file));
-  const places = unclaimed.flatMap(
+  const directories = unclaimed.flatMap(
     (file) => members.find((member) => file.startsWith(`${member}/`)) ?? asideDirectoryOf(file) ?? [],
   );
-  return [...new Set(places)];
+  return [...new Set(directories)];
 }
 
 /**
@@ -39,14 +39,14 @@ function leftUnclaimed({ parts, members }: DetectedSetup, files: readonly string
  */
 export function configOf(setup: DetectedSetup, files: readonly string[]): Config {
   if (!setup.hasTargets) return tableOf(setup.checks);
-  const targets = setup.parts.map(({ name, pack: lang, root, exclude }) => {
-    const own = setup.checks.filter(({ part }) => part?.name === name);
+  const targets = setup.targets.map(({ name, pack: lang, root, exclude }) => {
+    const own = setup.checks.filter(({ target }) => target?.name === name);
     return [name, { lang, root, ...(exclude && { exclude: [...exclude] }), ...tableOf(own) }] as const;
   });
-  const ignore = leftUnclaimed(setup, files);
+  const ignore = unclaimedDirectories(setup, files);
   return {
     targets: Object.fromEntries(targets),
-    ...tableOf(setup.checks.filter(({ part }) => part === undefined)),
+    ...tableOf(setup.checks.filter(({ target }) => target === undefined)),
     ...(ignore.length > 0 && { unclaimed: { ignore } }),
   };
 }

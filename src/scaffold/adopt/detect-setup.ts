@@ -11,7 +11,7 @@ import { type FoundTarget, readLayout, type Repository, type RepositoryLayout } 
 
 export interface FoundCheck {
   /** A check of the whole repository has no target. */
-  readonly part?: Target | undefined;
+  readonly target?: Target | undefined;
   readonly name: string;
   readonly entry: CheckEntry;
   /** The file or script that shows that the repository uses the tool. */
@@ -37,14 +37,15 @@ export function detectIn(pack: PackName, slot: SlotName, scope: Scope): Detected
 }
 
 /** Returns the entry as the config will hold it, leaving out arguments that equal the default. */
-function finished(entry: CheckEntry, pack: PackName, name: string, scope: Scope): CheckEntry {
+function withoutDefaults(entry: CheckEntry, pack: PackName, name: string, scope: Scope): CheckEntry {
   if (typeof entry !== 'object' || 'command' in entry || !isSlot(name)) return entry;
   const { use = '', args: written, ...options } = entry;
   const adapter = findAdapter(isRepoSlot(name) ? 'repo' : pack, name, use);
   const defaults = resolveField(adapter?.args ?? [], scope);
-  const given = written ?? defaults;
-  const args = adapter ? (toolOf(adapter).adoption?.withoutOutput?.(given) ?? given) : defaults;
-  const own = { ...(args.join('\0') === defaults.join('\0') ? {} : { args: [...args] }), ...options };
+  const fullArgs = written ?? defaults;
+  const args = adapter ? (toolOf(adapter).adoption?.withoutOutput?.(fullArgs) ?? fullArgs) : defaults;
+  const isDefault = args.join('\0') === defaults.join('\0');
+  const own = { ...(isDefault ? {} : { args: [...args] }), ...options };
   return Object.keys(own).length === 0 ? use : { use, ...own };
 }
 
@@ -59,17 +60,17 @@ function detectedIn(pack: PackName, scope: Scope, named: readonly FoundCheck[]):
   );
 }
 
-function scriptedIn(part: FoundTarget, scope: Scope): FoundCheck[] {
-  return part.scripted
+function scriptedIn(target: FoundTarget, scope: Scope): FoundCheck[] {
+  return target.scripted
     .filter(({ name, entry }) => {
       const adapter =
         isSlot(name) && typeof entry === 'object' && 'use' in entry && findAdapter('ts', name, entry.use ?? null);
       return !adapter || isSwitchedOn(adapter, scope);
     })
     .map(({ name, entry, script }) => ({
-      part: isRepoSlot(name) && part.root === '.' ? undefined : part,
+      target: isRepoSlot(name) && target.root === '.' ? undefined : target,
       name,
-      entry: finished(entry, part.pack, name, scope),
+      entry: withoutDefaults(entry, target.pack, name, scope),
       evidence: `script "${script}"`,
     }));
 }
@@ -78,30 +79,32 @@ function scriptedIn(part: FoundTarget, scope: Scope): FoundCheck[] {
 export async function detectSetup(repository: Repository): Promise<DetectedSetup> {
   const { root, files, env, packageManager } = repository;
   const layout = await readLayout(repository);
-  const scopeFor = (part?: FoundTarget): Scope =>
-    scopeOf({ root, targets: layout.parts, packageManager }, part?.name, files, env);
-  const scripted = layout.parts.flatMap((part) => scriptedIn(part, scopeFor(part)));
+  const scopeFor = (target?: FoundTarget): Scope =>
+    scopeOf({ root, targets: layout.targets, packageManager }, target?.name, files, env);
+  const scripted = layout.targets.flatMap((target) => scriptedIn(target, scopeFor(target)));
   const checks = [...scripted];
   const optIn = new Map<SlotName, string>();
 
-  for (const part of [...layout.parts, undefined]) {
-    const pack = part?.pack ?? 'repo';
-    const scope = scopeFor(part);
-    const named = scripted.filter((check) => check.part === part);
+  for (const target of [...layout.targets, undefined]) {
+    const pack = target?.pack ?? 'repo';
+    const scope = scopeFor(target);
+    const named = scripted.filter((check) => check.target === target);
     for (const found of detectedIn(pack, scope, named)) {
       const { slot, adapter, by } = found;
       // When the workspace's scripts check this slot in another directory, a check here would run twice or with the
       // wrong settings.
-      const isElsewhere = part?.filledElsewhere.includes(slot) === true;
-      const aside = isElsewhere ? { onRequest: true, note: "The workspace's scripts check this elsewhere." } : {};
+      const isElsewhere = target?.filledElsewhere.includes(slot) === true;
+      const onRequestOnly = isElsewhere
+        ? { onRequest: true, note: "The workspace's scripts check this elsewhere." }
+        : {};
       if (!isOptIn(slot, found)) {
         const extra = toolOf(adapter).adoption?.findExtraArgs?.(root, files);
         const args = extra && { args: [...resolveField(adapter.args ?? [], scope), ...extra.args] };
-        const evidence = extra?.evidence ?? (by ? path.posix.join(part?.root ?? '.', by) : 'built in');
+        const evidence = extra?.evidence ?? (by ? path.posix.join(target?.root ?? '.', by) : 'built in');
         checks.push({
-          part,
+          target,
           name: slot,
-          entry: finished({ use: adapter.name, ...args, ...aside }, pack, slot, scope),
+          entry: withoutDefaults({ use: adapter.name, ...args, ...onRequestOnly }, pack, slot, scope),
           evidence,
         });
       } else if (!isElsewhere && WORTH_MENTIONING.has(slot)) {

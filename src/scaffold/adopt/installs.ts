@@ -25,9 +25,10 @@ function forPackage(manager: PackageManager, root: string, directory: string, is
 
 /** The adapters that the config names for a target. */
 function adaptersOf(target: FoundTarget, { checks }: DetectedSetup): Adapter[] {
-  const adapters = checks.flatMap(({ part, name, entry }) => {
+  const adapters = checks.flatMap(({ target: owner, name, entry }) => {
     const use = stringAt(entry) ?? stringAt(entry, 'use');
-    return (part === target && isSlot(name) && use && findAdapter(target.pack, name, use)) || [];
+    if (owner !== target || !isSlot(name) || !use) return [];
+    return findAdapter(target.pack, name, use) ?? [];
   });
   return [...new Map(adapters.map((adapter) => [adapter.name, adapter])).values()];
 }
@@ -45,7 +46,7 @@ function forTool(adapter: Adapter, scope: Scope, directory: string): Install[] {
 
 function forTarget(target: FoundTarget, setup: DetectedSetup, repository: Repository): Install[] {
   const { pack, root: directory, packageManager } = target;
-  const scope = scopeOf({ ...repository, targets: setup.parts }, target.name, repository.files, repository.env);
+  const scope = scopeOf({ ...repository, targets: setup.targets }, target.name, repository.files, repository.env);
   const adapters = adaptersOf(target, setup);
   const programs = adapters.flatMap(({ program }) => (program ? resolveField(program, scope) : []));
   // The install at the root covers the members of its workspace.
@@ -66,6 +67,6 @@ export async function installsOf(repository: Repository, manager: PackageManager
   return [
     ...(usesMise ? [{ tool: 'mise', directory: '.', commands: [] } as const] : []),
     ...(manager ? [forPackage(manager, root, '.', true)] : []),
-    ...setup.parts.flatMap((target) => forTarget(target, setup, repository)),
+    ...setup.targets.flatMap((target) => forTarget(target, setup, repository)),
   ];
 }

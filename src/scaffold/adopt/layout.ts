@@ -11,7 +11,7 @@ import { filesOfTarget } from '../../project/target-files.ts';
 import { readWorkspace } from '../../project/workspace.ts';
 import { detectPackageManager } from '../../toolchain/package-manager.ts';
 import { adaptersFor, isRepoSlot } from '../../tools/registry.ts';
-import { readScripts, type Scripted, type ScriptedCheck } from './scripted.ts';
+import { readScripts, type ScriptChecks, type ScriptedCheck } from './scripted-checks.ts';
 
 export interface Repository {
   /** The path is absolute. */
@@ -29,12 +29,12 @@ export interface FoundTarget extends Target {
 }
 
 export interface RepositoryLayout {
-  readonly parts: readonly FoundTarget[];
+  readonly targets: readonly FoundTarget[];
   /** Whether the config declares the targets. A single target at the root needs no declaration. */
   readonly hasTargets: boolean;
   /** The directories of every workspace's members. */
   readonly members: readonly string[];
-  readonly left: Scripted['left'];
+  readonly notRun: ScriptChecks['notRun'];
 }
 
 function hasOwnTool(slot: SlotName, root: string, repository: Repository): boolean {
@@ -45,14 +45,14 @@ function hasOwnTool(slot: SlotName, root: string, repository: Repository): boole
 }
 
 /** Makes a target of the workspace's top directory, and of each directory in it where a script runs a check. */
-function partsOfWorkspace(
+function targetsOfWorkspace(
   top: Target,
   repository: Repository,
   taken: Set<string>,
 ): Omit<RepositoryLayout, 'hasTargets'> {
   const workspace = readWorkspace(path.join(repository.root, top.root), filesOfTarget(top, [], repository.files));
   const fromRoot = (directory: string): string => path.posix.join(top.root, directory);
-  const { checks, left } = readScripts(workspace, (slot, directory) =>
+  const { checks, notRun } = readScripts(workspace, (slot, directory) =>
     hasOwnTool(slot, fromRoot(directory), repository),
   );
   const elsewhere = (here: string): string[] =>
@@ -68,8 +68,11 @@ function partsOfWorkspace(
   // The top target excludes all members, so a member added later is in no target, and the `unclaimed` check reports it.
   const memberGlobs = workspace.patterns.filter((pattern) => !/^(!|\.\/?$|\*+$)/.test(pattern));
   const exclude = inner.length > 0 && memberGlobs.length > 0 ? memberGlobs : undefined;
-  const parts = [{ ...top, exclude, scripted: byDirectory.get('.') ?? [], filledElsewhere: elsewhere('.') }, ...inner];
-  return { parts, left, members: workspace.members.map(({ directory }) => fromRoot(directory)) };
+  const targets = [
+    { ...top, exclude, scripted: byDirectory.get('.') ?? [], filledElsewhere: elsewhere('.') },
+    ...inner,
+  ];
+  return { targets, notRun, members: workspace.members.map(({ directory }) => fromRoot(directory)) };
 }
 
 export async function readLayout(repository: Repository): Promise<RepositoryLayout> {
@@ -80,18 +83,18 @@ export async function readLayout(repository: Repository): Promise<RepositoryLayo
   const taken = new Set(tops.map(({ name }) => name));
   const found = tops.map((top) =>
     top.pack === 'ts'
-      ? partsOfWorkspace(top, repository, taken)
-      : { parts: [{ ...top, scripted: [], filledElsewhere: [] }], members: [], left: [] },
+      ? targetsOfWorkspace(top, repository, taken)
+      : { targets: [{ ...top, scripted: [], filledElsewhere: [] }], members: [], notRun: [] },
   );
-  const parts = await Promise.all(
+  const targets = await Promise.all(
     found
-      .flatMap((one) => one.parts)
-      .map(async (part) => ({ ...part, packageManager: await detectPackageManager(path.join(root, part.root)) })),
+      .flatMap((one) => one.targets)
+      .map(async (target) => ({ ...target, packageManager: await detectPackageManager(path.join(root, target.root)) })),
   );
   return {
-    parts,
-    hasTargets: parts.length > 1 || parts.some((part) => part.root !== '.'),
+    targets,
+    hasTargets: targets.length > 1 || targets.some((target) => target.root !== '.'),
     members: found.flatMap(({ members }) => members),
-    left: found.flatMap(({ left }) => left),
+    notRun: found.flatMap(({ notRun }) => notRun),
   };
 }

@@ -8,14 +8,14 @@ import { Draft } from '../../project/draft.ts';
 import { listFiles } from '../../project/list-files.ts';
 import { detectPackageManager } from '../../toolchain/package-manager.ts';
 import { commonAnswers } from '../answers.ts';
-import { addManifest, type Manifest, manifestOf, readManifest, withKept } from '../manifest.ts';
+import { addManifest, type Manifest, manifestOf, readManifest, withUserFiles } from '../manifest.ts';
 import type { InitOptions, InitPlan } from '../options.ts';
-import { homeTarget, planAdditions } from './add.ts';
+import { addRenderedFiles } from './add-files.ts';
+import { planAdditions, rootTargetName } from './add-slots.ts';
 import { installsOf } from './installs.ts';
 import { nextSteps } from './next-steps.ts';
-import { placeFiles } from './place.ts';
-import { passSpellingChecks } from './spelling.ts';
-import { type AdoptionState, firstStart, laterStart } from './start.ts';
+import { satisfySpellCheckers } from './spell-checkers.ts';
+import { type AdoptionState, beginAdoption, resumeAdoption } from './state.ts';
 import { applyProjectStyle, reserveStanza } from './style.ts';
 
 /** Updates the manifest's copy of only those files whose rendering this run changed. */
@@ -26,7 +26,7 @@ function updatedManifest(
   before: Rendering | undefined,
 ): Manifest {
   const isNew = ({ path: file, contents }: Rendering['files'][number]): boolean =>
-    before?.files.some((old) => old.path === file && old.contents === contents) !== true;
+    !before?.files.some((old) => old.path === file && old.contents === contents);
   const fresh = manifestOf(build, answers, after.files.filter(isNew));
   return { ...manifest, ...fresh, files: { ...manifest?.files, ...fresh.files } };
 }
@@ -42,9 +42,9 @@ const FIRST_RUN_FLAGS = ['lang', 'shape', 'pm', 'runtime'] as const;
 /** These flags get a note and not an error, so that the command that created a project can be run again. */
 function unusedFlagNotes(options: InitOptions, isSetUp: boolean): string[] {
   const flags = [...NEW_PROJECT_FLAGS, ...(isSetUp ? FIRST_RUN_FLAGS : [])];
-  const given = flags.filter((flag) => options[flag] !== undefined).map((flag) => `--${flag}`);
+  const unused = flags.filter((flag) => options[flag] !== undefined).map((flag) => `--${flag}`);
   const where = isSetUp ? 'once checkride is set up' : 'in an existing repository';
-  return given.length === 0 ? [] : [`Not used ${where}: ${given.join(', ')}.`];
+  return unused.length === 0 ? [] : [`Not used ${where}: ${unused.join(', ')}.`];
 }
 
 /** Plans what an existing project lacks. It runs no tool and writes nothing. */
@@ -54,47 +54,48 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
   const files = await listFiles({ cwd: root, env: io.env, signal: io.signal });
   const repository = { root, files, env: io.env, packageManager: await detectPackageManager(root) };
   const manifest = readManifest(root);
-  const start = manifest ? laterStart(manifest, root) : await firstStart(draft, repository, options);
-  const { tarball } = start.build;
+  const state = manifest ? resumeAdoption(manifest, root) : await beginAdoption(draft, repository, options);
+  const { tarball } = state.build;
 
   const asked = commonAnswers(options, root);
-  const isAdopted = start.answers.shape === ADOPTED;
-  const getsWorkflow = isAdopted && options.ci === true && !start.answers.ci;
+  const isAdopted = state.answers.shape === ADOPTED;
+  const getsWorkflow = isAdopted && options.ci === true && !state.answers.ci;
   const answers: Answers = {
-    ...start.answers,
-    ...(await planAdditions(draft, asked.add, options, start, repository)),
-    ci: start.answers.ci || options.ci === true,
-    installs: getsWorkflow ? await installsOf(repository, start.answers.pm) : start.answers.installs,
-    hooks: asked.hooks ?? start.answers.hooks,
-    harnesses: asked.harnesses ?? start.answers.harnesses,
+    ...state.answers,
+    ...(await planAdditions(draft, asked.add, options, state, repository)),
+    ci: state.answers.ci || options.ci === true,
+    installs: getsWorkflow ? await installsOf(repository, state.answers.pm) : state.answers.installs,
+    hooks: asked.hooks ?? state.answers.hooks,
+    harnesses: asked.harnesses ?? state.answers.harnesses,
   };
-  const before = manifest && (await renderProject({ ...start.answers, tarball }));
+  const before = manifest && (await renderProject({ ...state.answers, tarball }));
   const after = await renderProject({ ...answers, tarball });
-  placeFiles(draft, after.files, before?.files ?? [], homeTarget(start.config, answers));
+  addRenderedFiles(draft, after.files, before?.files ?? [], rootTargetName(state.config, answers));
 
   // A later run adds no hook that it is not asked for, since the user may have removed it.
   const hooks = manifest && !asked.hooks && !asked.harnesses ? [] : answers.hooks;
   const { pm: packageManager, harnesses } = answers;
+  const hasNewAgentNotes = after.contributions.agents.length !== before?.contributions.agents.length;
   reserveStanza(draft);
   addAgentFiles(draft, {
     packageManager,
-    notes: after.parts.agents.length === before?.parts.agents.length ? undefined : after.parts.agents,
+    notes: hasNewAgentNotes ? after.contributions.agents : undefined,
     hooks,
     harnesses,
     holdGate: options.baseline,
     force: options.force,
   });
-  const updated = withKept(draft, updatedManifest(start, answers, after, before), manifest);
+  const updated = withUserFiles(draft, updatedManifest(state, answers, after, before), manifest);
   if (JSON.stringify(updated) !== JSON.stringify(manifest)) addManifest(draft, updated);
-  if (isAdopted) passSpellingChecks(draft, repository, !manifest);
+  if (isAdopted) satisfySpellCheckers(draft, repository, !manifest);
   applyProjectStyle(draft);
 
-  const finish = async (): Promise<number> => (await import('./finish.ts')).finishWithBaseline(root, answers, io);
+  const finish = async (): Promise<number> => (await import('./baseline.ts')).finishWithBaseline(root, answers, io);
   const steps = nextSteps(draft, answers, options.install === true);
   return {
     mode: 'existing',
     creation: withManifestLast(draft.toCreation()),
-    notes: [...start.notes, ...unusedFlagNotes(options, manifest !== undefined)],
+    notes: [...state.notes, ...unusedFlagNotes(options, manifest !== undefined)],
     ...steps,
     finish: options.baseline ? finish : undefined,
   };

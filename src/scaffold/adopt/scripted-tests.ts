@@ -4,7 +4,7 @@ import { commandsIn } from '../../project/scripts/shell.ts';
 import { type Step, stepsOf } from '../../project/scripts/steps.ts';
 import type { Package, Workspace } from '../../project/workspace.ts';
 import { slotEntryOf } from './entries.ts';
-import { emitsBuild, runsScript, usesIn } from './uses.ts';
+import { emitsBuild, runsScript, usesIn } from './tool-uses.ts';
 
 export interface ScriptedTest {
   readonly entry: SlotEntry | CustomEntry;
@@ -13,8 +13,8 @@ export interface ScriptedTest {
   readonly steps: readonly Step[];
 }
 
-const WATCHES = /^--watch(All)?$/;
-const RUNS_ONCE = ['test:ci', 'test:run', 'test:once', 'test:unit'];
+const WATCH_FLAG = /^--watch(All)?$/;
+const RUN_ONCE_SCRIPTS = ['test:ci', 'test:run', 'test:once', 'test:unit'];
 
 const isBuild = (step: Step): boolean => step.via.some((name) => /build|compile|bundle/.test(name)) || emitsBuild(step);
 
@@ -39,10 +39,10 @@ function asWritten(script: string, steps: readonly Step[]): ScriptedTest {
 /** Runs the tests through their runner's adapter, if they are one command whose arguments need no shell. */
 function asRunner(steps: readonly Step[], owner: Package, script: string): ScriptedTest | undefined {
   const [step, ...others] = steps;
-  const [use] = step && others.length === 0 && !step.hasGraph && step.directory === owner.directory ? usesIn(step) : [];
-  return use?.slot === 'test' && !use.args.some((arg) => /[*?]/.test(arg))
-    ? { entry: slotEntryOf(use), script, steps }
-    : undefined;
+  if (!step || others.length > 0 || step.hasGraph || step.directory !== owner.directory) return undefined;
+  const [use] = usesIn(step);
+  if (use?.slot !== 'test' || use.args.some((arg) => /[*?]/.test(arg))) return undefined;
+  return { entry: slotEntryOf(use), script, steps };
 }
 
 /** Finds a step's text as it is written in its script, with its quotes and globs. */
@@ -74,32 +74,34 @@ function asCommand(steps: readonly Step[], owner: Package, script: string): Scri
 
 function testsIn(workspace: Workspace, owner: Package, script: string): ScriptedTest {
   const steps = stepsOf(workspace, owner, script);
-  const own = steps.filter((step) => !belongsElsewhere(step));
-  if (own.length === 0) {
+  const testSteps = steps.filter((step) => !belongsElsewhere(step));
+  if (testSteps.length === 0) {
     const note = `The "${script}" script runs only tools that have checks of their own.`;
     return { entry: { ...asWritten(script, steps).entry, onRequest: true, note }, script, steps: [] };
   }
   // A linter that ran inside the test script could not have its findings grandfathered, so a script with only the tests
   // is better.
-  const inner = own[0]?.via.find(
-    (name) => name in owner.manifest.scripts && commandsOf(stepsOf(workspace, owner, name)) === commandsOf(own),
+  const testOnlyScript = testSteps[0]?.via.find(
+    (name) => name in owner.manifest.scripts && commandsOf(stepsOf(workspace, owner, name)) === commandsOf(testSteps),
   );
-  const holdsDebt = steps.some((step) => !own.includes(step) && usesIn(step).some(({ adapter }) => adapter?.baseline));
+  const runsBaselinedTool = steps.some(
+    (step) => !testSteps.includes(step) && usesIn(step).some(({ adapter }) => adapter?.baseline),
+  );
   return (
-    asRunner(own, owner, script) ??
-    (inner === undefined ? undefined : asWritten(inner, own)) ??
-    (holdsDebt ? asCommand(own, owner, script) : undefined) ??
+    asRunner(testSteps, owner, script) ??
+    (testOnlyScript === undefined ? undefined : asWritten(testOnlyScript, testSteps)) ??
+    (runsBaselinedTool ? asCommand(testSteps, owner, script) : undefined) ??
     asWritten(script, steps)
   );
 }
 
 /** Works out from a package's scripts how it runs its tests. */
 export function scriptedTest(workspace: Workspace, owner: Package): ScriptedTest | undefined {
-  const candidates = ['test', ...RUNS_ONCE]
+  const candidates = ['test', ...RUN_ONCE_SCRIPTS]
     .filter((script) => !isNoTest(owner.manifest.scripts[script] ?? ''))
     .map((script) => testsIn(workspace, owner, script));
   const neverEnds = ({ entry, steps }: ScriptedTest): boolean =>
     ('command' in entry || runsScript(entry.use)) &&
-    steps.some(({ words }) => words.some((word) => WATCHES.test(word)));
+    steps.some(({ words }) => words.some((word) => WATCH_FLAG.test(word)));
   return candidates.find((test) => !neverEnds(test) && !test.entry.onRequest) ?? candidates[0];
 }

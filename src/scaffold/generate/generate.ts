@@ -2,17 +2,17 @@ import { suggestion } from '../../lib/suggest.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Io } from '../../model/io.ts';
 import { ask, canAsk } from '../ask.ts';
-import { faultInName, type Generation, homesFor, planGeneration } from './generation.ts';
+import { type Generation, nameProblem, packagesFor, planGeneration } from './generation.ts';
 import { generatorsFor } from './kinds/all.ts';
 import type { Generator, GeneratorContext } from './kinds/generator.ts';
 
-interface Request {
+interface GenerateRequest {
   readonly kind?: string | undefined;
   readonly name?: string | undefined;
 }
 
-async function chooseGenerator(site: GeneratorContext, { kind }: Request, io: Io): Promise<Generator> {
-  const generators = generatorsFor(site);
+async function chooseGenerator(context: GeneratorContext, { kind }: GenerateRequest, io: Io): Promise<Generator> {
+  const generators = generatorsFor(context);
   const kinds = generators.map((generator) => generator.kind);
   if (kinds.length === 0) throw new UserError('No generator fits this project. See "checkride generate --help".');
   const choices = generators.map(({ kind: value, about }) => ({ title: value, value, description: about }));
@@ -23,22 +23,22 @@ async function chooseGenerator(site: GeneratorContext, { kind }: Request, io: Io
 }
 
 /** Asks for any missing kind, name or package if there is a terminal, then plans the files. */
-export async function planRequest(site: GeneratorContext, request: Request, io: Io): Promise<Generation> {
-  const generator = await chooseGenerator(site, request, io);
+export async function planRequest(context: GeneratorContext, request: GenerateRequest, io: Io): Promise<Generation> {
+  const generator = await chooseGenerator(context, request, io);
   const { kind } = generator;
   if (request.name === undefined && !canAsk(io)) {
     throw new UserError(`generate ${kind} needs a name, as in "checkride generate ${kind} user-store".`);
   }
-  const validate = (value: string): string | true => faultInName(value) ?? true;
+  const validate = (value: string): string | true => nameProblem(value) ?? true;
   const name = request.name ?? (await ask({ type: 'text', message: 'Name', validate }, io));
-  const homes = homesFor(generator, site);
-  const choices = homes.map((value) => ({ title: value, value }));
-  if (homes.length > 1 && canAsk(io)) {
-    return planGeneration(site, generator, name, await ask({ type: 'select', message: 'Where', choices }, io));
+  const packages = packagesFor(generator, context);
+  const choices = packages.map((value) => ({ title: value, value }));
+  if (packages.length > 1 && canAsk(io)) {
+    return planGeneration(context, generator, name, await ask({ type: 'select', message: 'Where', choices }, io));
   }
-  const [home = site.top, ...others] = homes;
-  const generation = await planGeneration(site, generator, name, home);
+  const [parentPackage = context.top, ...others] = packages;
+  const generation = await planGeneration(context, generator, name, parentPackage);
   const choice =
-    others.length > 0 ? [`It goes in ${home}. For another package, pass --in, as in --in ${others[0]}.`] : [];
+    others.length > 0 ? [`It goes in ${parentPackage}. For another package, pass --in, as in --in ${others[0]}.`] : [];
   return { ...generation, notes: [...choice, ...generation.notes] };
 }

@@ -7,8 +7,8 @@ import type { Io } from '../../model/io.ts';
 import { MANIFEST_FILE } from '../../model/names.ts';
 import { findGitRoot } from '../../project/root.ts';
 import { writeCreation } from '../../project/writer.ts';
-import { UNFINISHED_FILE } from '../what-is-there.ts';
-import { removeMarker } from './marker.ts';
+import { removeMarker } from '../unfinished-marker.ts';
+import { UNFINISHED_FILE } from './directory.ts';
 
 function markerFor({ root, files }: Creation): FileChange[] {
   const manifest = files.find((file) => file.path === MANIFEST_FILE);

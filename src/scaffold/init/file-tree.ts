@@ -5,15 +5,15 @@ interface TreeNode {
   readonly action: FileChange['action'];
 }
 
-const REMARKS = { create: '', update: ' (added to)', keep: ' (kept)', delete: ' (removed)' };
+const ACTION_LABELS = { create: '', update: ' (added to)', keep: ' (kept)', delete: ' (removed)' };
 
 function branches(entries: readonly TreeNode[], indent: string): string[] {
   const groups = [...Map.groupBy(entries, ({ names }) => names[0])];
-  return groups.flatMap(([name, members], index) => {
+  return groups.flatMap(([name, children], index) => {
     const [joint, rail] = index === groups.length - 1 ? ['└── ', '    '] : ['├── ', '│   '];
-    const file = members.find(({ names }) => names.length === 1);
-    if (file) return [`${indent}${joint}${name}${REMARKS[file.action]}`];
-    const inner = members.map(({ names, action }) => ({ names: names.slice(1), action }));
+    const file = children.find(({ names }) => names.length === 1);
+    if (file) return [`${indent}${joint}${name}${ACTION_LABELS[file.action]}`];
+    const inner = children.map(({ names, action }) => ({ names: names.slice(1), action }));
     return [`${indent}${joint}${name}/`, ...branches(inner, indent + rail)];
   });
 }

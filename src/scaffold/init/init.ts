@@ -6,8 +6,8 @@ import { jsonText, shellLine } from '../../lib/text.ts';
 import type { Io } from '../../model/io.ts';
 import { writeCreation } from '../../project/writer.ts';
 import { diffChanges, type FileReport, fileReports, listChanges } from '../../report/creation.ts';
+import { watchForConcurrentWrites } from '../concurrent-writes.ts';
 import type { InitOptions, InitPlan } from '../options.ts';
-import { watchForOverlap } from '../overlap.ts';
 import { createProject } from './create.ts';
 import { treeOf } from './file-tree.ts';
 import { install, requirementsOf, stepRunner } from './install.ts';
@@ -19,12 +19,12 @@ export interface InitReport {
   readonly next_steps: readonly string[];
 }
 
-function stepsLeft(plan: InitPlan, options: InitOptions, last: CommandLine = plan.check): CommandLine[] {
+function remainingSteps(plan: InitPlan, options: InitOptions, last: CommandLine = plan.check): CommandLine[] {
   return [...(options.install ? [] : plan.install), last];
 }
 
 /** Formats the steps as shell lines, starting with a `cd` if the project is in another directory. */
-function fromHere(steps: readonly CommandLine[], { creation }: InitPlan, cwd: string): string[] {
+function asShellLines(steps: readonly CommandLine[], { creation }: InitPlan, cwd: string): string[] {
   const directory = path.relative(cwd, creation.root).replace(/^-/, './-');
   return [...(directory === '' ? [] : [['cd', directory]]), ...steps].map(shellLine);
 }
@@ -35,7 +35,7 @@ function describeFiles({ mode, creation }: InitPlan, dryRun: boolean | undefined
 }
 
 /** Runs any install and the first check once the files are written, and returns the exit code. */
-async function carryOn(plan: InitPlan, options: InitOptions, io: Io): Promise<number> {
+async function installAndCheck(plan: InitPlan, options: InitOptions, io: Io): Promise<number> {
   if (!options.install) return (await plan.finish?.()) ?? 0;
   const run = await stepRunner(plan, io);
   await install(plan, run);
@@ -46,11 +46,15 @@ async function carryOn(plan: InitPlan, options: InitOptions, io: Io): Promise<nu
 
 export async function init(options: InitOptions, io: Io): Promise<InitReport & { exitCode: number }> {
   const root = path.resolve(io.cwd, options.dir ?? '.');
-  const assertNoOverlap = watchForOverlap(root);
+  const assertNoConcurrentWrites = watchForConcurrentWrites(root);
   const plan = await planInit(root, options, io);
-  assertNoOverlap();
+  assertNoConcurrentWrites();
   const { mode, creation } = plan;
-  const report = { mode, files: fileReports(creation), next_steps: fromHere(stepsLeft(plan, options), plan, io.cwd) };
+  const report = {
+    mode,
+    files: fileReports(creation),
+    next_steps: asShellLines(remainingSteps(plan, options), plan, io.cwd),
+  };
   io.stderr.write(plan.notes.map((note) => `${note}\n`).join(''));
   if (!options.dryRun) await (mode === 'new' ? createProject(creation, io) : writeCreation(creation));
   if (!(options.dryRun && options.json)) io.stderr.write(describeFiles(plan, options.dryRun));
@@ -60,11 +64,11 @@ export async function init(options: InitOptions, io: Io): Promise<InitReport & {
     return { exitCode: 0, ...report };
   }
   io.stderr.write(adviceForClients(creation.root, report.files));
-  const exitCode = await carryOn(plan, options, io);
+  const exitCode = await installAndCheck(plan, options, io);
   const isUnfinished = plan.finish !== undefined && exitCode !== 0;
-  const steps = stepsLeft(plan, options, isUnfinished ? ['checkride', 'init', '--baseline'] : undefined);
-  const typed = fromHere(steps, plan, io.cwd);
+  const steps = remainingSteps(plan, options, isUnfinished ? ['checkride', 'init', '--baseline'] : undefined);
+  const typed = asShellLines(steps, plan, io.cwd);
   io.stderr.write(`\nNext:\n${typed.map((step) => `  ${step}\n`).join('')}`);
-  if (mode === 'new' || options.install) io.stderr.write(requirementsOf(plan, stepsLeft(plan, options)));
+  if (mode === 'new' || options.install) io.stderr.write(requirementsOf(plan, remainingSteps(plan, options)));
   return { exitCode, ...report };
 }

@@ -60,9 +60,9 @@ function pathWithThisNode(searchPath: string): string {
 }
 
 function stepEnv(env: Env): Env {
-  const kept = Object.entries(env).filter(([name]) => !OUTER_SCRIPT_VARIABLES.test(name));
+  const inherited = Object.entries(env).filter(([name]) => !OUTER_SCRIPT_VARIABLES.test(name));
   return {
-    ...Object.fromEntries(kept),
+    ...Object.fromEntries(inherited),
     PATH: pathWithThisNode(env['PATH'] ?? ''),
     // In CI, yarn and pnpm would otherwise refuse to write the lockfile.
     YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',

@@ -7,12 +7,12 @@ import { Draft } from '../../project/draft.ts';
 import { readPackageJson } from '../../project/package-json.ts';
 import { commandsOfShape, newProjectAnswers } from '../answers.ts';
 import { canAsk } from '../ask.ts';
-import { addAroundKept, answersInFiles } from '../kept.ts';
-import { addManifest, type Manifest, manifestOf, readManifest, withKept } from '../manifest.ts';
+import { addManifest, type Manifest, manifestOf, readManifest, withUserFiles } from '../manifest.ts';
 import type { InitOptions, InitPlan } from '../options.ts';
 import { addRuntime, runningBuild } from '../runtime.ts';
 import { applyTemplate, choicesOf, templateForInit } from '../template/apply.ts';
-import { UNFINISHED_FILE } from '../what-is-there.ts';
+import { UNFINISHED_FILE } from './directory.ts';
+import { addAroundExisting, answersInFiles } from './existing-files.ts';
 import { runWizard } from './wizard.ts';
 
 /** Vite reads `#`, `?` and `\` as URL syntax, and a colon splits `PATH`, where scripts find their tools. */
@@ -31,8 +31,8 @@ async function answersFor(draft: Draft, flags: InitOptions, io: Io): Promise<Ans
       `${draft.root} is set up for ${inFiles.pm}, by its package.json or lockfile. Drop --pm ${flags.pm}.`,
     );
   }
-  const given = { ...inFiles, ...flags };
-  const options = canAsk(io) && !flags.yes ? await runWizard(given, draft.root, io) : given;
+  const known = { ...inFiles, ...flags };
+  const options = canAsk(io) && !flags.yes ? await runWizard(known, draft.root, io) : known;
   const answers = newProjectAnswers(options, draft.root);
   if (answers.lang === 'ts') assertToolsCanRunIn(draft.root);
   return { ...answers, harnesses: answers.harnesses ?? detectClients(draft) };
@@ -50,7 +50,7 @@ export async function planNewProject(root: string, options: InitOptions, io: Io)
   const source = await templateForInit(draft.root, options, unfinished?.template, io);
   const answers = unfinished?.answers ?? (await answersFor(draft, { ...choicesOf(source), ...options }, io));
   const build = needsRuntime(root, answers, unfinished) ? addRuntime(draft) : runningBuild();
-  const { files, parts } = await renderProject({ ...answers, tarball: build.tarball });
+  const { files, contributions } = await renderProject({ ...answers, tarball: build.tarball });
   const { template, ...layered } = await applyTemplate(
     files,
     source,
@@ -58,12 +58,14 @@ export async function planNewProject(root: string, options: InitOptions, io: Io)
     { ...options, earlier: unfinished?.template },
     io,
   );
-  addAroundKept(draft, layered.files);
+  addAroundExisting(draft, layered.files);
   for (const { path, contents, executable } of layered.binaries) draft.create(path, contents, { executable });
   const { pm: packageManager, hooks, harnesses } = answers;
-  addAgentFiles(draft, { packageManager, notes: parts.agents, hooks, harnesses, force: options.force });
-  addManifest(draft, withKept(draft, { ...manifestOf(build, answers, files), template }, unfinished));
-  const what = `${answers.name} (${[answers.lang, answers.shape, answers.pm].filter(Boolean).join(', ')})`;
-  const notes = [unfinished ? `Finishing ${what}, which an earlier init began.` : `A new project: ${what}`];
+  addAgentFiles(draft, { packageManager, notes: contributions.agents, hooks, harnesses, force: options.force });
+  addManifest(draft, withUserFiles(draft, { ...manifestOf(build, answers, files), template }, unfinished));
+  const description = `${answers.name} (${[answers.lang, answers.shape, answers.pm].filter(Boolean).join(', ')})`;
+  const notes = [
+    unfinished ? `Finishing ${description}, which an earlier init began.` : `A new project: ${description}`,
+  ];
   return { mode: 'new', creation: draft.toCreation(), notes, ...commandsOfShape(answers) };
 }

@@ -3,7 +3,7 @@ import type { Io } from '../../model/io.ts';
 import { planAdoption } from '../adopt/plan.ts';
 import { readManifest } from '../manifest.ts';
 import type { InitOptions, InitPlan } from '../options.ts';
-import { isNewProject } from '../what-is-there.ts';
+import { isNewProject } from './directory.ts';
 import { planNewProject } from './new-project.ts';
 
 /** Plans a new project or an adoption, depending on what the directory holds. It writes nothing. */

@@ -2,7 +2,7 @@ import { isDeepStrictEqual as isSame } from 'node:util';
 
 import type { JsonStyle } from '../../lib/formats/json-layout.ts';
 import { lineEndingOf, splitLines, withoutBom } from '../../lib/text.ts';
-import { withMissingLines } from '../missing.ts';
+import { withMissingLines } from './add-missing.ts';
 import { markDifferences, type MergedText, mergeLines } from './lines.ts';
 import { valueIn, withValue } from './syntaxes.ts';
 import { isTable, mergeValues } from './values.ts';
@@ -21,21 +21,22 @@ export function isIgnoreFile(name: string): boolean {
 }
 
 /** Removes any byte order mark, and ends every line with a line feed. */
-export function plain(text: string): string {
+export function normalizeText(text: string): string {
   return withoutBom(text)
     .replaceAll('\r\n', '\n')
     .replace(/(?<=[^\n])$/, '\n');
 }
 
-function savedLike(model: string, text: string): string {
+/** Gives the text the line endings, final newline and byte order mark of `model`. */
+function encodedLike(model: string, text: string): string {
   const ended = /[^\n]$/.test(model) ? text.replace(/\n$/, '') : text;
   return (model.startsWith('\uFEFF') ? '\uFEFF' : '') + ended.replaceAll('\n', lineEndingOf(model));
 }
 
 function mergeIgnored({ base, yours, next }: Versions): MergedText {
   const dropped = new Set(splitLines(base).filter((line) => !splitLines(next).includes(line)));
-  const kept = splitLines(yours).filter((line) => !dropped.has(line));
-  return { text: withMissingLines(kept.join('\n'), next, base) };
+  const remaining = splitLines(yours).filter((line) => !dropped.has(line));
+  return { text: withMissingLines(remaining.join('\n'), next, base) };
 }
 
 /** Merges the parsed values. It returns `undefined` unless the file is JSON, YAML or TOML and every version parses. */
@@ -54,12 +55,16 @@ function mergeByKey(
   const text = withValue(name, yours, merged.yours, style);
   const ours = text && withValue(name, text, merged.ours, style);
   if (text === undefined || ours === undefined) return markDifferences(yours, next);
-  return isAgreed ? { text } : markDifferences(plain(text), plain(ours));
+  return isAgreed ? { text } : markDifferences(normalizeText(text), normalizeText(ours));
 }
 
 /** Merges our change into the user's file, and keeps its line ends and byte order mark. */
 export function mergeFile(name: string, versions: Versions, style: JsonStyle): MergedText {
-  const [base, yours, next] = [plain(versions.base), plain(versions.yours), plain(versions.next)];
+  const [base, yours, next] = [
+    normalizeText(versions.base),
+    normalizeText(versions.yours),
+    normalizeText(versions.next),
+  ];
   if (base === next || yours === next) return { text: versions.yours };
   const plainVersions = { base, yours, next };
   const byLine = mergeLines(base, yours, next);
@@ -68,7 +73,7 @@ export function mergeFile(name: string, versions: Versions, style: JsonStyle): M
     ? mergeIgnored(plainVersions)
     : (mergeByKey(name, plainVersions, byLine, style) ?? byLine);
   return {
-    text: text === yours ? versions.yours : savedLike(versions.yours, text),
-    ...(marked !== undefined && { marked: savedLike(versions.yours, marked) }),
+    text: text === yours ? versions.yours : encodedLike(versions.yours, text),
+    ...(marked !== undefined && { marked: encodedLike(versions.yours, marked) }),
   };
 }

@@ -9,7 +9,7 @@ export interface MergedText {
   readonly marked?: string;
 }
 
-export function holdsMarkers(text: string): boolean {
+export function hasConflictMarkers(text: string): boolean {
   return new RegExp(`^\uFEFF?${YOURS}\r?$`, 'm').test(text);
 }
 
@@ -18,12 +18,23 @@ const conflict = (yours: string, ours: string): string => `${YOURS}\n${yours}===
 
 /** Puts conflict markers around each difference between two texts. */
 export function markDifferences(yours: string, ours: string): MergedText {
-  let [marked, left, right] = ['', '', ''];
-  for (const { added, removed, value } of [...diffLines(yours, ours), { added: false, removed: false, value: '' }]) {
-    if (removed) left += value;
-    else if (added) right += value;
-    else [marked, left, right] = [marked + (left || right ? conflict(left, right) : '') + value, '', ''];
+  let marked = '';
+  let yourSide = '';
+  let ourSide = '';
+  const closeConflict = (): void => {
+    if (yourSide || ourSide) marked += conflict(yourSide, ourSide);
+    yourSide = '';
+    ourSide = '';
+  };
+  for (const { added, removed, value } of diffLines(yours, ours)) {
+    if (removed) yourSide += value;
+    else if (added) ourSide += value;
+    else {
+      closeConflict();
+      marked += value;
+    }
   }
+  closeConflict();
   return { text: yours, marked };
 }
 

@@ -8,7 +8,7 @@ import { type JsonStyle, layOutJson } from '../../lib/formats/json-layout.ts';
 import { parseJsonc } from '../../lib/formats/json.ts';
 import { parseToml } from '../../lib/formats/toml.ts';
 import { parseYaml } from '../../lib/formats/yaml.ts';
-import { withMissingKeys } from '../missing.ts';
+import { withMissingKeys } from './add-missing.ts';
 import { editsBetween, type ValueEdit } from './edits.ts';
 
 interface MergeSyntax {

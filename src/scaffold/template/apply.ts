@@ -16,7 +16,7 @@ export interface BinaryFile extends Omit<RenderedFile, 'contents'> {
 }
 
 /** A shape's files with a template laid over them, if there is one. */
-export interface Layered {
+export interface LayeredFiles {
   readonly files: readonly RenderedFile[];
   readonly binaries: readonly BinaryFile[];
   readonly template?: TemplateRecord;
@@ -28,13 +28,13 @@ export const NO_TEMPLATE_TO_SET = '--set answers a question of a template, so it
 export async function templateForInit(
   root: string,
   options: InitOptions,
-  begun: TemplateRecord | undefined,
+  unfinished: TemplateRecord | undefined,
   io: Io,
 ): Promise<Template | undefined> {
-  if (options.template === undefined && begun) {
+  if (options.template === undefined && unfinished) {
     return {
-      ...(await loadTemplate({ location: locationOf(begun.source, root), ref: begun.commit }, root, io)),
-      ref: begun.ref,
+      ...(await loadTemplate({ location: locationOf(unfinished.source, root), ref: unfinished.commit }, root, io)),
+      ref: unfinished.ref,
     };
   }
   if (options.template === undefined && options.set) throw new UserError(NO_TEMPLATE_TO_SET);
@@ -68,12 +68,12 @@ export async function applyTemplate(
   shapeFiles: readonly RenderedFile[],
   template: Template | undefined,
   project: Answers,
-  given: TemplateAnswerSources & { readonly earlier?: TemplateRecord | undefined },
+  sources: TemplateAnswerSources & { readonly earlier?: TemplateRecord | undefined },
   io: Io,
-): Promise<Layered> {
+): Promise<LayeredFiles> {
   if (!template) return { files: shapeFiles, binaries: [] };
   assertFits(template, project);
-  const answers = await answerQuestions(template, given, given.earlier?.answers ?? {}, io);
+  const answers = await answerQuestions(template, sources, sources.earlier?.answers ?? {}, io);
   const files = new Map(shapeFiles.map((file) => [file.path, file]));
   const binaries: BinaryFile[] = [];
   const bases: [string, TemplateRecord['files'][string]][] = [];

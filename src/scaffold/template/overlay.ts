@@ -1,9 +1,9 @@
 import { JSON_STYLE, serialize } from '../../../generators/serialize.ts';
 import { valueAt } from '../../lib/unknown.ts';
-import { isIgnoreFile, plain } from '../merge/file.ts';
+import { withMissingLines } from '../merge/add-missing.ts';
+import { isIgnoreFile, normalizeText } from '../merge/file.ts';
 import { valueIn, withValue } from '../merge/syntaxes.ts';
 import { isCommandLine, isList, isTable } from '../merge/values.ts';
-import { withMissingLines } from '../missing.ts';
 import type { Layer } from './record.ts';
 
 const isWords = (value: unknown): value is readonly string[] =>
@@ -21,7 +21,7 @@ export function overlay(file: string, under: string | undefined, layer: Layer | 
   if (!layer) return under;
   const { text, replaces } = layer;
   if (under === undefined || text === undefined || replaces) return text;
-  if (isIgnoreFile(file)) return withMissingLines(under, plain(text));
+  if (isIgnoreFile(file)) return withMissingLines(under, normalizeText(text));
   const [below, above] = [valueIn(file, under), valueIn(file, text)];
   if (!isTable(below) || !isTable(above)) return text;
   const value = laidOver(below, above);

@@ -23,9 +23,9 @@ const BOOLEANS: ReadonlyMap<string, boolean> = new Map([
   ['no', false],
 ]);
 
-function checked(key: string, { type, choices }: TemplateQuestion, value: string): string | boolean {
-  const truth = BOOLEANS.get(value.toLowerCase());
-  if (type === 'boolean' && truth !== undefined) return truth;
+function validateAnswer(key: string, { type, choices }: TemplateQuestion, value: string): string | boolean {
+  const asBoolean = BOOLEANS.get(value.toLowerCase());
+  if (type === 'boolean' && asBoolean !== undefined) return asBoolean;
   const isAllowed = choices ? choices.includes(value) : !/[\p{Cc}\p{Zl}\p{Zp}]/u.test(value);
   if (type === 'string' && isAllowed) return value;
   const expected = type === 'boolean' ? 'true or false' : (choices?.join(', ') ?? 'one line of text');
@@ -67,21 +67,21 @@ function askPerson(
  */
 export async function answerQuestions(
   { settings }: Template,
-  given: TemplateAnswerSources,
+  sources: TemplateAnswerSources,
   earlier: TemplateAnswers,
   io: Io,
 ): Promise<TemplateAnswers> {
-  const flags = fromFlags(given.set ?? [], Object.keys(settings.questions));
+  const flags = fromFlags(sources.set ?? [], Object.keys(settings.questions));
   const answers: TemplateAnswers = {};
   for (const [key, question] of Object.entries(settings.questions)) {
     const known = flags.get(key) ?? valueAt(earlier, key);
-    const value = known ?? (!given.yes && canAsk(io) ? await askPerson(key, question, io) : question.default);
+    const value = known ?? (!sources.yes && canAsk(io) ? await askPerson(key, question, io) : question.default);
     if (typeof value !== 'string' && typeof value !== 'boolean') {
       throw new UserError(
         `The template asks "${oneLine(question.message ?? key)}", and has no default. Answer it with --set ${key}=<value>.`,
       );
     }
-    answers[key] = checked(key, question, String(value));
+    answers[key] = validateAnswer(key, question, String(value));
   }
   return answers;
 }

@@ -25,7 +25,7 @@ const TemplateQuestion = z.strictObject({
   default: z.union([z.string(), z.boolean()]).optional(),
 });
 
-const Settings = z.strictObject({
+const TemplateSettings = z.strictObject({
   description: z.string().optional(),
   lang: z.enum(NEW_PROJECT_LANGUAGES).optional(),
   shape: z.string().optional(),
@@ -45,7 +45,7 @@ export interface TemplateFile {
 }
 
 export interface TemplateData {
-  readonly settings: z.infer<typeof Settings>;
+  readonly settings: z.infer<typeof TemplateSettings>;
   readonly files: readonly TemplateFile[];
 }
 
@@ -64,7 +64,11 @@ export function readTemplate(directory: string, label: string): TemplateData {
     );
   }
   const name = `${label}: ${SETTINGS_FILE}`;
-  const settings = validate(Settings, parseJsonc(readText(path.join(directory, SETTINGS_FILE)) ?? '', name), name);
+  const settings = validate(
+    TemplateSettings,
+    parseJsonc(readText(path.join(directory, SETTINGS_FILE)) ?? '', name),
+    name,
+  );
   const cwd = path.join(directory, FILES_DIR);
   const ignore = ['**/.DS_Store', '**/node_modules'];
   const names = globbySync('**', { cwd, ignore, dot: true, onlyFiles: false, followSymbolicLinks: false });

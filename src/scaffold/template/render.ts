@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 
 import type { Answers } from '../../../generators/model.ts';
-import { createFiller, type Fill, HELPER_NAMES } from '../../../generators/render.ts';
+import { createRenderer, HELPER_NAMES, type RenderTemplate } from '../../../generators/render.ts';
 import { wordsIn } from '../../../generators/words.ts';
 import { sha256 } from '../../lib/digest.ts';
 import { parseJsonc } from '../../lib/formats/json.ts';
@@ -38,9 +38,9 @@ function valuesFor({ settings, label }: Template, project: Answers, answers: Tem
 
 /** A template may not write to `.git`, where git would run its hooks, or to checkride's own directories. */
 function assertInProject(file: string): void {
-  const parts = file.toLowerCase().split('/');
-  const isUnsafe = parts.some((part) => ['', '.', '..', '.git'].includes(part) || /[\\\p{C}]/u.test(part));
-  if (isUnsafe || [RUNTIME_DIR, OUT_DIR].includes(parts[0] ?? '')) {
+  const segments = file.toLowerCase().split('/');
+  const isUnsafe = segments.some((segment) => ['', '.', '..', '.git'].includes(segment) || /[\\\p{C}]/u.test(segment));
+  if (isUnsafe || [RUNTIME_DIR, OUT_DIR].includes(segments[0] ?? '')) {
     throw new Error(`it would write ${JSON.stringify(file)}, and a template may write only the project's own files`);
   }
 }
@@ -48,21 +48,21 @@ function assertInProject(file: string): void {
 function contentsOf(
   { name, bytes }: TemplateFile,
   file: string,
-  fill: (text: string) => string,
+  render: (text: string) => string,
 ): Pick<RenderedLayer, 'text' | 'sha256' | 'bytes'> {
   const isText = isUtf8(bytes) && !bytes.includes(0);
   if (!name.endsWith('.hbs')) return isText ? { text: bytes.toString() } : { bytes, sha256: sha256(bytes) };
   if (!isText) throw new Error('it is not UTF-8. Save it as UTF-8');
-  const text = fill(new TextDecoder().decode(bytes));
+  const text = render(new TextDecoder().decode(bytes));
   if (/\.jsonc?$/.test(file)) parseJsonc(text, file);
   return { text };
 }
 
 /** Partials are refused, because one that calls itself would never end. */
-function withoutPartials(fill: Fill, values: object): (text: string) => string {
+function withoutPartials(render: RenderTemplate, values: object): (text: string) => string {
   return (text) => {
     if (/(?<!\\)\{\{~?#?[>*]/.test(text)) throw new Error('templates have no partials or decorators');
-    return fill(text, values);
+    return render(text, values);
   };
 }
 
@@ -73,15 +73,15 @@ export async function renderTemplate(
   answers: TemplateAnswers,
 ): Promise<RenderedLayer[]> {
   const { settings, label } = template;
-  const fill = withoutPartials(await createFiller(), valuesFor(template, project, answers));
+  const render = withoutPartials(await createRenderer(), valuesFor(template, project, answers));
   const isLeftOut = pathMatcher(Object.entries(settings.when).flatMap(([glob, key]) => (answers[key] ? [] : [glob])));
   const [isStarter, isReplacing] = [pathMatcher(settings.starter), pathMatcher(settings.replace)];
   return template.files.flatMap((source): RenderedLayer[] => {
     try {
-      const file = fill(source.name.replace(/\.hbs$/, ''));
+      const file = render(source.name.replace(/\.hbs$/, ''));
       if (isLeftOut(file)) return [];
       assertInProject(file);
-      const contents = contentsOf(source, file, fill);
+      const contents = contentsOf(source, file, render);
       return [
         {
           path: file,

@@ -87,10 +87,10 @@ async function checkOut(
   if (commit === undefined)
     throw new UserError(`The template ${label} has no branch, tag or commit "${ref ?? 'HEAD'}".`);
   const { notBefore = commit } = wanted;
-  if (
+  const isOlder =
     notBefore !== commit &&
-    (await tryGit(context, 'merge-base', '--is-ancestor', '--end-of-options', commit, notBefore)) !== undefined
-  ) {
+    (await tryGit(context, 'merge-base', '--is-ancestor', '--end-of-options', commit, notBefore)) !== undefined;
+  if (isOlder) {
     throw new UserError(
       `${label} at ${ref ?? 'HEAD'} is older than the template that this project has. upgrade never goes back.`,
     );

@@ -10,13 +10,13 @@ import { readBytes } from '../../lib/fs/files.ts';
 import { CONFIG_FILE } from '../../model/names.ts';
 import type { Draft } from '../../project/draft.ts';
 import { jsonStyleOf } from '../../tools/formatter-style.ts';
-import { homeTarget } from '../adopt/add.ts';
-import { underTarget } from '../adopt/place.ts';
+import { underTarget } from '../adopt/add-files.ts';
+import { rootTargetName } from '../adopt/add-slots.ts';
 import { isSharedFile, type Manifest } from '../manifest.ts';
 import { editsBetween } from '../merge/edits.ts';
-import { mergeFile, plain } from '../merge/file.ts';
+import { mergeFile, normalizeText } from '../merge/file.ts';
 import { valueIn } from '../merge/syntaxes.ts';
-import type { BinaryFile, Layered } from '../template/apply.ts';
+import type { BinaryFile, LayeredFiles } from '../template/apply.ts';
 import { overlay } from '../template/overlay.ts';
 
 const PIN_FILES = /(^|\/)(package\.json|\.?mise\.toml)$/;
@@ -29,7 +29,7 @@ export class FileUpgrade {
    */
   readonly marked = new Map<string, string>();
   /** Binary files that both sides changed. */
-  readonly clashes: string[] = [];
+  readonly binaryConflicts: string[] = [];
   readonly #draft: Draft;
   readonly #manifest: Manifest;
   readonly #notes: string[];
@@ -41,7 +41,7 @@ export class FileUpgrade {
   }
 
   /** `isDone` names the files that a killed upgrade had already written. */
-  apply({ files, binaries }: Layered, isDone: (file: string) => boolean): void {
+  apply({ files, binaries }: LayeredFiles, isDone: (file: string) => boolean): void {
     const { kept = [], files: bases, template } = this.#manifest;
     const isOurs = (file: string): boolean => !kept.includes(file) && !isDone(file);
     for (const file of files) if (!file.starter && isOurs(file.path)) this.#updateText(file);
@@ -61,7 +61,7 @@ export class FileUpgrade {
   #asPlaced(file: string, text: string): string {
     const { answers } = this.#manifest;
     if (answers.shape !== ADOPTED || file !== CONFIG_FILE || text === '') return text;
-    const target = homeTarget(loadConfig(path.join(this.#draft.root, file)).config, answers);
+    const target = rootTargetName(loadConfig(path.join(this.#draft.root, file)).config, answers);
     return serialize(file, underTarget(valueIn(file, text), target));
   }
 
@@ -106,7 +106,7 @@ export class FileUpgrade {
     if (yours === base) this.#draft.write(file, contents, { executable });
     else {
       this.#draft.write(`${file}.upgrade`, contents, { executable });
-      this.clashes.push(file);
+      this.binaryConflicts.push(file);
     }
   }
 
@@ -116,7 +116,9 @@ export class FileUpgrade {
     const yours = this.#draft.read(file) ?? '';
     // Adoption lays out its JSON in the repository's style.
     const isRestyled = this.#manifest.answers.shape === ADOPTED && file.endsWith('.json') && !/^\s*\/[/*]/m.test(yours);
-    return plain(yours) === plain(base) || (isRestyled && isSame(valueIn(file, yours), valueIn(file, base)));
+    return (
+      normalizeText(yours) === normalizeText(base) || (isRestyled && isSame(valueIn(file, yours), valueIn(file, base)))
+    );
   }
 
   #retire(file: string): void {

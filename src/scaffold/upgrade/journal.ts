@@ -9,7 +9,7 @@ import type { Creation, FileChange } from '../../model/creation.ts';
 import { MANIFEST_FILE, RUNTIME_DIR } from '../../model/names.ts';
 import { Draft } from '../../project/draft.ts';
 import { writeCreation } from '../../project/writer.ts';
-import { removeMarker } from '../init/marker.ts';
+import { removeMarker } from '../unfinished-marker.ts';
 
 const JOURNAL_FILE = `${RUNTIME_DIR}/upgrading.json`;
 const DELETED = 'deleted';

@@ -15,7 +15,7 @@ import { Draft } from '../../project/draft.ts';
 import { nextSteps } from '../adopt/next-steps.ts';
 import { applyProjectStyle } from '../adopt/style.ts';
 import { addManifest, type Manifest, manifestOf } from '../manifest.ts';
-import { holdsMarkers } from '../merge/lines.ts';
+import { hasConflictMarkers } from '../merge/lines.ts';
 import { applyTemplate, NO_TEMPLATE_TO_SET } from '../template/apply.ts';
 import type { TemplateAnswerSources } from '../template/questions.ts';
 import { loadTemplate, locationOf, parseSpec, type Template } from '../template/source.ts';
@@ -37,9 +37,13 @@ export interface UpgradePlan {
 }
 
 /** The managed files that still hold the markers of an upgrade. */
-export function unresolvedIn(root: string, { files, template }: Manifest, others: readonly string[] = []): string[] {
+export function filesWithConflicts(
+  root: string,
+  { files, template }: Manifest,
+  others: readonly string[] = [],
+): string[] {
   const names = new Set([...Object.keys({ ...files, ...template?.files }), ...others]);
-  return [...names].filter((file) => holdsMarkers(readText(path.join(root, file)) ?? ''));
+  return [...names].filter((file) => hasConflictMarkers(readText(path.join(root, file)) ?? ''));
 }
 
 async function templateFor(
@@ -66,14 +70,17 @@ function refreshStanza(draft: Draft, { pm }: Answers, paragraphs: readonly strin
   }
 }
 
+function describeTemplate({ template }: Manifest): string {
+  if (!template) return 'none';
+  const ref = template.ref ? `#${template.ref}` : '';
+  const commit = template.commit ? ` (${template.commit.slice(0, 8)})` : '';
+  return template.source + ref + commit;
+}
+
 function headlines(before: Manifest, after: Manifest): string[] {
-  const templateOf = ({ template }: Manifest): string =>
-    template
-      ? `${template.source}${template.ref ? `#${template.ref}` : ''}${template.commit ? ` (${template.commit.slice(0, 8)})` : ''}`
-      : 'none';
   const pairs = [
     ['checkride', describeBuild(before.build), describeBuild(after.build)],
-    ['Template', templateOf(before), templateOf(after)],
+    ['Template', describeTemplate(before), describeTemplate(after)],
   ];
   return pairs.flatMap(([what, from, to]) => (from === to ? [] : [`${what}: ${from} -> ${to}`]));
 }
@@ -99,7 +106,7 @@ export async function planUpgrade(
   const answers = withRunningPin(manifest.answers, notes);
   const build = nextBuild(draft, manifest.build);
   const isNewBuild = build.id !== manifest.build.id;
-  const { files, parts } = await renderProject({ ...answers, tarball: build.tarball });
+  const { files, contributions } = await renderProject({ ...answers, tarball: build.tarball });
   const template = await templateFor(root, manifest, choices, io);
   const layered = await applyTemplate(files, template, answers, { ...choices, earlier: manifest.template }, io);
 
@@ -107,32 +114,31 @@ export async function planUpgrade(
   upgrade.apply(layered, (file) => journal.wrote(file));
   // Conflict markers are written last. So if a killed upgrade left some, the steps below are done, and package.json may
   // not parse.
-  const leftMarked = unresolvedIn(
+  const leftMarked = filesWithConflicts(
     root,
     manifest,
     layered.files.map((file) => file.path),
   );
   if (leftMarked.length === 0) {
-    refreshStanza(draft, answers, parts.agents, notes);
+    refreshStanza(draft, answers, contributions.agents, notes);
     if (isNewBuild) refreshHooks(draft);
     await retireTarball(draft, { cwd: root, env: io.env, signal: io.signal }, manifest.build, build, notes);
   }
-  const superseded = isNewBuild
-    ? [...(manifest.build.version === build.version ? (manifest.superseded ?? []) : []), manifest.build.id]
-    : manifest.superseded;
+  const earlierBuilds = manifest.build.version === build.version ? (manifest.superseded ?? []) : [];
+  const superseded = isNewBuild ? [...earlierBuilds, manifest.build.id] : manifest.superseded;
   const next = { ...manifestOf(build, answers, files), kept: manifest.kept, superseded, template: layered.template };
   if (!isSame(JSON.parse(JSON.stringify(next)), manifest)) addManifest(draft, next);
   if (answers.shape === ADOPTED) applyProjectStyle(draft);
 
   const steps = leftMarked.includes('package.json') ? [] : stepsAfter(draft, answers, journal.isOpen);
   for (const [file, text] of upgrade.marked) draft.write(file, text);
-  const clashes = upgrade.clashes.map(
+  const binaryConflicts = upgrade.binaryConflicts.map(
     (file) => `${file} is binary, and both sides changed it. The new one is ${file}.upgrade.`,
   );
   return {
     creation: draft.toCreation(),
-    notes: [...headlines(manifest, next), ...notes, ...clashes],
-    conflicts: [...leftMarked, ...upgrade.marked.keys(), ...upgrade.clashes],
+    notes: [...headlines(manifest, next), ...notes, ...binaryConflicts],
+    conflicts: [...leftMarked, ...upgrade.marked.keys(), ...upgrade.binaryConflicts],
     steps,
   };
 }

@@ -7,10 +7,10 @@ import type { Io } from '../../model/io.ts';
 import { MANIFEST_FILE } from '../../model/names.ts';
 import { findRoot } from '../../project/root.ts';
 import { diffChanges, type FileReport, fileReports, listChanges } from '../../report/creation.ts';
+import { watchForConcurrentWrites } from '../concurrent-writes.ts';
 import { readManifest } from '../manifest.ts';
-import { watchForOverlap } from '../overlap.ts';
 import { Journal } from './journal.ts';
-import { planUpgrade, unresolvedIn, type UpgradeChoices, type UpgradePlan } from './plan.ts';
+import { filesWithConflicts, planUpgrade, type UpgradeChoices, type UpgradePlan } from './plan.ts';
 import { assertNoDowngrade } from './runtime.ts';
 
 export interface UpgradeSettings extends UpgradeChoices {
@@ -70,20 +70,20 @@ function describePlan({ creation, notes, conflicts, steps }: UpgradePlan, dryRun
 
 export async function upgrade(settings: UpgradeSettings, io: Io): Promise<UpgradeReport & { exitCode: number }> {
   const root = findRoot(io.cwd);
-  const assertNoOverlap = watchForOverlap(root);
+  const assertNoConcurrentWrites = watchForConcurrentWrites(root);
   const manifest = readManifest(root);
   if (!manifest)
     throw new UserError(`${root} has no ${MANIFEST_FILE}, so there is nothing to upgrade. Run "checkride init" first.`);
   assertNoDowngrade(manifest);
   const journal = new Journal(root);
-  const unresolved = journal.isOpen ? [] : unresolvedIn(root, manifest);
+  const unresolved = journal.isOpen ? [] : filesWithConflicts(root, manifest);
   if (unresolved.length > 0) {
     io.stderr.write(`An earlier upgrade is not finished.\n${describeConflicts(unresolved)}`);
     return { exitCode: 1, files: [], conflicts: unresolved, next_steps: [] };
   }
 
   const plan = await planUpgrade(root, manifest, journal, settings, io);
-  assertNoOverlap();
+  assertNoConcurrentWrites();
   const { creation, conflicts } = plan;
   if (!journal.isOpen && creation.files.every(({ action }) => action === 'keep')) {
     io.stderr.write('Nothing to change: the project is up to date.\n');

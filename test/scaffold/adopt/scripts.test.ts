@@ -223,7 +223,7 @@ describe('workspaces', () => {
   });
 });
 
-describe('a repository of several parts', () => {
+describe('a repository of several targets', () => {
   const parts = {
     'web/package.json': { scripts: { lint: 'eslint src' } },
     'api/go.mod': 'module api\n',

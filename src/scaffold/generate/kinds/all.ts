@@ -6,6 +6,6 @@ import { TS_GENERATORS } from './ts.ts';
 
 const BY_LANGUAGE = { ts: TS_GENERATORS, go: GO_GENERATORS, rust: RUST_GENERATORS };
 
-export function generatorsFor(site: GeneratorContext): Generator[] {
-  return [...BY_LANGUAGE[site.lang], rule].filter((generator) => generator.fits(site));
+export function generatorsFor(context: GeneratorContext): Generator[] {
+  return [...BY_LANGUAGE[context.lang], rule].filter((generator) => generator.fits(context));
 }

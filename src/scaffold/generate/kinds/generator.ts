@@ -1,13 +1,13 @@
 import type { Answers, BlockFile, CommandLine } from '../../../../generators/model.ts';
 import type { Draft } from '../../../project/draft.ts';
 
-export type GrowingLanguage = 'ts' | 'go' | 'rust';
+export type GeneratorLanguage = 'ts' | 'go' | 'rust';
 
 /** Where `generate` runs. Its paths are from the project root, which is `.`. */
 export interface GeneratorContext {
   /** The path is absolute. */
   readonly root: string;
-  readonly lang: GrowingLanguage;
+  readonly lang: GeneratorLanguage;
   /** The top of the language's workspace, or its only package. */
   readonly top: string;
   /** The directory that the user is in, or named. */
@@ -31,13 +31,13 @@ export interface Addition {
 export interface Generator {
   readonly kind: string;
   readonly about: string;
-  fits(site: GeneratorContext): boolean;
+  fits(context: GeneratorContext): boolean;
   /**
    * Lists the packages that can take the addition, likeliest first. Only a generator that adds to a package has this.
    */
-  homes?(site: GeneratorContext): readonly string[];
+  packages?(context: GeneratorContext): readonly string[];
   /**
    * `parentPackage` is one of `packages`, or else the top directory. It throws `UserError` for a name that cannot work.
    */
-  add(site: GeneratorContext, name: string, home: string): Addition;
+  add(context: GeneratorContext, name: string, parentPackage: string): Addition;
 }

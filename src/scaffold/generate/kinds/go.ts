@@ -7,8 +7,8 @@ import { isInside, relativePath } from '../../../lib/fs/paths.ts';
 import { lineEndingOf } from '../../../lib/text.ts';
 import { UserError } from '../../../model/errors.ts';
 import { directives, mainModules } from '../../../toolchain/go-modules.ts';
+import { hasFile } from './context.ts';
 import type { Generator, GeneratorContext } from './generator.ts';
-import { hasFile } from './site.ts';
 
 const KEYWORDS =
   'break case chan const continue default defer else fallthrough for func go goto if import interface map package range return select struct switch type var';
@@ -36,10 +36,10 @@ function modulesOf({ root, top }: GeneratorContext): string[] {
 const goPackage: Generator = {
   kind: 'package',
   about: 'A package with a test',
-  fits: (site) => modulesOf(site).length > 0,
-  homes: modulesOf,
-  add({ here }, name, home) {
-    const directory = path.join(isInside(`/${home}`, `/${here}`) ? here : home, packageNameOf(name));
+  fits: (context) => modulesOf(context).length > 0,
+  packages: modulesOf,
+  add({ here }, name, parentPackage) {
+    const directory = path.join(isInside(`/${parentPackage}`, `/${here}`) ? here : parentPackage, packageNameOf(name));
     return { path: directory, files: [packageFiles(directory, name)], words: [packageNameOf(name)] };
   },
 };
@@ -51,16 +51,15 @@ function firstArgument({ root }: GeneratorContext, file: string, verb: string): 
 /**
  * Works out the top directory's module path, by taking a member's directory off the end of that member's module path.
  */
-function pathOfTop(site: GeneratorContext): string {
-  const paths = modulesOf(site).map((directory) => {
-    const [module = '', suffix] = [
-      firstArgument(site, path.join(directory, 'go.mod'), 'module'),
-      path.relative(`/${site.top}`, `/${directory}`),
-    ];
+function pathOfTop(context: GeneratorContext): string {
+  const paths = modulesOf(context).map((directory) => {
+    const module = firstArgument(context, path.join(directory, 'go.mod'), 'module') ?? '';
+    const suffix = path.relative(`/${context.top}`, `/${directory}`);
     const unversioned = module.replace(/\/v\d+$/, '');
-    return suffix === '' ? unversioned : unversioned.endsWith(`/${suffix}`) && unversioned.slice(0, -suffix.length - 1);
+    if (suffix === '') return unversioned;
+    return unversioned.endsWith(`/${suffix}`) ? unversioned.slice(0, -suffix.length - 1) : undefined;
   });
-  const found = paths.find(Boolean) || site.answers?.module;
+  const found = paths.find(Boolean) || context.answers?.module;
   if (found) return found;
   throw new UserError(
     'No module path in go.work ends in its directory, so a new one cannot be named. Use "go mod init".',
@@ -79,15 +78,15 @@ const goModule: Generator = {
   kind: 'module',
   about: 'A module of its own, listed in go.work',
   fits: () => true,
-  add(site, name) {
-    const { root, top } = site;
-    const isWorkspace = hasFile(site, top, 'go.work');
+  add(context, name) {
+    const { root, top } = context;
+    const isWorkspace = hasFile(context, top, 'go.work');
     const fromTop = isDirectory(path.join(root, top, 'libs')) ? `libs/${name}` : name;
-    const version = firstArgument(site, path.join(top, isWorkspace ? 'go.work' : 'go.mod'), 'go');
+    const version = firstArgument(context, path.join(top, isWorkspace ? 'go.work' : 'go.mod'), 'go');
     const goLine = version === undefined ? '' : `go ${version}\n`;
     const directory = path.join(top, fromTop);
-    const isListed = modulesOf(site).includes(directory);
-    const goMod = { path: `${directory}/go.mod`, text: `module ${pathOfTop(site)}/${fromTop}\n\n${goLine}` };
+    const isListed = modulesOf(context).includes(directory);
+    const goMod = { path: `${directory}/go.mod`, text: `module ${pathOfTop(context)}/${fromTop}\n\n${goLine}` };
     return {
       path: directory,
       files: [goMod, packageFiles(directory, name)],

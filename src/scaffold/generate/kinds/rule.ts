@@ -10,8 +10,8 @@ import { readText } from '../../../lib/fs/files.ts';
 import { lineEndingOf } from '../../../lib/text.ts';
 import { stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
+import { hasFile } from './context.ts';
 import type { Generator, GeneratorContext } from './generator.ts';
-import { hasFile } from './site.ts';
 
 const CONFIG = 'sgconfig.yml';
 const DEFAULT_CASES = 'rule-tests';
@@ -23,8 +23,8 @@ const LANGUAGES = {
   rust: { language: 'rust', before: 'fn f() { ', after: '; }' },
 };
 
-const configDirectory = (site: GeneratorContext): string | undefined =>
-  [site.top, '.'].find((at) => hasFile(site, at, CONFIG));
+const configDirectory = (context: GeneratorContext): string | undefined =>
+  [context.top, '.'].find((at) => hasFile(context, at, CONFIG));
 
 /** Picks the directory that is named after the language, or else the first. */
 const forLanguage = (directories: readonly string[], { lang }: GeneratorContext): string | undefined =>
@@ -34,8 +34,10 @@ function assertUnused(id: string, base: string, directories: readonly string[]):
   const files = directories.flatMap((directory) =>
     globbySync('**/*.{yml,yaml}', { cwd: path.resolve(base, directory), absolute: true }),
   );
-  const holder = files.find((file) => parseAllDocuments(readText(file) ?? '').some((rule) => rule.get('id') === id));
-  if (holder) throw new UserError(`${holder} already has a rule ${id}. Choose another name.`);
+  const existingFile = files.find((file) =>
+    parseAllDocuments(readText(file) ?? '').some((rule) => rule.get('id') === id),
+  );
+  if (existingFile) throw new UserError(`${existingFile} already has a rule ${id}. Choose another name.`);
 }
 
 function withCases(text: string): string {
@@ -47,22 +49,22 @@ function withCases(text: string): string {
 export const rule: Generator = {
   kind: 'rule',
   about: 'An ast-grep rule, with cases that must pass and fail it',
-  fits: (site) => configDirectory(site) !== undefined,
-  add(site, name) {
-    const base = configDirectory(site) ?? '.';
+  fits: (context) => configDirectory(context) !== undefined,
+  add(context, name) {
+    const base = configDirectory(context) ?? '.';
     const file = path.join(base, CONFIG);
-    const config = readYaml(path.join(site.root, file));
+    const config = readYaml(path.join(context.root, file));
     const ruleDirectories = stringsIn(valueAt(config, 'ruleDirs'));
-    const rules = forLanguage(ruleDirectories, site);
+    const rules = forLanguage(ruleDirectories, context);
     if (rules === undefined) throw new UserError(`${file} has no "ruleDirs". Name the directory of your rules there.`);
-    const hasTwin = site.lang === 'ts';
+    const hasTwin = context.lang === 'ts';
     for (const id of hasTwin ? [name, `${name}-tsx`] : [name])
-      assertUnused(id, path.join(site.root, base), ruleDirectories);
+      assertUnused(id, path.join(context.root, base), ruleDirectories);
     const cases = forLanguage(
       [valueAt(config, 'testConfigs')].flat().flatMap((entry) => stringAt(entry, 'testDir') ?? []),
-      site,
+      context,
     );
-    const values = { id: serialize(CONFIG, name).trim(), hasTwin, ...LANGUAGES[site.lang] };
+    const values = { id: serialize(CONFIG, name).trim(), hasTwin, ...LANGUAGES[context.lang] };
     const ruleFile = path.join(base, rules, `${name}.yml`);
     const source = { from: 'templates/generate/rule/rule.yml.hbs', to: ruleFile, values };
     const twin = { ...source, to: path.join(base, rules, 'tsx', `${name}.yml`), adapt: forTsx };

@@ -13,8 +13,8 @@ import { lineEndingOf } from '../../../lib/text.ts';
 import { stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
 import { crateDirectories } from '../../../toolchain/cargo-manifests.ts';
+import { hasFile } from './context.ts';
 import type { Generator, GeneratorContext } from './generator.ts';
-import { hasFile } from './site.ts';
 
 const SHARED_KEYS = ['version', 'edition', 'rust-version', 'authors', 'license', 'publish'];
 
@@ -35,8 +35,8 @@ function cratesOf({ root, top }: GeneratorContext): string[] {
 }
 
 /** Only library crates can take a module, because in a binary a module that nothing calls yet is dead code. */
-function librariesOf(site: GeneratorContext): string[] {
-  return cratesOf(site).filter((directory) => hasFile(site, directory, 'src/lib.rs'));
+function librariesOf(context: GeneratorContext): string[] {
+  return cratesOf(context).filter((directory) => hasFile(context, directory, 'src/lib.rs'));
 }
 
 /** Declares a module among those that open the file, in the order that rustfmt keeps them. */
@@ -49,19 +49,21 @@ function withModule(text: string, name: string): string {
   const nameIn = (line: string): string => /(\w+);/.exec(line)?.[1] ?? '';
   const before = lines.filter((line) => nameIn(line).localeCompare(name, 'en', { numeric: true }) < 0).length;
   const start = header.trim() === '' || group !== '' ? header : header.trimEnd() + eol + eol;
-  return `${start}${lines.toSpliced(before, 0, `pub mod ${name};${eol}`).join('')}${group === '' && rest !== '' ? eol : ''}${rest}`;
+  const declarations = lines.toSpliced(before, 0, `pub mod ${name};${eol}`).join('');
+  const blankLine = group === '' && rest !== '' ? eol : '';
+  return start + declarations + blankLine + rest;
 }
 
 const rustModule: Generator = {
   kind: 'module',
   about: "A module with a test, declared in the library's lib.rs",
-  fits: (site) => librariesOf(site).length > 0,
-  homes: librariesOf,
-  add(_site, name, home) {
+  fits: (context) => librariesOf(context).length > 0,
+  packages: librariesOf,
+  add(_context, name, parentPackage) {
     const module = crateName(name);
     if (!isCrateName(name) || ['lib', 'main', 'bin'].includes(module))
       throw new UserError(`Rust reserves "${name}". Choose another name.`);
-    const [file, library] = [path.join(home, 'src', `${module}.rs`), path.join(home, 'src/lib.rs')];
+    const [file, library] = [path.join(parentPackage, 'src', `${module}.rs`), path.join(parentPackage, 'src/lib.rs')];
     return {
       path: file,
       files: [sourceFile(file, module, 'module')],
@@ -87,16 +89,16 @@ function manifestFor(name: string, top: unknown): string {
   return `[package]\nname = "${name}"\n${fields.join('')}\n[dependencies]\n${lints ? `\n${serialize('Cargo.toml', { lints })}` : ''}`;
 }
 
+/** Lists the directory in `workspace.members`, unless a glob there already covers it. */
+function withListedMember(text: string, file: string, members: unknown, directory: string): string {
+  const keys = ['workspace', 'members'];
+  if (members === undefined) return addToml(text, keys, [directory], file);
+  return matcher(stringsIn(members))(directory) ? text : prependToml(text, keys, directory, file);
+}
+
 function withMember(text: string, file: string, directory: string, name: string): string {
   const top = parseToml(text, file);
-  const keys = ['workspace', 'members'];
-  const members = valueAt(top, ...keys);
-  const listed =
-    members === undefined
-      ? addToml(text, keys, [directory], file)
-      : matcher(stringsIn(members))(directory)
-        ? text
-        : prependToml(text, keys, directory, file);
+  const listed = withListedMember(text, file, valueAt(top, 'workspace', 'members'), directory);
   const shared = valueAt(top, 'workspace', 'dependencies');
   if (shared === undefined || valueAt(shared, name) !== undefined) return listed;
   return addToml(listed, ['workspace', 'dependencies', name], { path: directory }, file);
@@ -106,17 +108,17 @@ const crate: Generator = {
   kind: 'crate',
   about: 'A library crate in crates/, as a member of the workspace',
   fits: () => true,
-  add(site, name) {
-    const { root, top, answers } = site;
+  add(context, name) {
+    const { root, top, answers } = context;
     const packageName = answers ? `${answers.name}-${name}` : name;
     if (!isCrateName(packageName))
       throw new UserError(`Rust cannot name a crate "${packageName}". Choose another name.`);
     const [file, directory] = [path.join(top, 'Cargo.toml'), path.join(top, 'crates', name)];
     const nameOf = (at: string): string =>
       crateName(stringAt(readToml(path.join(root, at, 'Cargo.toml')), 'package', 'name') ?? '');
-    const twin = cratesOf(site).find((other) => other !== directory && nameOf(other) === crateName(packageName));
-    if (twin !== undefined)
-      throw new UserError(`The crate in ${twin} is already named ${packageName}. Choose another name.`);
+    const sameName = cratesOf(context).find((other) => other !== directory && nameOf(other) === crateName(packageName));
+    if (sameName !== undefined)
+      throw new UserError(`The crate in ${sameName} is already named ${packageName}. Choose another name.`);
     const fetch = ['cargo', 'fetch', ...(top === '.' ? [] : ['--manifest-path', file])] as const;
     return {
       path: directory,
@@ -125,7 +127,7 @@ const crate: Generator = {
         sourceFile(`${directory}/src/lib.rs`, name, 'crate'),
       ],
       wire: (draft) => draft.edit(file, (text = '') => withMember(text, file, `crates/${name}`, packageName)),
-      install: hasFile(site, 'mise.toml') ? ['mise', 'exec', '--', ...fetch] : fetch,
+      install: hasFile(context, 'mise.toml') ? ['mise', 'exec', '--', ...fetch] : fetch,
     };
   },
 };

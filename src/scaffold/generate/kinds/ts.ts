@@ -45,21 +45,23 @@ function packagesOf({ root, top }: GeneratorContext): string[] {
 }
 
 /** Returns the extension for the package's relative imports. `.js` resolves under every setting of `module`. */
-function extensionIn({ root, top }: GeneratorContext, home: string): string {
-  const configs = [home, top].map((directory) => readText(path.join(root, directory, 'tsconfig.json')));
+function extensionIn({ root, top }: GeneratorContext, parentPackage: string): string {
+  const configs = [parentPackage, top].map((directory) => readText(path.join(root, directory, 'tsconfig.json')));
   return /^\s*"(allowImportingTs|rewriteRelativeImport)Extensions"\s*:\s*true/m.test(configs.join('\n')) ? 'ts' : 'js';
 }
 
 /**
  * Exports the new module from `src/index.ts`, but only if the package is a library. In an app, that file is a script.
  */
-function exportFromIndex(draft: Draft, home: string, identifier: string, from: string): void {
-  const manifest = readPackageJson(path.join(draft.root, home))?.raw;
+function exportFromIndex(draft: Draft, parentPackage: string, identifier: string, from: string): void {
+  const manifest = readPackageJson(path.join(draft.root, parentPackage))?.raw;
   if (!['exports', 'types'].some((key) => valueAt(manifest, key))) return;
-  draft.edit(path.join(home, 'src/index.ts'), (text) => {
+  draft.edit(path.join(parentPackage, 'src/index.ts'), (text) => {
     if (text === undefined) return undefined;
     if (new RegExp(String.raw`\b${identifier}\b`).test(text)) {
-      throw new UserError(`${path.join(home, 'src/index.ts')} already has a ${identifier}. Choose another name.`);
+      throw new UserError(
+        `${path.join(parentPackage, 'src/index.ts')} already has a ${identifier}. Choose another name.`,
+      );
     }
     const oneLine = `export { ${identifier} } from '${from}';`;
     const lines = oneLine.length <= LINE_WIDTH ? [oneLine] : ['export {', `  ${identifier},`, `} from '${from}';`];
@@ -71,18 +73,16 @@ function exportFromIndex(draft: Draft, home: string, identifier: string, from: s
 const module: Generator = {
   kind: 'module',
   about: 'A folder under src/, with its index.ts and a test',
-  fits: (site) => packagesOf(site).length > 0,
-  homes: packagesOf,
-  add(site, name, home) {
-    const [directory, identifier, extension] = [
-      path.join(home, 'src', name),
-      identifierFor(name, 'Module'),
-      extensionIn(site, home),
-    ];
+  fits: (context) => packagesOf(context).length > 0,
+  packages: packagesOf,
+  add(context, name, parentPackage) {
+    const directory = path.join(parentPackage, 'src', name);
+    const identifier = identifierFor(name, 'Module');
+    const extension = extensionIn(context, parentPackage);
     return {
       path: directory,
       files: [moduleFiles(directory, name, identifier, extension)],
-      wire: (draft) => exportFromIndex(draft, home, identifier, `./${name}/index.${extension}`),
+      wire: (draft) => exportFromIndex(draft, parentPackage, identifier, `./${name}/index.${extension}`),
     };
   },
 };
@@ -109,8 +109,8 @@ function addToAppRule(draft: Draft, app: string): void {
 function addMember({ root, answers }: GeneratorContext, kind: 'app' | 'lib', directory: string): Addition {
   if (!answers) throw new UserError('Only a workspace that init created can take this.');
   const [name, packageName] = [path.basename(directory), memberName(answers, directory)];
-  const twin = globbySync(`*/${name}/package.json`, { cwd: root, ignore: ['node_modules', `${directory}/**`] })[0];
-  if (twin) throw new UserError(`${twin} already names a package ${packageName}. Choose another name.`);
+  const sameName = globbySync(`*/${name}/package.json`, { cwd: root, ignore: ['node_modules', `${directory}/**`] })[0];
+  if (sameName) throw new UserError(`${sameName} already names a package ${packageName}. Choose another name.`);
   const identifier = identifierFor(name);
   const sources =
     kind === 'lib'
@@ -138,7 +138,7 @@ function member(kind: string, role: 'app' | 'lib', parent: string, about: string
     kind,
     about: `${about} in ${parent}/`,
     fits: ({ answers }) => answers !== undefined && Object.values(layoutOf(answers)).includes(parent),
-    add: (site, name) => addMember(site, role, `${parent}/${name}`),
+    add: (context, name) => addMember(context, role, `${parent}/${name}`),
   };
 }
 

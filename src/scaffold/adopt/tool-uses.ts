@@ -10,7 +10,7 @@ import { findTool, PACKS, toolOf, TOOLS } from '../../tools/registry.ts';
 import { adjustableArgs } from '../../tools/shared/arguments.ts';
 
 /** A step of a package script that runs a known checker. */
-export interface Use {
+export interface ToolUse {
   readonly slot: SlotName;
   readonly step: Step;
   /** A tool that runs as a custom check has no adapter. */
@@ -22,12 +22,15 @@ export interface Use {
 }
 
 const WRITING_FLAGS = /^(--(fix|write|watch|cache|emitDeclarationOnly)(=.*)?|-[fw])$/;
-const NO_CHECK = /^(--(version|help|init|print-config|inspect-config|showConfig|stdin.*|clean|clearCache)|-h)$/;
+const NON_CHECKING_FLAGS =
+  /^(--(version|help|init|print-config|inspect-config|showConfig|stdin.*|clean|clearCache)|-h)$/;
 
+/** Replaces each glob operand with the directory that it starts from. */
 function withoutGlobs(args: readonly string[]): string[] {
   return args.map((arg, index) => {
     const { isGlob, base } = picomatch.scan(arg);
-    return isGlob && !arg.startsWith('-') && !/ignore|exclude|globs/.test(args[index - 1] ?? '') ? base || '.' : arg;
+    const isOption = arg.startsWith('-') || /ignore|exclude|globs/.test(args[index - 1] ?? '');
+    return isGlob && !isOption ? base || '.' : arg;
   });
 }
 
@@ -37,13 +40,13 @@ function toolsStartedAs(bin: string): Tool[] {
   return TOOLS.filter(({ scripts, adapters }) => scripts && adapters.some(isProgram));
 }
 
-function usesOfTool({ scripts, adapters }: Tool, step: Step): Use[] {
+function usesOfTool({ scripts, adapters }: Tool, step: Step): ToolUse[] {
   const written = step.words.slice(1);
   return adapters.flatMap((adapter) => {
     const { slot, subcommand: [subcommand] = [] } = adapter;
-    const isMeant =
+    const matchesSubcommand =
       subcommand === undefined || subcommand === written[0] || scripts?.impliesSubcommand?.test(written[0] ?? '');
-    if (SLOTS[slot].optIn || !isMeant) return [];
+    if (SLOTS[slot].optIn || !matchesSubcommand) return [];
     const adjustable = adjustableArgs(adapter, scripts?.takesNoGlobs ? withoutGlobs(written) : written);
     const args = scripts?.checkArgs ? scripts.checkArgs(adjustable, written, slot) : adjustable;
     return args ? [{ slot, step, adapter, args }] : [];
@@ -51,7 +54,7 @@ function usesOfTool({ scripts, adapters }: Tool, step: Step): Use[] {
 }
 
 /** These commands write nothing once `WRITING_FLAGS` are gone. */
-function usesOfKnownCommand(step: Step): Use[] {
+function usesOfKnownCommand(step: Step): ToolUse[] {
   const [bin = '', ...written] = step.words;
   const { knownCommands = {} } = PACKS.ts;
   const known = Object.hasOwn(knownCommands, bin) ? knownCommands[bin] : undefined;
@@ -62,14 +65,14 @@ function usesOfKnownCommand(step: Step): Use[] {
 }
 
 /** Lists the checks that a step runs. One command may fill two slots, and a step that is not understood fills none. */
-export function usesIn(step: Step): Use[] {
+export function usesIn(step: Step): ToolUse[] {
   const isOutside = step.directory.startsWith('..') || step.directory.startsWith('/');
-  if (step.opaque || isOutside || step.words.some((word) => NO_CHECK.test(word))) return [];
+  if (step.opaque || isOutside || step.words.some((word) => NON_CHECKING_FLAGS.test(word))) return [];
   const tools = toolsStartedAs(step.words[0] ?? '');
   return tools.length > 0 ? tools.flatMap((tool) => usesOfTool(tool, step)) : usesOfKnownCommand(step);
 }
 
-export function scriptUsageOf({ adapter }: Use): ScriptUsage | undefined {
+export function scriptUsageOf({ adapter }: ToolUse): ScriptUsage | undefined {
   return adapter && toolOf(adapter).scripts;
 }
 
@@ -84,6 +87,6 @@ export function runsScript(use: string | undefined): boolean {
 }
 
 /** Whether the step, as written, changes the sources. */
-export function isFixing({ step }: Use): boolean {
+export function isFixing({ step }: ToolUse): boolean {
   return step.words.some((word) => /^(--(fix|write|apply).*|-w)$/.test(word));
 }

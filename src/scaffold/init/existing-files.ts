@@ -1,21 +1,21 @@
 import path from 'node:path';
 
-import { ADDABLE_BLOCKS } from '../../generators/blocks/addable.ts';
-import type { ExistingContent } from '../../generators/model.ts';
-import type { RenderedFile } from '../../generators/render.ts';
-import { setJson } from '../lib/formats/json-edit.ts';
-import { parseJsonc } from '../lib/formats/json.ts';
-import { readText } from '../lib/fs/files.ts';
-import { isRecord, stringAt, stringsIn, valueAt } from '../lib/unknown.ts';
-import { JS_LOCKFILES } from '../model/lockfiles.ts';
-import type { Draft } from '../project/draft.ts';
-import { readPackageJson } from '../project/package-json.ts';
-import { detectPackageManager } from '../toolchain/package-manager.ts';
-import { withMissingLines } from './missing.ts';
-import type { InitOptions } from './options.ts';
-import { LICENSE, namesInDirectory, NO_TESTS, README } from './what-is-there.ts';
+import { ADDABLE_BLOCKS } from '../../../generators/blocks/addable.ts';
+import type { ExistingContent } from '../../../generators/model.ts';
+import type { RenderedFile } from '../../../generators/render.ts';
+import { setJson } from '../../lib/formats/json-edit.ts';
+import { parseJsonc } from '../../lib/formats/json.ts';
+import { readText } from '../../lib/fs/files.ts';
+import { isRecord, stringAt, stringsIn, valueAt } from '../../lib/unknown.ts';
+import { JS_LOCKFILES } from '../../model/lockfiles.ts';
+import type { Draft } from '../../project/draft.ts';
+import { readPackageJson } from '../../project/package-json.ts';
+import { detectPackageManager } from '../../toolchain/package-manager.ts';
+import { withMissingLines } from '../merge/add-missing.ts';
+import type { InitOptions } from '../options.ts';
+import { LICENSE, namesInDirectory, NO_TESTS, README } from './directory.ts';
 
-const LICENSE_SIGNS: Readonly<Record<string, RegExp>> = {
+const LICENSE_PATTERNS: Readonly<Record<string, RegExp>> = {
   MIT: /^\W*(The )?MIT\b|Permission is hereby granted, free of charge/,
   'Apache-2.0': /Apache License,?\s+Version 2\.0/,
   ISC: /^\W*ISC\b/,
@@ -33,11 +33,11 @@ const PLACEHOLDERS: readonly (readonly [keys: string[], value: string])[] = [
   [['scripts', 'test'], NO_TESTS],
 ];
 
-function keptLicense(root: string): string | undefined {
+function existingLicense(root: string): string | undefined {
   const name = namesInDirectory(root).find((entry) => LICENSE.test(entry));
   if (name === undefined) return undefined;
   const text = readText(path.join(root, name)) ?? '';
-  return Object.entries(LICENSE_SIGNS).find(([, sign]) => sign.test(text))?.[0] ?? 'LicenseRef-LICENSE';
+  return Object.entries(LICENSE_PATTERNS).find(([, pattern]) => pattern.test(text))?.[0] ?? 'LicenseRef-LICENSE';
 }
 
 /** Reads the name, author, licence and package manager from the files of a nearly empty directory. */
@@ -49,7 +49,7 @@ export async function answersInFiles(root: string): Promise<InitOptions> {
   const found = {
     name: stringAt(manifest, 'name'),
     author: stringAt(manifest, 'author') || stringAt(manifest, 'author', 'name'),
-    license: stringAt(manifest, 'license')?.replace(/^SEE LICEN[CS]E.*/, '') || keptLicense(root),
+    license: stringAt(manifest, 'license')?.replace(/^SEE LICEN[CS]E.*/, '') || existingLicense(root),
     pm: namesManager ? await detectPackageManager(root) : undefined,
   };
   return Object.fromEntries(Object.entries(found).filter(([, value]) => value));
@@ -83,7 +83,7 @@ function acceptingExisting({ path: file, contents }: RenderedFile, existing: Exi
  * Adds the rendered files to the draft without overwriting the user's. An existing `package.json` or `.gitignore` gets
  * what it lacks.
  */
-export function addAroundKept(draft: Draft, files: readonly RenderedFile[]): void {
+export function addAroundExisting(draft: Draft, files: readonly RenderedFile[]): void {
   const entries = namesInDirectory(draft.root);
   const existing = readExistingContent(draft.root);
   for (const file of files) {

@@ -12,7 +12,7 @@ import { readPackageJson } from '../../project/package-json.ts';
 import { findRoot } from '../../project/root.ts';
 import { commonAnswers } from '../answers.ts';
 import type { Manifest } from '../manifest.ts';
-import { addKeys } from '../missing.ts';
+import { addKeys } from '../merge/add-missing.ts';
 import type { InitOptions } from '../options.ts';
 import { addRuntime, runningBuild, type RuntimeBuild } from '../runtime.ts';
 import { adviceFor } from './advice.ts';
@@ -37,10 +37,10 @@ function firstAnswers(options: InitOptions, setup: DetectedSetup, repository: Re
     throw new UserError(
       `--shape is for a new project, and ${root} already holds one. Drop it, or name an empty directory.`,
     );
-  if (setup.parts.length === 0 && findRoot(root) !== root) {
+  if (setup.targets.length === 0 && findRoot(root) !== root) {
     throw new UserError(`${root} is no project, but lies inside the one at ${findRoot(root)}. Run init there.`);
   }
-  const languages = setup.parts
+  const languages = setup.targets
     .toSorted((a, b) => Number(b.root === '.') - Number(a.root === '.'))
     .map(({ pack }) => pack);
   if (options.lang !== undefined && !languages.includes(options.lang)) {
@@ -66,23 +66,28 @@ function hasOwnRuntime(draft: Draft): boolean {
  * Adds the proposed targets to an existing config that declares none, and returns a note for the user. Without a
  * config, it returns no notes.
  */
-function addConfig(draft: Draft, own: Config, found: Config): string[] {
+function addConfig(draft: Draft, existingConfig: Config, found: Config): string[] {
   if (!draft.has(CONFIG_FILE)) return [];
-  if (own.targets === undefined && found.targets)
+  if (existingConfig.targets === undefined && found.targets)
     addKeys(draft, CONFIG_FILE, { targets: found.targets, unclaimed: found.unclaimed ?? {} });
   return [`${CONFIG_FILE} was here already, and where it names a check it decides.`];
 }
 
-export async function firstStart(draft: Draft, repository: Repository, options: InitOptions): Promise<AdoptionState> {
-  const own = loadConfig(path.join(draft.root, CONFIG_FILE)).config;
+export async function beginAdoption(
+  draft: Draft,
+  repository: Repository,
+  options: InitOptions,
+): Promise<AdoptionState> {
+  const existingConfig = loadConfig(path.join(draft.root, CONFIG_FILE)).config;
   const setup = await detectSetup(repository);
   const answers = firstAnswers(options, setup, repository, draft);
   const build = answers.runtime || hasOwnRuntime(draft) ? runningBuild() : addRuntime(draft);
   const found = configOf(setup, repository.files);
-  const kept = addConfig(draft, own, found);
-  if (kept.length === 0) {
-    const { parts } = await renderProject({ ...answers, tarball: build.tarball });
-    addKeys(draft, CONFIG_FILE, { ...parts.config, ...found });
+  const hadConfig = draft.has(CONFIG_FILE);
+  const configNotes = addConfig(draft, existingConfig, found);
+  if (!hadConfig) {
+    const { contributions } = await renderProject({ ...answers, tarball: build.tarball });
+    addKeys(draft, CONFIG_FILE, { ...contributions.config, ...found });
   }
   // If the "check" script is taken, no script would name checkride, and a dead-code check would call the dependency
   // unused.
@@ -94,11 +99,11 @@ export async function firstStart(draft: Draft, repository: Repository, options: 
   const next = options.baseline
     ? []
     : ['No check has run. If the repository has old findings, "init --baseline" grandfathers them.'];
-  const notes = [...describeSetup(setup, repository), ...kept, ...advice, ...next];
-  return { answers, build, config: { ...found, ...own }, notes };
+  const notes = [...describeSetup(setup, repository), ...configNotes, ...advice, ...next];
+  return { answers, build, config: { ...found, ...existingConfig }, notes };
 }
 
-export function laterStart(manifest: Manifest, root: string): AdoptionState {
+export function resumeAdoption(manifest: Manifest, root: string): AdoptionState {
   const { config } = loadConfig(path.join(root, CONFIG_FILE));
   return {
     answers: manifest.answers,

@@ -13,31 +13,38 @@ import { detectAdapter } from '../../plan/detect.ts';
 import { scopeOf } from '../../plan/scope.ts';
 import { targetsOf } from '../../plan/targets.ts';
 import type { Draft } from '../../project/draft.ts';
+import type { Adapter, Scope } from '../../tools/adapter.ts';
 import { isRepoSlot } from '../../tools/registry.ts';
-import { addKeys } from '../missing.ts';
+import { addKeys } from '../merge/add-missing.ts';
 import type { InitOptions } from '../options.ts';
+import { underTarget, withoutInstalled } from './add-files.ts';
 import { detectIn } from './detect-setup.ts';
 import type { Repository } from './layout.ts';
-import { underTarget, withoutInstalled } from './place.ts';
-import type { AdoptionState } from './start.ts';
+import type { AdoptionState } from './state.ts';
 
 /** Finds the name of the config's target that is at the root and has this language. */
-export function homeTarget({ targets = {} }: Config, { lang }: Pick<Inputs, 'lang'>): string | undefined {
+export function rootTargetName({ targets = {} }: Config, { lang }: Pick<Inputs, 'lang'>): string | undefined {
   return Object.entries(targets).find(([, target]) => target.lang === lang && (target.root ?? '.') === '.')?.[0];
 }
 
 /**
  * Chooses the target that `--target` names. Otherwise it chooses the language's only target, or the one at the root.
  */
-function chooseTarget(targets: readonly Target[], named: string | undefined, lang: Language): Target | undefined {
-  if (targets.length === 0 && named === undefined) return undefined;
-  const fitting = targets.filter(({ name, pack }) => (named === undefined ? pack === lang : name === named));
+function chooseTarget(targets: readonly Target[], requested: string | undefined, lang: Language): Target | undefined {
+  if (targets.length === 0 && requested === undefined) return undefined;
+  const fitting = targets.filter(({ name, pack }) => (requested === undefined ? pack === lang : name === requested));
   const chosen = fitting.length === 1 ? fitting[0] : fitting.find(({ root }) => root === '.');
   if (chosen) return chosen;
   const names = targets.map(({ name }) => name);
-  if (named === undefined) throw new UserError(`Say where --add goes, with --target: one of ${names.join(', ')}.`);
+  if (requested === undefined) throw new UserError(`Say where --add goes, with --target: one of ${names.join(', ')}.`);
   if (names.length === 0) throw new UserError(`${CONFIG_FILE} declares no targets. Drop --target.`);
-  throw new UserError(`--target takes ${names.join(', ')}, not "${named}".${suggestion(named, names)}`);
+  throw new UserError(`--target takes ${names.join(', ')}, not "${requested}".${suggestion(requested, names)}`);
+}
+
+/** Whether the repository has a config for the tool, and does not merely depend on it. */
+function hasConfigFor(adapter: Adapter, scope: Scope): boolean {
+  const { files, packageKeys } = adapter.detect;
+  return detectAdapter([{ ...adapter, detect: { files, packageKeys } }], scope) !== undefined;
 }
 
 /** Where `--add` sets up a slot: in a target, or in the whole repository when there is no target. */
@@ -63,18 +70,15 @@ function keepOwnTools(
     const { checks, devDependencies } = blockForSlot(slot, inputs.lang).provide?.(inputs) ?? {};
     const entry = checks?.[slot];
     const adapter = detectIn(isRepoSlot(slot) ? 'repo' : inputs.lang, slot, scope)?.adapter;
-    const named = valueAt(config, 'targets', target?.name ?? '', 'checks', slot) ?? config.checks?.[slot];
-    if (named === false) {
+    const configured = valueAt(config, 'targets', target?.name ?? '', 'checks', slot) ?? config.checks?.[slot];
+    if (configured === false) {
       throw new UserError(`${CONFIG_FILE} turns "${slot}" off. Remove that entry, then run the command again.`);
     }
-    const theirs = stringAt(named) ?? stringAt(named, 'use') ?? stringAt(named, 'command') ?? adapter?.name;
-    const isSameTool = theirs === undefined || theirs === (stringAt(entry) ?? stringAt(entry, 'use'));
-    const byConfig = adapter && {
-      ...adapter,
-      detect: { files: adapter.detect.files, packageKeys: adapter.detect.packageKeys },
-    };
-    if (isSameTool && !(byConfig && detectAdapter([byConfig], scope))) return true;
-    addKeys(draft, CONFIG_FILE, underTarget({ checks: { [slot]: isSameTool ? entry : theirs } }, target?.name));
+    const currentTool =
+      stringAt(configured) ?? stringAt(configured, 'use') ?? stringAt(configured, 'command') ?? adapter?.name;
+    const isSameTool = currentTool === undefined || currentTool === (stringAt(entry) ?? stringAt(entry, 'use'));
+    if (isSameTool && !(adapter && hasConfigFor(adapter, scope))) return true;
+    addKeys(draft, CONFIG_FILE, underTarget({ checks: { [slot]: isSameTool ? entry : currentTool } }, target?.name));
     if (isSameTool && scope.packageJson) {
       addKeys(
         draft,
@@ -96,30 +100,28 @@ export async function planAdditions(
 ): Promise<Pick<Answers, 'add' | 'addTo'>> {
   const { add, addTo = [] } = answers;
   const inputs = { ...answers, tarball: build.tarball };
-  const missing = (some: readonly SlotName[], done: readonly SlotName[], destination: Destination): SlotName[] => [
-    ...done,
-    ...keepOwnTools(
-      draft,
-      some.filter((slot) => !done.includes(slot)),
-      destination,
-      config,
-      repository,
-    ),
-  ];
-  const own = slots.filter((slot) => !isRepoSlot(slot));
-  const targets = own.length > 0 ? await targetsOf(config, draft.root, CONFIG_FILE) : [];
-  const target = own.length > 0 ? chooseTarget(targets, options.target, options.lang ?? answers.lang) : undefined;
-  if (!target || target.name === homeTarget(config, answers)) {
-    return { add: missing(slots, add, { inputs, target }), addTo: answers.addTo };
+  const withNewSlots = (
+    wanted: readonly SlotName[],
+    done: readonly SlotName[],
+    destination: Destination,
+  ): SlotName[] => {
+    const newSlots = wanted.filter((slot) => !done.includes(slot));
+    return [...done, ...keepOwnTools(draft, newSlots, destination, config, repository)];
+  };
+  const languageSlots = slots.filter((slot) => !isRepoSlot(slot));
+  const targets = languageSlots.length > 0 ? await targetsOf(config, draft.root, CONFIG_FILE) : [];
+  const target =
+    languageSlots.length > 0 ? chooseTarget(targets, options.target, options.lang ?? answers.lang) : undefined;
+  if (!target || target.name === rootTargetName(config, answers)) {
+    return { add: withNewSlots(slots, add, { inputs, target }), addTo: answers.addTo };
   }
-  const place = { target: target.name, lang: target.pack, root: target.root, pm: target.packageManager };
+  const targetAnswers = { target: target.name, lang: target.pack, root: target.root, pm: target.packageManager };
   const done = addTo.find((earlier) => earlier.target === target.name)?.slots ?? [];
   const addition: TargetAddition = {
-    ...place,
-    slots: missing(own, done, { inputs: { ...inputs, ...place, shape: ADOPTED }, target }),
+    ...targetAnswers,
+    slots: withNewSlots(languageSlots, done, { inputs: { ...inputs, ...targetAnswers, shape: ADOPTED }, target }),
   };
-  return {
-    add: missing(slots.filter(isRepoSlot), add, { inputs }),
-    addTo: [...new Map([...addTo, addition].map((one) => [one.target, one])).values()],
-  };
+  // A later addition for the same target replaces the earlier one.
+  const additionsByTarget = new Map([...addTo, addition].map((one) => [one.target, one]));
+  return { add: withNewSlots(slots.filter(isRepoSlot), add, { inputs }), addTo: [...additionsByTarget.values()] };
 }

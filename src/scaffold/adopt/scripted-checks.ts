@@ -5,7 +5,7 @@ import { type Step, stepsOf } from '../../project/scripts/steps.ts';
 import type { Package, Workspace } from '../../project/workspace.ts';
 import { customEntryOf, mergeUses, slotEntryOf } from './entries.ts';
 import { type ScriptedTest, scriptedTest } from './scripted-tests.ts';
-import { isFixing, scriptUsageOf, type Use, usesIn } from './uses.ts';
+import { isFixing, scriptUsageOf, type ToolUse, usesIn } from './tool-uses.ts';
 
 export interface ScriptedCheck {
   /** The directory that the check runs in, relative to the top of the workspace. */
@@ -16,20 +16,20 @@ export interface ScriptedCheck {
   readonly script: string;
 }
 
-export interface Scripted {
+export interface ScriptChecks {
   readonly checks: readonly ScriptedCheck[];
   /** The commands in lint, test and similar scripts that no check will run. */
-  readonly left: readonly { readonly command: string; readonly script: string }[];
+  readonly notRun: readonly { readonly command: string; readonly script: string }[];
 }
 
 /** Whether a tool that does a slot's whole job is detected in a directory of the workspace. */
 type HasOwnTool = (slot: SlotName, directory: string) => boolean;
 
-const CHECKS =
+const CHECKING_SCRIPT =
   /lint|type|tsc|check|format|fmt|prettier|biome|style|spell|knip|dead|unused|deps|valid|verify|^(ci|test)$/i;
-const DOES_MORE =
+const NON_CHECKING_SCRIPT =
   /watch|staged|changed|commit|debug|report|inspect|typedoc|gen\b|generate|build|release|publish|update|init|^(pre|post)(?!t[ti])/i;
-const FIXES = /fix|write/i;
+const FIXING_SCRIPT = /fix|write/i;
 /** Commands that check nothing. */
 const CHORES = /^(echo|exit|true|rm|rimraf|mkdir|cp|checkride)$/;
 
@@ -42,23 +42,26 @@ function stepsOfScripts(workspace: Workspace, owner: Package, isWanted: (name: s
 }
 
 const checkingSteps = (workspace: Workspace, owner: Package): Step[] =>
-  stepsOfScripts(workspace, owner, (name) => CHECKS.test(name) && !DOES_MORE.test(name));
+  stepsOfScripts(workspace, owner, (name) => CHECKING_SCRIPT.test(name) && !NON_CHECKING_SCRIPT.test(name));
 
-/**
- * Groups the tools that scripts run, with the best evidence first: scripts that only check, then also those that fix,
- * then builds.
- */
-function tiersOf(workspace: Workspace, owners: readonly Package[]): Use[][] {
+/** The tools that scripts run, by kind of script. The first kind is the best evidence of how a slot is checked. */
+interface UsesByScriptKind {
+  readonly checkOnly: ToolUse[];
+  readonly checkOrFix: ToolUse[];
+  readonly build: ToolUse[];
+}
+
+function usesByScriptKind(workspace: Workspace, owners: readonly Package[]): UsesByScriptKind {
   const checking = owners.flatMap((owner) => checkingSteps(workspace, owner)).flatMap(usesIn);
   const building = owners.flatMap((owner) =>
     stepsOfScripts(workspace, owner, (name) => /^(build|compile)$/.test(name)),
   );
   const fixing = new Set(checking.filter(isFixing).map(({ step }) => scriptOf(step)));
-  const fixes = ({ step }: Use): boolean => fixing.has(scriptOf(step)) || FIXES.test(scriptOf(step));
-  return [checking.filter((use) => !fixes(use)), checking, building.flatMap(usesIn)];
+  const fixes = ({ step }: ToolUse): boolean => fixing.has(scriptOf(step)) || FIXING_SCRIPT.test(scriptOf(step));
+  return { checkOnly: checking.filter((use) => !fixes(use)), checkOrFix: checking, build: building.flatMap(usesIn) };
 }
 
-function mergedInto(uses: readonly Use[], next: Use): Use[] | undefined {
+function mergedInto(uses: readonly ToolUse[], next: ToolUse): ToolUse[] | undefined {
   const merged = uses.map((use) => mergeUses(use, next));
   const index = merged.findIndex(Boolean);
   return index < 0 ? undefined : uses.map((use, at) => (at === index && merged[at]) || use);
@@ -69,18 +72,18 @@ function mergedInto(uses: readonly Use[], next: Use): Use[] | undefined {
  * tool is merged in if one command can cover both. Otherwise it is left out, because it may not pass yet, like
  * `lint:strict`.
  */
-function leading(uses: readonly Use[]): { kept: Use[]; left: Step[] } {
+function chooseUses(uses: readonly ToolUse[]): { selected: ToolUse[]; notRun: Step[] } {
   const scripts = [...Map.groupBy(uses, ({ step }) => scriptOf(step)).values()];
   const [lead = [], ...others] = scripts.toSorted((a, b) => b.length - a.length);
-  let kept: Use[] = [];
-  const left: Step[] = [];
+  let selected: ToolUse[] = [];
+  const notRun: Step[] = [];
   for (const next of [...lead, ...others.flat()]) {
-    const standsAlone = lead.includes(next) || kept.every(({ step }) => step.words[0] !== next.step.words[0]);
-    const joined = mergedInto(kept, next) ?? (standsAlone ? [...kept, next] : undefined);
-    if (joined) kept = joined;
-    else left.push(next.step);
+    const standsAlone = lead.includes(next) || selected.every(({ step }) => step.words[0] !== next.step.words[0]);
+    const joined = mergedInto(selected, next) ?? (standsAlone ? [...selected, next] : undefined);
+    if (joined) selected = joined;
+    else notRun.push(next.step);
   }
-  return { kept, left };
+  return { selected, notRun };
 }
 
 /** Names a custom check after its tool, and adds a number if that name is taken. */
@@ -92,7 +95,7 @@ function claimName(bin: string, directory: string, taken: Set<string>, count: nu
 }
 
 /** Picks the use that fills the slot. The others become custom checks. */
-function mainUse(uses: readonly Use[], hasOwnTool: HasOwnTool): Use | undefined {
+function mainUse(uses: readonly ToolUse[], hasOwnTool: HasOwnTool): ToolUse | undefined {
   const whole = uses.filter((use) => use.adapter && !scriptUsageOf(use)?.isPartial?.(use.args));
   return (
     whole.find(({ adapter }) => !adapter?.secondary) ??
@@ -101,7 +104,12 @@ function mainUse(uses: readonly Use[], hasOwnTool: HasOwnTool): Use | undefined 
   );
 }
 
-function checksFor(slot: SlotName, uses: readonly Use[], main: Use | undefined, taken: Set<string>): ScriptedCheck[] {
+function checksFor(
+  slot: SlotName,
+  uses: readonly ToolUse[],
+  main: ToolUse | undefined,
+  taken: Set<string>,
+): ScriptedCheck[] {
   return uses.map((use) => {
     const { directory, words } = use.step;
     const name = use === main ? slot : claimName(words[0] ?? '', directory, taken);
@@ -123,32 +131,35 @@ function testsOf(workspace: Workspace): (ScriptedTest & { directory: string })[]
  * Turns a workspace's scripts into checks. The top package's scripts come first, and the members' scripts fill the
  * slots that are left.
  */
-export function readScripts(workspace: Workspace, hasOwnTool: HasOwnTool): Scripted {
+export function readScripts(workspace: Workspace, hasOwnTool: HasOwnTool): ScriptChecks {
   const tests = testsOf(workspace);
   const tested = new Set(tests.flatMap(({ steps }) => steps.map(commandOf)));
-  const [top, members] = [tiersOf(workspace, [workspace.top]), tiersOf(workspace, workspace.members)];
-  const tiers = [top[0], top[1], members[0], members[1], top[2], members[2]];
+  const top = usesByScriptKind(workspace, [workspace.top]);
+  const members = usesByScriptKind(workspace, workspace.members);
+  const tiers = [top.checkOnly, top.checkOrFix, members.checkOnly, members.checkOrFix, top.build, members.build];
   const chosen = SLOT_NAMES.filter((slot) => slot !== 'test').flatMap((slot) => {
-    const isWanted = (use: Use): boolean =>
+    const isWanted = (use: ToolUse): boolean =>
       use.slot === slot && (use.adapter !== undefined || !tested.has(commandOf(use.step)));
-    const uses = tiers.map((tier = []) => tier.filter(isWanted)).find((tier) => tier.length > 0) ?? [];
-    return [...Map.groupBy(uses, ({ step }) => step.directory).values()].map((here) => ({ slot, ...leading(here) }));
+    const uses = tiers.map((tier) => tier.filter(isWanted)).find((tier) => tier.length > 0) ?? [];
+    return [...Map.groupBy(uses, ({ step }) => step.directory).values()].map((here) => ({ slot, ...chooseUses(here) }));
   });
   const unknown = checkingSteps(workspace, workspace.top).filter(
     (step) => usesIn(step).length === 0 && !CHORES.test(step.words[0] ?? 'true'),
   );
-  const left = [...unknown, ...chosen.flatMap((choice) => choice.left)].filter(
-    (step) => !tested.has(commandOf(step)) && !FIXES.test(scriptOf(step)),
+  const notRun = [...unknown, ...chosen.flatMap((choice) => choice.notRun)].filter(
+    (step) => !tested.has(commandOf(step)) && !FIXING_SCRIPT.test(scriptOf(step)),
   );
   const taken = new Set<string>();
   return {
     checks: [
-      ...chosen.flatMap(({ slot, kept }) => checksFor(slot, kept, mainUse(kept, hasOwnTool), taken)),
+      ...chosen.flatMap(({ slot, selected }) => checksFor(slot, selected, mainUse(selected, hasOwnTool), taken)),
       ...tests.map(({ directory, entry, script }) => ({ directory, name: 'test', entry, script })),
     ],
-    left: [...Map.groupBy(left, ({ words }) => shellLine(words).replaceAll('\0', '$…'))].map(([command, [first]]) => ({
-      command,
-      script: first ? scriptOf(first) : '',
-    })),
+    notRun: [...Map.groupBy(notRun, ({ words }) => shellLine(words).replaceAll('\0', '$…'))].map(
+      ([command, [first]]) => ({
+        command,
+        script: first ? scriptOf(first) : '',
+      }),
+    ),
   };
 }

@@ -13,7 +13,7 @@ import { targetsOf } from '../plan/targets.ts';
 import { Draft } from '../project/draft.ts';
 import { findGitRoot, findRoot } from '../project/root.ts';
 import { PACKS } from '../tools/registry.ts';
-import { addKeys } from './missing.ts';
+import { addKeys } from './merge/add-missing.ts';
 
 type NewTarget = Pick<Target, 'name' | 'pack' | 'root'>;
 
@@ -26,15 +26,18 @@ function projectRoot(cwd: string): string {
   return isFile(path.join(root, CONFIG_FILE)) ? root : (findGitRoot(cwd) ?? root);
 }
 
-function directoryOf({ pack, root: given }: NewTarget, cwd: string, root: string): string {
-  const directory = realPath(path.resolve(cwd, given));
+function directoryOf({ pack, root: rootFlag }: NewTarget, cwd: string, root: string): string {
+  const directory = realPath(path.resolve(cwd, rootFlag));
   if (!isInside(root, directory) || !isDirectory(directory)) {
     throw new UserError(`--root names ${directory}, which is not a directory in ${root}. Create it, or fix the path.`);
   }
   // Go and cargo also work from a directory inside a module or a crate.
-  const places = ancestorsWithin(root, directory);
+  const ancestors = ancestorsWithin(root, directory);
   const { markers } = PACKS[pack];
-  if ((pack === 'go' || pack === 'rust') && !places.some((place) => findMarker(markers, { cwd: place, files: [] }))) {
+  if (
+    (pack === 'go' || pack === 'rust') &&
+    !ancestors.some((ancestor) => findMarker(markers, { cwd: ancestor, files: [] }))
+  ) {
     throw new UserError(`${directory} has no ${markers.join(' or ')}. Create one there, or fix --root or --lang.`);
   }
   return relativePath(root, directory);
@@ -50,10 +53,10 @@ export async function planTarget(
   assertTargetName(wanted.name, 'target add');
   const target = { ...wanted, root: directoryOf(wanted, cwd, root) };
   const existing = await targetsOf(loadConfig(configFile).config, root, configFile);
-  const isSamePart = (other: NewTarget): boolean => other.pack === target.pack && other.root === target.root;
+  const isSameTarget = (other: NewTarget): boolean => other.pack === target.pack && other.root === target.root;
   const clash =
-    existing.find((other) => other.name.toLowerCase() === target.name.toLowerCase()) ?? existing.find(isSamePart);
-  if (clash && !(clash.name === target.name && isSamePart(clash))) {
+    existing.find((other) => other.name.toLowerCase() === target.name.toLowerCase()) ?? existing.find(isSameTarget);
+  if (clash && !(clash.name === target.name && isSameTarget(clash))) {
     throw new UserError(
       `${CONFIG_FILE} already has the target "${clash.name}" (${clash.pack} in ${clash.root}). Edit it there, or choose another name and root.`,
     );
@@ -61,10 +64,9 @@ export async function planTarget(
 
   const draft = new Draft(root);
   addKeys(draft, CONFIG_FILE, clash ? {} : { targets: { [target.name]: { lang: target.pack, root: target.root } } });
-  const dropped =
-    existing.length > 0
-      ? []
-      : languagesAt({ cwd: root, files: [] }).filter((pack) => !isSamePart({ name: '', pack, root: '.' }));
+  // Once a config has targets, code at the root is checked only if it is in one.
+  const languagesAtRoot = existing.length > 0 ? [] : languagesAt({ cwd: root, files: [] });
+  const dropped = languagesAtRoot.filter((pack) => !isSameTarget({ name: '', pack, root: '.' }));
   const notes = dropped.map(
     (pack) =>
       `With targets, the ${pack} code at the root needs one too. From ${root}, run: checkride target add ${pack} --lang ${pack} --root .`,

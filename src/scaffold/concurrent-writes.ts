@@ -9,7 +9,7 @@ import { RUNTIME_DIR } from '../model/names.ts';
  * `upgrade` wrote to the runtime's directory in between, because the plan would mistake that command's files for the
  * user's.
  */
-export function watchForOverlap(root: string): () => void {
+export function watchForConcurrentWrites(root: string): () => void {
   const stamp = (): string => stampFrom(statOf(path.join(root, RUNTIME_DIR)));
   const before = stamp();
   return () => {

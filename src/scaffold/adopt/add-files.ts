@@ -10,7 +10,7 @@ import type { Draft } from '../../project/draft.ts';
 import { readPackageJson } from '../../project/package-json.ts';
 import { isRepoSlot } from '../../tools/registry.ts';
 import { isSharedFile } from '../manifest.ts';
-import { addKeys, withMissingLines } from '../missing.ts';
+import { addKeys, withMissingLines } from '../merge/add-missing.ts';
 
 /** Moves the language's checks in `config` under the target. Checks of the whole repository stay at the top. */
 export function underTarget(config: unknown, target: string | undefined): unknown {
@@ -34,7 +34,7 @@ export function withoutInstalled(manifest: unknown, root: string): unknown {
   return missing.length > 0 ? { ...rest, devDependencies: Object.fromEntries(missing) } : rest;
 }
 
-function update(
+function updateFile(
   draft: Draft,
   { path: file, contents }: RenderedFile,
   before: string | undefined,
@@ -45,13 +45,13 @@ function update(
     if (path.basename(file) === 'package.json') return withoutInstalled(value, path.join(draft.root, file, '..'));
     return file === CONFIG_FILE ? underTarget(value, target) : value;
   };
-  const isDotted = file === 'mise.toml' && !draft.has(file) && draft.has('.mise.toml');
+  const usesDottedMiseFile = file === 'mise.toml' && !draft.has(file) && draft.has('.mise.toml');
   if (file.endsWith('ignore')) draft.edit(file, (text = '') => withMissingLines(text, contents, before));
   else if (before !== undefined && draft.read(file) === before) draft.write(file, contents);
   else if (/\.(jsonc?|toml)$/.test(file)) {
     addKeys(
       draft,
-      isDotted ? '.mise.toml' : file,
+      usesDottedMiseFile ? '.mise.toml' : file,
       valueOf(contents),
       before === undefined ? undefined : valueOf(before),
     );
@@ -62,7 +62,7 @@ function update(
  * Adds to the draft what is in the rendering `after` but not in `before`. A file that the user deleted stays deleted.
  * If the config has targets, its new checks go under `target`.
  */
-export function placeFiles(
+export function addRenderedFiles(
   draft: Draft,
   after: readonly RenderedFile[],
   before: readonly RenderedFile[],
@@ -73,6 +73,6 @@ export function placeFiles(
     const isShared = isSharedFile(file.path);
     if (old === undefined && !isShared) draft.create(file.path, file.contents, { executable: file.executable });
     else if (old !== file.contents && (isShared || (draft.has(file.path) && !file.starter)))
-      update(draft, file, old, target);
+      updateFile(draft, file, old, target);
   }
 }

@@ -1,5 +1,5 @@
-import { ADDABLE_BLOCKS } from '../../../../generators/blocks/addable.ts';
-import type { Draft } from '../../../project/draft.ts';
+import { ADDABLE_BLOCKS } from '../../../generators/blocks/addable.ts';
+import type { Draft } from '../../project/draft.ts';
 
 /** Makes the project's spell checker accept the words of these names. */
 export function addWords(draft: Draft, names: readonly string[]): void {

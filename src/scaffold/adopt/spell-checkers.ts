@@ -13,7 +13,7 @@ import { scopeOf } from '../../plan/scope.ts';
 import type { Draft } from '../../project/draft.ts';
 import type { Tool } from '../../tools/define-tool.ts';
 import { TOOLS } from '../../tools/registry.ts';
-import { withMissingKeys, withMissingLines } from '../missing.ts';
+import { withMissingKeys, withMissingLines } from '../merge/add-missing.ts';
 import type { Repository } from './layout.ts';
 
 // What init writes must pass the repository's own spell checker, whose config init never edits. So the files get a
@@ -29,7 +29,7 @@ interface SpellChecker {
  * The tool names that our workflow and pins may hold. They are listed one by one, because `guard` reports a directive
  * that skips a whole file.
  */
-const NAMES = [
+const TOOL_NAMES = [
   'chdir',
   'checkride',
   'corepack',
@@ -70,9 +70,9 @@ function withDirective(file: string, text: string, isNew: boolean, checker: Spel
     const [first = ''] = Object.keys(Object(parseJsonc(text, file)));
     return insertJson(text, ['$comment'], SKIP_SPELLING, first, file);
   }
-  const comment = `# ${checker.directive(NAMES.filter((name) => text.includes(name)))}${lineEndingOf(text)}`;
+  const comment = `# ${checker.directive(TOOL_NAMES.filter((name) => text.includes(name)))}${lineEndingOf(text)}`;
   if (/^\.(toml|ya?ml)$/.test(path.extname(file))) return text.replace(/^\uFEFF?/, `$&${comment}`);
-  const settings = Object.values(CLIENTS).find((harness) => harness.settings.path === file)?.settings;
+  const settings = Object.values(CLIENTS).find((client) => client.settings.path === file)?.settings;
   return settings ? withDirectives(text, settings, (command) => command.includes(HOOK_SCRIPT), ignoreName) : text;
 }
 
@@ -80,8 +80,8 @@ function addDirectives(draft: Draft, checker: SpellChecker): void {
   for (const change of draft.toCreation().files) {
     if (!('contents' in change) || typeof change.contents !== 'string') continue;
     const before = change.before && Buffer.from(change.before).toString();
-    const bringsName = change.path === CONFIG_FILE || /checkride/.test(change.contents);
-    if (bringsName && !before?.includes('checkride') && !change.path.startsWith(`${RUNTIME_DIR}/`))
+    const mentionsCheckride = change.path === CONFIG_FILE || /checkride/.test(change.contents);
+    if (mentionsCheckride && !before?.includes('checkride') && !change.path.startsWith(`${RUNTIME_DIR}/`))
       draft.write(change.path, withDirective(change.path, change.contents, before === undefined, checker));
   }
 }
@@ -90,7 +90,7 @@ function addDirectives(draft: Draft, checker: SpellChecker): void {
  * Makes the draft's files pass the repository's spell checkers. `isFirst` is true on the run that adopts the
  * repository.
  */
-export function passSpellingChecks(draft: Draft, repository: Repository, isFirst: boolean): void {
+export function satisfySpellCheckers(draft: Draft, repository: Repository, isFirst: boolean): void {
   for (const tool of TOOLS) {
     const { ignoreWordsDirective, hidesBaselineIn } = tool.adoption ?? {};
     if (ignoreWordsDirective && isUsed(tool, repository)) {

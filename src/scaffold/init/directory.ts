@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { isDirectory, isFile, statOf } from '../lib/fs/files.ts';
-import { ancestorsOf } from '../lib/fs/paths.ts';
-import { valueAt } from '../lib/unknown.ts';
-import { UserError } from '../model/errors.ts';
-import { JS_LOCKFILES } from '../model/lockfiles.ts';
-import { RUNTIME_DIR, STAGING_DIR } from '../model/names.ts';
-import { readPackageJson } from '../project/package-json.ts';
+import { isDirectory, isFile, statOf } from '../../lib/fs/files.ts';
+import { ancestorsOf } from '../../lib/fs/paths.ts';
+import { valueAt } from '../../lib/unknown.ts';
+import { UserError } from '../../model/errors.ts';
+import { JS_LOCKFILES } from '../../model/lockfiles.ts';
+import { RUNTIME_DIR, STAGING_DIR } from '../../model/names.ts';
+import { readPackageJson } from '../../project/package-json.ts';
 
 /** Holds the manifest while a new project is being written, so that a killed `init` can be finished. */
 export const UNFINISHED_FILE: string = `${RUNTIME_DIR}/unfinished.json`;
@@ -33,10 +33,10 @@ function hasBarePackage(root: string): boolean {
 }
 
 /** An empty directory, or what a writer has set aside or locked. */
-function holdsNothing(file: string): boolean {
+function isEmptyOrStaging(file: string): boolean {
   if (path.basename(file).startsWith(STAGING_DIR)) return true;
   if (!fs.lstatSync(file).isDirectory()) return false;
-  return fs.readdirSync(file).every((name) => holdsNothing(path.join(file, name)));
+  return fs.readdirSync(file).every((name) => isEmptyOrStaging(path.join(file, name)));
 }
 
 /** The names in a directory that may not exist yet. */
@@ -55,5 +55,5 @@ export function isNewProject(root: string): boolean {
   );
   if (isFile(path.join(root, UNFINISHED_FILE))) return true;
   const isBare = hasBarePackage(root);
-  return others.every((name) => (isBare && INSTALL_FILES.has(name)) || holdsNothing(path.join(root, name)));
+  return others.every((name) => (isBare && INSTALL_FILES.has(name)) || isEmptyOrStaging(path.join(root, name)));
 }

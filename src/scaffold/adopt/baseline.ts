@@ -32,7 +32,7 @@ function nextStepFor({ check, reason, install, findings }: Outcome, cli: string)
  * Writes the baseline, and returns the outcomes that it recorded. A check that already has entries is left alone, so a
  * second run adds no debt.
  */
-async function record(root: string, io: Io, outcomes: readonly Outcome[]): Promise<Outcome[]> {
+async function recordBaseline(root: string, io: Io, outcomes: readonly Outcome[]): Promise<Outcome[]> {
   const text = readBaselineText(root);
   const before = await parseOrThrow(text);
   const recorded = outcomes.filter((outcome) => isAccountedFor(outcome) && !before.get(outcome.check.name)?.length);
@@ -57,7 +57,7 @@ export async function finishWithBaseline(root: string, answers: Answers, io: Io)
   await parseOrThrow(readBaselineText(root));
   io.stderr.write('\nRunning every check once.\n');
   const { outcomes, paths } = await executeRun({ ...io, cwd: root, stderr: { write: () => {} } }, {});
-  const recorded = await record(root, io, outcomes);
+  const recorded = await recordBaseline(root, io, outcomes);
 
   const blocking = outcomes.filter((outcome) => outcome.status === 'failed' && !recorded.includes(outcome));
   if (blocking.length === 0) {

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 
-import { serialize } from '../../generators/serialize.ts';
-import { insertJson, setJson } from '../lib/formats/json-edit.ts';
-import { parseJsonc } from '../lib/formats/json.ts';
-import { addToml, prependToml } from '../lib/formats/toml-edit.ts';
-import { parseToml } from '../lib/formats/toml.ts';
-import { lineEndingOf, splitLines } from '../lib/text.ts';
-import { isRecord, valueAt } from '../lib/unknown.ts';
-import type { Draft } from '../project/draft.ts';
+import { serialize } from '../../../generators/serialize.ts';
+import { insertJson, setJson } from '../../lib/formats/json-edit.ts';
+import { parseJsonc } from '../../lib/formats/json.ts';
+import { addToml, prependToml } from '../../lib/formats/toml-edit.ts';
+import { parseToml } from '../../lib/formats/toml.ts';
+import { lineEndingOf, splitLines } from '../../lib/text.ts';
+import { isRecord, valueAt } from '../../lib/unknown.ts';
+import type { Draft } from '../../project/draft.ts';
 
 // These functions add to a user's file what it lacks of `ours`, and change nothing else. Whatever `before` also has was
 // offered earlier, so it is not added again.
@@ -59,21 +59,22 @@ function withKeys(
   before: unknown,
   keys: readonly string[] = [],
 ): string {
-  const [mine, old] = [valueAt(ours, ...keys), valueAt(before, ...keys)];
+  const [wanted, old] = [valueAt(ours, ...keys), valueAt(before, ...keys)];
   const theirs = valueAt(syntax.parse(text, name), ...keys);
-  if (isDeepStrictEqual(mine, old)) return text;
-  if (theirs === undefined && old === undefined) return syntax.addKey(text, keys, mine, name);
-  if (isRecord(mine) && (isRecord(theirs) || theirs === undefined)) {
-    return Object.keys(mine).reduce(
+  if (isDeepStrictEqual(wanted, old)) return text;
+  if (theirs === undefined && old === undefined) return syntax.addKey(text, keys, wanted, name);
+  if (isRecord(wanted) && (isRecord(theirs) || theirs === undefined)) {
+    return Object.keys(wanted).reduce(
       (edited, key) => withKeys(syntax, name, edited, ours, before, [...keys, key]),
       text,
     );
   }
   // A JSON list that checkride never wrote to, such as a tool's arguments, is one value and gets no new items.
   const isSet =
-    Array.isArray(mine) && (syntax === TOML_SYNTAX ? theirs !== undefined : Array.isArray(theirs) && old !== undefined);
+    Array.isArray(wanted) &&
+    (syntax === TOML_SYNTAX ? theirs !== undefined : Array.isArray(theirs) && old !== undefined);
   const known = [theirs, old].flat();
-  const items: unknown[] = isSet ? mine.filter((item) => !known.some((one) => isDeepStrictEqual(one, item))) : [];
+  const items: unknown[] = isSet ? wanted.filter((item) => !known.some((one) => isDeepStrictEqual(one, item))) : [];
   return items.reduce<string>((edited, item) => syntax.addItem(edited, keys, item, name), text);
 }
 
@@ -89,9 +90,9 @@ export function addKeys(draft: Draft, file: string, ours: unknown, before?: unkn
 
 /** Adds the missing lines to an ignore file. `/dist`, `dist` and `dist/` count as the same line. */
 export function withMissingLines(text: string, ours: string, before: string = ''): string {
-  const plain = (line: string): string => line.trim().replaceAll(/^\/|\/$/g, '');
-  const present = new Set([...splitLines(text), ...splitLines(before)].map(plain));
-  const missing = splitLines(ours).filter((line) => line !== '' && !present.has(plain(line)));
+  const normalize = (line: string): string => line.trim().replaceAll(/^\/|\/$/g, '');
+  const present = new Set([...splitLines(text), ...splitLines(before)].map(normalize));
+  const missing = splitLines(ours).filter((line) => line !== '' && !present.has(normalize(line)));
   const eol = lineEndingOf(text);
   return missing.length === 0 ? text : `${text}${/(^|\n)$/.test(text) ? '' : eol}${missing.join(eol)}${eol}`;
 }

@@ -1,6 +1,6 @@
-import { explainError, UserError } from '../../model/errors.ts';
-import { Draft } from '../../project/draft.ts';
-import { writeCreation } from '../../project/writer.ts';
+import { explainError, UserError } from '../model/errors.ts';
+import { Draft } from '../project/draft.ts';
+import { writeCreation } from '../project/writer.ts';
 
 /** Removes the file that marks a command as unfinished, once all its other files are written. */
 export function removeMarker(root: string, marker: string): void {
