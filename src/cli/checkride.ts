@@ -34,7 +34,7 @@ export const CHECKRIDE: Program = {
 
     // targets
     'target add': {
-      summary: 'Declare one part of a repository of several languages',
+      summary: 'Declare a target in a repository of several languages',
       load: () => import('../commands/target-add.ts'),
     },
 

@@ -69,8 +69,10 @@ export const cspell: ToolBlock<'cspell'> = {
   ],
   acceptExisting(file, contents, { descriptions }) {
     if (file !== CSPELL_CONFIG) return undefined;
-    const config = JSON.parse(contents);
-    return serialize(file, { ...config, words: wordsIn([...config.words, ...descriptions]) });
+    // A template may have written this config, with comments and without any words.
+    const config = parseJsonc(contents, file);
+    const words = wordsIn([...stringsIn(valueAt(config, 'words')), ...descriptions]);
+    return serialize(file, { ...Object(config), words });
   },
   dictionary: { files: [CSPELL_CONFIG, '.cspell.json', 'cspell.jsonc', 'cspell.config.json'], withWords },
 };

@@ -74,6 +74,12 @@ describe('init --template', () => {
     expect(fs.readdirSync(repo.dir)).toEqual([]);
   });
 
+  it("takes a template's own cspell.json that lists no words", async () => {
+    const source = template({ 'files/cspell.json': '{ "language": "en" }' });
+    const repo = await initialized(['--lang', 'go', '--template', source.dir, '--set', 'team=a']);
+    expect(repo.json('cspell.json').language).toBe('en');
+  });
+
   it('follows no link, and names a source that it cannot use', async () => {
     const source = template();
     fs.symlinkSync(project({ secret: 'x' }).dir, source.path('files/linked'));
