@@ -5,7 +5,7 @@ import { filesWithin, splitArgs } from '../../lib/process/operands.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { AdapterDefinition, Invocation, PerFile, Scope } from '../adapter.ts';
-import { nonBlankLines } from './parsing.ts';
+import { wholeLines } from './parsing.ts';
 import { asOperand } from './reads.ts';
 
 interface FileKind {
@@ -65,5 +65,7 @@ export function unformatted(file: string): Finding {
 
 /** For a formatter that prints the name of each file it would change. */
 export function listedAsUnformatted(text: string): Finding[] {
-  return nonBlankLines(text).map(unformatted);
+  const files = wholeLines(text);
+  if (files.includes('')) throw new Error('a line names no file');
+  return files.map(unformatted);
 }

@@ -16,6 +16,7 @@ const Event = z.object({
   Package: z.optional(z.string()),
   Test: z.optional(z.string()),
   Output: z.optional(z.string()),
+  FailedBuild: z.optional(z.string()),
 });
 type Event = z.infer<typeof Event>;
 
@@ -59,7 +60,8 @@ function failuresIn(events: readonly Event[], cwd: string): Finding[] {
   return failed.flatMap((own) => {
     const [first] = own;
     const output = own.map(({ Output }) => Output ?? '').join('');
-    if (!first || /\[(build|setup) failed\]/.test(output)) return [];
+    const isUnbuilt = own.some(({ FailedBuild }) => FailedBuild) || /\[(build|setup) failed\]/.test(output);
+    if (!first || isUnbuilt) return [];
     const { message, ...place } = placeOf(splitLines(output), cwd);
     if (parents.has(nameOf(first)) && (place.file === null || !first.Test)) return [];
     return [

@@ -1,7 +1,7 @@
-import { splitLines } from '../../../lib/text.ts';
 import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
-import { findingsInHunks } from '../../shared/diff-findings.ts';
+import { findingsInHunks, type Hunk } from '../../shared/diff-findings.ts';
 import { fileList } from '../../shared/file-list.ts';
+import { wholeLines } from '../../shared/parsing.ts';
 import { compilerErrors } from '../shared/compiler-errors.ts';
 import { GO_PROJECT } from '../shared/packages.ts';
 
@@ -35,21 +35,33 @@ async function run(context: RunContext, argv: readonly string[]): Promise<number
   return worst;
 }
 
+const FILE_HEADER = /^diff (?:-u )?(.+)\.orig \1\n--- .*\n\+\+\+ .*\n$/;
+const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@$/;
+
+/** Its header says how many lines it has before and after the change. */
+function hunkOf(file: string, text: string): Hunk {
+  const [header = '', ...body] = wholeLines(text);
+  const [, start, before = 1, after = 1] = HUNK_HEADER.exec(header) ?? [];
+  // A backslash starts the note that a file has no final newline.
+  const lines = body.filter((line) => !line.startsWith('\\'));
+  const count = (mark: string): number => lines.filter((line) => line.startsWith(mark)).length;
+  const [kept, removed, added] = [count(' '), count('-'), count('+')];
+  const addsUp = kept + removed === Number(before) && kept + added === Number(after);
+  if (start === undefined || !addsUp || kept + removed + added !== lines.length || kept === lines.length)
+    throw new Error(`a damaged diff of ${file}`);
+  return { file, start: Math.max(1, Number(start)), lines };
+}
+
+function hunksOfFile(diff: string): Hunk[] {
+  const [header = '', ...hunks] = diff.split(/(?<=\n)(?=@@ )/);
+  const file = FILE_HEADER.exec(header)?.[1];
+  if (file === undefined || hunks.length === 0) throw new Error(header);
+  return hunks.map((hunk) => hunkOf(file, hunk));
+}
+
 function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
-  const hunks: { file: string; start: number; lines: string[] }[] = [];
-  let file: string | undefined;
-  let lines: string[] = [];
-  for (const line of splitLines(text).filter(Boolean)) {
-    const named = /^diff (?:-u )?(.+)\.orig \1$/.exec(line)?.[1];
-    const start = /^@@ -(\d+)/.exec(line)?.[1];
-    if (named !== undefined || start !== undefined) lines = [];
-    file = named ?? file;
-    if (file === undefined) throw new Error(line);
-    if (start === undefined) lines.push(line);
-    else hunks.push({ file, start: Math.max(1, Number(start)), lines });
-  }
-  const findings = findingsInHunks(hunks, 'gofmt');
-  if (file !== undefined && findings.length === 0) throw new Error('a diff with no change');
+  const diffs = text === '' ? [] : text.split(/(?<=\n)(?=diff )/);
+  const findings = findingsInHunks(diffs.flatMap(hunksOfFile), 'gofmt');
   // The exit code is that of the last file with a fault, so a later diff hides an earlier syntax error.
   const errors = compilerErrors(stderr);
   if (exitCode < 2 && errors.length === 0 && !/^(open|read|stat) /m.test(stderr)) return { findings };

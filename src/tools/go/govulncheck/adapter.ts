@@ -37,12 +37,12 @@ const Run = z.object({
 /** A vulnerability is an error when the code reaches it, and a warning or a note when it is only imported or required. */
 function findingsOf(directory: string, { tool, results }: z.infer<typeof Run>): Finding[] {
   // It lists a rule only for a vulnerability that it found.
-  if (tool.driver.rules?.length && !results?.length) throw new Error('rules with no result');
+  if ((tool.driver.rules?.length ?? 0) > (results?.length ?? 0)) throw new Error('a rule with no result');
   return (results ?? []).map(({ ruleId, level, message, codeFlows }): Finding => {
     const caller = codeFlows?.[0]?.threadFlows[0]?.locations[0]?.location.physicalLocation;
     const title = tool.driver.rules?.find(({ id }) => id === ruleId)?.fullDescription.text ?? ruleId;
     const from = caller?.artifactLocation.uri
-      ? ` One call is at ${caller.artifactLocation.uri}:${caller.region.startLine}.`
+      ? ` One call is at ${path.posix.join(directory, caller.artifactLocation.uri)}:${caller.region.startLine}.`
       : '';
     // The call that it picks changes with edits elsewhere, and the mend is a newer version.
     return {

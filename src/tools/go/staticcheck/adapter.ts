@@ -4,7 +4,7 @@ import type { Finding } from '../../../model/finding.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
 import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
-import { parseJsonLines } from '../../shared/parsing.ts';
+import { parseJson, wholeLines } from '../../shared/parsing.ts';
 import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
 import { affectedPackages, ALL_PACKAGES, analyserReads, runOnMembers } from '../shared/packages.ts';
 import { pinOf } from '../shared/pinned.ts';
@@ -19,7 +19,7 @@ const Problem = z.object({
 });
 
 function parse({ text }: ParseInput): ToolReport {
-  const problems = parseJsonLines(text, Problem);
+  const problems = wholeLines(text).map((line) => parseJson(line, Problem));
   // It reports its own failure as a finding.
   const failures = problems.filter(({ code }) => code === 'compile' || code === 'config');
   const relayed = compilerErrors(failures.map(({ message }) => message).join('\n'));
@@ -31,7 +31,7 @@ function parse({ text }: ParseInput): ToolReport {
       column: column || undefined,
       rule: code,
       message,
-      gates: severity === 'error',
+      gates: !['warning', 'ignored'].includes(severity),
     }));
   const incomplete =
     failures.length > 0 ? (missingModules(text) ?? 'staticcheck could not load every package') : undefined;

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 
 import { isFile, readText } from '../../../lib/fs/files.ts';
 import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
-import { parseJson } from '../../shared/parsing.ts';
+import { parseJson, shortfall } from '../../shared/parsing.ts';
 import {
   configuredIn,
   OTHER_LANGUAGES,
@@ -26,7 +26,7 @@ const Report = z.object({
       range: z.optional(z.object({ start: z.object({ line: z.number(), character: z.number() }) })),
     }),
   ),
-  summary: z.object({ filesAnalyzed: z.number() }),
+  summary: z.object({ filesAnalyzed: z.number(), errorCount: z.number() }),
 });
 
 function parse({ text, exitCode }: ParseInput): ToolReport {
@@ -42,7 +42,10 @@ function parse({ text, exitCode }: ParseInput): ToolReport {
   }));
   return {
     findings,
-    incomplete: summary.filesAnalyzed === 0 ? 'basedpyright found no Python file to check' : undefined,
+    incomplete:
+      summary.filesAnalyzed === 0
+        ? 'basedpyright found no Python file to check'
+        : shortfall('basedpyright', summary.errorCount, findings.filter(({ gates }) => gates).length),
   };
 }
 

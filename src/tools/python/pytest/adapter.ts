@@ -5,6 +5,7 @@ import { isDirectory, isFile } from '../../../lib/fs/files.ts';
 import { splitLines } from '../../../lib/text.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { shortfall, sumOf } from '../../shared/parsing.ts';
 import { configuredIn, pythonProgram, readsWithPackages, requiredIn } from '../shared/project.ts';
 
 const PYTEST = pythonProgram('pytest');
@@ -43,7 +44,8 @@ function parse({ text, exitCode }: ParseInput): ToolReport {
   const totals = lines.findLast((line) => TOTALS.test(line));
   if (totals === undefined) throw new Error('the closing line is missing');
   const summaryAt = lines.findLastIndex((line) => line.includes('= short test summary info ='));
-  const findings = (summaryAt < 0 ? [] : lines.slice(summaryAt)).flatMap((line): Finding[] => {
+  const summary = summaryAt < 0 ? [] : lines.slice(summaryAt);
+  const findings = summary.flatMap((line): Finding[] => {
     const [, kind, file, test, cause = 'see the raw output'] = FAILURE.exec(line) ?? [];
     if (kind === undefined || file === undefined) return [];
     const message = test === undefined ? cause : `${test}: ${cause}`;
@@ -59,7 +61,12 @@ function parse({ text, exitCode }: ParseInput): ToolReport {
   });
   if (exitCode === 2 || lines.some((line) => EXITED.test(line)))
     return { findings, incomplete: 'pytest stopped before it ran every test' };
-  if (findings.length > 0) return { findings };
+  if (findings.length > 0) {
+    const counted = sumOf([...totals.matchAll(/(\d+) (?:failed|errors?)\b/g)].map(([, count]) => Number(count)));
+    // A failed subtest is counted, and has a line of its own.
+    const subtests = summary.filter((line) => /\bSUBFAIL/.test(line)).length;
+    return { findings, incomplete: shortfall('pytest', counted, findings.length + subtests) };
+  }
   if (/\d+ (failed|errors?)\b/.test(totals)) throw new Error(totals);
   return { findings, incomplete: /\d+ x?passed/.test(totals) ? undefined : 'pytest ran no test' };
 }

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { unformatted } from '../../shared/file-list.ts';
-import { nonBlankLines, parseJson, withoutNumbers } from '../../shared/parsing.ts';
+import { nonBlankLines, parseJson, shortfall, withoutNumbers } from '../../shared/parsing.ts';
 import {
   configuredIn,
   OTHER_LANGUAGES,
@@ -77,8 +77,10 @@ function parseFormat({ text, stderr, exitCode }: ParseInput): ToolReport {
       return { file: broken, line: Number(row), column: Number(column), rule, message, gates: true };
     });
   if (exitCode === 2) return { findings, incomplete: 'ruff could not parse or read every file' };
-  const isWhole = lines.some((line) => TOTALS.test(line));
-  return { findings, incomplete: nothingChecked(stderr) ?? (isWhole ? undefined : 'ruff printed no totals') };
+  const totals = lines.at(-1) ?? '';
+  if (!TOTALS.test(totals)) return { findings, incomplete: nothingChecked(stderr) ?? 'ruff printed no totals' };
+  const counted = totals.includes('would be') ? Number.parseInt(totals, 10) : 0;
+  return { findings, incomplete: nothingChecked(stderr) ?? shortfall('ruff', counted, findings.length) };
 }
 
 /** Ruff checks a whole project in the time that narrowing it would take, so it has no `perFile`. */

@@ -64,7 +64,7 @@ export const astGrepAdapter: AdapterDefinition = {
       column: start.column + 1,
       rule: ruleId,
       message,
-      gates: severity === 'error',
+      gates: !['warning', 'info', 'hint', 'off'].includes(severity),
     })),
   }),
   baseline: true,

@@ -11,7 +11,7 @@ import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR } from '../../../model/names.ts';
 import type { Reads } from '../../../model/plan.ts';
 import type { AdapterDefinition, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
-import { nonBlankLines, withoutNumbers } from '../../shared/parsing.ts';
+import { shortfall, wholeLines, withoutNumbers } from '../../shared/parsing.ts';
 import { DATA_FILES, MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 
 const FINDING = /^(.+?):(\d+)(?::(\d+))? (?:(error|warning) )?([\w-]+(?:\/[\w-]+)*) (.*)$/;
@@ -29,9 +29,9 @@ function defaultArgs({ cwd, packageJson }: Scope): string[] {
   return globs.length > 0 ? ['--no-globs', ...globs] : ['**/*.md'];
 }
 
-function parse({ text, stdout = '', args }: ParseInput): ToolReport {
-  const findings = nonBlankLines(text)
-    .filter((line) => !/^\((node:\d+\)|Use `node)/.test(line))
+function parse({ text, stdout = '', args, exitCode }: ParseInput): ToolReport {
+  const findings = wholeLines(text)
+    .filter((line) => line.trim() !== '' && !/^\((node:\d+\)|Use `node)/.test(line))
     .map((line): Finding => {
       const [, file, row, column, severity, rule = '', message = ''] = FINDING.exec(line) ?? [];
       if (file === undefined) throw new Error(line);
@@ -49,7 +49,10 @@ function parse({ text, stdout = '', args }: ParseInput): ToolReport {
   // Files that are named one by one may all be ignored, but a glob that matches nothing is a mistake.
   const isVacuous =
     /^Linting: 0 file/m.test(stdout) && globsIn(args).some((glob) => !isNegated(glob) && glob.includes('*'));
-  return { findings, incomplete: isVacuous ? 'markdownlint-cli2 found no Markdown file to check' : undefined };
+  if (isVacuous) return { findings, incomplete: 'markdownlint-cli2 found no Markdown file to check' };
+  // A config can hide the summary, and on a pass it can send the warnings to a formatter of its own.
+  const counted = exitCode === 0 ? 0 : Number(/^Summary: (\d+) /m.exec(stdout)?.[1] ?? 0);
+  return { findings, incomplete: shortfall('markdownlint-cli2', counted, findings.length) };
 }
 
 function loadsCode({ files, cwd, args }: Invocation): boolean {

@@ -26,7 +26,7 @@ const CROSS_FILE_RULES = ['MD051', 'MD057'];
 /** Settings that cannot make one file's verdict depend on another, or a named file differ from a found one. */
 const PLAIN_SETTING = /^(disable|exclude|line[-_]length|cache|fixable|unfixable)$/;
 
-const SEVERITIES = ['info', 'warning', 'error', 'never'];
+const SEVERITIES = ['info', 'warning', 'error'];
 
 const Warnings = z.array(
   z.object({
@@ -40,13 +40,14 @@ const Warnings = z.array(
 );
 
 function parse({ text, stderr, args }: ParseInput): ToolReport {
-  const threshold = SEVERITIES.indexOf(flagValue(args, '--fail-on') ?? 'info');
+  const failsOn = flagValue(args, '--fail-on') ?? 'info';
+  const tolerated = SEVERITIES.slice(0, Math.max(0, SEVERITIES.indexOf(failsOn)));
   // Version 0.1 says this in place of a report.
   const warnings = text.startsWith('No markdown files found') ? [] : parseJson(text, Warnings);
   const findings = warnings.map(({ severity, ...warning }): Finding => ({
     ...warning,
     stableMessage: withoutNumbers(warning.message),
-    gates: SEVERITIES.indexOf(severity.toLowerCase()) >= threshold,
+    gates: !tolerated.includes(severity.toLowerCase()) && failsOn !== 'never',
   }));
   const isWhole = args.every((arg) => arg === '.');
   return {

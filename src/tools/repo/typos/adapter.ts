@@ -7,7 +7,7 @@ import { BASELINE_FILE, OUT_DIR, RUNTIME_DIR } from '../../../model/names.ts';
 import type { Reads } from '../../../model/plan.ts';
 import { findGitRoot } from '../../../project/root.ts';
 import type { AdapterDefinition, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
-import { parseJsonLines } from '../../shared/parsing.ts';
+import { parseJson, wholeLines } from '../../shared/parsing.ts';
 import { asOperand } from '../../shared/reads.ts';
 import { mayEscapeWalk } from '../../shared/walk.ts';
 
@@ -33,7 +33,7 @@ const Message = z.union([
 ]);
 
 function parse({ text }: ParseInput): ToolReport {
-  const messages = parseJsonLines(text, Message);
+  const messages = wholeLines(text).map((line) => parseJson(line, Message));
   const findings = messages
     .filter((message) => message.type === 'typo')
     .map(({ path: file, line_num: line, byte_offset: offset, typo, corrections }): Finding => {

@@ -4,7 +4,7 @@ import type { Finding } from '../../../model/finding.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
-import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
+import { nonBlankLines, parseJson, shortfall, sumOf } from '../../shared/parsing.ts';
 import { leavingNoLockfile } from '../shared/build.ts';
 import { CARGO, CARGO_ENV, lockedFlag } from '../shared/cargo.ts';
 
@@ -23,9 +23,15 @@ function run(context: RunContext): Promise<number> {
   return leavingNoLockfile(context, () => context.exec(args));
 }
 
+const Tally = z.optional(z.object({ errors: z.number() }));
+
 const Line = z.object({
   type: z.string(),
   fields: z.object({
+    advisories: Tally,
+    bans: Tally,
+    licenses: Tally,
+    sources: Tally,
     level: z.optional(z.string()),
     severity: z.optional(z.string()),
     code: z.optional(z.string()),
@@ -54,11 +60,12 @@ function parse({ text }: ParseInput): ToolReport {
       };
     });
   const failure = lines.find(({ fields }) => fields.level === 'ERROR')?.fields.message;
-  const isWhole = failure === undefined && lines.some(({ type }) => type === 'summary');
-  return {
-    findings,
-    incomplete: isWhole ? undefined : `cargo-deny did not finish: ${failure ?? 'it printed no summary'}`,
-  };
+  const summary = lines.find(({ type }) => type === 'summary')?.fields;
+  if (failure !== undefined || summary === undefined)
+    return { findings, incomplete: `cargo-deny did not finish: ${failure ?? 'it printed no summary'}` };
+  const { advisories, bans, licenses, sources } = summary;
+  const counted = sumOf([advisories, bans, licenses, sources].map((tally) => tally?.errors ?? 0));
+  return { findings, incomplete: shortfall('cargo-deny', counted, findings.filter(({ gates }) => gates).length) };
 }
 
 /** It fetches the advisory database, so it has no `reads`: its result is never stored. */

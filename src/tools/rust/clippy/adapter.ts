@@ -35,7 +35,8 @@ function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
     ...uncapped(capped?.diagnostics ?? []),
     ...renderedErrors(stderr),
   ];
-  const sawEverything = (capped ?? first)?.succeeded;
+  // A failure always has a second pass.
+  const sawEverything = (exitCode === 0 ? first : capped)?.succeeded;
   return {
     findings: distinct(findings),
     incomplete: failure ?? (sawEverything ? undefined : 'the code does not compile, so clippy stopped early'),

@@ -1,6 +1,6 @@
-import { splitLines } from '../../../lib/text.ts';
 import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
 import { findingsInHunks } from '../../shared/diff-findings.ts';
+import { wholeLines } from '../../shared/parsing.ts';
 import { CARGO, CARGO_ENV, cargoReads } from '../shared/cargo.ts';
 import { renderedErrors } from '../shared/diagnostics.ts';
 
@@ -8,15 +8,16 @@ export const CONFIGS = ['rustfmt.toml', '.rustfmt.toml'];
 
 function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
   const hunks: { file: string; start: number; lines: string[] }[] = [];
-  for (const line of splitLines(text).filter(Boolean)) {
+  for (const line of wholeLines(text)) {
     const [, file, start] = /^Diff in (.+?)(?::| at line )(\d+):$/.exec(line) ?? [];
     const wrongEndings = /^Incorrect newline style in (.+)$/.exec(line)?.[1];
     const hunk = hunks.at(-1);
     if (file !== undefined) hunks.push({ file, start: Number(start), lines: [] });
     else if (wrongEndings !== undefined) hunks.push({ file: wrongEndings, start: 1, lines: ['-'] });
-    else if (hunk) hunk.lines.push(line);
+    else if (hunk && /^[-+ ]/.test(line)) hunk.lines.push(line);
     else throw new Error(line);
   }
+  if (hunks.some(({ lines }) => lines.every((line) => line.startsWith(' ')))) throw new Error('a diff with no change');
   const hasFailed = exitCode !== 0 && /^error|failed/im.test(stderr);
   return {
     findings: [...findingsInHunks(hunks, 'rustfmt'), ...renderedErrors(stderr)],

@@ -71,7 +71,7 @@ function diagnosticOf({
   message,
 }: Extract<z.infer<typeof Line>, { reason: 'compiler-message' }>): Diagnostic[] {
   const primary = message.spans.find((span) => span.is_primary);
-  const gates = message.level.startsWith('error');
+  const gates = !['warning', 'note', 'help', 'failure-note'].includes(message.level);
   if (!primary && (!gates || message.message.startsWith('aborting due to'))) return [];
   const span = primary && callSite(primary);
   const notes = message.children
@@ -90,12 +90,15 @@ function diagnosticOf({
   return [{ finding, crate, notes: notes.join('\n') }];
 }
 
+/** It also matches what is left of a damaged message, which must not pass for a macro's line. */
+const FROM_CARGO = /^\{"reason"|"reason":"(compiler|build)-|"(\$message_type|is_primary)":/;
+
 /** Cargo's JSON messages. A macro may print lines of its own between them. */
 export function parseBuilds(text: string): CargoBuild[] {
   const builds: CargoBuild[] = [];
   let diagnostics: Diagnostic[] = [];
   for (const line of nonBlankLines(text)
-    .filter((each) => each.startsWith('{"reason"'))
+    .filter((each) => FROM_CARGO.test(each))
     .map((each) => parseJson(each, Line))) {
     if (line.reason === 'compiler-message') diagnostics.push(...diagnosticOf(line));
     if (line.reason !== 'build-finished') continue;

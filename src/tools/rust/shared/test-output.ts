@@ -9,6 +9,12 @@ const DOCTEST = /^(.+?) - .*\(line (\d+)\)/;
 /** A test that nextest had to stop, or that died, has no line of the test harness's. */
 const DEAD_TEST = /^ +(SIG\w+|ABORT|TIMEOUT|LEAK-FAIL) \[.+?\] (?:\(.+?\) )?\S+ (.+)$/gm;
 
+/** nextest indents all that a test printed. */
+function withoutIndent(message: string): string {
+  const indent = /^ */.exec(message)?.[0] ?? '';
+  return message.replaceAll(`\n${indent}`, '\n').trim();
+}
+
 function failedTests(output: string): Finding[] {
   const panics = Map.groupBy(output.matchAll(PANIC), ([, thread]) => thread);
   const failure = { rule: 'failed-test', gates: true };
@@ -18,7 +24,13 @@ function failedTests(output: string): Finding[] {
     // With one test thread, every test runs on the main one.
     const [, , file, line, column, message = ''] = (panics.get(name) ?? panics.get('main'))?.shift() ?? [];
     if (file === undefined) return { ...failure, file: null, line: null, message: `${name} failed` };
-    return { ...failure, file, line: Number(line), column: Number(column), message: `${name}: ${message.trim()}` };
+    return {
+      ...failure,
+      file,
+      line: Number(line),
+      column: Number(column),
+      message: `${name}: ${withoutIndent(message)}`,
+    };
   });
   const dead = new Set([...output.matchAll(DEAD_TEST)].map(([, how, name]) => `${name}: ${how}`));
   return [...failed, ...[...dead].map((message) => ({ ...failure, file: null, line: null, message }))];

@@ -9,12 +9,14 @@ import type { ProgramSpec } from '../../../model/program.ts';
 import { TERRAFORM_OFFLINE } from '../../../toolchain/tf-version.ts';
 import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { fileList, listedAsUnformatted } from '../../shared/file-list.ts';
+import { shortfall, sumOf } from '../../shared/parsing.ts';
 import { parsePerDirectory, runPerDirectory } from '../../shared/per-directory.ts';
 import { readsWithPlugins, rootModules } from './modules.ts';
 import { initCommand } from './programs.ts';
 
 const Report = z.object({
   valid: z.boolean(),
+  error_count: z.number(),
   diagnostics: z.array(
     z.object({
       severity: z.string(),
@@ -51,7 +53,8 @@ function parseValidate(bin: string, { text }: ParseInput): ToolReport {
   }
   if (reports.some(([, { valid }]) => !valid) && !findings.some(({ gates }) => gates))
     throw new Error('invalid, with no error');
-  return { findings };
+  const counted = sumOf(reports.map(([, report]) => report.error_count));
+  return { findings, incomplete: shortfall(bin, counted, findings.filter(({ gates }) => gates).length) };
 }
 
 /** Terraform and OpenTofu take the same commands. `extensions` are those of the files that it formats. */

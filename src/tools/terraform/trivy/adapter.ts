@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { splitArgs } from '../../../lib/process/operands.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
-import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
+import { nonBlankLines, parseJson, shortfall, sumOf } from '../../shared/parsing.ts';
 import { configurationFiles } from '../shared/modules.ts';
 
 const Misconfiguration = z.object({
@@ -17,7 +17,13 @@ const Misconfiguration = z.object({
 const Report = z.object({
   SchemaVersion: z.literal(2),
   Results: z.optional(
-    z.array(z.object({ Target: z.string(), Misconfigurations: z.optional(z.array(Misconfiguration)) })),
+    z.array(
+      z.object({
+        Target: z.string(),
+        MisconfSummary: z.optional(z.object({ Failures: z.number() })),
+        Misconfigurations: z.optional(z.array(Misconfiguration)),
+      }),
+    ),
   ),
 });
 
@@ -42,7 +48,9 @@ function parse({ text, stderr }: ParseInput): ToolReport {
   if (call !== undefined)
     return { findings, incomplete: `the module at ${call} is not installed. Run there: terraform init -backend=false` };
   if (error) return { findings, incomplete: `trivy did not scan everything: ${error.split('\t').slice(2).join(' ')}` };
-  return { findings, incomplete: Results.length === 0 ? 'trivy found no configuration to scan' : undefined };
+  if (Results.length === 0) return { findings, incomplete: 'trivy found no configuration to scan' };
+  const counted = sumOf(Results.map(({ MisconfSummary }) => MisconfSummary?.Failures ?? 0));
+  return { findings, incomplete: shortfall('trivy', counted, findings.length) };
 }
 
 const SWITCHES =

@@ -5,7 +5,7 @@ import { splitLines } from '../../../lib/text.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR } from '../../../model/names.ts';
 import type { ParseInput, ToolReport } from '../../adapter.ts';
-import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
+import { parseJson, shortfall, withoutNumbers } from '../../shared/parsing.ts';
 
 // Up to 2.3, a location is a span of bytes in the quoted source, and `description` holds the plain message.
 const Location = z.object({
@@ -22,7 +22,12 @@ const Diagnostic = z.object({
   location: z.nullish(Location),
 });
 const Report = z.object({
-  summary: z.object({ changed: z.number(), unchanged: z.number(), diagnosticsNotPrinted: z.number() }),
+  summary: z.object({
+    changed: z.number(),
+    unchanged: z.number(),
+    errors: z.number(),
+    diagnosticsNotPrinted: z.number(),
+  }),
   diagnostics: z.array(Diagnostic),
 });
 
@@ -62,5 +67,7 @@ export function parseBiome({ text, args }: ParseInput): ToolReport {
   if (failure) return { findings, incomplete: `biome could not check ${failure.file ?? 'a file'}` };
   if (summary.diagnosticsNotPrinted > 0) return { findings, incomplete: 'biome left out some of its findings' };
   const checkedNothing = summary.changed + summary.unchanged === 0 && !hasFlag(args, '--no-errors-on-unmatched');
-  return checkedNothing ? { findings, incomplete: 'biome checked no file' } : { findings };
+  if (checkedNothing) return { findings, incomplete: 'biome checked no file' };
+  const errors = diagnostics.filter(({ severity }) => severity === 'error' || severity === 'fatal');
+  return { findings, incomplete: shortfall('biome', summary.errors, errors.length) };
 }

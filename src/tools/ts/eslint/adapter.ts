@@ -4,7 +4,7 @@ import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { plugAndPlayFile } from '../../../project/find-upward.ts';
 import type { AdapterDefinition } from '../../adapter.ts';
-import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
+import { parseJson, shortfall, sumOf, withoutNumbers } from '../../shared/parsing.ts';
 import { eslintPerFile, FLAT_CONFIGS } from './per-file.ts';
 
 const Message = z.object({
@@ -15,7 +15,9 @@ const Message = z.object({
   line: z.nullish(z.number()),
   column: z.nullish(z.number()),
 });
-const Report = z.array(z.object({ filePath: z.string(), messages: z.array(Message) }));
+const Report = z.array(
+  z.object({ filePath: z.string(), messages: z.array(Message), errorCount: z.number(), warningCount: z.number() }),
+);
 
 export const CONFIGS = [
   ...FLAT_CONFIGS,
@@ -82,9 +84,10 @@ export const eslintAdapter: AdapterDefinition = {
     );
     if (results.length === 0 && !hasFlag(args, '--no-error-on-unmatched-pattern', '--pass-on-no-patterns'))
       return { findings, incomplete: 'eslint checked no file' };
+    const counted = sumOf(results.map(({ errorCount, warningCount }) => errorCount + warningCount));
     return results.some(({ messages }) => messages.some(({ fatal }) => fatal))
       ? { findings, incomplete: 'eslint could not parse a file, so no rule ran on it' }
-      : { findings };
+      : { findings, incomplete: shortfall('eslint', counted, findings.length) };
   },
   baseline: true,
   reads: { kind: 'analyser', loadsCode: true, outside: CONFIGS },

@@ -5,7 +5,7 @@ import { valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, Measurement, ParseInput, ToolReport } from '../../adapter.ts';
 import { roundedScore } from '../../shared/measures.ts';
-import { parseJson } from '../../shared/parsing.ts';
+import { parseJson, shortfall } from '../../shared/parsing.ts';
 import { FALLOW } from './adapter.ts';
 
 const Dupes = z.object({
@@ -15,7 +15,7 @@ const Dupes = z.object({
       instances: z.array(z.object({ file: z.string(), start_line: z.number() })).check(z.minLength(1)),
     }),
   ),
-  stats: z.object({ total_files: z.number(), clone_groups: z.number() }),
+  stats: z.object({ total_files: z.number(), clone_groups: z.number(), clone_instances: z.optional(z.number()) }),
   gate_outcomes: z.optional(z.record(z.string(), z.object({ status: z.string() }))),
 });
 
@@ -33,7 +33,8 @@ function parseDupes({ text }: ParseInput): ToolReport {
       return { file, line, rule: 'duplicate-code', message, stableMessage: 'duplicated code', gates, weight: length };
     }),
   );
-  return { findings, incomplete: stats.total_files === 0 ? 'fallow found no source file to check' : undefined };
+  if (stats.total_files === 0) return { findings, incomplete: 'fallow found no source file to check' };
+  return { findings, incomplete: shortfall('fallow', stats.clone_instances ?? 0, findings.length) };
 }
 
 const Complexity = z.object({

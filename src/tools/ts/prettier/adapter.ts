@@ -3,7 +3,7 @@ import { narrowedTo, splitArgs } from '../../../lib/process/operands.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR, RUNTIME_DIR } from '../../../model/names.ts';
 import type { AdapterDefinition } from '../../adapter.ts';
-import { nonBlankLines } from '../../shared/parsing.ts';
+import { nonBlankLines, wholeLines } from '../../shared/parsing.ts';
 import { shieldArtifacts } from '../shared/shield.ts';
 import { PRETTIER_CONFIGS } from './config.ts';
 
@@ -55,13 +55,15 @@ export const prettierAdapter: AdapterDefinition = {
   findingExitCodes: [1, 2],
   parse({ text, stderr, exitCode }) {
     // After a pass, stdout can hold only what a config or a plugin printed.
-    const different = (exitCode === 0 ? [] : nonBlankLines(text)).map((file): Finding => ({
-      file,
-      line: null,
-      rule: 'format',
-      message: 'The file is not formatted.',
-      gates: true,
-    }));
+    const different = (exitCode === 0 ? [] : wholeLines(text).filter((line) => line.trim() !== '')).map(
+      (file): Finding => ({
+        file,
+        line: null,
+        rule: 'format',
+        message: 'The file is not formatted.',
+        gates: true,
+      }),
+    );
     const errors = nonBlankLines(stderr).filter((line) => line.startsWith('[error]'));
     const findings = [...errors.flatMap(unparsedFile), ...different];
     const failed = exitCode > 1 || (exitCode === 1 && errors.length > 0);

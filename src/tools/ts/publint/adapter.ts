@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
-import { nonBlankLines } from '../../shared/parsing.ts';
+import { wholeLines } from '../../shared/parsing.ts';
 import { requireLibraries } from '../shared/libraries.ts';
 import { PACKS_TARBALL, packTarball } from '../shared/tarball.ts';
 
@@ -31,18 +31,28 @@ const LEVELS: Readonly<Record<string, string>> = {
 function findingsOf(file: string, report: string): Finding[] {
   const findings: Finding[] = [];
   let rule: string | undefined;
-  for (const line of nonBlankLines(report)) {
-    rule = LEVELS[line] ?? rule;
-    const message = /^\d+\. (.+)/.exec(line)?.[1];
-    if (rule && message) findings.push({ file, line: null, rule, message, gates: rule === 'error' });
+  let position = 0;
+  const lines = wholeLines(report).filter(Boolean);
+  if (lines.filter((line) => line.startsWith('Running publint')).length !== 1)
+    throw new Error(`no single report on ${file}`);
+  for (const line of lines) {
+    const [, number, message] = /^(\d+)\. (.+)/.exec(line) ?? [];
+    if (LEVELS[line] !== undefined) [rule, position] = [LEVELS[line], 0];
+    else if (rule !== undefined || message !== undefined) {
+      // Each level is a list that counts from 1, and nothing else follows the first.
+      position += 1;
+      if (rule === undefined || message === undefined || Number(number) !== position) throw new Error(line);
+      findings.push({ file, line: null, rule, message, gates: rule === 'error' });
+    }
   }
   if (findings.length === 0 && !/^All good!$/m.test(report)) throw new Error(`no verdict on ${file}`);
   return findings;
 }
 
 function parse({ text }: ParseInput): ToolReport {
-  const [, ...parts] = text.split(HEADING);
+  const [before, ...parts] = text.split(HEADING);
   if (parts.length === 0) throw new Error('no package was checked');
+  if (before) throw new Error('a report names no package');
   return {
     findings: parts.flatMap((file, index) => (index % 2 === 0 ? findingsOf(file, parts[index + 1] ?? '') : [])),
   };

@@ -7,7 +7,7 @@ import { hasFlag } from '../../../lib/process/arguments.ts';
 import { splitLines } from '../../../lib/text.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { ParseInput, ToolReport } from '../../adapter.ts';
-import { parseJson } from '../../shared/parsing.ts';
+import { parseJson, shortfall } from '../../shared/parsing.ts';
 import { leastCovered } from './uncovered.ts';
 
 const Report = z.object({
@@ -79,7 +79,8 @@ export function parseTestReport({ text, stderr, args }: ParseInput): ToolReport 
     ...thresholds,
     ...(thresholds.length > 0 ? leastCovered(report.coverageMap) : []),
   ];
-  if (findings.length > 0) return { findings };
+  if (findings.length > 0)
+    return { findings, incomplete: shortfall('the test runner', report.numFailedTests, failures.length) };
   if (report.numPassedTests + report.numFailedTests === 0 && !hasFlag(args, ...NARROWING_FLAGS)) {
     const hasTests = report.testResults.some(({ assertionResults }) => assertionResults.length > 0);
     return { findings, incomplete: hasTests ? 'every test is skipped, so none ran' : NO_TEST_RAN };

@@ -5,7 +5,7 @@ import type { ProgramSpec } from '../../../model/program.ts';
 import { readPackageJson } from '../../../project/package-json.ts';
 import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
-import { nonBlankLines, withoutNumbers } from '../../shared/parsing.ts';
+import { wholeLines, withoutNumbers } from '../../shared/parsing.ts';
 import { MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 import { needsBuild, workspaceProjects } from './projects.ts';
 import { BUILD_FLAGS, runTsc, splitProjects } from './run.ts';
@@ -69,8 +69,9 @@ function whyItStopped(findings: readonly Finding[], args: readonly string[]): st
 
 export function parseTsc({ text, args }: Pick<ParseInput, 'text' | 'args'>): ToolReport & { incomplete?: string } {
   // A file that is in several projects is reported by each.
-  const findings = [...new Set(nonBlankLines(text))]
-    .filter((line) => !line.startsWith(' '))
+  const findings = [...new Set(wholeLines(text))]
+    // Two spaces start a line that says more about the error above it.
+    .filter((line, index) => index === 0 || (line !== '' && !line.startsWith('  ')))
     .map((line): Finding => {
       const [, file, row, column, code, message] = DIAGNOSTIC.exec(line) ?? [];
       if (message === undefined) throw new Error(line);

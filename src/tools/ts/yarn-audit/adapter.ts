@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 
+import { valueAt } from '../../../lib/unknown.ts';
 import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
 import { nonBlankLines, parseJsonLines } from '../../shared/parsing.ts';
 import { audit, floorOf, NamedAdvisory, reportOf, unanswered } from '../shared/audit.ts';
@@ -20,7 +21,7 @@ function classicAdvisories(text: string): NamedAdvisory[] | undefined {
   const lines = parseJsonLines(text, ClassicLine);
   if (!lines.some(({ type }) => type === 'auditSummary')) return undefined;
   return lines
-    .filter(({ type }) => type === 'auditAdvisory')
+    .filter(({ type, data }) => type === 'auditAdvisory' || valueAt(data, 'advisory') !== undefined)
     .map(({ data }) => z.parse(z.object({ advisory: NamedAdvisory }), data).advisory);
 }
 
