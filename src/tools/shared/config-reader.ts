@@ -59,3 +59,13 @@ export async function parseAnyConfig(text: string, file: string, parse = parseCo
     throw error;
   }
 }
+
+/** Like `readConfig`, but a broken config also gives `undefined`: its own tool will report it, as a failed check. */
+export function tryReadConfig(file: string, source: FileSource = DISK): unknown {
+  try {
+    return readConfig(file, source);
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
