@@ -83,3 +83,31 @@ describe('the config', () => {
     ]);
   });
 });
+
+describe('a git-ignored file, which a fresh clone lacks,', () => {
+  test.for([
+    [CONFIG, { checks: { own: { command: 'true' } } }, 'own'],
+    ['.oxlintrc.json', {}, 'lint'],
+  ] as const)('no longer switches a check on: %s', async ([file, contents, name]) => {
+    const repo = project({ [CONFIG]: {}, 'package.json': {}, [file]: contents }).commit();
+    repo.git('rm', '--cached', file);
+    expect(await guardLines(apply(repo, { '.gitignore': file }))).toEqual([
+      `check ${file} the check ${name} no longer runs`,
+    ]);
+  });
+
+  test('does not stand in for a config that was deleted', async () => {
+    const before = { '.gitignore': '.oxlintrc.json', '.oxlintrc.json': {}, 'package.json': {} };
+    expect(
+      await guardAfter({ ...before, 'eslint.config.js': 'export default [];' }, { 'eslint.config.js': null }),
+    ).toEqual(['check eslint.config.js the check lint no longer runs']);
+  });
+});
+
+test('a base config in a submodule is still extended after another edit', async () => {
+  const repo = project({ [CONFIG]: { extends: './shared/base.json' }, 'shared/base.json': {} });
+  repo.git('-C', 'shared', 'init');
+  repo.git('-C', 'shared', 'add', '.');
+  repo.git('-C', 'shared', '-c', 'user.name=a', '-c', 'user.email=a@example.com', 'commit', '-m', 'base');
+  expect(await guardLines(apply(repo.commit(), { 'data.json': {} }))).toEqual([]);
+});

@@ -13,7 +13,9 @@ import { type PackageScript, stepsOf, stepsOfCommand } from '../../project/scrip
 import { packageAt, readWorkspace } from '../../project/workspace.ts';
 import type { Adapter, Scope } from '../../tools/adapter.ts';
 import { isRepoSlot } from '../../tools/registry.ts';
+import type { Delta } from '../delta.ts';
 import type { ProjectVersion } from '../project-version.ts';
+import { withoutIgnored } from './without-ignored.ts';
 
 /** A check that the config or detection switches on. */
 export interface ActiveCheck {
@@ -66,18 +68,20 @@ function activeCheckOf(check: ChosenCheck): ActiveCheck[] {
 }
 
 /** Plans one version of the project as a run would. `root` is the project root on disk. */
-export function planOfVersion(version: ProjectVersion, root: string): Promise<ComparablePlan> {
+export function planOfVersion(version: ProjectVersion, delta: Delta, root: string): Promise<ComparablePlan> {
   const paths = { root, configFile: path.join(root, CONFIG_FILE) };
   const files = [...version.files];
+  // A git tree does not list the files of its submodules, but the work tree does.
+  const isListed = (name: string): boolean => version.files.has(name) || delta.after.files.has(name);
   return version.read(async (source) => {
     const { config, bases, project, checks } = await outlinePlan({
       paths,
-      source,
+      source: withoutIgnored(source, root, isListed),
       files,
       env: {},
       isForComparison: true,
     });
-    const presets = bases.filter(({ file }) => file === undefined || !version.files.has(path.relative(root, file)));
+    const presets = bases.filter(({ file }) => file === undefined || !isListed(path.relative(root, file)));
     return {
       config,
       presets: presets.map(({ specifier }) => specifier),
@@ -88,9 +92,9 @@ export function planOfVersion(version: ProjectVersion, root: string): Promise<Co
 }
 
 /** A project that could not be planned ran nothing, so nothing can be weaker than it. */
-export async function planOfEarlierVersion(version: ProjectVersion, root: string): Promise<ComparablePlan | undefined> {
+export async function planOfEarlierVersion(delta: Delta, root: string): Promise<ComparablePlan | undefined> {
   try {
-    return await planOfVersion(version, root);
+    return await planOfVersion(delta.before, delta, root);
   } catch (error) {
     if (error instanceof UserError && !(error instanceof UnreadableTree)) return undefined;
     throw error;

@@ -128,7 +128,7 @@ function disabledIn({ config }: ComparablePlan): string[] {
 
 /** What the change does to the set of checks, and to how each is run. */
 export async function compareChecks(delta: Delta, top: string): Promise<CheckChanges> {
-  const [before, after] = await Promise.all([planOfEarlierVersion(delta.before, top), planOfVersion(delta.after, top)]);
+  const [before, after] = await Promise.all([planOfEarlierVersion(delta, top), planOfVersion(delta.after, delta, top)]);
   const placed = ({ root, pack, key }: ActiveCheck): string => `${delta.moved(root)} ${pack} ${key}`;
   const checks = new Pairing(before?.checks ?? after.checks, after.checks)
     .by(placed)
