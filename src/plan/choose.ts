@@ -1,5 +1,6 @@
 import type { CustomEntry, SlotEntry } from '../config/schema.ts';
 import { suggestion } from '../lib/suggest.ts';
+import { stringAt } from '../lib/unknown.ts';
 import { UserError } from '../model/errors.ts';
 import type { Origin } from '../model/plan.ts';
 import type { ReasonCode } from '../model/reasons.ts';
@@ -59,7 +60,9 @@ function named(group: CheckGroup, slot: SlotName, scope: Scope, entry: SlotEntry
   return match && { kind: 'adapter', pack: match.pack, adapter: match.adapter, entry, origin };
 }
 
-function unknownTool(group: CheckGroup, slot: SlotName, use: string | undefined, configFile: string): UserError {
+/** The error for a slot whose entry in the config names no tool that can fill it. */
+export function unknownTool(group: CheckGroup, slot: SlotName, configFile: string): UserError {
+  const use = stringAt(group.checks[slot], 'use');
   const known = [...new Set(offeredBy(group.namedPacks, slot).map(({ adapter }) => adapter.name))];
   const at = group.target === undefined ? `checks.${slot}` : `targets.${group.target}.checks.${slot}`;
   if (known.length === 0)
@@ -71,15 +74,13 @@ function unknownTool(group: CheckGroup, slot: SlotName, use: string | undefined,
   );
 }
 
-/** The config decides, then detection, then a reviewer's defaults. */
-export function chooseForSlot(group: CheckGroup, slot: SlotName, scope: Scope, configFile: string): Choice {
+/** The config decides, then detection, then a reviewer's defaults. Returns `undefined` for an unknown tool. */
+export function chooseForSlot(group: CheckGroup, slot: SlotName, scope: Scope): Choice | undefined {
   const entry = group.checks[slot];
   if (entry === false) return { kind: 'empty', reason: 'disabled in the config', origin: 'config' };
   if (typeof entry === 'object') {
     if ('command' in entry) return { kind: 'custom', entry, origin: 'custom' };
-    const choice = named(group, slot, scope, entry, 'config');
-    if (!choice) throw unknownTool(group, slot, entry.use, configFile);
-    return choice;
+    return named(group, slot, scope, entry, 'config');
   }
   const fallback = group.defaults[slot];
   const fromDefaults = (): Choice | undefined => {

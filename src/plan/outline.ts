@@ -9,7 +9,7 @@ import { isSlot, type PackName, SLOTS } from '../model/slots.ts';
 import type { RunPaths } from '../project/run-paths.ts';
 import { detectPackageManager } from '../toolchain/package-manager.ts';
 import type { Scope } from '../tools/adapter.ts';
-import { type Choice, chooseCustom, chooseForSlot } from './choose.ts';
+import { type Choice, chooseCustom, chooseForSlot, unknownTool } from './choose.ts';
 import { languagesAt } from './detect.ts';
 import { groupsOf } from './groups.ts';
 import { scopeOf } from './scope.ts';
@@ -31,8 +31,9 @@ export interface OutlineRequest {
   readonly files: readonly string[];
   readonly env: Env;
   /**
-   * The outline is only compared with another, and never run. A preset may then be missing, as before an install,
-   * and no package manager is detected, since a change of manager changes no check.
+   * The outline is only compared with another, and never run. A missing preset, a missing target directory or an
+   * unknown tool is then no error, so that the other checks can still be compared. No package manager is detected,
+   * since a change of manager changes no check.
    */
   readonly isForComparison?: boolean;
 }
@@ -71,11 +72,11 @@ export async function outlinePlan({
   const { root, configFile, defaultsFile } = paths;
   const loaded = loadConfig(configFile, { source, allowsMissingBases: isForComparison });
   const defaults = defaultsFile === undefined ? undefined : loadConfig(defaultsFile);
-  assertNoMisnamedConfig(files, configFile, source);
+  if (!isForComparison) assertNoMisnamedConfig(files, configFile, source);
   const config = paths.discover
     ? (await import('../review/discover.ts')).withDiscoveredTargets(loaded.config, files)
     : loaded.config;
-  const targets = declaredTargets(config, root, configFile, source);
+  const targets = declaredTargets(config, root, configFile, { source, allowsMissingRoots: isForComparison });
   const project = isForComparison
     ? { root, targets }
     : { root, targets: await withPackageManagers(targets, root), packageManager: await detectPackageManager(root) };
@@ -85,13 +86,19 @@ export async function outlinePlan({
     const { target } = group;
     const scope = scopeOf(project, target, files, env, source);
     const customNames = Object.keys({ ...group.checks, ...group.defaults }).filter((name) => !isSlot(name));
+    const choose = (key: string): Choice => {
+      if (!isSlot(key)) return chooseCustom(group, key);
+      const choice = chooseForSlot(group, key, scope);
+      if (!choice && !isForComparison) throw unknownTool(group, key, configFile);
+      return choice ?? { kind: 'empty', reason: 'the config names an unknown tool' };
+    };
     return [...group.slots, ...customNames].map((key) => ({
       name: target === undefined ? key : `${target}:${key}`,
       key,
       target,
       language: group.packs[0] ?? 'repo',
       scope,
-      choice: isSlot(key) ? chooseForSlot(group, key, scope, configFile) : chooseCustom(group, key),
+      choice: choose(key),
     }));
   });
   return { project, config, configFiles: [...loaded.files, ...(defaults?.files ?? [])], bases: loaded.bases, checks };

@@ -7,11 +7,23 @@ import { UserError } from '../model/errors.ts';
 import type { Target } from '../model/plan.ts';
 import { detectPackageManager } from '../toolchain/package-manager.ts';
 
+interface TargetOptions {
+  readonly source?: FileSource;
+  /** Accepts a target whose directory does not exist. */
+  readonly allowsMissingRoots?: boolean;
+}
+
 /** The targets that a config declares. `configFile` is the file named in an error. */
-export function declaredTargets(config: Config, root: string, configFile: string, source: FileSource = DISK): Target[] {
+export function declaredTargets(
+  config: Config,
+  root: string,
+  configFile: string,
+  { source = DISK, allowsMissingRoots }: TargetOptions = {},
+): Target[] {
   return Object.entries(config.targets ?? {}).map(([name, { lang, root: written = '.', include, exclude }]) => {
     const directory = source.realPath(path.resolve(root, written));
-    if (!isInside(root, directory) || !source.isDirectory(directory)) {
+    const isAccepted = source.isDirectory(directory) || (allowsMissingRoots && !source.has(directory));
+    if (!isInside(root, directory) || !isAccepted) {
       throw new UserError(
         `${configFile}: "targets.${name}.root" is "${written}", which is not a directory in the project. Fix it.`,
       );

@@ -111,3 +111,21 @@ test('a base config in a submodule is still extended after another edit', async 
   repo.git('-C', 'shared', '-c', 'user.name=a', '-c', 'user.email=a@example.com', 'commit', '-m', 'base');
   expect(await guardLines(apply(repo.commit(), { 'data.json': {} }))).toEqual([]);
 });
+
+describe('a config that a run would refuse', () => {
+  const checks = { own: { command: 'true' } };
+  const dropped = [`check ${CONFIG} the check own no longer runs`];
+
+  test.for([{ checks, targets: { api: { lang: 'go', root: 'gone' } } }, { checks: { ...checks, lint: 'unknown' } }])(
+    'may be mended, but not by dropping its other checks',
+    async (config) => {
+      expect(await guardAfter({ [CONFIG]: config }, { [CONFIG]: { checks } })).toEqual([]);
+      expect(await guardAfter({ [CONFIG]: config }, { [CONFIG]: {} })).toEqual(dropped);
+    },
+  );
+
+  test('loses its checks under a name that is not read', async () => {
+    const edits = { [CONFIG]: null, [`${CONFIG}c`]: { checks } };
+    expect(await guardAfter({ [CONFIG]: { checks } }, edits)).toEqual(dropped);
+  });
+});
