@@ -7,7 +7,7 @@ import type { Weakening } from '../model/weakening.ts';
 import type { CheckChanges } from './checks/compare.ts';
 import type { Delta } from './delta.ts';
 
-/** New entries. Those of a check that did not run before are its first adoption. */
+/** Reports each entry that the change adds to the baseline. A check that did not run before may bring its own. */
 export async function baselineGrowth(
   context: GitContext,
   delta: Delta,

@@ -5,20 +5,22 @@ import { Pairing } from './pairing.ts';
 import type { ProjectVersion } from './project-version.ts';
 import { mayBeToolConfig } from './tool-configs.ts';
 
-/** Two moments of a project. The text of each changed source or config file is loaded on both sides. */
+/** Two versions of a project. The text of each changed source or config file is loaded in both. */
 export interface Delta {
   readonly before: ProjectVersion;
   readonly after: ProjectVersion;
-  /** Added, edited or deleted. */
+  /** The files that were added, edited or deleted. */
   readonly changed: ReadonlySet<string>;
   /** The new path of each renamed file, by its old one. */
   readonly renames: ReadonlyMap<string, string>;
-  /** Where a path of the earlier moment is now. It may be a directory, or a glob under one. */
+  /** Returns where a path of the earlier version is now. It may be a directory, or a glob under one. */
   moved(file: string): string;
-  /** Whether a directory held any file. */
+  /** Whether a directory held any file in the earlier version. `exists` asks the same of the later one. */
   existed(directory: string): boolean;
   exists(directory: string): boolean;
 }
+
+const MIN_RENAME_SIMILARITY = 0.6;
 
 function directoriesAbove(file: string): string[] {
   const parent = path.posix.dirname(file);
@@ -38,11 +40,11 @@ function findRenames(before: ProjectVersion, after: ProjectVersion, changed: rea
   )
     .by((file) => `${path.posix.basename(file)}/${textOf(file)}`)
     .by((file) => textOf(file) || undefined)
-    .byLikeness(textOf, 0.6);
+    .bySimilarity(textOf, MIN_RENAME_SIMILARITY);
   return new Map(pairs);
 }
 
-/** A directory moved when it is gone, and a file from it is now at the same place under another. */
+/** A directory moved when it is gone, and one of its files is now at the same relative path under another. */
 function directoryMoves(renames: ReadonlyMap<string, string>, exists: Delta['exists']): Map<string, string> {
   const moves = new Map<string, string>();
   for (const [from, to] of renames) {
@@ -54,7 +56,7 @@ function directoryMoves(renames: ReadonlyMap<string, string>, exists: Delta['exi
   return moves;
 }
 
-/** `candidates` holds every file that may differ. */
+/** Compares two versions. `candidates` must hold every file that may differ. */
 export async function deltaBetween(
   before: ProjectVersion,
   after: ProjectVersion,
@@ -63,8 +65,10 @@ export async function deltaBetween(
   const readable = candidates.filter((file) => syntaxOf(file) !== undefined || mayBeToolConfig(file));
   await Promise.all([before.load(readable), after.load(readable)]);
   const changed = candidates.filter((file) => {
-    const isKnown = before.files.has(file) || after.files.has(file);
-    return isKnown && (before.text(file) === undefined || before.text(file) !== after.text(file));
+    if (!before.files.has(file) && !after.files.has(file)) return false;
+    // A file whose text was not loaded is taken to have changed.
+    const oldText = before.text(file);
+    return oldText === undefined || oldText !== after.text(file);
   });
   const exists = directoryTest(after);
   const renames = findRenames(before, after, changed);

@@ -18,24 +18,26 @@ import type { Delta } from './delta.ts';
 import type { ProjectVersion } from './project-version.ts';
 import { flatten } from './settings/flatten.ts';
 
-const PIPELINE = /^(\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml)$/;
+const CI_FILE = /^(\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml)$/;
 const RUNS_CHECKRIDE = /\bcheckride(?![\w.-])|\b(?:pnpm|yarn|npm run|bun run)(?: run)? check(?![\w:-])/;
+const NEUTRAL_ARGUMENTS = / --(?= )| --(shard|sarif|out|concurrency)[ =](\$\{\{.*?\}\}|\S)+/g;
+const CONDITION_KEYS = ['if', 'continue-on-error', 'allow_failure', 'when'];
 
-const hook = (file: string, message: string): Weakening => ({ kind: 'hook', file, message });
+const hookWeakening = (file: string, message: string): Weakening => ({ kind: 'hook', file, message });
 
-async function documentIn(snapshot: ProjectVersion, file: string): Promise<unknown> {
-  await snapshot.load([file]);
-  return parseAnyConfig(snapshot.text(file) ?? '', file);
+async function documentIn(version: ProjectVersion, file: string): Promise<unknown> {
+  await version.load([file]);
+  return parseAnyConfig(version.text(file) ?? '', file);
 }
 
 /** A client runs no hook from a file that it cannot parse, or when a switch turns them all off. */
-async function liveHooks(
-  snapshot: ProjectVersion,
+async function enabledHooks(
+  version: ProjectVersion,
   settings: HookSettingsFile,
   events: Readonly<Record<string, string>>,
 ): Promise<string[]> {
-  const document = await documentIn(snapshot, settings.path);
-  const local = await documentIn(snapshot, settings.path.replace(/\.json$/, '.local.json'));
+  const document = await documentIn(version, settings.path);
+  const local = await documentIn(version, settings.path.replace(/\.json$/, '.local.json'));
   const isOff = [document, local].some(
     (each) => valueAt(each, 'disableAllHooks') === true || valueAt(each, 'hooksConfig', 'enabled') === false,
   );
@@ -46,15 +48,18 @@ async function liveHooks(
 }
 
 async function removedHooks({ before, after, changed }: Delta): Promise<Weakening[]> {
-  const touched = Object.values(CLIENTS).filter(({ settings }) =>
+  const editedClients = Object.values(CLIENTS).filter(({ settings }) =>
     [...changed].some((file) => file.startsWith(settings.path.replace(/json$/, ''))),
   );
   const removed = await Promise.all(
-    touched.map(async ({ settings, events }) => {
-      const [was, now] = await Promise.all([liveHooks(before, settings, events), liveHooks(after, settings, events)]);
+    editedClients.map(async ({ settings, events }) => {
+      const [was, now] = await Promise.all([
+        enabledHooks(before, settings, events),
+        enabledHooks(after, settings, events),
+      ]);
       return was
         .filter((name) => !now.includes(name))
-        .map((name) => hook(settings.path, `the ${name} hook was removed or turned off`));
+        .map((name) => hookWeakening(settings.path, `the ${name} hook was removed or turned off`));
     }),
   );
   return removed.flat();
@@ -67,69 +72,69 @@ function editedHookFiles({ before, after, changed }: Delta): Weakening[] {
   );
   const isScriptEdited =
     changed.has(HOOK_SCRIPT) && before.files.has(HOOK_SCRIPT) && !(isUpgrade && after.files.has(HOOK_SCRIPT));
-  const [hadStanza, hasStanza] = [before, after].map((snapshot) =>
-    snapshot.text(AGENTS_FILE)?.includes('<!-- checkride:begin'),
+  const [hadStanza, hasStanza] = [before, after].map((version) =>
+    version.text(AGENTS_FILE)?.includes('<!-- checkride:begin'),
   );
   return [
     ...(isScriptEdited
-      ? [hook(HOOK_SCRIPT, `the hook script was ${after.files.has(HOOK_SCRIPT) ? 'edited' : 'deleted'}`)]
+      ? [hookWeakening(HOOK_SCRIPT, `the hook script was ${after.files.has(HOOK_SCRIPT) ? 'edited' : 'deleted'}`)]
       : []),
     ...(hadStanza && !hasStanza && changed.has(AGENTS_FILE)
-      ? [hook(AGENTS_FILE, 'the checkride instructions were removed')]
+      ? [hookWeakening(AGENTS_FILE, 'the checkride instructions were removed')]
       : []),
   ];
 }
 
-/** Each line that starts checkride, with the conditions under which it counts. */
-async function pipelineCalls(
-  snapshot: ProjectVersion,
-  file: string,
-): Promise<{ line: string; conditions: string[] }[]> {
-  const visit = (value: unknown, conditions: string[]): { line: string; conditions: string[] }[] => {
-    if (Array.isArray(value)) return value.flatMap((item) => visit(item, conditions));
-    if (!isRecord(value)) return [];
-    const own = ['if', 'continue-on-error', 'allow_failure', 'when'].flatMap((key) =>
-      value[key] === undefined || (value[key] === false && key !== 'if')
-        ? []
-        : [`${key}: ${JSON.stringify(value[key])}`],
-    );
-    const all = [...conditions, ...own];
-    const lines = flatten([value['run'], value['script']], file).flatMap((setting) =>
-      String(setting.value).split('\n'),
-    );
-    const calls = lines.filter((line) => RUNS_CHECKRIDE.test(line) && !line.trim().startsWith('#'));
-    return [...calls.map((line) => ({ line: line.trim(), conditions: all })), ...visit(Object.values(value), all)];
+/** A line of a CI file that starts checkride. */
+interface CiCall {
+  readonly line: string;
+  /** The settings of its step and its job that can skip it or let it fail, such as `if: false`. */
+  readonly conditions: readonly string[];
+}
+
+function conditionsOf(node: Readonly<Record<string, unknown>>): string[] {
+  const isSet = (key: string): boolean => node[key] !== undefined && (node[key] !== false || key === 'if');
+  return CONDITION_KEYS.filter(isSet).map((key) => `${key}: ${JSON.stringify(node[key])}`);
+}
+
+async function ciCallsIn(version: ProjectVersion, file: string): Promise<CiCall[]> {
+  const visit = (node: unknown, inherited: readonly string[]): CiCall[] => {
+    if (Array.isArray(node)) return node.flatMap((item) => visit(item, inherited));
+    if (!isRecord(node)) return [];
+    const conditions = [...inherited, ...conditionsOf(node)];
+    const calls = flatten([node['run'], node['script']], file)
+      .flatMap(({ value }) => String(value).split('\n'))
+      .map((line) => ({ line: line.trim(), conditions }))
+      .filter(({ line }) => RUNS_CHECKRIDE.test(line) && !line.startsWith('#'));
+    return [...calls, ...visit(Object.values(node), conditions)];
   };
-  return visit(await documentIn(snapshot, file), []);
+  return visit(await documentIn(version, file), []);
 }
 
-async function removedSteps({ before, after, changed }: Delta): Promise<Weakening[]> {
-  const files = [...changed].filter((file) => PIPELINE.test(file));
-  const now = (await Promise.all(files.map((file) => pipelineCalls(after, file)))).flat();
-  // How checkride is spelled may change, as with the package manager, and so may how the work is split and reported.
-  const essence = (line: string): string =>
-    `checkride ${line.slice(line.search(RUNS_CHECKRIDE)).replace(RUNS_CHECKRIDE, '')}`.replaceAll(
-      / --(?= )| --(shard|sarif|out|concurrency)[ =](\$\{\{.*?\}\}|\S)+/g,
-      '',
-    );
-  const lost = await Promise.all(
-    files.map(async (file) =>
-      (await pipelineCalls(before, file))
-        .filter(
-          (was) =>
-            !now.some(
-              ({ line, conditions }) =>
-                conditions.every((each) => was.conditions.includes(each)) &&
-                scriptChecksNoLess(essence(was.line), essence(line)),
-            ),
-        )
-        .map(({ line }) => hook(file, `CI no longer has to pass "${line}"`)),
-    ),
-  );
-  return lost.flat();
+/** Drops what a call may change freely: how checkride is started, and how the work is split and reported. */
+function normalizeCall(line: string): string {
+  const args = line.slice(line.search(RUNS_CHECKRIDE)).replace(RUNS_CHECKRIDE, '');
+  return `checkride ${args}`.replaceAll(NEUTRAL_ARGUMENTS, '');
 }
 
-async function editedAlias({ before, after, changed }: Delta): Promise<Weakening[]> {
+function enforcesNoLess(was: CiCall, now: CiCall): boolean {
+  const hasNewCondition = now.conditions.some((condition) => !was.conditions.includes(condition));
+  return !hasNewCondition && scriptChecksNoLess(normalizeCall(was.line), normalizeCall(now.line));
+}
+
+async function removedCiSteps({ before, after, changed }: Delta): Promise<Weakening[]> {
+  const files = [...changed].filter((file) => CI_FILE.test(file));
+  // A step may move from one file to another.
+  const current = (await Promise.all(files.map((file) => ciCallsIn(after, file)))).flat();
+  const isKept = (was: CiCall): boolean => current.some((now) => enforcesNoLess(was, now));
+  const removedFrom = async (file: string): Promise<Weakening[]> => {
+    const lost = (await ciCallsIn(before, file)).filter((call) => !isKept(call));
+    return lost.map(({ line }) => hookWeakening(file, `CI no longer has to pass "${line}"`));
+  };
+  return (await Promise.all(files.map(removedFrom))).flat();
+}
+
+async function editedCheckScript({ before, after, changed }: Delta): Promise<Weakening[]> {
   const file = 'package.json';
   if (!changed.has(file)) return [];
   const [was, now = ''] = (await Promise.all([documentIn(before, file), documentIn(after, file)])).map(
@@ -139,15 +144,13 @@ async function editedAlias({ before, after, changed }: Delta): Promise<Weakening
   return [{ kind: 'check', file, message: `the check script went from "${was}" to "${now}"` }];
 }
 
-/** Most tools pass over what git ignores, even a file that it tracks. */
+/** Reports a `.gitignore` that now covers a tracked file. Most tools skip what git ignores, even if git tracks it. */
 function newlyIgnored({ before, after, changed }: Delta): Weakening[] {
   return [...changed]
     .filter((file) => path.posix.basename(file) === '.gitignore')
     .flatMap((file): Weakening[] => {
       const prefix = file.slice(0, -'.gitignore'.length);
-      const [was, now] = [before, after].map((snapshot) =>
-        ignore({ ignorecase: false }).add(snapshot.text(file) ?? ''),
-      );
+      const [was, now] = [before, after].map((version) => ignore({ ignorecase: false }).add(version.text(file) ?? ''));
       const hidden = [...after.files].find((each) => {
         const relative = each.slice(prefix.length);
         return (
@@ -160,8 +163,8 @@ function newlyIgnored({ before, after, changed }: Delta): Weakening[] {
     });
 }
 
-/** What the change does to the things that start the check: agent hooks, CI and the `check` script. */
+/** Finds weakenings in the things that start checkride: agent hooks, CI and the `check` script. */
 export async function enforcementWeakenings(delta: Delta): Promise<Weakening[]> {
-  const found = await Promise.all([removedHooks(delta), removedSteps(delta), editedAlias(delta)]);
+  const found = await Promise.all([removedHooks(delta), removedCiSteps(delta), editedCheckScript(delta)]);
   return [...found.flat(), ...editedHookFiles(delta), ...newlyIgnored(delta)];
 }

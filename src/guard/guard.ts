@@ -11,52 +11,48 @@ import { gitVersion, type ProjectVersion, workTreeVersion } from './project-vers
 import { sourceWeakenings } from './source/compare.ts';
 import { mayBeToolConfig } from './tool-configs.ts';
 
-/** The earlier moment that the work tree is compared with. */
+/** The earlier version that the work tree is compared with. */
 export interface GuardBase {
   /** A commit or a tree. */
   readonly tree: string;
-  /** The commit that was `HEAD`, and `Date.now()`. With both, what was merged in since then is left out. */
+  /** The commit that was `HEAD` at `time`, a value of `Date.now()`. With both, work merged in since is left out. */
   readonly head?: string | undefined;
   readonly time?: number;
 }
 
-async function hadCheckride(snapshot: ProjectVersion): Promise<boolean> {
-  await snapshot.load(['package.json']);
+async function usesCheckride(version: ProjectVersion): Promise<boolean> {
+  await version.load(['package.json']);
   const isOurs = (file: string): boolean =>
     file === CONFIG_FILE || file === BASELINE_FILE || file.startsWith(`${RUNTIME_DIR}/`);
-  return [...snapshot.files].some(isOurs) || /"checkride"\s*:/.test(snapshot.text('package.json') ?? '');
+  return [...version.files].some(isOurs) || /"checkride"\s*:/.test(version.text('package.json') ?? '');
 }
 
 /** Most changes only edit source files, and then the parsers of configs are never loaded. */
-function touchesSetUp({ changed, after }: Delta): boolean {
-  const isSetUp = (file: string): boolean =>
+function touchesSetup({ changed, after }: Delta): boolean {
+  const isSetup = (file: string): boolean =>
     /\.(jsonc?|ya?ml|toml)$|^AGENTS\.md$|^\.checkride\//.test(file) ||
     path.posix.basename(file).startsWith('.') ||
     mayBeToolConfig(file);
-  return [...changed].some((file) => isSetUp(file) || !after.files.has(file));
+  return [...changed].some((file) => isSetup(file) || !after.files.has(file));
 }
 
-async function setUpWeakenings(context: GitContext, delta: Delta): Promise<Weakening[]> {
+async function setupWeakenings(context: GitContext, delta: Delta): Promise<Weakening[]> {
   const [{ compareChecks }, { settingWeakenings }, { enforcementWeakenings }] = await Promise.all([
     import('./checks/compare.ts'),
     import('./settings/compare.ts'),
     import('./enforcement.ts'),
   ]);
-  const isFirstAdoption = !(await hadCheckride(delta.before));
-  if (isFirstAdoption && (await hadCheckride(delta.after))) {
+  const isFirstAdoption = !(await usesCheckride(delta.before));
+  if (isFirstAdoption && (await usesCheckride(delta.after))) {
     return settingWeakenings(delta, { isNew: () => true, isDropped: () => false });
   }
   const changes = await compareChecks(delta, context.cwd);
   const { added, gone, pairs } = changes.checks;
+  const kept = pairs.map(([was]) => was);
   const uses = (checks: typeof added, tool: string): boolean => checks.some(({ adapter }) => adapter?.name === tool);
-  const isKept = (tool: string): boolean =>
-    uses(
-      pairs.map(([was]) => was),
-      tool,
-    );
   const settings = await settingWeakenings(delta, {
-    isNew: (tool) => uses(added, tool) && !isKept(tool),
-    isDropped: (tool) => uses(gone, tool) && !isKept(tool),
+    isNew: (tool) => uses(added, tool) && !uses(kept, tool),
+    isDropped: (tool) => uses(gone, tool) && !uses(kept, tool),
   });
   const growth = delta.changed.has(BASELINE_FILE)
     ? await (await import('./baseline.ts')).baselineGrowth(context, delta, changes)
@@ -65,7 +61,7 @@ async function setUpWeakenings(context: GitContext, delta: Delta): Promise<Weake
 }
 
 async function weakeningsIn(context: GitContext, delta: Delta): Promise<Weakening[]> {
-  return [...(touchesSetUp(delta) ? await setUpWeakenings(context, delta) : []), ...(await sourceWeakenings(delta))];
+  return [...(touchesSetup(delta) ? await setupWeakenings(context, delta) : []), ...(await sourceWeakenings(delta))];
 }
 
 async function betweenCommits(context: GitContext, from: string, to: string): Promise<Weakening[]> {
@@ -77,6 +73,7 @@ async function betweenCommits(context: GitContext, from: string, to: string): Pr
   return weakeningsIn(context, await deltaBetween(gitVersion(before), gitVersion(after), nulSeparated(names)));
 }
 
+/** Leaves out the weakenings that came in with other people's commits. */
 async function withoutMerged(context: GitContext, found: Weakening[], { head, time }: GuardBase): Promise<Weakening[]> {
   if (found.length === 0 || head === undefined || time === undefined) return found;
   const merged = await (await import('./merged.ts')).mergedSince(context, head, time);
@@ -84,7 +81,9 @@ async function withoutMerged(context: GitContext, found: Weakening[], { head, ti
   return new Pairing(theirs.flat(), found).by(({ file, message }) => `${file} ${message}`).added;
 }
 
-/** Every way in which the work tree is easier to pass than the project was at `start`. `cwd` is the project root. */
+/**
+ * Finds every way in which the work tree is easier to pass than the project was at `start`. `cwd` is the project root.
+ */
 export async function findWeakenings(context: GitContext, start: GuardBase): Promise<Weakening[]> {
   const [before, after] = await Promise.all([GitTree.open(context, start.tree), workTreeVersion(context)]);
   const delta = await deltaBetween(gitVersion(before), after, [...before.differing]);

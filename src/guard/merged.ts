@@ -3,22 +3,22 @@ import { splitLines } from '../lib/text.ts';
 
 /** Other people's work that has come into this branch. */
 export interface MergedRange {
-  /** Where it left the history that was here already. */
+  /** The commit where that work forked from this branch's history. */
   readonly from: string;
   readonly to: string;
 }
 
-/** Past this many lines of history, the rest count as the turn's own work. */
+/** At most this many merged branches are recognized. The rest count as the turn's own work. */
 const MAX_TIPS = 8;
 
-/** The reflog's words for a commit that was made here. */
+/** Matches a reflog line for a commit that was made in this clone, and captures its id. */
 const MADE_HERE = /^(\w+) (?:commit|revert|cherry-pick|am|.*: Merge made|.*\((?:pick|reword|squash|fixup|continue)\))/;
 
 async function linesOf(context: GitContext, ...args: string[]): Promise<string[]> {
   return splitLines((await tryGit(context, ...args)) ?? '').filter(Boolean);
 }
 
-/** What was merged, pulled, checked out or rebased onto since `time`, when `head` was current. */
+/** Finds the work that was merged, pulled, checked out or rebased onto since `time`, when `head` was current. */
 export async function mergedSince(context: GitContext, head: string, time: number): Promise<MergedRange[]> {
   const pending = await resolveCommit(context, 'MERGE_HEAD');
   const range = ['HEAD', ...(pending === undefined ? [] : [pending]), `^${head}`];
@@ -33,9 +33,10 @@ export async function mergedSince(context: GitContext, head: string, time: numbe
     linesOf(context, 'reflog', '--max-count=1000', '--format=%H %gs'),
   ]);
   const own = new Set([...unpublished, ...reflog.flatMap((line) => MADE_HERE.exec(line)?.[1] ?? [])]);
+  // Without a reflog, a commit that was made here and pushed would look like someone else's.
   const foreign = commits.filter(({ id, isEarlier }) => isEarlier || (reflog.length > 0 && !own.has(id)));
-  const covered = new Set(foreign.flatMap(({ parents }) => parents));
-  const tips = foreign.filter(({ id }) => !covered.has(id)).slice(0, MAX_TIPS);
+  const foreignParents = new Set(foreign.flatMap(({ parents }) => parents));
+  const tips = foreign.filter(({ id }) => !foreignParents.has(id)).slice(0, MAX_TIPS);
   const forks = await Promise.all(tips.map(({ id }) => linesOf(context, 'merge-base', head, id)));
   return tips.map(({ id }, index) => ({ from: forks[index]?.[0] ?? head, to: id }));
 }

@@ -8,12 +8,12 @@ import { withoutBom } from '../lib/text.ts';
 import { GitTree } from '../project/git-tree.ts';
 import { listFiles } from '../project/list-files.ts';
 
-/** The project at one moment: a commit, or the work tree. Paths are from its root. */
+/** One version of the project: a commit, or the work tree. Paths are from its root. */
 export interface ProjectVersion {
   readonly files: ReadonlySet<string>;
-  /** Reads many files at once, so that `text` can give them. Absent files are passed over. */
+  /** Reads many files at once, so that `text` can return them. Absent files are skipped. */
   load(files: Iterable<string>): Promise<void>;
-  /** A loaded file's text, with plain line ends. A symbolic link's text is its target, as in git. */
+  /** Returns a loaded file's text, with `\n` line endings. A symbolic link's text is its target, as in git. */
   text(file: string): string | undefined;
   /** Runs work that reads any file it likes, as the planner does. The work may run more than once. */
   read<T>(work: (source: FileSource) => Promise<T>): Promise<T>;

@@ -20,6 +20,7 @@ import { withoutIgnored } from './without-ignored.ts';
 /** A check that the config or detection switches on. */
 export interface ActiveCheck {
   readonly name: string;
+  /** The name without its target: a slot's name or a custom check's. */
   readonly key: string;
   /** Its directory, from the project root. */
   readonly root: string;
@@ -33,10 +34,10 @@ export interface ActiveCheck {
   readonly scripts: readonly PackageScript[];
 }
 
-/** What `guard` compares of the plan at one moment. */
+/** The parts of one version's plan that `guard` compares. */
 export interface ComparablePlan {
   readonly config: Config;
-  /** What the config extends from outside the project. */
+  /** The configs that it extends from outside the project, such as packages. */
   readonly presets: readonly string[];
   readonly targets: readonly Target[];
   readonly checks: readonly ActiveCheck[];
@@ -48,10 +49,11 @@ function scriptsRunBy(adapter: Adapter | undefined, entry: ActiveCheck['entry'],
   const args = adapter ? argsOf(adapter, entry, scope) : (entry.args ?? []);
   const directories = adapter?.scriptDirectories?.({ ...scope, args });
   const workspace = readWorkspace(scope.cwd, scope.files, scope.source);
-  const owners = directories?.flatMap((directory) => packageAt(workspace, directory) ?? []) ?? [];
+  const packages = directories?.flatMap((directory) => packageAt(workspace, directory) ?? []) ?? [];
+  const [scriptName = ''] = args;
   const steps =
     command === undefined
-      ? owners.flatMap((owner) => stepsOf(workspace, owner, args[0] ?? ''))
+      ? packages.flatMap((owner) => stepsOf(workspace, owner, scriptName))
       : stepsOfCommand(workspace, [command, ...args]);
   return [...new Set(steps.flatMap((step) => step.scripts))];
 }
@@ -91,7 +93,7 @@ export function planOfVersion(version: ProjectVersion, delta: Delta, root: strin
   });
 }
 
-/** A project that could not be planned ran nothing, so nothing can be weaker than it. */
+/** Returns `undefined` when the earlier version cannot be planned. It ran no check, so no change can weaken it. */
 export async function planOfEarlierVersion(delta: Delta, root: string): Promise<ComparablePlan | undefined> {
   try {
     return await planOfVersion(delta.before, delta, root);

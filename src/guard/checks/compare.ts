@@ -8,18 +8,21 @@ import type { Delta } from '../delta.ts';
 import { followMoves, lostFile } from '../globs.ts';
 import { Pairing } from '../pairing.ts';
 import { type ActiveCheck, type ComparablePlan, planOfEarlierVersion, planOfVersion } from './active-checks.ts';
-import { checksNoLess, scriptChecksNoLess } from './arguments.ts';
+import { addsOnlyHarmlessFlags, checksNoLess, scriptChecksNoLess } from './arguments.ts';
 
 export interface CheckChanges {
   readonly weakenings: readonly Weakening[];
-  /** Checks at the two moments, whatever their targets are called. */
+  /** Each earlier check, paired with the same check now even if its target was renamed. */
   readonly checks: Pairing<ActiveCheck>;
 }
 
+/** The text of a weakening, or a falsy value when there is none, so that a list can hold `condition && text`. */
 type Problem = string | false | undefined;
 
 const added = (before: readonly string[] = [], after: readonly string[] = []): string[] =>
   after.filter((item) => !before.includes(item));
+
+const removed = (before: readonly string[], after: readonly string[]): string[] => added(after, before);
 
 function commandProblems(
   was: ActiveCheck,
@@ -27,18 +30,21 @@ function commandProblems(
   follow: (words?: readonly string[]) => string[],
 ): Problem[] {
   const [oldTool, newTool] = [was, now].map(({ adapter, entry }) => entry.command ?? adapter?.name);
-  if (follow([oldTool ?? ''])[0] !== (newTool ?? '')) return [`now runs ${newTool}, not ${oldTool}`];
-  const defaults = typeof was.adapter?.args === 'object' ? was.adapter.args : undefined;
-  const [before, after] = [was.entry.args ?? defaults, now.entry.args ?? defaults];
-  const oldArgs = follow(before);
-  const isOperandFree = was.entry.command === undefined || added(oldArgs, after).every((word) => word.startsWith('-'));
-  return [
-    !(checksNoLess(oldArgs, after ?? []) && isOperandFree) &&
-      `has arguments that may check less: ${shellLine(after ?? []) || 'none'} (they were: ${shellLine(oldArgs) || 'none'})`,
-  ];
+  // A custom command may be a script of the project's, which may have moved.
+  const [movedTool] = follow([oldTool ?? '']);
+  if (movedTool !== (newTool ?? '')) return [`now runs ${newTool}, not ${oldTool}`];
+
+  const defaultArgs = typeof was.adapter?.args === 'object' ? was.adapter.args : [];
+  const oldArgs = follow(was.entry.args ?? defaultArgs);
+  const newArgs = now.entry.args ?? defaultArgs;
+  // One more path widens a known tool, but a custom command may do anything with it.
+  const isHarmless = was.entry.command === undefined ? checksNoLess : addsOnlyHarmlessFlags;
+  if (isHarmless(oldArgs, newArgs)) return [];
+  const describe = (args: readonly string[]): string => shellLine(args) || 'none';
+  return [`has arguments that may check less: ${describe(newArgs)} (they were: ${describe(oldArgs)})`];
 }
 
-/** The first of the check's scripts that may check less now. One that it no longer calls shows in the caller's text. */
+/** Describes the first of the check's package scripts that no longer runs, or that may check less now. */
 function scriptProblem(was: ActiveCheck, now: ActiveCheck, delta: Delta): Problem {
   const directoryOf = ({ root }: ActiveCheck, { owner }: PackageScript): string =>
     path.posix.join(root, owner.directory);
@@ -58,23 +64,24 @@ function scriptProblem(was: ActiveCheck, now: ActiveCheck, delta: Delta): Proble
 }
 
 function checkProblems(was: ActiveCheck, now: ActiveCheck, delta: Delta): Problem[] {
-  const place = { was: was.root, now: now.root };
-  const follow = (words: readonly string[] = []): string[] => words.map((word) => followMoves(word, place, delta));
+  const directories = { was: was.root, now: now.root };
+  const follow = (words: readonly string[] = []): string[] =>
+    words.map((word) => followMoves(word, directories, delta));
   const { entry: before } = was;
   const { entry: after } = now;
-  const unread = after.inputs && lostFile(before.inputs ? follow(before.inputs) : ['**'], after.inputs, place, delta);
+  const oldInputs = before.inputs ? follow(before.inputs) : ['**'];
+  const lostInput = after.inputs && lostFile(oldInputs, after.inputs, directories, delta);
+  const lostMarker = (markers: readonly string[]): boolean => removed(follow(before.detect), markers).length > 0;
   const ofCommand = commandProblems(was, now, follow);
   return [
     ...ofCommand,
-    !ofCommand.some(Boolean) && scriptProblem(was, now, delta),
+    ofCommand.length === 0 && scriptProblem(was, now, delta),
     after.onRequest && !before.onRequest && 'now runs only on request',
     after.skipExitCode !== undefined &&
       after.skipExitCode !== before.skipExitCode &&
       `is now skipped on exit code ${after.skipExitCode}`,
-    after.detect &&
-      (!before.detect || added(after.detect, follow(before.detect)).length > 0) &&
-      `now runs only beside ${after.detect.join(', ')}`,
-    unread && `no longer has ${unread} among its inputs`,
+    after.detect && (!before.detect || lostMarker(after.detect)) && `now runs only beside ${after.detect.join(', ')}`,
+    lostInput && `no longer has ${lostInput} among its inputs`,
     JSON.stringify(after.env) !== JSON.stringify(before.env) && 'runs with other variables',
     after.changedArgs && String(after.changedArgs) !== String(before.changedArgs) && 'has new changedArgs',
   ];
@@ -85,10 +92,10 @@ function targetProblems(before: ComparablePlan, after: ComparablePlan, delta: De
     const old = before.targets.find((target) => target.pack === pack && delta.moved(target.root) === root);
     const isNewDirectory = !old && (before.targets.length > 0 || root !== '.');
     if (isNewDirectory) return [];
-    const place = { was: old?.root ?? root, now: root };
+    const directories = { was: old?.root ?? root, now: root };
     const follow = (globs: readonly string[] | undefined): string[] | undefined =>
-      globs?.map((glob) => followMoves(glob, place, delta));
-    const lost = lostFile(follow(old?.include) ?? ['**'], include ?? ['**'], place, delta);
+      globs?.map((glob) => followMoves(glob, directories, delta));
+    const lost = lostFile(follow(old?.include) ?? ['**'], include ?? ['**'], directories, delta);
     return [
       lost && `the target ${name} no longer includes ${lost}`,
       ...added(follow(old?.exclude), exclude).map((glob) => `the target ${name} now excludes "${glob}"`),
@@ -98,25 +105,24 @@ function targetProblems(before: ComparablePlan, after: ComparablePlan, delta: De
 
 function projectProblems(before: ComparablePlan, after: ComparablePlan, delta: Delta): Problem[] {
   const [was, now] = [before.config, after.config];
-  const grown = (key: string, from: readonly string[] = [], to?: readonly string[]): string[] =>
-    added(
-      from.map((item) => followMoves(item, { was: '.', now: '.' }, delta)),
-      to,
-    ).map((item) => `${key} now holds "${item}"`);
+  const followFromRoot = (item: string): string => followMoves(item, { was: '.', now: '.' }, delta);
+  const newItems = (key: string, from: readonly string[] = [], to?: readonly string[]): string[] =>
+    added(from.map(followFromRoot), to).map((item) => `${key} now holds "${item}"`);
   const only = now.gate?.only;
+  const isGateNarrower = only && (!was.gate?.only || removed(was.gate.only, only).length > 0);
+  // A preset may not be installed, so what it switches on is unknown, and any check that is newly off counts.
+  const newlyDisabled = after.presets.length > 0 ? added(disabledIn(before), disabledIn(after)) : [];
+  const disabledPresetChecks = newlyDisabled.filter((key) => !before.checks.some((check) => check.key === key));
   return [
-    ...added(after.presets, before.presets).map((preset) => `it no longer extends "${preset}"`),
+    ...removed(before.presets, after.presets).map((preset) => `it no longer extends "${preset}"`),
     was.requirePins && !now.requirePins && 'requirePins was turned off',
-    ...grown('cacheIgnore', was.cacheIgnore, now.cacheIgnore),
-    ...grown('unclaimed.ignore', was.unclaimed?.ignore, now.unclaimed?.ignore),
-    ...grown('gate.skip', was.gate?.skip, now.gate?.skip),
-    only && (!was.gate?.only || added(only, was.gate.only).length > 0) && `the gate now runs only ${only.join(', ')}`,
+    ...newItems('cacheIgnore', was.cacheIgnore, now.cacheIgnore),
+    ...newItems('unclaimed.ignore', was.unclaimed?.ignore, now.unclaimed?.ignore),
+    ...newItems('gate.skip', was.gate?.skip, now.gate?.skip),
+    isGateNarrower && `the gate now runs only ${only.join(', ')}`,
     now.gate?.changed && !was.gate?.changed && 'the gate now checks only what changed',
     now.changedBase !== was.changedBase && now.gate?.changed && `the gate now compares with ${now.changedBase}`,
-    // What a preset switches on is not known here, so any check that is newly off counts.
-    ...(after.presets.length > 0 ? added(disabledIn(before), disabledIn(after)) : [])
-      .filter((key) => !before.checks.some((check) => check.key === key))
-      .map((key) => `the check ${key} no longer runs`),
+    ...disabledPresetChecks.map((key) => `the check ${key} no longer runs`),
     ...targetProblems(before, after, delta),
   ];
 }
@@ -126,23 +132,33 @@ function disabledIn({ config }: ComparablePlan): string[] {
   return owners.flatMap(({ checks = {} }) => Object.keys(checks).filter((key) => checks[key] === false));
 }
 
-/** What the change does to the set of checks, and to how each is run. */
-export async function compareChecks(delta: Delta, top: string): Promise<CheckChanges> {
-  const [before, after] = await Promise.all([planOfEarlierVersion(delta, top), planOfVersion(delta.after, delta, top)]);
-  const placed = ({ root, pack, key }: ActiveCheck): string => `${delta.moved(root)} ${pack} ${key}`;
-  const checks = new Pairing(before?.checks ?? after.checks, after.checks)
-    .by(placed)
-    // A custom check that was only renamed.
-    .by(({ root, entry }) => entry.command && JSON.stringify([root, entry.command, entry.args]))
-    // A check of the whole repository covers what one target's did.
-    .by(
-      ({ pack, key }) => (pack === 'repo' ? key : undefined),
-      ({ root, key }) => (root === '.' ? key : undefined),
-    );
+function pairChecks(before: readonly ActiveCheck[], after: readonly ActiveCheck[], delta: Delta): Pairing<ActiveCheck> {
+  return (
+    new Pairing(before, after)
+      .by(({ root, pack, key }) => `${delta.moved(root)} ${pack} ${key}`)
+      // A custom check that was only renamed keeps its command.
+      .by(({ root, entry }) => entry.command && JSON.stringify([root, entry.command, entry.args]))
+      // A check of the whole repository covers what one target's did.
+      .by(
+        ({ pack, key }) => (pack === 'repo' ? key : undefined),
+        ({ root, key }) => (root === '.' ? key : undefined),
+      )
+  );
+}
+
+/** Finds the checks that the change removes, narrows or runs in another way. `projectRoot` is absolute. */
+export async function compareChecks(delta: Delta, projectRoot: string): Promise<CheckChanges> {
+  const [earlier, after] = await Promise.all([
+    planOfEarlierVersion(delta, projectRoot),
+    planOfVersion(delta.after, delta, projectRoot),
+  ]);
+  const before = earlier ?? after;
+  const checks = pairChecks(before.checks, after.checks, delta);
+  // A directory that was deleted takes its checks with it.
+  const dropped = checks.gone.filter(({ root }) => delta.exists(delta.moved(root)));
   const weakening = (file: string, message: string): Weakening => ({ kind: 'check', file, message });
-  const stillThere = checks.gone.filter(({ root }) => delta.exists(delta.moved(root)));
   const weakenings = [
-    ...stillThere.map(({ name, source }) =>
+    ...dropped.map(({ name, source }) =>
       weakening(delta.changed.has(source) ? source : CONFIG_FILE, `the check ${name} no longer runs`),
     ),
     ...checks.pairs.flatMap(([was, now]) =>
@@ -150,9 +166,7 @@ export async function compareChecks(delta: Delta, top: string): Promise<CheckCha
         problem ? [weakening(now.source, `the check ${now.name} ${problem}`)] : [],
       ),
     ),
-    ...projectProblems(before ?? after, after, delta).flatMap((problem) =>
-      problem ? [weakening(CONFIG_FILE, problem)] : [],
-    ),
+    ...projectProblems(before, after, delta).flatMap((problem) => (problem ? [weakening(CONFIG_FILE, problem)] : [])),
   ];
   return { weakenings, checks };
 }

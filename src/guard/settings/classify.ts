@@ -5,15 +5,19 @@ import type { SettingEdit, SettingValue, SettingWeakening } from '../../tools/fa
 /** An edit, with what is known of the config around it. */
 export interface EditInContext extends SettingEdit {
   readonly family: Family;
-  /** It belongs to a rule that had no settings until now. */
+  /** The edited key is an option of a rule that had no settings until now. */
   readonly isNewRule: boolean;
-  /** A file, if any, that the first globs cover and the second do not. */
+  /** Finds a file that the `before` globs cover and the `after` globs do not. */
   lostFile(before: readonly string[], after: readonly string[]): string | undefined;
 }
 
-/** `undefined` when the key is not one that it knows. */
+/**
+ * Returns the weakenings in an edit, or `undefined` to leave a key that it does not know to the next classifier. `name`
+ * is the key's last segment, after `normalizeKey`.
+ */
 type Classifier = (edit: EditInContext, name: string) => readonly SettingWeakening[] | undefined;
 
+/** Ranks the words that tools use for a rule's severity, from 0 for off. */
 const LEVELS: Readonly<Record<string, number>> = Object.fromEntries(
   [
     'off allow none no false 0',
@@ -23,15 +27,19 @@ const LEVELS: Readonly<Record<string, number>> = Object.fromEntries(
     'forbid strict recommended all',
   ].flatMap((names, rank) => names.split(' ').map((name) => [name, rank])),
 );
-const [WARN, ERROR] = [2, 3];
+const [OFF, WARN, ERROR] = [0, 2, 3];
 
 const RULE_KEY =
   /(^|\.)(rules|categories|lints|domains)\.|(^|\.)(severity|typeCheckingMode|report[A-Z]\w+|preset|linters\.default)$/;
+/** A boolean that makes a tool stricter when it is on. */
 const STRICT_SWITCH =
   /^(strict|alwaysstrict|no(implicit|unchecked|unused|fallthrough|property)|exactoptional|useunknown|check|typeaware|typecheck|enable|disallow|warn|deny|forbid|perfile$|(doc|auto)?tests?$|branch$|workspace$)/;
+/** A boolean that makes a tool more lenient when it is on. */
 const LAX_SWITCH =
   /^(nocheck|ignore|exclude|skip(?!blank|comments)|disable|suppress|dangerously|passwith|new$|allow(?!js|importing|synthetic|arbitrary))/;
+/** A number that is a ceiling, so raising it is weaker. */
 const LIMIT = /max|min|limit|threshold|complexity|length|failunder|^(lines|statements|count|retry|retries)$/;
+/** A number that is a floor, such as for coverage, so lowering it is weaker. */
 const FLOOR = /threshold|fail.?under/i;
 /** A floor that is an expression, or an object that is spread over the floors. Neither can be compared. */
 const COMPUTED_FLOOR = /threshold.*\.(lines|statements|functions|branches|break|\.\.\..+)$/i;
@@ -42,7 +50,7 @@ const RULE_LIST =
   /^(|extends?|import|plugins|(extend)?(select|enable)|checks|basedonstyles|flagwords|deny|disallowed\w+|enableerrorcode|\.\.\..*)$/;
 const FILTER = /^(testnamepattern|testregex|newfrom\w+|defaultfilter)$/;
 
-const squash = (key: string): string => key.toLowerCase().replaceAll(/[-_]/g, '');
+const normalizeKey = (key: string): string => key.toLowerCase().replaceAll(/[-_]/g, '');
 const without = (values: readonly SettingValue[], others: readonly SettingValue[]): string[] => {
   const known = new Set(others);
   return values.filter((value) => !known.has(value)).map(String);
@@ -50,7 +58,7 @@ const without = (values: readonly SettingValue[], others: readonly SettingValue[
 const weakeningIf = (kind: WeakeningKind, change: string | false): SettingWeakening[] =>
   change ? [{ kind, change }] : [];
 
-function transition(before: SettingValue | undefined, after: SettingValue | undefined): string {
+function describeChange(before: SettingValue | undefined, after: SettingValue | undefined): string {
   if (after === undefined) return `was ${before}, and is gone`;
   return before === undefined ? `was set to ${after}` : `went from ${before} to ${after}`;
 }
@@ -64,9 +72,11 @@ const level: Classifier = ({ key, before, after, family }, name) => {
   const isRule = (RULE_KEY.test(key) && !isOption) || family.ruleKeys?.test(key);
   if (!isRule || rankOf(now ?? was) === undefined) return undefined;
   // A rule that the config did not name may have been an error, and one that it no longer names may be off.
-  const from = rankOf(was) ?? (family.unnamedRules === 'warn' || name === 'default' ? WARN : ERROR);
-  const to = rankOf(now) ?? (family.unnamedRules === 'error' || name === 'recommended' ? ERROR : 0);
-  return weakeningIf('rule', to < from && transition(was, now));
+  const assumedBefore = family.unnamedRules === 'warn' || name === 'default' ? WARN : ERROR;
+  const assumedAfter = family.unnamedRules === 'error' || name === 'recommended' ? ERROR : OFF;
+  const from = rankOf(was) ?? assumedBefore;
+  const to = rankOf(now) ?? assumedAfter;
+  return weakeningIf('rule', to < from && describeChange(was, now));
 };
 
 const toggle: Classifier = ({ before, after, isNewRule }, name) => {
@@ -74,38 +84,44 @@ const toggle: Classifier = ({ before, after, isNewRule }, name) => {
   if (typeof (now ?? was) !== 'boolean') return undefined;
   const isStrictOff = STRICT_SWITCH.test(name) && now !== true && was !== false;
   const isLaxOn = LAX_SWITCH.test(name) && now === true && !isNewRule;
-  return weakeningIf('rule', (isStrictOff || isLaxOn) && transition(was, now));
+  return weakeningIf('rule', (isStrictOff || isLaxOn) && describeChange(was, now));
 };
 
 const threshold: Classifier = ({ key, before, after, family, isNewRule }, name) => {
   const [was, now] = [before.at(-1), after.at(-1)];
-  const change = transition(was, now);
+  const change = describeChange(was, now);
   if (typeof was !== 'number' && typeof now !== 'number') {
     const isComputedFloor = family.floors && COMPUTED_FLOOR.test(key) && (was !== undefined || name.startsWith('...'));
     return isComputedFloor ? weakeningIf('threshold', change) : undefined;
   }
   // A number that became an expression cannot be compared, so it counts as weaker.
-  if (family.floors && FLOOR.test(key))
-    return weakeningIf('threshold', was !== undefined && !(Number(now) >= Number(was)) && change);
-  if (!LIMIT.test(name) || (family.floors && !name.startsWith('retr'))) return [];
+  const isNoLower = Number(now) >= Number(was);
+  const isNoHigher = Number(now) <= Number(was);
+  if (family.floors && FLOOR.test(key)) return weakeningIf('threshold', was !== undefined && !isNoLower && change);
+
+  // In a config with floors, such as a test runner's, only the number of retries is a ceiling that matters.
+  const isCeiling = LIMIT.test(name) && (!family.floors || name.startsWith('retr'));
+  if (!isCeiling) return [];
   if (now === undefined) return weakeningIf('threshold', /warnings|threshold/.test(name) && change);
-  return weakeningIf('threshold', (was === undefined ? !isNewRule : !(Number(now) <= Number(was))) && change);
+  // A new ceiling may be above the tool's default, unless its rule is new too.
+  const mayBeRaised = was === undefined ? !isNewRule : !isNoHigher;
+  return weakeningIf('threshold', mayBeRaised && change);
 };
 
 const isNegated = (value: SettingValue): boolean => /^[!-]/.test(String(value));
 const positive = (values: readonly SettingValue[]): SettingValue[] => values.filter((value) => !isNegated(value));
 
 const exclusion: Classifier = ({ key, before, after, isNewRule }) => {
-  if (!EXCLUSION.test(squash(key))) return undefined;
-  const kind = /path|pattern|dir|(^|\.)(extend)?(ignores?|exclude)$/.test(squash(key)) ? 'check' : 'rule';
-  const grown = isNewRule ? [] : positive(without(after, before));
+  if (!EXCLUSION.test(normalizeKey(key))) return undefined;
+  const kind = /path|pattern|dir|(^|\.)(extend)?(ignores?|exclude)$/.test(normalizeKey(key)) ? 'check' : 'rule';
+  const newExclusions = isNewRule ? [] : positive(without(after, before));
   return [
-    ...grown.map((value): SettingWeakening => ({ kind, change: `now holds "${value}"` })),
+    ...newExclusions.map((value): SettingWeakening => ({ kind, change: `now holds "${value}"` })),
     ...without(before, after).flatMap((value) => weakeningIf(kind, isNegated(value) && `lost "${value}"`)),
   ];
 };
 
-/** What a tool covers until a list of files says otherwise. */
+/** Returns the globs that a tool covers when its config gives no list of files. */
 function coveredByDefault({ key, family }: EditInContext, name: string): readonly string[] {
   if (/^(members|packages|workspaces|path|ruledirs|projects?)$/.test(name)) return [];
   if (/^(test\.include|test(Match|paths)|roots)$/.test(key)) return ['**/*.{test,spec}.*', '**/{test_*,*_test}.py'];
@@ -121,7 +137,7 @@ const inclusion: Classifier = (edit, name) => {
     weakeningIf(kind, isNegated(value) && `now holds "${value}"`),
   );
   if (!isFileList) {
-    const lost = after.some((value) => squash(String(value)) === 'all') ? [] : positive(without(before, after));
+    const lost = after.some((value) => normalizeKey(String(value)) === 'all') ? [] : positive(without(before, after));
     return [...negations, ...lost.map((value): SettingWeakening => ({ kind, change: `lost "${value}"` }))];
   }
   // A workspace always has its root.
@@ -135,21 +151,22 @@ const inclusion: Classifier = (edit, name) => {
   return [...negations, ...weakeningIf(kind, file !== undefined && `no longer covers ${file}`)];
 };
 
-/** Any change to one of these may select less. */
+/** A filter, such as a pattern of test names, cannot be compared, so any new value counts as weaker. */
 const filter: Classifier = ({ before, after }, name) => {
   if (!FILTER.test(name)) return undefined;
-  return weakeningIf('check', after.length > 0 && transition(before.at(-1), after.at(-1)));
+  return weakeningIf('check', after.length > 0 && describeChange(before.at(-1), after.at(-1)));
 };
 
-const byTool: Classifier = (edit) => edit.family.classify?.(edit);
+const toolSpecific: Classifier = (edit) => edit.family.classify?.(edit);
 
-const CLASSIFIERS: readonly Classifier[] = [byTool, level, toggle, threshold, filter, exclusion, inclusion];
+const CLASSIFIERS: readonly Classifier[] = [toolSpecific, level, toggle, threshold, filter, exclusion, inclusion];
 
-/** How an edit weakens its tool, going by the words that tools commonly use for their settings. */
+/** Decides how an edit weakens its tool, going by the words that tools commonly use for their settings. */
 export function classifyEdit(edit: EditInContext): readonly SettingWeakening[] {
-  const name = squash(/(?:^|\.)(\.\.\..*|[^.]*)$/.exec(edit.key)?.[1] ?? '');
-  for (const each of CLASSIFIERS) {
-    const weakenings = each(edit, name);
+  // The key of a spread, as in `...base.rules`, may hold dots of its own.
+  const name = normalizeKey(/(?:^|\.)(\.\.\..*|[^.]*)$/.exec(edit.key)?.[1] ?? '');
+  for (const classify of CLASSIFIERS) {
+    const weakenings = classify(edit, name);
     if (weakenings) return weakenings;
   }
   return [];

@@ -10,14 +10,19 @@ import { classifyEdit } from './classify.ts';
 import type { Setting } from './flatten.ts';
 import { readSettings, settingId } from './read.ts';
 
-/** The files that make up one config of one tool, at the two moments. */
+const DATA_FILE = /\.(jsonc?|ya?ml|toml)$/;
+
+/** Some tables are keyed by file, such as per-file ignores. This matches the file's path inside a dotted key. */
+const PATH_IN_KEY = /(?<=ignores?\.|Threshold\.|thresholds\.|workspaces\.).*\/[^.]*(\.[a-z]{1,4}\b)?/;
+
+/** The files that make up one config of one tool, in the earlier version and in the later one. */
 interface ConfigChange {
   readonly family: Family;
   readonly before: string[];
   readonly after: string[];
 }
 
-/** What tells apart the tools that the change starts or stops using. Their configs are no weakening. */
+/** Says which tools the change starts or stops using. Adding or deleting their configs is no weakening. */
 export interface ToolChanges {
   isNew(tool: string): boolean;
   isDropped(tool: string): boolean;
@@ -39,11 +44,11 @@ function configsIn(delta: Delta): ConfigChange[] {
 }
 
 async function settingsOf(
-  snapshot: ProjectVersion,
+  version: ProjectVersion,
   family: Family,
   files: readonly string[],
 ): Promise<Setting[] | undefined> {
-  const each = await Promise.all(files.map((file) => readSettings(snapshot, family, file)));
+  const each = await Promise.all(files.map((file) => readSettings(version, family, file)));
   return each.every((settings) => settings !== undefined) ? each.flat() : undefined;
 }
 
@@ -51,13 +56,12 @@ function editsBetween(
   before: readonly Setting[],
   after: readonly Setting[],
   { family }: ConfigChange,
-  place: ConfigDirectory,
+  directories: ConfigDirectory,
   delta: Delta,
 ): Weakening[] {
-  const follow = (text: string): string => followMoves(text, place, delta);
+  const follow = (text: string): string => followMoves(text, directories, delta);
   const moved = before.map(({ key, scope, value, file }) => ({
-    // Some tables are keyed by a file.
-    key: key.replace(/(?<=ignores?\.|Threshold\.|thresholds\.|workspaces\.).*\/[^.]*(\.[a-z]{1,4}\b)?/, follow),
+    key: key.replace(PATH_IN_KEY, follow),
     scope: follow(scope),
     value: typeof value === 'string' ? follow(value) : value,
     file: delta.moved(file),
@@ -65,10 +69,14 @@ function editsBetween(
   const [was, now] = [Map.groupBy(moved, settingId), Map.groupBy(after, settingId)];
   const ruleOf = (key: string): string | undefined => /\brules\.[^.]+/.exec(key)?.[0];
   const knownRules = new Set(moved.map(({ key }) => ruleOf(key)));
-  const isNewRule = ({ key, scope }: Setting): boolean =>
-    !knownRules.has(ruleOf(key)) && now.has(`${/^(.*\brules\.[^.]+)\./.exec(key)?.[1]}\0${scope}`);
+  const isOptionOfNewRule = ({ key, scope }: Setting): boolean => {
+    const ruleKey = /^(.*\brules\.[^.]+)\./.exec(key)?.[1];
+    return ruleKey !== undefined && !knownRules.has(ruleOf(key)) && now.has(settingId({ key: ruleKey, scope }));
+  };
+  const valuesOf = (settings: readonly Setting[] = []): Setting['value'][] => settings.map(({ value }) => value);
   return [...new Set([...was.keys(), ...now.keys()])].flatMap((id) => {
-    const [old = [], current = []] = [was.get(id), now.get(id)].map((settings) => settings?.map(({ value }) => value));
+    const old = valuesOf(was.get(id));
+    const current = valuesOf(now.get(id));
     const setting = now.get(id)?.at(-1) ?? was.get(id)?.at(-1);
     if (!setting || JSON.stringify(old) === JSON.stringify(current)) return [];
     const { key, scope, file } = setting;
@@ -78,8 +86,8 @@ function editsBetween(
       before: old,
       after: current,
       family,
-      isNewRule: old.length === 0 && isNewRule(setting),
-      lostFile: (from, to) => lostFile(from, to, place, delta),
+      isNewRule: old.length === 0 && isOptionOfNewRule(setting),
+      lostFile: (from, to) => lostFile(from, to, directories, delta),
     }).map(({ kind, change }) => ({ kind, file, message: `${name} ${change}` }));
   });
 }
@@ -89,15 +97,17 @@ async function compareConfig(config: ConfigChange, delta: Delta, tools: ToolChan
   const [oldFile, newFile] = [config.before[0], config.after[0]];
   const was = path.posix.dirname(oldFile ?? newFile ?? '');
   const now = path.posix.dirname(newFile ?? delta.moved(oldFile ?? ''));
-  if (!oldFile && (family.standalone || !delta.existed(now))) return [];
   const { isRuleFile } = family;
-  if (!newFile && !delta.exists(now) && !isRuleFile) return [];
+  const overridesNothing = !oldFile && (family.standalone || !delta.existed(now));
+  const wentWithItsDirectory = !newFile && !delta.exists(now) && !isRuleFile;
+  if (overridesNothing || wentWithItsDirectory) return [];
   const [before, after] = await Promise.all([
     settingsOf(delta.before, family, config.before),
     settingsOf(delta.after, family, config.after),
   ]);
   if (!before || (before.length === 0 && tools.isNew(family.tool))) return [];
-  if (isRuleFile && !before.some(({ key }) => key.startsWith(`${family.ruleFiles?.key}.`))) return [];
+  const isRuleSetting = ({ key }: Setting): boolean => key.startsWith(`${family.ruleFiles?.key}.`);
+  if (isRuleFile && !before.some(isRuleSetting)) return [];
   if (!after) {
     // The tool may accept what we cannot read.
     const file = config.after.find((each) => delta.changed.has(each)) ?? newFile ?? '';
@@ -107,19 +117,19 @@ async function compareConfig(config: ConfigChange, delta: Delta, tools: ToolChan
   }
   if (after.length === 0 && tools.isDropped(family.tool)) return [];
   const edits = editsBetween(before, after, config, { was, now }, delta);
+  // A config file that was deleted is one weakening, not one for each of its settings.
   const deleted = config.before.find((file) => !sectionIn(family, file));
   if (newFile || !deleted || edits.length === 0) return edits;
   return [{ kind: 'rule', file: deleted, message: `the ${family.tool} ${isRuleFile ? 'rule' : 'config'} was deleted` }];
 }
 
-/** What the change does to the tools' own configs. */
+/** Finds weakenings in the tools' own configs. */
 export async function settingWeakenings(delta: Delta, tools: ToolChanges): Promise<Weakening[]> {
   const changed = [...delta.changed];
   // A config may inherit from a data file of any name.
-  const mayBeInherited = changed.some((file) => /\.(jsonc?|ya?ml|toml)$/.test(file));
+  const mayBeInherited = changed.some((file) => DATA_FILE.test(file));
   if (!mayBeInherited && !changed.some(mayBeToolConfig)) return [];
-  const isAffected = (file: string): boolean =>
-    delta.changed.has(file) || (mayBeInherited && /\.(jsonc?|ya?ml|toml)$/.test(file));
+  const isAffected = (file: string): boolean => delta.changed.has(file) || (mayBeInherited && DATA_FILE.test(file));
   const configs = configsIn(delta).filter(({ before, after }) => [...before, ...after].some(isAffected));
   await Promise.all([
     delta.before.load(configs.flatMap(({ before }) => before)),

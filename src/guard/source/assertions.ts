@@ -2,19 +2,19 @@ import { lex } from '../../lib/formats/lex.ts';
 import { type Syntax, syntaxOf } from '../../lib/formats/syntax.ts';
 
 export interface Assertion {
-  /** As it is written, on one line. */
+  /** The assertion as it is written, on one line. */
   readonly text: string;
-  /** Without layout and quotes, so that a formatter does not change it. */
+  /** The text without whitespace and quotes, so that a formatter does not change it. */
   readonly key: string;
-  /** Without values and variables either, so that it outlasts a rename or a move into a table of cases. */
+  /** The text without values and variables either, so that it survives a rename or a move into a table of cases. */
   readonly shape: string;
-  /** What it may be about: its arguments, or the sides of its comparison. */
+  /** Its arguments, or the sides of its comparison. One of them is the value under test. */
   readonly operands: readonly string[];
-  /** `loose` passes for many values, and `void` is about none of the code's. */
-  readonly grip: 'exact' | 'loose' | 'void' | 'other';
+  /** A `loose` assertion passes for many values. A `constant` one tests only literals, as `expect(true)` does. */
+  readonly strictness: 'exact' | 'loose' | 'constant' | 'other';
 }
 
-const STARTS: Readonly<Partial<Record<Syntax, RegExp>>> = {
+const ASSERTION_START: Readonly<Partial<Record<Syntax, RegExp>>> = {
   js: /(?<![\w.$])(?:expect(?:\.soft)?|(?:t\.)?assert(?:\.\w+)*)(?=\s*\()/g,
   go: /\b(?:t\.(?:Error|Fatal)f?|(?:assert|require)\.\w+)(?=\()/g,
   rust: /\bassert(?:_\w+)?!(?=\s*\()/g,
@@ -34,84 +34,87 @@ const CONSTANT = /^(true|false|True|"*|\d+|t)$/;
 const COMPARISON = /===?|!==?|[<>]=?| is not | is | in /;
 const VALUE = /"+|(?<![\w.])\w+(?![\w(!])/g;
 
-const squeezed = (text: string): string => text.replaceAll(/[\s;'"`]|,(?=\s*[)\]}])/g, '');
+const withoutFormatting = (text: string): string => text.replaceAll(/[\s;'"`]|,(?=\s*[)\]}])/g, '');
 
-/** The blanked code from `start` on, with all that is inside brackets as `\0`, up to where the assertion ends. */
-function outline(code: string, start: number, isStatement: boolean): string {
-  const goesOn = /\s*(?:\.\s*\w+\s*)+(?:<[^()]*>)?\(/y;
-  let [depth, flat] = [0, ''];
+/**
+ * Returns the expression at `start`, with all that is inside its brackets replaced by `\0`. A statement ends at a comma
+ * or a line break, and a call ends with its chain. `code` has its strings and comments blanked.
+ */
+function maskedExpression(code: string, start: number, isStatement: boolean): string {
+  const chainedCall = /\s*(?:\.\s*\w+\s*)+(?:<[^()]*>)?\(/y;
+  let [depth, masked] = [0, ''];
   for (let index = start; index < code.length; index += 1) {
     const character = code.charAt(index);
     if (isStatement && depth === 0 && /[\n,]/.test(character)) break;
     if (')]}'.includes(character)) depth -= 1;
-    flat += depth > 0 ? '\0' : character;
+    masked += depth > 0 ? '\0' : character;
     if ('([{'.includes(character)) depth += 1;
     if (isStatement || depth > 0 || character !== ')') continue;
-    goesOn.lastIndex = index + 1;
-    if (!goesOn.test(code)) break;
+    chainedCall.lastIndex = index + 1;
+    if (!chainedCall.test(code)) break;
   }
-  return flat;
+  return masked;
 }
 
-/** Where each argument between `start` and `end` is. */
+/** Finds the offsets of each argument between `start` and `end`. */
 function operandSpans(code: string, start: number, end: number): [start: number, end: number][] {
   const spans: [number, number][] = [];
   const inside = code.slice(0, end).replaceAll('\n', ' ');
   for (let from = start; from < end; from = (spans.at(-1)?.[1] ?? end) + 1) {
-    spans.push([from, from + outline(inside, from, true).length]);
+    spans.push([from, from + maskedExpression(inside, from, true).length]);
   }
   return spans;
 }
 
-function gripOf(call: string, key: string, blankedOperands: readonly string[]): Assertion['grip'] {
+function strictnessOf(call: string, key: string, blankedOperands: readonly string[]): Assertion['strictness'] {
   const [first = ''] = blankedOperands;
-  // Its arguments are only a message.
+  // The arguments of Go's `t.Error` and `t.Fatal` are only a message.
   if (/^t\.(Error|Fatal)/.test(call)) return 'other';
-  if (blankedOperands.flatMap((each) => each.split(COMPARISON)).every((side) => CONSTANT.test(side.trim())))
-    return 'void';
+  const sides = blankedOperands.flatMap((operand) => operand.split(COMPARISON));
+  if (sides.every((side) => CONSTANT.test(side.trim()))) return 'constant';
   if (MATCHES_ANYTHING.test(key)) return 'loose';
   const isCondition = /^(assert!?|assert\.ok)(\(|$)/.test(call);
-  if (isCondition ? first.includes('==') && !first.includes('!==') : EXACT.test(call))
-    return BOOLEAN.test(key) ? 'other' : 'exact';
+  const isExact = isCondition ? first.includes('==') && !first.includes('!==') : EXACT.test(call);
+  if (isExact) return BOOLEAN.test(key) ? 'other' : 'exact';
   return isCondition || LOOSE.test(call) ? 'loose' : 'other';
 }
 
 function assertionAt(text: string, code: string, isStatement: boolean): Assertion {
-  const flat = outline(code, 0, isStatement);
-  const [from, to] = isStatement ? ['assert'.length, code.length] : [flat.indexOf('(') + 1, flat.indexOf(')')];
+  const masked = maskedExpression(code, 0, isStatement);
+  const [from, to] = isStatement ? ['assert'.length, code.length] : [masked.indexOf('(') + 1, masked.indexOf(')')];
   const spans = operandSpans(code, from, to);
   const blanked = spans.map((span) => code.slice(...span));
-  const call = isStatement ? 'assert' : flat.replaceAll(/\s/g, '').replaceAll(/\0+/g, '…');
-  const key = squeezed(text);
+  const call = isStatement ? 'assert' : masked.replaceAll(/\s/g, '').replaceAll(/\0+/g, '…');
+  const key = withoutFormatting(text);
   return {
     text: text.replaceAll(/\s+/g, ' '),
     key,
     shape: code.replaceAll(VALUE, '_').replaceAll(/[\s,]/g, ''),
-    operands: spans.flatMap((span) => text.slice(...span).split(COMPARISON)).map(squeezed),
-    grip: gripOf(call, key, blanked),
+    operands: spans.flatMap((span) => text.slice(...span).split(COMPARISON)).map(withoutFormatting),
+    strictness: strictnessOf(call, key, blanked),
   };
 }
 
-export interface Body {
+export interface TestBody {
   readonly assertions: readonly Assertion[];
-  /** The functions that it calls outside those. */
+  /** The functions that the test calls outside its assertions. */
   readonly calls: ReadonlySet<string>;
 }
 
 /** Finds the assertions of the usual libraries of JavaScript, Go, Rust and Python in a piece of a file. */
-export function readBody(file: string, text: string): Body {
+export function readBody(file: string, text: string): TestBody {
   const syntax = syntaxOf(file);
-  const starts = syntax && STARTS[syntax];
+  const starts = syntax && ASSERTION_START[syntax];
   if (!starts) return { assertions: [], calls: new Set() };
   const { code } = lex(text, syntax);
   const assertions: Assertion[] = [];
-  let [end, rest] = [0, ''];
+  let [end, outside] = [0, ''];
   for (const { 0: word, index } of code.matchAll(starts)) {
     if (index < end) continue;
     const isStatement = syntax === 'python' && word === 'assert';
-    rest += code.slice(end, index);
-    end = index + outline(code, index, isStatement).length;
+    outside += code.slice(end, index);
+    end = index + maskedExpression(code, index, isStatement).length;
     assertions.push(assertionAt(text.slice(index, end), code.slice(index, end), isStatement));
   }
-  return { assertions, calls: new Set((rest + code.slice(end)).match(/(?<![\w.])[\w.]+!?(?=\()/g)) };
+  return { assertions, calls: new Set((outside + code.slice(end)).match(/(?<![\w.])[\w.]+!?(?=\()/g)) };
 }

@@ -8,42 +8,54 @@ import { attributeSuppressions, commentSuppressions, mayHoldDirective, type Supp
 import { type TestCase, testsIn } from './tests.ts';
 import { weakerTests } from './weaker-tests.ts';
 
-type Placed<Mark> = Mark & { readonly file: string; readonly line: number; readonly around: string };
+type Located<Item> = Item & {
+  readonly file: string;
+  readonly line: number;
+  /** The text of its line and the next, without formatting. It tells apart two equal suppressions. */
+  readonly context: string;
+};
 
-interface Marks {
-  readonly suppressions: readonly Placed<Suppression>[];
+/** The suppressions and the tests in one version of one file. */
+interface FileScan {
+  readonly suppressions: readonly Located<Suppression>[];
   /** `undefined` when a syntax error hides them. */
-  readonly tests: readonly Placed<TestCase>[] | undefined;
+  readonly tests: readonly Located<TestCase>[] | undefined;
 }
 
-const NO_MARKS: Marks = { suppressions: [], tests: [] };
+const MIN_TEST_SIMILARITY = 0.7;
+const EMPTY_SCAN: FileScan = { suppressions: [], tests: [] };
 
-/** Every JavaScript runner finds these. */
+/** Every JavaScript test runner finds a file with such a name. */
 const NAMED_AS_TEST = /[._-](test|spec)(-d)?\.\w+$|(^|\/)(__tests__\/|test\.\w+$)/;
-/** Only some find these. */
-const AMONG_TESTS = /(^|\/)tests?\//;
+/** Only some runners find a file just because it is in such a directory. */
+const IN_TEST_DIRECTORY = /(^|\/)tests?\//;
 
-const squeezed = (text: string): string => text.replaceAll(/[\s;,'"`]/g, '');
+const withoutFormatting = (text: string): string => text.replaceAll(/[\s;,'"`]/g, '');
 
-async function marksIn(file: string, text: string | undefined): Promise<Marks> {
+async function scanFile(file: string, text: string | undefined): Promise<FileScan> {
   const syntax = syntaxOf(file);
-  if (!text || !syntax || file.startsWith(`${RUNTIME_DIR}/`) || text.includes('\0')) return NO_MARKS;
+  if (!text || !syntax || file.startsWith(`${RUNTIME_DIR}/`) || text.includes('\0')) return EMPTY_SCAN;
   const lineAt = lineFinder(text);
   const lines = text.split('\n');
-  const place = <Mark extends { readonly offset: number }>(mark: Mark): Placed<Mark> => {
-    const line = lineAt(mark.offset);
-    return { ...mark, file, line, around: squeezed(`${lines[line - 1]?.slice(0, 300)}${lines[line]?.slice(0, 300)}`) };
+  const locate = <Item extends { readonly offset: number }>(item: Item): Located<Item> => {
+    const line = lineAt(item.offset);
+    return {
+      ...item,
+      file,
+      line,
+      context: withoutFormatting(`${lines[line - 1]?.slice(0, 300)}${lines[line]?.slice(0, 300)}`),
+    };
   };
   if (syntax !== 'js') {
     const lexed = lex(text, syntax);
     const attributes = syntax === 'rust' ? attributeSuppressions(lexed.code) : [];
     return {
-      suppressions: [...commentSuppressions(lexed.comments), ...attributes].map(place),
-      tests: testsIn(file, syntax, { ...lexed, text }).map(place),
+      suppressions: [...commentSuppressions(lexed.comments), ...attributes].map(locate),
+      tests: testsIn(file, syntax, { ...lexed, text }).map(locate),
     };
   }
-  const holdsTests = NAMED_AS_TEST.test(file) || AMONG_TESTS.test(file);
-  if (!holdsTests && !mayHoldDirective(text)) return NO_MARKS;
+  const holdsTests = NAMED_AS_TEST.test(file) || IN_TEST_DIRECTORY.test(file);
+  if (!holdsTests && !mayHoldDirective(text)) return EMPTY_SCAN;
   const [{ parseScript }, { scriptTests }] = await Promise.all([
     import('../../lib/formats/javascript.ts'),
     import('./script-tests.ts'),
@@ -51,26 +63,26 @@ async function marksIn(file: string, text: string | undefined): Promise<Marks> {
   const script = parseScript(text, file);
   const comments = script?.comments?.map(({ value, start }) => ({ text: value, offset: start ?? 0 }));
   return {
-    suppressions: commentSuppressions(comments ?? lex(text, syntax).comments).map(place),
-    tests: holdsTests ? script && scriptTests(text, script.program, !NAMED_AS_TEST.test(file)).map(place) : [],
+    suppressions: commentSuppressions(comments ?? lex(text, syntax).comments).map(locate),
+    tests: holdsTests ? script && scriptTests(text, script.program, !NAMED_AS_TEST.test(file)).map(locate) : [],
   };
 }
 
-function newSuppressions(before: readonly Marks[], after: readonly Marks[], delta: Delta): Weakening[] {
+function newSuppressions(before: readonly FileScan[], after: readonly FileScan[], delta: Delta): Weakening[] {
   const key = ({ directive, rule }: Suppression): string => `${directive} ${rule}`;
-  const inFile = (mark: Placed<Suppression>): string => `${key(mark)} ${delta.moved(mark.file)}`;
+  const inFile = (item: Located<Suppression>): string => `${key(item)} ${delta.moved(item.file)}`;
   const { added } = new Pairing(
     before.flatMap(({ suppressions }) => suppressions),
     after.flatMap(({ suppressions }) => suppressions),
   )
-    .by((mark) => `${inFile(mark)} ${mark.around}`)
-    .by((mark) => `${key(mark)} ${mark.around}`)
+    .by((item) => `${inFile(item)} ${item.context}`)
+    .by((item) => `${key(item)} ${item.context}`)
     .by(inFile)
     .by(key)
-    // One that named no rule and now names one is narrower.
-    .by(inFile, (mark) => inFile({ ...mark, rule: '' }));
+    // A suppression that named no rule and now names one is narrower, so it is not new.
+    .by(inFile, (item) => inFile({ ...item, rule: '' }));
   // A comment that names several new rules is one change.
-  const distinct = new Map(added.map((mark) => [`${mark.file} ${mark.offset}`, mark]));
+  const distinct = new Map(added.map((item) => [`${item.file} ${item.offset}`, item]));
   return [...distinct.values()].map(({ file, line, text }) => ({
     kind: 'suppression',
     file,
@@ -85,34 +97,31 @@ const STATE_MESSAGES = {
   empty: 'was emptied',
 };
 
-function lostTests(before: readonly Marks[], after: readonly Marks[], delta: Delta): Weakening[] {
+function lostTests(before: readonly FileScan[], after: readonly FileScan[], delta: Delta): Weakening[] {
   const { pairs, gone, added } = new Pairing(
     before.flatMap(({ tests }) => tests ?? []),
     after.flatMap(({ tests }) => tests ?? []),
   )
-    .by(({ file, name, state, body }) => `${delta.moved(file)} ${name} ${state} ${squeezed(body)}`)
-    .by(({ name, body }) => `${name} ${squeezed(body)}`)
+    .by(({ file, name, state, body }) => `${delta.moved(file)} ${name} ${state} ${withoutFormatting(body)}`)
+    .by(({ name, body }) => `${name} ${withoutFormatting(body)}`)
     .by(({ file, name }) => `${delta.moved(file)} ${name}`)
-    .by(({ body }) => squeezed(body) || undefined)
+    .by(({ body }) => withoutFormatting(body) || undefined)
     .by(({ name }) => name)
-    .byLikeness(({ name, body }) => `${name} ${body}`, 0.7);
-  const files = new Set(after.flatMap(({ tests }) => tests?.[0]?.file ?? []));
+    .bySimilarity(({ name, body }) => `${name} ${body}`, MIN_TEST_SIMILARITY);
+  const testFiles = new Set(after.flatMap(({ tests }) => tests?.[0]?.file ?? []));
+  const texts = [...testFiles].map((file) => [file, delta.after.text(file) ?? ''] as const);
   const isEdited = pairs.some(([was, now]) => was.body !== now.body);
-  const weaker = isEdited
-    ? weakerTests(
-        pairs,
-        [...files].map((file) => [file, delta.after.text(file) ?? '']),
-      )
-    : [];
-  const misplaced = pairs.flatMap(([was, now]) => (now.isLooselyPlaced && !was.isLooselyPlaced ? [was] : []));
-  const changed = [
+  const weaker = isEdited ? weakerTests(pairs, texts) : [];
+  // A test that moved to a file which the runner may not find counts as deleted.
+  const misplaced = pairs.flatMap(([was, now]) => (now.mayBeUndiscovered && !was.mayBeUndiscovered ? [was] : []));
+  const inNewState = [
     ...pairs.flatMap(([was, now]) => (was.state === now.state ? [] : [now])),
     // A new test with nothing in it is a note of work to do.
     ...added.filter(({ state, body }) => state !== 'empty' && body !== ''),
   ];
   return [
     ...weaker,
-    ...changed.flatMap(({ file, line, name, state }): Weakening[] =>
+    ...inNewState.flatMap(({ file, line, name, state }): Weakening[] =>
       state === 'runs' ? [] : [{ kind: 'test', file, line, message: `the test "${name}" ${STATE_MESSAGES[state]}` }],
     ),
     ...[...gone, ...misplaced].flatMap(({ file, name, body }): Weakening[] =>
@@ -124,8 +133,8 @@ function lostTests(before: readonly Marks[], after: readonly Marks[], delta: Del
 /** Suppressions and tests are counted over all changed files together, so one that only moved is not reported. */
 export async function sourceWeakenings(delta: Delta): Promise<Weakening[]> {
   const files = [...delta.changed];
-  const after = await Promise.all(files.map((file) => marksIn(file, delta.after.text(file))));
-  const before = await Promise.all(files.map((file) => marksIn(file, delta.before.text(file))));
+  const after = await Promise.all(files.map((file) => scanFile(file, delta.after.text(file))));
+  const before = await Promise.all(files.map((file) => scanFile(file, delta.before.text(file))));
   const unreadable = files.flatMap((file, index): Weakening[] =>
     !after[index]?.tests && before[index]?.tests?.length
       ? [{ kind: 'test', file, message: 'its syntax is broken, so its tests cannot be counted' }]

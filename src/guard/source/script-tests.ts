@@ -19,15 +19,13 @@ function namesIn(callee: Node): string[] {
   return callee.type === 'TaggedTemplateExpression' ? namesIn(callee.tag) : [''];
 }
 
-/** The options that are set, as in `test('…', { skip: true }, …)`. */
+/** Returns the names of the options that are not `false`, as in `test('…', { skip: true }, …)`. */
 function optionsIn({ arguments: args }: CallExpression): string[] {
   return args
     .flatMap((arg) => (arg.type === 'ObjectExpression' ? arg.properties : []))
-    .flatMap((option) =>
-      option.type === 'ObjectProperty' && !(option.value.type === 'BooleanLiteral' && !option.value.value)
-        ? namesIn(option.key)
-        : [],
-    );
+    .filter((option) => option.type === 'ObjectProperty')
+    .filter(({ value }) => value.type !== 'BooleanLiteral' || value.value)
+    .flatMap(({ key }) => namesIn(key));
 }
 
 function bodyOf({ arguments: args }: CallExpression): Node | undefined {
@@ -48,15 +46,16 @@ function stateOf(modifiers: readonly string[], body: Node | undefined, source: s
   return isEmpty(body) ? 'empty' : 'runs';
 }
 
-/** The tests of vitest, jest, mocha, bun and `node:test`. */
-export function scriptTests(text: string, program: Node, isLooselyPlaced: boolean): TestCase[] {
+/** Finds the tests of vitest, jest, mocha, bun and `node:test` in a parsed file. */
+export function scriptTests(text: string, program: Node, mayBeUndiscovered: boolean): TestCase[] {
   const sourceOf = (node: Node | undefined): string => text.slice(node?.start ?? 0, node?.end ?? 0);
   const tests: TestCase[] = [];
-  // A queue, since generated code can nest deeper than the call stack.
+  // This walks with a queue, since generated code can nest deeper than the call stack.
   const queue: [node: Node, inherited: readonly string[]][] = [[program, []]];
   for (const [node, inherited] of queue) {
     const call = node.type === 'CallExpression' ? node : undefined;
     const names = call ? namesIn(call.callee) : [];
+    // Playwright writes a group as `test.describe`.
     const [first = '', ...rest] = names[1] === 'describe' ? names.slice(1) : names;
     const isCase = CASE.test(first) && rest.every((name) => MODIFIER.test(name));
     const modifiers =
@@ -66,7 +65,7 @@ export function scriptTests(text: string, program: Node, isLooselyPlaced: boolea
       const body = bodyOf(call);
       const name = title.type === 'StringLiteral' ? title.value : sourceOf(title).replaceAll('`', '');
       const state = stateOf(modifiers, body, sourceOf(body));
-      tests.push({ name, isLooselyPlaced, offset: call.start ?? 0, body: sourceOf(body), state });
+      tests.push({ name, mayBeUndiscovered, offset: call.start ?? 0, body: sourceOf(body), state });
     } else for (const child of childrenOf(node)) queue.push([child, modifiers]);
   }
   return tests;

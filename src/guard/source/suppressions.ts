@@ -2,11 +2,11 @@ import type { Comment } from '../../lib/formats/lex.ts';
 import { SUPPRESSIONS } from '../../tools/precomputed.ts';
 
 export interface Suppression {
-  /** The directive, less its rules and its reason. Spellings that mean the same share one. */
+  /** The name of the directive, without its rules or its reason. Spellings that mean the same share one name. */
   readonly directive: string;
-  /** Empty for every rule. */
+  /** The rule that it silences, or empty when it silences every rule. */
   readonly rule: string;
-  /** As written. */
+  /** The suppression as it is written. */
   readonly text: string;
   readonly offset: number;
 }
@@ -19,12 +19,12 @@ const ANY_DIRECTIVE = new RegExp(
   'im',
 );
 
-/** One quick test that turns away nearly every comment, and most files. */
+/** A quick test that rules out nearly every comment, and most files, before any is parsed. */
 export function mayHoldDirective(text: string): boolean {
   return ANY_DIRECTIVE.test(text);
 }
 
-function eachRule(suppression: Omit<Suppression, 'rule'>, list: string = ''): Suppression[] {
+function onePerRule(suppression: Omit<Suppression, 'rule'>, list: string = ''): Suppression[] {
   const rules = list.split(/[\s,]+/).filter((rule) => rule !== '' && rule !== 'all');
   return (rules.length > 0 ? rules : ['']).map((rule) => ({ ...suppression, rule }));
 }
@@ -40,7 +40,7 @@ export function commentSuppressions(comments: readonly Comment[]): Suppression[]
       if (!mayHoldDirective(text)) return [];
       return DIRECTIVES.flatMap(([directive, pattern]) => {
         const match = pattern.exec(text);
-        return match ? eachRule({ directive, text, offset }, match[1]) : [];
+        return match ? onePerRule({ directive, text, offset }, match[1]) : [];
       });
     }),
   );
@@ -51,7 +51,7 @@ export function attributeSuppressions(code: string): Suppression[] {
   return [...code.matchAll(/#(!?)\[[^\]]*\]/g)].flatMap(({ 0: attribute, 1: inner, index: offset }) =>
     ATTRIBUTES.flatMap((pattern) => [...attribute.matchAll(pattern)]).flatMap(([, lints]) => {
       const text = attribute.replaceAll(/,?\s*reason\s*=\s*"+,?/g, '').replaceAll(/\s+/g, ' ');
-      return eachRule({ directive: `rust${inner}`, text, offset }, lints?.replace(/reason\s*=\s*"+/, ''));
+      return onePerRule({ directive: `rust${inner}`, text, offset }, lints?.replace(/reason\s*=\s*"+/, ''));
     }),
   );
 }

@@ -6,8 +6,8 @@ export interface TestCase {
   readonly offset: number;
   readonly body: string;
   /** Its file is not named as a test, so a runner that found it elsewhere may not find it here. */
-  readonly isLooselyPlaced?: boolean;
-  /** What keeps it, or the tests around it, from counting. */
+  readonly mayBeUndiscovered?: boolean;
+  /** A `focused` test runs, but makes the runner skip the others. */
   readonly state: 'runs' | 'skipped' | 'focused' | 'empty';
 }
 
@@ -15,6 +15,7 @@ interface LexedFile extends Lexed {
   readonly text: string;
 }
 
+/** How one language writes tests. "Blanked" code has its strings and comments overwritten, as `lex` does. */
 interface Dialect {
   /** The files in which the runner looks for tests. */
   readonly files: RegExp;
@@ -38,7 +39,7 @@ function closingBrace(code: string, start: number): number {
   return code.length;
 }
 
-function dedent(code: string, start: number, { groups }: RegExpExecArray): number {
+function endOfIndentedBlock(code: string, start: number, { groups }: RegExpExecArray): number {
   const next = new RegExp(String.raw`\n[ \t]{0,${groups?.['indent']?.length ?? 0}}[^\s")\]}]`, 'g');
   next.lastIndex = start;
   return next.exec(code)?.index ?? code.length;
@@ -87,7 +88,7 @@ const DIALECTS: Readonly<Partial<Record<Syntax, Dialect>>> = {
       String.raw`^${PYTHON_DECORATORS}(?<indent>[ \t]*)(?:async )?def (?<name>test[\p{L}\w]*)\s*\([^]*?\)[^:\n]*:`,
       'dgmu',
     ),
-    bodyEnd: dedent,
+    bodyEnd: endOfIndentedBlock,
     skip: new RegExp(String.raw`(?:@|\b(?:pytest|mark|self|unittest)\.)${PYTHON_SKIP}`),
     skipsAll: ({ code }) => PYTHON_SKIPPED_MODULE.test(code),
     skippedBlocks: PYTHON_SKIPPED_CLASS,
@@ -96,7 +97,7 @@ const DIALECTS: Readonly<Partial<Record<Syntax, Dialect>>> = {
   hcl: { files: /\.(tf|tofu)test\.hcl$/, header: /^run\s+(?<name>"+)\s*\{/dgm, bodyEnd: closingBrace },
 };
 
-/** The tests in a file of any language but JavaScript. */
+/** Finds the tests in a file of any language but JavaScript. */
 export function testsIn(file: string, syntax: Syntax, source: LexedFile): TestCase[] {
   const dialect = DIALECTS[syntax];
   if (!dialect?.files.test(file)) return [];
