@@ -8,14 +8,14 @@ export const SUMMARY_FILE = 'summary.json';
 export const DIGEST_FILE = 'digest.md';
 export const SHARD_FILE = 'shard.json';
 
-/** The most output that is parsed. More fails the check, and stays on disk. */
+/** A tool's output is parsed only up to this size. Larger output fails the check, and stays on disk. */
 export const MAX_ARTIFACT_BYTES: number = 128 * 1024 * 1024;
 
 export const ARTIFACT_ENDING: RegExp = /\.(jsonl?|std(out|err)\.txt)$/;
 
 type NamedCheck = Pick<PlannedCheck, 'name' | 'target'>;
 
-/** A check's artifacts are this path, from the output directory, plus an ending. */
+/** Returns the path of a check's artifacts from the output directory, without an extension. */
 export function artifactStem({ name, target }: NamedCheck): string {
   return target === undefined ? name : `${target}/${name.slice(target.length + 1)}`;
 }

@@ -9,7 +9,7 @@ export interface FileReport {
   readonly contents?: string;
 }
 
-/** A creation as `--json` and the library give it. */
+/** Describes a creation's files in the form that `--json` and the library return. */
 export function fileReports({ files }: Creation): FileReport[] {
   return files.map((file) => ({
     path: file.path,

@@ -6,18 +6,18 @@ import { adviceLines, failureLines } from './terminal/failures.ts';
 
 const MAX_DIGEST_BYTES = 8000;
 
-/** A fence longer than any run of backticks inside it, so that a tool's text stays text. */
+/** Wraps lines in a code fence that is longer than any run of backticks in them, so that they cannot close it. */
 export function fenced(lines: readonly string[]): string {
   const longest = Math.max(2, ...lines.flatMap((line) => (line.match(/`+/g) ?? []).map((run) => run.length)));
   const fence = '`'.repeat(longest + 1);
   return `${fence}text\n${lines.join('\n')}\n${fence}\n`;
 }
 
-function section(outcome: Outcome, outDir: string, keep: number): string {
+function section(outcome: Outcome, outDir: string, maxLines: number): string {
   const { check, reason, outputFile, findings } = outcome;
   const { lines, more } = failureLines(outcome);
   const hasFindings = findings.some(({ gates }) => gates);
-  const shown = hasFindings ? lines.slice(0, keep) : lines.slice(Math.max(0, lines.length - keep));
+  const shown = hasFindings ? lines.slice(0, maxLines) : lines.slice(Math.max(0, lines.length - maxLines));
   const body = [...(reason === undefined ? [] : [truncate(oneLine(reason), 400)]), ...shown, ...adviceLines(outcome)];
   const hidden = hasFindings ? more + lines.length - shown.length : 0;
   const raw = outputFile === null ? '' : `[${path.join(outDir, outputFile)}](${encodeURI(outputFile)})`;
@@ -25,21 +25,21 @@ function section(outcome: Outcome, outDir: string, keep: number): string {
   return `\n## ${check.name}\n${body.length > 0 ? `\n${fenced(body)}` : ''}${footer}`;
 }
 
-/** The failures as Markdown of at most 8 kB. When they don't fit, every check gives up lines before any is dropped. */
+/** Renders the failures as Markdown of at most 8 kB. To fit, every check is shortened before any is dropped. */
 export function renderDigest(outcomes: readonly Outcome[], outDir: string): string {
   const failed = outcomes.filter(({ status }) => status === 'failed');
-  const render = (keep: number, count: number): string => {
+  const render = (maxLines: number, maxChecks: number): string => {
     const rest =
-      count < failed.length
-        ? `\nThe other ${failed.length - count} are in ${path.join(outDir, 'summary.json')}.\n`
+      maxChecks < failed.length
+        ? `\nThe other ${failed.length - maxChecks} are in ${path.join(outDir, 'summary.json')}.\n`
         : '';
-    const sections = failed.slice(0, count).map((outcome) => section(outcome, outDir, keep));
+    const sections = failed.slice(0, maxChecks).map((outcome) => section(outcome, outDir, maxLines));
     return `# ${plural(failed.length, 'check')} failed\n${sections.join('')}${rest}`;
   };
-  let [keep, count] = [20, Math.min(failed.length, 200)];
-  while (count > 0 && Buffer.byteLength(render(keep, count)) > MAX_DIGEST_BYTES) {
-    if (keep > 1) keep -= 1;
-    else count -= 1;
+  let [maxLines, maxChecks] = [20, Math.min(failed.length, 200)];
+  while (maxChecks > 0 && Buffer.byteLength(render(maxLines, maxChecks)) > MAX_DIGEST_BYTES) {
+    if (maxLines > 1) maxLines -= 1;
+    else maxChecks -= 1;
   }
-  return render(keep, count);
+  return render(maxLines, maxChecks);
 }

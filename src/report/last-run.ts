@@ -37,10 +37,10 @@ export function stalenessNote(editedSince: string | undefined): string[] {
   return editedSince === undefined ? [] : [`warning: ${editedSince} changed after that run. Run the checks again.`];
 }
 
-/** The failed checks, with the findings that the baseline does not hold. */
+/** Rebuilds the outcomes of the failed checks, with only the findings that the baseline does not hold. */
 export async function failuresOf({ paths, summary }: LastRun, { env, signal }: Io): Promise<Outcome[]> {
   const failed = summary.checks.filter(({ ok }) => !ok);
-  const ledger = failed.some(({ baselined }) => baselined)
+  const baseline = failed.some(({ baselined }) => baselined)
     ? await BaselineSession.open({ cwd: paths.root, env, signal }, paths.stateDir)
     : undefined;
   const tail = (check: CheckSummary, stream: string): string =>
@@ -49,7 +49,7 @@ export async function failuresOf({ paths, summary }: LastRun, { env, signal }: I
     failed.map(async (check) => {
       const findings = verdictOfArtifact(check, paths.outDir, paths.root)?.findings ?? [];
       const outcome = outcomeOf(check, { findings, excerpt: `${tail(check, 'stdout')}\n${tail(check, 'stderr')}` });
-      const masked = (await ledger?.mask(outcome)) ?? outcome;
+      const masked = (await baseline?.mask(outcome)) ?? outcome;
       return Object.assign({}, outcome, { findings: masked.findings.filter(({ gates }) => gates) });
     }),
   );

@@ -9,7 +9,7 @@ import { DIGEST_FILE, SUMMARY_FILE } from './artifacts.ts';
 import { renderDigest } from './digest.ts';
 import { describeFailures } from './terminal/failures.ts';
 import { styleFor } from './terminal/style.ts';
-import { verdictLines } from './terminal/summary.ts';
+import { verdictLines } from './terminal/verdict.ts';
 
 interface Results {
   readonly summary: Summary;
@@ -30,13 +30,13 @@ export interface ReportSettings {
   readonly sarif?: string;
 }
 
-/** The output directory as a reader in `cwd` should type it. */
+/** Returns the shorter of the output directory's relative and absolute paths, for a reader in `cwd` to type. */
 export function shownPath(outDir: string, cwd: string): string {
   const relative = path.relative(cwd, outDir);
   return relative.length < outDir.length ? relative : outDir;
 }
 
-/** Writes a run's summary and digest, and prints its report. It gives the digest, if there is one. */
+/** Writes a run's summary and digest, and prints its report. Returns the digest, if there is one. */
 export function publishRun(
   { summary, outcomes, outDir, notes }: Results,
   settings: ReportSettings,

@@ -4,12 +4,12 @@ import path from 'node:path';
 import { readStart, realPath, statOf } from '../lib/fs/files.ts';
 import { ifAllowed, UserError } from '../model/errors.ts';
 
-/** How a SARIF log starts, and prosecheck's JSON and table. */
+/** Matches the start of a report of ours: a SARIF log, or prosecheck's JSON or table. */
 const REPORT_START = /sarif-|^\{\s*"overallStatus"|^┌─/;
 
 /**
- * The file that `flag` names for a report. An earlier report is removed, so that it cannot stand in for a run that
- * dies, and any other file is refused.
+ * Resolves the file that `flag` names for a report. An earlier report is removed, so that it cannot stand in for a run
+ * that dies, and any other file is refused.
  */
 export function claimReportFile(flag: string, name: string | undefined, cwd: string): string | undefined {
   if (name === undefined) return undefined;
@@ -18,9 +18,9 @@ export function claimReportFile(flag: string, name: string | undefined, cwd: str
   if (existing && !existing.isFile()) throw new UserError(`${flag} names ${file}, which is not a file. Name a file.`);
   if (existing?.size && !/\.sarif(\.json)?$/i.test(file) && !REPORT_START.test(readStart(file, 300).toString()))
     throw new UserError(`${flag} names ${file}, which holds something else. Name a new file, or delete that one.`);
-  const target = path.join(realPath(path.dirname(file)), path.basename(file));
-  fs.rmSync(target, { force: true });
-  return target;
+  const resolved = path.join(realPath(path.dirname(file)), path.basename(file));
+  fs.rmSync(resolved, { force: true });
+  return resolved;
 }
 
 /** For a run that was refused: removes an earlier report, and leaves any other file. */

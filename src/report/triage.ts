@@ -32,17 +32,20 @@ const NEEDS_WORKING_CODE: ReadonlySet<SlotName | undefined> = new Set([
   'snippets',
 ]);
 const NEEDS_A_BUILD: ReadonlySet<SlotName | undefined> = new Set(['publint', 'attw', 'pack', 'smoke', 'snippets-dist']);
-const FIRST_SLOTS: readonly SlotName[] = ['types', 'build', 'test', ...SLOT_NAMES];
+const SLOTS_BY_PRIORITY: readonly SlotName[] = ['types', 'build', 'test', ...SLOT_NAMES];
 
-const isSetUp = ({ exitCode, reasonCode, findings }: Outcome): boolean =>
+const isSetupFailure = ({ exitCode, reasonCode, findings }: Outcome): boolean =>
   exitCode === -1 || (findings.length === 0 && reasonCode === 'crashed');
 
-/** A timeout may be the code's doing, so it comes after the faults that are known. */
+/**
+ * Orders failures for fixing, the lowest first. A tool that never started is -1. A crash or a timeout may be the code's
+ * doing, so it comes after the faults that are known.
+ */
 function rankOf(outcome: Outcome): number {
   const { check, exitCode, outputFile } = outcome;
   if (exitCode === -1 && outputFile === null) return -1;
-  const bySlot = check.slot ? FIRST_SLOTS.indexOf(check.slot) : FIRST_SLOTS.length;
-  return isSetUp(outcome) ? bySlot + FIRST_SLOTS.length : bySlot;
+  const bySlot = check.slot ? SLOTS_BY_PRIORITY.indexOf(check.slot) : SLOTS_BY_PRIORITY.length;
+  return isSetupFailure(outcome) ? bySlot + SLOTS_BY_PRIORITY.length : bySlot;
 }
 
 const namesIn = ({ message }: Finding): string[] =>
@@ -51,7 +54,7 @@ const namesIn = ({ message }: Finding): string[] =>
 /** A module is named with and without its directory and its extension. */
 const stemOf = (name: string): string => path.posix.parse(name).name;
 
-/** The finding whose file the most other checks mention; of those, the one whose message recurs most. */
+/** Picks the finding whose file the most other checks mention, and of those the one whose message recurs most. */
 function leadingFinding({ findings }: Outcome, others: readonly Outcome[]): Finding | undefined {
   const repeats = Map.groupBy(findings, ({ message }) => message);
   const mentions = new Map(
@@ -69,17 +72,17 @@ function leadingFinding({ findings }: Outcome, others: readonly Outcome[]): Find
 }
 
 /** Whether all that a check reports points at what the cause's check found. */
-function echoes(cause: Outcome, effect: Outcome): boolean {
-  const places = new Set(cause.findings.map(({ file, line }) => `${file}:${line}`));
+function repeatsFindingsOf(cause: Outcome, effect: Outcome): boolean {
+  const locations = new Set(cause.findings.map(({ file, line }) => `${file}:${line}`));
   const files = new Set(cause.findings.map(({ file }) => file));
   const names = new Set(cause.findings.flatMap(namesIn).map(stemOf));
-  const isEcho = (finding: Finding): boolean =>
-    places.has(`${finding.file}:${finding.line}`) ||
+  const isRepeat = (finding: Finding): boolean =>
+    locations.has(`${finding.file}:${finding.line}`) ||
     // A tool that stopped early could not read the file.
     (effect.reason !== undefined && files.has(finding.file)) ||
     (effect.check.slot === 'dead' &&
       [finding.file ?? '', ...finding.message.split(/[\s:]+/)].some((word) => names.has(stemOf(word))));
-  if (effect.findings.length > 0) return effect.findings.every(isEcho);
+  if (effect.findings.length > 0) return effect.findings.every(isRepeat);
   return [...files].some((file) => file && `${effect.reason}${effect.excerpt}`.includes(path.posix.basename(file)));
 }
 
@@ -88,7 +91,7 @@ function explains(cause: Outcome, effect: Outcome): boolean {
     return cause.install !== undefined && cause.install === effect.install;
   }
   const { slot, target, pack } = cause.check;
-  if (target === effect.check.target && !isSetUp(cause)) {
+  if (target === effect.check.target && !isSetupFailure(cause)) {
     // The analysers of a compiled language stop where its compiler does.
     const needsCompiler =
       (pack === 'go' || pack === 'rust') && effect.check.pack === pack && effect.reason !== undefined;
@@ -96,7 +99,7 @@ function explains(cause: Outcome, effect: Outcome): boolean {
     if (slot === 'build' && NEEDS_A_BUILD.has(effect.check.slot)) return true;
     if (slot === 'test' && effect.check.slot === 'mutation') return true;
   }
-  return (slot === 'types' || cause.reason !== undefined) && echoes(cause, effect);
+  return (slot === 'types' || cause.reason !== undefined) && repeatsFindingsOf(cause, effect);
 }
 
 /** Groups failed checks by what probably made them fail, the one to fix first at the front. */
@@ -107,35 +110,35 @@ export function findCauses(failures: readonly Outcome[]): Cause[] {
     waiting.delete(cause);
     const effects = [...waiting].filter((effect) => explains(cause, effect));
     // What follows from an effect follows from its cause.
-    const further = [...waiting].filter(
+    const indirectEffects = [...waiting].filter(
       (other) => !effects.includes(other) && effects.some((effect) => explains(effect, other)),
     );
-    for (const effect of [...effects, ...further]) waiting.delete(effect);
+    for (const effect of [...effects, ...indirectEffects]) waiting.delete(effect);
     const finding = leadingFinding(cause, effects) ?? null;
-    const lastWords = cause.findings.length === 0 ? failureLines(cause).lines.slice(-3) : [];
+    const lastLines = cause.findings.length === 0 ? failureLines(cause).lines.slice(-3) : [];
     causes.push({
-      kind: isSetUp(cause) ? 'setup' : 'code',
+      kind: isSetupFailure(cause) ? 'setup' : 'code',
       check: cause.check.name,
       finding,
-      message: finding ? findingLine(finding) : [oneLine(cause.reason ?? 'it failed'), ...lastWords].join('\n'),
+      message: finding ? findingLine(finding) : [oneLine(cause.reason ?? 'it failed'), ...lastLines].join('\n'),
       findings: cause.findings.length,
-      explains: [...effects, ...further].map(({ check }) => check.name),
+      explains: [...effects, ...indirectEffects].map(({ check }) => check.name),
       output_file: cause.outputFile,
     });
   }
   return causes;
 }
 
-/** `outDir` is as the reader should type it. */
+/** Formats the causes for the terminal. `outDir` is as the reader should type it. */
 export function describeCauses(causes: readonly Cause[], outDir: string): string[] {
-  return causes.flatMap(({ kind, check, message, findings, explains: effects, output_file: output }, index) => [
-    `${index === 0 ? 'Likely root cause' : '\nAlso failing on its own'}: ${check}${kind === 'setup' ? ', which could not do its job' : ''}`,
-    ...message.split('\n').map((line) => `  ${line}`),
-    ...(effects.length > 0 ? [`  It probably also fails: ${effects.join(', ')}`] : []),
-    ...(output === null
-      ? []
-      : [
-          `  ${findings > 1 ? `${plural(findings - 1, 'more finding')} in` : 'Raw output:'} ${path.join(outDir, output)}`,
-        ]),
-  ]);
+  return causes.flatMap(({ kind, check, message, findings, explains: effects, output_file: output }, index) => {
+    const heading = index === 0 ? 'Likely root cause' : '\nAlso failing on its own';
+    const outputLabel = findings > 1 ? `${plural(findings - 1, 'more finding')} in` : 'Raw output:';
+    return [
+      `${heading}: ${check}${kind === 'setup' ? ', which could not do its job' : ''}`,
+      ...message.split('\n').map((line) => `  ${line}`),
+      ...(effects.length > 0 ? [`  It probably also fails: ${effects.join(', ')}`] : []),
+      ...(output === null ? [] : [`  ${outputLabel} ${path.join(outDir, output)}`]),
+    ];
+  });
 }

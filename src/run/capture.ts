@@ -33,7 +33,7 @@ export class Capture {
     return this.sizeOf(source) === 0 ? '' : new TextDecoder().decode(fs.readFileSync(this.pathOf(source)));
   }
 
-  /** The end of one stream, from the start of a line. */
+  /** Returns the end of one stream, cut at the start of a line. */
   tail(source: OutputStream): string {
     const size = this.sizeOf(source);
     const bytes = Buffer.alloc(Math.min(size, EXCERPT_BYTES));
@@ -45,7 +45,7 @@ export class Capture {
     return size > bytes.length ? text.slice(text.indexOf('\n') + 1) : text;
   }
 
-  /** Moves the output into place, and gives the artifacts' names, the main one first. */
+  /** Moves the output into `outDir`, and returns the artifacts' names, the main one first. */
   publish(outDir: string, stem: string, { from, format }: Adapter['output']): string[] {
     const nameOf = (source: OutputStream): string =>
       source === from && format !== 'text' ? `${stem}.${format}` : `${stem}.${source}.txt`;
@@ -54,13 +54,9 @@ export class Capture {
     );
     const filled = sources.filter((source) => this.sizeOf(source) > 0);
     fs.mkdirSync(path.dirname(path.join(outDir, stem)), { recursive: true });
-    // A tool that says nothing still leaves an artifact, which shows that.
-    const kept =
-      format === 'text' && filled.length === 0
-        ? sources.slice(0, 1)
-        : format === 'text'
-          ? filled
-          : [...new Set([from, ...filled])];
+    // A tool that prints nothing still leaves one empty artifact.
+    const textSources = filled.length === 0 ? sources.slice(0, 1) : filled;
+    const kept = format === 'text' ? textSources : [...new Set([from, ...filled])];
     return kept
       .filter((source) => statOf(this.pathOf(source)))
       .map((source) => {

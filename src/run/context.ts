@@ -16,7 +16,7 @@ import type { Session } from './session.ts';
 export class ToolFailure extends Error {}
 
 export interface Launcher {
-  /** The adapter's view of the check, with these adjustable arguments. */
+  /** Builds the context that the adapter runs in, with these adjustable arguments. */
   contextWith(args: readonly string[]): RunContext;
   /** The first command whose output went into the artifact. */
   argv(): readonly string[] | undefined;
@@ -29,7 +29,7 @@ export function invocationOf(check: PlannedCheck, session: Session): Invocation 
   return { ...scope, args: check.args, version: check.programs[0]?.version };
 }
 
-/** Binds an adapter to the tools, environment, time limit and output files of one check. */
+/** Binds an adapter to the programs, environment, time limit and output files of one check. */
 export function createLauncher(
   check: PlannedCheck,
   adapter: Adapter | undefined,
@@ -39,19 +39,19 @@ export function createLauncher(
   const { paths, io } = session;
   const invocation = invocationOf(check, session);
   const deadline = elapsedMs() + check.timeout * 1000;
-  const kept = (name: string): string | undefined =>
+  const cacheDirectory = (name: string): string | undefined =>
     session.useCache ? session.cache?.snapshot.store.subdirectory(name) : undefined;
   const alsoRead: Record<string, string> = {};
   let argv: readonly string[] | undefined;
   let temporary: string | undefined;
 
-  const made = (directory: string): string => {
+  const ensureDirectory = (directory: string): string => {
     fs.mkdirSync(directory, { recursive: true });
     return directory;
   };
   const temporaryDir = (name: string): string => {
     temporary ??= fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), 'checkride-')));
-    return made(path.join(temporary, name));
+    return ensureDirectory(path.join(temporary, name));
   };
 
   async function start(
@@ -59,17 +59,17 @@ export function createLauncher(
     options: ExecOptions,
     output: Partial<ProcessOptions>,
   ): Promise<ProcessResult> {
-    const tool =
+    const program =
       options.program === undefined ? check.programs[0] : check.programs.find(({ bin }) => bin === options.program);
-    if (!tool)
+    if (!program)
       throw new Error(`${check.name} starts ${options.program ?? 'a tool'}, which its adapter does not declare`);
-    const command = [...tool.command, ...args];
+    const command = [...program.command, ...args];
     if (output.stdoutFd !== undefined) argv ??= command;
     const cwd = path.resolve(invocation.cwd, options.cwd ?? '.');
     // V8 reports coverage less exactly for code that comes from the compile cache.
     const cacheEnv =
       check.reads?.kind === 'analyser' || adapter?.allowsCompileCache?.(invocation)
-        ? { NODE_COMPILE_CACHE: kept('node') }
+        ? { NODE_COMPILE_CACHE: cacheDirectory('node') }
         : {};
     const result = await runProcess(command, {
       cwd,
@@ -87,7 +87,7 @@ export function createLauncher(
     if (result.failure?.kind === 'timeout') throw new ToolFailure(`timed out after ${check.timeout}s`);
     if (result.failure)
       throw new ToolFailure(
-        result.failure.kind === 'start' ? result.failure.message : `${tool.bin} ${result.failure.message}`,
+        result.failure.kind === 'start' ? result.failure.message : `${program.bin} ${result.failure.message}`,
       );
     return result;
   }
@@ -101,13 +101,13 @@ export function createLauncher(
     reportFile: capture.pathOf('file'),
     readOnly: paths.isReviewer,
     get outDir() {
-      return made(path.dirname(path.join(paths.outDir, artifactStem(check))));
+      return ensureDirectory(path.dirname(path.join(paths.outDir, artifactStem(check))));
     },
     get scratchDir() {
       return temporaryDir('scratch');
     },
     get stateDir() {
-      return kept(`tools/${artifactStem(check)}`) ?? temporaryDir('state');
+      return cacheDirectory(`tools/${artifactStem(check)}`) ?? temporaryDir('state');
     },
     exec: async (words, options = {}) =>
       (await start(words, options, { stdoutFd: capture.stdoutFd, stderrFd: capture.stderrFd })).exitCode,

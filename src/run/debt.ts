@@ -5,15 +5,15 @@ import type { Plan, PlannedCheck } from '../model/plan.ts';
 import { selectChecks, type Selection } from '../plan/select.ts';
 import { executeRun } from './run.ts';
 
-/** These may write what the other checks read. */
-const prepares = ({ order, slot }: PlannedCheck): boolean => order === 'first' || slot === 'build';
+/** Whether a check may write files that the other checks read. */
+const preparesOthers = ({ order, slot }: PlannedCheck): boolean => order === 'first' || slot === 'build';
 
 /** Runs the checks whose findings can be grandfathered, and prints no report. It never ratchets. */
 export async function runForDebt(io: Io, selection: Selection): Promise<DebtRun> {
   let isAnnounced = false;
   const refine = (plan: Plan): Selection => {
     const active = selectChecks(plan.checks, selection).filter(({ skip }) => skip === undefined);
-    const names = active.filter((check) => check.baselinable || prepares(check)).map(({ name }) => name);
+    const names = active.filter((check) => check.baselinable || preparesOthers(check)).map(({ name }) => name);
     if (!active.some(({ baselinable }) => baselinable)) {
       const which =
         active.length === 0

@@ -15,18 +15,18 @@ export async function exclusively<T>(paths: RunPaths, io: Io, work: (hasWaited: 
       'A check started checkride in the same project, which would never end. Remove that call from the check.',
     );
   }
-  const isUsual = paths.outDir === path.join(paths.root, OUT_DIR) && entryAt(paths.outDir)?.isDirectory();
-  if (!isUsual && !isDirectory(paths.stateDir)) (await import('./out-dir.ts')).assertOutDirIsFree(paths);
+  const isDefaultOutDir = paths.outDir === path.join(paths.root, OUT_DIR) && entryAt(paths.outDir)?.isDirectory();
+  if (!isDefaultOutDir && !isDirectory(paths.stateDir)) (await import('./out-dir.ts')).assertOutDirIsFree(paths);
   ensureOutDir(paths.outDir);
   let hasWaited = false;
   const onWait = (): void => {
     hasWaited = true;
     io.stderr.write('Waiting for another checkride run in this project to finish.\n');
   };
-  const afterSweep = (): Promise<T> => {
+  const cleanThenWork = (): Promise<T> => {
     // Only a killed run leaves anything here.
     fs.rmSync(path.join(paths.stateDir, 'work'), { recursive: true, force: true });
     return work(hasWaited);
   };
-  return withLock(path.join(paths.stateDir, 'run'), afterSweep, { signal: io.signal, onWait });
+  return withLock(path.join(paths.stateDir, 'run'), cleanThenWork, { signal: io.signal, onWait });
 }

@@ -23,6 +23,8 @@ const CUSTOM: Adapter = {
   output: { from: 'stdout', format: 'text' },
 };
 
+type ToolResult = Verdict & { readonly exitCode: number };
+
 async function startTool(adapter: Adapter, context: RunContext): Promise<number> {
   const argv = [...(adapter.subcommand ?? []), ...resolveField(adapter.reportArgs ?? [], context), ...context.args];
   return adapter.run ? adapter.run(context, argv) : context.exec(argv);
@@ -40,21 +42,18 @@ function verdictOfCapture(
     const reason = `${adapter.name} printed more than the limit of ${MAX_ARTIFACT_BYTES / 1024 / 1024} MB`;
     return { passed: false, findings: [], isRecognized: false, reason };
   }
-  const other = from === 'stderr' ? { stderr: '', stdout: capture.tail('stdout') } : { stderr: capture.read('stderr') };
-  return verdictOf(adapter, { text: capture.read(from), ...other, exitCode, args, cwd }, root);
+  const otherStreams =
+    from === 'stderr' ? { stderr: '', stdout: capture.tail('stdout') } : { stderr: capture.read('stderr') };
+  return verdictOf(adapter, { text: capture.read(from), ...otherStreams, exitCode, args, cwd }, root);
 }
 
-async function attempt(
-  adapter: Adapter,
-  capture: Capture,
-  context: RunContext,
-): Promise<Verdict & { exitCode: number }> {
+async function runTool(adapter: Adapter, capture: Capture, context: RunContext): Promise<ToolResult> {
   const exitCode = await startTool(adapter, context);
   return { exitCode, ...verdictOfCapture(adapter, capture, context, exitCode) };
 }
 
 /** Whatever goes wrong inside one check fails that check, and the others still run. */
-function asFailure(error: unknown): Verdict & { exitCode: number } {
+function asFailure(error: unknown): ToolResult {
   if (error instanceof Interrupted || errorCode(error) === 'ENOSPC') throw error;
   const reason = error instanceof ToolFailure ? error.message : explainError(error);
   return { exitCode: -1, passed: false, findings: [], isRecognized: false, reason };
@@ -75,11 +74,11 @@ async function runWith(
 ): Promise<Outcome> {
   const started = elapsedMs();
   let narrowed: Narrowed;
-  const narrowAndRun = async (): Promise<(Verdict & { exitCode: number }) | undefined> => {
-    const whole = launcher.contextWith(check.args);
-    if (session.changed) narrowed = await narrowToChanges(check, adapter, whole, session.changed);
-    else if (since) narrowed = narrowToEdits(check, adapter, whole, since.changed, since.result.outcome);
-    return narrowed === 'none' ? undefined : attempt(adapter, capture, launcher.contextWith(narrowed ?? check.args));
+  const narrowAndRun = async (): Promise<ToolResult | undefined> => {
+    const fullContext = launcher.contextWith(check.args);
+    if (session.changed) narrowed = await narrowToChanges(check, adapter, fullContext, session.changed);
+    else if (since) narrowed = narrowToEdits(check, adapter, fullContext, since.changed, since.result.outcome);
+    return narrowed === 'none' ? undefined : runTool(adapter, capture, launcher.contextWith(narrowed ?? check.args));
   };
   const result = await narrowAndRun().catch(asFailure);
   if (!result) return since?.result.restore(session.paths.outDir) ?? skipped(check, 'no change affects it');

@@ -21,13 +21,13 @@ export interface Fix {
   readonly argv: readonly string[];
   /** Whether the command succeeded. Many fail when findings remain that they cannot fix. */
   readonly ok: boolean;
-  /** Why it did not. */
+  /** Why the command failed. */
   readonly reason?: string;
 }
 
 async function applyFix(check: PlannedCheck, session: Session, dryRun: boolean): Promise<Fix & { output: string }> {
-  const { name, missing, programs: tools, fixArgs = [] } = check;
-  const argv = [...(tools[0]?.command ?? []), ...fixArgs];
+  const { name, missing, programs, fixArgs = [] } = check;
+  const argv = [...(programs[0]?.command ?? []), ...fixArgs];
   if (missing) return { name, argv: [], ok: false, reason: explainNotInstalled(missing).reason, output: '' };
   if (dryRun) return { name, argv, ok: true, output: '' };
   const invocation = invocationOf(check, session);
@@ -69,9 +69,9 @@ export async function fixAll(io: Io, selection: Selection, dryRun: boolean): Pro
       const { output, ...fix } = await applyFix(check, session, dryRun);
       const detail = fix.reason ?? shellLine([check.programs[0]?.bin ?? '', ...(check.fixArgs ?? [])]);
       const tail = fix.ok ? [] : splitLines(plainText(output).trim()).filter(Boolean).slice(-15);
-      io.stderr.write(
-        `${[`${fix.ok ? style.green('✓') : style.red('✗')} ${columnsOf(check)}  ${detail}`, ...tail].join('\n    ')}\n`,
-      );
+      const mark = fix.ok ? style.green('✓') : style.red('✗');
+      const lines = [`${mark} ${columnsOf(check)}  ${detail}`, ...tail];
+      io.stderr.write(`${lines.join('\n    ')}\n`);
       fixes.push(fix);
     }
     await snapshot?.refresh();

@@ -29,7 +29,7 @@ async function actionOf(check: PlannedCheck, session: Session): Promise<Pick<Lis
     : { action: 'cached', reason: 'nothing that it reads has changed' };
 }
 
-/** `--list`: the plan and its reasons. */
+/** Implements `--list`: prints what a run would do with each check, and why. */
 export async function listRun(io: Io, settings: RunSettings): Promise<ListedCheck[]> {
   const paths = resolveRunPaths(io, settings);
   const { session } = await openSession(paths, ioAt(paths, io), settings, true);

@@ -8,14 +8,14 @@ import type { Adapter, Invocation, RunContext } from '../tools/adapter.ts';
 import { toolOf } from '../tools/registry.ts';
 import { pathsNamedBy } from '../tools/shared/config-paths.ts';
 
-/** The arguments for part of a check; `undefined` for all of it; `'none'` when no part is left. */
+/** The arguments that run a check on fewer files; `undefined` to run it in full; `'none'` when no file is left. */
 export type Narrowed = readonly string[] | 'none' | undefined;
 
 /** More than this might not fit on a command line, and a whole run is as quick. */
 const MAX_FILES = 500;
 
-/** These can change what any tool says about any file. */
-const GOVERNING = matcher([
+/** Matches the files that can change what any tool says about any file. */
+const isSharedConfig = matcher([
   `**/{package.json,pnpm-workspace.yaml,${ALL_LOCKFILES.join()}}`,
   '**/{mise.toml,.mise.toml,mise.lock,.tool-versions,.gitignore,.ignore,.editorconfig,checkride.config.json}',
 ]);
@@ -24,28 +24,28 @@ function fromCwd(files: readonly string[], check: PlannedCheck): string[] {
   return files.map((file) => path.posix.relative(check.cwd, file));
 }
 
-/** Narrows a tool that judges each file alone to `changed` and `alsoJudge`, which are from the project root. */
+/** Narrows a tool that checks each file alone to `changed` and `alsoCheck`, which are from the project root. */
 function narrowToFiles(
   check: PlannedCheck,
   adapter: Adapter,
   invocation: Invocation,
   changed: readonly string[],
-  alsoJudge: readonly string[] = [],
+  alsoCheck: readonly string[] = [],
 ): Narrowed {
   const { perFile } = adapter;
-  if (!perFile || changed.some(GOVERNING)) return undefined;
+  if (!perFile || changed.some(isSharedConfig)) return undefined;
   if ([...changed, ...fromCwd(changed, check)].some(matcher(perFile.configs))) return undefined;
   // A config may take its rules or its words from a file of any name.
   const named = pathsNamedBy(toolOf(adapter).config, { ...invocation, args: [] });
   if (changed.some((file) => named.has(path.join(invocation.root, file)))) return undefined;
-  const files = fromCwd([...new Set([...changed, ...alsoJudge])], check).filter(
+  const files = fromCwd([...new Set([...changed, ...alsoCheck])], check).filter(
     (file) => !file.startsWith('../') && isFile(path.join(invocation.cwd, file)),
   );
   if (files.length === 0) return 'none';
   return files.length > MAX_FILES ? undefined : perFile.args(files.toSorted(), invocation);
 }
 
-/** The edited files and those that had findings: judging them gives the findings of a whole run. */
+/** Narrows a check to the edited files and those that had findings, which gives the same findings as a full run. */
 export function narrowToEdits(
   check: PlannedCheck,
   adapter: Adapter,
@@ -59,7 +59,7 @@ export function narrowToEdits(
   return narrowed === 'none' && hadFindings.length > 0 ? undefined : narrowed;
 }
 
-/** What `--changed` leaves of a check. A tool that judges the whole program runs whole. */
+/** Narrows a check for `--changed`. A tool that analyses the whole project at once runs in full. */
 export async function narrowToChanges(
   check: PlannedCheck,
   adapter: Adapter | undefined,
@@ -68,7 +68,7 @@ export async function narrowToChanges(
 ): Promise<Narrowed> {
   const configs = context.plan.configFiles.map((file) => path.relative(context.root, file));
   if (changed.some((file) => configs.includes(file))) return undefined;
-  if (check.changedArgs) return changed.some(GOVERNING) ? undefined : [...check.args, ...check.changedArgs];
+  if (check.changedArgs) return changed.some(isSharedConfig) ? undefined : [...check.args, ...check.changedArgs];
   if (adapter?.perFile) return narrowToFiles(check, adapter, context, changed);
-  return changed.some(GOVERNING) ? undefined : adapter?.affected?.(fromCwd(changed, check), context);
+  return changed.some(isSharedConfig) ? undefined : adapter?.affected?.(fromCwd(changed, check), context);
 }

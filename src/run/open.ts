@@ -29,21 +29,21 @@ async function comparisonFor(
   };
 }
 
-/** A reviewer trusts nothing that is stored. */
-async function readAfresh(paths: RunPaths, io: Io): Promise<Pick<Session, 'plan' | 'files'>> {
-  const files = await (
-    await import('../project/list-files.ts')
-  ).listFiles({ cwd: paths.root, env: io.env, signal: io.signal });
-  return { plan: await (await import('../plan/build.ts')).buildPlan(paths, io, files), files: () => files };
+/** Plans a reviewer's run, which trusts nothing that is stored. */
+async function planWithoutCache(paths: RunPaths, io: Io): Promise<Pick<Session, 'plan' | 'files'>> {
+  const { listFiles } = await import('../project/list-files.ts');
+  const files = await listFiles({ cwd: paths.root, env: io.env, signal: io.signal });
+  const { buildPlan } = await import('../plan/build.ts');
+  return { plan: await buildPlan(paths, io, files), files: () => files };
 }
 
-async function readThrough(
+async function planWithCache(
   snapshot: Snapshot,
   paths: RunPaths,
   io: Io,
   request: RunRequest,
 ): Promise<Pick<Session, 'plan' | 'files'>> {
-  // A missing tool may have been installed anywhere since.
+  // A stored plan with a missing program is not reused, since the program may have been installed since.
   const isUsable = (plan: Plan): boolean => {
     const { only = [], include = [], all } = { ...request, ...request.refine?.(plan) };
     const mayRun = (check: PlannedCheck): boolean =>
@@ -61,7 +61,7 @@ export async function openSession(
   readOnly: boolean = false,
 ): Promise<{ session: Session; settings: RunSettings }> {
   const snapshot = paths.isReviewer ? undefined : (request.snapshot ?? (await Snapshot.take(paths, io, readOnly)));
-  const { plan, files } = await (snapshot ? readThrough(snapshot, paths, io, request) : readAfresh(paths, io));
+  const { plan, files } = await (snapshot ? planWithCache(snapshot, paths, io, request) : planWithoutCache(paths, io));
   const settings = { ...request, ...request.refine?.(plan) };
   const environmentOf = environments(io.env, paths);
   const session: Session = {
@@ -77,12 +77,14 @@ export async function openSession(
   return { session, settings };
 }
 
-/** The commit and the state of the work tree, for the summary. Git is asked once for each state of the tree. */
+/**
+ * Reads the commit and whether the work tree is dirty, for the summary. The answer is cached until the tree changes.
+ */
 export async function gitSummaryOf({ paths, io, cache, base }: Session): Promise<GitSummary | undefined> {
-  const ask = async (): Promise<GitSummary | null> =>
-    (await (
-      await import('../project/git-state.ts')
-    ).readGitState({ cwd: paths.root, env: io.env, signal: io.signal })) ?? null;
+  const ask = async (): Promise<GitSummary | null> => {
+    const { readGitState } = await import('../project/git-state.ts');
+    return (await readGitState({ cwd: paths.root, env: io.env, signal: io.signal })) ?? null;
+  };
   const state = await (cache ? cache.snapshot.memo('git', ask) : ask());
   return state ? { ...state, base } : undefined;
 }

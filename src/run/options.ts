@@ -13,7 +13,7 @@ export interface RunSettings extends Selection, ReviewerOptions, ReportSettings 
   /** Run one check at a time, and stop at the first failure. */
   readonly bail?: boolean;
   readonly concurrency?: number;
-  /** Run one part of the checks, as in `2/3`. */
+  /** Run one shard of the checks, as in `2/3`. */
   readonly shard?: string;
   /** `false` runs every check afresh. */
   readonly cache?: boolean;
@@ -21,11 +21,11 @@ export interface RunSettings extends Selection, ReviewerOptions, ReportSettings 
 
 /** Settings, or a way to choose them once the plan is known, as the gate does from `plan.gate`. */
 export interface RunRequest extends RunSettings {
-  /** It may be called more than once. */
+  /** Returns settings that override the others. It may be called more than once. */
   readonly refine?: (plan: Plan) => RunSettings;
   /** `false` leaves the baseline file alone. */
   readonly ratchet?: boolean;
-  /** A look at the tree that the caller has just taken, which spares a second. */
+  /** A snapshot that the caller has just taken, so that the run need not take another. */
   readonly snapshot?: Snapshot | undefined;
 }
 

@@ -10,7 +10,7 @@ import { ARTIFACT_ENDING, checksOfLastRun, DIGEST_FILE } from '../report/artifac
 
 const PLACEHOLDER = /^\.(gitignore|gitkeep|keep|DS_Store)$/;
 
-/** Whether a run could delete or replace it. An empty file is a shell's redirection. */
+/** Whether a run could delete or replace the file. An empty one is no loss: a shell's redirection may have made it. */
 function isInTheWay(file: string): boolean {
   const name = path.basename(file);
   if (!isDirectory(file)) return (name === DIGEST_FILE || ARTIFACT_ENDING.test(name)) && Boolean(statOf(file)?.size);

@@ -8,6 +8,6 @@ export function skipped(check: PlannedCheck, reason: string, reasonCode?: Reason
   return { ...NOT_RUN, check, status: 'skipped', exitCode: null, reason, reasonCode };
 }
 
-export function toolIsMissing(check: PlannedCheck, missing: MissingProgram): Outcome {
+export function programIsMissing(check: PlannedCheck, missing: MissingProgram): Outcome {
   return { ...NOT_RUN, check, status: 'failed', exitCode: -1, ...explainNotInstalled(missing) };
 }

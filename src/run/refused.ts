@@ -6,7 +6,7 @@ import { checksOfLastRun, clearArtifacts } from '../report/artifacts.ts';
 import { discardReportFile } from '../report/report-file.ts';
 import type { RunSettings } from './options.ts';
 
-/** After a run was refused, removes the last one's results, which a script would take for this one's. */
+/** Removes the last run's results after a run was refused, since a script would take them for this run's. */
 export function discardLastRun(io: Io, { out, staticOnly, sarif }: RunSettings): void {
   discardReportFile(sarif, io.cwd);
   ifAllowed(() => {

@@ -11,8 +11,8 @@ import type { Summary } from '../model/summary.ts';
 import { ioAt, resolveRunPaths, type RunPaths } from '../project/run-paths.ts';
 import { checksOfLastRun, clearArtifacts } from '../report/artifacts.ts';
 import { publishRun } from '../report/publish.ts';
+import { exitCodeOf, summarize } from '../report/summary/summarize.ts';
 import { showProgress } from '../report/terminal/progress.ts';
-import { exitCodeOf, summarize } from '../report/terminal/summary.ts';
 import { exclusively } from './exclusive.ts';
 import { gitSummaryOf, openSession } from './open.ts';
 import { checksToRun, describeRun, type RunRequest, type RunSettings } from './options.ts';
@@ -48,16 +48,16 @@ async function runAt(paths: RunPaths, io: Io, request: RunRequest): Promise<Comp
   const { plan } = session;
   clearArtifacts(paths.outDir, plan.checks);
   const checks = await checksToRun(plan, settings);
-  // Git answers while the checks run. If it is interrupted, so are they.
+  // Git is asked while the checks run. Its error can be dropped, because an interrupt also stops the checks.
   const git = gitSummaryOf(session).catch(() => undefined);
 
-  const ledger = await openBaseline(paths, io);
+  const baseline = await openBaseline(paths, io);
   const progress = showProgress(checks, io);
   const schedule = {
     concurrency: concurrencyOf(settings),
     bail: settings.bail ?? false,
     progress,
-    review: (outcome: Outcome) => ledger?.mask(outcome) ?? outcome,
+    applyBaseline: (outcome: Outcome) => baseline?.mask(outcome) ?? outcome,
   };
   let hints: readonly string[] = [];
   const outcomes = await runWaves(checks, session, schedule).finally(async () => {
@@ -69,7 +69,7 @@ async function runAt(paths: RunPaths, io: Io, request: RunRequest): Promise<Comp
   const hasBailed = schedule.bail && outcomes.some(({ status }) => status === 'failed');
   const run = describeRun(settings, paths, hasBailed);
   const mayRatchet = request.ratchet !== false && !run.partial && !paths.isReviewer && !isCi(io.env);
-  const notes = [...((await ledger?.close(outcomes, mayRatchet)) ?? []), ...hints];
+  const notes = [...((await baseline?.close(outcomes, mayRatchet)) ?? []), ...hints];
   const summary = summarize(outcomes, {
     plan,
     run,
@@ -80,7 +80,7 @@ async function runAt(paths: RunPaths, io: Io, request: RunRequest): Promise<Comp
   return { exitCode: exitCodeOf(summary, settings.strict), summary, outcomes, plan, paths, digest };
 }
 
-/** One whole run: plan, check, write `.check/`, and report on `io.stderr`. */
+/** Does one whole run: plans, checks, writes `.check/`, and reports on `io.stderr`. */
 export function executeRun(io: Io, request: RunRequest): Promise<CompletedRun> {
   const paths = resolveRunPaths(io, request);
   return exclusively(paths, io, (hasWaited) =>

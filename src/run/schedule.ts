@@ -5,7 +5,7 @@ import type { Outcome, PlannedCheck } from '../model/plan.ts';
 import type { SlotName } from '../model/slots.ts';
 import { wavesOf } from '../plan/order.ts';
 import type { Progress } from '../report/terminal/progress.ts';
-import { skipped, toolIsMissing } from './outcomes.ts';
+import { programIsMissing, skipped } from './outcomes.ts';
 import type { Session } from './session.ts';
 
 export interface Schedule {
@@ -13,19 +13,19 @@ export interface Schedule {
   /** Run one check at a time, in order, and stop at the first failure. */
   readonly bail: boolean;
   readonly progress: Progress;
-  /** The last word on each outcome, which is the baseline's. */
-  readonly review: (outcome: Outcome) => Promise<Outcome> | Outcome;
+  /** Masks the findings that the baseline holds, which may turn a failure into a pass. */
+  readonly applyBaseline: (outcome: Outcome) => Promise<Outcome> | Outcome;
 }
 
-/** Stands in, in milliseconds, for the duration of a check that has not run yet. */
+/** Estimates, in milliseconds, for the checks that have never run. The longest checks start first. */
 const USUAL_DURATIONS: Partial<Record<SlotName, number>> = { test: 1000, spell: 900, lint: 500, docs: 400, types: 300 };
 
-/** What the cache has for a check, if this run may use it. */
+/** Looks a check up in the cache. A result that this run may not use counts as a miss. */
 export async function lookUp(check: PlannedCheck, { cache, useCache, changed }: Session): Promise<Lookup> {
   const lookup = await cache?.lookUp(check);
   if (!lookup || !useCache) return { miss: { reason: 'the cache is off' } };
   if (!changed) return lookup;
-  // Findings in files that did not change are no part of a narrowed run.
+  // A stored result with findings is not used, since `--changed` must leave out those in unchanged files.
   return lookup.hit?.outcome.findings.length === 0
     ? lookup
     : { miss: { reason: lookup.miss?.reason ?? '--changed narrows it' } };
@@ -35,17 +35,17 @@ async function runWave(
   wave: readonly PlannedCheck[],
   session: Session,
   schedule: Schedule,
-  settle: (outcome: Outcome) => Promise<void>,
+  record: (outcome: Outcome) => Promise<void>,
 ): Promise<void> {
   const { cache, paths, io } = session;
   const toRun: { check: PlannedCheck; lookup: Lookup }[] = [];
   for (const check of wave) {
     throwIfInterrupted(io.signal);
-    if (check.skip !== undefined) await settle(skipped(check, check.skip, check.skipCode));
-    else if (check.missing) await settle(toolIsMissing(check, check.missing));
+    if (check.skip !== undefined) await record(skipped(check, check.skip, check.skipCode));
+    else if (check.missing) await record(programIsMissing(check, check.missing));
     else {
       const lookup = await lookUp(check, session);
-      if (lookup.hit) await settle(lookup.hit.restore(paths.outDir));
+      if (lookup.hit) await record(lookup.hit.restore(paths.outDir));
       else toRun.push({ check, lookup });
     }
   }
@@ -58,7 +58,7 @@ async function runWave(
     schedule.progress.start(check.name);
     const outcome = await executeCheck(check, session, lookup.miss?.since);
     ran.push(outcome);
-    await settle(outcome);
+    await record(outcome);
   };
   const durationOf = ({ check }: (typeof toRun)[number]): number =>
     cache?.durationOf(check) ?? (check.slot && USUAL_DURATIONS[check.slot]) ?? 100;
@@ -66,7 +66,7 @@ async function runWave(
   try {
     await runPool(longestFirst, schedule.concurrency, run, ({ check }) => check.exclusive);
   } finally {
-    // What finished before an interrupt is kept too, which is how `watch` gets ahead of quick saves.
+    // The checks that finished before an interrupt are stored too, so that `watch` makes progress between quick saves.
     await (session.useCache ? cache?.storeResults(ran) : cache?.dropContradicted(ran));
   }
 }
@@ -79,14 +79,14 @@ export async function runWaves(
 ): Promise<Outcome[]> {
   const outcomes = new Map<PlannedCheck, Outcome>();
   let hasFailed = false;
-  const settle = async (raw: Outcome): Promise<void> => {
-    const outcome = await schedule.review(raw);
+  const record = async (raw: Outcome): Promise<void> => {
+    const outcome = await schedule.applyBaseline(raw);
     hasFailed ||= outcome.status === 'failed';
     outcomes.set(raw.check, outcome);
     schedule.progress.finish(outcome);
   };
   for (const wave of schedule.bail ? checks.map((check) => [check]) : wavesOf(checks)) {
-    if (!schedule.bail || !hasFailed) await runWave(wave, session, schedule, settle);
+    if (!schedule.bail || !hasFailed) await runWave(wave, session, schedule, record);
   }
   const notReached = (check: PlannedCheck): Outcome =>
     check.skip === undefined

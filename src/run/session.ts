@@ -15,8 +15,8 @@ export interface Session {
   readonly base: Base | undefined;
   /** Under `--changed`: what differs from the base, from the project root. */
   readonly changed: readonly string[] | undefined;
-  /** Absent for a reviewer. */
+  /** A reviewer's run has no cache. */
   readonly cache: ResultCache | undefined;
-  /** Off under `--no-cache`, when tools start from no state of their own either. */
+  /** It is false under `--no-cache`, and then the tools' own caches are not used either. */
   readonly useCache: boolean;
 }

@@ -56,29 +56,29 @@ export async function watchProject(
     ignored: isUnwatched(paths, snapshot),
   });
   let wake: (() => void) | undefined;
-  let isStirred = false;
+  let hasEvent = false;
   let failure: unknown;
-  const stir = (): void => {
-    isStirred = true;
+  const onEvent = (): void => {
+    hasEvent = true;
     wake?.();
   };
-  watcher.on('all', stir).on('error', (error) => {
+  watcher.on('all', onEvent).on('error', (error) => {
     failure = error;
-    stir();
+    onEvent();
   });
-  io.signal?.addEventListener('abort', stir);
+  io.signal?.addEventListener('abort', onEvent);
 
   /** Resolves to the first saved file, or to nothing once it is time to stop. */
   async function nextSave(): Promise<string | undefined> {
     for (;;) {
-      if (!isStirred) await new Promise<void>((resolve) => (wake = resolve));
+      if (!hasEvent) await new Promise<void>((resolve) => (wake = resolve));
       if (failure)
         throw new UserError(
           `Cannot watch ${paths.root}: ${messageOf(failure)}. Raise the system's limit on watched files.`,
         );
       if (io.signal?.aborted) return undefined;
       await sleep(SETTLE_MS);
-      isStirred = io.signal?.aborted ?? false;
+      hasEvent = io.signal?.aborted ?? false;
       const before = snapshot.tree;
       await snapshot.refresh();
       const saved = snapshot.tree.differencesFrom(before).find(isSave);

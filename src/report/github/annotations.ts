@@ -25,7 +25,7 @@ export function repositoryPaths(root: string): (file: string) => string {
 const escapeData = (text: string): string => plainText(text).replaceAll(/[%\r\n]/g, encodeURIComponent);
 const escapeProperty = (text: string): string => escapeData(text).replaceAll(/[:,]/g, encodeURIComponent);
 
-/** Workflow commands. The runner reads them on stderr too, which keeps stdout for machine output. */
+/** Formats annotations as workflow commands. GitHub reads them on stderr too, which keeps stdout for machine output. */
 export function annotationLines(annotations: readonly Annotation[], root: string): string {
   const fromTop = repositoryPaths(root);
   const shown = [...Map.groupBy(annotations, ({ level }) => level).values()].flatMap((group) =>
@@ -33,8 +33,8 @@ export function annotationLines(annotations: readonly Annotation[], root: string
   );
   return shown
     .map(({ level, title, message, file, line, column }) => {
-      const place = file ? { file: fromTop(file), line, col: line && column } : {};
-      const properties = Object.entries({ ...place, title }).flatMap(([name, value]) =>
+      const position = file ? { file: fromTop(file), line, col: line && column } : {};
+      const properties = Object.entries({ ...position, title }).flatMap(([name, value]) =>
         value ? [`${name}=${escapeProperty(String(value))}`] : [],
       );
       return `::${level} ${properties.join(',')}::${escapeData(truncate(message, 1000))}\n`;

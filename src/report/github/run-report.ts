@@ -26,7 +26,7 @@ function annotationsOf({ check, status, reason, findings }: Outcome): Annotation
   ];
 }
 
-/** New findings only. The checks take turns, so that a noisy one cannot crowd out the others. */
+/** Annotates failures and new findings. The checks take turns, so that a noisy one cannot crowd out the others. */
 export function annotationsFor(outcomes: readonly Outcome[]): Annotation[] {
   return outcomes
     .flatMap((outcome) => annotationsOf(outcome).map((annotation, turn) => ({ annotation, turn })))
@@ -34,21 +34,21 @@ export function annotationsFor(outcomes: readonly Outcome[]): Annotation[] {
     .map(({ annotation }) => annotation);
 }
 
-/** Text for a table cell or a heading, in which nothing is markup. */
-const inline = (text: string): string =>
+/** Escapes text for a table cell or a heading, so that none of it is read as markup. */
+const escapeInline = (text: string): string =>
   truncate(oneLine(text), 120).replaceAll(/[!-/:-@[-`{-~]/g, (character) => `&#${character.codePointAt(0)};`);
 
 function row(outcome: Outcome): string {
   const { check, status, reason, durationMs } = outcome;
   const details = [...countsOf(outcome), ...(reason === undefined ? [] : [reason])].join(', ');
   const result = status === 'failed' ? '**failed**' : status;
-  return `| ${inline(check.name)} | ${result} | ${status === 'skipped' ? '' : formatDuration(durationMs)} | ${inline(details)} |\n`;
+  return `| ${escapeInline(check.name)} | ${result} | ${status === 'skipped' ? '' : formatDuration(durationMs)} | ${escapeInline(details)} |\n`;
 }
 
 function section(outcome: Outcome): string {
   const { lines, more } = failureLines(outcome);
   if (lines.length === 0) return '';
-  return `\n### ${inline(outcome.check.name)}\n\n${fenced(lines)}${more > 0 ? `\n${plural(more, 'more finding')}.\n` : ''}`;
+  return `\n### ${escapeInline(outcome.check.name)}\n\n${fenced(lines)}${more > 0 ? `\n${plural(more, 'more finding')}.\n` : ''}`;
 }
 
 function jobSummary(outcomes: readonly Outcome[], { checks_run: ran, run }: Summary): string {

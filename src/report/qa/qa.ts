@@ -30,7 +30,7 @@ export interface QaSection {
   readonly summary: string;
   /** A percentage: lines covered, mutants caught, lines duplicated, or the health score. */
   readonly score?: number;
-  /** The worst first. */
+  /** The weak spots, the worst first. */
   readonly spots: readonly WeakSpot[];
 }
 
@@ -66,7 +66,7 @@ function coverageOf(check: CheckSummary, { paths, summary }: LastRun): Reading |
   };
 }
 
-/** The heaviest first. For a measure of mutants, those in the files with the most come next. */
+/** Sorts findings by weight. Among surviving mutants of equal weight, the files with the most come first. */
 function worstFirst(findings: readonly Finding[], slot: SlotName | undefined): Finding[] {
   const perFile = Map.groupBy(slot === 'mutation' ? findings : [], ({ file }) => file);
   const countIn = ({ file }: Finding): number => perFile.get(file)?.length ?? 0;
@@ -83,7 +83,7 @@ function fromArtifact(check: CheckSummary, { paths }: LastRun): Reading | string
   return { ...measurement, spots: worstFirst(verdict.findings, check.slot).map(spotOf) };
 }
 
-/** Each gives the reading, or why there is none. */
+/** Each measure, with its slot and a function that returns its reading, or the reason why there is none. */
 const MEASURES: readonly (readonly [Measure, SlotName, (check: CheckSummary, run: LastRun) => Reading | string])[] = [
   ['coverage', 'test', coverageOf],
   ['mutation', 'mutation', fromArtifact],

@@ -16,7 +16,7 @@ export interface SarifResult {
   readonly file: string;
   readonly line?: number | null | undefined;
   readonly column?: number | undefined;
-  /** What tells it from the rule's other results in the file, and survives edits elsewhere. The default is the message. */
+  /** Text that tells it from the rule's other results in the file, and survives edits. The default is the message. */
   readonly identity?: string;
   /** Set on every result of a run that has a baseline. */
   readonly baselined?: boolean;
@@ -45,7 +45,7 @@ function locationOf({ file, line, column }: SarifResult): object {
   };
 }
 
-/** Free of line numbers, so that it survives lines moving. Twins are numbered in the order given. */
+/** Makes fingerprints without line numbers, so that they survive moved lines. Equal results are numbered in order. */
 function fingerprinter(): (result: SarifResult) => string {
   const seen = new Map<string, number>();
   return ({ ruleId, file, identity, message }) => {

@@ -6,7 +6,7 @@ import type { Outcome } from '../../model/plan.ts';
 import { repositoryPaths } from '../github/annotations.ts';
 import { sarifLog, type SarifResult } from './log.ts';
 
-/** One check's findings for SARIF. It reads the sources, so it runs where the check did. */
+/** Converts one check's findings to SARIF results. It reads the sources, so it must run where the check did. */
 export function sarifResultsOf({ check, findings, baselined = [] }: Outcome, root: string): SarifResult[] {
   const all = [...findings, ...baselined].toSorted(
     (a, b) =>

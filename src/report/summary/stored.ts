@@ -23,7 +23,7 @@ export function readSummary(runDir: string): Summary | undefined {
   return value === undefined ? undefined : validate(SummarySchema, value, file);
 }
 
-/** A file of the run's, by a name that its summary gives. A summary may come from anywhere, so no name leads out. */
+/** Resolves an artifact that a summary names. The summary may be untrusted, so a name outside `runDir` is refused. */
 export function artifactPath(runDir: string, name: string): string | undefined {
   const file = realPath(path.resolve(runDir, name));
   return isInside(realPath(path.resolve(runDir)), file) && isFile(file) ? file : undefined;
@@ -35,7 +35,7 @@ export function readArtifact(runDir: string, name: string): string | undefined {
   return file && (statOf(file)?.size ?? 0) <= MAX_ARTIFACT_BYTES ? readText(file, MAX_ARTIFACT_BYTES) : undefined;
 }
 
-/** Judges a finished check's artifact again. `undefined` when its parser cannot, or the tool crashed. */
+/** Parses a finished check's artifact again. Returns `undefined` when its parser cannot, or the tool crashed. */
 export function verdictOfArtifact(check: CheckSummary, runDir: string, root: string): Verdict | undefined {
   const { exit_code: exitCode, output_file: outputFile } = check;
   const adapter = findAdapter(check.pack, check.slot, check.adapter);
@@ -60,7 +60,7 @@ export function verdictOfArtifact(check: CheckSummary, runDir: string, root: str
   return verdict.isRecognized ? verdict : undefined;
 }
 
-/** A finished check, in the form that reports and the baseline take. */
+/** Converts a check of a stored summary back to the `Outcome` that reports and the baseline take. */
 export function outcomeOf(check: CheckSummary, details: Pick<Outcome, 'findings' | 'baselined' | 'excerpt'>): Outcome {
   const { name, description, slot, pack, target, adapter, cwd = '.' } = check;
   const baselinable = findAdapter(pack, slot, adapter)?.baseline;

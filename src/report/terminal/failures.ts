@@ -13,7 +13,7 @@ export function findingLine(finding: Finding): string {
   return truncate(oneLine(`${locationOf(finding)} ${finding.rule} ${finding.message}`), MAX_LINE_LENGTH);
 }
 
-/** The start of what a failed check reported, and how many findings that leaves out. */
+/** Returns a failed check's first findings and how many more there are, or else the end of its output. */
 export function failureLines({ findings, excerpt = '' }: Outcome): { lines: string[]; more: number } {
   const gating = findings.filter(({ gates }) => gates);
   if (gating.length > 0) {
@@ -26,7 +26,7 @@ export function failureLines({ findings, excerpt = '' }: Outcome): { lines: stri
   return { lines: output.slice(-SHOWN_OUTPUT_LINES).map((line) => truncate(line, MAX_LINE_LENGTH)), more: 0 };
 }
 
-/** What to do about a failed check's findings, where they do not say. */
+/** Returns the tool's hints for the rules that failed. */
 export function adviceLines({ check, findings }: Outcome): string[] {
   const applies = (rule: string): boolean => findings.some((finding) => finding.gates && finding.rule === rule);
   const advice = Object.entries(check.advice ?? {}).flatMap(([rule, text]) => (applies(rule) ? [`hint: ${text}`] : []));
@@ -42,14 +42,8 @@ export function describeFailures(outcomes: readonly Outcome[], outDir: string, s
       const title =
         style.bold(style.red(outcome.check.name)) +
         (outcome.reason === undefined ? '' : `: ${oneLine(outcome.reason)}`);
-      const rest =
-        outcome.outputFile === null
-          ? []
-          : [
-              style.dim(
-                `${more > 0 ? `and ${more} more in` : 'full output:'} ${path.join(outDir, outcome.outputFile)}`,
-              ),
-            ];
+      const label = more > 0 ? `and ${more} more in` : 'full output:';
+      const rest = outcome.outputFile === null ? [] : [style.dim(`${label} ${path.join(outDir, outcome.outputFile)}`)];
       return `\n${[title, ...lines, ...adviceLines(outcome), ...rest].join('\n  ')}\n`;
     });
   return sections.join('');

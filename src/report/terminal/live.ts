@@ -5,7 +5,7 @@ import { styleFor } from './style.ts';
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const MAX_ROWS = 8;
 
-/** Lines that stay, above a ticking line for each task that is running. A pipe gets only the lines that stay. */
+/** Prints finished lines above a spinner for each running task. A pipe gets only the finished lines. */
 export interface LiveLines {
   start(task: string): void;
   /** Ends a task, started or not, and prints `line` in its place. */

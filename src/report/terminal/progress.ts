@@ -10,13 +10,13 @@ export interface Progress {
   close(): void;
 }
 
-/** Why a check runs. */
+/** Returns the tag that says why a check runs, such as `[config]`. */
 export function tagOf({ origin, detectedBy }: PlannedCheck): string {
   return origin === 'detected' ? `[detected: ${detectedBy}]` : `[${origin}]`;
 }
 
-function toolNameOf({ adapter, programs: tools, missing }: PlannedCheck): string {
-  return adapter ?? (tools[0] ?? missing)?.bin ?? '';
+function toolNameOf({ adapter, programs, missing }: PlannedCheck): string {
+  return adapter ?? (programs[0] ?? missing)?.bin ?? '';
 }
 
 /** Pads a check's name and tool into columns as wide as those of any of `checks`. */
@@ -50,7 +50,7 @@ function statusLine(outcome: Outcome, columns: string, style: Style): string {
     .join('  ');
 }
 
-/** A line on stderr for each check that runs. One that was never going to run gets none. */
+/** Prints a line on stderr for each check, except those that the plan already skips. */
 export function showProgress(checks: readonly PlannedCheck[], { stderr, env }: Io): Progress {
   const lines = liveLines(stderr, env);
   const style = styleFor(stderr, env);

@@ -8,13 +8,13 @@ import { type Io, isGitHubActions } from '../../model/io.ts';
 import type { Summary } from '../../model/summary.ts';
 import { resolveRunPaths } from '../../project/run-paths.ts';
 import { artifactStem, checksOfLastRun, clearArtifacts } from '../../report/artifacts.ts';
-import { forTheLog } from '../../report/github/log.ts';
+import { escapingWorkflowCommands } from '../../report/github/log.ts';
 import { writeJobSummary } from '../../report/github/run-report.ts';
 import { publishRun, type ReportSettings } from '../../report/publish.ts';
 import { claimReportFile } from '../../report/report-file.ts';
 import { sarifOf } from '../../report/sarif/results.ts';
 import { artifactPath, outcomeOf } from '../../report/summary/stored.ts';
-import { exitCodeOf } from '../../report/terminal/summary.ts';
+import { exitCodeOf } from '../../report/summary/summarize.ts';
 import { exclusively } from '../exclusive.ts';
 import { mergeChecks, type MergedCheck, readShards, type ShardResult } from './read.ts';
 
@@ -28,11 +28,11 @@ export interface MergeSettings extends ReportSettings {
 function copyArtifacts({ check, details, shard }: MergedCheck, outDir: string): void {
   for (const name of details.artifacts) {
     const source = artifactPath(shard.directory, name);
-    const target = path.join(outDir, name);
-    if (source === undefined || !name.startsWith(`${artifactStem(check)}.`) || !isInside(outDir, target)) {
+    const destination = path.join(outDir, name);
+    if (source === undefined || !name.startsWith(`${artifactStem(check)}.`) || !isInside(outDir, destination)) {
       throw new UserError(`${path.join(shard.directory, name)} is missing. Copy the shard's whole output directory.`);
     }
-    writeAtomic(target, fs.readFileSync(source));
+    writeAtomic(destination, fs.readFileSync(source));
   }
 }
 
@@ -72,15 +72,11 @@ export function mergeShards(io: Io, settings: MergeSettings): Promise<{ exitCode
     for (const each of merged) copyArtifacts(each, paths.outDir);
 
     const outcomes = merged.map(({ check, details }) => outcomeOf(check, details));
-    publishRun({ summary, outcomes, outDir: paths.outDir, notes: [] }, settings, forTheLog(io));
-    if (sarifFile !== undefined)
-      writeAtomic(
-        sarifFile,
-        sarifOf(
-          outcomes,
-          merged.flatMap(({ details }) => details.sarif),
-        ),
-      );
+    publishRun({ summary, outcomes, outDir: paths.outDir, notes: [] }, settings, escapingWorkflowCommands(io));
+    if (sarifFile !== undefined) {
+      const results = merged.flatMap(({ details }) => details.sarif);
+      writeAtomic(sarifFile, sarifOf(outcomes, results));
+    }
     if (isGitHubActions(io.env)) writeJobSummary(outcomes, summary, io);
     return { exitCode: exitCodeOf(summary, settings.strict), summary };
   });

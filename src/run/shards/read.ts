@@ -15,14 +15,14 @@ export interface ShardResult extends Shard {
   readonly details: ShardFile;
 }
 
-/** One check, from the shard that speaks for it. */
+/** One check, as reported by the shard whose result counts. */
 export interface MergedCheck {
   readonly check: CheckSummary;
   readonly details: ShardFile['checks'][number];
   readonly shard: ShardResult;
 }
 
-/** A directory that is no run's own may hold one for each shard, as a download of artifacts does. */
+/** Returns the directory if it holds a run, or else its subdirectories that do, as in a download of CI artifacts. */
 function runsIn(directory: string): string[] {
   const isRun = (each: string): boolean => isFile(path.join(each, SUMMARY_FILE));
   if (isRun(directory)) return [directory];
@@ -50,7 +50,7 @@ function readShard(directory: string): ShardResult {
   return { ...parseShard(summary.run.shard), directory, summary, details: readShardFile(directory, summary.timestamp) };
 }
 
-/** What all the shards of one run have in common, by what it is called in an error. */
+/** The values that all the shards of one run must share, each under the name that an error gives it. */
 const COMMON: Readonly<Record<string, (shard: ShardResult) => unknown>> = {
   commit: ({ summary }) => summary.git?.head,
   'number of shards': ({ count }) => count,
@@ -61,17 +61,17 @@ const COMMON: Readonly<Record<string, (shard: ShardResult) => unknown>> = {
 
 function assertOneRun(first: ShardResult, shards: readonly ShardResult[]): void {
   for (const [what, valueOf] of Object.entries(COMMON)) {
-    const odd = shards.find((shard) => JSON.stringify(valueOf(shard)) !== JSON.stringify(valueOf(first)));
-    if (odd)
+    const different = shards.find((shard) => JSON.stringify(valueOf(shard)) !== JSON.stringify(valueOf(first)));
+    if (different)
       throw new UserError(
-        `${odd.directory} has another ${what} than ${first.directory}. Run every shard on one commit, with the same flags.`,
+        `${different.directory} has another ${what} than ${first.directory}. Run every shard on one commit, with the same flags.`,
       );
   }
   const byIndex = Map.groupBy(shards, ({ index }) => index);
-  const [twin, other] = [...byIndex.values()].find(({ length }) => length > 1) ?? [];
-  if (twin && other)
+  const [duplicate, other] = [...byIndex.values()].find(({ length }) => length > 1) ?? [];
+  if (duplicate && other)
     throw new UserError(
-      `${twin.directory} and ${other.directory} are both shard ${twin.index}/${twin.count}. Leave one out.`,
+      `${duplicate.directory} and ${other.directory} are both shard ${duplicate.index}/${duplicate.count}. Leave one out.`,
     );
   const missing = Array.from({ length: first.count }, (_, index) => index + 1).filter((index) => !byIndex.has(index));
   if (missing.length > 0) {
@@ -80,7 +80,7 @@ function assertOneRun(first: ShardResult, shards: readonly ShardResult[]): void 
   }
 }
 
-/** All the shards of one run, in order. Anything else is exit 2. */
+/** Reads all the shards of one run, in order. It throws if one is missing, repeated or from another run. */
 export function readShards(directories: readonly string[]): [ShardResult, ...ShardResult[]] {
   const unique = new Set(directories.flatMap(runsIn).map(realPath));
   const [first, ...rest] = [...unique].map(readShard).toSorted((a, b) => a.index - b.index);
@@ -103,8 +103,9 @@ export function mergeChecks(shards: readonly [ShardResult, ...ShardResult[]]): M
       own.find(({ check }) => !check.ok) ?? own.find(({ check }) => !check.skipped || check.output_file !== null);
     // A shard that skips a check by its own plan may be the one that the others left it to.
     const owners = new Set(all.flatMap(({ check }) => (isInOtherShard(check) ? [check.reason] : [])));
-    const chosen =
-      ran ?? (owners.size <= 1 && own.length === (owners.size === 0 ? shards.length : 1) ? own[0] : undefined);
+    const isSkippedByAll = owners.size === 0 && own.length === shards.length;
+    const isSkippedByOwner = owners.size === 1 && own.length === 1;
+    const chosen = ran ?? (isSkippedByAll || isSkippedByOwner ? own[0] : undefined);
     if (chosen) return chosen;
     throw new UserError(`No shard ran ${name}, since their plans differ. Give every shard the same files and config.`);
   });

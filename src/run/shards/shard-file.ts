@@ -31,7 +31,7 @@ const SarifResults = z.array(
 /** What `merge` needs beyond a shard's summary, so that it needs neither the tools nor the sources. */
 const ShardFile = z.object({
   version: z.string(),
-  /** Of the summary that it belongs to. */
+  /** The timestamp of the summary that this file belongs to. */
   timestamp: z.string(),
   root: z.string(),
   checks: z.array(
