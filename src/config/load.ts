@@ -59,9 +59,9 @@ function findBase(specifier: string, from: string, source: FileSource): string |
   const beside = path.resolve(path.dirname(from), specifier);
   const installed = ancestorsOf(path.dirname(from)).map((directory) => path.join(directory, 'node_modules', specifier));
   const exported = isPath(specifier) ? [] : [exportedFile(specifier, from)].filter((file) => /\.jsonc?$/.test(file));
-  const places = isPath(specifier) ? [beside] : [...exported, ...installed, beside];
-  const found = places
-    .flatMap((place) => [place, `${place}.json`, path.join(place, CONFIG_FILE)])
+  const candidates = isPath(specifier) ? [beside] : [...exported, ...installed, beside];
+  const found = candidates
+    .flatMap((candidate) => [candidate, `${candidate}.json`, path.join(candidate, CONFIG_FILE)])
     .find((file) => source.isFile(file));
   return found && source.realPath(found);
 }

@@ -9,7 +9,7 @@ type Issue = z.core.$ZodIssue;
 const isMismatch = (issue: Issue): boolean =>
   issue.path.length === 0 && (issue.code === 'invalid_type' || issue.code === 'invalid_value');
 
-/** A key that a branch lacks says more than a value that it refuses. */
+/** An unknown key shows that the user meant another branch of a union, more surely than a wrong value does. */
 const distanceOf = (issues: readonly Issue[]): number =>
   issues.reduce((sum, issue) => sum + (issue.code === 'unrecognized_keys' ? issue.keys.length * 2 : 1), 0);
 
@@ -52,11 +52,11 @@ function describe(issue: Issue, schema: z.ZodType): string {
     );
     return `unknown key "${at(key)}".${suggestion(key, known) || ' Remove it.'}`;
   }
-  const place = issue.path.length === 0 ? 'the file' : `"${at()}"`;
+  const subject = issue.path.length === 0 ? 'the file' : `"${at()}"`;
   const expected = [...new Set(expectedBy(issue))];
   return expected.length > 0
-    ? `${place} must be ${expected.join(' or ')}.`
-    : `${place} is not valid: ${issue.message}.`;
+    ? `${subject} must be ${expected.join(' or ')}.`
+    : `${subject} is not valid: ${issue.message}.`;
 }
 
 /** Checks a parsed file against its schema. `name` is the file named in an error. */

@@ -39,8 +39,8 @@ export interface DoctorReport {
 function statusOf(check: PlannedCheck): CheckStatus {
   const { name, adapter, origin, note, skip, missing, onRequest } = check;
   if (skip !== undefined) return { name, adapter, status: 'skipped', detail: skip, origin, note };
-  const tool = missing ?? check.programs[0];
-  const copy = tool ? [tool.version, `from ${tool.pinSource}`].filter(Boolean).join(' ') : 'built in';
+  const program = missing ?? check.programs[0];
+  const copy = program ? [program.version, `from ${program.pinSource}`].filter(Boolean).join(' ') : 'built in';
   const detail = missing ? explainNotInstalled(missing).reason : copy;
   const status = onRequest ? 'on-request' : missing ? 'missing' : 'ready';
   return {
@@ -49,8 +49,8 @@ function statusOf(check: PlannedCheck): CheckStatus {
     status,
     detail,
     origin,
-    pin_source: tool?.pinSource,
-    tool_version: tool?.version,
+    pin_source: program?.pinSource,
+    tool_version: program?.version,
     install: missing?.install,
     note,
   };

@@ -46,7 +46,7 @@ async function observeGit({ root }: RunPaths, { env, signal }: Io): Promise<Obse
   };
 }
 
-/** It is not started: under Corepack, asking for its version may download it. */
+/** The manager is never started, because under Corepack even asking for its version may download it. */
 function observeManager(paths: RunPaths, { env }: Io, manager: PackageManager): Observation {
   const found = findOnPath(manager, { ...paths, cwd: paths.root, env });
   const advised = advisedVersion(paths, manager);
@@ -61,14 +61,14 @@ function observeManager(paths: RunPaths, { env }: Io, manager: PackageManager): 
 
 function observeInstall({ root, staticOnly }: RunPaths, manager: PackageManager): Observation {
   const directories = packageDirectories({ root, cwd: root });
-  const declared = Object.keys(Object(valueAt(readPackageJson(root)?.raw, 'devDependencies')));
+  const development = Object.keys(Object(valueAt(readPackageJson(root)?.raw, 'devDependencies')));
   const regular = Object.keys(Object(valueAt(readPackageJson(root)?.raw, 'dependencies')));
   const isInstalled = (name: string): boolean =>
     directories.some(
       (directory) =>
         isDirectory(path.join(directory, 'node_modules', name)) || isFile(path.join(directory, '.pnp.cjs')),
     );
-  const missing = [...regular, ...declared].filter((name) => !isInstalled(name));
+  const missing = [...regular, ...development].filter((name) => !isInstalled(name));
   if (missing.length === 0) return { name: 'install', status: 'ok', detail: 'every dependency is installed' };
   const named = missing.slice(0, 3).join(', ') + (missing.length > 3 ? ` and ${missing.length - 3} more` : '');
   return {

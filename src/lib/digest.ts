@@ -1,6 +1,6 @@
 export const DIGEST_LENGTH = 32;
 
-/** In hex. `node:crypto` takes milliseconds to load, so that waits for the first call. */
+/** Returns the hash in hex. `node:crypto` takes milliseconds to load, so it is loaded on the first call. */
 export function sha256(data: string | Uint8Array): string {
   return process.getBuiltinModule('node:crypto').hash('sha256', data);
 }

@@ -48,7 +48,7 @@ export function explainError(error: unknown): string {
   return `internal error: ${messageOf(error)}\nSet CHECKRIDE_DEBUG=1 to see where it happened.`;
 }
 
-/** For tidying up after an error: a refusal, ours or the system's, must not hide that error. */
+/** Runs clean-up after an error, and ignores a `UserError` or a system error from it, which would hide the first. */
 export function ifAllowed(work: () => unknown): void {
   try {
     work();

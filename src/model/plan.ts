@@ -69,7 +69,7 @@ export interface PlannedCheck {
   /** Why it will not run. */
   readonly skip?: string;
   readonly skipCode?: ReasonCode;
-  /** The check's tool first, then any it also uses. Empty for a built-in check. */
+  /** The check's main program first, then any that it also uses. A built-in check has none. */
   readonly programs: readonly ResolvedProgram[];
   readonly missing?: MissingProgram;
   /** The adjustable arguments: the config's, or else the adapter's. */
@@ -83,11 +83,11 @@ export interface PlannedCheck {
   readonly reads?: Reads;
   /** Why it has no `reads`, though its tool usually does. */
   readonly uncached?: string;
-  /** By rule, the next step. */
+  /** A hint for each rule whose findings do not say how to fix them. */
   readonly advice?: Readonly<Record<string, string>>;
   /** Its findings can be grandfathered. */
   readonly baselinable?: true;
-  /** Its tool judges each file alone. */
+  /** Its tool checks each file alone. */
   readonly perFile?: true;
 }
 
@@ -123,7 +123,7 @@ export interface Outcome extends Explanation {
   readonly durationMs: number;
   /** The findings that the baseline does not hold. */
   readonly findings: readonly Finding[];
-  /** The findings that it does. */
+  /** The findings that the baseline holds. */
   readonly baselined?: readonly Finding[];
   /**
    * Why it was skipped, or a failure that `findings` do not account for: a crash, a timeout, unknown output, a tool

@@ -24,7 +24,7 @@ export interface ProgramSpec {
   readonly ambient?: true;
 }
 
-/** The one copy of a tool that will run. */
+/** The one copy of a program that will run. */
 export interface ResolvedProgram {
   readonly bin: string;
   /** An absolute program, then any arguments that must come before the tool's own. */
@@ -40,7 +40,7 @@ export interface ResolvedProgram {
   readonly evidence?: readonly string[];
 }
 
-/** A tool that cannot run. The check fails with this; it never skips. */
+/** A program that cannot run. Its check fails, and is never skipped. */
 export interface MissingProgram extends NotInstalled {
   readonly bin: string;
   readonly pinSource?: PinSource;

@@ -9,7 +9,7 @@ import { planCheck } from './check.ts';
 import { compareOrder } from './order.ts';
 import { type ChosenCheck, isConfigured, outlinePlan } from './outline.ts';
 
-function sharedLookUps(): PinContext['once'] {
+function memoizedLookUps(): PinContext['once'] {
   const answers = new Map<string, Promise<unknown>>();
   return <T>(key: string, lookUp: () => Promise<T>): Promise<T> => {
     if (!answers.has(key)) answers.set(key, lookUp());
@@ -30,7 +30,7 @@ function isListed({ choice, scope }: ChosenCheck, targets: readonly Target[]): b
   return choice.kind !== 'adapter' || isConfigured(choice) || (choice.adapter.isNeeded?.(scope, targets) ?? true);
 }
 
-/** Every check that the work tree has, each with the copy of its program. It runs no check and writes nothing. */
+/** Plans every check of the work tree, and finds the program for each. It runs no check and writes nothing. */
 export async function buildPlan(
   paths: RunPaths,
   io: Pick<Io, 'env' | 'signal'>,
@@ -47,7 +47,7 @@ export async function buildPlan(
     requirePins: config.requirePins ?? false,
     pinsFile,
     staticOnly,
-    once: sharedLookUps(),
+    once: memoizedLookUps(),
   };
   const listed = chosen.filter((check) => isListed(check, project.targets));
   const checks = await Promise.all(

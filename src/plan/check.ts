@@ -17,7 +17,7 @@ import { type ChosenCheck, isOnRequest } from './outline.ts';
 
 export interface CheckContext extends ChosenCheck {
   readonly pins: PinContext;
-  /** The config's, for every check. */
+  /** The config's timeout for every check, in seconds. */
   readonly timeout: number | undefined;
 }
 
@@ -26,10 +26,16 @@ async function programsFor(
   pins: PinContext,
 ): Promise<Pick<PlannedCheck, 'programs' | 'missing'>> {
   const found = await Promise.all(specs.map((spec) => resolveProgram(spec, pins)));
-  return { programs: found.filter((tool) => 'command' in tool), missing: found.find((tool) => 'missing' in tool) };
+  return {
+    programs: found.filter((program) => 'command' in program),
+    missing: found.find((program) => 'missing' in program),
+  };
 }
 
-/** `inputs` are written from where the check runs, and kept from the project root. */
+/**
+ * Applies the config's `cache` and `inputs`. The user writes `inputs` from `cwd`, and the plan holds them from the
+ * root.
+ */
 function readsFor({ cache, inputs }: SlotEntry, own: Reads | undefined, cwd: string): Reads | undefined {
   if (cache === false || !own) return undefined;
   const fromRoot = (glob: string): string =>
@@ -71,7 +77,7 @@ async function customCheck(context: CheckContext, choice: Extract<Choice, { kind
   };
   if (detect && findMarker(detect, context.scope) === undefined)
     return { ...check, skip: `found none of ${detect.join(', ')}` };
-  // Its own script counts, whatever `inputs` promise.
+  // A script that the command names is always an input, even if `inputs` leaves it out.
   const scripts = args
     .map((arg) => path.posix.normalize(arg))
     .filter((arg) => inputs && context.scope.files.includes(arg));
@@ -104,11 +110,15 @@ async function adapterCheck(
   const args = argsOf(adapter, entry, scope);
   const exclusive = resolveField(adapter.exclusive, scope);
   const invocation: Invocation = { ...scope, args, version: found.programs[0]?.version };
-  const claimed = readsFor(entry, resolveField(adapter.reads, invocation), check.cwd);
-  // The other packs ask their toolchains what lies beyond the project.
+  const declaredReads = readsFor(entry, resolveField(adapter.reads, invocation), check.cwd);
+  // A config may name more files that the tool reads. The other packs learn of those from their toolchains.
   const mayNamePaths =
-    claimed && !claimed.inputs && adapter.program && (pack === 'ts' || pack === 'repo') && !context.pins.staticOnly;
-  const reads = mayNamePaths ? withNamedPaths(claimed, toolOf(adapter).config, invocation) : claimed;
+    declaredReads &&
+    !declaredReads.inputs &&
+    adapter.program &&
+    (pack === 'ts' || pack === 'repo') &&
+    !context.pins.staticOnly;
+  const reads = mayNamePaths ? withNamedPaths(declaredReads, toolOf(adapter).config, invocation) : declaredReads;
   return {
     ...check,
     ...found,
@@ -122,7 +132,7 @@ async function adapterCheck(
   };
 }
 
-/** Turns a choice into a line of the plan, with the copy of its tool that will run. */
+/** Turns a choice into a check of the plan, with the programs that it will start. */
 export async function planCheck(context: CheckContext): Promise<PlannedCheck> {
   const { choice } = context;
   if (choice.kind === 'empty') return { ...baseCheck(context), skip: choice.reason, skipCode: choice.reasonCode };

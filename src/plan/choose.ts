@@ -33,7 +33,11 @@ export type Choice =
 const offeredBy = (packs: readonly PackName[], slot: SlotName): { pack: PackName; adapter: Adapter }[] =>
   packs.flatMap((pack) => adaptersFor(pack, slot).map((adapter) => ({ pack, adapter })));
 
-function detected(group: CheckGroup, slot: SlotName, scope: Scope): Extract<Choice, { kind: 'adapter' }> | undefined {
+function detectedChoice(
+  group: CheckGroup,
+  slot: SlotName,
+  scope: Scope,
+): Extract<Choice, { kind: 'adapter' }> | undefined {
   const offered = offeredBy(group.packs, slot);
   const found = detectAdapter(
     offered.map(({ adapter }) => adapter),
@@ -51,11 +55,17 @@ function detected(group: CheckGroup, slot: SlotName, scope: Scope): Extract<Choi
   );
 }
 
-function named(group: CheckGroup, slot: SlotName, scope: Scope, entry: SlotEntry, origin: Origin): Choice | undefined {
+function configuredChoice(
+  group: CheckGroup,
+  slot: SlotName,
+  scope: Scope,
+  entry: SlotEntry,
+  origin: Origin,
+): Choice | undefined {
   const offered = offeredBy(origin === 'defaults' ? group.packs : group.namedPacks, slot);
   const match =
     entry.use === undefined
-      ? (detected(group, slot, scope) ?? offered[0])
+      ? (detectedChoice(group, slot, scope) ?? offered[0])
       : offered.find(({ adapter }) => adapter.name === entry.use);
   return match && { kind: 'adapter', pack: match.pack, adapter: match.adapter, entry, origin };
 }
@@ -80,17 +90,17 @@ export function chooseForSlot(group: CheckGroup, slot: SlotName, scope: Scope): 
   if (entry === false) return { kind: 'empty', reason: 'disabled in the config', origin: 'config' };
   if (typeof entry === 'object') {
     if ('command' in entry) return { kind: 'custom', entry, origin: 'custom' };
-    return named(group, slot, scope, entry, 'config');
+    return configuredChoice(group, slot, scope, entry, 'config');
   }
   const fallback = group.defaults[slot];
   const fromDefaults = (): Choice | undefined => {
     if (typeof fallback !== 'object') return undefined;
     return 'command' in fallback
       ? { kind: 'custom', entry: fallback, origin: 'defaults' }
-      : named(group, slot, scope, fallback, 'defaults');
+      : configuredChoice(group, slot, scope, fallback, 'defaults');
   };
   return (
-    detected(group, slot, scope) ??
+    detectedChoice(group, slot, scope) ??
     fromDefaults() ?? {
       kind: 'empty',
       reason: 'no tool detected',
@@ -100,7 +110,7 @@ export function chooseForSlot(group: CheckGroup, slot: SlotName, scope: Scope): 
   );
 }
 
-/** The checks that fill no slot. */
+/** Chooses the command of a check that fills no slot. */
 export function chooseCustom(group: CheckGroup, name: string): Choice {
   const entry = group.checks[name] ?? group.defaults[name];
   if (typeof entry !== 'object' || !('command' in entry))

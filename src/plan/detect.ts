@@ -16,7 +16,7 @@ export interface Detected {
 /** A directory, and the files under it. The default source is the disk. */
 type Directory = Pick<Scope, 'cwd' | 'files'> & Partial<Pick<Scope, 'source'>>;
 
-/** The first file that matches any of the globs. One named in full counts even when git ignores it. */
+/** Finds the first file that matches any of the globs. A plain name is found even when git ignores that file. */
 export function findMarker(globs: readonly string[], { cwd, files, source = DISK }: Directory): string | undefined {
   const isPattern = (glob: string): boolean => /[*?{[(]/.test(glob);
   const exists = (file: string): boolean => source.isFile(file) || (source.has(file) && source.isDirectory(file));
@@ -29,7 +29,7 @@ export function findMarker(globs: readonly string[], { cwd, files, source = DISK
     .find((file) => source.isFile(path.join(cwd, file)));
 }
 
-/** The languages that a directory is a project of. Shell scripts alone make one only where nothing else does. */
+/** Detects the languages of a directory's project. Shell counts only when no other language does. */
 export function languagesAt(scope: Directory): Language[] {
   const marked = PACK_NAMES.filter((pack) => pack !== 'repo').filter((pack) => findMarker(PACKS[pack].markers, scope));
   const hasScripts = (): boolean =>
@@ -41,7 +41,7 @@ type Evidence = (adapter: Adapter, scope: Scope) => string | undefined;
 
 const inManifest = (isThere: boolean | undefined): string | undefined => (isThere ? 'package.json' : undefined);
 
-/** The strongest kind first: a config file of any tool beats a mere dependency on the default one. */
+/** The kinds of evidence, strongest first: a config file of any tool beats a mere dependency on the default tool. */
 const EVIDENCE: readonly Evidence[] = [
   ({ detect }, scope) =>
     findMarker(detect.files ?? [], scope) ??
@@ -62,7 +62,7 @@ function firstDetected(adapters: readonly Adapter[], scope: Scope): Detected | u
   return adapter && { adapter };
 }
 
-/** The tool that a project uses, among the adapters for one slot. */
+/** Detects the tool that a project uses, among the adapters for one slot. */
 export function detectAdapter(adapters: readonly Adapter[], scope: Scope): Detected | undefined {
   const { primary = [], secondary = [] } = Object.groupBy(adapters, (adapter) =>
     adapter.secondary ? 'secondary' : 'primary',

@@ -7,24 +7,25 @@ import { adaptersFor } from '../tools/registry.ts';
 
 /** The root or one target, with the config that applies to it. */
 export interface CheckGroup {
-  /** Absent for the root. */
+  /** The target's name. The root's group has none. */
   readonly target?: string;
-  /** Where its tools are looked for. */
+  /** The packs whose tools can be detected here. */
   readonly packs: readonly PackName[];
-  /** Where a tool that the config names may come from. */
+  /** The packs whose tools the config may name here. */
   readonly namedPacks: readonly PackName[];
   readonly slots: readonly SlotName[];
   readonly checks: Checks;
-  /** A reviewer's, for the slots that stay empty. */
+  /** The checks of a reviewer's `--defaults`, which fill the slots that stay empty. */
   readonly defaults: Checks;
 }
 
-function layered(...tables: readonly (Checks | undefined)[]): Checks {
+function mergeCheckTables(...tables: readonly (Checks | undefined)[]): Checks {
   const asObject = (entry: CheckEntry | undefined): unknown => (typeof entry === 'string' ? { use: entry } : entry);
   const merged: Record<string, unknown> = {};
   for (const [name, entry] of tables.flatMap((table) => Object.entries(table ?? {}))) {
-    merged[name] =
-      isRecord(entry) && !('use' in entry) && !('command' in entry) ? deepMerge(merged[name], entry) : asObject(entry);
+    // An entry that names a tool or a command replaces the earlier one. Any other adds its options to it.
+    const isOnlyOptions = isRecord(entry) && !('use' in entry) && !('command' in entry);
+    merged[name] = isOnlyOptions ? deepMerge(merged[name], entry) : asObject(entry);
   }
   // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- options laid over a valid entry leave it valid
   return merged as Checks;
@@ -32,7 +33,7 @@ function layered(...tables: readonly (Checks | undefined)[]): Checks {
 
 const slotsOf = (pack: PackName): SlotName[] => SLOT_NAMES.filter((slot) => adaptersFor(pack, slot).length > 0);
 
-function only(checks: Checks | undefined, isKept: (name: string, entry: CheckEntry) => boolean): Checks {
+function filterChecks(checks: Checks | undefined, isKept: (name: string, entry: CheckEntry) => boolean): Checks {
   return Object.fromEntries(Object.entries(checks ?? {}).filter(([name, entry]) => isKept(name, entry)));
 }
 
@@ -43,14 +44,14 @@ function targetGroup(
   config: Config,
   defaults: Config,
 ): CheckGroup {
-  const checks = layered(config.packs?.[pack]?.checks, own);
+  const checks = mergeCheckTables(config.packs?.[pack]?.checks, own);
   return {
     target: name,
     packs: [pack, 'repo'],
     namedPacks: [pack, 'repo'],
     slots: SLOT_NAMES.filter((slot) => slotsOf(pack).includes(slot) || slot in checks),
     checks,
-    defaults: layered(only(defaults.checks, isSlot), defaults.packs?.[pack]?.checks),
+    defaults: mergeCheckTables(filterChecks(defaults.checks, isSlot), defaults.packs?.[pack]?.checks),
   };
 }
 
@@ -65,14 +66,14 @@ export function groupsOf(
   languages: readonly Language[],
 ): CheckGroup[] {
   const [first = 'ts', ...others] = languages;
-  const disabled = only(config.checks, (name, entry) => isSlot(name) && entry === false);
+  const disabled = filterChecks(config.checks, (name, entry) => isSlot(name) && entry === false);
   const groups =
     targets.length > 0
       ? targets.map(({ name, pack }) => targetGroup(name, pack, config.targets?.[name]?.checks, config, defaults))
       : others.map((pack) => targetGroup(pack, pack, disabled, config, defaults));
 
   const packs: PackName[] = targets.length > 0 ? ['repo'] : [first, 'repo'];
-  const checks = layered(...packs.map((pack) => config.packs?.[pack]?.checks), config.checks);
+  const checks = mergeCheckTables(...packs.map((pack) => config.packs?.[pack]?.checks), config.checks);
   const atRoot = groups.filter(({ target }) => targets.some(({ name, root }) => name === target && root === '.'));
   const isRootSlot = (slot: SlotName): boolean => {
     if (slot in checks) return true;
@@ -83,7 +84,7 @@ export function groupsOf(
     namedPacks: [...new Set([...packs, ...languages, ...PACK_NAMES])],
     slots: SLOT_NAMES.filter(isRootSlot),
     checks,
-    defaults: layered(defaults.checks, ...packs.map((pack) => defaults.packs?.[pack]?.checks)),
+    defaults: mergeCheckTables(defaults.checks, ...packs.map((pack) => defaults.packs?.[pack]?.checks)),
   };
   return targets.length > 0 ? [...groups, root] : [root, ...groups];
 }

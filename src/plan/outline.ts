@@ -17,7 +17,7 @@ import { declaredTargets, withPackageManagers } from './targets.ts';
 
 const MISNAMED_CONFIG = /^\.?checkride\.config\.(json[c5]?|ya?ml|toml|[cm]?[jt]s)$/i;
 
-/** The checks in a config that nothing reads would be left out without a word. */
+/** Refuses a config under a wrong name, whose checks would otherwise be left out silently. */
 function assertNoMisnamedConfig(files: readonly string[], configFile: string, source: FileSource): void {
   const misnamed = source.isFile(configFile) ? undefined : files.find((file) => MISNAMED_CONFIG.test(file));
   if (misnamed !== undefined)
@@ -40,18 +40,18 @@ export interface OutlineRequest {
 
 /** One check of an outline. */
 export interface ChosenCheck {
-  /** With its target, as in `web:lint`. */
+  /** The full name, with its target, as in `web:lint`. */
   readonly name: string;
   /** A slot's name or a custom check's. */
   readonly key: string;
   readonly target: string | undefined;
-  /** Of its target, or of the root. */
+  /** The language of its target, or of the root. */
   readonly language: PackName;
   readonly scope: Scope;
   readonly choice: Choice;
 }
 
-/** A plan before it meets the machine: which tool fills each check, and with what options. */
+/** The part of a plan that does not depend on the machine: which tool fills each check, and with what options. */
 export interface PlanOutline {
   readonly project: Pick<Plan, 'root' | 'targets' | 'packageManager'>;
   readonly config: Config;

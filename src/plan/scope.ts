@@ -7,7 +7,7 @@ import { readPackageJson } from '../project/package-json.ts';
 import { filesOfTarget } from '../project/target-files.ts';
 import type { Scope } from '../tools/adapter.ts';
 
-/** What the adapters of one target, or of the root, get to see. `files` are the whole project's. */
+/** Builds the scope that the adapters of one target, or of the root, see. `files` are the whole project's. */
 export function scopeOf(
   { root, targets, packageManager }: Pick<Plan, 'root' | 'targets' | 'packageManager'>,
   targetName: string | undefined,

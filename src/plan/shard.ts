@@ -11,7 +11,10 @@ export interface Shard {
 
 const MAX_SHARDS = 1000;
 
-/** Fixed, where measured times would give each machine another split. */
+/**
+ * The relative cost of each slot. It is fixed, because measured times would split the checks differently on each
+ * machine.
+ */
 const WEIGHTS: Partial<Record<SlotName, number>> = { mutation: 20, test: 6, build: 3, types: 3, lint: 3, dead: 2 };
 
 export function parseShard(text: string): Shard {
@@ -20,11 +23,17 @@ export function parseShard(text: string): Shard {
   throw new UserError(`--shard takes <i>/<n> with i from 1 to n, as in 2/3, and n up to ${MAX_SHARDS}; not "${text}".`);
 }
 
-/** Checks with an order may need each other's output, and those that take turns share a build. */
+/**
+ * Groups the checks that must run in one shard. Checks with an order may need each other's output, and those with the
+ * same `exclusive` key share a build.
+ */
 function unitsOf(checks: readonly PlannedCheck[]): PlannedCheck[][] {
-  const ordered = new Set(checks.flatMap(({ order, exclusive }) => (order === 'any' ? [] : [exclusive])));
-  const unitOf = (check: PlannedCheck): unknown =>
-    check.order !== 'any' || (check.exclusive && ordered.has(check.exclusive)) ? ordered : (check.exclusive ?? check);
+  const orderedKeys = new Set(checks.filter(({ order }) => order !== 'any').map(({ exclusive }) => exclusive));
+  const orderedUnit = Symbol('ordered');
+  const unitOf = (check: PlannedCheck): unknown => {
+    const needsOrderedChecks = check.order !== 'any' || (check.exclusive && orderedKeys.has(check.exclusive));
+    return needsOrderedChecks ? orderedUnit : (check.exclusive ?? check);
+  };
   return [...Map.groupBy(checks, unitOf).values()];
 }
 
@@ -33,10 +42,10 @@ const weightOf = (unit: readonly PlannedCheck[]): number =>
 
 /** Skips the checks that belong to other shards. What runs before the main group prepares for it, so each shard runs that. */
 export function keepShard(checks: readonly PlannedCheck[], { index, count }: Shard): PlannedCheck[] {
-  const shared = checks.filter((check) => check.skip === undefined && compareOrder(check, { order: 'any' }) >= 0);
+  const divisible = checks.filter((check) => check.skip === undefined && compareOrder(check, { order: 'any' }) >= 0);
   const loads = Array.from({ length: count }, () => 0);
   const owners = new Map<PlannedCheck, number>();
-  for (const unit of unitsOf(shared).toSorted((a, b) => weightOf(b) - weightOf(a))) {
+  for (const unit of unitsOf(divisible).toSorted((a, b) => weightOf(b) - weightOf(a))) {
     const lightest = loads.indexOf(Math.min(...loads));
     loads[lightest] = (loads[lightest] ?? 0) + weightOf(unit);
     for (const check of unit) owners.set(check, lightest + 1);

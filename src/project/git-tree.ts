@@ -32,7 +32,7 @@ async function readBlobs(context: GitContext, ids: readonly string[]): Promise<s
  * read from disk, and so are those that git does not track, such as installed packages.
  */
 export class GitTree implements FileSource {
-  /** From the project root. */
+  /** The tree's files, from the project root. */
   readonly files: ReadonlySet<string>;
   /** The files that the work tree has added, edited or deleted, from the project root. */
   readonly differing: ReadonlySet<string>;
@@ -67,7 +67,7 @@ export class GitTree implements FileSource {
     );
   }
 
-  /** What git has for each of its files, by their paths from the project root. For a link, that is its target. */
+  /** Reads files from git, by their paths from the project root. A link's content is its target. */
   async blobsOf(names: readonly string[]): Promise<string[]> {
     const unread = names.filter((name) => !this.#blobs.has(name));
     while (unread.length > 0) {
@@ -141,7 +141,7 @@ export class GitTree implements FileSource {
     return this.#blobs.get(name) ?? '';
   }
 
-  /** The tree's files under a directory that the work tree has edited or deleted, from that directory. */
+  /** Lists the tree's files under a directory that the work tree has edited or deleted, relative to that directory. */
   #differingUnder(directory: string): string[] {
     const prefix = directory === this.#context.cwd ? '' : `${this.#nameOf(directory)}/`;
     const under = [...this.differing].filter((name) => name.startsWith(prefix) && this.files.has(name));

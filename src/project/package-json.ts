@@ -35,7 +35,7 @@ export function readPackageJson(directory: string, source: FileSource = DISK): P
   return text === undefined ? undefined : packageJsonOf(parseJsonc(text, file));
 }
 
-/** What `npm init` writes, and a script that would start the check again. */
+/** Whether a `test` script runs no tests of its own: it is empty, is `npm init`'s placeholder, or starts checkride. */
 export function isNoTest(script: string): boolean {
   return /^\s*$|^echo "Error: no test specified"|(^|[\s/])checkride(\s|$)/.test(script);
 }

@@ -7,9 +7,9 @@ import { isSlot, type Language } from '../model/slots.ts';
 import { asideDirectoryOf } from './samples.ts';
 
 interface Markers {
-  /** Files whose directory is a part, unless it lies inside another of the same language. */
+  /** Files whose directory is a target, unless it lies inside another of the same language. */
   readonly outer: readonly string[];
-  /** Files whose directory is a part even then, unless a `workspace` file above joins it to others. */
+  /** Files whose directory is a target even then, unless a `workspace` file above joins it to others. */
   readonly own?: readonly string[];
   readonly workspace?: string;
 }
@@ -37,7 +37,9 @@ function rootsOf(files: readonly string[], { outer, own = [], workspace }: Marke
   });
 }
 
-/** A target's name from its directory. It is never a slot's name, which a token could not tell apart, nor a taken one. */
+/**
+ * Names a target after its directory. It avoids names that are taken, and those of slots, which `--only` would confuse.
+ */
 export function targetName(pack: Language, root: string, taken: ReadonlySet<string>): string {
   const words = (text: string): string => (text.toLowerCase().match(/[a-z\d]+/g) ?? [pack]).join('-');
   const [short, long] = [words(path.posix.basename(root)), words(root)];
@@ -46,16 +48,16 @@ export function targetName(pack: Language, root: string, taken: ReadonlySet<stri
 }
 
 /**
- * The targets that a project's files (from its root) suggest. None means that it needs none: its one part is the root
- * itself, or it has no part at all.
+ * Proposes targets from a project's files, which are from its root. It proposes none when the only candidate is the
+ * root itself, or when there is no candidate.
  */
 export function proposeTargets(files: readonly string[]): Target[] {
   const candidates = files.filter((file) => asideDirectoryOf(file) === undefined);
-  const parts = MARKERS.flatMap(([pack, markers]) => rootsOf(candidates, markers).map((root) => ({ pack, root })));
-  if (parts.length === 1 && parts[0]?.root === '.') return [];
-  if (candidates.some(matcher(['**/*.{sh,bash}']))) parts.push({ pack: 'bash', root: '.' });
+  const found = MARKERS.flatMap(([pack, markers]) => rootsOf(candidates, markers).map((root) => ({ pack, root })));
+  if (found.length === 1 && found[0]?.root === '.') return [];
+  if (candidates.some(matcher(['**/*.{sh,bash}']))) found.push({ pack: 'bash', root: '.' });
   const taken = new Set<string>();
-  return parts.map(({ pack, root }) => {
+  return found.map(({ pack, root }) => {
     const name = targetName(pack, root, taken);
     taken.add(name);
     return { name, pack, root };

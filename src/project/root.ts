@@ -29,13 +29,13 @@ export function gitDirOf(gitRoot: string): string {
   return path.resolve(gitRoot, linked ?? '.git');
 }
 
-/** What all the worktrees of one repository share. */
+/** Returns the git directory that all the worktrees of one repository share. */
 export function repositoryOf(gitRoot: string): string {
   const gitDir = realPath(gitDirOf(gitRoot));
   return isFile(path.join(gitDir, 'commondir')) ? path.resolve(gitDir, '../..') : gitDir;
 }
 
-/** All that came with a project: its git work tree, or else its root. */
+/** Returns the top of the checkout that holds a project: its git work tree, or else its root. */
 export function checkoutOf(root: string): string {
   return findGitRoot(root) ?? root;
 }

@@ -43,10 +43,10 @@ function assertNoLinks(outDir: string, checkout: string): void {
   if (!isInside(checkout, outDir)) return;
   const entries = (): fs.Dirent[] =>
     isDirectory(outDir) ? fs.readdirSync(outDir, { recursive: true, withFileTypes: true }) : [];
-  const places = ancestorsWithin(checkout, outDir);
+  const directories = ancestorsWithin(checkout, outDir);
   const isLink = (file: string): boolean => fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
   const link =
-    places.find(isLink) ??
+    directories.find(isLink) ??
     entries()
       .map(({ parentPath, name }) => path.join(parentPath, name))
       .find(isLink);

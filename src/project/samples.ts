@@ -1,8 +1,8 @@
-/** Directories that hold samples, test data or other people's code, and hidden ones. No part starts in them. */
+/** Directories that hold samples, test data or other people's code, and hidden ones. No target is proposed in them. */
 const ASIDE_DIRECTORY =
   /^(\..+|_.*|testdata|fixtures?|test-fixtures|examples?|samples?|templates?|vendor|third[-_]party|node_modules)$/;
 
-/** The first directory of a file's path that no part starts in, if there is one. */
+/** Returns the outermost directory of a file's path in which no target is proposed, if there is one. */
 export function asideDirectoryOf(file: string): string | undefined {
   const directories = file.split('/').slice(0, -1);
   const index = directories.findIndex((name) => ASIDE_DIRECTORY.test(name));

@@ -14,7 +14,7 @@ export interface Package {
 
 /** A package, and the members of the workspace that it heads. */
 export interface Workspace {
-  /** Of the top; absolute. */
+  /** The absolute path of the workspace's top. */
   readonly location: string;
   readonly top: Package;
   readonly members: readonly Package[];
@@ -34,7 +34,7 @@ function selector(patterns: readonly string[]): (...names: string[]) => boolean 
   return (...names) => names.some(included) && !names.some(excluded);
 }
 
-/** `files` are from `directory`. */
+/** Reads the package in `directory` and its members. `files` are relative to `directory`. */
 export function readWorkspace(directory: string, files: readonly string[], source: FileSource = DISK): Workspace {
   const manifest = readPackageJson(directory, source) ?? NO_MANIFEST;
   const patterns = [

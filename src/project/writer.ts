@@ -67,7 +67,7 @@ function replaceAll(writes: readonly Staged[], staging: string, committed: Stage
     }
     throw error;
   } finally {
-    // The .gitignore must outlast them, in case of a kill.
+    // These go before the .gitignore does, so that git never sees them if we are killed.
     for (const { temporary, backup } of writes) for (const file of [temporary, backup]) fs.removeSync(file);
     fs.removeSync(staging);
   }

@@ -13,7 +13,7 @@ const MAX_CONFIG_BYTES = 1024 * 1024;
 const DATA_FILE = /\.(jsonc?|ya?ml|toml)$/i;
 const FETCHES = /^(https?|file|data):/i;
 
-/** Ignored files too: a checkout decides what git ignores, and tools look for configs without asking git. */
+/** Lists git-ignored files too: a checkout decides what git ignores, and tools look for configs without asking git. */
 function everythingUnder(directory: string): string[] {
   return fs.readdirSync(directory, { withFileTypes: true }).flatMap((entry) => {
     const file = path.join(directory, entry.name);
@@ -76,10 +76,10 @@ class Inspection {
     return bases
       .map((base) => {
         // Tools differ on whether a link is followed first, and may read other characters as parts of a URL.
-        const places = [file, realPath(file)].map((from) => path.resolve(path.dirname(from), base));
-        const isPlain = /^[\w.][\w./-]*$/.test(base) && !/\w\/\.\./.test(base) && places.every(isFile);
+        const candidates = [file, realPath(file)].map((from) => path.resolve(path.dirname(from), base));
+        const isPlain = /^[\w.][\w./-]*$/.test(base) && !/\w\/\.\./.test(base) && candidates.every(isFile);
         if (!isPlain) return `${name} inherits from "${base}", which is not a file beside it`;
-        return places.map((place) => this.objection(place)).find(Boolean);
+        return candidates.map((candidate) => this.objection(candidate)).find(Boolean);
       })
       .find(Boolean);
   }
@@ -105,7 +105,7 @@ function firstObjection(
   return undefined;
 }
 
-/** Gives why a config in the checkout at `top` rules a tool out, if one does. Each tool's are read once. */
+/** Returns a function that says why a config in the checkout at `top` rules a tool out. It inspects each tool once. */
 export function configInspector(top: string): (tool: Tool) => string | undefined {
   let listed: string[] | undefined;
   const files = (): string[] => (listed ??= everythingUnder(top));

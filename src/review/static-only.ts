@@ -12,14 +12,14 @@ import { configInspector } from './static-configs.ts';
 function argumentObjection(
   check: PlannedCheck,
   { flags }: StaticPolicy,
-  isReviewers: boolean,
+  isFromReviewer: boolean,
   top: string,
 ): string | undefined {
   const args = [...check.args, ...(check.changedArgs ?? [])];
   const isAllowed = (arg: string): boolean => {
     const value = arg.replace(/^-[^=]*=/, '');
     // A reviewer may name a config of their own.
-    if (isReviewers && (/^(-c|--config)$/.test(arg) || path.isAbsolute(value)))
+    if (isFromReviewer && (/^(-c|--config)$/.test(arg) || path.isAbsolute(value)))
       return !path.isAbsolute(value) || !isInside(top, realPath(value));
     return arg.startsWith('-') ? (flags?.test(arg) ?? false) : !/^[/~@]|\.\.|:/.test(arg);
   };
@@ -29,9 +29,9 @@ function argumentObjection(
   return refused === undefined ? undefined : `the argument ${refused} is not on the allow-list`;
 }
 
-/** The last look at the copy that the pin chain chose. */
-function toolObjection({ programs: tools }: PlannedCheck, top: string): string | undefined {
-  const supplied = tools.find(({ command }) =>
+/** Objects to a program that comes from the checkout, whichever pin chose it. */
+function programObjection({ programs }: PlannedCheck, top: string): string | undefined {
+  const supplied = programs.find(({ command }) =>
     command.some((word) => path.isAbsolute(word) && isInside(top, realPath(word))),
   );
   return supplied && `${supplied.bin} comes from the checkout`;
@@ -50,9 +50,11 @@ export function keepStatic(checks: readonly PlannedCheck[], paths: RunPaths): Pl
     if (!policy || !isAllowedSlot) return `${check.adapter} isn't a static check`;
     const source =
       check.origin === 'defaults' ? paths.defaultsFile : check.origin === 'config' ? paths.configFile : undefined;
-    const isReviewers = source !== undefined && !isInside(top, source);
-    if (check.env && Object.keys(check.env).length > 0 && !isReviewers) return 'the config sets variables for it';
-    return argumentObjection(check, policy, isReviewers, top) ?? configObjection(tool) ?? toolObjection(check, top);
+    const isFromReviewer = source !== undefined && !isInside(top, source);
+    if (check.env && Object.keys(check.env).length > 0 && !isFromReviewer) return 'the config sets variables for it';
+    return (
+      argumentObjection(check, policy, isFromReviewer, top) ?? configObjection(tool) ?? programObjection(check, top)
+    );
   };
   return checks.map((check) => {
     const objection = check.skip === undefined ? objectionTo(check) : undefined;

@@ -116,16 +116,16 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
   const minimalPath = [path.dirname(process.execPath), ...(git ? [path.dirname(git)] : []), '/usr/bin', '/bin'];
   const projectBins = new Map<string, string[]>();
 
-  return ({ slot, reads, programs: tools, cwd, env: configured }) => {
+  return ({ slot, reads, programs, cwd, env: configured }) => {
     const isAnalyser = reads?.kind === 'analyser' && !reads.loadsCode;
     // Under Plug'n'Play a tool is started by Yarn, which may be a shim too.
-    const mayBeShim = tools.some(
+    const mayBeShim = programs.some(
       ({ pinSource, version, launcherVariables }) =>
         launcherVariables ?? (pinSource === 'path' || (pinSource === 'js-lockfile' && !version)),
     );
     const declared = [
       ...ANALYSER_VARIABLES,
-      ...(mayBeShim ? [...SHIM_VARIABLES, ...tools.flatMap((tool) => tool.launcherVariables ?? [])] : []),
+      ...(mayBeShim ? [...SHIM_VARIABLES, ...programs.flatMap((program) => program.launcherVariables ?? [])] : []),
       ...(reads?.env ?? []),
     ];
     const isDeclared = declaredBy(declared);
@@ -146,9 +146,9 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
     const isSelfContained =
       isAnalyser &&
       !declared.includes('PATH') &&
-      tools.every((tool) => tool.pinSource === 'js-lockfile' && tool.version && !tool.launcherVariables);
+      programs.every((program) => program.pinSource === 'js-lockfile' && program.version && !program.launcherVariables);
     const directories = [
-      ...tools.flatMap((tool) => tool.pathDirs ?? []),
+      ...programs.flatMap((program) => program.pathDirs ?? []),
       ...(staticOnly ? [] : bins),
       ...(isSelfContained ? minimalPath : fullPath),
     ];
@@ -158,7 +158,7 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
       ...(slot === 'test' ? {} : { NO_COLOR: '1' }),
       ...FIXED,
       ...configured,
-      ...Object.fromEntries(tools.toReversed().flatMap((tool) => Object.entries(tool.env ?? {}))),
+      ...Object.fromEntries(programs.toReversed().flatMap((program) => Object.entries(program.env ?? {}))),
       PATH: [...new Set(directories)].join(path.delimiter),
       PWD: path.join(root, cwd),
       CHECKRIDE_RUNNING_IN: root,

@@ -10,12 +10,12 @@ const DESCRIBE = ['list', '-deps', '-f', '{{if not .DepOnly}}{{.Module.Version}}
 
 /** A `tool` line in `go.mod`. `resolve` finds the Go that builds and starts it. */
 export function goModToolPin(resolve: Pin): Pin {
-  return async (tool, context) => {
-    const directive = context.staticOnly ? undefined : toolDirective(tool, context);
+  return async (spec, context) => {
+    const directive = context.staticOnly ? undefined : toolDirective(spec, context);
     const go = directive && (await resolve(GO, context));
     if (!directive || !go || 'missing' in go) return go;
 
-    const { bin } = tool;
+    const { bin } = spec;
     const env = { ...go.env, ...GO_OFFLINE };
     const { stdout, error } = await context.once(`go tool:${context.cwd}:${directive.name}`, () =>
       probe([...go.command, ...DESCRIBE, directive.name], { ...context, env: { ...context.env, ...env } }),

@@ -77,10 +77,10 @@ export function memberDirectories(context: GoContext): string[] {
 }
 
 /** The `go.mod` with a `tool` line for this program, and the package that the line names. */
-export function toolDirective(tool: ProgramSpec, context: GoContext): { file: string; name: string } | undefined {
+export function toolDirective(spec: ProgramSpec, context: GoContext): { file: string; name: string } | undefined {
   const withoutMajor = (name: string): string => name.replace(/\/v\d+(?=\/|$)/, '');
-  if (tool.goTool === undefined) return undefined;
-  const wanted = withoutMajor(tool.goTool);
+  if (spec.goTool === undefined) return undefined;
+  const wanted = withoutMajor(spec.goTool);
   return mainModules(context)
     .map((directory) => path.join(directory, 'go.mod'))
     .flatMap((file) => directives(file, 'tool', context.source).map(([name = '']) => ({ file, name })))

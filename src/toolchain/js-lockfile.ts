@@ -26,17 +26,17 @@ function isNodeScript(file: string): boolean {
 }
 
 /** The package's own entry point, which spares a shell shim and pins the Node that runs it. */
-function fromPackage(tool: ProgramSpec, link: string): ResolvedProgram | undefined {
+function fromPackage(spec: ProgramSpec, link: string): ResolvedProgram | undefined {
   const manifest = readPackageJson(link)?.raw;
-  const entry = stringAt(manifest, 'bin', tool.bin) ?? stringAt(manifest, 'bin');
+  const entry = stringAt(manifest, 'bin', spec.bin) ?? stringAt(manifest, 'bin');
   if (entry === undefined) return undefined;
   const packageDir = fs.realpathSync(link);
-  const program = tool.native?.(packageDir) ?? path.join(packageDir, entry);
+  const program = spec.native?.(packageDir) ?? path.join(packageDir, entry);
   if (!isFile(program)) return undefined;
   const store = /^.*\/node_modules\/\.pnpm(?=\/)/.exec(packageDir)?.[0];
   const version = stringAt(manifest, 'version');
   return {
-    bin: tool.bin,
+    bin: spec.bin,
     command: isNodeScript(program) ? [process.execPath, program] : [program],
     pinSource: 'js-lockfile',
     evidence: [path.join(link, 'package.json')],
@@ -46,30 +46,30 @@ function fromPackage(tool: ProgramSpec, link: string): ResolvedProgram | undefin
   };
 }
 
-function installedIn(directory: string, tool: ProgramSpec): ResolvedProgram | undefined {
-  const fromOwnPackage = tool.npm && fromPackage(tool, path.join(directory, 'node_modules', tool.npm));
+function installedIn(directory: string, spec: ProgramSpec): ResolvedProgram | undefined {
+  const fromOwnPackage = spec.npm && fromPackage(spec, path.join(directory, 'node_modules', spec.npm));
   if (fromOwnPackage) return fromOwnPackage;
-  const shim = path.join(directory, 'node_modules', '.bin', tool.bin);
-  return isFile(shim) ? { bin: tool.bin, command: [shim], pinSource: 'js-lockfile' } : undefined;
+  const shim = path.join(directory, 'node_modules', '.bin', spec.bin);
+  return isFile(shim) ? { bin: spec.bin, command: [shim], pinSource: 'js-lockfile' } : undefined;
 }
 
 /** A package that the project installs. */
-export const jsLockfilePin: Pin = async (tool, context) => {
-  if (context.staticOnly || (tool.npm === undefined && !tool.ambient) || tool.bin.includes('/')) return undefined;
+export const jsLockfilePin: Pin = async (spec, context) => {
+  if (context.staticOnly || (spec.npm === undefined && !spec.ambient) || spec.bin.includes('/')) return undefined;
   const directories = packageDirectories(context);
-  const declaredAs = tool.npm ?? tool.bin;
+  const declaredAs = spec.npm ?? spec.bin;
   const declared = directories.map((directory) => readPackageJson(directory)?.dependencies[declaredAs]).find(Boolean);
 
-  const fromArchive = declared && throughYarn(tool.bin, declaredAs, declared, context);
+  const fromArchive = declared && throughYarn(spec.bin, declaredAs, declared, context);
   if (fromArchive) return fromArchive;
 
   for (const directory of directories) {
-    const installed = installedIn(directory, tool);
+    const installed = installedIn(directory, spec);
     if (installed) return installed;
   }
   if (declared === undefined) return undefined;
   return {
-    bin: tool.bin,
+    bin: spec.bin,
     missing: `package.json pins ${declaredAs} ${declared}, but it is not installed`,
     install: `${context.packageManager ?? 'npm'} install`,
     pinSource: 'js-lockfile',

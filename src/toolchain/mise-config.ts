@@ -64,9 +64,9 @@ export function miseEntriesOf(file: string, source: FileSource = DISK): MiseEntr
 }
 
 /** What the repository's own mise files pin, the entry that wins first. A user's global config is no pin. */
-export function projectEntries(place: MiseSearchStart): MiseEntry[] {
-  const { env, source = DISK } = place;
-  return packageDirectories(place)
+export function projectEntries(start: MiseSearchStart): MiseEntry[] {
+  const { env, source = DISK } = start;
+  return packageDirectories(start)
     .flatMap((directory) => filesIn(directory, env, source))
     .flatMap((file) => miseEntriesOf(file, source));
 }
@@ -74,20 +74,20 @@ export function projectEntries(place: MiseSearchStart): MiseEntry[] {
 /** Older names that mise still accepts. */
 const ALIASES: Readonly<Record<string, string>> = { golang: 'go', nodejs: 'node' };
 
-/** The same for a tool under any backend: `go`, `conda:go`; `typos`, `aqua:crate-ci/typos`. */
+/** Drops the backend from a mise tool's name, so that `conda:go` is `go` and `aqua:crate-ci/typos` is `typos`. */
 export function shortName(key: string): string {
   const name = key.replace(/\[.*/s, '').replace(/^[\w-]+:/, '');
   return name.startsWith('@') ? name : (ALIASES[name] ?? path.posix.basename(name));
 }
 
-export function entryFor(tool: ProgramSpec, entries: readonly MiseEntry[]): MiseEntry | undefined {
-  const names = new Set([tool.bin, ...(tool.mise ?? []).map(shortName), tool.npm]);
+export function entryFor(spec: ProgramSpec, entries: readonly MiseEntry[]): MiseEntry | undefined {
+  const names = new Set([spec.bin, ...(spec.mise ?? []).map(shortName), spec.npm]);
   const entry = entries.find(({ key }) => names.has(shortName(key)));
   return entry?.version === 'system' ? undefined : entry;
 }
 
 /** The name of the mise file that pins the tool, which shows that the project uses it. */
-export function pinnedByMise(tool: ProgramSpec, place: MiseSearchStart): string | undefined {
-  const entry = entryFor(tool, projectEntries(place));
-  return entry && path.relative(place.cwd, entry.file);
+export function pinnedByMise(spec: ProgramSpec, start: MiseSearchStart): string | undefined {
+  const entry = entryFor(spec, projectEntries(start));
+  return entry && path.relative(start.cwd, entry.file);
 }

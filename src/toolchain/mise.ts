@@ -53,12 +53,12 @@ interface MisePins {
 
 async function resolveFrom(
   source: MisePins,
-  tool: ProgramSpec,
+  spec: ProgramSpec,
   context: PinContext,
 ): Promise<ResolvedProgram | MissingProgram | undefined> {
-  const entry = ADVISORY.has(tool.bin) || tool.bin.includes('/') ? undefined : entryFor(tool, source.entries);
+  const entry = ADVISORY.has(spec.bin) || spec.bin.includes('/') ? undefined : entryFor(spec, source.entries);
   if (!entry) return undefined;
-  const { bin } = tool;
+  const { bin } = spec;
   const { pinSource } = source;
   const file = isInside(context.root, entry.file) ? path.relative(context.root, entry.file) : entry.file;
   const installIt = shellLine(['mise', 'install', `${entry.key}@${entry.version}`]);
@@ -88,7 +88,7 @@ async function resolveFrom(
   if (!program) return missing(`its install has no ${bin}`, installIt.replace('install', 'install --force'));
   return {
     bin,
-    command: [nativeIn(tool, install) ?? program],
+    command: [nativeIn(spec, install) ?? program],
     pinSource,
     version: install.version,
     pathDirs: install.binDirs,
@@ -99,7 +99,7 @@ async function resolveFrom(
 }
 
 /** The reviewer's `--pins` file, which comes before every pin of the repository's. */
-export const overridePin: Pin = async (tool, context) => {
+export const overridePin: Pin = async (spec, context) => {
   const { pinsFile } = context;
   if (pinsFile === undefined) return undefined;
   if (!isFile(pinsFile)) throw new UserError(`${pinsFile} does not exist. Give --pins the path of a mise.toml.`);
@@ -109,11 +109,11 @@ export const overridePin: Pin = async (tool, context) => {
     isUntrusted: context.staticOnly && isInside(context.root, realPath(pinsFile)),
     state: (mise) => fileState(mise, pinsFile, context),
   };
-  return resolveFrom(source, tool, context);
+  return resolveFrom(source, spec, context);
 };
 
 /** The repository's own mise files. */
-export const misePin: Pin = async (tool, context) => {
+export const misePin: Pin = async (spec, context) => {
   if (context.pinsFile !== undefined) return undefined;
   const source: MisePins = {
     pinSource: 'mise',
@@ -121,7 +121,7 @@ export const misePin: Pin = async (tool, context) => {
     isUntrusted: context.staticOnly,
     state: (mise) => projectState(mise, context),
   };
-  return resolveFrom(source, tool, context);
+  return resolveFrom(source, spec, context);
 };
 
 /** A program on `PATH` may be a shim of mise, which would install a tool or obey the repository's mise files. */

@@ -19,5 +19,7 @@ export interface PinContext {
   once<T>(key: string, lookUp: () => Promise<T>): Promise<T>;
 }
 
-/** One link of the pin chain. `undefined` means that it declares no such pin, and the next link is asked. */
-export type Pin = (tool: ProgramSpec, context: PinContext) => Promise<ResolvedProgram | MissingProgram | undefined>;
+/**
+ * Looks a program up in one kind of pin. It returns `undefined` when that does not pin it, and the next kind is asked.
+ */
+export type Pin = (spec: ProgramSpec, context: PinContext) => Promise<ResolvedProgram | MissingProgram | undefined>;

@@ -9,7 +9,7 @@ import { rustToolchainPin } from './rust-toolchain.ts';
 import { tfVersionPin } from './tf-version.ts';
 import { uvLockPin, virtualEnvPin } from './uv-lock.ts';
 
-/** The first link that declares the tool decides, even when its copy cannot run. */
+/** The first of these that pins a program decides, even when its copy cannot run. */
 const PIN_CHAIN: readonly Pin[] = [
   overridePin,
   jsLockfilePin,
@@ -21,30 +21,30 @@ const PIN_CHAIN: readonly Pin[] = [
   virtualEnvPin,
 ];
 
-function howToPin(tool: ProgramSpec, context: PinContext): string {
+function howToPin(spec: ProgramSpec, context: PinContext): string {
   const { packageManager } = context;
   // Before an install there is no telling which package brings a custom check's command.
-  if (tool.ambient && packageManager && tool.bin !== packageManager && awaitsInstall(context))
+  if (spec.ambient && packageManager && spec.bin !== packageManager && awaitsInstall(context))
     return `${packageManager} install`;
-  if (tool.bin.includes('/')) return `chmod +x ${tool.bin}, or correct the check's "command"`;
-  if (tool.npm && packageManager) return addCommand(packageManager, [tool.npm]);
-  const miseName = tool.mise?.[0] ?? (tool.npm && `npm:${tool.npm}`);
-  return miseName ? `mise use --pin ${miseName}` : `install ${tool.bin} and put it on PATH`;
+  if (spec.bin.includes('/')) return `chmod +x ${spec.bin}, or correct the check's "command"`;
+  if (spec.npm && packageManager) return addCommand(packageManager, [spec.npm]);
+  const miseName = spec.mise?.[0] ?? (spec.npm && `npm:${spec.npm}`);
+  return miseName ? `mise use --pin ${miseName}` : `install ${spec.bin} and put it on PATH`;
 }
 
-/** Finds the one copy of a tool that may run. It never downloads or installs. */
+/** Finds the one copy of a program that may run. It never downloads or installs. */
 export async function resolveProgram(
-  tool: ProgramSpec,
+  spec: ProgramSpec,
   context: PinContext,
 ): Promise<ResolvedProgram | MissingProgram> {
   for (const pin of PIN_CHAIN) {
     // oxlint-disable-next-line no-await-in-loop -- a later link must not be asked once an earlier one declares the tool
-    const pinned = await pin(tool, context);
+    const pinned = await pin(spec, context);
     if (pinned) return pinned;
   }
-  const { bin } = tool;
-  const install = howToPin(tool, context);
-  if (context.requirePins && !tool.ambient)
+  const { bin } = spec;
+  const install = howToPin(spec, context);
+  if (context.requirePins && !spec.ambient)
     return { bin, missing: `nothing pins ${bin}, and requirePins is on`, install };
   const program = findOnPath(bin, context);
   return program

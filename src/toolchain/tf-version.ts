@@ -9,7 +9,7 @@ import { findOnPath } from './path.ts';
 import type { Pin, PinContext } from './pin.ts';
 import { probe } from './probe.ts';
 
-/** No update check, and no install by a version manager's shim. */
+/** These variables turn off update checks, and installs by a version manager's shim. */
 export const TERRAFORM_OFFLINE = {
   CHECKPOINT_DISABLE: '1',
   TFENV_AUTO_INSTALL: 'false',
@@ -19,9 +19,9 @@ export const TERRAFORM_OFFLINE = {
 
 export function versionFileOf(
   { versionFile }: ProgramSpec,
-  place: Pick<PinContext, 'root' | 'cwd'>,
+  start: Pick<PinContext, 'root' | 'cwd'>,
 ): string | undefined {
-  return versionFile && findUpward(place, versionFile.name);
+  return versionFile && findUpward(start, versionFile.name);
 }
 
 /** A keyword such as `latest` or `min-required` pins nothing. */
@@ -46,36 +46,36 @@ async function fromMise(
 
 /** The shims of tfenv, tofuenv and tenv read the same file, so the copy on `PATH` is asked which version it is. */
 async function locate(
-  tool: ProgramSpec,
+  spec: ProgramSpec,
   version: string,
   file: string,
   context: PinContext,
 ): Promise<{ program?: string; other?: string }> {
-  const program = findOnPath(tool.bin, context);
+  const program = findOnPath(spec.bin, context);
   const env = { ...context.env, ...TERRAFORM_OFFLINE, ...MISE_OFFLINE };
   const answer = program && (await probe([program, 'version', '-json'], { ...context, env }));
   const other = /"terraform_version":\s*"([^"]+)"/.exec(answer ? answer.stdout : '')?.[1];
-  return other === version ? { program } : { program: await fromMise(tool, version, file, context), other };
+  return other === version ? { program } : { program: await fromMise(spec, version, file, context), other };
 }
 
 /** `.terraform-version` or `.opentofu-version`. A shim would obey the checkout, so a static-only run ignores them. */
-export const tfVersionPin: Pin = async (tool, context) => {
-  const file = context.staticOnly ? undefined : versionFileOf(tool, context);
+export const tfVersionPin: Pin = async (spec, context) => {
+  const file = context.staticOnly ? undefined : versionFileOf(spec, context);
   const version = file && exactVersionIn(file);
   if (!file || !version) return undefined;
-  const { bin } = tool;
-  const { program, other } = await context.once(`${file}:${context.cwd}`, () => locate(tool, version, file, context));
+  const { bin } = spec;
+  const { program, other } = await context.once(`${file}:${context.cwd}`, () => locate(spec, version, file, context));
   if (program) return { bin, command: [program], pinSource: 'tf-version', version, evidence: [file] };
 
   const installers: Record<string, string> = {
-    ...(tool.versionFile && { [tool.versionFile.manager]: `install ${version}` }),
+    ...(spec.versionFile && { [spec.versionFile.manager]: `install ${version}` }),
     tenv: `${bin} install ${version}`,
   };
   const manager = Object.keys(installers).find((name) => findOnPath(name, context));
   return {
     bin,
     missing: `${path.relative(context.root, file)} pins ${bin} ${version}, but ${other ? `${other} is on PATH` : 'it is not installed'}`,
-    install: manager ? `${manager} ${installers[manager]}` : `mise install ${tool.mise?.[0]}@${version}`,
+    install: manager ? `${manager} ${installers[manager]}` : `mise install ${spec.mise?.[0]}@${version}`,
     pinSource: 'tf-version',
     version,
   };

@@ -23,8 +23,8 @@ interface UvLock {
 }
 
 /** The nearest `uv.lock`, which in a workspace is the root's. */
-export function readUvLock(place: Pick<PinContext, 'root' | 'cwd'>): UvLock | undefined {
-  const file = findUpward(place, 'uv.lock');
+export function readUvLock(start: Pick<PinContext, 'root' | 'cwd'>): UvLock | undefined {
+  const file = findUpward(start, 'uv.lock');
   if (file === undefined) return undefined;
   const packages = [readToml(file)?.['package']].flat().map((raw): LockedPackage => {
     const source = ['editable', 'directory', 'virtual'].map((key) => stringAt(raw, 'source', key)).find(Boolean);
@@ -79,7 +79,7 @@ export const uvLockPin: Pin = async ({ bin, python }, context) => {
   const version = records
     .find((name) => name.startsWith(prefix) && name.endsWith('.dist-info'))
     ?.slice(prefix.length, -'.dist-info'.length);
-  const tool = inEnvironment(bin, environment);
+  const program = inEnvironment(bin, environment);
   const missing = (why: string): MissingProgram => ({
     bin,
     missing: `${path.relative(context.root, lock.file)} pins ${python} ${versions.join(' or ')}, but ${why}`,
@@ -87,10 +87,10 @@ export const uvLockPin: Pin = async ({ bin, python }, context) => {
     pinSource: 'uv-lock',
     version: versions[0],
   });
-  if (version === undefined || !isFile(tool.command[0])) return missing('it is not installed');
+  if (version === undefined || !isFile(program.command[0])) return missing('it is not installed');
   if (!versions.includes(version)) return missing(`${version} is installed`);
   // Installing or removing any package changes its store.
-  return { ...tool, pinSource: 'uv-lock', version, evidence: [lock.file, ...stores] };
+  return { ...program, pinSource: 'uv-lock', version, evidence: [lock.file, ...stores] };
 };
 
 /** A `.venv` that pip or Poetry filled. It pins nothing, and a hook never has it activated, so it stands before `PATH`. */

@@ -18,7 +18,7 @@ describe('target add', () => {
     expect(await place.cli(ADD_API)).toMatchObject({ exitCode: 0, stderr: 'Nothing to change.\n' });
   });
 
-  test("from inside the part, writes the repository's config, and says what the root now needs", async () => {
+  test("from inside the target, writes the repository's config, and says what the root now needs", async () => {
     const place = project({ ...GO_PART, 'package.json': {} }).commit();
     const add = (...flags: string[]) => place.cli(['target', 'add', 'api', '--lang', 'go', ...flags], { cwd: 'api' });
     expect((await add('--dry-run')).stderr).toContain('"root": "api"');

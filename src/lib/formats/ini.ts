@@ -6,7 +6,7 @@ function iniValue(text: string): unknown {
   return text !== '' && Number.isFinite(Number(text)) ? Number(text) : text;
 }
 
-/** With Python's indented continuation lines, and with repeated keys. Each value is a list, under `section.key`. */
+/** Parses INI, with Python's continuation lines and repeated keys. Each value is a list, under `section.key`. */
 export function parseIni(text: string): object {
   const values = new Map<string, unknown[]>();
   let [section, key] = ['', ''];

@@ -76,9 +76,9 @@ export function setJson(text: string, at: JSONPath, value: unknown, name: string
   const isIndex = typeof key === 'number';
   if (!parent) return setJson(text, parentPath, isIndex ? [value] : { [key]: value }, name);
   if (parent.type !== (isIndex ? 'array' : 'object')) {
-    const place = parentPath.length > 0 ? `"${parentPath.join('.')}"` : 'the top level';
+    const subject = parentPath.length > 0 ? `"${parentPath.join('.')}"` : 'the top level';
     throw new UserError(
-      `${name}: ${place} should be ${isIndex ? 'a list' : 'an object'}. Fix it, then run the command again.`,
+      `${name}: ${subject} should be ${isIndex ? 'a list' : 'an object'}. Fix it, then run the command again.`,
     );
   }
   return appendMember(text, parent, isIndex ? '' : `${JSON.stringify(key)}: `, value);

@@ -16,7 +16,7 @@ const EXTENSIONS: Readonly<Record<Syntax, RegExp>> = {
 
 const SYNTAXES = Object.keys(EXTENSIONS).filter((name): name is Syntax => name in EXTENSIONS);
 
-/** By name alone: a file without an extension may be a shell script. */
+/** Guesses the syntax from the file's name alone. A file without an extension is taken for a shell script. */
 export function syntaxOf(file: string): Syntax | undefined {
   const extension = path.posix.extname(file).toLowerCase();
   return SYNTAXES.find((syntax) => EXTENSIONS[syntax].test(extension));

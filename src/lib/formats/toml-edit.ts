@@ -32,8 +32,8 @@ function inTable(text: string, table: readonly string[], line: string): string {
   return `${text}${gap}${header}${eol}${line}${eol}`;
 }
 
-/** Of several edits, the first that a parser reads as meant. */
-function firstSound(edits: readonly string[], keys: readonly string[], wanted: unknown, name: string): string {
+/** Returns the first of the edited texts that parses with the wanted value at `keys`. */
+function firstValidEdit(edits: readonly string[], keys: readonly string[], wanted: unknown, name: string): string {
   const isSound = (edit: string): boolean => {
     try {
       return isDeepStrictEqual(structuredClone(valueAt(parseToml(edit, name), ...keys)), wanted);
@@ -53,7 +53,7 @@ export function addToml(text: string, keys: readonly string[], value: unknown, n
   const line = (depth: number): string => `${dotted(keys.slice(depth))} = ${inline(value)}`;
   const inTables = keys.slice(1).map((_, index) => inTable(text, keys.slice(0, index + 1), line(index + 1)));
   const atTop = text.replace(/^\uFEFF?/, (mark) => mark + line(0) + lineEndingOf(text));
-  return firstSound([...inTables, atTop], keys, value, name);
+  return firstValidEdit([...inTables, atTop], keys, value, name);
 }
 
 /** Puts a string first in a list, or in front of a lone string. */
@@ -63,5 +63,5 @@ export function prependToml(text: string, keys: readonly string[], item: string,
     const edited = lone ? `${whole.slice(0, -lone.length)}[${inline(item)}, ${lone}]` : `${whole}${inline(item)}, `;
     return text.slice(0, index) + edited + text.slice(index + whole.length);
   });
-  return firstSound(edits, keys, [item, valueAt(parseToml(text, name), ...keys)].flat(), name);
+  return firstValidEdit(edits, keys, [item, valueAt(parseToml(text, name), ...keys)].flat(), name);
 }

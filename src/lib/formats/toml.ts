@@ -23,7 +23,7 @@ export function readToml(file: string, source: FileSource = DISK): Record<string
   return text === undefined ? undefined : parseToml(text, file);
 }
 
-/** For a file whose faults are for its own tool to report, as a failed check. */
+/** Like `readToml`, but a broken file reads as absent, so that the program which owns it can report the fault. */
 export function tryReadToml(file: string, source: FileSource = DISK): Record<string, unknown> | undefined {
   try {
     return readToml(file, source);

@@ -8,7 +8,7 @@ export interface FileSource {
   has(file: string): boolean;
   isFile(file: string): boolean;
   isDirectory(file: string): boolean;
-  /** The names in a directory, sorted. It may name a file that `has` denies. */
+  /** Lists the names in a directory, sorted. It may include a name for which `has` is false. */
   list(directory: string): string[];
   /** `undefined` when the file does not exist. */
   readText(file: string, limit?: number): string | undefined;

@@ -15,7 +15,7 @@ export interface LockOptions {
   readonly onWait?: () => void;
 }
 
-/** The way to release it, or `undefined` when another process holds it. */
+/** Takes the lock and returns the function that releases it, or `undefined` when another process holds it. */
 function tryLock(file: string): (() => void) | undefined {
   try {
     fs.mkdirSync(path.dirname(file), { recursive: true });

@@ -43,13 +43,13 @@ export async function runGit(context: GitContext, args: readonly string[], input
   });
 }
 
-/** Its stdout, or `undefined` when git fails or is not installed. */
+/** Runs git and returns its stdout, or `undefined` when git fails or is not installed. */
 export async function tryGit(context: GitContext, ...args: readonly string[]): Promise<string | undefined> {
   const { exitCode, stdout } = await runGit(context, args);
   return exitCode === 0 ? stdout : undefined;
 }
 
-/** Its stdout. A failure is exit 2. */
+/** Runs git and returns its stdout. A failure throws a `UserError`. */
 export async function git(context: GitContext, ...args: readonly string[]): Promise<string> {
   const { exitCode, failure, stdout, stderr } = await runGit(context, args);
   if (exitCode === 0) return stdout;

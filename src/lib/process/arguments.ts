@@ -11,7 +11,7 @@ export function flagValue(args: readonly string[], ...flags: readonly string[]):
   return arg.includes('=') ? arg.slice(arg.indexOf('=') + 1) : args[index + 1];
 }
 
-/** Less the flags, each with its value. */
+/** Removes the flags, each with its value. */
 export function withoutOptions(args: readonly string[], ...flags: readonly string[]): string[] {
   return args.filter((arg, index) => !hasFlag([arg], ...flags) && !flags.includes(args[index - 1] ?? ''));
 }

@@ -10,7 +10,7 @@ export interface Launch {
   readonly scripts?: (name: string) => boolean;
   /** The command that it runs where no script is selected. */
   readonly command?: readonly string[];
-  /** Added to each script. */
+  /** The arguments that are added to each script. */
   readonly args?: readonly string[];
   /** Filters on the workspace's members, where it runs in those. An empty list is all of them. */
   readonly members?: readonly string[];

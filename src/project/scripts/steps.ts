@@ -36,7 +36,7 @@ interface ScriptContext {
 const MAX_COMMANDS = 20_000;
 
 /** `node_modules/.bin/jest` is `jest`, and so is `node --flag node_modules/jest/bin/jest.js`. */
-function byName({ env, words, opaque }: ShellCommand): ShellCommand {
+function withPlainProgramName({ env, words, opaque }: ShellCommand): ShellCommand {
   const entry = words[0] === 'node' ? words.findIndex((word, index) => index > 0 && !word.startsWith('-')) : 0;
   const name = /node_modules\/(?:.+\/)?\.?bin\/([\w-]+)(?:\.[cm]?js)?$/.exec(words[entry] ?? '')?.[1];
   if (name === undefined) return { env, words, opaque };
@@ -44,7 +44,7 @@ function byName({ env, words, opaque }: ShellCommand): ShellCommand {
   return { env: options ? { ...env, NODE_OPTIONS: options } : env, words: [name, ...words.slice(entry + 1)], opaque };
 }
 
-function launched(launch: Launch, command: ShellCommand, from: ScriptContext): Step[] {
+function stepsOfLaunch(launch: Launch, command: ShellCommand, from: ScriptContext): Step[] {
   const owners = launch.members ? selectMembers(from.workspace, launch.members) : [from.owner];
   const hasGraph = from.hasGraph || launch.hasGraph === true;
   const env = { ...from.env, ...command.env };
@@ -66,11 +66,19 @@ function follow(command: ShellCommand, context: ScriptContext): Step[] {
     );
   }
   const launch = command.opaque ? undefined : launchOf(command.words);
-  const steps = launch ? launched(launch, command, context) : [];
+  const steps = launch ? stepsOfLaunch(launch, command, context) : [];
   if (steps.length > 0) return steps;
   const { directory, scripts, hasGraph } = context;
   const via = scripts.map(({ name }) => name);
-  return [{ ...byName({ ...command, env: { ...context.env, ...command.env } }), directory, via, scripts, hasGraph }];
+  return [
+    {
+      ...withPlainProgramName({ ...command, env: { ...context.env, ...command.env } }),
+      directory,
+      via,
+      scripts,
+      hasGraph,
+    },
+  ];
 }
 
 function followText(name: string, args: readonly string[], from: ScriptContext): Step[] {
@@ -106,12 +114,12 @@ function startIn(workspace: Workspace, owner: Package): ScriptContext {
   return { workspace, owner, directory: owner.directory, env: {}, hasGraph: false, scripts: [], budget };
 }
 
-/** Everything that running a package's script would start. */
+/** Lists everything that running a package's script would start. */
 export function stepsOf(workspace: Workspace, owner: Package, script: string): Step[] {
   return followScript(script, [], startIn(workspace, owner));
 }
 
-/** Everything that a command would start at the top of a workspace, where it may be a package manager's. */
+/** Lists everything that a command would start at the top of a workspace. The command may be a package manager's. */
 export function stepsOfCommand(workspace: Workspace, words: readonly string[]): Step[] {
   return follow({ env: {}, words, opaque: false }, startIn(workspace, workspace.top));
 }
