@@ -129,3 +129,14 @@ describe('a config that a run would refuse', () => {
     expect(await guardAfter({ [CONFIG]: { checks } }, edits)).toEqual(dropped);
   });
 });
+
+test("mending a member's package.json does not hide a check that is dropped with it", async () => {
+  const before = {
+    [CONFIG]: { checks: { own: { command: 'true' } } },
+    ...scripts({}, { workspaces: ['libs/*'] }),
+    'libs/a/package.json': '{ broken',
+  };
+  expect(await guardAfter(before, { [CONFIG]: {}, 'libs/a/package.json': {} })).toEqual([
+    `check ${CONFIG} the check own no longer runs`,
+  ]);
+});

@@ -1,6 +1,8 @@
 import path from 'node:path';
 
 import { Config, type CustomEntry, type SlotEntry } from '../../config/schema.ts';
+import { parseJsonc } from '../../lib/formats/json.ts';
+import type { FileSource } from '../../lib/fs/file-source.ts';
 import { relativePath } from '../../lib/fs/paths.ts';
 import { UserError } from '../../model/errors.ts';
 import { CONFIG_FILE } from '../../model/names.ts';
@@ -69,6 +71,21 @@ function activeCheckOf(check: ChosenCheck): ActiveCheck[] {
   return [{ name, key, root, pack, adapter, entry, source, scripts: scriptsRunBy(adapter, entry, scope) }];
 }
 
+/** Reads a `package.json` whose syntax is broken as an empty one, so that the other checks can still be planned. */
+function withBrokenManifestsEmpty(source: FileSource): FileSource {
+  const readText: FileSource['readText'] = (file, limit) => {
+    const text = source.readText(file, limit);
+    if (text === undefined || path.basename(file) !== 'package.json') return text;
+    try {
+      parseJsonc(text, file);
+      return text;
+    } catch {
+      return '{}';
+    }
+  };
+  return { ...source, readText };
+}
+
 /** Plans one version of the project as a run would. `root` is the project root on disk. */
 export function planOfVersion(version: ProjectVersion, delta: Delta, root: string): Promise<ComparablePlan> {
   const paths = { root, configFile: path.join(root, CONFIG_FILE) };
@@ -76,9 +93,11 @@ export function planOfVersion(version: ProjectVersion, delta: Delta, root: strin
   // A git tree does not list the files of its submodules, but the work tree does.
   const isListed = (name: string): boolean => version.files.has(name) || delta.after.files.has(name);
   return version.read(async (source) => {
+    const listed = withoutIgnored(source, root, isListed);
     const { config, bases, project, checks } = await outlinePlan({
       paths,
-      source: withoutIgnored(source, root, isListed),
+      // A broken manifest in the later version stays an error, since the user can still mend it.
+      source: version === delta.before ? withBrokenManifestsEmpty(listed) : listed,
       files,
       env: {},
       isForComparison: true,
