@@ -31,3 +31,12 @@ export function parsedJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** Lists every key with its value. Inherited keys count, since a `__proto__` key in JSON can hide some there. */
+export function entriesAtAnyDepth(value: unknown, seen: Set<unknown> = new Set()): [key: string, value: unknown][] {
+  if (typeof value !== 'object' || value === null || seen.has(value)) return [];
+  seen.add(value);
+  const entries: [string, unknown][] = [];
+  for (const key in value) entries.push([key, Reflect.get(value, key)]);
+  return entries.flatMap((entry) => [entry, ...entriesAtAnyDepth(entry[1], seen)]);
+}

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { isFile, readText, realPath } from '../lib/fs/files.ts';
-import { isRecord, stringsIn } from '../lib/unknown.ts';
+import { entriesAtAnyDepth, isRecord, stringsIn } from '../lib/unknown.ts';
 import { UserError } from '../model/errors.ts';
 import type { Tool } from '../tools/define-tool.ts';
 import type { StaticPolicy } from '../tools/facets.ts';
@@ -19,15 +19,6 @@ function everythingUnder(directory: string): string[] {
     const file = path.join(directory, entry.name);
     return entry.isDirectory() ? everythingUnder(file) : [file];
   });
-}
-
-/** Every key at any depth. Inherited ones count, since a `__proto__` key in JSON can hide some there. */
-function entriesIn(value: unknown, seen: Set<unknown> = new Set()): [key: string, value: unknown][] {
-  if (typeof value !== 'object' || value === null || seen.has(value)) return [];
-  seen.add(value);
-  const entries: [string, unknown][] = [];
-  for (const key in value) entries.push([key, Reflect.get(value, key)]);
-  return entries.flatMap((entry) => [entry, ...entriesIn(entry[1], seen)]);
 }
 
 type ConfigKeys = NonNullable<StaticPolicy['configs']>;
@@ -54,7 +45,7 @@ class Inspection {
       if (keys.length > 0 && !new RegExp(String.raw`${keys.join('|')}|\\`).test(readText(file) ?? '')) return undefined;
       const data = parseConfig(readText(file, MAX_CONFIG_BYTES) ?? '', file);
       const section = keys.length === 0 ? data : keys.map((key) => (isRecord(data) ? data[key] : undefined));
-      return entriesIn(section)
+      return entriesAtAnyDepth(section)
         .map(([key, value]) => this.#objectionTo(key, value, file))
         .find(Boolean);
     } catch (error) {

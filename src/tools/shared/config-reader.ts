@@ -35,7 +35,7 @@ export function parseConfig(text: string, file: string): unknown {
   if (name.endsWith('ignore')) return { ignore: meaningfulLines(text).map((line) => line.trim()) };
   if (name.endsWith('.toml')) return parseToml(text, file);
   if (name.endsWith('.hcl')) return parseFlatHcl(text);
-  if (/\.(ini|cfg)$/.test(name)) return parseIni(text);
+  if (/\.(ini|cfg|editorconfig)$/.test(name)) return parseIni(text);
   // A name such as `.eslintrc` holds either JSON or YAML.
   const isJson = /\.jsonc?$/.test(name) || (!/\.ya?ml$/.test(name) && /^\s*[{/]/.test(text));
   return isJson ? parseJsonc(text, file) : parseYamlDocuments(text, file);

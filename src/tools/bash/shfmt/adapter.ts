@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import type { AdapterDefinition, Scope } from '../../adapter.ts';
+import { tryReadConfig } from '../../shared/config-reader.ts';
 import { fileList, listedAsUnformatted } from '../../shared/file-list.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { SCRIPT_CANDIDATES, shellScripts } from '../shared/scripts.ts';
@@ -16,7 +17,7 @@ const SHFMT: ProgramSpec = {
 
 /** The EditorConfig keys that only shfmt reads. */
 const OWN_KEYS =
-  /^\s*(shell_variant|binary_next_line|switch_case_indent|space_redirects|keep_padding|function_next_line|simplify)\s*=/im;
+  /\.(shell_variant|binary_next_line|switch_case_indent|space_redirects|keep_padding|function_next_line|simplify)$/i;
 
 const scripts = fileList({
   noun: 'shell scripts',
@@ -25,9 +26,9 @@ const scripts = fileList({
 });
 
 function evidence(scope: Scope): string | undefined {
-  return OWN_KEYS.test(scope.source.readText(path.join(scope.cwd, '.editorconfig')) ?? '')
-    ? '.editorconfig'
-    : pinnedByMise(SHFMT, scope);
+  const editorconfig = tryReadConfig(path.join(scope.cwd, '.editorconfig'), scope.source);
+  const hasOwnKey = Object.keys(Object(editorconfig)).some((key) => OWN_KEYS.test(key));
+  return hasOwnKey ? '.editorconfig' : pinnedByMise(SHFMT, scope);
 }
 
 export const shfmtAdapter: AdapterDefinition = {

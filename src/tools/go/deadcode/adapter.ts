@@ -10,12 +10,12 @@ import { ALL_PACKAGES, analyserReads, modulePathOf, runOnMembers } from '../shar
 import { pinOf } from '../shared/pinned.ts';
 
 const PACKAGE = 'golang.org/x/tools/cmd/deadcode';
-const TOOL: ProgramSpec = { bin: 'deadcode', mise: [`go:${PACKAGE}`], goTool: PACKAGE };
+const PROGRAM: ProgramSpec = { bin: 'deadcode', mise: [`go:${PACKAGE}`], goTool: PACKAGE };
 
 const Position = z.object({ File: z.string(), Line: z.number(), Col: z.number() });
 const Packages = z.nullable(z.array(z.object({ Funcs: z.array(z.object({ Name: z.string(), Position })) })));
 
-/** Left to itself, an older deadcode reports on the first module alone. */
+/** Without a filter, older versions of deadcode report only on the first module. */
 function reportArgs(context: RunContext): string[] {
   const names = mainModules(context).map((directory) => modulePathOf(directory).replaceAll(/[.+]/g, String.raw`\$&`));
   return ['-json', `-filter=^(${names.join('|')})(/|_test$|$)`];
@@ -43,8 +43,8 @@ function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
 export const deadcodeAdapter: AdapterDefinition = {
   slot: 'dead',
   description: 'Unreachable functions (deadcode)',
-  detect: { when: pinOf(TOOL) },
-  program: TOOL,
+  detect: { when: pinOf(PROGRAM) },
+  program: PROGRAM,
   alsoUses: [GO],
   reportArgs,
   args: ['-test', ALL_PACKAGES],

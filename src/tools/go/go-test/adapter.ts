@@ -27,7 +27,7 @@ const NOISE = /^\s*(=== |--- |FAIL\b|PASS$|exit status|$)/;
 const nameOf = ({ Package, Test }: Event): string => `${Package} ${Test ?? ''}`;
 
 /** Where a panic left the project's code, or else the last line that the test logged. */
-function placeOf(lines: readonly string[], cwd: string): Pick<Finding, 'file' | 'line' | 'message'> {
+function failureAt(lines: readonly string[], cwd: string): Pick<Finding, 'file' | 'line' | 'message'> {
   const panic = lines.find((line) => /^(panic|fatal error|WARNING: DATA RACE)\b/.test(line));
   const frame = lines.map((line) => STACK_FRAME.exec(line)).find((match) => match && isInside(cwd, match[1] ?? ''));
   if (panic && frame) return { file: frame[1] ?? null, line: Number(frame[2]), message: panic };
@@ -43,11 +43,11 @@ function placeOf(lines: readonly string[], cwd: string): Pick<Finding, 'file' | 
   return { file: file ?? null, line: file ? Number(line) : null, message };
 }
 
-/** A test that failed only through a subtest, or a package through a test, says nothing new. */
+/** Lists the failed tests. A parent that failed only because its subtest did is left out, and so is the package. */
 function failuresIn(events: readonly Event[], cwd: string): Finding[] {
   const byTest = Map.groupBy(events, nameOf);
   const started = [...byTest.values()].filter((own) => own.some(({ Action }) => Action === 'run' || Action === 'fail'));
-  // A test that timed out or exited has no last word.
+  // A test that timed out or ended the process has no closing event.
   const failed = started.filter(
     (own) =>
       own.some(({ Action }) => Action === 'fail') || !own.some(({ Action }) => Action === 'pass' || Action === 'skip'),
@@ -62,7 +62,7 @@ function failuresIn(events: readonly Event[], cwd: string): Finding[] {
     const output = own.map(({ Output }) => Output ?? '').join('');
     const isUnbuilt = own.some(({ FailedBuild }) => FailedBuild) || /\[(build|setup) failed\]/.test(output);
     if (!first || isUnbuilt) return [];
-    const { message, ...place } = placeOf(splitLines(output), cwd);
+    const { message, ...place } = failureAt(splitLines(output), cwd);
     if (parents.has(nameOf(first)) && (place.file === null || !first.Test)) return [];
     return [
       { ...place, rule: 'failed-test', message: `${first.Test ?? first.Package}: ${message || 'failed'}`, gates: true },

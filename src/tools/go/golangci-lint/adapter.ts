@@ -2,31 +2,33 @@ import path from 'node:path';
 
 import * as z from 'zod/mini';
 
-import { readText } from '../../../lib/fs/files.ts';
+import { isFile } from '../../../lib/fs/files.ts';
 import { ancestorsOf } from '../../../lib/fs/paths.ts';
 import { flagValue } from '../../../lib/process/arguments.ts';
+import { entriesAtAnyDepth } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR, STATE_DIR } from '../../../model/names.ts';
 import type { Reads } from '../../../model/plan.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
 import type { AdapterDefinition, Invocation, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { tryReadConfig } from '../../shared/config-reader.ts';
 import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
 import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
 import { affectedPackages, ALL_PACKAGES, analyserReads, withMembers } from '../shared/packages.ts';
 import { pinOf } from '../shared/pinned.ts';
 
-const TOOL: ProgramSpec = {
+const PROGRAM: ProgramSpec = {
   bin: 'golangci-lint',
   mise: ['golangci-lint'],
   goTool: 'github.com/golangci/golangci-lint/v2/cmd/golangci-lint',
 };
 export const CONFIGS = ['.golangci.yml', '.golangci.yaml', '.golangci.toml', '.golangci.json'];
 
-/** By default it shows a few findings of each kind, and one a line. */
+/** By default golangci-lint shows only a few findings of each kind, and only one for each line. */
 const EVERY_FINDING = ['--max-same-issues=0', '--max-issues-per-linter=0', '--uniq-by-line=false'];
 
-/** A config can send any of these to a file in the project. */
+/** A config can write any of these reports into the project, so each is turned off. */
 const NO_OTHER_REPORTS = ['text', 'tab', 'html', 'checkstyle', 'code-climate', 'junit-xml', 'teamcity', 'sarif'].map(
   (format) => `--output.${format}.path=`,
 );
@@ -47,7 +49,7 @@ const Report = z.object({
   Report: z.object({ Error: z.optional(z.string()) }),
 });
 
-/** Each major version spells these differently. Some builds have no version number, so the help is what tells. */
+/** Each major version spells the report flags differently. Some builds have no version number, so we ask `--help`. */
 async function reportFlags(context: RunContext): Promise<string[]> {
   const { reportFile, version = '' } = context;
   const current = [`--output.json.path=${reportFile}`, '--path-mode=abs', ...NO_OTHER_REPORTS];
@@ -86,32 +88,41 @@ function parse({ text, stderr }: ParseInput): ToolReport {
   return { findings, incomplete: failure && (missingModules(text + stderr) ?? failure) };
 }
 
-function configText({ cwd, args }: Invocation): string {
+/** Each key of the configs that may apply, at any depth, with its value. `undefined` when one cannot be parsed. */
+function settingsOf({ cwd, args }: Invocation): [key: string, value: unknown][] | undefined {
   const named = flagValue(args, '--config', '-c');
-  const files = named
-    ? [path.resolve(cwd, named)]
-    : ancestorsOf(cwd).flatMap((at) => CONFIGS.map((name) => path.join(at, name)));
-  return files.map((file) => readText(file) ?? '').join('\n');
+  const found = ancestorsOf(cwd).flatMap((directory) => CONFIGS.map((name) => path.join(directory, name)));
+  const configs = (named ? [path.resolve(cwd, named)] : found).filter(isFile).map((file) => tryReadConfig(file));
+  return configs.includes(undefined) ? undefined : entriesAtAnyDepth(configs);
 }
 
+/** These keys make it compare with git, or load a plugin. Its keys ignore letter case. */
+const UNCACHEABLE_KEY = /(^|\.)(new(-from-[\w-]+)?|custom)($|\.)/i;
+
 function reads(invocation: Invocation): Reads | undefined {
-  const config = configText(invocation);
-  const comparesWithGit =
-    /\bnew(-from-[\w-]+)?["']?\s*[:=]/.test(config) || invocation.args.some((arg) => /^(-n$|--new)/.test(arg));
-  const loadsPlugins = /\bcustom["']?\s*[:=.\]]/.test(config);
-  if (comparesWithGit || loadsPlugins || flagValue(invocation.args, '--config', '-c')?.match(/^(\/|\.\.)/))
+  const { args } = invocation;
+  const settings = settingsOf(invocation);
+  const comparesWithGit = args.some((arg) => /^(-n$|--new)/.test(arg));
+  const hasOutsideConfig = /^(\/|\.\.)/.test(flagValue(args, '--config', '-c') ?? '');
+  if (!settings || settings.some(([key]) => UNCACHEABLE_KEY.test(key)) || comparesWithGit || hasOutsideConfig)
     return undefined;
+  const namesMarkdown = settings.some(([, value]) => typeof value === 'string' && value.includes('.md'));
   return analyserReads(invocation, {
-    never: config.includes('.md') ? [] : undefined,
+    never: namesMarkdown ? [] : undefined,
     outside: [...CONFIGS, ...CONFIGS.map((name) => `~/${name}`)],
   });
+}
+
+/** Build tags can bring in imports that the listing of affected packages would not show. */
+function mayHaveBuildTags(invocation: Invocation): boolean {
+  return settingsOf(invocation)?.some(([key]) => /build-tags$/i.test(key)) ?? true;
 }
 
 export const golangciLintAdapter: AdapterDefinition = {
   slot: 'lint',
   description: 'Lint rules (golangci-lint)',
-  detect: { when: pinOf(TOOL) },
-  program: TOOL,
+  detect: { when: pinOf(PROGRAM) },
+  program: PROGRAM,
   alsoUses: [GO],
   subcommand: ['run'],
   reportArgs: [
@@ -145,6 +156,5 @@ export const golangciLintAdapter: AdapterDefinition = {
   parse,
   baseline: true,
   reads,
-  affected: async (changed, context) =>
-    configText(context).includes('build-tags') ? undefined : affectedPackages(changed, context),
+  affected: async (changed, context) => (mayHaveBuildTags(context) ? undefined : affectedPackages(changed, context)),
 };

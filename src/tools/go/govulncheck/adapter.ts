@@ -13,7 +13,7 @@ import { ALL_PACKAGES } from '../shared/packages.ts';
 import { pinOf } from '../shared/pinned.ts';
 
 const PACKAGE = 'golang.org/x/vuln/cmd/govulncheck';
-const TOOL: ProgramSpec = { bin: 'govulncheck', mise: [`go:${PACKAGE}`], goTool: PACKAGE };
+const PROGRAM: ProgramSpec = { bin: 'govulncheck', mise: [`go:${PACKAGE}`], goTool: PACKAGE };
 
 const Text = z.object({ text: z.string() });
 const Place = z.object({
@@ -44,7 +44,7 @@ function findingsOf(directory: string, { tool, results }: z.infer<typeof Run>): 
     const from = caller?.artifactLocation.uri
       ? ` One call is at ${path.posix.join(directory, caller.artifactLocation.uri)}:${caller.region.startLine}.`
       : '';
-    // The call that it picks changes with edits elsewhere, and the mend is a newer version.
+    // The finding points at go.mod, because the fix is a newer version, and the example call changes with other edits.
     return {
       file: path.posix.join(directory, 'go.mod'),
       line: null,
@@ -70,8 +70,8 @@ function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
 export const govulncheckAdapter: AdapterDefinition = {
   slot: 'security',
   description: 'Known vulnerabilities (govulncheck)',
-  detect: { when: pinOf(TOOL) },
-  program: TOOL,
+  detect: { when: pinOf(PROGRAM) },
+  program: PROGRAM,
   alsoUses: [GO],
   // Its other JSON format is a stream, which cannot be told from one that was cut short.
   reportArgs: ['-format=sarif'],

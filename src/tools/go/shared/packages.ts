@@ -11,11 +11,11 @@ import { MARKDOWN_FILES } from '../../shared/reads.ts';
 export const ALL_PACKAGES = './...';
 export const GO_PROJECT = ['go.work', 'go.mod'];
 
-/** Their value may look like a package. */
+/** The value of one of these flags may look like a package pattern. */
 const PATH_FLAGS =
   /^--?(c|config|coverpkg|coverprofile|modfile|overlay|outputdir|exec|toolexec|run|skip|bench|filter)$/;
 
-/** These change how every member is built or linted. */
+/** A change to one of these files affects how every member is built or linted. */
 const GOVERNING = /(^|\/)(go\.(mod|sum|work|work\.sum)|\.golangci\.\w+|staticcheck\.conf)$|(^|\/)vendor\//;
 
 const patternFor = (directory: string): string => (directory === '.' ? ALL_PACKAGES : `./${directory}/...`);

@@ -9,7 +9,11 @@ import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
 import { affectedPackages, ALL_PACKAGES, analyserReads, runOnMembers } from '../shared/packages.ts';
 import { pinOf } from '../shared/pinned.ts';
 
-const TOOL: ProgramSpec = { bin: 'staticcheck', mise: ['staticcheck'], goTool: 'honnef.co/go/tools/cmd/staticcheck' };
+const PROGRAM: ProgramSpec = {
+  bin: 'staticcheck',
+  mise: ['staticcheck'],
+  goTool: 'honnef.co/go/tools/cmd/staticcheck',
+};
 
 const Problem = z.object({
   code: z.string(),
@@ -41,8 +45,8 @@ function parse({ text }: ParseInput): ToolReport {
 export const staticcheckAdapter: AdapterDefinition = {
   slot: 'lint',
   description: 'Lint rules (staticcheck)',
-  detect: { when: pinOf(TOOL) },
-  program: TOOL,
+  detect: { when: pinOf(PROGRAM) },
+  program: PROGRAM,
   alsoUses: [GO],
   reportArgs: ['-f', 'json'],
   args: [ALL_PACKAGES],

@@ -2,8 +2,10 @@ import path from 'node:path';
 
 import * as z from 'zod/mini';
 
-import { isFile, readText } from '../../../lib/fs/files.ts';
+import { isFile } from '../../../lib/fs/files.ts';
+import { valueAt } from '../../../lib/unknown.ts';
 import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import { tryReadConfig } from '../../shared/config-reader.ts';
 import { parseJson, shortfall } from '../../shared/parsing.ts';
 import {
   configuredIn,
@@ -50,9 +52,15 @@ function parse({ text, exitCode }: ParseInput): ToolReport {
 }
 
 function hasOwnBaseline({ cwd }: Scope): boolean {
-  const namesOne = (config: string): boolean => readText(path.join(cwd, config))?.includes('baselineFile') ?? false;
+  const tools = valueAt(tryReadConfig(path.join(cwd, 'pyproject.toml')), 'tool');
+  const configs = [
+    tryReadConfig(path.join(cwd, 'pyrightconfig.json')),
+    valueAt(tools, 'basedpyright'),
+    valueAt(tools, 'pyright'),
+  ];
   return (
-    isFile(path.join(cwd, '.basedpyright/baseline.json')) || ['pyproject.toml', 'pyrightconfig.json'].some(namesOne)
+    isFile(path.join(cwd, '.basedpyright/baseline.json')) ||
+    configs.some((config) => valueAt(config, 'baselineFile') !== undefined)
   );
 }
 

@@ -5,8 +5,10 @@ import * as z from 'zod/mini';
 
 import { readText, statOf, writeAtomic } from '../../../lib/fs/files.ts';
 import { matcher } from '../../../lib/fs/globs.ts';
+import { valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
+import { tryReadConfig } from '../../shared/config-reader.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
 import {
   configuredIn,
@@ -20,18 +22,15 @@ import {
 const MYPY = pythonProgram('mypy');
 export const CONFIGS = ['mypy.ini', '.mypy.ini'];
 
-/** A file's times come from a coarser clock than ours. */
+/** File times come from a coarser clock than `Date.now()`, so they can be this far behind it. */
 const CLOCK_LAG_MS = 20;
 
 /** mypy needs to be told what to check, and an argument would override what its config says. */
 function defaultArgs(scope: Scope): string[] {
-  const inToml = ['files', 'packages', 'modules'].some((key) => pyproject(scope, 'tool', 'mypy', key) !== undefined);
-  const sections = [...CONFIGS, 'setup.cfg'].flatMap((name) =>
-    (readText(path.join(scope.cwd, name)) ?? '').split(/^(?=\[)/m),
-  );
-  const inIni = sections.some(
-    (section) => section.startsWith('[mypy]') && /^(files|packages|modules)\s*[=:]/m.test(section),
-  );
+  const keys = ['files', 'packages', 'modules'];
+  const inToml = keys.some((key) => pyproject(scope, 'tool', 'mypy', key) !== undefined);
+  const configs = [...CONFIGS, 'setup.cfg'].map((name) => tryReadConfig(path.join(scope.cwd, name)));
+  const inIni = configs.some((config) => keys.some((key) => valueAt(config, `mypy.${key}`) !== undefined));
   return inToml || inIni ? [] : ['.'];
 }
 
@@ -43,11 +42,11 @@ async function run(context: RunContext, argv: readonly string[]): Promise<number
   const { cwd, files, stateDir } = context;
   const [cache, stamp] = [path.join(stateDir, 'cache'), path.join(stateDir, 'last-run')];
   const [began = 0, ended = Infinity] = (readText(stamp) ?? '0').split(' ').map(Number);
-  const isDisguised = (file: string): boolean => {
+  const hidesItsChange = (file: string): boolean => {
     const stats = statOf(path.join(cwd, file));
     return stats !== undefined && stats.ctimeMs >= began && Math.floor(stats.mtimeMs / 1000) * 1000 <= ended;
   };
-  if (files.filter(matcher([PYTHON_FILES])).some(isDisguised)) fs.rmSync(cache, { recursive: true, force: true });
+  if (files.filter(matcher([PYTHON_FILES])).some(hidesItsChange)) fs.rmSync(cache, { recursive: true, force: true });
   const now = Date.now() - CLOCK_LAG_MS;
   writeAtomic(stamp, String(began));
   const exitCode = await context.exec([`--cache-dir=${cache}`, ...argv]);
@@ -94,7 +93,7 @@ export const mypyAdapter: AdapterDefinition = {
   run,
   output: { from: 'stdout', format: 'jsonl' },
   parse,
-  // A plugin is code.
+  // Its config can name plugins, which are code.
   reads: (scope) =>
     readsWithPackages(scope, MYPY, {
       kind: 'analyser',

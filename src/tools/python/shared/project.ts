@@ -7,11 +7,11 @@ import type { ProgramSpec } from '../../../model/program.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import { readUvLock } from '../../../toolchain/uv-lock.ts';
 import type { Scope } from '../../adapter.ts';
-import { readConfig } from '../../shared/config-reader.ts';
+import { readConfig, tryReadConfig } from '../../shared/config-reader.ts';
 
 export const PYTHON_FILES = '**/*.{py,pyi,ipynb}';
 
-/** No Python analyser opens these. */
+/** No Python analyser opens the source files of these languages. */
 export const OTHER_LANGUAGES = '**/*.{ts,tsx,js,jsx,go,rs,tf,sh}';
 
 export function pythonProgram(name: string, miseName: string = `pipx:${name}`): ProgramSpec {
@@ -25,16 +25,19 @@ export function pyproject({ cwd, source }: Scope, ...keys: readonly string[]): u
 /** The file that has the tool's settings: a `[tool.<name>]` table, or `section` in one of the shared INI files. */
 export function configuredIn(scope: Scope, name: string, section: string = name): string | undefined {
   if (pyproject(scope, 'tool', name) !== undefined) return 'pyproject.toml';
-  const header = new RegExp(String.raw`^\[(${name}|${section})\]`, 'm');
-  return ['setup.cfg', 'tox.ini'].find((file) => header.test(scope.source.readText(path.join(scope.cwd, file)) ?? ''));
+  const hasSection = (file: string): boolean => {
+    const config = tryReadConfig(path.join(scope.cwd, file), scope.source);
+    return [name, section].some((each) => valueAt(config, `${each}.`) !== undefined);
+  };
+  return ['setup.cfg', 'tox.ini'].find(hasSection);
 }
 
 const valuesOf = (table: unknown): unknown[] => (isRecord(table) ? Object.values(table) : []);
 
 /** The file that lists the tool as a direct dependency, or pins it. */
-export function requiredIn(scope: Scope, tool: ProgramSpec): string | undefined {
-  const isTool = (requirement: string): boolean =>
-    /^\s*[\w.-]+/.exec(requirement)?.[0].trim().toLowerCase() === tool.bin;
+export function requiredIn(scope: Scope, program: ProgramSpec): string | undefined {
+  const isProgram = (requirement: string): boolean =>
+    /^\s*[\w.-]+/.exec(requirement)?.[0].trim().toLowerCase() === program.bin;
   const poetry = pyproject(scope, 'tool', 'poetry');
   const poetryTables = [poetry, ...valuesOf(valueAt(poetry, 'group'))].map((group) => valueAt(group, 'dependencies'));
   const lists = [
@@ -44,20 +47,20 @@ export function requiredIn(scope: Scope, tool: ProgramSpec): string | undefined 
     ...valuesOf(pyproject(scope, 'dependency-groups')),
     ...[...poetryTables, valueAt(poetry, 'dev-dependencies')].map((table) => Object.keys(Object(table))),
   ];
-  if (lists.flatMap(stringsIn).some(isTool)) return 'pyproject.toml';
+  if (lists.flatMap(stringsIn).some(isProgram)) return 'pyproject.toml';
   const requirementFiles = scope.files.filter((file) => /^[^/]*requirements(\/?[^/]*)\.(txt|in)$/.test(file));
-  const listsTool = (file: string): boolean =>
-    (scope.source.readText(path.join(scope.cwd, file)) ?? '').split('\n').some(isTool);
-  return requirementFiles.find(listsTool) ?? pinnedByMise(tool, scope);
+  const listsProgram = (file: string): boolean =>
+    (scope.source.readText(path.join(scope.cwd, file)) ?? '').split('\n').some(isProgram);
+  return requirementFiles.find(listsProgram) ?? pinnedByMise(program, scope);
 }
 
 /**
  * For a tool that reads the installed packages. Only a uv environment tells the cache when those change, and only
  * while no package is installed from a directory outside the project.
  */
-export function readsWithPackages(scope: Scope, tool: ProgramSpec, reads: Reads): Reads | undefined {
+export function readsWithPackages(scope: Scope, program: ProgramSpec, reads: Reads): Reads | undefined {
   const lock = readUvLock(scope);
-  if (!lock?.packages.some(({ name }) => name === tool.python)) return undefined;
+  if (!lock?.packages.some(({ name }) => name === program.python)) return undefined;
   return lock.packages.every(({ directory }) => directory === undefined || isInside(scope.root, directory))
     ? reads
     : undefined;

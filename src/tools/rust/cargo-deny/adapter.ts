@@ -8,10 +8,10 @@ import { nonBlankLines, parseJson, shortfall, sumOf } from '../../shared/parsing
 import { leavingNoLockfile } from '../shared/build.ts';
 import { CARGO, CARGO_ENV, lockedFlag } from '../shared/cargo.ts';
 
-const TOOL: ProgramSpec = { bin: 'cargo-deny', mise: ['cargo-deny', 'cargo:cargo-deny'] };
+const PROGRAM: ProgramSpec = { bin: 'cargo-deny', mise: ['cargo-deny', 'cargo:cargo-deny'] };
 export const CONFIGS = ['deny.toml', '.deny.toml', '.cargo/deny.toml'];
 
-/** These belong before `check`, and all the others after it. */
+/** These flags must come before the `check` subcommand, and all other flags after it. */
 const GLOBAL_FLAG =
   /^--(workspace|all-features|no-default-features|locked|frozen|offline|(features|exclude|target|manifest-path)=.*)$/;
 
@@ -72,8 +72,8 @@ function parse({ text }: ParseInput): ToolReport {
 export const cargoDenyAdapter: AdapterDefinition = {
   slot: 'security',
   description: 'Known vulnerabilities (cargo-deny)',
-  detect: { when: (scope) => pinnedByMise(TOOL, scope) },
-  program: TOOL,
+  detect: { when: (scope) => pinnedByMise(PROGRAM, scope) },
+  program: PROGRAM,
   alsoUses: [CARGO],
   // Without a config it rejects every license.
   args: ({ files }) => ['--workspace', ...(CONFIGS.some((name) => files.includes(name)) ? [] : ['advisories'])],
@@ -90,7 +90,7 @@ export const cargoDenyAdapter: AdapterDefinition = {
   env: CARGO_ENV,
   run,
   output: { from: 'stderr', format: 'jsonl' },
-  // One bit for each of its four checks.
+  // The exit code has one bit for each of its four checks.
   findingExitCodes: Array.from({ length: 15 }, (_, index) => index + 1),
   parse,
   baseline: true,

@@ -11,15 +11,15 @@ import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { CARGO, CARGO_ENV, cargoReads } from '../shared/cargo.ts';
 
-const TOOL: ProgramSpec = { bin: 'cargo-machete', mise: ['cargo:cargo-machete'] };
+const PROGRAM: ProgramSpec = { bin: 'cargo-machete', mise: ['cargo:cargo-machete'] };
 
 function detectedBy(scope: Scope): string | undefined {
   const manifest = readCargoToml(scope.cwd, scope.source);
   const isConfigured = ['package', 'workspace'].some((table) => valueAt(manifest, table, 'metadata', 'cargo-machete'));
-  return isConfigured ? 'Cargo.toml' : pinnedByMise(TOOL, scope);
+  return isConfigured ? 'Cargo.toml' : pinnedByMise(PROGRAM, scope);
 }
 
-/** It names no line, so this is the one that declares the dependency. */
+/** cargo-machete gives no line number, so this finds the line that declares the dependency. */
 function lineOf(name: string, manifest: string): number | null {
   let table = '';
   const index = splitLines(readText(manifest) ?? '').findIndex((line) => {
@@ -46,7 +46,7 @@ function parse({ text, stderr, cwd }: ParseInput): ToolReport {
         gates: true,
       })),
   );
-  // It passes a manifest that it cannot read.
+  // cargo-machete exits 0 when it cannot read a manifest.
   const broken = /^error when handling (.+?): /m.exec(stderr)?.[1];
   if (broken !== undefined) return { findings, incomplete: `cargo-machete could not read ${broken}` };
   if (findings.length === 0 && !text.includes("didn't find any unused dependencies")) throw new Error('no verdict');
@@ -57,7 +57,7 @@ export const cargoMacheteAdapter: AdapterDefinition = {
   slot: 'dead',
   description: 'Unused dependencies (cargo-machete)',
   detect: { when: detectedBy },
-  program: TOOL,
+  program: PROGRAM,
   alsoUses: [CARGO],
   args: ['--skip-target-dir'],
   dropFlags: ['--fix', 'machete'],

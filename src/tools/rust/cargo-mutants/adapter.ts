@@ -12,7 +12,7 @@ import { mutationScore } from '../../shared/measures.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { CARGO, CARGO_ENV } from '../shared/cargo.ts';
 
-const TOOL: ProgramSpec = { bin: 'cargo-mutants', mise: ['cargo:cargo-mutants'] };
+const PROGRAM: ProgramSpec = { bin: 'cargo-mutants', mise: ['cargo:cargo-mutants'] };
 
 async function run(context: RunContext, argv: readonly string[]): Promise<number> {
   const exitCode = await context.exec(argv);
@@ -62,8 +62,8 @@ function parse({ text }: ParseInput): ToolReport {
 export const cargoMutantsAdapter: AdapterDefinition = {
   slot: 'mutation',
   description: 'Mutation testing (cargo-mutants)',
-  detect: { when: (scope) => pinnedByMise(TOOL, scope) },
-  program: TOOL,
+  detect: { when: (scope) => pinnedByMise(PROGRAM, scope) },
+  program: PROGRAM,
   alsoUses: [CARGO],
   subcommand: ['mutants'],
   reportArgs: ({ scratchDir }) => [`--output=${scratchDir}`],

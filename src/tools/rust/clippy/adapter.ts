@@ -17,7 +17,7 @@ function run(context: RunContext, argv: readonly string[]): Promise<number> {
   });
 }
 
-/** The cap makes every lint a warning. Its real level is in a note on its first finding in the crate. */
+/** `--cap-lints` makes every lint a warning. A note on the lint's first finding in each crate tells its real level. */
 function uncapped(diagnostics: readonly Diagnostic[]): Finding[] {
   return [...Map.groupBy(diagnostics, ({ crate, finding }) => `${crate} ${finding.rule}`).values()].flatMap((group) => {
     const notes = group.map((each) => each.notes).join('\n');

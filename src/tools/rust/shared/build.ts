@@ -24,7 +24,7 @@ function hasBackdatedSource({ cwd, files }: RunContext, lastBuild: number): bool
   });
 }
 
-/** Gives whether it worked. When it does not, the build fails for the same cause and says why. */
+/** Runs `cargo clean` on the members, and returns whether that worked. If not, the build fails too and says why. */
 async function cleanMembers(context: RunContext, options: ExecOptions): Promise<boolean> {
   const packages = (await workspaceCrates(context))?.map(({ name }) => `--package=${name}`);
   if (!packages) return false;
@@ -33,10 +33,10 @@ async function cleanMembers(context: RunContext, options: ExecOptions): Promise<
 }
 
 async function buildAfresh(context: RunContext, build: RunBuild): Promise<number> {
-  // All the checks of one root share this, as they share `target/`.
+  // All the checks of one root share this directory, as they share `target/`.
   const shared = path.join(context.root, OUT_DIR, STATE_DIR, 'cargo', digestOf(context.cwd));
-  const wouldLitter = !context.env['CARGO_TARGET_DIR'] && (await gitWouldList('target/CACHEDIR.TAG', context));
-  const options = wouldLitter ? { env: { CARGO_TARGET_DIR: path.join(shared, 'target') } } : {};
+  const wouldBeUntracked = !context.env['CARGO_TARGET_DIR'] && (await gitWouldList('target/CACHEDIR.TAG', context));
+  const options = wouldBeUntracked ? { env: { CARGO_TARGET_DIR: path.join(shared, 'target') } } : {};
   const stamp = path.join(shared, 'last-build');
   const lastBuild = statOf(stamp)?.mtimeMs;
   const isFresh =
@@ -49,11 +49,11 @@ async function buildAfresh(context: RunContext, build: RunBuild): Promise<number
 /** Cargo cannot resolve dependencies without writing a lockfile. */
 export async function leavingNoLockfile(context: RunContext, run: () => Promise<number>): Promise<number> {
   const lockfile = path.join(context.cwd, 'Cargo.lock');
-  const isLitter = !context.readOnly && !isFile(lockfile) && (await gitWouldList('Cargo.lock', context));
+  const isUntracked = !context.readOnly && !isFile(lockfile) && (await gitWouldList('Cargo.lock', context));
   try {
     return await run();
   } finally {
-    if (isLitter) fs.rmSync(lockfile, { force: true });
+    if (isUntracked) fs.rmSync(lockfile, { force: true });
   }
 }
 

@@ -6,7 +6,7 @@ const PANIC =
   /^ *thread '(.+)'(?: \(\d+\))? panicked at (.+):(\d+):(\d+):\n((?:(?! *(?:note: |stack backtrace:)).*\S.*\n){0,20})/gm;
 const FAILED_TEST = /^ *test (.+?)(?: - should panic)? \.\.\. FAILED$/gm;
 const DOCTEST = /^(.+?) - .*\(line (\d+)\)/;
-/** A test that nextest had to stop, or that died, has no line of the test harness's. */
+/** The test harness prints nothing for a test that crashed or that nextest stopped, so nextest's own line is read. */
 const DEAD_TEST = /^ +(SIG\w+|ABORT|TIMEOUT|LEAK-FAIL) \[.+?\] (?:\(.+?\) )?\S+ (.+)$/gm;
 
 /** nextest indents all that a test printed. */
@@ -36,7 +36,7 @@ function failedTests(output: string): Finding[] {
   return [...failed, ...[...dead].map((message) => ({ ...failure, file: null, line: null, message }))];
 }
 
-/** Of `cargo test` and of nextest, whose reports both hold the standard test harness's. */
+/** Parses `cargo test` and nextest, which both include the output of Rust's standard test harness. */
 export function parseTestOutput({ text, stderr, exitCode }: ParseInput): ToolReport {
   const output = `${stderr}\n${text}`;
   if (exitCode === 0) {

@@ -59,12 +59,12 @@ function parseValidate(bin: string, { text }: ParseInput): ToolReport {
 
 /** Terraform and OpenTofu take the same commands. `extensions` are those of the files that it formats. */
 export function validateAndFormat(
-  tool: ProgramSpec,
+  program: ProgramSpec,
   evidence: (scope: Scope) => string | undefined,
   extensions: string,
 ): AdapterDefinition[] {
-  const { bin } = tool;
-  const shared = { detect: { when: evidence }, program: tool, env: TERRAFORM_OFFLINE };
+  const { bin } = program;
+  const shared = { detect: { when: evidence }, program, env: TERRAFORM_OFFLINE };
   const formatted = `**/*.{${extensions}}`;
   const sources = fileList({
     noun: 'Terraform files',
@@ -105,7 +105,7 @@ export function validateAndFormat(
     }),
     baseline: true,
     reads: { kind: 'analyser', only: [formatted] },
-    perFile: { configs: [`**/${tool.versionFile?.name}`], args: sources.narrow },
+    perFile: { configs: [`**/${program.versionFile?.name}`], args: sources.narrow },
   };
   return [validate, format];
 }

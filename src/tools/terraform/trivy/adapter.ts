@@ -56,10 +56,10 @@ function parse({ text, stderr }: ParseInput): ToolReport {
 const SWITCHES =
   /^--(debug|include-deprecated-checks|tf-exclude-downloaded-modules|skip-(check-update|version-check))$/;
 
-/** No port is this high, so a request fails before it opens a socket. */
+/** The port number is out of range, so a request through this proxy fails before it opens a socket. */
 const NO_SUCH_PROXY = 'http://0.0.0.0:99999';
 
-/** No flag keeps it from fetching a Terraform module that is not installed. Go reads these spellings first. */
+/** Trivy has no flag against downloading a Terraform module, so it gets a broken proxy. Go prefers the upper-case names. */
 const NO_DOWNLOADS = {
   HTTP_PROXY: NO_SUCH_PROXY,
   HTTPS_PROXY: NO_SUCH_PROXY,
