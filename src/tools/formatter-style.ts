@@ -6,7 +6,6 @@ import { matcher } from '../lib/fs/globs.ts';
 import { lineEndingOf } from '../lib/text.ts';
 import type { FormatterSettings } from './facets.ts';
 import { TOOLS } from './registry.ts';
-import { valueIn } from './shared/formatter-config.ts';
 
 function fromEditorconfig(root: string, file: string): FormatterSettings {
   const sections = (readText(path.join(root, '.editorconfig')) ?? '').split(/^(?=\[)/m).filter((section) => {
@@ -14,11 +13,13 @@ function fromEditorconfig(root: string, file: string): FormatterSettings {
     return glob !== undefined && matcher([glob])(path.basename(file));
   });
   const text = sections.toReversed().join('\n');
+  const valueOf = (key: string): string | undefined =>
+    new RegExp(String.raw`^[ \t]*${key}\s*[:=]\s*["']?(\w+)`, 'm').exec(text)?.[1];
   return {
-    indentStyle: valueIn(text, 'indent_style'),
-    indentWidth: valueIn(text, 'indent_size'),
-    lineWidth: valueIn(text, 'max_line_length'),
-    lineEnding: valueIn(text, 'end_of_line'),
+    indentStyle: valueOf('indent_style'),
+    indentWidth: valueOf('indent_size'),
+    lineWidth: valueOf('max_line_length'),
+    lineEnding: valueOf('end_of_line'),
   };
 }
 

@@ -11,7 +11,7 @@ import { yamlError } from '../../lib/formats/yaml.ts';
 import { DISK, type FileSource } from '../../lib/fs/file-source.ts';
 import { UserError } from '../../model/errors.ts';
 
-function isScriptConfig(file: string): boolean {
+export function isScriptConfig(file: string): boolean {
   return /\.[cm]?[jt]s$/.test(file);
 }
 

@@ -3,11 +3,6 @@ import path from 'node:path';
 import { matcher } from '../../lib/fs/globs.ts';
 import { stringsIn, valueAt } from '../../lib/unknown.ts';
 
-/** The first value of a key in JSON, YAML, TOML, INI or a config that is code, which is never run for this. */
-export function valueIn(text: string, key: string): string | undefined {
-  return new RegExp(String.raw`(?<!^\s*(?://|[#;]).*)\b${key}["']?\s*[:=]\s*["']?(\w+)`, 'm').exec(text)?.[1];
-}
-
 /** The overrides in a formatter's config that apply to a file, the strongest first. */
 export function overridesFor(config: unknown, file: string): unknown[] {
   const applies = (override: unknown): boolean => {

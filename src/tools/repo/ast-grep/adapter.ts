@@ -6,6 +6,7 @@ import { readText } from '../../../lib/fs/files.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { findGitRoot } from '../../../project/root.ts';
 import type { AdapterDefinition, Invocation } from '../../adapter.ts';
+import { hasSetting, isUnparsed, loadConfig } from '../../shared/config-settings.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { asOperand } from '../../shared/reads.ts';
@@ -24,15 +25,18 @@ const Matches = z.array(
 );
 
 /** A custom language is a library that it loads, from anywhere. */
-function hasCustomLanguage({ cwd }: Invocation): boolean {
-  return CONFIGS.some((name) => readText(path.join(cwd, name))?.includes('customLanguages'));
+function mayLoadCustomLanguage({ cwd }: Invocation): boolean {
+  const configs = CONFIGS.map((name) => loadConfig(path.join(cwd, name)));
+  return configs.some((config) => isUnparsed(config) || hasSetting(config, 'customLanguages'));
 }
 
 /** Named files skip its ignore rules, so any that those might hide makes the run whole. */
 function argsForFiles(files: readonly string[], invocation: Invocation): string[] | undefined {
   const { args } = invocation;
   const mayBeHidden = (file: string): boolean => /(^|\/)\./.test(file) || mayEscapeWalk(file, invocation);
-  return args.length > 0 || hasCustomLanguage(invocation) || files.some(mayBeHidden) ? undefined : files.map(asOperand);
+  return args.length > 0 || mayLoadCustomLanguage(invocation) || files.some(mayBeHidden)
+    ? undefined
+    : files.map(asOperand);
 }
 
 /** It heeds `.gitignore` only in a git repository, and an `.ignore` file overrules it. */
@@ -70,7 +74,7 @@ export const astGrepAdapter: AdapterDefinition = {
   baseline: true,
   reads: (invocation) => ({
     kind: 'analyser',
-    loadsCode: hasCustomLanguage(invocation),
+    loadsCode: mayLoadCustomLanguage(invocation),
     ignored: mayScanIgnored(invocation) ? ['**'] : ['**/*.{yml,yaml}', '**/.ignore'],
     outside: [...CONFIGS, '.ignore'],
   }),

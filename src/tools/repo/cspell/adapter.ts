@@ -1,31 +1,49 @@
 import path from 'node:path';
 
-import { readText } from '../../../lib/fs/files.ts';
 import { nulSeparated, tryGit } from '../../../lib/git/git.ts';
 import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
 import { valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Reads } from '../../../model/plan.ts';
 import type { AdapterDefinition, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
+import { baseNameMatcher } from '../../shared/config-names.ts';
+import { isScriptConfig } from '../../shared/config-reader.ts';
+import {
+  hasSetting,
+  isTurnedOn,
+  isUnparsed,
+  loadConfig,
+  type LoadedConfig,
+  stringsInConfig,
+} from '../../shared/config-settings.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { asOperand, DATA_FILES } from '../../shared/reads.ts';
 
-const CONFIG = /(^|\/)\.?cspell(\.config)?\.\w+$/i;
+export const CONFIG_NAMES = '{.,}c{s,S}pell{.config,}.{json,jsonc,yaml,yml,toml,js,cjs,mjs,ts,mts,cts}';
+const isConfigName = baseNameMatcher([CONFIG_NAMES]);
+
 const FINDING = /^(.+):(\d+):(\d+) - ((.+?) \(.*?\))(.*)$/;
 
-function configsOf({ files, cwd, packageJson }: Scope, args: readonly string[] = []): { file: string; text: string }[] {
+type CspellConfig = LoadedConfig & { readonly file: string };
+
+function configsOf({ files, cwd, packageJson }: Scope, args: readonly string[] = []): CspellConfig[] {
   const named = flagValue(args, '--config', '-c');
-  const found = [...files.filter((file) => CONFIG.test(file)), ...(named ? [named] : [])];
-  const textOf = (file: string): string => readText(path.resolve(cwd, file))?.replaceAll(/^\s*(#|\/\/).*/gm, '') ?? '';
-  const inManifest = { file: 'package.json', text: JSON.stringify(valueAt(packageJson?.raw, 'cspell') ?? '') };
-  return [...found.map((file) => ({ file, text: textOf(file) })), inManifest];
+  // The first test spares most files the slower glob.
+  const found = files.filter((file) => /cspell/i.test(file) && isConfigName(path.basename(file)));
+  const load = (file: string): CspellConfig => {
+    const config = loadConfig(path.resolve(cwd, file));
+    const isManifest = path.basename(file) === 'package.json' && !isUnparsed(config);
+    return isManifest ? { file, data: valueAt(config?.data, 'cspell') } : { file, ...config };
+  };
+  const inManifest = { file: 'package.json', data: valueAt(packageJson?.raw, 'cspell') };
+  return [...[...found, ...(named ? [named] : [])].map(load), inManifest];
 }
 
 /** Globs on the command line would override the config's own `files`. */
 function defaultArgs(scope: Scope): string[] {
   const atRoot = configsOf(scope).filter(({ file }) => !file.includes('/') || /^\.(config|vscode)\//.test(file));
-  const namesFiles = atRoot.some(({ text }) => /(^|[\s{,"'])files["']?\s*[:=]/m.test(text));
-  const decidesGitignore = atRoot.some(({ text }) => text.includes('useGitignore'));
+  const namesFiles = atRoot.some((config) => hasSetting(config, 'files'));
+  const decidesGitignore = atRoot.some((config) => hasSetting(config, 'useGitignore'));
   return [...(decidesGitignore ? [] : ['--gitignore']), ...(namesFiles ? [] : ['.'])];
 }
 
@@ -55,13 +73,13 @@ function parse({ text, stderr, args }: ParseInput): ToolReport {
   };
 }
 
-const isCode = ({ file }: { file: string }): boolean => /\.[cm]?[jt]s$/.test(file);
+const isCode = ({ file }: CspellConfig): boolean => isScriptConfig(file);
 
 function skipsIgnored(invocation: Invocation): boolean {
-  const turnsItOn = ({ text }: { text: string }): boolean => /useGitignore["']?\s*[:=]\s*true/.test(text);
   const { args } = invocation;
+  if (hasFlag(args, '--no-gitignore')) return false;
   return (
-    !hasFlag(args, '--no-gitignore') && (hasFlag(args, '--gitignore') || configsOf(invocation, args).some(turnsItOn))
+    hasFlag(args, '--gitignore') || configsOf(invocation, args).some((config) => isTurnedOn(config, 'useGitignore'))
   );
 }
 
@@ -83,7 +101,9 @@ async function run(context: RunContext, argv: readonly string[]): Promise<number
 
 function reads(invocation: Invocation): Reads | undefined {
   const configs = configsOf(invocation, invocation.args);
-  if (configs.some(({ text }) => /https?:\/\//.test(text.replaceAll(/.*\$schema.*/g, '')))) return undefined;
+  const isBroken = configs.some((config) => isUnparsed(config) && !isCode(config));
+  const namesUrl = configs.flatMap(stringsInConfig).some((text) => /https?:\/\//.test(text));
+  if (isBroken || namesUrl) return undefined;
   return {
     kind: 'analyser',
     loadsCode: configs.some(isCode),
@@ -104,8 +124,9 @@ function reads(invocation: Invocation): Reads | undefined {
 /** `--file` is filtered by the globs and the ignore rules of a whole run. */
 function argsForFiles(files: readonly string[], invocation: Invocation): string[] | undefined {
   const configs = configsOf(invocation, invocation.args);
-  const mayBeDictionary = (file: string): boolean => configs.some(({ text }) => text.includes(path.basename(file)));
-  if (configs.some(isCode) || files.some(mayBeDictionary) || hasFlag(invocation.args, '--file', '--file-list'))
+  const strings = configs.flatMap(stringsInConfig).join('\n');
+  const mayBeDictionary = (file: string): boolean => strings.includes(path.basename(file));
+  if (configs.some(isUnparsed) || files.some(mayBeDictionary) || hasFlag(invocation.args, '--file', '--file-list'))
     return undefined;
   return [...invocation.args, '--no-must-find-files', '--file', ...files.map(asOperand)];
 }

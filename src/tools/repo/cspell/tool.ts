@@ -1,7 +1,6 @@
 import { defineTool } from '../../define-tool.ts';
-import { cspellAdapter } from './adapter.ts';
+import { CONFIG_NAMES, cspellAdapter } from './adapter.ts';
 
-const CONFIG_NAMES = '{.,}c{s,S}pell{.config,}.{json,jsonc,yaml,yml,toml,js,cjs,mjs,ts,mts,cts}';
 const CONFIG_GLOBS = [CONFIG_NAMES, `.{config,vscode}/${CONFIG_NAMES}`];
 
 export const cspell = defineTool({

@@ -1,8 +1,5 @@
 import path from 'node:path';
 
-import { readJsonc } from '../../../lib/formats/json.ts';
-import { readYaml } from '../../../lib/formats/yaml.ts';
-import { readText } from '../../../lib/fs/files.ts';
 import { matcher } from '../../../lib/fs/globs.ts';
 import { flagValue } from '../../../lib/process/arguments.ts';
 import { stringsIn, valueAt } from '../../../lib/unknown.ts';
@@ -11,19 +8,31 @@ import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR } from '../../../model/names.ts';
 import type { Reads } from '../../../model/plan.ts';
 import type { AdapterDefinition, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
+import { tryReadConfig } from '../../shared/config-reader.ts';
+import {
+  allSettings,
+  hasSetting,
+  isTurnedOn,
+  isUnparsed,
+  loadConfig,
+  type LoadedConfig,
+} from '../../shared/config-settings.ts';
 import { shortfall, wholeLines, withoutNumbers } from '../../shared/parsing.ts';
 import { DATA_FILES, MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 
 const FINDING = /^(.+?):(\d+)(?::(\d+))? (?:(error|warning) )?([\w-]+(?:\/[\w-]+)*) (.*)$/;
 const CONFIG = /(^|\/)\.markdownlint(-cli2)?\.\w+$/;
+/** The files of options that are not code, in the order that it looks for them. */
+const DATA_CONFIGS = ['.markdownlint-cli2.jsonc', '.markdownlint-cli2.yaml'];
+/** The options that name modules to load. */
+const CODE_OPTIONS = ['customRules', 'markdownItPlugins', 'outputFormatters'];
 
 /** It reads both unless it is told not to. A negation applies only to the globs before it. */
 const NEVER_LINTED = ['#**/node_modules', `#${OUT_DIR}`];
 
 function defaultArgs({ cwd, packageJson }: Scope): string[] {
   const options =
-    readJsonc(path.join(cwd, '.markdownlint-cli2.jsonc')) ??
-    readYaml(path.join(cwd, '.markdownlint-cli2.yaml')) ??
+    DATA_CONFIGS.map((name) => tryReadConfig(path.join(cwd, name))).find(Boolean) ??
     valueAt(packageJson?.raw, 'markdownlint-cli2');
   const globs = stringsIn(valueAt(options, 'globs'));
   return globs.length > 0 ? ['--no-globs', ...globs] : ['**/*.md'];
@@ -56,9 +65,9 @@ function parse({ text, stdout = '', args, exitCode }: ParseInput): ToolReport {
 }
 
 function loadsCode({ files, cwd, args }: Invocation): boolean {
-  const isCode = (file: string): boolean =>
-    file.endsWith('js') || /customRules|markdownItPlugins|outputFormatters/.test(readText(path.join(cwd, file)) ?? '');
-  return args.includes('--config') || files.filter((file) => CONFIG.test(file)).some(isCode);
+  if (args.includes('--config')) return true;
+  const configs = files.filter((file) => CONFIG.test(file)).map((file) => loadConfig(path.join(cwd, file)));
+  return configs.some((config) => isUnparsed(config) || CODE_OPTIONS.some((option) => hasSetting(config, option)));
 }
 
 const isNegated = (glob: string): boolean => /^[!#]/.test(glob);
@@ -66,9 +75,8 @@ const globsIn = (args: readonly string[]): string[] => args.filter((arg) => !arg
 
 /** Its globs are all known here, and name Markdown files only. */
 function lintsOnlyMarkdown({ args, cwd }: Invocation): boolean {
-  const hasOwnGlobs = ['.markdownlint-cli2.jsonc', '.markdownlint-cli2.yaml'].some((name) =>
-    readText(path.join(cwd, name))?.includes('globs'),
-  );
+  const configs = DATA_CONFIGS.map((name) => loadConfig(path.join(cwd, name)));
+  const hasOwnGlobs = configs.some((config) => isUnparsed(config) || hasSetting(config, 'globs'));
   return (
     (args.includes('--no-globs') || !hasOwnGlobs) &&
     globsIn(args).every((glob) => isNegated(glob) || /^[^:]*\.(md|markdown)$/.test(glob))
@@ -94,16 +102,22 @@ function argsForFiles(files: readonly string[], invocation: Invocation): string[
   return chosen.length === 0 ? 'none' : ['--no-globs', ...chosen, ...negations];
 }
 
+/** `--configPointer` can select any table of the file that `--config` names. */
+function setsFixInAnyTable(config: LoadedConfig = {}): boolean {
+  return isTurnedOn(config, 'fix') || allSettings(config).some(([key, value]) => key === 'fix' && value === true);
+}
+
+function configThatFixes({ cwd, files, args, packageJson }: Invocation): string | undefined {
+  if (valueAt(packageJson?.raw, 'markdownlint-cli2', 'fix') === true) return 'package.json';
+  const found = files.find((file) => CONFIG.test(file) && isTurnedOn(loadConfig(path.join(cwd, file)), 'fix'));
+  if (found !== undefined) return found;
+  const named = flagValue(args, '--config');
+  return named !== undefined && setsFixInAnyTable(loadConfig(path.resolve(cwd, named))) ? named : undefined;
+}
+
 /** No flag overrides a config that turns fixing on, and a check must not edit files. */
 function run(context: RunContext, argv: readonly string[]): Promise<number> {
-  const fixes = (file: string): boolean =>
-    /\bfix["']?\s*:\s*true/.test(readText(path.resolve(context.cwd, file))?.replaceAll(/(^|\s)(#|\/\/).*/g, '') ?? '');
-  const configs = [
-    ...context.files.filter((file) => CONFIG.test(file)),
-    flagValue(context.args, '--config') ?? [],
-  ].flat();
-  const inManifest = valueAt(context.packageJson?.raw, 'markdownlint-cli2', 'fix') === true;
-  const config = inManifest ? 'package.json' : configs.find(fixes);
+  const config = configThatFixes(context);
   if (config !== undefined)
     throw new UserError(
       `${config} sets "fix", so the check would edit files. Remove that: "checkride fix" makes the fixes.`,

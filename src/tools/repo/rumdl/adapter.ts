@@ -2,15 +2,16 @@ import path from 'node:path';
 
 import * as z from 'zod/mini';
 
-import { tryReadToml } from '../../../lib/formats/toml.ts';
 import { DISK, type FileSource } from '../../../lib/fs/file-source.ts';
-import { isFile, readText, statOf } from '../../../lib/fs/files.ts';
+import { isFile, statOf } from '../../../lib/fs/files.ts';
 import { matcher } from '../../../lib/fs/globs.ts';
 import { flagValue } from '../../../lib/process/arguments.ts';
 import { isRecord, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Reads } from '../../../model/plan.ts';
 import type { AdapterDefinition, Invocation, ParseInput, ToolReport } from '../../adapter.ts';
+import { tryReadConfig } from '../../shared/config-reader.ts';
+import { allSettings, hasSetting, isUnparsed, loadConfig, type LoadedConfig } from '../../shared/config-settings.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
 import { asOperand } from '../../shared/reads.ts';
@@ -60,13 +61,13 @@ function parse({ text, stderr, args }: ParseInput): ToolReport {
 /** Whether the one config, at the root, leaves each file to be judged alone. */
 function judgesFilesAlone({ cwd, files, args }: Invocation): boolean {
   const name = CONFIGS.find((config) => isFile(path.join(cwd, config)));
-  const config = name && tryReadToml(path.join(cwd, name));
+  const config = name && tryReadConfig(path.join(cwd, name));
   const settings = valueAt(config, 'global');
   if (!isRecord(config) || !isRecord(settings) || args.some((arg) => arg !== '.')) return false;
   const isOtherConfig = (file: string): boolean =>
     file !== name &&
     !file.endsWith('.editorconfig') &&
-    (!file.endsWith('pyproject.toml') || hostsConfig(path.join(cwd, file)));
+    (!file.endsWith('pyproject.toml') || hasRumdlTable(path.join(cwd, file)));
   return (
     Object.keys(config).every((key) => /^(global|MD\d+)$/.test(key) && !CROSS_FILE_RULES.includes(key)) &&
     Object.keys(settings).every((key) => PLAIN_SETTING.test(key)) &&
@@ -75,8 +76,13 @@ function judgesFilesAlone({ cwd, files, args }: Invocation): boolean {
   );
 }
 
-function hostsConfig(pyproject: string, source: FileSource = DISK): boolean {
-  return /^\s*\[tool\.rumdl\b/m.test(source.readText(pyproject) ?? '');
+function hasRumdlTable(pyproject: string, source: FileSource = DISK): boolean {
+  return hasSetting(loadConfig(pyproject, source), 'tool', 'rumdl');
+}
+
+/** Whether a config may start other programs on code blocks, or inherit from a file anywhere. */
+function mayReachOut(config: LoadedConfig): boolean {
+  return isUnparsed(config) || allSettings(config).some(([key]) => /^(code[-_]block[-_]tools|extends)$/.test(key));
 }
 
 function reads(invocation: Invocation): Reads | undefined {
@@ -91,12 +97,8 @@ function reads(invocation: Invocation): Reads | undefined {
   const common = { kind: 'analyser', env: ['RUMDL_*', 'XDG_*'], outside } as const;
   const controls = [...ANY_CONFIG, '**/.{git,}ignore'];
   if (judgesFilesAlone(invocation)) return { ...common, only: [ITS_FILES, ...controls], ignored: controls };
-  const configs = [...CONFIGS, 'pyproject.toml']
-    .map((name) => readText(path.join(invocation.cwd, name)) ?? '')
-    .join('\n');
-  const reachesOut =
-    /code-block-tools|^\s*extends\s*=/m.test(configs) ||
-    invocation.args.some((arg) => /^(\/|\.\.)|=(\/|\.\.)/.test(arg));
+  const configs = [...CONFIGS, 'pyproject.toml'].flatMap((name) => loadConfig(path.join(invocation.cwd, name)) ?? []);
+  const reachesOut = configs.some(mayReachOut) || invocation.args.some((arg) => /^(\/|\.\.)|=(\/|\.\.)/.test(arg));
   return reachesOut ? undefined : { ...common, ignored: [ITS_FILES, ...controls], namesOfIgnored: true };
 }
 
@@ -118,7 +120,7 @@ export const rumdlAdapter: AdapterDefinition = {
   description: 'Markdown style (rumdl)',
   detect: {
     packages: ['rumdl'],
-    when: ({ cwd, source }) => (hostsConfig(path.join(cwd, 'pyproject.toml'), source) ? 'pyproject.toml' : undefined),
+    when: ({ cwd, source }) => (hasRumdlTable(path.join(cwd, 'pyproject.toml'), source) ? 'pyproject.toml' : undefined),
   },
   program: { bin: 'rumdl', npm: 'rumdl', native, mise: ['rumdl', 'npm:rumdl'], python: 'rumdl' },
   subcommand: ['check'],

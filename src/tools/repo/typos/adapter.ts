@@ -2,19 +2,31 @@ import path from 'node:path';
 
 import * as z from 'zod/mini';
 
+import { valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { BASELINE_FILE, OUT_DIR, RUNTIME_DIR } from '../../../model/names.ts';
 import type { Reads } from '../../../model/plan.ts';
 import { findGitRoot } from '../../../project/root.ts';
 import type { AdapterDefinition, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import { hasSetting, isUnparsed, loadConfig, type LoadedConfig, settingAt } from '../../shared/config-settings.ts';
 import { parseJson, wholeLines } from '../../shared/parsing.ts';
 import { asOperand } from '../../shared/reads.ts';
 import { mayEscapeWalk } from '../../shared/walk.ts';
 
 export const CONFIGS = ['typos.toml', '_typos.toml', '.typos.toml'];
-/** These hold its config only when they have a table for it. */
-const HOSTS = ['pyproject.toml', 'Cargo.toml'];
-const HOSTED_TABLE = /^\s*\[(tool|(package|workspace)\.metadata)\.typos\b/m;
+/** Files that tools share, and the tables in each that may hold the config of typos. */
+const SHARED_TABLES: Readonly<Record<string, readonly string[][]>> = {
+  'pyproject.toml': [['tool', 'typos']],
+  'Cargo.toml': [
+    ['workspace', 'metadata', 'typos'],
+    ['package', 'metadata', 'typos'],
+  ],
+};
+const SHARED_FILES = Object.keys(SHARED_TABLES);
+const ALL_CONFIGS = [...CONFIGS, ...SHARED_FILES];
+
+/** The settings under `[files]` that can make it check git-ignored files. */
+const IGNORE_SETTINGS = ['ignore-files', 'ignore-vcs', 'ignore-global', 'ignore-parent'];
 
 /** The baseline quotes each typo that it holds. */
 const NEVER_CHECKED = ['.git', 'node_modules', OUT_DIR, RUNTIME_DIR, BASELINE_FILE].map((name) => `--exclude=${name}`);
@@ -48,15 +60,20 @@ function parse({ text }: ParseInput): ToolReport {
   return { findings, incomplete: error && `typos could not read ${error.path ?? 'a file'}: ${error.msg}` };
 }
 
-const textOf = ({ cwd, source }: Scope, file: string): string => source.readText(path.join(cwd, file)) ?? '';
-
-function isConfig(scope: Scope, file: string): boolean {
+/** The configs of typos in a file, if it has any. */
+function configsIn({ cwd, source }: Scope, file: string): LoadedConfig[] {
   const name = path.basename(file);
-  return CONFIGS.includes(name) || (HOSTS.includes(name) && HOSTED_TABLE.test(textOf(scope, file)));
+  const config = ALL_CONFIGS.includes(name) ? loadConfig(path.join(cwd, file), source) : undefined;
+  if (!config) return [];
+  const tables = SHARED_TABLES[name]?.filter((keys) => hasSetting(config, ...keys));
+  return tables?.map((keys) => (isUnparsed(config) ? config : { data: valueAt(config.data, ...keys) })) ?? [config];
 }
 
-function configText(scope: Scope): string {
-  return [...CONFIGS, ...HOSTS].map((name) => (isConfig(scope, name) ? textOf(scope, name) : '')).join('\n');
+const isConfig = (scope: Scope, file: string): boolean => configsIn(scope, file).length > 0;
+const rootConfigs = (scope: Scope): LoadedConfig[] => ALL_CONFIGS.flatMap((name) => configsIn(scope, name));
+
+function mayCheckIgnored(config: LoadedConfig): boolean {
+  return isUnparsed(config) || IGNORE_SETTINGS.some((key) => hasSetting(config, 'files', key));
 }
 
 /** Other arguments can name paths and configs anywhere. */
@@ -68,16 +85,18 @@ function reads(invocation: Invocation): Reads | undefined {
   const obeysGit =
     hasUsualArgs(invocation) &&
     findGitRoot(invocation.cwd) !== undefined &&
-    !/ignore-(files|vcs|global|parent)/.test(configText(invocation));
-  const configs = [...CONFIGS, ...HOSTS, '.ignore'];
+    !rootConfigs(invocation).some(mayCheckIgnored);
+  const configs = [...ALL_CONFIGS, '.ignore'];
   return { kind: 'analyser', ignored: obeysGit ? configs.map((name) => `**/${name}`) : ['**'], outside: configs };
 }
 
 /** A named file is checked even when hidden, and takes the config nearest to it in place of the root's. */
 function argsForFiles(files: readonly string[], invocation: Invocation): string[] | undefined {
   const { args } = invocation;
+  const configs = rootConfigs(invocation);
+  if (configs.some(isUnparsed)) return undefined;
   const skipsHidden =
-    !args.includes('--hidden') && !/^\s*(files\.)?ignore-hidden\s*=\s*false/m.test(configText(invocation));
+    !args.includes('--hidden') && !configs.some((config) => settingAt(config, 'files', 'ignore-hidden') === false);
   const differs = (file: string): boolean => (skipsHidden && /(^|\/)\./.test(file)) || mayEscapeWalk(file, invocation);
   const hasNestedConfig = invocation.files.some((file) => file.includes('/') && isConfig(invocation, file));
   if (!hasUsualArgs(invocation) || hasNestedConfig || files.some(differs)) return undefined;
@@ -87,10 +106,11 @@ function argsForFiles(files: readonly string[], invocation: Invocation): string[
 export const typosAdapter: AdapterDefinition = {
   slot: 'spell',
   description: 'Spelling (typos)',
-  detect: { when: (scope) => HOSTS.find((name) => isConfig(scope, name)) },
+  detect: { when: (scope) => SHARED_FILES.find((name) => isConfig(scope, name)) },
   program: { bin: 'typos', mise: ['typos', 'cargo:typos-cli'], python: 'typos' },
   reportArgs: ['--format=json', ...NEVER_CHECKED],
-  args: (scope) => (configText(scope).includes('ignore-hidden') ? [] : ['--hidden']),
+  args: (scope) =>
+    rootConfigs(scope).some((config) => hasSetting(config, 'files', 'ignore-hidden')) ? [] : ['--hidden'],
   dropFlags: ['--format=', '--write-changes', '-w', '--diff', '--files', '--identifiers', '--words', '--color='],
   fixArgs: ({ args }) => ['--write-changes', ...NEVER_CHECKED, ...args],
   output: { from: 'stdout', format: 'jsonl' },
@@ -99,5 +119,5 @@ export const typosAdapter: AdapterDefinition = {
   advice: { typo: 'If a word is right, add word = "word" under [default.extend-words] in the typos config.' },
   baseline: true,
   reads,
-  perFile: { configs: [...CONFIGS, ...HOSTS].map((name) => `**/${name}`), args: argsForFiles },
+  perFile: { configs: ALL_CONFIGS.map((name) => `**/${name}`), args: argsForFiles },
 };

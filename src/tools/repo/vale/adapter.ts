@@ -2,12 +2,14 @@ import path from 'node:path';
 
 import * as z from 'zod/mini';
 
-import { readText } from '../../../lib/fs/files.ts';
+import { meaningfulLines, parseIni } from '../../../lib/formats/ini.ts';
 import { isInside } from '../../../lib/fs/paths.ts';
 import { hasFlag } from '../../../lib/process/arguments.ts';
+import { stringsIn, valueAt } from '../../../lib/unknown.ts';
 import type { Reads } from '../../../model/plan.ts';
 import { findUpward } from '../../../project/find-upward.ts';
 import type { AdapterDefinition, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import { loadConfig, type LoadedConfig, settingAt } from '../../shared/config-settings.ts';
 import { fileList } from '../../shared/file-list.ts';
 import { parseJson } from '../../shared/parsing.ts';
 
@@ -17,19 +19,33 @@ const DOCUMENT_EXTENSIONS = ['md', 'markdown', 'mdx', 'rst', 'adoc'];
 /** What styles, vocabularies and dictionaries are made of. */
 const STYLE_FILES = '**/*.{ini,yml,yaml,txt,dic,aff,tengo,expr}';
 
-function configText(scope: Scope): string {
-  const file = findUpward(scope, ...CONFIGS);
-  return (file && readText(file)) ?? '';
+/** Vale's INI differs from Python's: a key may be indented, and a section counts even when it is empty. */
+function parseValeIni(text: string): object {
+  const lines = meaningfulLines(text).map((line) => line.trim());
+  const firstSection = lines.findIndex((line) => line.startsWith('['));
+  const beforeSections = firstSection === -1 ? lines : lines.slice(0, firstSection);
+  return {
+    stylesPath: valueAt(parseIni(beforeSections.join('\n')), 'StylesPath'),
+    sections: lines.flatMap((line) => /^\[.*\]/.exec(line)?.[0] ?? []),
+  };
 }
 
+function nearestConfig(scope: Scope): (LoadedConfig & { readonly file: string }) | undefined {
+  const file = findUpward(scope, ...CONFIGS);
+  return file === undefined ? undefined : { file, ...loadConfig(file, scope.source, parseValeIni) };
+}
+
+/** `undefined` unless the config names exactly one directory of styles. */
 function stylesDirectory(scope: Scope): string | undefined {
-  const setting = /^\s*StylesPath\s*=\s*(.+?)\s*$/m.exec(configText(scope))?.[1];
-  return setting && path.resolve(findUpward(scope, ...CONFIGS) ?? '', '..', setting);
+  const config = nearestConfig(scope);
+  const [directory, ...others] = stringsIn(settingAt(config, 'stylesPath'));
+  if (!config || directory === undefined || others.length > 0) return undefined;
+  return path.resolve(path.dirname(config.file), directory);
 }
 
 /** Documents, and any other kind of file that a section of the config names. */
 function select(scope: Scope): string[] {
-  const sections = configText(scope).match(/^\s*\[.*\]/gm) ?? [];
+  const sections = stringsIn(settingAt(nearestConfig(scope), 'sections'));
   const extensions = new Set([...DOCUMENT_EXTENSIONS, ...sections.flatMap((section) => section.match(/\w+/g) ?? [])]);
   const styles = stylesDirectory(scope);
   const isStyle = (file: string): boolean =>

@@ -2,12 +2,12 @@ import path from 'node:path';
 
 import * as z from 'zod/mini';
 
-import { readJsonc } from '../../../lib/formats/json.ts';
 import { flagValue } from '../../../lib/process/arguments.ts';
 import { stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
+import { tryReadConfig } from '../../shared/config-reader.ts';
 import { parsePerDirectory, runPerDirectory } from '../../shared/per-directory.ts';
 import { entryPointsOf, libraries, requireLibraries } from '../shared/libraries.ts';
 import { PACKS_TARBALL, packTarball } from '../shared/tarball.ts';
@@ -25,7 +25,7 @@ function isEsmOnly(manifest: unknown): boolean {
 
 /** Its report lists even what it was told to ignore, so the config's settings become arguments that the parser can see. */
 function defaultArgs(scope: Scope): string[] {
-  const config = readJsonc(path.join(scope.cwd, CONFIG));
+  const config = tryReadConfig(path.join(scope.cwd, CONFIG));
   const isEsm = libraries(scope).every(({ manifest }) => isEsmOnly(manifest.raw));
   const profile = stringAt(config, 'profile') ?? (isEsm ? 'esm-only' : 'strict');
   const ignored = stringsIn(valueAt(config, 'ignoreRules'));

@@ -1,12 +1,11 @@
 import path from 'node:path';
 
-import { readJsonc } from '../../../lib/formats/json.ts';
 import { hasFlag } from '../../../lib/process/arguments.ts';
 import { narrowedTo, splitArgs } from '../../../lib/process/operands.ts';
 import { isRecord, stringAt } from '../../../lib/unknown.ts';
-import { UserError } from '../../../model/errors.ts';
 import { packageDirectories } from '../../../project/find-upward.ts';
 import type { Invocation, PerFile } from '../../adapter.ts';
+import { isUnparsed, loadConfig } from '../../shared/config-settings.ts';
 import { BIOME_CONFIGS } from './config.ts';
 
 const SWITCHES = /^--(error-on-warnings|no-errors-on-unmatched|skip-(parse-)?errors)$/;
@@ -67,15 +66,11 @@ function judgesFilesAlone(invocation: Invocation): boolean {
     ...packageDirectories(invocation).flatMap((directory) => BIOME_CONFIGS.map((name) => path.join(directory, name))),
     ...nested.map((file) => path.join(cwd, file)),
   ];
-  try {
-    const found = configs.map((file) => readJsonc(file)).filter(isRecord);
-    const isKnown = KNOWN_VERSIONS.test(version) && found.length > 0 && !env['BIOME_CONFIG_PATH'];
-    return isKnown && !found.flatMap(settingsIn).some(mayCrossFiles);
-  } catch (error) {
-    // Biome reports a broken config itself.
-    if (error instanceof UserError) return false;
-    throw error;
-  }
+  const loaded = configs.flatMap((file) => loadConfig(file) ?? []);
+  if (loaded.some(isUnparsed)) return false;
+  const found = loaded.map(({ data }) => data).filter(isRecord);
+  const isKnown = KNOWN_VERSIONS.test(version) && found.length > 0 && !env['BIOME_CONFIG_PATH'];
+  return isKnown && !found.flatMap(settingsIn).some(mayCrossFiles);
 }
 
 export const lintPerFile: PerFile = {

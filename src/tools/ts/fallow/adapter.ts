@@ -8,6 +8,13 @@ import type { Finding } from '../../../model/finding.ts';
 import type { Reads } from '../../../model/plan.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import {
+  allSettings,
+  isUnparsed,
+  loadConfig,
+  type LoadedConfig,
+  stringsInConfig,
+} from '../../shared/config-settings.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { DATA_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
@@ -24,7 +31,27 @@ function verifiedBinary(packageDir: string): string | undefined {
     .find(({ binary, text }) => text.includes(`"mtimeMs":${statOf(binary)?.mtimeMs},`))?.binary;
 }
 
-const configText = ({ cwd }: Scope): string => CONFIGS.map((name) => readText(path.join(cwd, name)) ?? '').join('\n');
+const configsOf = ({ cwd }: Scope): LoadedConfig[] => CONFIGS.flatMap((name) => loadConfig(path.join(cwd, name)) ?? []);
+
+function mayBeTypeAware(config: LoadedConfig): boolean {
+  return isUnparsed(config) || allSettings(config).some(([key]) => /^type.?aware$/i.test(key));
+}
+
+/** A config can extend one from a URL or a package, which the cache does not watch. */
+function mayExtendRemote(config: LoadedConfig): boolean {
+  return isUnparsed(config) || stringsInConfig(config).some((text) => /https:|npm:/.test(text));
+}
+
+function reads(scope: Scope): Reads | undefined {
+  if (configsOf(scope).some(mayExtendRemote)) return undefined;
+  return {
+    kind: 'analyser',
+    never: ['**/*.md'],
+    ignored: [SCRIPT_FILES, DATA_FILES],
+    env: ['FALLOW_*'],
+    outside: [...CONFIGS, 'tsconfig.json'],
+  };
+}
 
 /** What the `dead`, `dupes` and `health` adapters share. */
 export const FALLOW = {
@@ -33,7 +60,7 @@ export const FALLOW = {
   program: (scope): ProgramSpec => ({
     bin: 'fallow',
     npm: 'fallow',
-    native: /type.?aware/i.test(configText(scope)) ? undefined : verifiedBinary,
+    native: configsOf(scope).some(mayBeTypeAware) ? undefined : verifiedBinary,
   }),
   // Its own cache is keyed by modification time, and lives in the tree.
   reportArgs: ['--format=json', '--quiet', '--no-cache'],
@@ -53,16 +80,7 @@ export const FALLOW = {
   ],
   output: { from: 'stdout', format: 'json' },
   baseline: true,
-  reads: (scope): Reads | undefined =>
-    /https:|npm:/.test(configText(scope).replaceAll(/.*\$?schema.*/g, ''))
-      ? undefined
-      : {
-          kind: 'analyser',
-          never: ['**/*.md'],
-          ignored: [SCRIPT_FILES, DATA_FILES],
-          env: ['FALLOW_*'],
-          outside: [...CONFIGS, 'tsconfig.json'],
-        },
+  reads,
 } satisfies Partial<AdapterDefinition>;
 
 const Report = z.looseObject({

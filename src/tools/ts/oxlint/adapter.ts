@@ -2,17 +2,26 @@ import path from 'node:path';
 
 import * as z from 'zod/mini';
 
-import { readText } from '../../../lib/fs/files.ts';
 import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
+import { valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { Reads } from '../../../model/plan.ts';
 import { plugAndPlayFile } from '../../../project/find-upward.ts';
 import type { AdapterDefinition, Invocation, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import {
+  hasSetting,
+  isTurnedOn,
+  isUnparsed,
+  loadConfig,
+  type LoadedConfig,
+  settingAt,
+} from '../../shared/config-settings.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
 import { MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 
+/** This also matches the configs in subdirectories, with any extension of a script. */
 const CONFIG = /(^|\/)(\.oxlintrc\.jsonc?|oxlint\.config\.[cm]?[jt]s)$/;
 export const CONFIG_NAMES = ['.oxlintrc.json', '.oxlintrc.jsonc', 'oxlint.config.ts', 'oxlint.config.mts'];
 const SIZE_RULES = /max-|complexity/;
@@ -30,17 +39,19 @@ const Report = z.object({
   ),
 });
 
-function configText({ args, cwd }: Pick<ParseInput, 'args' | 'cwd'>): string {
+function mainConfig({ args, cwd }: Pick<ParseInput, 'args' | 'cwd'>): LoadedConfig | undefined {
   const names = [flagValue(args, '--config', '-c') ?? [], CONFIG_NAMES].flat();
-  const text = names.map((name) => readText(path.resolve(cwd, name))).find(Boolean);
-  return text?.replaceAll(/^\s*\/\/.*/gm, '') ?? '';
+  return names.map((name) => loadConfig(path.resolve(cwd, name))).find(Boolean);
 }
 
 /** How many warnings pass. Beside an error the exit code does not show it, and a baseline may mask the error. */
 function allowedWarnings({ args, cwd }: Pick<ParseInput, 'args' | 'cwd'>): number {
-  const config = configText({ args, cwd });
-  if (hasFlag(args, '--deny-warnings') || /\bdenyWarnings["']?\s*:\s*true/.test(config)) return 0;
-  return Number(flagValue(args, '--max-warnings') ?? /\bmaxWarnings["']?\s*:\s*(\d+)/.exec(config)?.[1] ?? Infinity);
+  const config = mainConfig({ args, cwd });
+  if (hasFlag(args, '--deny-warnings') || isTurnedOn(config, 'options', 'denyWarnings')) return 0;
+  const limit = flagValue(args, '--max-warnings');
+  if (limit !== undefined) return Number(limit);
+  const configured = settingAt(config, 'options', 'maxWarnings');
+  return typeof configured === 'number' ? configured : Infinity;
 }
 
 function parse({ text, args, cwd, exitCode }: ParseInput): ToolReport {
@@ -61,32 +72,30 @@ function parse({ text, args, cwd, exitCode }: ParseInput): ToolReport {
       stableMessage: SIZE_RULES.test(code ?? '') ? withoutNumbers(message) : undefined,
     };
   });
-  const isUnparsed = diagnostics.some(
+  const hasSyntaxError = diagnostics.some(
     ({ code, severity, message }) =>
       code === undefined && severity === 'error' && !/^Unused \w+-(dis|en)able/.test(message),
   );
-  return { findings, incomplete: isUnparsed ? 'oxlint could not parse a file, so no rule ran on it' : undefined };
+  return { findings, incomplete: hasSyntaxError ? 'oxlint could not parse a file, so no rule ran on it' : undefined };
+}
+
+function mayLoadCode(config: LoadedConfig | undefined): boolean {
+  if (isUnparsed(config) || hasSetting(config, 'jsPlugins')) return true;
+  const overrides = [settingAt(config, 'overrides')].flat();
+  return overrides.some((override) => valueAt(override, 'jsPlugins') !== undefined);
 }
 
 function reads({ files, cwd, args }: Invocation): Reads {
   const named = flagValue(args, '--config', '-c');
   const configs = [...files.filter((file) => CONFIG.test(file)), ...(named ? [named] : [])];
-  const isCode = (file: string): boolean =>
-    /[jt]s$/.test(file) || /jsPlugins/.test(readText(path.resolve(cwd, file)) ?? '');
-  if (configs.some(isCode)) return { kind: 'analyser', loadsCode: true };
+  if (configs.some((file) => mayLoadCode(loadConfig(path.resolve(cwd, file)))))
+    return { kind: 'analyser', loadsCode: true };
   return {
     kind: 'analyser',
     never: [MARKDOWN_FILES],
     ignored: [SCRIPT_FILES, '**/*.{json,jsonc}'],
     env: ['OXLINT_*', 'OXC_*'],
-    outside: [
-      '.oxlintrc.json',
-      '.oxlintrc.jsonc',
-      'oxlint.config.ts',
-      '.eslintignore',
-      'tsconfig.json',
-      'tsconfig.base.json',
-    ],
+    outside: [...CONFIG_NAMES, '.eslintignore', 'tsconfig.json', 'tsconfig.base.json'],
   };
 }
 
@@ -100,7 +109,7 @@ function nativeTypeChecker({ cwd, env }: Invocation): Record<string, string> {
 /** Its type checker cannot open Yarn's archives, and passes whatever involves a package's types. */
 function run(context: RunContext, argv: readonly string[]): Promise<number> {
   const isTypeAware = (): boolean =>
-    hasFlag(context.args, '--type-aware') || /\btypeAware["']?\s*:\s*true/.test(configText(context));
+    hasFlag(context.args, '--type-aware') || isTurnedOn(mainConfig(context), 'options', 'typeAware');
   if (plugAndPlayFile(context) && isTypeAware()) {
     throw new UserError(
       `oxlint's type-aware rules cannot see packages under Yarn Plug'n'Play. Set "nodeLinker: node-modules" in .yarnrc.yml, or turn them off.`,

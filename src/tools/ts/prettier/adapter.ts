@@ -1,8 +1,11 @@
+import path from 'node:path';
+
 import { hasFlag } from '../../../lib/process/arguments.ts';
 import { narrowedTo, splitArgs } from '../../../lib/process/operands.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR, RUNTIME_DIR } from '../../../model/names.ts';
 import type { AdapterDefinition } from '../../adapter.ts';
+import { isScriptConfig } from '../../shared/config-reader.ts';
 import { nonBlankLines, wholeLines } from '../../shared/parsing.ts';
 import { shieldArtifacts } from '../shared/shield.ts';
 import { PRETTIER_CONFIGS } from './config.ts';
@@ -83,7 +86,7 @@ export const prettierAdapter: AdapterDefinition = {
       // A plugin, or a config that is code, may read any other file.
       const isOpenEnded =
         hasFlag(args, '--config', '--ignore-path', '--plugin') ||
-        all.some((file) => /(^|\/)(\.prettierrc|prettier\.config)\.[cm]?[jt]s$/.test(file)) ||
+        all.some((file) => isScriptConfig(file) && PRETTIER_CONFIGS.includes(path.basename(file))) ||
         Object.keys(packageJson?.dependencies ?? {}).some((name) => /prettier-plugin|prettier\/plugin/.test(name));
       return isOpenEnded
         ? undefined

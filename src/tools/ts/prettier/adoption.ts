@@ -1,3 +1,4 @@
+import { parsedJson, valueAt } from '../../../lib/unknown.ts';
 import type { Adoption } from '../../facets.ts';
 import { prettierOptions } from './config.ts';
 
@@ -6,7 +7,7 @@ export const prettierAdoption: Adoption = {
     const option = prettierOptions(root, file);
     if (!option) return undefined;
     const own = {
-      indentStyle: { true: 'tab', false: 'space' }[option('useTabs') ?? ''],
+      indentStyle: { true: 'tab', false: 'space' }[String(option('useTabs'))],
       indentWidth: option('tabWidth'),
       lineWidth: option('printWidth'),
       lineEnding: option('endOfLine'),
@@ -16,14 +17,15 @@ export const prettierAdoption: Adoption = {
 
   prefersDoubleQuotes(draft, file) {
     const option = prettierOptions(draft.root, file);
-    if (option) return option('singleQuote') !== 'true';
+    if (option) return option('singleQuote') !== true;
     // It has no config on disk, though the draft may be adding one.
     const isUsed = draft.read('package.json')?.includes('"prettier"') === true;
-    return isUsed && !draft.read('.prettierrc.json')?.includes('singleQuote');
+    return isUsed && valueAt(parsedJson(draft.read('.prettierrc.json') ?? ''), 'singleQuote') !== true;
   },
 
   proseFences(root, file) {
-    const wrapsProse = /always|never/.test(prettierOptions(root, file)?.('proseWrap') ?? '');
+    const proseWrap = prettierOptions(root, file)?.('proseWrap');
+    const wrapsProse = proseWrap === 'always' || proseWrap === 'never';
     return wrapsProse ? ['<!-- prettier-ignore-start -->', '<!-- prettier-ignore-end -->'] : undefined;
   },
 };

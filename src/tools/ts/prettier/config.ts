@@ -1,10 +1,11 @@
 import path from 'node:path';
 
 import { parseYaml } from '../../../lib/formats/yaml.ts';
-import { readText } from '../../../lib/fs/files.ts';
+import { DISK } from '../../../lib/fs/file-source.ts';
 import { valueAt } from '../../../lib/unknown.ts';
 import { readPackageJson } from '../../../project/package-json.ts';
-import { overridesFor, valueIn } from '../../shared/formatter-config.ts';
+import { loadConfig, type LoadedConfig, settingAt } from '../../shared/config-settings.ts';
+import { overridesFor } from '../../shared/formatter-config.ts';
 
 const CODE = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'];
 
@@ -15,22 +16,32 @@ export const PRETTIER_CONFIGS: readonly string[] = [
   ...CODE.map((extension) => `prettier.config.${extension}`),
 ];
 
-const OVERRIDES = /overrides["']?\s*:\s*\[[^]*\]|^overrides:\s*\n([ -].*\n?)+/m;
+const OVERRIDES_IN_TEXT = /overrides["']?\s*:\s*\[[^]*\]/;
 
-/** A config that is JSON or YAML has its overrides applied. Of one that is code, only the plain settings are read. */
-function prettierSettingsIn(text: string, file: string): string {
-  try {
-    const overrides = overridesFor(parseYaml(text, file), file).map((override) => valueAt(override, 'options'));
-    return JSON.stringify(overrides) + text.replace(OVERRIDES, '');
-  } catch {
-    return text.replace(OVERRIDES, '');
-  }
+const OXFMT_DEFAULTS: LoadedConfig = { data: { printWidth: 100 } };
+
+function overrideLayers(data: unknown, file: string): LoadedConfig[] {
+  return overridesFor(data, file).map((override) => ({ data: valueAt(override, 'options') }));
+}
+
+/** The parts of a config that apply to `file`, the strongest first. The overrides of a config that is code are left out. */
+function layersIn(configFile: string, file: string): LoadedConfig[] | undefined {
+  const config = loadConfig(configFile);
+  if (config?.unparsedText === undefined) return config && [...overrideLayers(config.data, file), config];
+  // JSON5 with bare keys is not JSON, but is usually valid YAML.
+  const asYaml = loadConfig(configFile, DISK, parseYaml);
+  return [...overrideLayers(asYaml?.data, file), { unparsedText: config.unparsedText.replace(OVERRIDES_IN_TEXT, '') }];
+}
+
+function layersFor(root: string, file: string): LoadedConfig[] | undefined {
+  const inManifest = valueAt(readPackageJson(root)?.raw, 'prettier');
+  if (inManifest !== undefined) return [...overrideLayers(inManifest, file), { data: inManifest }];
+  const ofPrettier = PRETTIER_CONFIGS.map((name) => layersIn(path.join(root, name), file)).find(Boolean);
+  return ofPrettier ?? layersIn(path.join(root, '.oxfmtrc.json'), file)?.concat(OXFMT_DEFAULTS);
 }
 
 /** Looks up the Prettier options for a file, where the project has a config. oxfmt takes the same ones. */
-export function prettierOptions(root: string, file: string): ((name: string) => string | undefined) | undefined {
-  const inManifest = JSON.stringify(valueAt(readPackageJson(root)?.raw, 'prettier'));
-  const oxfmt = readText(path.join(root, '.oxfmtrc.json'))?.concat('\nprintWidth: 100');
-  const whole = inManifest ?? PRETTIER_CONFIGS.map((name) => readText(path.join(root, name))).find(Boolean) ?? oxfmt;
-  return whole === undefined ? undefined : (name) => valueIn(prettierSettingsIn(whole, file), name);
+export function prettierOptions(root: string, file: string): ((name: string) => unknown) | undefined {
+  const layers = layersFor(root, file);
+  return layers && ((name) => layers.map((layer) => settingAt(layer, name)).find((value) => value !== undefined));
 }

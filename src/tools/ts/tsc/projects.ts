@@ -2,13 +2,13 @@ import path from 'node:path';
 
 import { createFilesMatcher, parseTsconfig, type TsConfigResult } from 'get-tsconfig';
 
-import { readJsonc } from '../../../lib/formats/json.ts';
 import { isFile } from '../../../lib/fs/files.ts';
 import { ancestorsOf } from '../../../lib/fs/paths.ts';
 import { stringAt, valueAt } from '../../../lib/unknown.ts';
 import { isSample } from '../../../project/samples.ts';
 import { readWorkspace } from '../../../project/workspace.ts';
 import type { Scope } from '../../adapter.ts';
+import { tryReadConfig } from '../../shared/config-reader.ts';
 import { ownerOf } from '../../shared/members.ts';
 
 const TSCONFIG = 'tsconfig.json';
@@ -18,15 +18,10 @@ type ProjectScope = Pick<Scope, 'cwd' | 'files' | 'source'>;
 
 /** The tsconfigs that one references; absolute. */
 function referencesOf(tsconfig: string): string[] {
-  try {
-    return [valueAt(readJsonc(tsconfig), 'references')]
-      .flat()
-      .flatMap((reference) => stringAt(reference, 'path') ?? [])
-      .map((target) => path.resolve(path.dirname(tsconfig), target, target.endsWith('.json') ? '' : TSCONFIG));
-  } catch {
-    // tsc reports a broken tsconfig itself.
-    return [];
-  }
+  return [valueAt(tryReadConfig(tsconfig), 'references')]
+    .flat()
+    .flatMap((reference) => stringAt(reference, 'path') ?? [])
+    .map((target) => path.resolve(path.dirname(tsconfig), target, target.endsWith('.json') ? '' : TSCONFIG));
 }
 
 /** A tsconfig, and all that a build of it builds. */
