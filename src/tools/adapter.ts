@@ -25,12 +25,12 @@ export interface Scope {
 /** A scope, and the check's adjustable arguments: the config's, or else the adapter's. */
 export interface Invocation extends Scope {
   readonly args: readonly string[];
-  /** Of the tool that will run, where its pin tells. */
+  /** The version of the tool that will run, when its pin gives one. */
   readonly version: string | undefined;
 }
 
 export interface ExecOptions {
-  /** The `bin` of one of `alsoUses`, in place of the check's own tool. */
+  /** Starts another program in place of the check's own. It must be the `bin` of one of `alsoUses`. */
   readonly program?: string;
   readonly cwd?: string;
   readonly env?: Readonly<Record<string, string>>;
@@ -106,17 +106,17 @@ export interface Detection {
   readonly packages?: readonly string[];
   /** Gives any other file that shows the tool is used. It is tried last, and must read through `scope.source`. */
   readonly when?: (scope: Scope) => string | undefined;
-  /** Needs no evidence, as for a built-in check. */
+  /** The tool is always detected, as a built-in check is. */
   readonly always?: true;
 }
 
-/** For a tool that judges each file alone. Both the cache and `--changed` use it. */
+/** How to check only some files, for a tool that checks each file on its own. The cache and `--changed` use it. */
 export interface PerFile {
   /** Globs of the files that can change its verdict on other files. When one changes, everything is checked. */
   readonly configs: readonly string[];
   /**
-   * The adjustable arguments that make it judge just `files` (from `cwd`; all exist) under its own include and ignore
-   * rules, and pass when those leave none. `undefined` when that cannot be done, and `'none'` when it would judge none.
+   * The adjustable arguments that make it check just `files` (from `cwd`; all exist) under its own include and ignore
+   * rules, and pass when those leave none. `undefined` when that cannot be done, and `'none'` when it would check none.
    */
   args(files: readonly string[], invocation: Invocation): readonly string[] | 'none' | undefined;
 }
@@ -134,12 +134,12 @@ export interface AdapterDefinition {
   readonly detect?: Detection;
   /** It does only part of the slot's job, so any other tool that the project uses takes the slot. */
   readonly secondary?: true;
-  /** Absent for a built-in check. */
+  /** The program to start. A built-in check has none. */
   readonly program?: Field<ProgramSpec, Scope>;
-  /** Other pinned tools that it or `run` starts. Each is put on its `PATH`. */
+  /** Other pinned programs that the tool or `run` starts. Each is put on the tool's `PATH`. */
   readonly alsoUses?: Field<readonly ProgramSpec[], Scope>;
   readonly subcommand?: readonly string[];
-  /** Always passed: what the parser and a full, read-only report depend on. */
+  /** Arguments that are always passed, because the parser or a full, read-only run depends on them. */
   readonly reportArgs?: Field<readonly string[], RunContext>;
   /** The default for the adjustable arguments, which a config's `args` replaces. */
   readonly args?: Field<readonly string[], Scope>;
@@ -147,9 +147,9 @@ export interface AdapterDefinition {
   readonly dropFlags?: readonly string[];
   /** All the arguments of its fix command. */
   readonly fixArgs?: Field<readonly string[], Invocation>;
-  /** Set for the tool, such as a switch that keeps it offline. */
+  /** Environment variables for the program, such as a switch that keeps it offline. */
   readonly env?: Field<Readonly<Record<string, string>>, Invocation>;
-  /** It runs the project's code, yet may start from Node's compile cache, as every analyser does. */
+  /** Whether a tool that runs the project's code may use Node's compile cache. An analyser always may. */
   allowsCompileCache?(invocation: Invocation): boolean;
   /** Replaces the single start of the tool, and gives the exit code. `argv` is what would have been passed. */
   run?(context: RunContext, argv: readonly string[]): Promise<number>;
@@ -162,12 +162,12 @@ export interface AdapterDefinition {
   parse?(input: ParseInput): ToolReport;
   /** For `qa`: what a report that `parse` accepted says of the code as a whole. */
   measure?(text: string, findings: readonly Finding[]): Measurement;
-  /** By rule, the next step, where the tool's message gives none. A red run prints it once. */
+  /** What to do next, by rule, where the tool's own message does not say. A red run prints it once. */
   readonly advice?: Readonly<Record<string, string>>;
   /** Its findings can be grandfathered. */
   readonly baseline?: true;
 
-  /** Opt-in, though its slot is not. */
+  /** The check runs only when the config asks for it, even if its slot is on by default. */
   readonly optIn?: true;
   readonly order?: Order;
   /** Checks that share this name and a root run one at a time, as cargo's must. */
@@ -178,7 +178,7 @@ export interface AdapterDefinition {
   readonly scriptDirectories?: (invocation: Omit<Invocation, 'version'>) => readonly string[];
   /** Why it cannot apply here, such as an audit that the package manager lacks. The check is then skipped. */
   unavailable?(scope: Scope): string | undefined;
-  /** What the cache keys it on. Without this, or with `undefined`, it always runs. */
+  /** What the tool reads, which the cache keys its result on. Without this, or with `undefined`, it always runs. */
   readonly reads?: Field<Reads | undefined, Invocation>;
   readonly perFile?: PerFile;
   /**

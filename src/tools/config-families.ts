@@ -12,7 +12,7 @@ export interface Family extends GuardPolicy {
   readonly files: readonly string[];
   /** Whether a base name is of a file that is the tool's alone. */
   ownsName(name: string): boolean;
-  /** Each of its files is one rule. */
+  /** Each file of this family defines one rule. */
   readonly isRuleFile?: true;
 }
 
@@ -43,7 +43,7 @@ const RULE_FAMILIES = FAMILIES.filter(({ ruleFiles }) => ruleFiles).map((family)
   isRuleFile: true,
 }));
 
-/** The part of a shared file that is the family's. `undefined` for a file that is all its own. */
+/** Matches the family's keys in a file that tools share. `undefined` when the whole file is the family's. */
 export function sectionIn({ sections = {} }: Family, file: string): RegExp | undefined {
   // A config that is code may have any of several extensions.
   const name = path.posix.basename(file).replace(/\.[cm]?[jt]s$/, '');

@@ -12,7 +12,7 @@ import type {
 
 /** All that checkride knows of one tool. Every facet must be there: `false` says that the tool has none. */
 interface ToolDefinition<Name extends string, HasBlock extends boolean> {
-  /** As the config and the reports spell it. */
+  /** The tool's name, as the config and the reports spell it. */
   readonly name: Name;
   /** The languages that it serves. */
   readonly packs: readonly PackName[];

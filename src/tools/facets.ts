@@ -9,7 +9,7 @@ import type { Scope } from './adapter.ts';
 export interface ToolConfig {
   /** Globs from where the tool runs. A match shows that the project uses the tool. */
   readonly files?: readonly string[];
-  /** More configs, by base name. They may be there for an editor or another tool, so they show nothing. */
+  /** More configs, by base name. They may be there for an editor or another tool, so they do not detect this one. */
   readonly otherFiles?: readonly string[];
   /** Files that only list what the tool leaves out, by base name. */
   readonly ignoreFiles?: readonly string[];
@@ -89,11 +89,14 @@ export interface SettingWeakening {
 export interface GuardPolicy {
   /** The base names to read, in place of all that `config` lists. */
   readonly files?: readonly string[];
-  /** For a file that tools share, by its base name: the start of this tool's keys. A script's name has no extension. */
+  /** For each file that tools share, by base name: matches the start of this tool's keys. Omit a script's extension. */
   readonly sections?: Readonly<Record<string, RegExp>>;
   /** By base name, for a file whose extension does not tell how to read it. */
   readonly parsers?: Readonly<Record<string, (text: string, file: string) => unknown>>;
-  /** Each file is a config of its own, which nothing reads just because it is new. Otherwise a directory's files are one. */
+  /**
+   * Each file is compared on its own, and adding one changes nothing. Otherwise a directory's files count as one
+   * config.
+   */
   readonly standalone?: true;
   /** Its thresholds are floors, as for coverage. Otherwise they are ceilings, as for complexity. */
   readonly floors?: true;
@@ -105,7 +108,7 @@ export interface GuardPolicy {
   readonly coversByDefault?: readonly string[];
   /** For a tool whose rules are files of the project: the paths that may be one. It counts only if it sets `key`. */
   readonly ruleFiles?: { readonly paths: RegExp; readonly key: string };
-  /** Judges a key that the common words would get wrong. `undefined` leaves it to them. */
+  /** Classifies an edit that `guard`'s common words would get wrong. `undefined` leaves the edit to those words. */
   classify?(edit: SettingEdit): readonly SettingWeakening[] | undefined;
 }
 

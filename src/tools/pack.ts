@@ -19,13 +19,13 @@ export interface Pack {
   readonly name: PackName;
   /** Globs, from a directory, of files that make it a project of this pack. */
   readonly markers: readonly string[];
-  /** Of its source files, with the dot. */
+  /** The extensions of its source files, with the dot. */
   readonly extensions: readonly string[];
   /** For files that steer several tools, such as a workspace's list of members. The key is what `guard` calls them. */
   readonly guard?: Readonly<Record<string, GuardPolicy>>;
-  /** Those of tools that checkride has no definition of. */
+  /** The suppression comments of tools that checkride has no definition of. */
   readonly suppressions?: Suppressions;
-  /** By the name of their program. */
+  /** Commands that are known to be checks, by the name of their program. */
   readonly knownCommands?: Readonly<Record<string, KnownCommand>>;
   /** What the workflow of an adopted repository runs to fetch a target's dependencies, and the programs of its checks. */
   ciInstall?(scope: Scope, programs: readonly ProgramSpec[]): Install;

@@ -10,17 +10,17 @@ import type { Adapter, ParseInput, ToolReport } from './adapter.ts';
 
 export interface Verdict extends Explanation {
   readonly passed: boolean;
-  /** Named from the project root, in order of place. */
+  /** Their files are named from the project root, and they are sorted by file, line and column. */
   readonly findings: readonly Finding[];
 
-  /** The parser knew the output. */
+  /** Whether the parser recognized the output. */
   readonly isRecognized: boolean;
 }
 
 function compareFindings(a: Finding, b: Finding): number {
-  const byPlace =
+  const byPosition =
     compareText(a.file ?? '', b.file ?? '') || (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0);
-  return byPlace || compareText(a.rule, b.rule) || compareText(a.message, b.message);
+  return byPosition || compareText(a.rule, b.rule) || compareText(a.message, b.message);
 }
 
 function fromRoot(findings: readonly Finding[], cwd: string, root: string): Finding[] {

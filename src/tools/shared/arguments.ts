@@ -15,9 +15,13 @@ export function adjustableArgs(
     const arg = rest[index] ?? '';
     const [flag = ''] = arg.split('=');
     const takesValue = dropFlags.includes(`${flag}=`);
-    if (takesValue && arg === flag) index += 1;
-    // A bare word is a subcommand only in first place: `--mode dev` keeps its value.
-    else if (!takesValue && (!dropFlags.includes(flag) || (index > 0 && !flag.startsWith('-')))) kept.push(arg);
+    if (takesValue) {
+      if (arg === flag) index += 1;
+      continue;
+    }
+    // A bare word is a subcommand only when it comes first, so `--mode dev` keeps its value.
+    const isLaterWord = index > 0 && !flag.startsWith('-');
+    if (isLaterWord || !dropFlags.includes(flag)) kept.push(arg);
   }
   return kept;
 }

@@ -7,7 +7,7 @@ export function withAnyExtension(stem: string): string {
   return `${stem}.+([a-zA-Z0-9])`;
 }
 
-/** A tool's `sections` in the files that Python's tools share. `name` is a pattern. */
+/** Builds `guard.sections` for the files that Python's tools share. `name` is a regular expression. */
 export function pythonSections(name: string): Record<string, RegExp> {
   const section = new RegExp(`^(tool[.:])?${name}([.:]ini_options)?[.:-]`);
   return { 'pyproject.toml': section, 'setup.cfg': section, 'tox.ini': section };

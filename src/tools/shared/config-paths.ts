@@ -9,7 +9,8 @@ import { checkoutOf } from '../../project/root.ts';
 import type { Invocation } from '../adapter.ts';
 import type { ToolConfig } from '../facets.ts';
 
-// A config can point its tool at any path, which no fixed claim foresees. So every word of it that could be one counts.
+// A config can point its tool at any path, which `reads` cannot foresee. So each word that looks like a path is an
+// input.
 
 const MAY_BE_CONFIG = /\.(jsonc?|ya?ml|toml)$|config\.|rc\.|\.markdownlint/;
 const IS_DATA = /\.(jsonc?|ya?ml|toml)$/;
@@ -21,7 +22,7 @@ function pathsIn(text: string, directory: string, home: string | undefined): str
   const words = new Set(text.match(WORD)?.filter((word) => /[./]/.test(word) && !word.includes('node_modules')));
   return [...words].flatMap((word) => {
     const stem = word.replace(/[^/]*[*?].*/, '');
-    // `../*` and `/dist` are patterns, such as of forbidden imports.
+    // Words such as `../*` and `/dist` are patterns, as in a list of forbidden imports, and name no file.
     if (/^[./~]*$/.test(stem) || stem.startsWith('//')) return [];
     const file = stem.startsWith('~/') ? path.join(home ?? '/', stem.slice(2)) : path.resolve(directory, stem);
     if (stem.startsWith('/')) return fs.existsSync(file) && isFile(file) ? [file] : [];
@@ -50,7 +51,7 @@ export function pathsNamedBy(config: ToolConfig | undefined, { root, cwd, files,
   return named;
 }
 
-/** `reads`, widened to the git-ignored files that the check names; or else why it cannot be cached. */
+/** Adds to `reads` the git-ignored files that the check names. A string is the reason why it cannot be cached. */
 export function withNamedPaths(reads: Reads, config: ToolConfig | undefined, invocation: Invocation): Reads | string {
   const { root, cwd, files } = invocation;
   const top = checkoutOf(root);
@@ -60,7 +61,7 @@ export function withNamedPaths(reads: Reads, config: ToolConfig | undefined, inv
   const texts = named.filter((file) => IS_TEXT.test(file) && isInside(root, file));
   const listed = new Set(texts.length > 0 ? files : []);
   const unlisted = texts.filter((file) => !listed.has(path.relative(cwd, file)));
-  // A glob's own characters in a name stand for any one.
+  // A character that may be special in a glob becomes `?`, which matches any character.
   const globs = unlisted.map((file) => path.relative(root, file).replaceAll(/[^\w./-]/g, '?'));
   return reads.kind === 'code' || globs.length === 0
     ? reads

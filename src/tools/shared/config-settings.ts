@@ -5,7 +5,7 @@ import { UserError } from '../../model/errors.ts';
 import { isScriptConfig, parseConfig } from './config-reader.ts';
 
 /** A config that exists. It has one of the two fields. */
-export interface LoadedConfig {
+export interface ToolSettings {
   readonly data?: unknown;
   /** The text of a config that is code or is broken. It is empty when the file cannot be read. */
   readonly unparsedText?: string;
@@ -17,11 +17,11 @@ type ConfigParser = (text: string, file: string) => unknown;
 const lastParsed = new Map<string, { text: string; parse: ConfigParser; data: unknown }>();
 
 /** Reads a config by its absolute path, and leaves its faults for its tool to report. `undefined` when it is absent. */
-export function loadConfig(
+export function loadSettings(
   file: string,
   source: FileSource = DISK,
   parse: ConfigParser = parseConfig,
-): LoadedConfig | undefined {
+): ToolSettings | undefined {
   let text: string | undefined;
   try {
     text = source.readText(file);
@@ -38,7 +38,7 @@ export function loadConfig(
 }
 
 /** Such a config may set anything, so the cache and `--changed` must assume the worst of it. */
-export const isUnparsed = (config: LoadedConfig | undefined): boolean => config?.unparsedText !== undefined;
+export const isUnparsed = (config: ToolSettings | undefined): boolean => config?.unparsedText !== undefined;
 
 function literalOf(word: string): unknown {
   if (word === 'true' || word === 'false') return word === 'true';
@@ -55,26 +55,26 @@ function guessValuesFromText(text: string, key: string): unknown[] {
   return [...matches].map(([, word = '']) => literalOf(word));
 }
 
-function valuesAt(config: LoadedConfig | undefined, keys: readonly string[]): unknown[] {
+function valuesAt(config: ToolSettings | undefined, keys: readonly string[]): unknown[] {
   if (config?.unparsedText === undefined) return [valueAt(config?.data, ...keys)];
   return guessValuesFromText(config.unparsedText, keys.at(-1) ?? '');
 }
 
 /** The value at a path of keys. In an unparsed config it is a guess, which goes by the last key alone. */
-export function settingAt(config: LoadedConfig | undefined, ...keys: readonly string[]): unknown {
+export function settingAt(config: ToolSettings | undefined, ...keys: readonly string[]): unknown {
   return valuesAt(config, keys)[0];
 }
 
-export function hasSetting(config: LoadedConfig | undefined, ...keys: readonly string[]): boolean {
+export function hasSetting(config: ToolSettings | undefined, ...keys: readonly string[]): boolean {
   return settingAt(config, ...keys) !== undefined;
 }
 
-export function isTurnedOn(config: LoadedConfig | undefined, ...keys: readonly string[]): boolean {
+export function isTurnedOn(config: ToolSettings | undefined, ...keys: readonly string[]): boolean {
   return valuesAt(config, keys).includes(true);
 }
 
 /** Every key of a parsed config with its value, at any depth. */
-export function allSettings({ data }: LoadedConfig): [key: string, value: unknown][] {
+export function allSettings({ data }: ToolSettings): [key: string, value: unknown][] {
   const settings: [string, unknown][] = [];
   // A set's iterator visits what is added on the way, and only once, though a YAML alias may form a cycle.
   const values = new Set([data]);
@@ -89,7 +89,7 @@ export function allSettings({ data }: LoadedConfig): [key: string, value: unknow
 }
 
 /** The strings that may name a file or a URL which the tool loads. An unparsed config gives its lines instead. */
-export function stringsInConfig(config: LoadedConfig): string[] {
+export function stringsInConfig(config: ToolSettings): string[] {
   if (config.unparsedText !== undefined)
     return config.unparsedText.split('\n').filter((line) => !/^\s*(#|\/\/)|\$schema/.test(line));
   return allSettings(config).flatMap(([key, value]) => (typeof value === 'string' && key !== '$schema' ? value : []));

@@ -19,7 +19,7 @@ interface FileKind {
 export interface FileList {
   readonly run: NonNullable<AdapterDefinition['run']>;
   readonly narrow: PerFile['args'];
-  /** The check's flags, then every file that it covers. */
+  /** Gives the check's flags, followed by every file that it covers. */
   argsOf(invocation: Invocation): string[];
 }
 
@@ -63,7 +63,7 @@ export function unformatted(file: string): Finding {
   return { file, line: null, rule: 'format', message: 'not formatted', gates: true };
 }
 
-/** For a formatter that prints the name of each file it would change. */
+/** Parses the output of a formatter that prints the name of each file that it would change. */
 export function listedAsUnformatted(text: string): Finding[] {
   const files = wholeLines(text);
   if (files.includes('')) throw new Error('a line names no file');

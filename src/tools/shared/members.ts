@@ -4,7 +4,7 @@ import { ancestorsOf, isInside } from '../../lib/fs/paths.ts';
 
 /** One module or crate of a workspace. */
 export interface Member {
-  /** Absolute. */
+  /** An absolute path. */
   readonly directory: string;
   /** The directories of the members that it uses. */
   readonly uses: readonly string[];

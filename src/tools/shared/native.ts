@@ -6,7 +6,7 @@ import { ancestorsOf } from '../../lib/fs/paths.ts';
 
 export const PLATFORM: string = `${process.platform}-${process.arch}`;
 
-/** A file of the platform package that an npm shim would load, found as Node finds it from the shim's package. */
+/** Finds a file of the platform package that an npm shim would load, by Node's lookup from the shim's directory. */
 export function besidePackage(packageDir: string, file: string): string | undefined {
   const found = ancestorsOf(packageDir)
     .map((directory) => path.join(directory, 'node_modules', file))

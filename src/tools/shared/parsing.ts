@@ -4,7 +4,7 @@ import { plural, splitLines } from '../../lib/text.ts';
 
 const [QUOTE, COLON, BACKSLASH] = ['"', ':', '\\'].map((character) => character.charCodeAt(0));
 
-/** In valid JSON, each colon outside a string follows a key. */
+/** Counts the keys in valid JSON, where each colon outside a string follows a key. */
 function keysInText(text: string): number {
   let count = 0;
   for (let at = 0; at < text.length; at += 1) {
@@ -39,7 +39,7 @@ function hasJoinedRecords(text: string): boolean {
 /** A tool's JSON, in the shape that its parser relies on. Anything else throws, which fails the check. */
 export function parseJson<Shape extends z.ZodMiniType>(text: string, shape: Shape): z.infer<Shape> {
   const value: unknown = JSON.parse(text);
-  // A gap can join two records into one that is still valid, in which the second overwrites the first.
+  // Output that lost a piece can still be valid JSON, with two records joined so that the second overwrites the first.
   if (keysInText(text) !== keysInValue(value) && hasJoinedRecords(text)) throw new Error('two records run together');
   const result = z.safeParse(shape, value);
   if (result.success) return result.data;
@@ -63,12 +63,12 @@ export function shortfall(tool: string, counted: number, listed: number): string
 
 export const sumOf = (counts: readonly number[]): number => counts.reduce((sum, count) => sum + count, 0);
 
-/** One JSON value a line. */
+/** Parses output that has one JSON value on each line. */
 export function parseJsonLines<Shape extends z.ZodMiniType>(text: string, shape: Shape): z.infer<Shape>[] {
   return nonBlankLines(text).map((line) => parseJson(line, shape));
 }
 
-/** For a message about size or complexity, whose numbers change with every edit. */
+/** Replaces each number with `N`, since those in a message about size or complexity change with every edit. */
 export function withoutNumbers(message: string): string {
   return message.replaceAll(/\d+(\.\d+)?/g, 'N');
 }

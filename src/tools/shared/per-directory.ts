@@ -23,7 +23,7 @@ export async function runPerDirectory(
   return worst;
 }
 
-/** Each directory of such an artifact, with its report. */
+/** Parses an artifact of `runPerDirectory` into each directory and its report. */
 export function parsePerDirectory<Shape extends z.ZodMiniType>(text: string, shape: Shape): [string, z.infer<Shape>][] {
   if (!isRecord(valueAt(JSON.parse(text), 'directories'))) return [['.', parseJson(text, shape)]];
   const reports = Object.entries(parseJson(text, z.object({ directories: z.record(z.string(), shape) })).directories);

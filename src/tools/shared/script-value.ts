@@ -13,7 +13,7 @@ function exportedBy({ body }: Program): Node | undefined {
   return undefined;
 }
 
-/** The variables that something assigns to, so that their first value says nothing. */
+/** The variables that are assigned again, so that their initial value cannot be trusted. */
 function reassignedIn(program: Program): Set<string> {
   const names = new Set<string>();
   const queue: Node[] = [program];
@@ -85,7 +85,7 @@ export function scriptValue(text: string, file: string): unknown {
     return Number(sourceOf(node)) || sourceOf(node);
   };
   const valueOf = (node: Node): unknown => {
-    // Marking it first ends a constant that names itself.
+    // The node's text is stored first, so that a constant which refers to itself does not recurse forever.
     if (!known.has(node)) known.set(node, sourceOf(node)).set(node, evaluate(node));
     return known.get(node);
   };

@@ -5,7 +5,9 @@ import { checkoutOf } from '../../project/root.ts';
 import type { Scope } from '../adapter.ts';
 import { isHiddenByIgnoreFile } from './reads.ts';
 
-/** Whether a tool that checks a file when it is named might pass it over when it walks the tree. */
+/**
+ * Whether a tool might skip this file when it walks the tree, as it does links and ignored files, yet check it by name.
+ */
 export function mayEscapeWalk(file: string, { root, cwd }: Scope): boolean {
   const absolute = path.join(cwd, file);
   return realPath(absolute) !== absolute || isHiddenByIgnoreFile(absolute, checkoutOf(root));

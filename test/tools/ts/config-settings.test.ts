@@ -10,16 +10,16 @@ import { markdownlintAdapter } from '../../../src/tools/repo/markdownlint-cli2/a
 import { rumdlAdapter } from '../../../src/tools/repo/rumdl/adapter.ts';
 import { typosAdapter } from '../../../src/tools/repo/typos/adapter.ts';
 import { valeAdapter } from '../../../src/tools/repo/vale/adapter.ts';
-import { allSettings, loadConfig, settingAt } from '../../../src/tools/shared/config-settings.ts';
+import { allSettings, loadSettings, settingAt } from '../../../src/tools/shared/config-settings.ts';
 import { attwAdapter } from '../../../src/tools/ts/attw/adapter.ts';
-import { fallowDead } from '../../../src/tools/ts/fallow/adapter.ts';
+import { fallowDeadAdapter } from '../../../src/tools/ts/fallow/adapter.ts';
 import { oxlintAdapter } from '../../../src/tools/ts/oxlint/adapter.ts';
 import { prettierOptions } from '../../../src/tools/ts/prettier/config.ts';
 import { project } from '../../support/project.ts';
 import { expectGreen } from '../../support/verdict.ts';
 
 function invocationWith(name: string, text: string): Invocation {
-  const { root } = project({ [name]: text });
+  const root = project({ [name]: text }).dir;
   const unset = { packageJson: undefined, packageManager: undefined, version: undefined };
   return { root, cwd: root, files: [name], source: DISK, env: {}, args: [], ...unset };
 }
@@ -37,9 +37,9 @@ test.each<[string, string, AdapterDefinition, string]>([
   ['cspell.json', '{ "$schema": "https://a.test" } // https://b.test', cspellAdapter, 'plain'],
   ['cspell.json', '{', cspellAdapter, 'uncached'],
   ['cspell.config.mjs', '// https://a.test\nexport default {};', cspellAdapter, 'code'],
-  ['fallow.toml', '# https://a.test\nentry = []', fallowDead, 'plain'],
-  ['.fallowrc.json', '{ "$schema": "a", "extends": "npm:b" }', fallowDead, 'uncached'],
-  ['fallow.toml', 'entry = [', fallowDead, 'uncached'],
+  ['fallow.toml', '# https://a.test\nentry = []', fallowDeadAdapter, 'plain'],
+  ['.fallowrc.json', '{ "$schema": "a", "extends": "npm:b" }', fallowDeadAdapter, 'uncached'],
+  ['fallow.toml', 'entry = [', fallowDeadAdapter, 'uncached'],
   ['.rumdl.toml', '# code-block-tools\n', rumdlAdapter, 'plain'],
   ['.rumdl.toml', '[code_block_tools]\n', rumdlAdapter, 'uncached'],
   ['.rumdl.toml', '[global', rumdlAdapter, 'uncached'],
@@ -83,7 +83,7 @@ test.each([
 });
 
 test('a nested key of the same name is not the setting, and a cycle of aliases ends', () => {
-  const config = loadConfig(path.join(invocationWith('a.yaml', 'a: &a { fix: true, b: *a }').root, 'a.yaml')) ?? {};
+  const config = loadSettings(path.join(invocationWith('a.yaml', 'a: &a { fix: true, b: *a }').root, 'a.yaml')) ?? {};
   expect(settingAt(config, 'fix')).toBeUndefined();
   expect(allSettings(config).map(([key]) => key)).toEqual(['a', 'fix', 'b']);
 });

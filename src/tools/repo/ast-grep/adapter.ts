@@ -6,13 +6,13 @@ import { readText } from '../../../lib/fs/files.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { findGitRoot } from '../../../project/root.ts';
 import type { AdapterDefinition, Invocation } from '../../adapter.ts';
-import { hasSetting, isUnparsed, loadConfig } from '../../shared/config-settings.ts';
+import { hasSetting, isUnparsed, loadSettings } from '../../shared/config-settings.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { asOperand } from '../../shared/reads.ts';
 import { mayEscapeWalk } from '../../shared/walk.ts';
 
-export const CONFIGS = ['sgconfig.yml', 'sgconfig.yaml'];
+export const AST_GREP_CONFIGS = ['sgconfig.yml', 'sgconfig.yaml'];
 
 const Matches = z.array(
   z.object({
@@ -24,13 +24,13 @@ const Matches = z.array(
   }),
 );
 
-/** A custom language is a library that it loads, from anywhere. */
+/** A custom language is a native library that ast-grep loads, from any path. */
 function mayLoadCustomLanguage({ cwd }: Invocation): boolean {
-  const configs = CONFIGS.map((name) => loadConfig(path.join(cwd, name)));
+  const configs = AST_GREP_CONFIGS.map((name) => loadSettings(path.join(cwd, name)));
   return configs.some((config) => isUnparsed(config) || hasSetting(config, 'customLanguages'));
 }
 
-/** Named files skip its ignore rules, so any that those might hide makes the run whole. */
+/** ast-grep applies no ignore rules to named files, so a file that those rules might hide forces a whole run. */
 function argsForFiles(files: readonly string[], invocation: Invocation): string[] | undefined {
   const { args } = invocation;
   const mayBeHidden = (file: string): boolean => /(^|\/)\./.test(file) || mayEscapeWalk(file, invocation);
@@ -39,7 +39,7 @@ function argsForFiles(files: readonly string[], invocation: Invocation): string[
     : files.map(asOperand);
 }
 
-/** It heeds `.gitignore` only in a git repository, and an `.ignore` file overrules it. */
+/** ast-grep honours `.gitignore` only in a git repository, and a `!` line in an `.ignore` file overrules it. */
 function mayScanIgnored({ args, root, cwd, files }: Invocation): boolean {
   const bringsBack = (file: string): boolean =>
     /(^|\/)\.ignore$/.test(file) && /^!/m.test(readText(path.join(cwd, file)) ?? '');
@@ -76,7 +76,7 @@ export const astGrepAdapter: AdapterDefinition = {
     kind: 'analyser',
     loadsCode: mayLoadCustomLanguage(invocation),
     ignored: mayScanIgnored(invocation) ? ['**'] : ['**/*.{yml,yaml}', '**/.ignore'],
-    outside: [...CONFIGS, '.ignore'],
+    outside: [...AST_GREP_CONFIGS, '.ignore'],
   }),
   perFile: { configs: ['**/*.{yml,yaml}'], args: argsForFiles },
 };

@@ -1,8 +1,8 @@
 import { defineTool } from '../../define-tool.ts';
 import type { SettingEdit, SettingWeakening } from '../../facets.ts';
-import { astGrepAdapter, CONFIGS } from './adapter.ts';
+import { AST_GREP_CONFIGS, astGrepAdapter } from './adapter.ts';
 
-/** What a rule matches cannot be compared, so any edit of it counts, except one more alternative. */
+/** `guard` cannot tell what a rule matches, so any edit counts as a weakening, except a new alternative under `any`. */
 function classifyRuleEdit({ key, before }: SettingEdit): SettingWeakening[] | undefined {
   if (!/^(rule|constraints|utils|language)\b/.test(key)) return undefined;
   const isWider = before.length === 0 && /^rule\.any\b/.test(key) && !/\.(not|inside|has)\b/.test(key);
@@ -13,7 +13,7 @@ export const astGrep = defineTool({
   name: 'ast-grep',
   packs: ['ts', 'go', 'rust'],
   adapters: [astGrepAdapter],
-  config: { files: CONFIGS },
+  config: { files: AST_GREP_CONFIGS },
   scripts: { takesNoGlobs: true },
   adoption: false,
   guard: {

@@ -12,26 +12,26 @@ import {
   hasSetting,
   isTurnedOn,
   isUnparsed,
-  loadConfig,
-  type LoadedConfig,
+  loadSettings,
   stringsInConfig,
+  type ToolSettings,
 } from '../../shared/config-settings.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { asOperand, DATA_FILES } from '../../shared/reads.ts';
 
-export const CONFIG_NAMES = '{.,}c{s,S}pell{.config,}.{json,jsonc,yaml,yml,toml,js,cjs,mjs,ts,mts,cts}';
-const isConfigName = baseNameMatcher([CONFIG_NAMES]);
+export const CSPELL_CONFIG_GLOB = '{.,}c{s,S}pell{.config,}.{json,jsonc,yaml,yml,toml,js,cjs,mjs,ts,mts,cts}';
+const isConfigName = baseNameMatcher([CSPELL_CONFIG_GLOB]);
 
 const FINDING = /^(.+):(\d+):(\d+) - ((.+?) \(.*?\))(.*)$/;
 
-type CspellConfig = LoadedConfig & { readonly file: string };
+type CspellConfig = ToolSettings & { readonly file: string };
 
 function configsOf({ files, cwd, packageJson }: Scope, args: readonly string[] = []): CspellConfig[] {
   const named = flagValue(args, '--config', '-c');
   // The first test spares most files the slower glob.
   const found = files.filter((file) => /cspell/i.test(file) && isConfigName(path.basename(file)));
   const load = (file: string): CspellConfig => {
-    const config = loadConfig(path.resolve(cwd, file));
+    const config = loadSettings(path.resolve(cwd, file));
     const isManifest = path.basename(file) === 'package.json' && !isUnparsed(config);
     return isManifest ? { file, data: valueAt(config?.data, 'cspell') } : { file, ...config };
   };
@@ -83,7 +83,10 @@ function skipsIgnored(invocation: Invocation): boolean {
   );
 }
 
-/** It knows `.gitignore` but not git's exclude files, which hide one person's notes from git and from the cache. */
+/**
+ * cspell reads `.gitignore` but not git's exclude files. The cache never sees what those hide, so cspell must skip it
+ * too.
+ */
 async function run(context: RunContext, argv: readonly string[]): Promise<number> {
   if (!skipsIgnored(context)) return context.exec(argv);
   const ignoredBy = async (rules: string): Promise<string[]> =>
@@ -121,7 +124,7 @@ function reads(invocation: Invocation): Reads | undefined {
   };
 }
 
-/** `--file` is filtered by the globs and the ignore rules of a whole run. */
+/** cspell filters the files after `--file` by the same globs and ignore rules as a whole run. */
 function argsForFiles(files: readonly string[], invocation: Invocation): string[] | undefined {
   const configs = configsOf(invocation, invocation.args);
   const strings = configs.flatMap(stringsInConfig).join('\n');

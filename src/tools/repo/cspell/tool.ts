@@ -1,7 +1,7 @@
 import { defineTool } from '../../define-tool.ts';
-import { CONFIG_NAMES, cspellAdapter } from './adapter.ts';
+import { CSPELL_CONFIG_GLOB, cspellAdapter } from './adapter.ts';
 
-const CONFIG_GLOBS = [CONFIG_NAMES, `.{config,vscode}/${CONFIG_NAMES}`];
+const CONFIG_GLOBS = [CSPELL_CONFIG_GLOB, `.{config,vscode}/${CSPELL_CONFIG_GLOB}`];
 
 export const cspell = defineTool({
   name: 'cspell',

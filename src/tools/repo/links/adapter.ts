@@ -7,7 +7,7 @@ export const linksAdapter: AdapterDefinition = {
   description: 'Links between files',
   detect: { always: true },
   ...builtIn(async (context) => (await import('./check.ts')).findBrokenLinks(context)),
-  // With nothing to read it would pass, and hide that a run verified nothing.
+  // Without Markdown files the check would pass, and hide that a run verified nothing.
   unavailable: ({ files }) => (files.some(isMarkdown) ? undefined : 'no Markdown files'),
   baseline: true,
   reads: { kind: 'analyser', only: ['**/*.[mM]{[dD],[aA][rR][kK][dD][oO][wW][nN]}'] },

@@ -13,14 +13,16 @@ import type { RunContext } from '../../adapter.ts';
 import type { Link } from './document.ts';
 import { Documents } from './documents.ts';
 
-/** Another host, another scheme, or a template's placeholder. */
+/** Matches a link to another host or scheme, or one that holds a template's placeholder. */
 const NOT_A_FILE = /^([a-z][a-z\d+.-]*:|\/\/)|\{\{|\$\{/i;
 
-/** On a forge, a link that climbs out of the repository leads to its issues or its wiki. */
+/**
+ * On a host such as GitHub, a link that climbs out of the repository leads to a page such as its issues or its wiki.
+ */
 const FORGE_PAGE =
   /^(\.\.\/)+(issues|pulls?|wiki|releases|actions|discussions|security|graphs|commits?|compare|labels|tags|blob|tree)\b/;
 
-/** The top of a page, or a range of its lines. */
+/** Anchors that such a host adds itself: the top of a page, or a range of its lines. */
 const FORGE_ANCHOR = /^(|top|readme|l\d+(c\d+)?(-l\d+(c\d+)?)?)$/;
 
 /** Only a Markdown page has anchors that can be checked. */
@@ -28,8 +30,8 @@ type LinkTarget = 'missing' | 'other' | { readonly page: string };
 
 type LinkProblem = Pick<Finding, 'rule' | 'message' | 'stableMessage'>;
 
-/** Answers as a case-sensitive file system would, so that every machine gives the same verdict. */
-function existence(top: string): (file: string) => boolean {
+/** Tests for a file as a case-sensitive file system would, so that every machine gives the same verdict. */
+function caseSensitiveExists(top: string): (file: string) => boolean {
   const listings = new Map<string, Set<string>>();
   const exists = (file: string): boolean => {
     if (file === top) return true;
@@ -53,19 +55,20 @@ function chosenFiles({ files, args, cwd }: RunContext): string[] {
   return files.filter((file) => isMarkdown(file) && isWanted(file) && !isLeftOut(file) && isFile(path.join(cwd, file)));
 }
 
-/** Where an address leads from a directory. Many links share one, so each is looked up once. */
-function targets(context: RunContext): (address: string, directory: string) => LinkTarget {
+/** Resolves an address from a directory. Many links share an address, so each is looked up once. */
+function linkResolver(context: RunContext): (address: string, directory: string) => LinkTarget {
   const top = checkoutOf(context.root);
-  const exists = existence(top);
+  const exists = caseSensitiveExists(top);
   const listed = new Set(context.files.flatMap((file) => ancestorsOf(path.join(context.cwd, file))));
   const known = new Map<string, LinkTarget>();
 
   const lookUp = (address: string, directory: string): LinkTarget => {
     const bases = address.startsWith('/') ? [top, context.root] : [directory];
-    const places = bases.map((base) => path.resolve(base, `./${unescape(address)}`));
-    if (FORGE_PAGE.test(address) && places.every((place) => !isInside(top, place))) return 'other';
-    for (const place of places) if (!listed.has(place) || entryAt(place)?.isSymbolicLink()) context.dependsOn(place);
-    const found = places.find((place) => (isInside(top, place) ? exists(place) : statOf(place)));
+    const candidates = bases.map((base) => path.resolve(base, `./${unescape(address)}`));
+    if (FORGE_PAGE.test(address) && candidates.every((candidate) => !isInside(top, candidate))) return 'other';
+    for (const candidate of candidates)
+      if (!listed.has(candidate) || entryAt(candidate)?.isSymbolicLink()) context.dependsOn(candidate);
+    const found = candidates.find((candidate) => (isInside(top, candidate) ? exists(candidate) : statOf(candidate)));
     if (found === undefined) return 'missing';
     return isMarkdown(found) && isFile(found) ? { page: found } : 'other';
   };
@@ -79,7 +82,7 @@ function targets(context: RunContext): (address: string, directory: string) => L
 
 /** Every link in the Markdown files that leads to no file or heading. Nothing is fetched. */
 export async function findBrokenLinks(context: RunContext): Promise<Finding[]> {
-  const targetOf = targets(context);
+  const targetOf = linkResolver(context);
   const documents = new Documents(context.stateDir);
   const anchorsByPage = new Map<string, Set<string>>();
 
@@ -105,7 +108,7 @@ export async function findBrokenLinks(context: RunContext): Promise<Finding[]> {
 
   const findings: Finding[] = [];
   for (const file of chosenFiles(context)) {
-    // A linked file's own links start from where it really is.
+    // The links in a symlinked file are relative to its real location.
     const from = fs.realpathSync.native(path.join(context.cwd, file));
     const { links, undefinedReferences, isUnreadable } = await documents.get(from);
     if (isUnreadable)

@@ -13,15 +13,15 @@ export interface Link {
 /** All that the link check needs of one Markdown file. */
 export interface Document {
   readonly links: Link[];
-  /** It is UTF-16, in which no link can be seen. */
+  /** The file is UTF-16, so its links cannot be read. */
   readonly isUnreadable?: true;
-  /** In lower case. */
+  /** The anchors that the file defines, in lower case. */
   readonly anchors: string[];
   /** Full references, `[text][label]`, whose label has no definition. `url` is the label. */
   readonly undefinedReferences: Link[];
 }
 
-/** From an offset in a block's text to a place in the file. Offsets must not go back. */
+/** Maps an offset in a block's text to a position in the file. Each offset must be at least the previous one. */
 type Locate = (offset: number) => Omit<Link, 'url'>;
 
 const LINK_ATTRIBUTES: Readonly<Record<string, string>> = {

@@ -14,20 +14,22 @@ import {
   hasSetting,
   isTurnedOn,
   isUnparsed,
-  loadConfig,
-  type LoadedConfig,
+  loadSettings,
+  type ToolSettings,
 } from '../../shared/config-settings.ts';
 import { shortfall, wholeLines, withoutNumbers } from '../../shared/parsing.ts';
 import { DATA_FILES, MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 
 const FINDING = /^(.+?):(\d+)(?::(\d+))? (?:(error|warning) )?([\w-]+(?:\/[\w-]+)*) (.*)$/;
 const CONFIG = /(^|\/)\.markdownlint(-cli2)?\.\w+$/;
-/** The files of options that are not code, in the order that it looks for them. */
+/** The files of options that are not code, in the order that markdownlint-cli2 looks for them. */
 const DATA_CONFIGS = ['.markdownlint-cli2.jsonc', '.markdownlint-cli2.yaml'];
 /** The options that name modules to load. */
 const CODE_OPTIONS = ['customRules', 'markdownItPlugins', 'outputFormatters'];
 
-/** It reads both unless it is told not to. A negation applies only to the globs before it. */
+/**
+ * markdownlint-cli2 lints these unless it is told not to. They go last, since a negation applies only to earlier globs.
+ */
 const NEVER_LINTED = ['#**/node_modules', `#${OUT_DIR}`];
 
 function defaultArgs({ cwd, packageJson }: Scope): string[] {
@@ -56,9 +58,9 @@ function parse({ text, stdout = '', args, exitCode }: ParseInput): ToolReport {
       };
     });
   // Files that are named one by one may all be ignored, but a glob that matches nothing is a mistake.
-  const isVacuous =
+  const matchedNothing =
     /^Linting: 0 file/m.test(stdout) && globsIn(args).some((glob) => !isNegated(glob) && glob.includes('*'));
-  if (isVacuous) return { findings, incomplete: 'markdownlint-cli2 found no Markdown file to check' };
+  if (matchedNothing) return { findings, incomplete: 'markdownlint-cli2 found no Markdown file to check' };
   // A config can hide the summary, and on a pass it can send the warnings to a formatter of its own.
   const counted = exitCode === 0 ? 0 : Number(/^Summary: (\d+) /m.exec(stdout)?.[1] ?? 0);
   return { findings, incomplete: shortfall('markdownlint-cli2', counted, findings.length) };
@@ -66,16 +68,16 @@ function parse({ text, stdout = '', args, exitCode }: ParseInput): ToolReport {
 
 function loadsCode({ files, cwd, args }: Invocation): boolean {
   if (args.includes('--config')) return true;
-  const configs = files.filter((file) => CONFIG.test(file)).map((file) => loadConfig(path.join(cwd, file)));
+  const configs = files.filter((file) => CONFIG.test(file)).map((file) => loadSettings(path.join(cwd, file)));
   return configs.some((config) => isUnparsed(config) || CODE_OPTIONS.some((option) => hasSetting(config, option)));
 }
 
 const isNegated = (glob: string): boolean => /^[!#]/.test(glob);
 const globsIn = (args: readonly string[]): string[] => args.filter((arg) => !arg.startsWith('--'));
 
-/** Its globs are all known here, and name Markdown files only. */
+/** Whether the arguments hold every glob that the run uses, and those name only Markdown files. */
 function lintsOnlyMarkdown({ args, cwd }: Invocation): boolean {
-  const configs = DATA_CONFIGS.map((name) => loadConfig(path.join(cwd, name)));
+  const configs = DATA_CONFIGS.map((name) => loadSettings(path.join(cwd, name)));
   const hasOwnGlobs = configs.some((config) => isUnparsed(config) || hasSetting(config, 'globs'));
   return (
     (args.includes('--no-globs') || !hasOwnGlobs) &&
@@ -89,30 +91,31 @@ function reads(invocation: Invocation): Reads {
   return { kind: 'analyser', never: [SCRIPT_FILES], ignored: [MARKDOWN_FILES, '**/.markdownlint*'] };
 }
 
-/** Files go in as globs, since a literal `:path` would skip its `gitignore` option. */
+/** The files are passed as globs, since a literal `:path` would bypass the tool's `gitignore` option. */
 function argsForFiles(files: readonly string[], invocation: Invocation): string[] | 'none' | undefined {
   if (loadsCode(invocation) || !lintsOnlyMarkdown(invocation)) return undefined;
   const globs = globsIn(invocation.args);
   const negations = globs.filter(isNegated);
-  if (globs.findIndex(isNegated) !== -1 && globs.findIndex(isNegated) < globs.length - negations.length)
-    return undefined;
+  // A glob after a negation can bring files back, which the narrowed arguments cannot express.
+  const areNegationsLast = globs.slice(globs.length - negations.length).every(isNegated);
+  if (!areNegationsLast) return undefined;
   const chosen = files.filter(matcher(globs.filter((glob) => !isNegated(glob))));
-  // It turns backslashes into slashes, so a name that needs escaping cannot be given as a glob.
+  // markdownlint-cli2 turns backslashes into slashes, so a name that needs escaping cannot be given as a glob.
   if (chosen.some((file) => /^[-#:]|[!*?|\\()[\]{}]/.test(file))) return undefined;
   return chosen.length === 0 ? 'none' : ['--no-globs', ...chosen, ...negations];
 }
 
 /** `--configPointer` can select any table of the file that `--config` names. */
-function setsFixInAnyTable(config: LoadedConfig = {}): boolean {
+function setsFixInAnyTable(config: ToolSettings = {}): boolean {
   return isTurnedOn(config, 'fix') || allSettings(config).some(([key, value]) => key === 'fix' && value === true);
 }
 
 function configThatFixes({ cwd, files, args, packageJson }: Invocation): string | undefined {
   if (valueAt(packageJson?.raw, 'markdownlint-cli2', 'fix') === true) return 'package.json';
-  const found = files.find((file) => CONFIG.test(file) && isTurnedOn(loadConfig(path.join(cwd, file)), 'fix'));
+  const found = files.find((file) => CONFIG.test(file) && isTurnedOn(loadSettings(path.join(cwd, file)), 'fix'));
   if (found !== undefined) return found;
   const named = flagValue(args, '--config');
-  return named !== undefined && setsFixInAnyTable(loadConfig(path.resolve(cwd, named))) ? named : undefined;
+  return named !== undefined && setsFixInAnyTable(loadSettings(path.resolve(cwd, named))) ? named : undefined;
 }
 
 /** No flag overrides a config that turns fixing on, and a check must not edit files. */

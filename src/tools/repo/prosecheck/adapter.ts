@@ -26,11 +26,14 @@ const Report = z.object({
 });
 
 function findingsOf({ ruleId, rule, source, headline, comments }: z.infer<typeof Result>, gates: boolean): Finding[] {
-  const said = comments.length > 0 ? comments : [{ message: headline || rule, file: null, line: null }];
-  return said.map(({ message, file, line }) => ({ file: file ?? source, line, rule: ruleId, message, gates }));
+  const reported = comments.length > 0 ? comments : [{ message: headline || rule, file: null, line: null }];
+  return reported.map(({ message, file, line }) => ({ file: file ?? source, line, rule: ruleId, message, gates }));
 }
 
-/** It has no `reads`, since it uses the network and keeps its own passes, and no baseline, since a model rewords itself. */
+/**
+ * prosecheck has no `reads`, since it uses the network and has its own cache. It has no baseline, since a model words
+ * the same finding differently each time.
+ */
 export const prosecheckAdapter: AdapterDefinition = {
   slot: 'review',
   description: 'Rules in plain English, judged by Claude Code',

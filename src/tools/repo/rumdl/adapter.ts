@@ -11,18 +11,18 @@ import type { Finding } from '../../../model/finding.ts';
 import type { Reads } from '../../../model/plan.ts';
 import type { AdapterDefinition, Invocation, ParseInput, ToolReport } from '../../adapter.ts';
 import { tryReadConfig } from '../../shared/config-reader.ts';
-import { allSettings, hasSetting, isUnparsed, loadConfig, type LoadedConfig } from '../../shared/config-settings.ts';
+import { allSettings, hasSetting, isUnparsed, loadSettings, type ToolSettings } from '../../shared/config-settings.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
 import { asOperand } from '../../shared/reads.ts';
 import { mayEscapeWalk } from '../../shared/walk.ts';
 
-export const CONFIGS = ['.rumdl.toml', 'rumdl.toml', '.config/rumdl.toml'];
-/** It also takes its rules from these. */
+export const RUMDL_CONFIGS = ['.rumdl.toml', 'rumdl.toml', '.config/rumdl.toml'];
+/** Every file that rumdl may take settings from, including those of other tools. */
 const ANY_CONFIG = ['**/{.,}rumdl.toml', '**/pyproject.toml', '**/{.,}markdownlint*', '**/.editorconfig'];
-const ITS_FILES = '**/*.{[mM][dD],markdown,mdx,mkd,mkdn,mdown,mdwn,qmd,[rR]md}';
+const RUMDL_FILES = '**/*.{[mM][dD],markdown,mdx,mkd,mkdn,mdown,mdwn,qmd,[rR]md}';
 
-/** These look at other files: link fragments, and link targets. */
+/** These rules read other files, to check the fragments and the targets of links. */
 const CROSS_FILE_RULES = ['MD051', 'MD057'];
 /** Settings that cannot make one file's verdict depend on another, or a named file differ from a found one. */
 const PLAIN_SETTING = /^(disable|exclude|line[-_]length|cache|fixable|unfixable)$/;
@@ -58,9 +58,9 @@ function parse({ text, stderr, args }: ParseInput): ToolReport {
   };
 }
 
-/** Whether the one config, at the root, leaves each file to be judged alone. */
-function judgesFilesAlone({ cwd, files, args }: Invocation): boolean {
-  const name = CONFIGS.find((config) => isFile(path.join(cwd, config)));
+/** Whether the only config is at the root, and enables nothing that makes one file's result depend on another. */
+function checksEachFileAlone({ cwd, files, args }: Invocation): boolean {
+  const name = RUMDL_CONFIGS.find((config) => isFile(path.join(cwd, config)));
   const config = name && tryReadConfig(path.join(cwd, name));
   const settings = valueAt(config, 'global');
   if (!isRecord(config) || !isRecord(settings) || args.some((arg) => arg !== '.')) return false;
@@ -77,17 +77,17 @@ function judgesFilesAlone({ cwd, files, args }: Invocation): boolean {
 }
 
 function hasRumdlTable(pyproject: string, source: FileSource = DISK): boolean {
-  return hasSetting(loadConfig(pyproject, source), 'tool', 'rumdl');
+  return hasSetting(loadSettings(pyproject, source), 'tool', 'rumdl');
 }
 
 /** Whether a config may start other programs on code blocks, or inherit from a file anywhere. */
-function mayReachOut(config: LoadedConfig): boolean {
+function mayReachOut(config: ToolSettings): boolean {
   return isUnparsed(config) || allSettings(config).some(([key]) => /^(code[-_]block[-_]tools|extends)$/.test(key));
 }
 
 function reads(invocation: Invocation): Reads | undefined {
   const outside = [
-    ...CONFIGS,
+    ...RUMDL_CONFIGS,
     'pyproject.toml',
     '.editorconfig',
     '.ignore',
@@ -95,21 +95,24 @@ function reads(invocation: Invocation): Reads | undefined {
     '~/.rumdl.toml',
   ];
   const common = { kind: 'analyser', env: ['RUMDL_*', 'XDG_*'], outside } as const;
-  const controls = [...ANY_CONFIG, '**/.{git,}ignore'];
-  if (judgesFilesAlone(invocation)) return { ...common, only: [ITS_FILES, ...controls], ignored: controls };
-  const configs = [...CONFIGS, 'pyproject.toml'].flatMap((name) => loadConfig(path.join(invocation.cwd, name)) ?? []);
+  const settingsFiles = [...ANY_CONFIG, '**/.{git,}ignore'];
+  if (checksEachFileAlone(invocation))
+    return { ...common, only: [RUMDL_FILES, ...settingsFiles], ignored: settingsFiles };
+  const configs = [...RUMDL_CONFIGS, 'pyproject.toml'].flatMap(
+    (name) => loadSettings(path.join(invocation.cwd, name)) ?? [],
+  );
   const reachesOut = configs.some(mayReachOut) || invocation.args.some((arg) => /^(\/|\.\.)|=(\/|\.\.)/.test(arg));
-  return reachesOut ? undefined : { ...common, ignored: [ITS_FILES, ...controls], namesOfIgnored: true };
+  return reachesOut ? undefined : { ...common, ignored: [RUMDL_FILES, ...settingsFiles], namesOfIgnored: true };
 }
 
 function argsForFiles(files: readonly string[], invocation: Invocation): string[] | 'none' | undefined {
-  if (!judgesFilesAlone(invocation)) return undefined;
-  const markdown = files.filter(matcher([ITS_FILES]));
+  if (!checksEachFileAlone(invocation)) return undefined;
+  const markdown = files.filter(matcher([RUMDL_FILES]));
   if (markdown.some((file) => mayEscapeWalk(file, invocation) || !file.endsWith('.md'))) return undefined;
   return markdown.length === 0 ? 'none' : markdown.map(asOperand);
 }
 
-/** Some releases ship the binary without its run bit, which the shim sets. */
+/** Some releases ship the binary without its executable bit. The shim sets it, so it must run until then. */
 function native(packageDir: string): string | undefined {
   const program = besidePackage(packageDir, `@rumdl/cli-${PLATFORM}/rumdl`);
   return program && (statOf(program)?.mode ?? 0) & 0o100 ? program : undefined;

@@ -1,12 +1,12 @@
 import { defineTool } from '../../define-tool.ts';
 import { pythonSections } from '../../shared/config-names.ts';
-import { CONFIGS, rumdlAdapter } from './adapter.ts';
+import { RUMDL_CONFIGS, rumdlAdapter } from './adapter.ts';
 
 export const rumdl = defineTool({
   name: 'rumdl',
   packs: ['repo'],
   adapters: [rumdlAdapter],
-  config: { files: CONFIGS },
+  config: { files: RUMDL_CONFIGS },
   scripts: { takesNoGlobs: true },
   adoption: false,
   guard: { sections: pythonSections('rumdl'), coversByDefault: ['**/*.md'] },

@@ -8,12 +8,12 @@ import { BASELINE_FILE, OUT_DIR, RUNTIME_DIR } from '../../../model/names.ts';
 import type { Reads } from '../../../model/plan.ts';
 import { findGitRoot } from '../../../project/root.ts';
 import type { AdapterDefinition, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
-import { hasSetting, isUnparsed, loadConfig, type LoadedConfig, settingAt } from '../../shared/config-settings.ts';
+import { hasSetting, isUnparsed, loadSettings, settingAt, type ToolSettings } from '../../shared/config-settings.ts';
 import { parseJson, wholeLines } from '../../shared/parsing.ts';
 import { asOperand } from '../../shared/reads.ts';
 import { mayEscapeWalk } from '../../shared/walk.ts';
 
-export const CONFIGS = ['typos.toml', '_typos.toml', '.typos.toml'];
+export const TYPOS_CONFIGS = ['typos.toml', '_typos.toml', '.typos.toml'];
 /** Files that tools share, and the tables in each that may hold the config of typos. */
 const SHARED_TABLES: Readonly<Record<string, readonly string[][]>> = {
   'pyproject.toml': [['tool', 'typos']],
@@ -23,12 +23,12 @@ const SHARED_TABLES: Readonly<Record<string, readonly string[][]>> = {
   ],
 };
 const SHARED_FILES = Object.keys(SHARED_TABLES);
-const ALL_CONFIGS = [...CONFIGS, ...SHARED_FILES];
+const ALL_CONFIGS = [...TYPOS_CONFIGS, ...SHARED_FILES];
 
 /** The settings under `[files]` that can make it check git-ignored files. */
 const IGNORE_SETTINGS = ['ignore-files', 'ignore-vcs', 'ignore-global', 'ignore-parent'];
 
-/** The baseline quotes each typo that it holds. */
+/** The baseline is among these because it quotes each typo that it holds. */
 const NEVER_CHECKED = ['.git', 'node_modules', OUT_DIR, RUNTIME_DIR, BASELINE_FILE].map((name) => `--exclude=${name}`);
 
 const Message = z.union([
@@ -52,36 +52,36 @@ function parse({ text }: ParseInput): ToolReport {
       const advice = corrections?.length
         ? `should be ${corrections.map((word) => `"${word}"`).join(' or ')}`
         : 'is not allowed';
-      const place =
+      const location =
         line === undefined ? { line: null, rule: 'typo-in-file-name' } : { line, column: offset + 1, rule: 'typo' };
-      return { file, ...place, message: `"${typo}" ${advice}`, stableMessage: typo, gates: true };
+      return { file, ...location, message: `"${typo}" ${advice}`, stableMessage: typo, gates: true };
     });
   const error = messages.find((message) => message.type === 'error');
   return { findings, incomplete: error && `typos could not read ${error.path ?? 'a file'}: ${error.msg}` };
 }
 
 /** The configs of typos in a file, if it has any. */
-function configsIn({ cwd, source }: Scope, file: string): LoadedConfig[] {
+function configsIn({ cwd, source }: Scope, file: string): ToolSettings[] {
   const name = path.basename(file);
-  const config = ALL_CONFIGS.includes(name) ? loadConfig(path.join(cwd, file), source) : undefined;
+  const config = ALL_CONFIGS.includes(name) ? loadSettings(path.join(cwd, file), source) : undefined;
   if (!config) return [];
   const tables = SHARED_TABLES[name]?.filter((keys) => hasSetting(config, ...keys));
   return tables?.map((keys) => (isUnparsed(config) ? config : { data: valueAt(config.data, ...keys) })) ?? [config];
 }
 
 const isConfig = (scope: Scope, file: string): boolean => configsIn(scope, file).length > 0;
-const rootConfigs = (scope: Scope): LoadedConfig[] => ALL_CONFIGS.flatMap((name) => configsIn(scope, name));
+const rootConfigs = (scope: Scope): ToolSettings[] => ALL_CONFIGS.flatMap((name) => configsIn(scope, name));
 
-function mayCheckIgnored(config: LoadedConfig): boolean {
+function mayCheckIgnored(config: ToolSettings): boolean {
   return isUnparsed(config) || IGNORE_SETTINGS.some((key) => hasSetting(config, 'files', key));
 }
 
-/** Other arguments can name paths and configs anywhere. */
+/** Whether the arguments are only the defaults. Any other can name paths and configs anywhere. */
 const hasUsualArgs = ({ args }: Invocation): boolean => args.every((arg) => arg === '--hidden' || arg === '.');
 
 function reads(invocation: Invocation): Reads | undefined {
   if (invocation.args.some((arg) => /^(\/|\.\.)|=(\/|\.\.)/.test(arg))) return undefined;
-  // It honours `.gitignore` only inside a repository.
+  // typos honours `.gitignore` only inside a git repository.
   const obeysGit =
     hasUsualArgs(invocation) &&
     findGitRoot(invocation.cwd) !== undefined &&
@@ -90,7 +90,7 @@ function reads(invocation: Invocation): Reads | undefined {
   return { kind: 'analyser', ignored: obeysGit ? configs.map((name) => `**/${name}`) : ['**'], outside: configs };
 }
 
-/** A named file is checked even when hidden, and takes the config nearest to it in place of the root's. */
+/** typos checks a named file even when it is hidden, and uses the config nearest to it in place of the root's. */
 function argsForFiles(files: readonly string[], invocation: Invocation): string[] | undefined {
   const { args } = invocation;
   const configs = rootConfigs(invocation);

@@ -1,14 +1,14 @@
 import { defineTool } from '../../define-tool.ts';
 import { pythonSections } from '../../shared/config-names.ts';
-import { CONFIGS, typosAdapter } from './adapter.ts';
+import { TYPOS_CONFIGS, typosAdapter } from './adapter.ts';
 
 export const typos = defineTool({
   name: 'typos',
   packs: ['repo'],
   adapters: [typosAdapter],
-  config: { files: CONFIGS },
+  config: { files: TYPOS_CONFIGS },
   scripts: {},
-  // It finds misspelled words in the baseline's hashes.
+  // typos would find misspelled words in the baseline's hashes.
   adoption: { hidesBaselineIn: '.ignore' },
   guard: { sections: { ...pythonSections('typos'), 'Cargo.toml': /^\w+\.metadata\.typos\./ } },
   suppressions: false,

@@ -15,7 +15,7 @@ import { straysIn, WORKSPACES } from './strays.ts';
 /** Test data and other people's code are not the project's source. */
 const NOT_SOURCE = /(^|\/)(vendor|testdata|fixtures|third[-_]party)\//;
 
-/** From the project root. */
+/** The files that a target's checks cover, from the project root. */
 function checkedBy(target: Target, { root, plan, files: all, env }: RunContext): string[] {
   const cwd = path.join(root, target.root);
   const files = filesOfTarget(target, plan.targets, all);
@@ -53,7 +53,7 @@ function untyped(root: string, scope: Pick<Scope, 'cwd' | 'files' | 'source'>): 
   );
 }
 
-/** What the checks of a project without targets leave out. With none of these, it needs no `unclaimed` check. */
+/** Finds what the checks of a project without targets leave out. If that is nothing, it needs no `unclaimed` check. */
 function outsideRoot(scope: Scope): Finding[] {
   const strays = straysIn(scope).map(({ language, manifest }) => {
     const message = `No check reaches this ${language} project. Add it to a workspace at the root, run "checkride target add"`;

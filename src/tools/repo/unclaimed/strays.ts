@@ -14,11 +14,11 @@ type StrayScope = Pick<Scope, 'cwd' | 'files' | 'env'>;
 
 interface WorkspaceKind {
   readonly manifest: string;
-  /** Absolute. */
-  members(place: StrayScope): string[];
+  /** Gives the absolute directory of each member. */
+  members(scope: StrayScope): string[];
 }
 
-/** These tools pass over a module or crate that is under their directory but no member of its workspace. */
+/** The tools of Go and Rust skip a module or crate that is under their directory but is not in its workspace. */
 export const WORKSPACES: Partial<Record<Language, WorkspaceKind>> = {
   go: { manifest: 'go.mod', members: mainModules },
   rust: { manifest: 'Cargo.toml', members: crateDirectories },
@@ -27,24 +27,24 @@ export const WORKSPACES: Partial<Record<Language, WorkspaceKind>> = {
 /** A project inside the root's, which the checks of the root do not reach. */
 export interface Stray {
   readonly language: string;
-  /** From the root. */
+  /** The path of its manifest, from the project root. */
   readonly manifest: string;
 }
 
-/** Go keeps a test's input in `testdata`, and the others beside the test. Fuzzing needs a nightly Rust. */
+/** Outside Go, a manifest in these directories is a test's input, or a fuzz crate that needs nightly Rust. */
 const TEST_INPUT = /(^|\/)(tests?|e2e|bench(es|marks?)?|fuzz)\//;
 
-/** By convention it only pins the versions of tools, and never builds. */
+/** By convention, `tools.go` only pins the versions of tools, and is never built. */
 const TOOL_PINS = /(^|\/)tools\.go$/;
 
 function straysOf(
   { name, markers, extensions }: Pack,
   workspace: WorkspaceKind | undefined,
-  place: StrayScope,
+  scope: StrayScope,
 ): Stray[] {
-  const { cwd, files } = place;
+  const { cwd, files } = scope;
   const isMarker = matcher(markers);
-  // Every plan asks this of every file, and an ending is far quicker to test than a glob.
+  // This runs on every file for every plan, and a suffix is far quicker to test than a glob.
   const endings = markers.map((glob) => glob.replace(/^\*/, ''));
   const manifests = Map.groupBy(
     files.filter((file) => endings.some((ending) => file.endsWith(ending)) && isMarker(path.posix.basename(file))),
@@ -52,7 +52,7 @@ function straysOf(
   );
   const isAtRoot = manifests.delete('.');
   if (manifests.size === 0 || (isAtRoot && !workspace)) return [];
-  const members = new Set(isAtRoot ? workspace?.members(place) : []);
+  const members = new Set(isAtRoot ? workspace?.members(scope) : []);
   const directories = new Set(manifests.keys());
   const sources = files.filter((file) => extensions.includes(path.extname(file)) && !TOOL_PINS.test(file));
   const withSources = new Set(sources.map((file) => ownerOf(file, directories)));
@@ -64,8 +64,8 @@ function straysOf(
 }
 
 /** What a project without targets leaves unchecked: a module or crate outside its workspace, or another language. */
-export function straysIn(place: StrayScope): Stray[] {
+export function straysIn(scope: StrayScope): Stray[] {
   return Object.values(LANGUAGE_PACKS).flatMap((pack) =>
-    pack.name === 'repo' || pack.name === 'bash' ? [] : straysOf(pack, WORKSPACES[pack.name], place),
+    pack.name === 'repo' || pack.name === 'bash' ? [] : straysOf(pack, WORKSPACES[pack.name], scope),
   );
 }

@@ -9,14 +9,14 @@ import { stringsIn, valueAt } from '../../../lib/unknown.ts';
 import type { Reads } from '../../../model/plan.ts';
 import { findUpward } from '../../../project/find-upward.ts';
 import type { AdapterDefinition, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
-import { loadConfig, type LoadedConfig, settingAt } from '../../shared/config-settings.ts';
+import { loadSettings, settingAt, type ToolSettings } from '../../shared/config-settings.ts';
 import { fileList } from '../../shared/file-list.ts';
 import { parseJson } from '../../shared/parsing.ts';
 
-export const CONFIGS = ['.vale.ini', '_vale.ini', 'vale.ini', '.vale', '_vale'];
+export const VALE_CONFIGS = ['.vale.ini', '_vale.ini', 'vale.ini', '.vale', '_vale'];
 const DOCUMENT_EXTENSIONS = ['md', 'markdown', 'mdx', 'rst', 'adoc'];
 
-/** What styles, vocabularies and dictionaries are made of. */
+/** The kinds of file that make up Vale's styles, vocabularies and dictionaries. */
 const STYLE_FILES = '**/*.{ini,yml,yaml,txt,dic,aff,tengo,expr}';
 
 /** Vale's INI differs from Python's: a key may be indented, and a section counts even when it is empty. */
@@ -30,9 +30,9 @@ function parseValeIni(text: string): object {
   };
 }
 
-function nearestConfig(scope: Scope): (LoadedConfig & { readonly file: string }) | undefined {
-  const file = findUpward(scope, ...CONFIGS);
-  return file === undefined ? undefined : { file, ...loadConfig(file, scope.source, parseValeIni) };
+function nearestConfig(scope: Scope): (ToolSettings & { readonly file: string }) | undefined {
+  const file = findUpward(scope, ...VALE_CONFIGS);
+  return file === undefined ? undefined : { file, ...loadSettings(file, scope.source, parseValeIni) };
 }
 
 /** `undefined` unless the config names exactly one directory of styles. */
@@ -82,7 +82,7 @@ function parse({ text }: ParseInput): ToolReport {
   return { findings };
 }
 
-/** Styles kept outside the project, as they are without a `StylesPath`, are beyond what the cache can see. */
+/** The cache cannot see styles outside the project, which is where Vale keeps them without a `StylesPath`. */
 function reads(invocation: Invocation): Reads | undefined {
   const styles = stylesDirectory(invocation);
   if (styles === undefined || !isInside(invocation.root, styles) || hasFlag(invocation.args, '--config'))
@@ -90,7 +90,7 @@ function reads(invocation: Invocation): Reads | undefined {
   return {
     kind: 'analyser',
     ignored: [path.posix.join(path.relative(invocation.root, styles), '**')],
-    outside: CONFIGS,
+    outside: VALE_CONFIGS,
   };
 }
 

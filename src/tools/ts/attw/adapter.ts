@@ -23,7 +23,9 @@ function isEsmOnly(manifest: unknown): boolean {
   );
 }
 
-/** Its report lists even what it was told to ignore, so the config's settings become arguments that the parser can see. */
+/**
+ * attw reports even the problems that it ignores, so its config's settings become arguments, which the parser can see.
+ */
 function defaultArgs(scope: Scope): string[] {
   const config = tryReadConfig(path.join(scope.cwd, CONFIG));
   const isEsm = libraries(scope).every(({ manifest }) => isEsmOnly(manifest.raw));
@@ -75,26 +77,33 @@ function messageOf({
   fileName,
   moduleSpecifier,
 }: z.infer<typeof Problem>): string {
-  const place = entrypoint
+  const location = entrypoint
     ? `entry point "${entrypoint}"`
     : (typesFileName ?? fileName ?? 'the package').replace(/^\/node_modules\//, '');
-  return `${place}${moduleSpecifier ? `, importing "${moduleSpecifier}"` : ''}${resolutionKind ? ` under ${resolutionKind}` : ''}`;
+  const importing = moduleSpecifier ? `, importing "${moduleSpecifier}"` : '';
+  const resolution = resolutionKind ? ` under ${resolutionKind}` : '';
+  return location + importing + resolution;
 }
 
 function parse({ text, args, exitCode }: ParseInput): ToolReport {
   const ignoredResolutions = IGNORED_RESOLUTIONS[flagValue(args, '--profile') ?? ''] ?? [];
   const ignoredRules = args.map((arg) => arg.replace('--ignore-rules=', ''));
   const findings = parsePerDirectory(text, Report).flatMap(([directory, { analysis }]): Finding[] => {
-    const place = { file: path.posix.join(directory, 'package.json'), line: null };
+    const location = { file: path.posix.join(directory, 'package.json'), line: null };
     // attw passes a package that has no types at all.
     if (!analysis.types)
-      return [{ ...place, rule: 'no-types', message: 'the tarball has no type declarations', gates: true }];
+      return [{ ...location, rule: 'no-types', message: 'the tarball has no type declarations', gates: true }];
     return analysis.problems
       .filter(
         ({ kind, resolutionKind = '' }) =>
           !ignoredResolutions.includes(resolutionKind) && !ignoredRules.includes(ruleOf(kind)),
       )
-      .map((problem) => ({ ...place, rule: ruleOf(problem.kind), message: messageOf(problem), gates: exitCode !== 0 }));
+      .map((problem) => ({
+        ...location,
+        rule: ruleOf(problem.kind),
+        message: messageOf(problem),
+        gates: exitCode !== 0,
+      }));
   });
   return { findings };
 }

@@ -10,7 +10,7 @@ const REPORT_ARGS = ['--reporter=json', '--max-diagnostics=none'];
 
 const READS: Reads = {
   kind: 'analyser',
-  // Unless its `vcs` settings say otherwise, it checks git-ignored files too.
+  // Biome checks git-ignored files too, unless its `vcs` settings say otherwise.
   ignored: ['**'],
   env: ['BIOME_*'],
   outside: [...BIOME_CONFIGS, '.editorconfig', '.gitignore', '.ignore', 'package.json'],
@@ -70,7 +70,7 @@ function lintCommand(args: readonly string[], own: readonly string[]): string[] 
     : ['lint', ...own, ...args];
 }
 
-export const biomeLint: AdapterDefinition = {
+export const biomeLintAdapter: AdapterDefinition = {
   ...common,
   slot: 'lint',
   description: 'Lint rules (Biome)',
@@ -80,7 +80,7 @@ export const biomeLint: AdapterDefinition = {
   perFile: lintPerFile,
 };
 
-export const biomeFormat: AdapterDefinition = {
+export const biomeFormatAdapter: AdapterDefinition = {
   ...common,
   slot: 'format',
   description: 'Formatting (Biome)',

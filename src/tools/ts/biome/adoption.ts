@@ -9,7 +9,9 @@ function isVersion1(root: string): boolean {
   return /^\D*1\./.test(readPackageJson(root)?.dependencies['@biomejs/biome'] ?? '');
 }
 
-/** Its settings, then what it falls back on: it indents with tabs, and version 1 reads no `.editorconfig`. */
+/**
+ * Biome's settings, followed by its defaults. It indents with tabs, and version 1 ignores `.editorconfig` by default.
+ */
 function formatterSettings(
   root: string,
   file: string,

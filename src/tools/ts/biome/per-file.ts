@@ -5,7 +5,7 @@ import { narrowedTo, splitArgs } from '../../../lib/process/operands.ts';
 import { isRecord, stringAt } from '../../../lib/unknown.ts';
 import { packageDirectories } from '../../../project/find-upward.ts';
 import type { Invocation, PerFile } from '../../adapter.ts';
-import { isUnparsed, loadConfig } from '../../shared/config-settings.ts';
+import { isUnparsed, loadSettings } from '../../shared/config-settings.ts';
 import { BIOME_CONFIGS } from './config.ts';
 
 const SWITCHES = /^--(error-on-warnings|no-errors-on-unmatched|skip-(parse-)?errors)$/;
@@ -24,7 +24,7 @@ export const formatPerFile: PerFile = {
   args: (files, { args }) => argsForFiles(files, args),
 };
 
-/** Rules leave the nursery only in a minor release, so the list below is whole for these. */
+/** The versions for which `CROSS_FILE_RULES` is complete. A rule becomes stable only in a minor release. */
 const KNOWN_VERSIONS = /^(1\.|2\.[0-6]\.)/;
 
 /** The stable rules of the domains `project` and `types`, which follow imports into other files. */
@@ -59,14 +59,14 @@ function mayCrossFiles([key, value]: [string, unknown]): boolean {
   return isRecord(value) || Array.isArray(value) ? settingsIn(value).some(mayCrossFiles) : GROUPS.test(key);
 }
 
-function judgesFilesAlone(invocation: Invocation): boolean {
+function checksEachFileAlone(invocation: Invocation): boolean {
   const { cwd, files, version = '', env } = invocation;
   const nested = files.filter((file) => BIOME_CONFIGS.includes(path.basename(file)));
   const configs = [
     ...packageDirectories(invocation).flatMap((directory) => BIOME_CONFIGS.map((name) => path.join(directory, name))),
     ...nested.map((file) => path.join(cwd, file)),
   ];
-  const loaded = configs.flatMap((file) => loadConfig(file) ?? []);
+  const loaded = configs.flatMap((file) => loadSettings(file) ?? []);
   if (loaded.some(isUnparsed)) return false;
   const found = loaded.map(({ data }) => data).filter(isRecord);
   const isKnown = KNOWN_VERSIONS.test(version) && found.length > 0 && !env['BIOME_CONFIG_PATH'];
@@ -77,7 +77,7 @@ export const lintPerFile: PerFile = {
   configs: formatPerFile.configs,
   args(files, invocation) {
     const { args } = invocation;
-    if (args.some((arg) => arg.startsWith('-') && !SWITCHES.test(arg)) || !judgesFilesAlone(invocation))
+    if (args.some((arg) => arg.startsWith('-') && !SWITCHES.test(arg)) || !checksEachFileAlone(invocation))
       return undefined;
     const command = asksForAssists(args) ? args.slice(0, 1) : [];
     const narrowed = argsForFiles(files, args.slice(command.length));

@@ -31,10 +31,10 @@ const Report = z.object({
   diagnostics: z.array(Diagnostic),
 });
 
-/** Categories that judge the code. Any other, such as `parse` or `fs/cantRead`, means that a file went unchecked. */
-const JUDGES_CODE = /^(lint|assist|format|organizeImports|suppressions|plugin)\b/;
+/** The categories of findings about the code. Any other, such as `parse`, means that a file went unchecked. */
+const CODE_CATEGORIES = /^(lint|assist|format|organizeImports|suppressions|plugin)\b/;
 
-/** Other checks are still writing these. */
+/** Other checks are still writing their artifacts, so Biome may fail to read one. */
 const isArtifact = (file: string | null): boolean => file?.split('/').includes(OUT_DIR) ?? false;
 
 function positionOf({ start, span, sourceCode }: z.infer<typeof Location>): Pick<Finding, 'line' | 'column'> {
@@ -47,8 +47,11 @@ function positionOf({ start, span, sourceCode }: z.infer<typeof Location>): Pick
 function findingOf(diagnostic: z.infer<typeof Diagnostic>, warningsGate: boolean): Finding {
   const { severity, location } = diagnostic;
   const rule = diagnostic.category ?? 'biome';
-  const said = typeof diagnostic.message === 'string' ? diagnostic.message : (diagnostic.description ?? rule);
-  const message = said.replace(/^Formatter would have printed.*|^File content differs.*/, 'The file is not formatted.');
+  const original = typeof diagnostic.message === 'string' ? diagnostic.message : (diagnostic.description ?? rule);
+  const message = original.replace(
+    /^Formatter would have printed.*|^File content differs.*/,
+    'The file is not formatted.',
+  );
   return {
     file: (typeof location?.path === 'string' ? location.path : location?.path?.file)?.replace(/^\.\//, '') ?? null,
     ...positionOf(location ?? {}),
@@ -63,7 +66,7 @@ export function parseBiome({ text, args }: ParseInput): ToolReport {
   const { summary, diagnostics } = parseJson(text, Report);
   const warningsGate = hasFlag(args, '--error-on-warnings');
   const findings = diagnostics.map((diagnostic) => findingOf(diagnostic, warningsGate));
-  const failure = findings.find(({ gates, rule, file }) => gates && !JUDGES_CODE.test(rule) && !isArtifact(file));
+  const failure = findings.find(({ gates, rule, file }) => gates && !CODE_CATEGORIES.test(rule) && !isArtifact(file));
   if (failure) return { findings, incomplete: `biome could not check ${failure.file ?? 'a file'}` };
   if (summary.diagnosticsNotPrinted > 0) return { findings, incomplete: 'biome left out some of its findings' };
   const checkedNothing = summary.changed + summary.unchanged === 0 && !hasFlag(args, '--no-errors-on-unmatched');

@@ -1,5 +1,5 @@
 import { defineTool } from '../../define-tool.ts';
-import { biomeFormat, biomeLint } from './adapter.ts';
+import { biomeFormatAdapter, biomeLintAdapter } from './adapter.ts';
 import { biomeAdoption } from './adoption.ts';
 import { BIOME_CONFIGS } from './config.ts';
 import { biomeScripts } from './scripts.ts';
@@ -7,7 +7,7 @@ import { biomeScripts } from './scripts.ts';
 export const biome = defineTool({
   name: 'biome',
   packs: ['ts'],
-  adapters: [biomeFormat, biomeLint],
+  adapters: [biomeFormatAdapter, biomeLintAdapter],
   config: { files: BIOME_CONFIGS },
   scripts: biomeScripts,
   adoption: biomeAdoption,

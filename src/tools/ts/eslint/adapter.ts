@@ -24,10 +24,10 @@ export const CONFIGS = [
   ...['', '.js', '.cjs', '.json', '.yaml', '.yml'].map((extension) => `.eslintrc${extension}`),
 ];
 
-/** What Plug'n'Play writes in place of `node_modules`, which ESLint knows to leave out. */
+/** ESLint skips `node_modules` by itself, but not the files that Plug'n'Play writes in its place. */
 const YARN_FILES = ['--ignore-pattern=**/.pnp.*', '--ignore-pattern=**/.yarn/'];
 
-/** Rules that measure, and rules whose message points at another line. */
+/** The rules whose messages hold numbers that other edits change: a size, or the number of another line. */
 const QUOTES_NUMBERS = /(^|\/)(max-[a-z-]+|[a-z-]*complexity|no-shadow|no-identical-functions|no-duplicate[a-z-]+)$/;
 
 function findingOf(file: string, message: z.infer<typeof Message>, warningsGate: boolean): Finding {
@@ -47,7 +47,8 @@ export const eslintAdapter: AdapterDefinition = {
   slot: 'lint',
   description: 'Lint rules (ESLint)',
   program: { bin: 'eslint', npm: 'eslint' },
-  // A config or a plugin may print on stdout. Without `--cache`, it deletes the cache file that it finds.
+  // The report goes to a file, since a config or a plugin may print on stdout. The cache location is moved, since
+  // ESLint deletes that file when it runs without `--cache`.
   reportArgs: (context) => [
     '--format=json',
     `--output-file=${context.reportFile}`,

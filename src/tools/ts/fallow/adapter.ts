@@ -11,15 +11,15 @@ import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../ada
 import {
   allSettings,
   isUnparsed,
-  loadConfig,
-  type LoadedConfig,
+  loadSettings,
   stringsInConfig,
+  type ToolSettings,
 } from '../../shared/config-settings.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { DATA_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 
-export const CONFIGS = ['fallow.toml', '.fallow.toml', '.fallowrc.json', '.fallowrc.jsonc'];
+export const FALLOW_CONFIGS = ['fallow.toml', '.fallow.toml', '.fallowrc.json', '.fallowrc.jsonc'];
 
 /** The shim verifies the binary's signature and leaves a record. Only a binary with such a record is started directly. */
 function verifiedBinary(packageDir: string): string | undefined {
@@ -31,14 +31,15 @@ function verifiedBinary(packageDir: string): string | undefined {
     .find(({ binary, text }) => text.includes(`"mtimeMs":${statOf(binary)?.mtimeMs},`))?.binary;
 }
 
-const configsOf = ({ cwd }: Scope): LoadedConfig[] => CONFIGS.flatMap((name) => loadConfig(path.join(cwd, name)) ?? []);
+const configsOf = ({ cwd }: Scope): ToolSettings[] =>
+  FALLOW_CONFIGS.flatMap((name) => loadSettings(path.join(cwd, name)) ?? []);
 
-function mayBeTypeAware(config: LoadedConfig): boolean {
+function mayBeTypeAware(config: ToolSettings): boolean {
   return isUnparsed(config) || allSettings(config).some(([key]) => /^type.?aware$/i.test(key));
 }
 
 /** A config can extend one from a URL or a package, which the cache does not watch. */
-function mayExtendRemote(config: LoadedConfig): boolean {
+function mayExtendRemote(config: ToolSettings): boolean {
   return isUnparsed(config) || stringsInConfig(config).some((text) => /https:|npm:/.test(text));
 }
 
@@ -49,12 +50,12 @@ function reads(scope: Scope): Reads | undefined {
     never: ['**/*.md'],
     ignored: [SCRIPT_FILES, DATA_FILES],
     env: ['FALLOW_*'],
-    outside: [...CONFIGS, 'tsconfig.json'],
+    outside: [...FALLOW_CONFIGS, 'tsconfig.json'],
   };
 }
 
 /** What the `dead`, `dupes` and `health` adapters share. */
-export const FALLOW = {
+export const FALLOW_COMMON = {
   detect: { packages: ['fallow'] },
   // Only the shim can find the companion that type-aware analysis needs.
   program: (scope): ProgramSpec => ({
@@ -62,7 +63,7 @@ export const FALLOW = {
     npm: 'fallow',
     native: configsOf(scope).some(mayBeTypeAware) ? undefined : verifiedBinary,
   }),
-  // Its own cache is keyed by modification time, and lives in the tree.
+  // fallow's own cache is turned off, since it trusts modification times and is written in the project.
   reportArgs: ['--format=json', '--quiet', '--no-cache'],
   dropFlags: [
     '--format=',
@@ -104,15 +105,15 @@ const NAME_KEYS = [
 function findingOf(kind: string, issue: Record<string, unknown>): Finding {
   const cycle = stringsIn(issue['files']);
   const [firstUse] = [issue['imported_from'], issue['locations']].flat().filter(isRecord);
-  const place = stringAt(issue, 'path') ?? stringAt(issue, 'from_path') ?? cycle[0];
-  const { line, col } = place === undefined && firstUse ? firstUse : issue;
+  const file = stringAt(issue, 'path') ?? stringAt(issue, 'from_path') ?? cycle[0];
+  const { line, col } = file === undefined && firstUse ? firstUse : issue;
   const names = [
     ...NAME_KEYS.flatMap((key) => stringsIn(issue[key])),
     ...(cycle.length > 0 ? [cycle.join(' → ')] : []),
   ];
   const rule = kind.replaceAll('_', '-').replace(/ies$/, 'y').replace(/s$/, '');
   return {
-    file: place ?? stringAt(firstUse, 'path') ?? null,
+    file: file ?? stringAt(firstUse, 'path') ?? null,
     line: typeof line === 'number' && line > 0 ? line : null,
     column: typeof col === 'number' ? col + 1 : undefined,
     rule,
@@ -132,15 +133,18 @@ function parse({ text }: ParseInput): ToolReport {
   if (findings.length < report.total_issues)
     throw new Error(`it counts ${report.total_issues} issues and lists ${findings.length}`);
   const unparsed = report.workspace_diagnostics?.find(({ kind }) => kind === 'source-parse-degraded');
-  // A file it could not parse makes other code look unused, so such findings are no record of the debt.
+  // A file that fallow could not parse makes other code look unused, so the findings must not reach the baseline.
   return { findings, incomplete: findings.some(({ gates }) => gates) ? unparsed?.message : undefined };
 }
 
 const UNREACHED = "No entry point reaches it. Use it, export it from the package's entry point, or delete it.";
 
-/** It has no fix: `fallow fix` drops dependencies behind the lockfile's back, and writes exemptions into its config. */
-export const fallowDead: AdapterDefinition = {
-  ...FALLOW,
+/**
+ * There is no `fixArgs`: `fallow fix` removes dependencies without updating the lockfile, and adds exemptions to its
+ * config.
+ */
+export const fallowDeadAdapter: AdapterDefinition = {
+  ...FALLOW_COMMON,
   slot: 'dead',
   description: 'Unused code and dependencies (fallow)',
   subcommand: ['dead-code'],

@@ -6,7 +6,7 @@ import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, Measurement, ParseInput, ToolReport } from '../../adapter.ts';
 import { roundedScore } from '../../shared/measures.ts';
 import { parseJson, shortfall } from '../../shared/parsing.ts';
-import { FALLOW } from './adapter.ts';
+import { FALLOW_COMMON } from './adapter.ts';
 
 const Dupes = z.object({
   clone_groups: z.array(
@@ -24,7 +24,7 @@ function parseDupes({ text }: ParseInput): ToolReport {
   const { clone_groups: groups, stats, gate_outcomes: outcomes } = parseJson(text, Dupes);
   if (groups.length < stats.clone_groups)
     throw new Error(`it counts ${stats.clone_groups} clones and lists ${groups.length}`);
-  // It exits 0 with clones. Only a `threshold` in its config says that some are accepted.
+  // fallow exits 0 even when it finds clones. They pass here only if they are within a `threshold` in its config.
   const gates = outcomes?.['duplication-threshold']?.status !== 'pass';
   const findings = groups.flatMap(({ instances, line_count: length }) =>
     instances.map(({ file, start_line: line }, index): Finding => {
@@ -103,8 +103,8 @@ function measureHealth(text: string, findings: readonly Finding[]): Measurement 
   return { score, summary: score === undefined ? count : `score ${score} of 100 (${count})` };
 }
 
-export const fallowDupes: AdapterDefinition = {
-  ...FALLOW,
+export const fallowDupesAdapter: AdapterDefinition = {
+  ...FALLOW_COMMON,
   slot: 'dupes',
   description: 'Duplicated code (fallow)',
   subcommand: ['dupes'],
@@ -112,14 +112,21 @@ export const fallowDupes: AdapterDefinition = {
   measure: measureDupes,
 };
 
-export const fallowHealth: AdapterDefinition = {
-  ...FALLOW,
+export const fallowHealthAdapter: AdapterDefinition = {
+  ...FALLOW_COMMON,
   slot: 'health',
   description: 'Complexity (fallow)',
   subcommand: ['health'],
-  // Naming sections leaves out those that read git history, which no verdict depends on.
-  reportArgs: [...FALLOW.reportArgs, '--complexity', '--file-scores', '--score'],
-  dropFlags: [...FALLOW.dropFlags, '--complexity', '--file-scores', '--score', '--report-only', '--save-snapshot'],
+  // Asking for these sections by name leaves out those that read git history, which no verdict depends on.
+  reportArgs: [...FALLOW_COMMON.reportArgs, '--complexity', '--file-scores', '--score'],
+  dropFlags: [
+    ...FALLOW_COMMON.dropFlags,
+    '--complexity',
+    '--file-scores',
+    '--score',
+    '--report-only',
+    '--save-snapshot',
+  ],
   parse: parseHealth,
   measure: measureHealth,
 };

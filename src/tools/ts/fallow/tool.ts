@@ -1,12 +1,12 @@
 import { defineTool } from '../../define-tool.ts';
-import { CONFIGS, fallowDead } from './adapter.ts';
-import { fallowDupes, fallowHealth } from './quality.ts';
+import { FALLOW_CONFIGS, fallowDeadAdapter } from './adapter.ts';
+import { fallowDupesAdapter, fallowHealthAdapter } from './quality.ts';
 
 export const fallow = defineTool({
   name: 'fallow',
   packs: ['ts'],
-  adapters: [fallowDead, fallowDupes, fallowHealth],
-  config: { files: CONFIGS, otherFiles: ['.fallowrc'], alsoReads: ['tsconfig.json'] },
+  adapters: [fallowDeadAdapter, fallowDupesAdapter, fallowHealthAdapter],
+  config: { files: FALLOW_CONFIGS, otherFiles: ['.fallowrc'], alsoReads: ['tsconfig.json'] },
   scripts: { impliesSubcommand: /^(-|$)/ },
   adoption: false,
   guard: {},

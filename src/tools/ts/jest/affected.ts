@@ -7,7 +7,7 @@ import { splitArgs } from '../../../lib/process/operands.ts';
 import type { RunContext } from '../../adapter.ts';
 
 const SOURCE = /\.[cm]?[jt]sx?$/;
-/** Sources that Jest loads with no import leading to them. */
+/** Matches the sources that Jest loads by their name, though nothing imports them. */
 const LOADED_BY_NAME = /(^|\/)(__mocks__\/|\.|[^/]*\.config\.|jest[.-])/;
 const SWITCHES = /^(-i|--no-.*|--(coverage|collectCoverage|verbose|silent|runInBand|forceExit|detect\w+|bail))$/;
 const SPECIFIER = /(?:from|import|require\w*|mock)\s*\(?\s*['"`]([^'"`]+)/g;

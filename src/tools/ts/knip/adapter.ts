@@ -36,7 +36,7 @@ export const knipAdapter: AdapterDefinition = {
   description: 'Unused code and dependencies (Knip)',
   detect: { packages: ['knip'] },
   program: { bin: 'knip', npm: 'knip' },
-  // Its `json` reporter does not tell a warning from an error.
+  // Knip's `json` reporter does not tell a warning from an error.
   reportArgs: ['--reporter=codeclimate', '--no-progress'],
   dropFlags: [
     '--fix',
@@ -64,7 +64,7 @@ export const knipAdapter: AdapterDefinition = {
   fixArgs: ({ args }) => ['--fix', '--fix-type=exports', '--fix-type=types', '--no-progress', ...args],
   output: { from: 'stdout', format: 'json' },
   parse({ text, exitCode }) {
-    // The configs that it loads may print before the report.
+    // The configs that Knip loads may print before the report.
     const issues = parseJson(nonBlankLines(text).at(-1) ?? '', z.array(Issue));
     return { findings: issues.map((issue) => findingOf(issue, exitCode !== 0)) };
   },

@@ -13,9 +13,9 @@ import {
   hasSetting,
   isTurnedOn,
   isUnparsed,
-  loadConfig,
-  type LoadedConfig,
+  loadSettings,
   settingAt,
+  type ToolSettings,
 } from '../../shared/config-settings.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
@@ -39,12 +39,14 @@ const Report = z.object({
   ),
 });
 
-function mainConfig({ args, cwd }: Pick<ParseInput, 'args' | 'cwd'>): LoadedConfig | undefined {
+function mainConfig({ args, cwd }: Pick<ParseInput, 'args' | 'cwd'>): ToolSettings | undefined {
   const names = [flagValue(args, '--config', '-c') ?? [], CONFIG_NAMES].flat();
-  return names.map((name) => loadConfig(path.resolve(cwd, name))).find(Boolean);
+  return names.map((name) => loadSettings(path.resolve(cwd, name))).find(Boolean);
 }
 
-/** How many warnings pass. Beside an error the exit code does not show it, and a baseline may mask the error. */
+/**
+ * How many warnings are allowed. With an error present the exit code does not tell, and a baseline may mask that error.
+ */
 function allowedWarnings({ args, cwd }: Pick<ParseInput, 'args' | 'cwd'>): number {
   const config = mainConfig({ args, cwd });
   if (hasFlag(args, '--deny-warnings') || isTurnedOn(config, 'options', 'denyWarnings')) return 0;
@@ -79,7 +81,7 @@ function parse({ text, args, cwd, exitCode }: ParseInput): ToolReport {
   return { findings, incomplete: hasSyntaxError ? 'oxlint could not parse a file, so no rule ran on it' : undefined };
 }
 
-function mayLoadCode(config: LoadedConfig | undefined): boolean {
+function mayLoadCode(config: ToolSettings | undefined): boolean {
   if (isUnparsed(config) || hasSetting(config, 'jsPlugins')) return true;
   const overrides = [settingAt(config, 'overrides')].flat();
   return overrides.some((override) => valueAt(override, 'jsPlugins') !== undefined);
@@ -88,7 +90,7 @@ function mayLoadCode(config: LoadedConfig | undefined): boolean {
 function reads({ files, cwd, args }: Invocation): Reads {
   const named = flagValue(args, '--config', '-c');
   const configs = [...files.filter((file) => CONFIG.test(file)), ...(named ? [named] : [])];
-  if (configs.some((file) => mayLoadCode(loadConfig(path.resolve(cwd, file)))))
+  if (configs.some((file) => mayLoadCode(loadSettings(path.resolve(cwd, file)))))
     return { kind: 'analyser', loadsCode: true };
   return {
     kind: 'analyser',
@@ -99,14 +101,16 @@ function reads({ files, cwd, args }: Invocation): Reads {
   };
 }
 
-/** oxlint would start its type-aware half through another Node process. */
+/**
+ * Points oxlint at the native binary of its type checker, which it would otherwise start through another Node process.
+ */
 function nativeTypeChecker({ cwd, env }: Invocation): Record<string, string> {
   const manifest = env['OXLINT_TSGOLINT_PATH'] ? undefined : besidePackage(cwd, 'oxlint-tsgolint/package.json');
   const binary = manifest && besidePackage(path.dirname(manifest), `@oxlint-tsgolint/${PLATFORM}/tsgolint`);
   return binary ? { OXLINT_TSGOLINT_PATH: binary } : {};
 }
 
-/** Its type checker cannot open Yarn's archives, and passes whatever involves a package's types. */
+/** oxlint's type checker cannot open Yarn's archives, so it would pass any code that depends on a package's types. */
 function run(context: RunContext, argv: readonly string[]): Promise<number> {
   const isTypeAware = (): boolean =>
     hasFlag(context.args, '--type-aware') || isTurnedOn(mainConfig(context), 'options', 'typeAware');

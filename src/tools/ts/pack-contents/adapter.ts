@@ -38,7 +38,7 @@ type TarballFault = Pick<Finding, 'rule' | 'message'>;
 
 function missingEntries({ manifest, files }: Unpacked): TarballFault[] {
   const shipped = new Set(files);
-  // Only `main` and its like may leave out an extension.
+  // Fields such as `main` may leave out an extension, but `exports` may not.
   const endings = valueAt(manifest, 'exports') === undefined ? ['', '.js', '.d.ts', '/index.js', '/index.d.ts'] : [''];
   const isShipped = (file: string): boolean =>
     file.includes('*') || file.endsWith('/')
@@ -79,10 +79,10 @@ async function find(context: RunContext): Promise<Finding[]> {
           ? [{ rule: kind.rule, message: `${file} ${kind.what}, and is in the tarball. Leave it out of "files"` }]
           : [];
       });
-    const place = { file: path.posix.join(directory, 'package.json'), line: null, gates: true };
+    const location = { file: path.posix.join(directory, 'package.json'), line: null, gates: true };
     findings.push(
       ...[...missingEntries(unpacked), ...localDependencies(unpacked), ...unwanted].map((fault) => ({
-        ...place,
+        ...location,
         ...fault,
       })),
     );

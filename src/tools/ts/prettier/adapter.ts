@@ -13,8 +13,8 @@ import { PRETTIER_CONFIGS } from './config.ts';
 const SWITCHES =
   /^(-u|--no-.*|--(ignore-unknown|with-node-modules|use-tabs|bracket-same-line|(jsx-)?single-quote|.*-pragma))$/;
 
-/** Generated, and often committed. */
-const NOT_THEIRS = [`!${RUNTIME_DIR}/**`, '!.pnp.*', '!.yarn/**'];
+/** These files are generated but often committed, so `.gitignore` does not hide them. */
+const GENERATED_FILES = [`!${RUNTIME_DIR}/**`, '!.pnp.*', '!.yarn/**'];
 
 const SYNTAX_ERROR = /^\[error\] (.+?): (\w*Error: .*?)(?: \((\d+):(\d+)\))?$/;
 
@@ -31,7 +31,7 @@ export const prettierAdapter: AdapterDefinition = {
   optIn: true,
   detect: { packages: ['prettier'] },
   program: { bin: 'prettier', npm: 'prettier' },
-  reportArgs: ['--list-different', '--ignore-unknown', '--no-color', `!${OUT_DIR}/**`, ...NOT_THEIRS],
+  reportArgs: ['--list-different', '--ignore-unknown', '--no-color', `!${OUT_DIR}/**`, ...GENERATED_FILES],
   args: ['.'],
   dropFlags: [
     '--write',
@@ -48,9 +48,10 @@ export const prettierAdapter: AdapterDefinition = {
     '--cache-strategy=',
     '--experimental-cli',
   ],
-  fixArgs: ({ args }) => ['--write', '--list-different', '--ignore-unknown', ...NOT_THEIRS, ...args],
+  fixArgs: ({ args }) => ['--write', '--list-different', '--ignore-unknown', ...GENERATED_FILES, ...args],
   run(context, argv) {
-    // No file there has the pragma. The JSON parser would claim that each does.
+    // `requirePragma` makes Prettier skip every artifact. The parser is YAML, since the JSON one sees a pragma in every
+    // file.
     shieldArtifacts(context, '.prettierrc', { requirePragma: true, parser: 'yaml' });
     return context.exec(argv);
   },
@@ -58,20 +59,19 @@ export const prettierAdapter: AdapterDefinition = {
   findingExitCodes: [1, 2],
   parse({ text, stderr, exitCode }) {
     // After a pass, stdout can hold only what a config or a plugin printed.
-    const different = (exitCode === 0 ? [] : wholeLines(text).filter((line) => line.trim() !== '')).map(
-      (file): Finding => ({
-        file,
-        line: null,
-        rule: 'format',
-        message: 'The file is not formatted.',
-        gates: true,
-      }),
-    );
+    const listed = exitCode === 0 ? [] : wholeLines(text).filter((line) => line.trim() !== '');
+    const different = listed.map((file): Finding => ({
+      file,
+      line: null,
+      rule: 'format',
+      message: 'The file is not formatted.',
+      gates: true,
+    }));
     const errors = nonBlankLines(stderr).filter((line) => line.startsWith('[error]'));
     const findings = [...errors.flatMap(unparsedFile), ...different];
     const failed = exitCode > 1 || (exitCode === 1 && errors.length > 0);
     return failed
-      ? { findings, incomplete: `prettier failed: ${errors[0]?.slice(8) ?? 'no cause given'}` }
+      ? { findings, incomplete: `prettier failed: ${errors[0]?.slice('[error] '.length) ?? 'no cause given'}` }
       : { findings };
   },
   baseline: true,

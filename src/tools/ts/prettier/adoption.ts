@@ -18,7 +18,7 @@ export const prettierAdoption: Adoption = {
   prefersDoubleQuotes(draft, file) {
     const option = prettierOptions(draft.root, file);
     if (option) return option('singleQuote') !== true;
-    // It has no config on disk, though the draft may be adding one.
+    // Prettier has no config on disk, though the draft may be adding one.
     const isUsed = draft.read('package.json')?.includes('"prettier"') === true;
     return isUsed && valueAt(parsedJson(draft.read('.prettierrc.json') ?? ''), 'singleQuote') !== true;
   },

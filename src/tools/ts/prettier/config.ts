@@ -4,7 +4,7 @@ import { parseYaml } from '../../../lib/formats/yaml.ts';
 import { DISK } from '../../../lib/fs/file-source.ts';
 import { valueAt } from '../../../lib/unknown.ts';
 import { readPackageJson } from '../../../project/package-json.ts';
-import { loadConfig, type LoadedConfig, settingAt } from '../../shared/config-settings.ts';
+import { loadSettings, settingAt, type ToolSettings } from '../../shared/config-settings.ts';
 import { overridesFor } from '../../shared/formatter-config.ts';
 
 const CODE = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'];
@@ -18,22 +18,22 @@ export const PRETTIER_CONFIGS: readonly string[] = [
 
 const OVERRIDES_IN_TEXT = /overrides["']?\s*:\s*\[[^]*\]/;
 
-const OXFMT_DEFAULTS: LoadedConfig = { data: { printWidth: 100 } };
+const OXFMT_DEFAULTS: ToolSettings = { data: { printWidth: 100 } };
 
-function overrideLayers(data: unknown, file: string): LoadedConfig[] {
+function overrideLayers(data: unknown, file: string): ToolSettings[] {
   return overridesFor(data, file).map((override) => ({ data: valueAt(override, 'options') }));
 }
 
 /** The parts of a config that apply to `file`, the strongest first. The overrides of a config that is code are left out. */
-function layersIn(configFile: string, file: string): LoadedConfig[] | undefined {
-  const config = loadConfig(configFile);
+function layersIn(configFile: string, file: string): ToolSettings[] | undefined {
+  const config = loadSettings(configFile);
   if (config?.unparsedText === undefined) return config && [...overrideLayers(config.data, file), config];
   // JSON5 with bare keys is not JSON, but is usually valid YAML.
-  const asYaml = loadConfig(configFile, DISK, parseYaml);
+  const asYaml = loadSettings(configFile, DISK, parseYaml);
   return [...overrideLayers(asYaml?.data, file), { unparsedText: config.unparsedText.replace(OVERRIDES_IN_TEXT, '') }];
 }
 
-function layersFor(root: string, file: string): LoadedConfig[] | undefined {
+function layersFor(root: string, file: string): ToolSettings[] | undefined {
   const inManifest = valueAt(readPackageJson(root)?.raw, 'prettier');
   if (inManifest !== undefined) return [...overrideLayers(inManifest, file), { data: inManifest }];
   const ofPrettier = PRETTIER_CONFIGS.map((name) => layersIn(path.join(root, name), file)).find(Boolean);

@@ -6,7 +6,7 @@ import { wholeLines } from '../../shared/parsing.ts';
 import { requireLibraries } from '../shared/libraries.ts';
 import { PACKS_TARBALL, packTarball } from '../shared/tarball.ts';
 
-/** Comes before each package's report, since publint names only the tarball. */
+/** `run` prints this heading before each package's report, since publint names only the tarball. */
 const HEADING = /^# (.*package\.json)\n/m;
 
 async function run(context: RunContext): Promise<number> {
@@ -39,7 +39,7 @@ function findingsOf(file: string, report: string): Finding[] {
     const [, number, message] = /^(\d+)\. (.+)/.exec(line) ?? [];
     if (LEVELS[line] !== undefined) [rule, position] = [LEVELS[line], 0];
     else if (rule !== undefined || message !== undefined) {
-      // Each level is a list that counts from 1, and nothing else follows the first.
+      // Each level's findings are numbered from 1, and only findings and levels may follow the first level.
       position += 1;
       if (rule === undefined || message === undefined || Number(number) !== position) throw new Error(line);
       findings.push({ file, line: null, rule, message, gates: rule === 'error' });

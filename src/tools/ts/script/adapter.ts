@@ -43,7 +43,9 @@ const PASSED = new RegExp(
   'gm',
 );
 
-/** These runners exit 0 when they find no test, or skip every one. Of any other, the exit code is all we know. */
+/**
+ * The runners in `PASSED` exit 0 when they find no test or skip every one. For any other, only the exit code counts.
+ */
 function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
   if (exitCode !== 0) return { findings: [], incomplete: `exited with code ${exitCode}` };
   const totals = [...stripVTControlCharacters(`${text}\n${stderr}`).matchAll(PASSED)];
@@ -59,7 +61,7 @@ export const scriptAdapter: AdapterDefinition = {
   program: managerProgram,
   subcommand: ['run'],
   args: ['test'],
-  // By this, a runner knows not to watch and not to write snapshots.
+  // `CI` tells a test runner not to watch and not to write snapshots.
   env: { CI: 'true' },
   scriptDirectories,
   run,

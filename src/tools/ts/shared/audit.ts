@@ -17,7 +17,8 @@ export const Advisory = z.object({ title: z.string(), url: z.string(), severity:
 export const NamedAdvisory = z.extend(Advisory, { module_name: z.string() });
 export type NamedAdvisory = z.infer<typeof NamedAdvisory>;
 
-export const floorOf = (args: readonly string[]): number =>
+/** The index in `SEVERITIES` of the lowest one that fails the audit. */
+export const failingSeverityIndex = (args: readonly string[]): number =>
   SEVERITIES.indexOf(flagValue(args, '--audit-level', '--level') ?? 'info');
 
 /** npm and bun list every advisory, whatever level fails the audit. */
@@ -28,11 +29,10 @@ export function reportOf(advisories: readonly NamedAdvisory[], { exitCode, args 
     rule: path.posix.basename(url),
     message: `${name}: ${title} (${severity})`,
     stableMessage: name,
-    gates: exitCode !== 0 && !SEVERITIES.slice(0, Math.max(0, floorOf(args))).includes(severity),
+    gates: exitCode !== 0 && !SEVERITIES.slice(0, Math.max(0, failingSeverityIndex(args))).includes(severity),
   }));
-  return {
-    findings: [...new Map(findings.map((finding) => [`${finding.rule} ${finding.message}`, finding])).values()],
-  };
+  const distinct = new Map(findings.map((finding) => [`${finding.rule} ${finding.message}`, finding]));
+  return { findings: [...distinct.values()] };
 }
 
 export const unanswered = (cause: string): ToolReport => ({
@@ -40,7 +40,7 @@ export const unanswered = (cause: string): ToolReport => ({
   incomplete: `the audit got no answer: ${cause}`,
 });
 
-/** npm and pnpm print a failure as JSON too. */
+/** The report of an audit that could not run, if `text` says so. npm and pnpm print such a failure as JSON too. */
 export function failureIn(text: string): ToolReport | undefined {
   const value: unknown = JSON.parse(text);
   const cause =
@@ -49,7 +49,8 @@ export function failureIn(text: string): ToolReport | undefined {
 }
 
 export const Metadata = z.object({ vulnerabilities: z.record(z.string(), z.number()) });
-/** An audit asks the registry, so it has no `reads`: its result is never stored. */
+
+/** What the audit adapters share. An audit asks the registry, so it has no `reads` and is never cached. */
 export function audit(manager: PackageManager): Omit<AdapterDefinition, 'parse'> {
   const lockfileOf = (scope: Scope): string | undefined => {
     const lockfile = scope.packageManager === manager ? findUpward(scope, ...LOCKFILES[manager]) : undefined;

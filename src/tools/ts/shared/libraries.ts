@@ -12,7 +12,7 @@ export interface EntryPoint {
 }
 
 interface ExportTarget {
-  /** From the package, without a leading `./`. */
+  /** The path from the package's directory, without a leading `./`. */
   readonly file: string;
   readonly conditions: readonly string[];
 }

@@ -8,7 +8,7 @@ export function managerProgram({ packageManager = 'npm' }: Pick<Scope, 'packageM
   return { bin: packageManager, mise: [packageManager], ambient: true };
 }
 
-/** Yarn 1 and later versions share a name and little else. */
+/** Whether the project uses Yarn 1, whose commands and output differ from those of later versions. */
 export function isClassicYarn(scope: Scope): boolean {
   const declared = /^yarn@(\d+)/.exec(stringAt(scope.packageJson?.raw, 'packageManager') ?? '')?.[1];
   if (declared !== undefined) return declared === '1';

@@ -13,13 +13,16 @@ import type { AdapterDefinition, RunContext, Scope } from '../../adapter.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { isClassicYarn, managerProgram } from './manager.ts';
 
-/** What every check of the tarball shares. Yarn cannot be kept from running `prepack`, so under it they take turns. */
+/** What every check of the tarball shares. Yarn always runs `prepack`, so under Yarn these checks run one at a time. */
 export const PACKS_TARBALL = {
   alsoUses: (scope) => [managerProgram(scope)],
   exclusive: ({ packageManager }) => (packageManager === 'yarn' ? 'packing' : undefined),
 } satisfies Partial<AdapterDefinition>;
 
-/** Scripts stay off: `build` has run, and one that builds again would pull the output from under another check. */
+/**
+ * Lifecycle scripts stay off: `build` has already run, and building again would replace files that other checks are
+ * reading.
+ */
 function packArgs(context: RunContext, directory: string): string[] {
   const file = path.join(directory, 'package.tgz');
   const byManager: Record<PackageManager, string[]> = {
@@ -34,26 +37,25 @@ function packArgs(context: RunContext, directory: string): string[] {
 /** Packs a package as its own manager would publish it, outside the tree, and gives the tarball's path. */
 export async function packTarball(context: RunContext, packageDirectory: string): Promise<string> {
   const directory = fs.mkdtempSync(path.join(context.scratchDir, 'pack-'));
-  const tool = managerProgram(context).bin;
+  const program = managerProgram(context).bin;
   const { exitCode, stdout, stderr } = await context.capture(packArgs(context, directory), {
-    program: tool,
+    program: program,
     cwd: packageDirectory,
   });
   const [tarball] = fs.readdirSync(directory);
   if (exitCode === 0 && tarball !== undefined) return path.join(directory, tarball);
-  throw new UserError(
-    `${tool} could not pack ${path.posix.join(packageDirectory, 'package.json')}: ${nonBlankLines(stdout + stderr)
-      .slice(0, 4)
-      .join(' ')}`,
-  );
+  const cause = nonBlankLines(stdout + stderr)
+    .slice(0, 4)
+    .join(' ');
+  throw new UserError(`${program} could not pack ${path.posix.join(packageDirectory, 'package.json')}: ${cause}`);
 }
 
 export interface Unpacked {
-  /** Absolute. */
+  /** The absolute path of the unpacked package. */
   readonly directory: string;
-  /** From the package. */
+  /** The files in the tarball, from that directory. */
   readonly files: readonly string[];
-  /** As it is published, which `publishConfig` and workspace ranges make differ from the source. */
+  /** The published `package.json`. `publishConfig` and workspace ranges can make it differ from the source. */
   readonly manifest: unknown;
 }
 
@@ -84,10 +86,10 @@ export function runtimeDependencies(manifest: unknown): [name: string, range: un
   });
 }
 
-export function link(target: string, place: string): void {
-  if (fs.existsSync(place)) return;
-  fs.mkdirSync(path.dirname(place), { recursive: true });
-  fs.symlinkSync(fs.realpathSync(target), place);
+export function link(target: string, linkPath: string): void {
+  if (fs.existsSync(linkPath)) return;
+  fs.mkdirSync(path.dirname(linkPath), { recursive: true });
+  fs.symlinkSync(fs.realpathSync(target), linkPath);
 }
 
 /** Installs the tarball under `consumer`, with only the dependencies that it declares, linked from the project's. */
@@ -106,7 +108,7 @@ export async function installTarball(
   return { ...unpacked, name };
 }
 
-/** For the checks that lay out a `node_modules` of their own. */
+/** The `unavailable` of the checks that build a `node_modules` of their own. */
 export function needsNodeModules(scope: Scope): string | undefined {
   return plugAndPlayFile(scope) && "it needs node_modules, which Yarn Plug'n'Play does not write";
 }

@@ -29,14 +29,14 @@ const Report = z.object({
 
 function failureIn(file: string, title: string, report: string): Finding {
   const detail = stripVTControlCharacters(report);
-  const [line, column] =
-    /^(\d+):(\d+)/
-      .exec(detail.split(`${file}:`)[1] ?? '')
-      ?.slice(1)
-      .map(Number) ?? [];
+  const afterFileName = detail.split(`${file}:`)[1] ?? '';
+  const [line, column] = /^(\d+):(\d+)/.exec(afterFileName)?.slice(1).map(Number) ?? [];
   const [message = ''] = detail.split(/\n\s+at /);
   return { file, line: line ?? null, column, rule: 'test', message: `${title}: ${message.trim()}`, gates: true };
 }
+
+/** A missed threshold's message ends with either a file or more words, which may hold a percentage. */
+const isFileName = (text: string): boolean => /\.\w+$/.test(text) && !text.includes('%');
 
 const FOCUS = /^\s*(?:(?:it|test|describe)(?:\.concurrent)?\.only|fit|fdescribe)\s*[(.]/;
 
@@ -49,13 +49,13 @@ function focusIn({ name, assertionResults }: z.infer<typeof Report>['testResults
     : [];
 }
 
-/** Dropped from a config's arguments, since only a narrowed run may be empty. */
+/** These flags are dropped from a config's arguments, since only a narrowed run may have no tests. */
 export const EMPTY_RUN_FLAGS: readonly string[] = ['--passWithNoTests', '--pass-with-no-tests'];
 export const NARROWING_FLAGS: readonly string[] = [...EMPTY_RUN_FLAGS, '--changed', '--onlyChanged', '--changedSince'];
 
 export const NO_TEST_RAN = 'no test ran. Add one, or turn the check off in the config';
 
-/** The JSON report that vitest and jest share. */
+/** Parses the JSON report, whose format vitest and Jest share. */
 export function parseTestReport({ text, stderr, args }: ParseInput): ToolReport {
   const report = parseJson(text, Report);
   const failures = report.testResults.flatMap(({ name, status, message, assertionResults }) => {
@@ -63,11 +63,11 @@ export function parseTestReport({ text, stderr, args }: ParseInput): ToolReport 
     if (failed.length === 0) return status === 'failed' ? [failureIn(name, 'the file failed', message ?? '')] : [];
     return failed.map(({ fullName, failureMessages }) => failureIn(name, fullName, failureMessages?.[0] ?? ''));
   });
-  // A missed threshold shows only here and in the exit code: the report still says "success".
+  // A missed threshold shows only on stderr and in the exit code: the report still says "success".
   const thresholds = [
     ...stripVTControlCharacters(stderr).matchAll(/^ERROR: ((?:Coverage for|Uncovered) .*?)(?: for (\S.*))?$/gm),
   ].map(([, message = '', file]): Finding => ({
-    file: /\.\w+$/.test(file ?? '') && !file?.includes('%') ? (file ?? null) : null,
+    file: file !== undefined && isFileName(file) ? file : null,
     line: null,
     rule: 'coverage',
     message,

@@ -41,11 +41,11 @@ process.exit();
 interface Load {
   readonly how: 'import' | 'require';
   readonly subpath: string;
-  /** Its declarations, from the package. */
+  /** The path of its declaration file, from the package. */
   readonly types: string | undefined;
 }
 
-/** Each way that Node can load an entry point. Data and assets are left to `pack`. */
+/** Lists each way that Node can load an entry point. Data files and assets are left to the `pack` check. */
 function loadsOf({ subpath, targets }: EntryPoint, files: readonly string[]): Load[] {
   const forNode = targets.filter(({ conditions }) =>
     conditions.every((name) => name === 'types' || NODE_CONDITIONS.has(name)),
@@ -106,7 +106,7 @@ async function tryLoad(
     }));
 }
 
-/** A program is not run, since that may do anything. Node only parses it. */
+/** Node only parses a package's `bin`, since running it could do anything. */
 async function tryBin(context: RunContext, { directory }: Unpacked, bin: string): Promise<LoadFault[]> {
   const text = readText(path.join(directory, bin));
   if (text === undefined) return [{ rule: 'broken-bin', message: `${bin} is not in the tarball` }];
@@ -132,8 +132,8 @@ async function faultsOf(context: RunContext, library: Package): Promise<LoadFaul
 async function find(context: RunContext): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const library of requireLibraries(context)) {
-    const place = { file: path.posix.join(library.directory, 'package.json'), line: null, gates: true };
-    findings.push(...(await faultsOf(context, library)).map((fault) => ({ ...place, ...fault })));
+    const location = { file: path.posix.join(library.directory, 'package.json'), line: null, gates: true };
+    findings.push(...(await faultsOf(context, library)).map((fault) => ({ ...location, ...fault })));
   }
   return findings;
 }

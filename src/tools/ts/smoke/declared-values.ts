@@ -28,13 +28,13 @@ function declarationFile(from: string, specifier: string): string | undefined {
 function collect(file: string, known: Map<string, string[]>): string[] {
   const found = known.get(file);
   if (found) return found;
-  // Ends a cycle of imports.
+  // This placeholder stops the recursion when imports form a cycle.
   known.set(file, []);
   const valuesOf = (specifier: string): string[] => {
     const source = declarationFile(file, specifier);
     return source === undefined ? [] : collect(source, known);
   };
-  // Whether the declarations are sound is for `attw` and `snippets-dist` to say.
+  // A file with broken syntax is skipped here, since `attw` and `snippets-dist` report it.
   const statements = parseScript(readText(file) ?? '', file)?.program.body ?? [];
   const locals = statements.flatMap((node) => {
     if (node.type !== 'ImportDeclaration')

@@ -3,7 +3,7 @@ import { builtIn } from '../../shared/built-in.ts';
 import { publishedManifest } from '../shared/libraries.ts';
 import { needsNodeModules, PACKS_TARBALL } from '../shared/tarball.ts';
 import { findSnippetErrors, taggedDocuments } from '../snippets/compile.ts';
-import { TSC } from '../tsc/adapter.ts';
+import { TSC_PROGRAM } from '../tsc/adapter.ts';
 
 export const snippetsDistAdapter: AdapterDefinition = {
   ...PACKS_TARBALL,
@@ -11,7 +11,7 @@ export const snippetsDistAdapter: AdapterDefinition = {
   slot: 'snippets-dist',
   description: 'Doc snippets, against the packed package',
   detect: { when: (scope) => publishedManifest(scope) && taggedDocuments(scope)[0] },
-  program: TSC,
+  program: TSC_PROGRAM,
   unavailable: needsNodeModules,
   baseline: true,
 };

@@ -21,7 +21,7 @@ const TAG = /<!--\s*snippet:\s*check\s*-->/i;
 type Against = 'source' | 'build';
 
 interface Snippet extends Fence {
-  /** From `cwd`. */
+  /** The Markdown file that holds the snippet, from `cwd`. */
   readonly document: string;
 }
 
@@ -51,7 +51,10 @@ const OVERRIDES = {
   noCheck: false,
 };
 
-/** A user has neither the project's aliases nor its source conditions, and an import without types is an error. */
+/**
+ * Someone who installs the package has neither its path aliases nor its custom conditions, and needs types for each
+ * import.
+ */
 const AS_A_USER = { paths: null, customConditions: [], noImplicitAny: true };
 
 const WITHOUT_CONFIG = { strict: true, target: 'esnext', module: 'nodenext' };
@@ -82,7 +85,7 @@ async function compile(
   if (against === 'source') for (const library of libraries(context)) installSources(context, library, consumer);
   else for (const library of requireLibraries(context)) await installTarball(context, library, consumer);
 
-  // Each snippet stands where its document does, so that a relative import reaches the project.
+  // Each snippet gets the same relative path as its document, so that a relative import reaches the project.
   const byFile = new Map(
     snippets.map((snippet) => [
       path.join(consumer, `${snippet.document}.${snippet.line}.${snippet.extension}`),
@@ -117,12 +120,12 @@ async function compile(
   const inSnippets = findings.flatMap((finding): Finding[] => {
     const snippet = byFile.get(path.resolve(cwd, finding.file ?? ''));
     if (!snippet) return [];
-    const place = {
+    const location = {
       file: snippet.document,
       line: snippet.line + (finding.line ?? 0),
       column: snippet.indent + (finding.column ?? 1),
     };
-    return [{ ...finding, ...place, message: finding.message.replaceAll(`${consumer}/`, '') }];
+    return [{ ...finding, ...location, message: finding.message.replaceAll(`${consumer}/`, '') }];
   });
   // An error in the sources is for `types` to report, unless it kept tsc from reaching the snippets.
   if (incomplete === undefined && (exitCode === 0 || findings.length > 0)) return inSnippets;

@@ -1,7 +1,7 @@
 import { parseMarkdown, type Token } from '../../../lib/formats/markdown.ts';
 
 export interface Fence {
-  /** Of its opening line. */
+  /** The number of its opening line. */
   readonly line: number;
   /** How far its code is indented in the document. */
   readonly indent: number;

@@ -22,9 +22,8 @@ function sourceOf({ targets }: EntryPoint, files: readonly string[]): string | u
     file.includes('*') ? starsIn(file, files).length > 0 : files.includes(file);
   const code = named.filter((file) => /\.[cm]?[jt]sx?$|(^|\/)[^.*]*$/.test(file));
   // An entry point that git tracks is its own source: hand-written declarations, JSON, or TypeScript itself.
-  return [...named.filter((file) => /(?<!\.d)\.[cm]?tsx?$/.test(file)), ...code.flatMap(likelySources), ...named].find(
-    exists,
-  );
+  const typescript = named.filter((file) => /(?<!\.d)\.[cm]?tsx?$/.test(file));
+  return [...typescript, ...code.flatMap(likelySources), ...named].find(exists);
 }
 
 /** Puts a package under `consumer` whose entry points lead to the library's sources, so that nothing need be built. */
@@ -36,11 +35,11 @@ export function installSources({ cwd, files }: Scope, { directory, manifest }: P
     const source = sourceOf(entry, own);
     return [entry.subpath, source === undefined ? null : `./package/${source}`];
   });
-  const place = path.join(consumer, 'node_modules', name);
-  link(path.join(cwd, directory), path.join(place, 'package'));
+  const installed = path.join(consumer, 'node_modules', name);
+  link(path.join(cwd, directory), path.join(installed, 'package'));
   const table = Object.fromEntries(exports);
   fs.writeFileSync(
-    path.join(place, 'package.json'),
+    path.join(installed, 'package.json'),
     JSON.stringify({ name, type: 'module', types: table['.'] ?? undefined, exports: table }),
   );
 }

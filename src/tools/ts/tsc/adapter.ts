@@ -10,7 +10,7 @@ import { MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 import { needsBuild, workspaceProjects } from './projects.ts';
 import { BUILD_FLAGS, runTsc, splitProjects } from './run.ts';
 
-export const TSC: ProgramSpec = {
+export const TSC_PROGRAM: ProgramSpec = {
   bin: 'tsc',
   npm: 'typescript',
   native(packageDir) {
@@ -22,7 +22,7 @@ export const TSC: ProgramSpec = {
 
 const DIAGNOSTIC = /^(?:(.+?)\((\d+),(\d+)\): )?error TS(\d+): (.*)$/;
 
-/** Codes in the syntax ranges that the checker reports, so that they hide nothing. */
+/** Codes that are numbered like syntax errors but come from the type checker, so they do not stop it. */
 const CHECKER_CODES = new Set([
   1016, 1036, 1038, 1039, 1046, 1064, 1117, 1149, 1192, 1202, 1203, 1205, 1206, 1208, 1219, 1238, 1239, 1240, 1241,
   1252, 1254, 1259, 1261, 1270, 1271, 1272, 1286, 1287, 1293, 1294, 1295, 1308, 1309, 1320, 1323, 1343, 1345, 1355,
@@ -40,7 +40,7 @@ function isFromChecker(code: number): boolean {
   return CHECKER_CODES.has(code) || (isInCheckerRange && !PARSER_CODES.has(code));
 }
 
-/** A quoted type or a list of missing properties changes on edits elsewhere. */
+/** Drops quoted types and lists of missing properties from a message, since edits elsewhere change them. */
 function stableMessageOf(message: string): string {
   return withoutNumbers(
     message
@@ -53,11 +53,9 @@ function stableMessageOf(message: string): string {
 /** tsc checks types only once the config, the options and every file's syntax are sound. */
 function whyItStopped(findings: readonly Finding[], args: readonly string[]): string | undefined {
   const codeOf = ({ rule }: Finding): number => Number(rule.slice(2));
-  if (
-    findings.some(
-      (finding) => finding.file === null || (finding.file.endsWith('.json') && !isFromChecker(codeOf(finding))),
-    )
-  ) {
+  const isConfigError = (finding: Finding): boolean =>
+    finding.file === null || (finding.file.endsWith('.json') && !isFromChecker(codeOf(finding)));
+  if (findings.some(isConfigError)) {
     return 'an error in the tsconfig stopped tsc before it checked every type';
   }
   const fromChecker = findings.filter((finding) => isFromChecker(codeOf(finding))).length;
@@ -75,9 +73,9 @@ export function parseTsc({ text, args }: Pick<ParseInput, 'text' | 'args'>): Too
     .map((line): Finding => {
       const [, file, row, column, code, message] = DIAGNOSTIC.exec(line) ?? [];
       if (message === undefined) throw new Error(line);
-      const place =
+      const location =
         file === undefined ? { file: null, line: null } : { file, line: Number(row), column: Number(column) };
-      return { ...place, rule: `TS${code}`, message, gates: true, stableMessage: stableMessageOf(message) };
+      return { ...location, rule: `TS${code}`, message, gates: true, stableMessage: stableMessageOf(message) };
     });
   return { findings, incomplete: whyItStopped(findings, args) };
 }
@@ -93,7 +91,7 @@ export const tscAdapter: AdapterDefinition = {
   slot: 'types',
   description: 'Type errors (tsc)',
   detect: { when: (scope) => workspaceProjects(scope)[0] },
-  program: TSC,
+  program: TSC_PROGRAM,
   args: defaultArgs,
   dropFlags: [
     '--watch',

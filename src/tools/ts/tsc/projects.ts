@@ -16,7 +16,7 @@ const TYPESCRIPT_SOURCE = /(?<!\.d|\.config)\.([cm]?ts|tsx)$/;
 
 type ProjectScope = Pick<Scope, 'cwd' | 'files' | 'source'>;
 
-/** The tsconfigs that one references; absolute. */
+/** The absolute paths of the tsconfigs that `tsconfig` references. */
 function referencesOf(tsconfig: string): string[] {
   return [valueAt(tryReadConfig(tsconfig), 'references')]
     .flat()
@@ -24,7 +24,7 @@ function referencesOf(tsconfig: string): string[] {
     .map((target) => path.resolve(path.dirname(tsconfig), target, target.endsWith('.json') ? '' : TSCONFIG));
 }
 
-/** A tsconfig, and all that a build of it builds. */
+/** A tsconfig and all that it references, directly or not. */
 function projectsFrom(tsconfig: string): Set<string> {
   const projects = new Set([tsconfig]);
   // A set's iterator also visits what is added on the way.
@@ -36,15 +36,15 @@ function readProject(tsconfig: string): TsConfigResult {
   try {
     return { path: tsconfig, config: parseTsconfig(tsconfig) };
   } catch {
-    // It is broken, or extends a package that is not on disk, so it is not known to cover anything.
+    // The tsconfig is broken, or extends a package that is not on disk, so it is not known to cover anything.
     return { path: tsconfig, config: { files: [] } };
   }
 }
 
-/** Those of the members (from `cwd`) with TypeScript sources of which none is in any of the projects. */
+/** The members (from `cwd`) that have TypeScript sources, none of which is in any of `projects`. */
 function leftOutOf(projects: ReadonlySet<string>, members: readonly string[], { cwd, files }: ProjectScope): string[] {
   if (members.length === 0) return [];
-  // Unless it is told about letter case, it may write a file to find out.
+  // Without the `true` for case-sensitive paths, get-tsconfig may write a file to find that out.
   const matchers = [...projects].filter(isFile).map((project) => createFilesMatcher(readProject(project), true));
   const directories = new Set(members);
   const sources = Map.groupBy(
@@ -53,7 +53,10 @@ function leftOutOf(projects: ReadonlySet<string>, members: readonly string[], { 
   );
   const folders = Map.groupBy(sources.values(), ([file = '']) => ownerOf(file, directories));
   const isCovered = (file: string): boolean => matchers.some((matches) => matches(path.join(cwd, file)));
-  return members.filter((member) => folders.get(member)?.some((folder) => folder.some(isCovered)) === false);
+  return members.filter((member) => {
+    const ownSources = folders.get(member)?.flat();
+    return ownSources !== undefined && !ownSources.some(isCovered);
+  });
 }
 
 /** The tsconfig that an editor would use for a member, unless that is the top's; from `cwd`. */

@@ -22,14 +22,14 @@ export function splitProjects(args: readonly string[]): { projects: string[]; re
   };
 }
 
-/** tsc's switches may be followed by `true` or `false`. */
+/** Removes these switches, and the `true` or `false` that tsc lets follow each. */
 export function withoutSwitches(args: readonly string[], ...switches: readonly string[]): string[] {
   const isValue = (arg: string, index: number): boolean =>
     /^(true|false)$/.test(arg) && switches.includes(args[index - 1] ?? '');
   return args.filter((arg, index) => !switches.includes(arg) && !isValue(arg, index));
 }
 
-/** Projects that reference others need their declarations, so a build that may not emit runs in a copy. */
+/** A project needs the declarations of those that it references, so a build that must not emit runs in a copy. */
 async function build(args: readonly string[], context: RunContext): Promise<number> {
   // Without --force, build mode trusts timestamps and overlooks changed dependencies.
   const argv = ['--build', '--force', '--pretty', 'false', ...withoutSwitches(args, ...BUILD_FLAGS)];
@@ -41,7 +41,7 @@ async function build(args: readonly string[], context: RunContext): Promise<numb
 }
 
 /** An import can climb out of the repository, where the cache does not look. The build info lists every file read. */
-function noteImportsFromBeyond(buildInfo: string, context: RunContext): void {
+function recordOutsideImports(buildInfo: string, context: RunContext): void {
   const top = checkoutOf(context.root);
   const info = parsedJson(isFile(buildInfo) ? fs.readFileSync(buildInfo, 'utf8') : '');
   for (const name of [valueAt(info, 'fileNames'), valueAt(info, 'program', 'fileNames')].flatMap(stringsIn)) {
@@ -61,12 +61,12 @@ async function checkEach(args: readonly string[], context: RunContext): Promise<
     const own = ['--noEmit', '--pretty', 'false', ...(canBeIncremental ? state : [])];
     // oxlint-disable-next-line no-await-in-loop -- they write to one artifact
     worst = Math.max(worst, await context.exec([...own, ...(project === undefined ? [] : ['-p', project]), ...rest]));
-    noteImportsFromBeyond(buildInfo, context);
+    recordOutsideImports(buildInfo, context);
   }
   return worst;
 }
 
-/** The native compiler cannot open Yarn's archives, and would blame each import for that. */
+/** TypeScript 7 cannot open Yarn's archives and would report each import, so this turns that into one clear error. */
 function explainingPlugAndPlay(context: RunContext): RunContext {
   if (!(Number.parseInt(context.version ?? '') >= 7 && plugAndPlayFile(context))) return context;
   const exec: RunContext['exec'] = async (args, options) => {

@@ -25,7 +25,10 @@ function linkPackages(directory: string, top: string, shadow: string): void {
   }
 }
 
-/** Yarn's map names each package from its own place. The copy's leads to the members' copies, and back to the rest. */
+/**
+ * Yarn's map holds relative paths. In the copy, members keep theirs, and installed packages must point back at the
+ * originals.
+ */
 function repointPackages(map: string, top: string, shadow: string): void {
   const [real, copy] = [path.dirname(path.join(top, map)), path.dirname(path.join(shadow, map))];
   const repoint = (location: string): string => `${path.relative(copy, path.resolve(real, location))}/`;

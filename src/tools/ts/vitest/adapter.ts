@@ -7,13 +7,19 @@ import { asOperand } from '../../shared/reads.ts';
 import { EMPTY_RUN_FLAGS, parseTestReport } from '../shared/test-report.ts';
 import { withoutWrites } from './writes.ts';
 
-/** Outside CI it writes a missing snapshot and passes. An older one would take `--update=none` to mean "all". */
-const hasNoUpdateMode = (version = ''): boolean => Number.parseInt(version) >= 5;
+/**
+ * Outside CI, vitest writes a missing snapshot and passes. `--update=none` stops that, but before version 5 it means
+ * "all".
+ */
+const supportsUpdateNone = (version = ''): boolean => Number.parseInt(version) >= 5;
 
 const RELATED = 'related';
 const EMPTY_REPORT = JSON.stringify({ success: true, numPassedTests: 0, numFailedTests: 0, testResults: [] });
 
-/** The module graph knows only of sources that still exist. A test may read any other file, so that runs them all. */
+/**
+ * vitest's module graph holds only sources that still exist. A test may read any other file, so a change to one runs
+ * every test.
+ */
 async function affected(changed: readonly string[], { args, cwd }: RunContext): Promise<string[] | 'none' | undefined> {
   if (changed.length === 0) return 'none';
   const isModule = (file: string): boolean =>
@@ -34,7 +40,7 @@ export const vitestAdapter: AdapterDefinition = {
   },
   program: { bin: 'vitest', npm: 'vitest' },
   subcommand: ['run'],
-  // It keeps the cache from the workers whose coverage it measures.
+  // From version 5, vitest keeps the compile cache away from the workers whose coverage it measures.
   allowsCompileCache: ({ version }) => Number.parseInt(version ?? '') >= 5,
   // A stray `.only` would skip the rest of its file.
   reportArgs: ({ reportFile, version }) => [
@@ -42,9 +48,10 @@ export const vitestAdapter: AdapterDefinition = {
     '--reporter=json',
     `--outputFile.json=${reportFile}`,
     '--allowOnly=false',
-    hasNoUpdateMode(version) ? '--update=none' : '--no-update',
+    supportsUpdateNone(version) ? '--update=none' : '--no-update',
   ],
-  env: ({ version }): Record<string, string> => (hasNoUpdateMode(version) ? {} : { CI: 'true', UPDATE_SNAPSHOT: '' }),
+  env: ({ version }): Record<string, string> =>
+    supportsUpdateNone(version) ? {} : { CI: 'true', UPDATE_SNAPSHOT: '' },
   dropFlags: [
     '--watch',
     '-w',
@@ -64,7 +71,7 @@ export const vitestAdapter: AdapterDefinition = {
     const isRelated = context.args[0] === RELATED;
     const words = isRelated ? [RELATED, '--run', ...argv.slice(1).filter((arg) => arg !== RELATED)] : argv;
     const exitCode = await context.exec(withoutWrites(words, context));
-    // Before 3, it writes no report when no test is related.
+    // Before version 3, vitest writes no report when no test is related.
     const isSilent = Number.parseInt(context.version ?? '') < 3 && !statOf(context.reportFile)?.size;
     if (isRelated && exitCode === 0 && isSilent) fs.writeFileSync(context.reportFile, EMPTY_REPORT);
     return exitCode;

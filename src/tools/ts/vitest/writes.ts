@@ -14,7 +14,10 @@ const CONFIGS = ['vitest', 'vite'].flatMap((name) =>
   ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'].map((extension) => `${name}.config.${extension}`),
 );
 
-/** Vite compiles a config into a file near it, so it gets a config in the scratch directory that stands for the project's. */
+/**
+ * Vite writes a compiled config beside the original, so it gets one in the scratch directory that re-exports the
+ * project's.
+ */
 function standInConfig({ args, cwd, packageJson, scratchDir }: RunContext): string[] {
   const named = flagValue(args, '--config', '-c');
   const config = (named === undefined ? CONFIGS : [named]).map((name) => path.resolve(cwd, name)).find(isFile);
@@ -31,11 +34,14 @@ function withStandIn(argv: readonly string[], context: RunContext): readonly str
   return standIn.length === 0 ? argv : [...withoutOptions(argv, '--config', '-c'), ...standIn];
 }
 
-/** It would empty and fill `coverage/`, or rewrite the thresholds in its config. A linter would read an HTML report. */
-function withCoverageAside(argv: readonly string[], { outDir, readOnly }: RunContext): string[] {
+/**
+ * Keeps vitest from replacing `coverage/`, rewriting its config's thresholds, or leaving an HTML report for a linter to
+ * find.
+ */
+function withCoverageRedirected(argv: readonly string[], { outDir, readOnly }: RunContext): string[] {
   const kept = readOnly ? withoutOptions(argv, REPORTS_DIRECTORY) : argv;
   return [
-    // Some versions refuse the bare switch beside its options.
+    // Some versions refuse a bare `--coverage` beside its `--coverage.*` options.
     ...kept.map((arg) => arg.replace(/^--(no-)?coverage(?==|$)/, '$&.enabled')),
     '--coverage.thresholds.autoUpdate=false',
     ...(hasFlag(kept, REPORTS_DIRECTORY) ? [] : [`${REPORTS_DIRECTORY}=${path.join(outDir, 'coverage')}`]),
@@ -43,7 +49,7 @@ function withCoverageAside(argv: readonly string[], { outDir, readOnly }: RunCon
   ];
 }
 
-/** Its caches go in `node_modules`, which it would create. */
+/** Turns vitest's caches off in a read-only run, or when they would create `node_modules`. */
 function cacheSwitches(context: RunContext): string[] {
   const { readOnly, cwd, version = '' } = context;
   if (!readOnly && !plugAndPlayFile(context)) return isDirectory(path.join(cwd, 'node_modules')) ? [] : ['--no-cache'];
@@ -53,5 +59,5 @@ function cacheSwitches(context: RunContext): string[] {
 /** The arguments of a run that leaves the project's files alone. A read-only one writes nothing in the repository. */
 export function withoutWrites(argv: readonly string[], context: RunContext): string[] {
   const configured = context.readOnly ? withStandIn(argv, context) : argv;
-  return [...withCoverageAside(configured, context), ...cacheSwitches(context)];
+  return [...withCoverageRedirected(configured, context), ...cacheSwitches(context)];
 }

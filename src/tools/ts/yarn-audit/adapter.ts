@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { valueAt } from '../../../lib/unknown.ts';
 import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
 import { nonBlankLines, parseJsonLines } from '../../shared/parsing.ts';
-import { audit, floorOf, NamedAdvisory, reportOf, unanswered } from '../shared/audit.ts';
+import { audit, failingSeverityIndex, NamedAdvisory, reportOf, unanswered } from '../shared/audit.ts';
 import { isClassicYarn } from '../shared/manager.ts';
 
 const YarnLine = z.object({
@@ -48,7 +48,9 @@ export const yarnAuditAdapter: AdapterDefinition = {
     if (!isClassicYarn(context))
       return context.exec(['npm', 'audit', '--json', '--all', '--recursive', '--no-deprecations', ...args]);
     // Yarn 1 sets one bit for each severity that it found, even below `--level`.
-    return Math.sign((await context.exec(['audit', '--json', ...args])) >> Math.max(0, floorOf(args)));
+    const severityBits = await context.exec(['audit', '--json', ...args]);
+    const failingBits = severityBits >> Math.max(0, failingSeverityIndex(args));
+    return Math.sign(failingBits);
   },
   output: { from: 'stdout', format: 'jsonl' },
   parse: parseYarn,
