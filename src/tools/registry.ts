@@ -58,6 +58,7 @@ import { smoke } from './ts/smoke/tool.ts';
 import { snippetsDist } from './ts/snippets-dist/tool.ts';
 import { snippets } from './ts/snippets/tool.ts';
 import { stryker } from './ts/stryker/tool.ts';
+import { stylelint } from './ts/stylelint/tool.ts';
 import { tsc } from './ts/tsc/tool.ts';
 import { vitest } from './ts/vitest/tool.ts';
 import { yarnAudit } from './ts/yarn-audit/tool.ts';
@@ -69,6 +70,7 @@ const DEFINITIONS = [
   oxlint,
   biome,
   eslint,
+  stylelint,
   astGrep,
   fallow,
   knip,
