@@ -4,7 +4,7 @@ import { VERSION } from '../../src/model/build.ts';
 import { adopt, adoptedConfig, repoWith } from '../../test/support/adopt.ts';
 import { ran } from '../../test/support/checks.ts';
 import { expectExit } from '../../test/support/exit.ts';
-import { type Edit, guardEach } from '../../test/support/guard.ts';
+import { type Edit, guardAfter, guardEach } from '../../test/support/guard.ts';
 import type { Files, Project } from '../../test/support/project.ts';
 import { npmTools } from '../support/provision.ts';
 
@@ -50,6 +50,13 @@ test('a second run is cached, until a style sheet or the config changes', async 
     1,
     'color-no-hex',
   );
+});
+
+test('a custom check that runs it leaves the slot empty', async () => {
+  const checks = { styles: { command: 'stylelint', args: ['src/*.css'] } };
+  const repo = await styled({ 'checkride.config.json': { checks }, 'vendor/b.css': FIXABLE });
+  expectExit(await repo.cli([]), 0);
+  expect(ran(repo)).toEqual(['styles']);
 });
 
 test('its own suppressions hold until their count is passed', async () => {
@@ -148,11 +155,18 @@ describe('guard', () => {
       [['.stylelintignore', 'made.css\n', '\n', '\nsrc\n'], 'now holds "src"'],
       [['stylelint-suppressions.json', { 'a.css': { b: { count: 1 } } }, '1', '2'], 'went from 1 to 2'],
       [['a.css', CLEAN, 'a', '/* stylelint-disable */\na'], 'stylelint-disable'],
+      [['a.pcss', CLEAN, 'a', 'b { src: url(http://x/y) } /* stylelint-disable */\na'], 'stylelint-disable'],
       [['a.scss', CLEAN, 'a', '// stylelint-disable-next-line color-no-hex -- old\na'], 'color-no-hex'],
     ];
     expect(await guardEach(cases.map(([each]) => each))).toEqual(
       cases.map(([, text]) => [expect.stringContaining(text)]),
     );
+  });
+
+  test('reports a rule turned off in a file that the config extends', async () => {
+    const before = { [CONFIG]: { extends: './base.json' }, 'base.json': { rules: {} } };
+    const lines = await guardAfter(before, { 'base.json': { rules: { 'from-preset': null } } });
+    expect(lines).toEqual([expect.stringContaining('rules.from-preset was turned off')]);
   });
 
   test('is silent on a stricter config', async () => {

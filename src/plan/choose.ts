@@ -84,6 +84,12 @@ export function unknownTool(group: CheckGroup, slot: SlotName, configFile: strin
   );
 }
 
+function isRunByCustomCheck({ checks }: CheckGroup, tool: string): boolean {
+  return Object.values(checks).some(
+    (entry) => typeof entry === 'object' && 'command' in entry && [entry.command, entry.args].flat().includes(tool),
+  );
+}
+
 /** The config decides, then detection, then a reviewer's defaults. Returns `undefined` for an unknown tool. */
 export function chooseForSlot(group: CheckGroup, slot: SlotName, scope: Scope): Choice | undefined {
   const entry = group.checks[slot];
@@ -99,9 +105,13 @@ export function chooseForSlot(group: CheckGroup, slot: SlotName, scope: Scope): 
       ? { kind: 'custom', entry: fallback, origin: 'defaults' }
       : configuredChoice(group, slot, scope, fallback, 'defaults');
   };
+  const detected = detectedChoice(group, slot, scope);
+  if (detected && !detected.adapter.secondary) return detected;
+  // A secondary tool comes last. A custom check that runs it has already said which files it is for.
+  const secondary = detected && !isRunByCustomCheck(group, detected.adapter.name) ? detected : undefined;
   return (
-    detectedChoice(group, slot, scope) ??
-    fromDefaults() ?? {
+    fromDefaults() ??
+    secondary ?? {
       kind: 'empty',
       reason: 'no tool detected',
       reasonCode: 'no-tool',

@@ -132,7 +132,7 @@ export interface AdapterDefinition {
   readonly description: string;
   /** What shows that a project uses the tool, besides the files and keys in its `config`. */
   readonly detect?: Detection;
-  /** It does only part of the slot's job, so any other tool that the project uses takes the slot. */
+  /** It does only part of the slot's job, so it gives way to any other tool, and to a custom check that runs it. */
   readonly secondary?: true;
   /** The program to start. A built-in check has none. */
   readonly program?: Field<ProgramSpec, Scope>;

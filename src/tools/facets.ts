@@ -91,7 +91,7 @@ export interface GuardPolicy {
   readonly files?: readonly string[];
   /** For each file that tools share, by base name: matches the start of this tool's keys. Omit a script's extension. */
   readonly sections?: Readonly<Record<string, RegExp>>;
-  /** By base name, for a file whose extension does not tell how to read it. */
+  /** By base name, for a file whose extension does not tell how to read it. `*` stands for any other file. */
   readonly parsers?: Readonly<Record<string, (text: string, file: string) => unknown>>;
   /**
    * Each file is compared on its own, and adding one changes nothing. Otherwise a directory's files count as one

@@ -24,7 +24,8 @@ export async function readSettings(
   depth: number = 0,
 ): Promise<Setting[] | undefined> {
   await version.load([file]);
-  const [, parse] = Object.entries(family.parsers ?? {}).find(([name]) => name === path.posix.basename(file)) ?? [];
+  const parsers = new Map(Object.entries(family.parsers ?? {}));
+  const parse = parsers.get(path.posix.basename(file)) ?? parsers.get('*');
   const document = depth < MAX_DEPTH ? await parseAnyConfig(version.text(file) ?? '', file, parse) : undefined;
   if (document === undefined) return undefined;
   const section = sectionIn(family, file) ?? /^/;

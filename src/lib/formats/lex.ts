@@ -20,6 +20,8 @@ const MARKUP = '<!--[^]*?(?:-->|$)';
 const DOUBLE = String.raw`"[^"\\\n]*(?:\\[^][^"\\\n]*)*"?`;
 const SINGLE = String.raw`(?<!\\)'[^'\\\n]*(?:\\[^][^'\\\n]*)*'`;
 const LONG_DOUBLE = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"?`;
+// It needs no quotes, and its `//` starts no comment.
+const CSS_URL = String.raw`\burl\([^\s()*]*\)`;
 const BACKTICKS = '`[^`]*`';
 const TRIPLE = String.raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)`;
 const HEREDOC = String.raw`<<(?<!<<<|\(\([^)\n]{0,200})-?[ \t]*['"]?(?<end>[A-Za-z_]\w*)[^]*?(?:\n[ \t]*\k<end>\b|$)`;
@@ -33,7 +35,7 @@ const TOKENS: Readonly<Record<Syntax, readonly [comments: string, strings: strin
   shell: [WORD_HASH, String.raw`\\.|${HEREDOC}|${DOUBLE}|'[^'\n]*'`],
   hcl: [`${HASH}|${SLASHES}`, `${HEREDOC}|${DOUBLE}`],
   markdown: [String.raw`${MARKUP}|\{/\*[^]*?\*/\}`, FENCE],
-  component: [`${MARKUP}|${SLASHES}`, `${DOUBLE}|${SINGLE}`],
+  component: [`${MARKUP}|${SLASHES}`, `${DOUBLE}|${SINGLE}|${CSS_URL}`],
   data: [WORD_HASH, `${DOUBLE}|${SINGLE}`],
 };
 

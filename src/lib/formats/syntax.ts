@@ -10,7 +10,7 @@ const EXTENSIONS: Readonly<Record<Syntax, RegExp>> = {
   shell: /^(\.(sh|bash|bats|ksh))?$/,
   hcl: /^\.(tf|tofu|hcl|tfvars)$/,
   markdown: /^\.(md|mdx|markdown)$/,
-  component: /^\.(vue|svelte|astro|html|css|scss|less|jsonc)$/,
+  component: /^\.(vue|svelte|astro|html|css|pcss|scss|sass|less|jsonc)$/,
   data: /^\.(ya?ml|toml)$/,
 };
 

@@ -26,7 +26,7 @@ export const tsPack: Pack = {
     standard: { slot: 'lint', fillsSlot: true },
     'ts-standard': { slot: 'lint', fillsSlot: true },
     next: { slot: 'lint', subcommand: 'lint', readOnly: '--no-cache', fillsSlot: true },
-    stylelint: { slot: 'lint' },
+
     oxfmt: { slot: 'format', readOnly: '--check', fillsSlot: true },
     markdownlint: { slot: 'docs', fillsSlot: true },
   },

@@ -1,7 +1,7 @@
 import { isRecord } from '../../../lib/unknown.ts';
 import type { GuardPolicy, SettingEdit, SettingValue, SettingWeakening } from '../../facets.ts';
 import { parseConfig } from '../../shared/config-reader.ts';
-import { CONFIGS, SUPPRESSIONS_FILE } from './adapter.ts';
+import { SUPPRESSIONS_FILE } from './adapter.ts';
 
 /** `null` turns a rule off, but `guard` compares no nulls. A config that is code already gives it as this word. */
 function spellNulls(value: unknown): unknown {
@@ -78,7 +78,7 @@ function classify(edit: SettingEdit): SettingWeakening[] | undefined {
 
 export const stylelintGuard: GuardPolicy = {
   parsers: {
-    ...Object.fromEntries([...CONFIGS, 'package.json'].map((file) => [file.replace(/.*\//, ''), parseKeepingNulls])),
+    '*': parseKeepingNulls,
     [SUPPRESSIONS_FILE]: (text, file) => ({ ignore: parseConfig(text, file) }),
   },
   classify,
