@@ -97,14 +97,14 @@ function settingsOf({ cwd, args }: Invocation): [key: string, value: unknown][] 
 }
 
 /** These keys make it compare with git, or load a plugin. Its keys ignore letter case. */
-const UNCACHEABLE_KEY = /(^|\.)(new(-from-[\w-]+)?|custom)($|\.)/i;
+const PREVENTS_CACHING_KEY = /(^|\.)(new(-from-[\w-]+)?|custom)($|\.)/i;
 
 function reads(invocation: Invocation): Reads | undefined {
   const { args } = invocation;
   const settings = settingsOf(invocation);
   const comparesWithGit = args.some((arg) => /^(-n$|--new)/.test(arg));
   const hasOutsideConfig = /^(\/|\.\.)/.test(flagValue(args, '--config', '-c') ?? '');
-  if (!settings || settings.some(([key]) => UNCACHEABLE_KEY.test(key)) || comparesWithGit || hasOutsideConfig)
+  if (!settings || settings.some(([key]) => PREVENTS_CACHING_KEY.test(key)) || comparesWithGit || hasOutsideConfig)
     return undefined;
   const namesMarkdown = settings.some(([, value]) => typeof value === 'string' && value.includes('.md'));
   return analyserReads(invocation, {
