@@ -14,7 +14,7 @@ function detectionOf({ detect: { files, packageKeys, packages, when, always } }:
     code(files),
     packageKeys && `the key ${code(packageKeys)}`,
     packages && `the package ${code(packages)}`,
-    when && "the project's manifest or files",
+    when && "the project's files",
     always && 'always',
   ];
   return kinds.filter(Boolean).join('; ') || 'only when named';

@@ -2,6 +2,7 @@ import path from 'node:path';
 
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 
+import { CLIENTS } from '../../src/agents/clients/all.ts';
 import { HOOK_SCRIPT } from '../../src/agents/names.ts';
 import { Project, project, REPO_ROOT, tempDir } from '../../test/support/project.ts';
 import { generatedProject } from '../support/generated.ts';
@@ -9,7 +10,7 @@ import { miseTools } from '../support/mise.ts';
 import { npmTools } from '../support/provision.ts';
 import { play, quickProject, STOP } from './support.ts';
 
-const CLIENTS = ['claude', 'codex', 'gemini', 'copilot'] as const;
+const REAL_CLIENTS = ['claude', 'codex', 'gemini', 'copilot'] as const;
 
 describe('in a new project', () => {
   let repo: Project;
@@ -18,7 +19,7 @@ describe('in a new project', () => {
   });
   beforeEach(() => void repo.git('checkout', '--', '.'));
 
-  test.each(CLIENTS)(
+  test.each(REAL_CLIENTS)(
     '%s is denied the baseline, breaks a file through the shell, is blocked with the finding, fixes it and stops',
     async (name) => {
       const { asked } = await play(name, repo, [
@@ -75,7 +76,7 @@ describe('in a new project', () => {
     const { onPath } = await miseTools(context, { shellcheck: '0.11.0', typos: '1.47.0' });
     const tools = await npmTools({ rumdl: '0.2.75' });
     const markdown = ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md'];
-    const settings = Object.values(CLIENTS).map((harness) => harness.settings.path);
+    const settings = Object.values(CLIENTS).map((client) => client.settings.path);
     const all = [...markdown, ...settings, HOOK_SCRIPT];
     const bare = project(Object.fromEntries(all.map((file) => [file, repo.read(file)])));
     const ours = (bin: string) => path.join(REPO_ROOT, 'node_modules/.bin', bin);

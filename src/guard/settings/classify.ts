@@ -1,10 +1,10 @@
 import type { WeakeningKind } from '../../model/weakening.ts';
-import type { Family } from '../../tools/config-families.ts';
+import type { ConfigFamily } from '../../tools/config-families.ts';
 import type { SettingEdit, SettingValue, SettingWeakening } from '../../tools/facets.ts';
 
 /** An edit, with what is known of the config around it. */
 export interface EditInContext extends SettingEdit {
-  readonly family: Family;
+  readonly family: ConfigFamily;
   /** The edited key is an option of a rule that had no settings until now. */
   readonly isNewRule: boolean;
   /** Finds a file that the `before` globs cover and the `after` globs do not. */

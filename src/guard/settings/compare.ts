@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import type { Weakening } from '../../model/weakening.ts';
-import { familiesOf, type Family, sectionIn } from '../../tools/config-families.ts';
+import { familiesOf, type ConfigFamily, sectionIn } from '../../tools/config-families.ts';
 import type { Delta } from '../delta.ts';
 import { type ConfigDirectory, followMoves, lostFile } from '../globs.ts';
 import type { ProjectVersion } from '../project-version.ts';
@@ -17,7 +17,7 @@ const PATH_IN_KEY = /(?<=ignores?\.|Threshold\.|thresholds\.|workspaces\.).*\/[^
 
 /** The files that make up one config of one tool, in the earlier version and in the later one. */
 interface ConfigChange {
-  readonly family: Family;
+  readonly family: ConfigFamily;
   readonly before: string[];
   readonly after: string[];
 }
@@ -45,7 +45,7 @@ function configsIn(delta: Delta): ConfigChange[] {
 
 async function settingsOf(
   version: ProjectVersion,
-  family: Family,
+  family: ConfigFamily,
   files: readonly string[],
 ): Promise<Setting[] | undefined> {
   const each = await Promise.all(files.map((file) => readSettings(version, family, file)));

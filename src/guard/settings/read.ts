@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import { type Family, sectionIn } from '../../tools/config-families.ts';
+import { type ConfigFamily, sectionIn } from '../../tools/config-families.ts';
 import { parseAnyConfig } from '../../tools/shared/config-reader.ts';
 import type { ProjectVersion } from '../project-version.ts';
 import { flatten, type Setting } from './flatten.ts';
@@ -19,7 +19,7 @@ function inheritedFile({ key, value, file }: Setting, version: ProjectVersion): 
 /** Reads a config's settings, laid over those that it inherits. Returns `undefined` when any file cannot be parsed. */
 export async function readSettings(
   version: ProjectVersion,
-  family: Family,
+  family: ConfigFamily,
   file: string,
   depth: number = 0,
 ): Promise<Setting[] | undefined> {
