@@ -11,6 +11,12 @@ export interface Finding {
   readonly gates: boolean;
   /** The message without the parts that change on edits elsewhere (counts, quoted types). The baseline keys on it. */
   readonly stableMessage?: string;
+  /** What `stableMessage` leaves out and yet makes it another error when it changes, such as a primitive type. */
+  readonly detail?: string;
+  /** What it measures, such as a length or a complexity. Once it is grandfathered, each may fall but not rise. */
+  readonly sizes?: readonly number[];
+  /** Its message may quote a secret, so the baseline stores only a hash of it. */
+  readonly isSensitive?: true;
   /** How much it matters beside the other findings of its check. `qa` lists the heaviest first. */
   readonly weight?: number;
 }

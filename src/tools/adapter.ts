@@ -106,6 +106,8 @@ export interface Detection {
   readonly packages?: readonly string[];
   /** Gives any other file that shows the tool is used. It is tried last, and must read through `scope.source`. */
   readonly when?: (scope: Scope) => string | undefined;
+  /** Gives the file that shows the project runs the tool even where another has its slot. `init` then adds a check. */
+  readonly beside?: (scope: Scope) => string | undefined;
   /** The tool is always detected, as a built-in check is. */
   readonly always?: true;
 }

@@ -1,4 +1,6 @@
+import type { Finding } from '../../model/finding.ts';
 import type { Measurement } from '../adapter.ts';
+import { withoutNumbers } from './parsing.ts';
 
 /** A percentage with one decimal, rounded down so that 99.99 never shows as 100. */
 export function roundedScore(value: unknown): number | undefined {
@@ -8,4 +10,9 @@ export function roundedScore(value: unknown): number | undefined {
 export function mutationScore(caught: number, missed: number): Measurement {
   const score = roundedScore((caught / (caught + missed)) * 100);
   return { score, summary: `${score}% of mutants caught (${missed} missed)` };
+}
+
+/** For a finding whose message gives a size. The groups of `pattern` capture the sizes, and not their limits. */
+export function measured(message: string, pattern: RegExp): Pick<Finding, 'stableMessage' | 'sizes'> {
+  return { stableMessage: withoutNumbers(message), sizes: pattern.exec(message)?.slice(1).map(Number) };
 }
