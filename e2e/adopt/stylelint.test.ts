@@ -100,7 +100,7 @@ test('a script is adopted with a baseline, which nothing broken can prune', asyn
 });
 
 describe('beside another linter', () => {
-  const custom = { command: 'stylelint', args: ['src/*.css'], order: 'any' };
+  const beside = { use: 'stylelint', args: ['src/*.css'] };
 
   test('both run', async () => {
     const files = {
@@ -120,7 +120,7 @@ describe('beside another linter', () => {
     ['biome', { 'biome.json': {} }],
   ])('%s keeps the slot, though no script runs it', async (tool, files) => {
     const { checks } = await adoptedConfig(await styled(files, { lint: 'stylelint "src/*.css"' }));
-    expect([checks.lint, checks.stylelint]).toEqual([tool, custom]);
+    expect([checks.lint, checks['lint-stylelint']]).toEqual([tool, beside]);
   });
 });
 

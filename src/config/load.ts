@@ -13,7 +13,7 @@ import { isRecord, stringsIn, valueAt } from '../lib/unknown.ts';
 import { UserError } from '../model/errors.ts';
 import { CONFIG_FILE } from '../model/names.ts';
 import { isSlot, SLOT_NAMES } from '../model/slots.ts';
-import { type Checks, Config } from './schema.ts';
+import { type CheckEntry, type Checks, Config } from './schema.ts';
 import { validate } from './validate.ts';
 
 const MAX_CONFIG_BYTES = 1024 * 1024;
@@ -77,20 +77,23 @@ function checkTables({ checks, packs = {}, targets = {} }: Config): [at: string,
   return [['checks', checks ?? {}], ...nested('packs', packs), ...nested('targets', targets)];
 }
 
-/** A misspelled slot must not pass for a custom check. `customNames` gathers those that any layer has defined. */
+const saysWhatToRun = (entry: CheckEntry): boolean => isRecord(entry) && ('command' in entry || 'use' in entry);
+
+/** A misspelled slot must not pass for another check. `customNames` gathers those that any layer has defined. */
 function assertNames(config: Config, file: string, customNames: Set<string>): void {
   const entries = checkTables(config).flatMap(([at, checks]) =>
     Object.entries(checks).map(([name, entry]) => ({ at, name, entry })),
   );
-  for (const { name, entry } of entries) if (isRecord(entry) && 'command' in entry) customNames.add(name);
+  for (const { name, entry } of entries) if (saysWhatToRun(entry)) customNames.add(name);
   for (const { at, name, entry } of entries.filter((candidate) => !isSlot(candidate.name))) {
     if (!CHECK_NAME.test(name)) {
       throw new UserError(
         `${file}: "${at}.${name}" cannot name a check. Start with a letter, and use no comma or slash.`,
       );
     }
-    if (!customNames.has(name) || typeof entry === 'string') {
-      const next = suggestion(name, SLOT_NAMES) || ' A custom check needs a "command".';
+    const nearSlot = suggestion(name, SLOT_NAMES);
+    if (typeof entry === 'string' ? nearSlot !== '' : !customNames.has(name)) {
+      const next = `${nearSlot} Any other check needs a "command", or a tool to "use".`;
       throw new UserError(`${file}: unknown key "${at}.${name}", which is not a slot.${next}`);
     }
   }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 
-import { PACK_NAMES } from '../model/slots.ts';
+import { PACK_NAMES, SLOT_NAMES } from '../model/slots.ts';
+import { FindingsEntry } from './findings.ts';
 
 const words = z.array(z.string());
 const globs = z.array(z.string().min(1));
@@ -30,6 +31,7 @@ const commonFields = {
 
 const SlotEntry = z.strictObject({
   use: z.string().min(1).optional().describe("The adapter. Without it, the detected one or else the slot's default."),
+  slot: z.enum(SLOT_NAMES).optional().describe('For a check of another name: which of its slots the tool fills.'),
   args: words
     .optional()
     .describe("Replaces the adapter's default arguments. The flags for its report are always added."),
@@ -41,6 +43,7 @@ const CustomEntry = z.strictObject({
   args: words.optional(),
   detect: plainGlobs.optional().describe('Marker files. The check is skipped unless one exists.'),
   description: z.string().optional(),
+  findings: FindingsEntry.optional().describe('How to read findings from its output, so that they can be baselined.'),
   skipExitCode: z
     .int()
     .min(1)
@@ -57,7 +60,7 @@ const slotEntryOrFail = SlotEntry.check(({ issues }) => {
 
 const Checks = z
   .record(z.string(), z.union([z.string().min(1), z.literal(false), CustomEntry, slotEntryOrFail]))
-  .describe('By slot: an adapter, false, or options. By any other name: a custom check.');
+  .describe('By slot: an adapter, false, or options. By any other name: one more tool, or a custom check.');
 
 const Target = z.strictObject({
   lang: z.enum(PACK_NAMES).exclude(['repo']),

@@ -1,4 +1,5 @@
 import type { Finding } from './finding.ts';
+import type { FindingsFormat } from './findings-format.ts';
 import type { MissingProgram, ResolvedProgram } from './program.ts';
 import type { Explanation, ReasonCode } from './reasons.ts';
 import type { Language, Order, PackageManager, PackName, SlotName } from './slots.ts';
@@ -46,7 +47,7 @@ export interface Target {
 
 /** One line of a run. Plain data, so that a plan can be cached. */
 export interface PlannedCheck {
-  /** `lint`, `web:lint` or a custom check's name. */
+  /** `lint`, `web:lint`, or any name that the config gives. */
   readonly name: string;
   readonly description: string;
   readonly slot?: SlotName;
@@ -79,6 +80,8 @@ export interface PlannedCheck {
   readonly fixArgs?: readonly string[];
   readonly changedArgs?: readonly string[];
   readonly skipExitCode?: number;
+  /** How to read the findings of a custom check. */
+  readonly findings?: FindingsFormat;
   /** Absent when the result is never stored. */
   readonly reads?: Reads;
   /** Why it has no `reads`, though its tool usually does. */

@@ -1,3 +1,4 @@
+import type { FindingsFormat } from './findings-format.ts';
 import type { Origin } from './plan.ts';
 import type { PinSource } from './program.ts';
 import type { ReasonCode } from './reasons.ts';
@@ -28,6 +29,8 @@ export interface CheckSummary {
   origin?: Origin;
   detected_by?: string;
   argv?: string[];
+  /** How the findings of a custom check are read. */
+  findings_format?: FindingsFormat;
   pin_source?: PinSource;
   tool_version?: string;
   target?: string;

@@ -1,8 +1,9 @@
 import path from 'node:path';
 
-import type { SlotEntry } from '../config/schema.ts';
+import type { CustomEntry, SlotEntry } from '../config/schema.ts';
 import { relativePath } from '../lib/fs/paths.ts';
 import { shellLine } from '../lib/text.ts';
+import { type FindingsFormat, mayHaveBaseline, REPORT_PLACEHOLDER } from '../model/findings-format.ts';
 import type { PlannedCheck, Reads } from '../model/plan.ts';
 import type { ProgramSpec } from '../model/program.ts';
 import { DEFAULT_TIMEOUT_SECONDS, isSlot, SLOTS } from '../model/slots.ts';
@@ -44,13 +45,14 @@ function readsFor({ cache, inputs }: SlotEntry, own: Reads | undefined, cwd: str
 }
 
 function baseCheck({ name, key, target, scope, choice, timeout }: CheckContext): PlannedCheck {
-  const slot = isSlot(key) ? SLOTS[key] : undefined;
   const entry: SlotEntry = choice.kind === 'empty' ? {} : choice.entry;
   const adapter = choice.kind === 'adapter' ? choice.adapter : undefined;
+  const slotName = isSlot(key) ? key : adapter?.slot;
+  const slot = slotName && SLOTS[slotName];
   return {
     name,
     description: adapter?.description ?? slot?.description ?? key,
-    slot: isSlot(key) ? key : undefined,
+    slot: slotName,
     target,
     adapter: adapter?.name ?? null,
     origin: choice.origin,
@@ -67,13 +69,23 @@ function baseCheck({ name, key, target, scope, choice, timeout }: CheckContext):
   };
 }
 
+function findingsFormatOf({ findings, args = [] }: CustomEntry): FindingsFormat | undefined {
+  const options = typeof findings === 'string' ? { format: findings } : findings;
+  const namesReport = args.some((arg) => arg.includes(REPORT_PLACEHOLDER));
+  return options && namesReport ? { ...options, file: REPORT_PLACEHOLDER } : options;
+}
+
 async function customCheck(context: CheckContext, choice: Extract<Choice, { kind: 'custom' }>): Promise<PlannedCheck> {
   const { command, args = [], description, detect, skipExitCode, inputs } = choice.entry;
+  const base = baseCheck(context);
+  const findings = findingsFormatOf(choice.entry);
   const check = {
-    ...baseCheck(context),
+    ...base,
     description: description ?? shellLine([command, ...args]),
     args,
     skipExitCode,
+    findings,
+    baselinable: mayHaveBaseline({ ...base, findings }) || undefined,
   };
   if (detect && findMarker(detect, context.scope) === undefined)
     return { ...check, skip: `found none of ${detect.join(', ')}` };

@@ -4,7 +4,7 @@ import { stringAt } from '../lib/unknown.ts';
 import { UserError } from '../model/errors.ts';
 import type { Origin } from '../model/plan.ts';
 import type { ReasonCode } from '../model/reasons.ts';
-import { isSlot, type PackName, type SlotName } from '../model/slots.ts';
+import { isSlot, type PackName, SLOT_NAMES, type SlotName } from '../model/slots.ts';
 import { type Adapter, resolveField, type Scope } from '../tools/adapter.ts';
 import { adaptersFor } from '../tools/registry.ts';
 import { adjustableArgs } from '../tools/shared/arguments.ts';
@@ -70,33 +70,49 @@ function configuredChoice(
   return match && { kind: 'adapter', pack: match.pack, adapter: match.adapter, entry, origin };
 }
 
+const pathInConfig = ({ target }: CheckGroup, name: string): string =>
+  target === undefined ? `checks.${name}` : `targets.${target}.checks.${name}`;
+
 /** The error for a slot whose entry in the config names no tool that can fill it. */
-export function unknownTool(group: CheckGroup, slot: SlotName, configFile: string): UserError {
+function unknownTool(group: CheckGroup, slot: SlotName): string {
   const use = stringAt(group.checks[slot], 'use');
   const known = [...new Set(offeredBy(group.namedPacks, slot).map(({ adapter }) => adapter.name))];
-  const at = group.target === undefined ? `checks.${slot}` : `targets.${group.target}.checks.${slot}`;
-  if (known.length === 0)
-    return new UserError(`${configFile}: "${at}" has no tool in this language. Remove it, or give it a "command".`);
+  if (known.length === 0) return 'has no tool in this language. Remove it, or give it a "command".';
   if (use !== undefined && use !== slot && isSlot(use))
-    return new UserError(`${configFile}: "${at}" names "${use}", which is a slot of its own: write "${use}": {}.`);
-  return new UserError(
-    `${configFile}: "${at}" names the unknown tool "${use}".${suggestion(use ?? '', known)} It takes ${known.join(', ')}.`,
-  );
+    return `names "${use}", which is a slot of its own: write "${use}": {}.`;
+  return `names the unknown tool "${use}".${suggestion(use ?? '', known)} It takes ${known.join(', ')}.`;
 }
 
-function isRunByCustomCheck({ checks }: CheckGroup, tool: string): boolean {
-  return Object.values(checks).some(
-    (entry) => typeof entry === 'object' && 'command' in entry && [entry.command, entry.args].flat().includes(tool),
-  );
+/** The config asks for something that cannot run. `problem` completes a sentence about the check's entry. */
+interface InvalidChoice {
+  readonly kind: 'invalid';
+  readonly problem: string;
 }
 
-/** The config decides, then detection, then a reviewer's defaults. Returns `undefined` for an unknown tool. */
-export function chooseForSlot(group: CheckGroup, slot: SlotName, scope: Scope): Choice | undefined {
+const invalid = (problem: string): InvalidChoice => ({ kind: 'invalid', problem });
+
+/** Whether a check of another name already does what the detected tool would do in its slot. */
+function runsUnderAnotherName(group: CheckGroup, adapter: Adapter): boolean {
+  return Object.entries(group.checks).some(([name, entry]) => {
+    if (typeof entry !== 'object') return false;
+    // A check that runs a secondary tool has already said which files it is for.
+    if ('command' in entry) return adapter.secondary && [entry.command, entry.args].flat().includes(adapter.name);
+    if (isSlot(name) || entry.use !== adapter.name) return false;
+    const choice = chooseNamed(group, name);
+    const isWhole = adapter.secondary ?? Object.keys(entry).every((key) => !/^(args|env|onRequest|inputs)$/.test(key));
+    return choice.kind === 'adapter' && choice.adapter === adapter && isWhole;
+  });
+}
+
+/** The config decides, then detection, then a reviewer's defaults. */
+function chooseForSlot(group: CheckGroup, slot: SlotName, scope: Scope): Choice | InvalidChoice {
   const entry = group.checks[slot];
   if (entry === false) return { kind: 'empty', reason: 'disabled in the config', origin: 'config' };
   if (typeof entry === 'object') {
     if ('command' in entry) return { kind: 'custom', entry, origin: 'custom' };
-    return configuredChoice(group, slot, scope, entry, 'config');
+    if ((entry.slot ?? slot) !== slot)
+      return invalid(`cannot fill the slot "${entry.slot}". Give the check another name.`);
+    return configuredChoice(group, slot, scope, entry, 'config') ?? invalid(unknownTool(group, slot));
   }
   const fallback = group.defaults[slot];
   const fromDefaults = (): Choice | undefined => {
@@ -105,13 +121,12 @@ export function chooseForSlot(group: CheckGroup, slot: SlotName, scope: Scope): 
       ? { kind: 'custom', entry: fallback, origin: 'defaults' }
       : configuredChoice(group, slot, scope, fallback, 'defaults');
   };
-  const detected = detectedChoice(group, slot, scope);
+  const found = detectedChoice(group, slot, scope);
+  const detected = found && !runsUnderAnotherName(group, found.adapter) ? found : undefined;
   if (detected && !detected.adapter.secondary) return detected;
-  // A secondary tool comes last. A custom check that runs it has already said which files it is for.
-  const secondary = detected && !isRunByCustomCheck(group, detected.adapter.name) ? detected : undefined;
   return (
     fromDefaults() ??
-    secondary ?? {
+    detected ?? {
       kind: 'empty',
       reason: 'no tool detected',
       reasonCode: 'no-tool',
@@ -120,12 +135,39 @@ export function chooseForSlot(group: CheckGroup, slot: SlotName, scope: Scope): 
   );
 }
 
-/** Chooses the command of a check that fills no slot. */
-export function chooseCustom(group: CheckGroup, name: string): Choice {
+/** Chooses the tool or the command of a check whose name is not a slot's. */
+function chooseNamed(group: CheckGroup, name: string): Choice | InvalidChoice {
   const entry = group.checks[name] ?? group.defaults[name];
-  if (typeof entry !== 'object' || !('command' in entry))
+  const isOwn = name in group.checks;
+  if (typeof entry === 'object' && 'command' in entry)
+    return { kind: 'custom', entry, origin: isOwn ? 'custom' : 'defaults' };
+  if (typeof entry !== 'object' || entry.use === undefined)
     return { kind: 'empty', reason: 'disabled in the config', origin: 'config' };
-  return { kind: 'custom', entry, origin: name in group.checks ? 'custom' : 'defaults' };
+
+  const { use } = entry;
+  const offered = SLOT_NAMES.flatMap((slot) => offeredBy(group.namedPacks, slot));
+  const ofTool = offered.filter(({ adapter }) => adapter.name === use);
+  const slots = [...new Set(ofTool.map(({ adapter }) => adapter.slot))];
+  if (slots.length === 0) {
+    const known = offered.map(({ adapter }) => adapter.name);
+    return invalid(`names the unknown tool "${use}".${suggestion(use, known) || ' Give it a "command" instead.'}`);
+  }
+  const inName = name.split(/[^a-z]+/i).find((word) => slots.some((slot) => slot === word));
+  const slot = entry.slot ?? (slots.length === 1 ? slots[0] : inName);
+  const match = ofTool.find(({ adapter }) => adapter.slot === slot);
+  if (!match)
+    return invalid(
+      `must say which job ${use} does. Set its "slot" to ${slots.map((each) => `"${each}"`).join(' or ')}.`,
+    );
+  return { kind: 'adapter', ...match, entry, origin: isOwn ? 'config' : 'defaults' };
+}
+
+/** Chooses what one check runs. An entry that cannot run is an error in `configFile`, or without that an empty check. */
+export function choose(group: CheckGroup, key: string, scope: Scope, configFile: string | undefined): Choice {
+  const choice = isSlot(key) ? chooseForSlot(group, key, scope) : chooseNamed(group, key);
+  if (choice.kind !== 'invalid') return choice;
+  if (configFile === undefined) return { kind: 'empty', reason: 'the config names an unknown tool' };
+  throw new UserError(`${configFile}: "${pathInConfig(group, key)}" ${choice.problem}`);
 }
 
 /** A check's adjustable arguments: the config's, or else the adapter's. */

@@ -9,7 +9,7 @@ import { isSlot, type PackName, SLOTS } from '../model/slots.ts';
 import type { RunPaths } from '../project/run-paths.ts';
 import { detectPackageManager } from '../toolchain/package-manager.ts';
 import type { Scope } from '../tools/adapter.ts';
-import { type Choice, chooseCustom, chooseForSlot, unknownTool } from './choose.ts';
+import { type Choice, choose } from './choose.ts';
 import { languagesAt } from './detect.ts';
 import { groupsOf } from './groups.ts';
 import { scopeOf } from './scope.ts';
@@ -42,7 +42,7 @@ export interface OutlineRequest {
 export interface ChosenCheck {
   /** The full name, with its target, as in `web:lint`. */
   readonly name: string;
-  /** A slot's name or a custom check's. */
+  /** The name without its target. */
   readonly key: string;
   readonly target: string | undefined;
   /** The language of its target, or of the root. */
@@ -85,20 +85,14 @@ export async function outlinePlan({
   const checks = groups.flatMap((group) => {
     const { target } = group;
     const scope = scopeOf(project, target, files, env, source);
-    const customNames = Object.keys({ ...group.checks, ...group.defaults }).filter((name) => !isSlot(name));
-    const choose = (key: string): Choice => {
-      if (!isSlot(key)) return chooseCustom(group, key);
-      const choice = chooseForSlot(group, key, scope);
-      if (!choice && !isForComparison) throw unknownTool(group, key, configFile);
-      return choice ?? { kind: 'empty', reason: 'the config names an unknown tool' };
-    };
-    return [...group.slots, ...customNames].map((key) => ({
+    const otherNames = Object.keys({ ...group.checks, ...group.defaults }).filter((name) => !isSlot(name));
+    return [...group.slots, ...otherNames].map((key) => ({
       name: target === undefined ? key : `${target}:${key}`,
       key,
       target,
       language: group.packs[0] ?? 'repo',
       scope,
-      choice: choose(key),
+      choice: choose(group, key, scope, isForComparison ? undefined : configFile),
     }));
   });
   return { project, config, configFiles: [...loaded.files, ...(defaults?.files ?? [])], bases: loaded.bases, checks };

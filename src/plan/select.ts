@@ -3,7 +3,7 @@ import { UserError } from '../model/errors.ts';
 import type { PlannedCheck } from '../model/plan.ts';
 import { SLOT_NAMES } from '../model/slots.ts';
 
-/** Each token is a slot, a custom check, a target, or `<target>:<slot>`. */
+/** Each token is a slot, a check, a target, or `<target>:<slot>`. */
 export interface Selection {
   /** Run just these. */
   readonly only?: readonly string[];
@@ -23,8 +23,11 @@ function keyOf({ name, target }: Pick<PlannedCheck, 'name' | 'target'>): string 
 const isNamedBy = (check: PlannedCheck, tokens: readonly string[] = []): boolean =>
   tokens.includes(check.name) || tokens.includes(keyOf(check));
 
+/** Whether a token names the check, or the slot or the target that it is in. */
 export function isCoveredBy(check: PlannedCheck, tokens: readonly string[] = []): boolean {
-  return isNamedBy(check, tokens) || (check.target !== undefined && tokens.includes(check.target));
+  const { slot, target } = check;
+  const groups = [slot, target, slot && target && `${target}:${slot}`];
+  return isNamedBy(check, tokens) || tokens.some((token) => groups.includes(token));
 }
 
 function assertKnown(checks: readonly PlannedCheck[], selection: Selection): void {

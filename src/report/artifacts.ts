@@ -11,13 +11,19 @@ export const SHARD_FILE = 'shard.json';
 /** A tool's output is parsed only up to this size. Larger output fails the check, and stays on disk. */
 export const MAX_ARTIFACT_BYTES: number = 128 * 1024 * 1024;
 
-export const ARTIFACT_ENDING: RegExp = /\.(jsonl?|std(out|err)\.txt)$/;
+export const ARTIFACT_ENDING: RegExp = /\.(jsonl?|(stdout|stderr|report)\.txt)$/;
 
 type NamedCheck = Pick<PlannedCheck, 'name' | 'target'>;
 
 /** Returns the path of a check's artifacts from the output directory, without an extension. */
 export function artifactStem({ name, target }: NamedCheck): string {
   return target === undefined ? name : `${target}/${name.slice(target.length + 1)}`;
+}
+
+/** Where a check's tool may leave more, such as a coverage report. Two checks in one slot must not share it. */
+export function extrasDirectoryOf(check: NamedCheck & Pick<PlannedCheck, 'slot'>): string {
+  const stem = artifactStem(check);
+  return path.posix.basename(stem) === check.slot ? path.posix.dirname(stem) : `${stem}.extras`;
 }
 
 export function checksOfLastRun(outDir: string): NamedCheck[] {

@@ -7,7 +7,7 @@ import { stampOf } from '../lib/fs/lenient.ts';
 import { type ProcessOptions, type ProcessResult, runProcess } from '../lib/process/process.ts';
 import type { PlannedCheck } from '../model/plan.ts';
 import { scopeOf } from '../plan/scope.ts';
-import { artifactStem } from '../report/artifacts.ts';
+import { artifactStem, extrasDirectoryOf } from '../report/artifacts.ts';
 import { type Adapter, type ExecOptions, type Invocation, resolveField, type RunContext } from '../tools/adapter.ts';
 import type { Capture } from './capture.ts';
 import type { Session } from './session.ts';
@@ -101,7 +101,7 @@ export function createLauncher(
     reportFile: capture.pathOf('file'),
     readOnly: paths.isReviewer,
     get outDir() {
-      return ensureDirectory(path.dirname(path.join(paths.outDir, artifactStem(check))));
+      return ensureDirectory(path.join(paths.outDir, extrasDirectoryOf(check)));
     },
     get scratchDir() {
       return temporaryDir('scratch');

@@ -20,12 +20,13 @@ export async function runForDebt(io: Io, selection: Selection): Promise<DebtRun>
           ? 'No check would run'
           : `${active.map(({ name }) => name).join(', ')} cannot be grandfathered`;
       throw new UserError(
-        `${which}: a baseline holds only the findings of linters and other analysers. See "checkride --list".`,
+        `${which}: a baseline holds only the findings of linters and other analysers, and of custom checks that set "findings". See "checkride --list".`,
       );
     }
     if (!isAnnounced) io.stderr.write(`Running ${names.join(', ')}.\n`);
     isAnnounced = true;
-    return { only: names };
+    // A slot's name also stands for the other checks in that slot.
+    return { only: names, skip: selection.skip };
   };
   const run = await executeRun({ ...io, stderr: { write: () => {} } }, { refine });
   const outcomes = run.outcomes.filter(({ check, status }) => check.baselinable && status !== 'skipped');

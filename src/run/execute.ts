@@ -6,6 +6,7 @@ import { errorCode, explainError, Interrupted } from '../model/errors.ts';
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
 import { artifactStem, MAX_ARTIFACT_BYTES } from '../report/artifacts.ts';
 import { type Adapter, resolveField, type RunContext } from '../tools/adapter.ts';
+import { customAdapter } from '../tools/custom/adapter.ts';
 import { adapterOf } from '../tools/registry.ts';
 import { type Verdict, verdictOf } from '../tools/verdict.ts';
 import { Capture } from './capture.ts';
@@ -13,15 +14,6 @@ import { createLauncher, type Launcher, ToolFailure } from './context.ts';
 import { type Narrowed, narrowToChanges, narrowToEdits } from './narrow.ts';
 import { skipped } from './outcomes.ts';
 import type { Session } from './session.ts';
-
-/** A custom check is a command whose exit code alone decides. */
-const CUSTOM: Adapter = {
-  name: 'custom',
-  slot: 'test',
-  description: '',
-  detect: {},
-  output: { from: 'stdout', format: 'text' },
-};
 
 type ToolResult = Verdict & { readonly exitCode: number };
 
@@ -113,7 +105,7 @@ async function runWith(
 
 /** Runs one check's tool, and leaves its artifacts in the output directory. */
 export async function executeCheck(check: PlannedCheck, session: Session, since: Miss['since']): Promise<Outcome> {
-  const adapter = adapterOf(check) ?? CUSTOM;
+  const adapter = adapterOf(check) ?? customAdapter(check.programs[0]?.bin ?? check.name, check.findings);
   const capture = new Capture(path.join(session.paths.stateDir, 'work'));
   let launcher: Launcher | undefined;
   try {

@@ -48,7 +48,7 @@ export interface RunContext extends Invocation {
   readonly scratchDir: string;
   /** A directory of this check's that outlives the run, for a tool's own cache. It is never needed for a verdict. */
   readonly stateDir: string;
-  /** Where this check's artifacts end up. A tool may leave extras here, such as a coverage summary. */
+  /** A directory among the artifacts where the tool may leave extras, such as a coverage summary. */
   readonly outDir: string;
   /** The run must write nothing in the repository, not even a tool's cache. */
   readonly readOnly: boolean;
@@ -156,8 +156,11 @@ export interface AdapterDefinition {
   /** Replaces the single start of the tool, and gives the exit code. `argv` is what would have been passed. */
   run?(context: RunContext, argv: readonly string[]): Promise<number>;
 
-  /** The main artifact: `<slot>.json`, `.jsonl`, or `.stdout.txt` / `.stderr.txt` for text. */
-  readonly output: { readonly from: 'stdout' | 'stderr' | 'file'; readonly format: 'json' | 'jsonl' | 'text' };
+  /** The main artifact: `<check>.<format>`, or `<check>.stdout.txt` or `.stderr.txt` for text. */
+  readonly output: {
+    readonly from: 'stdout' | 'stderr' | 'file';
+    readonly format: 'json' | 'jsonl' | 'report.txt' | 'text';
+  };
   /** The exit codes that mean "it ran, and found something". Any other but 0 is a crash. The default is 1. */
   readonly findingExitCodes?: readonly number[];
   /** Throws on output that it does not recognize, which fails the check. Without it the exit code alone decides. */

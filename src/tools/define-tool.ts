@@ -16,7 +16,7 @@ interface ToolDefinition<Name extends string, HasBlock extends boolean> {
   readonly name: Name;
   /** The languages that it serves. */
   readonly packs: readonly PackName[];
-  /** How to run it: one for each slot that it can fill. */
+  /** How to run it: one for each slot that it can fill. A wrapper that adoption sees through has none. */
   readonly adapters: readonly AdapterDefinition[];
   readonly config: ToolConfig | false;
   /** With `false`, adoption finds the tool by detection alone. */

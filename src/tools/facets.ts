@@ -19,6 +19,12 @@ export interface ToolConfig {
   readonly alsoReads?: readonly string[];
 }
 
+/** Where a package script runs. */
+export interface ScriptPlace extends Pick<Scope, 'root' | 'cwd'> {
+  /** Those of its package and of the top of its workspace. */
+  readonly dependencies: Readonly<Record<string, string>>;
+}
+
 /** How to read a package script that starts the tool's program. `{}` suits most tools. */
 export interface ScriptUsage {
   /** Matches a first argument that means the adapter's subcommand, though it is not that word. */
@@ -29,8 +35,8 @@ export interface ScriptUsage {
   checkArgs?(args: readonly string[], written: readonly string[], slot: SlotName): readonly string[] | undefined;
   /** The arguments of one call that does the work of two, or `undefined`. The default joins their operands. */
   readonly merge?: (left: readonly string[], right: readonly string[]) => readonly string[] | undefined;
-  /** All the arguments for running it as a custom check, when another tool has its slot. The default adds the subcommand. */
-  customArgs?(args: readonly string[], checkName: string, slot: SlotName): readonly string[];
+  /** For a wrapper: the commands that this call starts, which are adopted in its place. `undefined` when unknown. */
+  readonly unwrap?: (args: readonly string[], place: ScriptPlace) => readonly (readonly string[])[] | undefined;
   /** Whether the call checks single files, and so cannot stand for the whole slot. */
   isPartial?(args: readonly string[]): boolean;
   /** Whether the call writes a build, which a later command may run. */

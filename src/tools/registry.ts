@@ -60,6 +60,7 @@ import { snippets } from './ts/snippets/tool.ts';
 import { stryker } from './ts/stryker/tool.ts';
 import { stylelint } from './ts/stylelint/tool.ts';
 import { tsc } from './ts/tsc/tool.ts';
+import { ultracite } from './ts/ultracite/tool.ts';
 import { vitest } from './ts/vitest/tool.ts';
 import { yarnAudit } from './ts/yarn-audit/tool.ts';
 
@@ -71,6 +72,7 @@ const DEFINITIONS = [
   biome,
   eslint,
   stylelint,
+  ultracite,
   astGrep,
   fallow,
   knip,

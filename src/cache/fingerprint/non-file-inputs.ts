@@ -39,9 +39,9 @@ export function nonFileInputsOf(
   root: string,
   environment: Readonly<Record<string, string>>,
 ): NonFileInputs {
-  const { name, adapter, pack, cwd, args, timeout, skipExitCode, reads, programs: tools } = check;
+  const { name, slot, adapter, pack, cwd, args, timeout, skipExitCode, findings, reads, programs: tools } = check;
   const nonFileInputs: NonFileInputs = {
-    'its settings': JSON.stringify([name, adapter, pack, cwd, args, timeout, skipExitCode, reads]),
+    'its settings': JSON.stringify([name, slot, adapter, pack, cwd, args, timeout, skipExitCode, findings, reads]),
   };
   for (const tool of tools) nonFileInputs[`the tool ${tool.bin}`] = identityOf(tool);
   for (const variable of Object.keys(environment).toSorted())

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 
 import { shellLine } from '../../lib/text.ts';
 import { CONFIG_FILE } from '../../model/names.ts';
@@ -33,6 +34,8 @@ function commandProblems(
   // A custom command may be a script of the project's, which may have moved.
   const [movedTool] = follow([oldTool ?? '']);
   if (movedTool !== (newTool ?? '')) return [`now runs ${newTool}, not ${oldTool}`];
+  if (was.adapter && now.adapter && was.adapter.slot !== now.adapter.slot)
+    return [`now fills the slot ${now.adapter.slot}, not ${was.adapter.slot}`];
 
   const defaultArgs = typeof was.adapter?.args === 'object' ? was.adapter.args : [];
   const oldArgs = follow(was.entry.args ?? defaultArgs);
@@ -83,6 +86,7 @@ function checkProblems(was: ActiveCheck, now: ActiveCheck, delta: Delta): Proble
     after.detect && (!before.detect || lostMarker(after.detect)) && `now runs only beside ${after.detect.join(', ')}`,
     lostInput && `no longer has ${lostInput} among its inputs`,
     JSON.stringify(after.env) !== JSON.stringify(before.env) && 'runs with other variables',
+    before.findings && !isDeepStrictEqual(before.findings, after.findings) && 'reads its findings in another way',
     after.changedArgs && String(after.changedArgs) !== String(before.changedArgs) && 'has new changedArgs',
   ];
 }
@@ -133,11 +137,27 @@ function disabledIn({ config }: ComparablePlan): string[] {
 }
 
 function pairChecks(before: readonly ActiveCheck[], after: readonly ActiveCheck[], delta: Delta): Pairing<ActiveCheck> {
+  const toolOf = ({ root, adapter }: ActiveCheck): string | undefined =>
+    adapter && `${delta.moved(root)} ${adapter.name} ${adapter.slot}`;
+  const withTool =
+    (part: (check: ActiveCheck) => unknown) =>
+    (check: ActiveCheck): string | undefined =>
+      check.adapter && JSON.stringify([toolOf(check), part(check)]);
   return (
     new Pairing(before, after)
+      // A tool that moved to a check of another name still runs.
+      .by(withTool(({ key, entry }) => [key, entry.args]))
+      .by(withTool(({ entry }) => entry.args))
+      .by(withTool(({ key }) => key))
+      .by(toolOf)
       .by(({ root, pack, key }) => `${delta.moved(root)} ${pack} ${key}`)
       // A custom check that was only renamed keeps its command.
       .by(({ root, entry }) => entry.command && JSON.stringify([root, entry.command, entry.args]))
+      // A custom check may become a check that uses the same tool.
+      .by(
+        ({ root, entry }) => entry.command && `${root} ${entry.command}`,
+        ({ root, adapter }) => adapter && `${root} ${adapter.name}`,
+      )
       // A check of the whole repository covers what one target's did.
       .by(
         ({ pack, key }) => (pack === 'repo' ? key : undefined),

@@ -6,6 +6,7 @@ import { type Finding, locationOf } from '../../model/finding.ts';
 import type { SlotName } from '../../model/slots.ts';
 import type { CheckSummary } from '../../model/summary.ts';
 import { findAdapter } from '../../tools/registry.ts';
+import { extrasDirectoryOf } from '../artifacts.ts';
 import { roundedScore } from '../../tools/shared/measures.ts';
 import type { LastRun } from '../last-run.ts';
 import { readArtifact, verdictOfArtifact } from '../summary/stored.ts';
@@ -43,7 +44,7 @@ const spotOf = ({ file, line, message }: Finding): WeakSpot => ({ file, line, me
 
 function coverageOf(check: CheckSummary, { paths, summary }: LastRun): Reading | string {
   const cwd = path.join(paths.root, check.cwd ?? '.');
-  const report = readCoverage([path.join(paths.outDir, check.target ?? '.'), cwd]);
+  const report = readCoverage([path.join(paths.outDir, extrasDirectoryOf(check)), cwd]);
   const total = sum(report?.files.map((file) => file.total) ?? []);
   if (!report || total === 0) return 'no coverage report. Have the tests write a json-summary, lcov or Go report.';
   const covered = sum(report.files.map((file) => file.covered));

@@ -16,7 +16,7 @@ export function sarifResultsOf({ check, findings, baselined = [] }: Outcome, roo
   const old = new Set<Finding>(baselined);
   const fromTop = repositoryPaths(root);
   return all.map((finding) => ({
-    ruleId: `${check.adapter}/${finding.rule}`,
+    ruleId: `${check.adapter ?? check.name}/${finding.rule}`,
     level: finding.gates ? 'error' : 'warning',
     message: finding.message,
     file: fromTop(finding.file ?? CONFIG_FILE),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 
+import { FindingsOptions } from '../../config/findings.ts';
 import { REASON_CODES } from '../../model/reasons.ts';
 import { PACK_NAMES, SLOT_NAMES } from '../../model/slots.ts';
 import type { Summary } from '../../model/summary.ts';
@@ -28,6 +29,7 @@ const Check = z.object({
   origin: z.enum(['config', 'detected', 'built-in', 'custom', 'defaults']).optional(),
   detected_by: z.string().optional(),
   argv: tokens,
+  findings_format: FindingsOptions.optional().describe('How the findings of a custom check are read.'),
   pin_source: z
     .enum(['js-lockfile', 'go-mod-tool', 'rust-toolchain', 'uv-lock', 'tf-version', 'mise', 'override', 'path'])
     .optional(),

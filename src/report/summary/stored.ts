@@ -6,8 +6,10 @@ import { isFile, readText, realPath, statOf } from '../../lib/fs/files.ts';
 import { isInside } from '../../lib/fs/paths.ts';
 import { valueAt } from '../../lib/unknown.ts';
 import { UserError } from '../../model/errors.ts';
+import { mayHaveBaseline } from '../../model/findings-format.ts';
 import type { Outcome } from '../../model/plan.ts';
 import type { CheckSummary, Summary } from '../../model/summary.ts';
+import { customAdapter } from '../../tools/custom/adapter.ts';
 import { findAdapter } from '../../tools/registry.ts';
 import { type Verdict, verdictOf } from '../../tools/verdict.ts';
 import { artifactStem, MAX_ARTIFACT_BYTES, SUMMARY_FILE } from '../artifacts.ts';
@@ -38,7 +40,9 @@ export function readArtifact(runDir: string, name: string): string | undefined {
 /** Parses a finished check's artifact again. Returns `undefined` when its parser cannot, or the tool crashed. */
 export function verdictOfArtifact(check: CheckSummary, runDir: string, root: string): Verdict | undefined {
   const { exit_code: exitCode, output_file: outputFile } = check;
-  const adapter = findAdapter(check.pack, check.slot, check.adapter);
+  const adapter = check.findings_format
+    ? customAdapter(check.name, check.findings_format)
+    : findAdapter(check.pack, check.slot, check.adapter);
   if (!adapter?.parse || exitCode === null || outputFile === null) return undefined;
   if (![0, ...(adapter.findingExitCodes ?? [1])].includes(exitCode)) return undefined;
 
@@ -63,7 +67,8 @@ export function verdictOfArtifact(check: CheckSummary, runDir: string, root: str
 /** Converts a check of a stored summary back to the `Outcome` that reports and the baseline take. */
 export function outcomeOf(check: CheckSummary, details: Pick<Outcome, 'findings' | 'baselined' | 'excerpt'>): Outcome {
   const { name, description, slot, pack, target, adapter, cwd = '.' } = check;
-  const baselinable = findAdapter(pack, slot, adapter)?.baseline;
+  const baselinable =
+    mayHaveBaseline({ slot, findings: check.findings_format }) || findAdapter(pack, slot, adapter)?.baseline;
   return {
     ...details,
     check: {

@@ -21,6 +21,7 @@ function summarizeCheck(outcome: Outcome): CheckSummary {
     origin: check.origin,
     detected_by: check.detectedBy,
     argv: argv && [...argv],
+    findings_format: check.findings,
     pin_source: program?.pinSource,
     tool_version: program?.version,
     target: check.target,

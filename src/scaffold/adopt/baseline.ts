@@ -8,6 +8,7 @@ import { isAccountedFor, withRecorded } from '../../baseline/record.ts';
 import { baselineCreation } from '../../baseline/save.ts';
 import { parseOrThrow, readBaselineText } from '../../baseline/store.ts';
 import type { Io } from '../../model/io.ts';
+import { CONFIG_FILE } from '../../model/names.ts';
 import type { Outcome } from '../../model/plan.ts';
 import { Draft } from '../../project/draft.ts';
 import { writeCreation } from '../../project/writer.ts';
@@ -21,6 +22,8 @@ function nextStepFor({ check, reason, install, findings }: Outcome, cli: string)
   // The reason for a missing tool or dependency already names the command that installs it.
   if (install !== undefined && reason !== undefined) return reason;
   if (check.slot === 'test') return `a failing test is never grandfathered. Make ${again} pass.`;
+  if (check.adapter === null && !check.baselinable && check.slot !== 'build')
+    return `make ${again} pass, or give the check "findings" in ${CONFIG_FILE}, so that they can be grandfathered.`;
   if (!check.baselinable) return `its failures cannot be grandfathered. Make ${again} pass.`;
   if (reason === undefined) return `these findings came after its baseline was recorded. Fix them.`;
   return findings.length > 0

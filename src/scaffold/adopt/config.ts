@@ -8,7 +8,7 @@ import { PACKS } from '../../tools/registry.ts';
 import type { DetectedSetup, FoundCheck } from './detect-setup.ts';
 
 export function inSlotOrder(checks: readonly FoundCheck[]): FoundCheck[] {
-  return checks.toSorted((a, b) => compareBySlot(a.name, b.name));
+  return checks.toSorted((a, b) => compareBySlot(a.slot, b.slot) || compareBySlot(a.name, b.name));
 }
 
 function tableOf(checks: readonly FoundCheck[]): { checks?: Checks } {

@@ -1,18 +1,21 @@
 import path from 'node:path';
 
 import type { CheckEntry } from '../../config/schema.ts';
+import { stringAt } from '../../lib/unknown.ts';
 import type { Target } from '../../model/plan.ts';
-import { isSlot, type PackName, SLOT_NAMES, type SlotName, SLOTS } from '../../model/slots.ts';
+import { type PackName, SLOT_NAMES, type SlotName, SLOTS } from '../../model/slots.ts';
 import { detectAdapter, type Detected } from '../../plan/detect.ts';
 import { scopeOf } from '../../plan/scope.ts';
 import { type Adapter, resolveField, type Scope } from '../../tools/adapter.ts';
 import { adaptersFor, findAdapter, isRepoSlot, toolOf } from '../../tools/registry.ts';
+import { nameBeside } from './entries.ts';
 import { type FoundTarget, readLayout, type Repository, type RepositoryLayout } from './layout.ts';
 
 export interface FoundCheck {
   /** A check of the whole repository has no target. */
   readonly target?: Target | undefined;
   readonly name: string;
+  readonly slot: SlotName;
   readonly entry: CheckEntry;
   /** The file or script that shows that the repository uses the tool. */
   readonly evidence: string;
@@ -37,10 +40,10 @@ export function detectIn(pack: PackName, slot: SlotName, scope: Scope): Detected
 }
 
 /** Returns the entry as the config will hold it, leaving out arguments that equal the default. */
-function withoutDefaults(entry: CheckEntry, pack: PackName, name: string, scope: Scope): CheckEntry {
-  if (typeof entry !== 'object' || 'command' in entry || !isSlot(name)) return entry;
+function withoutDefaults(entry: CheckEntry, pack: PackName, slot: SlotName, scope: Scope): CheckEntry {
+  if (typeof entry !== 'object' || 'command' in entry) return entry;
   const { use = '', args: written, ...options } = entry;
-  const adapter = findAdapter(isRepoSlot(name) ? 'repo' : pack, name, use);
+  const adapter = findAdapter(isRepoSlot(slot) ? 'repo' : pack, slot, use);
   const defaults = resolveField(adapter?.args ?? [], scope);
   const fullArgs = written ?? defaults;
   const args = adapter ? (toolOf(adapter).adoption?.withoutOutput?.(fullArgs) ?? fullArgs) : defaults;
@@ -51,26 +54,39 @@ function withoutDefaults(entry: CheckEntry, pack: PackName, name: string, scope:
 
 const isOptIn = (slot: SlotName, { adapter }: Detected): boolean => Boolean(SLOTS[slot].optIn ?? adapter.optIn);
 
-function detectedIn(pack: PackName, scope: Scope, named: readonly FoundCheck[]): (Detected & { slot: SlotName })[] {
-  return SLOT_NAMES.filter((slot) => slot !== 'unclaimed' && !named.some(({ name }) => name === slot)).flatMap(
-    (slot) => {
-      const found = detectIn(pack, slot, scope);
-      return found ? [{ ...found, slot }] : [];
-    },
-  );
+interface DetectedCheck extends Detected {
+  readonly name: string;
+}
+
+/** The tools that the repository also runs in the slot that `main` fills. */
+function detectedBeside(main: Adapter, pack: PackName, scope: Scope): DetectedCheck[] {
+  return adaptersFor(pack, main.slot).flatMap((adapter) => {
+    const by = adapter === main ? undefined : adapter.detect.beside?.(scope);
+    return by !== undefined && isSwitchedOn(adapter, scope) ? [{ adapter, by, name: nameBeside(adapter) }] : [];
+  });
+}
+
+/** Detects the tools for the slots that no script fills. */
+function detectedIn(pack: PackName, scope: Scope, scripted: readonly FoundCheck[]): DetectedCheck[] {
+  const isFree = (name: string): boolean => !scripted.some((check) => check.name === name);
+  return SLOT_NAMES.filter((slot) => slot !== 'unclaimed' && isFree(slot)).flatMap((slot) => {
+    const found = detectIn(pack, slot, scope);
+    if (!found) return [];
+    return [{ ...found, name: slot }, ...detectedBeside(found.adapter, pack, scope).filter(({ name }) => isFree(name))];
+  });
 }
 
 function scriptedIn(target: FoundTarget, scope: Scope): FoundCheck[] {
   return target.scripted
-    .filter(({ name, entry }) => {
-      const adapter =
-        isSlot(name) && typeof entry === 'object' && 'use' in entry && findAdapter('ts', name, entry.use ?? null);
+    .filter(({ slot, entry }) => {
+      const adapter = findAdapter('ts', slot, stringAt(entry, 'use') ?? null);
       return !adapter || isSwitchedOn(adapter, scope);
     })
-    .map(({ name, entry, script }) => ({
-      target: isRepoSlot(name) && target.root === '.' ? undefined : target,
+    .map(({ name, slot, entry, script }) => ({
+      target: isRepoSlot(slot) && target.root === '.' ? undefined : target,
       name,
-      entry: withoutDefaults(entry, target.pack, name, scope),
+      slot,
+      entry: withoutDefaults(entry, target.pack, slot, scope),
       evidence: `script "${script}"`,
     }));
 }
@@ -90,7 +106,8 @@ export async function detectSetup(repository: Repository): Promise<DetectedSetup
     const scope = scopeFor(target);
     const named = scripted.filter((check) => check.target === target);
     for (const found of detectedIn(pack, scope, named)) {
-      const { slot, adapter, by } = found;
+      const { name, adapter, by } = found;
+      const { slot } = adapter;
       // When the workspace's scripts check this slot in another directory, a check here would run twice or with the
       // wrong settings.
       const isElsewhere = target?.filledElsewhere.includes(slot) === true;
@@ -103,7 +120,8 @@ export async function detectSetup(repository: Repository): Promise<DetectedSetup
         const evidence = extra?.evidence ?? (by ? path.posix.join(target?.root ?? '.', by) : 'built in');
         checks.push({
           target,
-          name: slot,
+          name,
+          slot,
           entry: withoutDefaults({ use: adapter.name, ...args, ...onRequestOnly }, pack, slot, scope),
           evidence,
         });

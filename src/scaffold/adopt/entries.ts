@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 
 import type { CustomEntry, SlotEntry } from '../../config/schema.ts';
+import type { Adapter } from '../../tools/adapter.ts';
 import { joinOperands } from '../../tools/shared/arguments.ts';
 import { scriptUsageOf, type ToolUse } from './tool-uses.ts';
 
@@ -14,24 +15,14 @@ export function mergeUses(left: ToolUse, right: ToolUse): ToolUse | undefined {
   return args && { ...left, args };
 }
 
-const envOf = ({ step }: ToolUse): Pick<SlotEntry, 'env'> =>
-  Object.keys(step.env).length > 0 ? { env: step.env } : {};
-
-/** The config entry of a use whose tool has an adapter. */
-export function slotEntryOf(use: ToolUse): SlotEntry {
-  return { use: use.adapter?.name, ...(use.args.length > 0 ? { args: [...use.args] } : {}), ...envOf(use) };
+export function entryOf(use: ToolUse): SlotEntry | CustomEntry {
+  const args = use.args.length > 0 ? { args: [...use.args] } : {};
+  const env = Object.keys(use.step.env).length > 0 ? { env: use.step.env } : {};
+  if (use.adapter) return { use: use.adapter.name, ...args, ...env };
+  return { command: use.step.words[0] ?? '', ...args, ...env, order: 'any' };
 }
 
-/** The config entry of a use that runs as a custom check called `name`. */
-export function customEntryOf(use: ToolUse, name: string): CustomEntry {
-  const args = scriptUsageOf(use)?.customArgs?.(use.args, name, use.slot) ?? [
-    ...(use.adapter?.subcommand ?? []),
-    ...use.args,
-  ];
-  return {
-    command: use.step.words[0] ?? '',
-    ...(args.length > 0 ? { args: [...args] } : {}),
-    ...envOf(use),
-    order: 'any',
-  };
+/** The name of a check for a tool that does not have the slot to itself. */
+export function nameBeside({ slot, name }: Adapter): string {
+  return `${slot}-${name}`;
 }

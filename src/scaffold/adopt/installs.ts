@@ -5,7 +5,7 @@ import { MANAGER_PINS } from '../../../generators/blocks/ts/versions.ts';
 import { stringAt } from '../../lib/unknown.ts';
 import type { Install } from '../../model/install.ts';
 import { JS_LOCKFILES } from '../../model/lockfiles.ts';
-import { isSlot, type PackageManager } from '../../model/slots.ts';
+import type { PackageManager } from '../../model/slots.ts';
 import { scopeOf } from '../../plan/scope.ts';
 import { readPackageJson } from '../../project/package-json.ts';
 import { pinnedByMise, projectEntries } from '../../toolchain/mise-config.ts';
@@ -25,10 +25,10 @@ function forPackage(manager: PackageManager, root: string, directory: string, is
 
 /** The adapters that the config names for a target. */
 function adaptersOf(target: FoundTarget, { checks }: DetectedSetup): Adapter[] {
-  const adapters = checks.flatMap(({ target: owner, name, entry }) => {
+  const adapters = checks.flatMap(({ target: owner, slot, entry }) => {
     const use = stringAt(entry) ?? stringAt(entry, 'use');
-    if (owner !== target || !isSlot(name) || !use) return [];
-    return findAdapter(target.pack, name, use) ?? [];
+    if (owner !== target || !use) return [];
+    return findAdapter(target.pack, slot, use) ?? [];
   });
   return [...new Map(adapters.map((adapter) => [adapter.name, adapter])).values()];
 }

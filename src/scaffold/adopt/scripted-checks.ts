@@ -1,17 +1,17 @@
 import type { CheckEntry } from '../../config/schema.ts';
 import { shellLine } from '../../lib/text.ts';
 import { SLOT_NAMES, type SlotName } from '../../model/slots.ts';
-import { type Step, stepsOf } from '../../project/scripts/steps.ts';
+import type { Step } from '../../project/scripts/steps.ts';
 import type { Package, Workspace } from '../../project/workspace.ts';
-import { customEntryOf, mergeUses, slotEntryOf } from './entries.ts';
+import { entryOf, mergeUses, nameBeside } from './entries.ts';
 import { type ScriptedTest, scriptedTest } from './scripted-tests.ts';
-import { isFixing, scriptUsageOf, type ToolUse, usesIn } from './tool-uses.ts';
+import { isFixing, scriptUsageOf, toolStepsOf, type ToolUse, usesIn } from './tool-uses.ts';
 
 export interface ScriptedCheck {
   /** The directory that the check runs in, relative to the top of the workspace. */
   readonly directory: string;
-  /** A slot, or a custom check's name. */
   readonly name: string;
+  readonly slot: SlotName;
   readonly entry: CheckEntry;
   readonly script: string;
 }
@@ -38,7 +38,7 @@ const commandOf = ({ directory, words }: Step): string => JSON.stringify([direct
 
 function stepsOfScripts(workspace: Workspace, owner: Package, isWanted: (name: string) => boolean): Step[] {
   const names = Object.keys(owner.manifest.scripts).filter(isWanted);
-  return names.toSorted((a, b) => a.length - b.length).flatMap((name) => stepsOf(workspace, owner, name));
+  return names.toSorted((a, b) => a.length - b.length).flatMap((name) => toolStepsOf(workspace, owner, name));
 }
 
 const checkingSteps = (workspace: Workspace, owner: Package): Step[] =>
@@ -86,15 +86,15 @@ function chooseUses(uses: readonly ToolUse[]): { selected: ToolUse[]; notRun: St
   return { selected, notRun };
 }
 
-/** Names a custom check after its tool, and adds a number if that name is taken. */
-function claimName(bin: string, directory: string, taken: Set<string>, count: number = 1): string {
-  const name = count === 1 ? bin : `${bin}-${count}`;
-  if (taken.has(`${directory}/${name}`)) return claimName(bin, directory, taken, count + 1);
+/** Adds a number to a check's name if that is taken. */
+function claimName(wanted: string, directory: string, taken: Set<string>, count: number = 1): string {
+  const name = count === 1 ? wanted : `${wanted}-${count}`;
+  if (taken.has(`${directory}/${name}`)) return claimName(wanted, directory, taken, count + 1);
   taken.add(`${directory}/${name}`);
   return name;
 }
 
-/** Picks the use that fills the slot. The others become custom checks. */
+/** Picks the use that fills the slot. The others become checks of other names. */
 function mainUse(uses: readonly ToolUse[], hasOwnTool: HasOwnTool): ToolUse | undefined {
   const whole = uses.filter((use) => use.adapter && !scriptUsageOf(use)?.isPartial?.(use.args));
   return (
@@ -112,9 +112,9 @@ function checksFor(
 ): ScriptedCheck[] {
   return uses.map((use) => {
     const { directory, words } = use.step;
-    const name = use === main ? slot : claimName(words[0] ?? '', directory, taken);
-    const entry = use === main && use.adapter ? slotEntryOf(use) : customEntryOf(use, name);
-    return { directory, name, entry, script: scriptOf(use.step) };
+    const name =
+      use === main ? slot : claimName(use.adapter ? nameBeside(use.adapter) : (words[0] ?? ''), directory, taken);
+    return { directory, name, slot, entry: entryOf(use), script: scriptOf(use.step) };
   });
 }
 
@@ -153,7 +153,13 @@ export function readScripts(workspace: Workspace, hasOwnTool: HasOwnTool): Scrip
   return {
     checks: [
       ...chosen.flatMap(({ slot, selected }) => checksFor(slot, selected, mainUse(selected, hasOwnTool), taken)),
-      ...tests.map(({ directory, entry, script }) => ({ directory, name: 'test', entry, script })),
+      ...tests.map(({ directory, entry, script }) => ({
+        directory,
+        name: 'test',
+        slot: 'test' as const,
+        entry,
+        script,
+      })),
     ],
     notRun: [...Map.groupBy(notRun, ({ words }) => shellLine(words).replaceAll('\0', '$…'))].map(
       ([command, [first]]) => ({

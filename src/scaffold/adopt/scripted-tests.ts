@@ -1,10 +1,10 @@
 import type { CustomEntry, SlotEntry } from '../../config/schema.ts';
 import { isNoTest } from '../../project/package-json.ts';
 import { commandsIn } from '../../project/scripts/shell.ts';
-import { type Step, stepsOf } from '../../project/scripts/steps.ts';
+import type { Step } from '../../project/scripts/steps.ts';
 import type { Package, Workspace } from '../../project/workspace.ts';
-import { slotEntryOf } from './entries.ts';
-import { emitsBuild, runsScript, usesIn } from './tool-uses.ts';
+import { entryOf } from './entries.ts';
+import { emitsBuild, runsScript, toolStepsOf, usesIn } from './tool-uses.ts';
 
 export interface ScriptedTest {
   readonly entry: SlotEntry | CustomEntry;
@@ -42,7 +42,7 @@ function asRunner(steps: readonly Step[], owner: Package, script: string): Scrip
   if (!step || others.length > 0 || step.hasGraph || step.directory !== owner.directory) return undefined;
   const [use] = usesIn(step);
   if (use?.slot !== 'test' || use.args.some((arg) => /[*?]/.test(arg))) return undefined;
-  return { entry: slotEntryOf(use), script, steps };
+  return { entry: entryOf(use), script, steps };
 }
 
 /** Finds a step's text as it is written in its script, with its quotes and globs. */
@@ -73,7 +73,7 @@ function asCommand(steps: readonly Step[], owner: Package, script: string): Scri
 }
 
 function testsIn(workspace: Workspace, owner: Package, script: string): ScriptedTest {
-  const steps = stepsOf(workspace, owner, script);
+  const steps = toolStepsOf(workspace, owner, script);
   const testSteps = steps.filter((step) => !belongsElsewhere(step));
   if (testSteps.length === 0) {
     const note = `The "${script}" script runs only tools that have checks of their own.`;
@@ -82,7 +82,8 @@ function testsIn(workspace: Workspace, owner: Package, script: string): Scripted
   // A linter that ran inside the test script could not have its findings grandfathered, so a script with only the tests
   // is better.
   const testOnlyScript = testSteps[0]?.via.find(
-    (name) => name in owner.manifest.scripts && commandsOf(stepsOf(workspace, owner, name)) === commandsOf(testSteps),
+    (name) =>
+      name in owner.manifest.scripts && commandsOf(toolStepsOf(workspace, owner, name)) === commandsOf(testSteps),
   );
   const runsBaselinedTool = steps.some(
     (step) => !testSteps.includes(step) && usesIn(step).some(({ adapter }) => adapter?.baseline),

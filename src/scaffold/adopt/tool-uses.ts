@@ -1,8 +1,11 @@
+import path from 'node:path';
+
 import picomatch from 'picomatch';
 
 import { hasFlag } from '../../lib/process/arguments.ts';
 import { type SlotName, SLOTS } from '../../model/slots.ts';
-import type { Step } from '../../project/scripts/steps.ts';
+import { type Step, stepsOf } from '../../project/scripts/steps.ts';
+import type { Package, Workspace } from '../../project/workspace.ts';
 import type { Adapter } from '../../tools/adapter.ts';
 import type { Tool } from '../../tools/define-tool.ts';
 import type { ScriptUsage } from '../../tools/facets.ts';
@@ -62,6 +65,21 @@ function usesOfKnownCommand(step: Step): ToolUse[] {
   const args = written.filter((arg) => !WRITING_FLAGS.test(arg));
   const readOnly = known.readOnly === undefined || hasFlag(args, known.readOnly) ? [] : [known.readOnly];
   return [{ slot: known.slot, step, args: [...args, ...readOnly], fillsSlot: known.fillsSlot }];
+}
+
+/** Lists everything that a package's script would start, with each wrapper replaced by the tools that it runs. */
+export function toolStepsOf(workspace: Workspace, owner: Package, script: string): Step[] {
+  return stepsOf(workspace, owner, script).flatMap((step) => {
+    const [program = '', ...args] = step.words;
+    // `npx` lets a version follow the name.
+    const unwrap = step.opaque ? undefined : findTool(program.replace(/(?<=.)@.*/, ''))?.scripts?.unwrap;
+    const commands = unwrap?.(args, {
+      root: workspace.location,
+      cwd: path.join(workspace.location, step.directory),
+      dependencies: { ...workspace.top.manifest.dependencies, ...step.scripts.at(-1)?.owner.manifest.dependencies },
+    });
+    return commands?.map((words) => Object.assign({}, step, { words })) ?? step;
+  });
 }
 
 /** Lists the checks that a step runs. One command may fill two slots, and a step that is not understood fills none. */

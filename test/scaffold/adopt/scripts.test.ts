@@ -43,7 +43,7 @@ describe("a repository's scripts become its checks", () => {
       { lint: 'cross-env ESLINT_USE_FLAT_CONFIG=false A="b c" eslint .' },
       { lint: { use: 'eslint', env: { ESLINT_USE_FLAT_CONFIG: 'false', A: 'b c' } } },
     ],
-    ['a second linter', { lint: 'oxlint && eslint --fix .' }, { lint: 'oxlint', eslint: custom('eslint', '.') }],
+    ['a second linter', { lint: 'oxlint && eslint --fix .' }, { lint: 'oxlint', 'lint-eslint': 'eslint' }],
     [
       'tools with no adapter',
       { lint: 'xo --fix && stylelint "**/*.css" --fix', typecheck: 'vue-tsc', format: 'oxfmt src' },
@@ -51,7 +51,7 @@ describe("a repository's scripts become its checks", () => {
         types: custom('vue-tsc', '--noEmit'),
         format: custom('oxfmt', 'src', '--check'),
         lint: custom('xo'),
-        stylelint: custom('stylelint', '**/*.css'),
+        'lint-stylelint': { use: 'stylelint', args: ['**/*.css'] },
       },
     ],
     [

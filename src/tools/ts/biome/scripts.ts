@@ -26,6 +26,4 @@ export const biomeScripts: ScriptUsage = {
 
   // The subcommand must stay in front of the paths.
   merge: (left, right) => joinOperands(left, right)?.toSorted((a, b) => Number(b === 'check') - Number(a === 'check')),
-
-  customArgs: (args, _checkName, slot) => (args[0] === 'check' ? args : [slot, ...args]),
 };

@@ -11,7 +11,6 @@ export const prettier = defineTool({
   scripts: {
     // A call with no operand is there for a commit hook to hand files to.
     checkArgs: (args) => (args.every((arg) => arg.startsWith('-')) ? undefined : args),
-    customArgs: (args) => ['--check', ...args],
   },
   adoption: prettierAdoption,
   // Its other settings choose a style, and no style is weaker than another.

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 
 import { hasFlag } from '../../../lib/process/arguments.ts';
-import { OUT_DIR } from '../../../model/names.ts';
 import type { ScriptUsage } from '../../facets.ts';
 import { BUILD_FLAGS, splitProjects, withoutSwitches } from './run.ts';
 
@@ -31,13 +30,6 @@ function merge(leftArgs: readonly string[], rightArgs: readonly string[]): strin
 export const tscScripts: ScriptUsage = {
   checkArgs: (args) => withoutSwitches(args, '--noEmit', '--pretty'),
   merge,
-  customArgs: (args, checkName) => [
-    '--noEmit',
-    '--incremental',
-    '--tsBuildInfoFile',
-    `${OUT_DIR}/${checkName}.tsbuildinfo`,
-    ...args,
-  ],
   isPartial: (args) => args.some((arg) => /\.[cm]?[jt]sx?$/.test(arg)),
   emits: (written) => !written.includes('--noEmit'),
 };
