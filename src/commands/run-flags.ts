@@ -5,7 +5,7 @@ import type { ReportSettings } from '../report/publish.ts';
 import { type Flag, JSON_FLAG } from './command.ts';
 
 export const SELECTION_FLAGS: Record<keyof Selection, Flag> = {
-  only: { type: 'list', value: 'checks', help: 'Just these: slots, custom checks, targets or <target>:<slot>' },
+  only: { type: 'list', value: 'checks', help: 'Just these: slots, checks, targets or <target>:<slot>' },
   skip: { type: 'list', value: 'checks', help: 'Leave these out' },
   include: { type: 'list', value: 'checks', help: 'Add these opt-in checks' },
   all: { type: 'boolean', help: 'Add every opt-in check' },
