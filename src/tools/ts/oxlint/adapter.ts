@@ -1,14 +1,11 @@
 import path from 'node:path';
 
-import * as z from 'zod/mini';
-
 import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
 import { valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
-import type { Finding } from '../../../model/finding.ts';
 import type { Reads } from '../../../model/plan.ts';
 import { plugAndPlayFile } from '../../../project/find-upward.ts';
-import type { AdapterDefinition, Invocation, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, Invocation, ParseInput, RunContext } from '../../adapter.ts';
 import {
   hasSetting,
   isTurnedOn,
@@ -18,67 +15,17 @@ import {
   type ToolSettings,
 } from '../../shared/config-settings.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
-import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
 import { MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
+import { parseOxlintReport } from './report.ts';
 
 /** This also matches the configs in subdirectories, with any extension of a script. */
 const CONFIG = /(^|\/)(\.oxlintrc\.jsonc?|oxlint\.config\.[cm]?[jt]s)$/;
 export const CONFIG_NAMES = ['.oxlintrc.json', '.oxlintrc.jsonc', 'oxlint.config.ts', 'oxlint.config.mts'];
-const SIZE_RULES = /max-|complexity/;
-
-const Report = z.object({
-  number_of_files: z.number(),
-  diagnostics: z.array(
-    z.object({
-      message: z.string(),
-      code: z.optional(z.string()),
-      severity: z.enum(['error', 'warning', 'advice']),
-      filename: z.optional(z.string()),
-      labels: z.optional(z.array(z.object({ span: z.object({ line: z.number(), column: z.number() }) }))),
-    }),
-  ),
-});
+export const OXLINT_DROPPED_FLAGS = ['--format=', '-f=', '--fix', '--fix-suggestions', '--fix-dangerously', '--silent'];
 
 function mainConfig({ args, cwd }: Pick<ParseInput, 'args' | 'cwd'>): ToolSettings | undefined {
   const names = [flagValue(args, '--config', '-c') ?? [], CONFIG_NAMES].flat();
   return names.map((name) => loadSettings(path.resolve(cwd, name))).find(Boolean);
-}
-
-/**
- * How many warnings are allowed. With an error present the exit code does not tell, and a baseline may mask that error.
- */
-function allowedWarnings({ args, cwd }: Pick<ParseInput, 'args' | 'cwd'>): number {
-  const config = mainConfig({ args, cwd });
-  if (hasFlag(args, '--deny-warnings') || isTurnedOn(config, 'options', 'denyWarnings')) return 0;
-  const limit = flagValue(args, '--max-warnings');
-  if (limit !== undefined) return Number(limit);
-  const configured = settingAt(config, 'options', 'maxWarnings');
-  return typeof configured === 'number' ? configured : Infinity;
-}
-
-function parse({ text, args, cwd, exitCode }: ParseInput): ToolReport {
-  if (text.startsWith('No files found')) throw new Error('it found no file to lint');
-  const { diagnostics } = parseJson(text, Report);
-  const failedOnWarnings = exitCode === 1 && diagnostics.every(({ severity }) => severity !== 'error');
-  const warnings = diagnostics.filter(({ severity }) => severity === 'warning').length;
-  const warningsGate = failedOnWarnings || (warnings > 0 && warnings > allowedWarnings({ args, cwd }));
-  const findings = diagnostics.map(({ message, code, severity, filename, labels }): Finding => {
-    const span = labels?.[0]?.span;
-    return {
-      file: filename || null,
-      line: span?.line ?? null,
-      column: span?.column,
-      rule: code ?? 'oxlint',
-      message,
-      gates: severity === 'error' || warningsGate,
-      stableMessage: SIZE_RULES.test(code ?? '') ? withoutNumbers(message) : undefined,
-    };
-  });
-  const hasSyntaxError = diagnostics.some(
-    ({ code, severity, message }) =>
-      code === undefined && severity === 'error' && !/^Unused \w+-(dis|en)able/.test(message),
-  );
-  return { findings, incomplete: hasSyntaxError ? 'oxlint could not parse a file, so no rule ran on it' : undefined };
 }
 
 function mayLoadCode(config: ToolSettings | undefined): boolean {
@@ -128,12 +75,12 @@ export const oxlintAdapter: AdapterDefinition = {
   detect: { packages: ['oxlint'] },
   program: { bin: 'oxlint', npm: 'oxlint', mise: ['npm:oxlint', 'oxlint'] },
   reportArgs: ['--format=json'],
-  dropFlags: ['--format=', '-f=', '--fix', '--fix-suggestions', '--fix-dangerously', '--silent'],
+  dropFlags: OXLINT_DROPPED_FLAGS,
   fixArgs: ({ args }) => ['--fix', ...args],
   env: nativeTypeChecker,
   run,
   output: { from: 'stdout', format: 'json' },
-  parse,
+  parse: (input) => parseOxlintReport(input, () => mainConfig(input)),
   baseline: true,
   reads,
 };

@@ -14,7 +14,7 @@ const SWITCHES =
   /^(-u|--no-.*|--(ignore-unknown|with-node-modules|use-tabs|bracket-same-line|(jsx-)?single-quote|.*-pragma))$/;
 
 /** These files are generated but often committed, so `.gitignore` does not hide them. */
-const GENERATED_FILES = [`!${RUNTIME_DIR}/**`, '!.pnp.*', '!.yarn/**'];
+export const GENERATED_FILES = [`!${RUNTIME_DIR}/**`, '!.pnp.*', '!.yarn/**'];
 
 const SYNTAX_ERROR = /^\[error\] (.+?): (\w*Error: .*?)(?: \((\d+):(\d+)\))?$/;
 
