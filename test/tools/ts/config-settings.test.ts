@@ -14,7 +14,7 @@ import { allSettings, loadSettings, settingAt } from '../../../src/tools/shared/
 import { attwAdapter } from '../../../src/tools/ts/attw/adapter.ts';
 import { fallowDeadAdapter } from '../../../src/tools/ts/fallow/adapter.ts';
 import { oxlintAdapter } from '../../../src/tools/ts/oxlint/adapter.ts';
-import { prettierOptions } from '../../../src/tools/ts/prettier/config.ts';
+import { prettierAdoption } from '../../../src/tools/ts/prettier/adoption.ts';
 import { project } from '../../support/project.ts';
 import { expectGreen } from '../../support/verdict.ts';
 
@@ -79,7 +79,9 @@ test.each([
   ['.prettierrc.json', '{ "overrides": [{ "files": "*.md", "options": { "tabWidth": 3 } }], "tabWidth": 4 }', 4],
   ['prettier.config.mjs', 'export default { semi: true, // tabWidth: 8\n tabWidth: 4 };', 4],
 ])("Prettier's options for a JSON file, from %s", (name, text, tabWidth) => {
-  expect(prettierOptions(invocationWith(name, text).root, 'a.json')?.('tabWidth')).toBe(tabWidth);
+  expect(prettierAdoption.formatterSettings?.(invocationWith(name, text).root, 'a.json', {})?.[0].indentWidth).toBe(
+    tabWidth,
+  );
 });
 
 test('a nested key of the same name is not the setting, and a cycle of aliases ends', () => {

@@ -3,11 +3,11 @@ import { UserError } from '../../../model/errors.ts';
 import type { AdapterDefinition, Detection, Invocation, RunContext, Scope } from '../../adapter.ts';
 import { NEVER_FORMATTED, oxfmtAdapter } from '../oxfmt/adapter.ts';
 import { OXLINT_DROPPED_FLAGS } from '../oxlint/adapter.ts';
-import { stepCall } from './command.ts';
-import { checkConfig, hasBlock, isUnused, type Step, VITE_CONFIGS } from './config.ts';
+import { hasPackage, requirePackage, stepCall } from './command.ts';
+import { checkConfig, hasBlock, isUnused, type VpStep, VITE_CONFIGS } from './config.ts';
 import { parseLint, runLint } from './lint.ts';
 
-function detection(step: Step): Detection {
+function detection(step: VpStep): Detection {
   const isUsed = (scope: Scope): boolean =>
     scope.packageJson?.dependencies['vite-plus'] !== undefined && !isUnused(step, scope);
   return {
@@ -20,13 +20,14 @@ function detection(step: Step): Detection {
 }
 
 /** `vp check --fix` could do the same, but it would not leave our own files alone. */
-function fixArgs(step: Step, flags: readonly string[], invocation: Invocation): string[] {
+function fixArgs(step: VpStep, flags: readonly string[], invocation: Invocation): string[] {
   const { args, isSkipped } = stepCall(step, invocation);
-  // Where the project leaves the step out, nothing may be rewritten.
-  return isSkipped ? ['--version'] : [step, ...flags, ...args];
+  // Where the check would refuse to run, nothing may be rewritten.
+  return isSkipped || !hasPackage(invocation) ? ['--help'] : [step, ...flags, ...args];
 }
 
 function runFormat(context: RunContext): Promise<number> {
+  requirePackage(context);
   const { args, isSkipped } = stepCall('fmt', context);
   if (isSkipped)
     throw new UserError('"vp check" does not check formatting here. Turn that on, or set this check to false.');
@@ -35,7 +36,7 @@ function runFormat(context: RunContext): Promise<number> {
 
 const COMMON = {
   program: { bin: 'vp', npm: 'vite-plus' },
-  args: ['check'],
+  args: ['check', '.'],
   baseline: true,
   reads: {
     kind: 'analyser',

@@ -10,7 +10,7 @@ import type { ToolSettings } from '../../shared/config-settings.ts';
 import { layersOf } from '../shared/prettier-options.ts';
 
 /** A step of `vp check`. The same word names its own command, and its block in the config. */
-export type Step = 'lint' | 'fmt';
+export type VpStep = 'lint' | 'fmt';
 
 /** In the order that Vite looks for them. */
 export const VITE_CONFIGS = ['js', 'mjs', 'ts', 'cjs', 'mts', 'cts'].map((extension) => `vite.config.${extension}`);
@@ -36,14 +36,14 @@ export function checkConfig(start: SearchStart): ViteConfig | undefined {
   return configIn(top ?? start.cwd, start.source);
 }
 
-const blockStart = (step: Step): RegExp =>
+const blockStart = (step: VpStep): RegExp =>
   new RegExp(String.raw`[{,]\s*["']?${step}["']?\s*(?=[,}]|:(?!\s*(true|false|["'\x60])))`);
 
-export const hasBlock = (config: ViteConfig | undefined, step: Step): boolean =>
+export const hasBlock = (config: ViteConfig | undefined, step: VpStep): boolean =>
   blockStart(step).test(config?.text ?? '');
 
 /** Whether the config's `check` block takes this step out of `vp check`. */
-export function skipsStep(config: ViteConfig | undefined, step: Step): boolean {
+export function skipsStep(config: ViteConfig | undefined, step: VpStep): boolean {
   return new RegExp(String.raw`\bcheck["']?\s*:\s*\{[^{}]*\b${step}["']?\s*:\s*false\s*[,}]`).test(config?.text ?? '');
 }
 
@@ -51,7 +51,7 @@ export function skipsStep(config: ViteConfig | undefined, step: Step): boolean {
 const MAY_CHECK_TYPES = /\b(typeCheck|extends)\b|\.\.\.|\b(lint|options)\s*([,}]|:\s*(?!false)\w)/;
 
 /** Whether the project runs nothing in this step, going by its scripts and its config. */
-export function isUnused(step: Step, scope: Scope): boolean {
+export function isUnused(step: VpStep, scope: Scope): boolean {
   const scripts = Object.values(scope.packageJson?.scripts ?? {}).join('\n');
   if (new RegExp(String.raw`\bvp ${step}\b`).test(scripts)) return false;
   const config = checkConfig(scope);

@@ -5,7 +5,7 @@ import { UserError } from '../../../model/errors.ts';
 import type { ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { parseOxlintReport } from '../oxlint/report.ts';
 import { typeErrorIdentity } from '../shared/type-errors.ts';
-import { stepCall } from './command.ts';
+import { requirePackage, stepCall } from './command.ts';
 
 const REPORT_START = /^\{ ?"diagnostics"/m;
 /** The line that `run` adds to oxlint's report. */
@@ -29,6 +29,7 @@ async function typeCheckArgs(context: RunContext, args: readonly string[]): Prom
 }
 
 export async function runLint(context: RunContext): Promise<number> {
+  requirePackage(context);
   const { args, isSkipped } = stepCall('lint', context);
   const mode = isSkipped ? await typeCheckArgs(context, args) : [];
   const { exitCode, stdout, stderr } = await context.capture(['lint', '--format=json', ...mode, ...args]);
