@@ -134,6 +134,8 @@ const running = (...args: string[]) => ({ use: 'vp', args: [...args, '.'] });
 test.each<[Record<string, string>, string, object]>([
   [{}, LINT, { lint: 'vp' }],
   [{}, 'check: { lint: false }', {}],
+  [{}, 'fmt: {}', { format: 'vp', lint: 'vp' }],
+  [{ ready: 'vp check && vp run -r build' }, LINT, { format: 'vp', lint: 'vp' }],
   [{ verify: 'vp check --fix' }, LINT, { format: 'vp', lint: 'vp' }],
   [{ verify: 'vp check' }, `${LINT}, check: { fmt: false }`, { lint: 'vp' }],
   [{ verify: 'vp check' }, `${LINT}, /* check: { fmt: false } */`, { format: 'vp', lint: 'vp' }],

@@ -61,7 +61,7 @@ export const vpFormatAdapter: AdapterDefinition = {
   ...COMMON,
   slot: 'format',
   description: 'Formatting (Vite+)',
-  optIn: true,
+  // Unlike other formatters it is not opt-in, since `vp check` fails on formatting.
   detect: detection('fmt'),
   dropFlags: [...oxfmtAdapter.dropFlags, '--fix', '--fix-dangerously', '--continue-on-error'],
   fixArgs: (invocation) => fixArgs('fmt', NEVER_FORMATTED, invocation),

@@ -58,7 +58,10 @@ export function isUnused(step: VpStep, scope: Scope): boolean {
   // The type check stays on when the lint rules are off.
   if (step === 'lint' && MAY_CHECK_TYPES.test(config?.text ?? '')) return false;
   const calls = scripts.match(/\bvp check\b[^\n&|;]*/g);
-  return skipsStep(config, step) || (calls?.every((call) => call.includes(`--no-${step}`)) ?? false);
+  if (skipsStep(config, step)) return true;
+  if (calls) return calls.every((call) => call.includes(`--no-${step}`));
+  // A project that never ran the formatter would fail on every file.
+  return step === 'fmt' && !hasBlock(config, step);
 }
 
 /** The options in the `fmt` block, where the project formats with Vite+. */
