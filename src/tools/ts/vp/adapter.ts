@@ -4,7 +4,7 @@ import type { AdapterDefinition, Detection, Invocation, RunContext, Scope } from
 import { NEVER_FORMATTED, oxfmtAdapter } from '../oxfmt/adapter.ts';
 import { OXLINT_DROPPED_FLAGS } from '../oxlint/adapter.ts';
 import { hasPackage, requirePackage, stepCall } from './command.ts';
-import { checkConfig, hasBlock, isUnused, type VpStep, VITE_CONFIGS } from './config.ts';
+import { checkConfig, hasBlock, isUnused, VITE_CONFIGS, type VpStep } from './config.ts';
 import { parseLint, runLint } from './lint.ts';
 
 function detection(step: VpStep): Detection {
