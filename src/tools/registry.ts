@@ -48,6 +48,7 @@ import { fallow } from './ts/fallow/tool.ts';
 import { jest } from './ts/jest/tool.ts';
 import { knip } from './ts/knip/tool.ts';
 import { npmAudit } from './ts/npm-audit/tool.ts';
+import { oxfmt } from './ts/oxfmt/tool.ts';
 import { oxlint } from './ts/oxlint/tool.ts';
 import { packContents } from './ts/pack-contents/tool.ts';
 import { pnpmAudit } from './ts/pnpm-audit/tool.ts';
@@ -62,6 +63,8 @@ import { stylelint } from './ts/stylelint/tool.ts';
 import { tsc } from './ts/tsc/tool.ts';
 import { ultracite } from './ts/ultracite/tool.ts';
 import { vitest } from './ts/vitest/tool.ts';
+import { vp } from './ts/vp/tool.ts';
+import { xo } from './ts/xo/tool.ts';
 import { yarnAudit } from './ts/yarn-audit/tool.ts';
 
 /** Of the tools for one slot of a pack, the first is the default, and an earlier one wins when two are detected. */
@@ -71,6 +74,9 @@ const DEFINITIONS = [
   oxlint,
   biome,
   eslint,
+  xo,
+  oxfmt,
+  vp,
   stylelint,
   ultracite,
   astGrep,

@@ -12,9 +12,10 @@ import { cleanEnv, type Files, project } from '../support/project.ts';
 /** Between them, these hold what every tool's `detect.when` looks for. */
 const SAMPLES: Files[] = [
   {
-    'package.json': { workspaces: ['apps/*'], scripts: { build: 'make' } },
+    'package.json': { workspaces: ['apps/*'], scripts: { build: 'make' }, devDependencies: { 'vite-plus': '1' } },
     'apps/web/package.json': { main: 'index.js', scripts: { test: 'node --test' } },
     'apps/web/tsconfig.json': {},
+    'vite.config.ts': 'export default { fmt: {} };\n',
     'pnpm-lock.yaml': '',
     'package-lock.json': '',
     'yarn.lock': '',

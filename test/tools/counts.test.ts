@@ -30,6 +30,7 @@ test.each([
   ['terraform/types.findings.exit1.json', 'error_count'],
   ['trivy/security.findings.exit1.json', 'Failures'],
   ['vitest/test.findings.exit1.json', 'numFailedTests'],
+  ['xo/lint.findings-current.exit1.json', 'errorCount'],
 ])('%s is incomplete when it lists less than its %s', (fixture, key) => {
   const count = new RegExp(String.raw`(?<="${key}": ?)\d+`);
   const verdict = judgeEdited(fixture, (text) => text.replace(count, (digits) => String(Number(digits) + 1)));

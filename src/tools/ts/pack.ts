@@ -14,7 +14,6 @@ export const tsPack: Pack = {
     comments: {
       'coverage-line': /^(?:v8|c8|istanbul|node:coverage)\s+ignore\s+(?:next|if|else)\b/,
       'coverage-range': /^(?:v8|c8|istanbul|node:coverage)\s+(?:ignore\s+(?:start|file)|disable)\b/,
-      format: /^oxfmt-ignore/,
     },
   },
   knownCommands: {
@@ -22,12 +21,9 @@ export const tsPack: Pack = {
     tsgo: { slot: 'types', readOnly: '--noEmit', fillsSlot: true },
     'svelte-check': { slot: 'types', fillsSlot: true },
     tsd: { slot: 'types' },
-    xo: { slot: 'lint', fillsSlot: true },
     standard: { slot: 'lint', fillsSlot: true },
     'ts-standard': { slot: 'lint', fillsSlot: true },
     next: { slot: 'lint', subcommand: 'lint', readOnly: '--no-cache', fillsSlot: true },
-
-    oxfmt: { slot: 'format', readOnly: '--check', fillsSlot: true },
     markdownlint: { slot: 'docs', fillsSlot: true },
   },
 };

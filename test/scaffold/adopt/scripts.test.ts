@@ -46,13 +46,17 @@ describe("a repository's scripts become its checks", () => {
     ['a second linter', { lint: 'oxlint && eslint --fix .' }, { lint: 'oxlint', 'lint-eslint': 'eslint' }],
     [
       'tools with no adapter',
-      { lint: 'xo --fix && stylelint "**/*.css" --fix', typecheck: 'vue-tsc', format: 'oxfmt src' },
+      { lint: 'standard --fix && stylelint "**/*.css" --fix', typecheck: 'vue-tsc' },
       {
         types: custom('vue-tsc', '--noEmit'),
-        format: custom('oxfmt', 'src', '--check'),
-        lint: custom('xo'),
+        lint: custom('standard'),
         'lint-stylelint': { use: 'stylelint', args: ['**/*.css'] },
       },
+    ],
+    [
+      'xo and oxfmt',
+      { lint: 'xo --fix', format: 'oxfmt src' },
+      { format: { use: 'oxfmt', args: ['src'] }, lint: 'xo' },
     ],
     [
       'prettier that only writes',
@@ -110,7 +114,7 @@ describe("a repository's scripts become its checks", () => {
         test: expect.objectContaining({ command: 'sh', args: ['-c', 'tape test/*.js && mocha "spec/**"'] }),
       },
     ],
-    ['an unknown runner', { test: 'xo && ava' }, { test: 'script' }],
+    ['an unknown runner', { test: 'standard && ava' }, { test: 'script' }],
     [
       'an unknown runner with a script of its own',
       { test: 'run-s lint unit', lint: 'eslint .', unit: 'mocha' },

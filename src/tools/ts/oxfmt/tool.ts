@@ -12,7 +12,6 @@ export const oxfmt = defineTool({
   config: { files: OXFMT_CONFIGS },
   scripts: {
     checkArgs: (args) => (hasFlag(args, '--migrate', '--lsp') ? undefined : args),
-    customArgs: (args) => ['--check', ...args],
   },
   adoption: prettierStyle(oxfmtLayers, OXFMT_DEFAULTS),
   guard: { classify: classifyOxfmtEdit },

@@ -66,10 +66,4 @@ export const vpScripts: ScriptUsage = {
     const joined = joinOperands(leftRest, rightRest);
     return joined && [left === 'check' ? right : left, ...joined];
   },
-
-  customArgs(args, _checkName, slot) {
-    const [command = '', ...rest] = args;
-    if (command === 'check') return [command, slot === 'lint' ? '--no-fmt' : '--no-lint', ...rest];
-    return slot === 'lint' ? args : [command, '--check', ...rest];
-  },
 };
