@@ -1,47 +1,8 @@
-import fs from 'node:fs';
-import path from 'node:path';
-
-import { expect, test, type TestContext } from 'vitest';
+import { expect, test } from 'vitest';
 
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
-import { type Files, Project, project } from '../../test/support/project.ts';
 import { expectBaselined, expectGreen, expectRed } from '../../test/support/verdict.ts';
-import { miseTools } from '../support/mise.ts';
-import { mustRun, provisionOnce, TOOL_CACHE } from '../support/provision.ts';
-
-const TOOLS = ['ruff==0.16.9', 'mypy==2.5.0', 'basedpyright==1.40.2', 'pytest==9.2.0', 'pytest-cov==7.1.0'];
-const PYPROJECT = `[project]\nname = "demo"\nversion = "0.1.0"\nrequires-python = ">=3.13"\n\n[dependency-groups]\ndev = ${JSON.stringify(TOOLS)}\n`;
-const SOURCE = 'def double(n: int) -> int:\n    return n * 2\n';
-const TEST = 'from demo import double\n\n\ndef test_double() -> None:\n    assert double(3) == 6\n';
-
-/** A project with a real `uv.lock`, whose `.venv` is a link to one that uv synced. */
-async function uvProject(context: TestContext, files: Files = {}) {
-  const { onPath } = await miseTools(context, { uv: '0.12.21', python: '3.13.15' });
-  const synced = await provisionOnce(path.join(TOOL_CACHE, `uv-${TOOLS.join('-')}`), async (empty) => {
-    await mustRun(
-      new Project(empty).write({ 'pyproject.toml': PYPROJECT }),
-      ['uv', 'sync', '--no-python-downloads', '--no-cache'],
-      { env: onPath },
-    );
-  });
-  const demo = project({
-    'pyproject.toml': PYPROJECT,
-    'uv.lock': fs.readFileSync(path.join(synced, 'uv.lock')),
-    '.gitignore': '.venv\n',
-    'demo.py': SOURCE,
-    'test_demo.py': TEST,
-    ...files,
-  });
-  fs.symlinkSync(path.join(synced, '.venv'), demo.path('.venv'));
-  return demo.commit();
-}
-
-/** An edit of the same size that keeps the file's time, as one made within a second of the last seems to. */
-function editUnseen(demo: Project, source: string) {
-  const { atime, mtime } = fs.statSync(demo.path('demo.py'));
-  fs.utimesSync(demo.write({ 'demo.py': source }).path('demo.py'), atime, mtime);
-  return demo;
-}
+import { editUnseen, pipProject, PYPROJECT, SOURCE, TEST, uvProject } from '../support/python.ts';
 
 test('a uv project is detected, passes with its locked tools, and is left as it was', async (t) => {
   const demo = await uvProject(t);
@@ -146,4 +107,40 @@ test.runIf(IS_LONG_RUN)('basedpyright leaves a baseline file of another name alo
   const own = demo.read('debt.json');
   await expectGreen(demo.write({ 'demo.py': SOURCE }), 'types');
   expect(demo.read('debt.json')).toBe(own);
+});
+
+const PRETTY = ['pytest==9.2.0', 'pytest-pretty==1.3.0'];
+const PLUGINS = ['pytest==9.2.0', 'pytest-sugar==1.1.1', 'pytest-rich==0.3.0', 'pytest-xdist==3.9.0'];
+
+test.for<[string, string[], string]>(
+  [
+    ['pytest-pretty', PRETTY, ''],
+    ['pytest-sugar', PLUGINS, '--force-sugar'],
+    ['pytest-rich', PLUGINS, '--rich'],
+    ['pytest-xdist', PLUGINS, '-n 2'],
+    ['pytest 6', ['pytest==6.2.5'], '--assert=plain'],
+  ].filter((_, index) => index === 0 || IS_LONG_RUN),
+)('the verdict is the same under %s', async ([, packages, options], t) => {
+  const files = { 'pytest.ini': `[pytest]\naddopts = ${options}\n`, 'demo.py': SOURCE, 'test_demo.py': TEST };
+  const demo = await pipProject(t, packages, files);
+  await expectGreen(demo, 'test');
+  await expectRed(demo.write({ 'demo.py': SOURCE.replace('2', '3') }), 'test', 'test_demo.py:5 failed test_double');
+  expect(demo.check('test').reason).toBeUndefined();
+  const exits = 'import pytest\n\ndef test_a():\n    pytest.exit("enough", returncode=0)\n';
+  await expectRed(demo.write({ 'demo.py': SOURCE, 'test_exit.py': exits }), 'test');
+  await expectRed(demo.remove('test_exit.py').write({ 'test_demo.py': '' }), 'test', 'ran no test');
+});
+
+test.runIf(IS_LONG_RUN)('tests do not see the plugin that records them, and cannot end the run unseen', async (t) => {
+  const sees = `import os\n\ndef test_a():\n    assert os.environ["PYTHONPATH"] == "lib"\n    assert "PYTEST_PLUGINS" not in os.environ\n`;
+  const demo = await pipProject(t, PRETTY, { 'pytest.ini': '', 'test_a.py': sees });
+  demo.env.PYTHONPATH = 'lib';
+  await expectGreen(demo, 'test');
+  const subtests = 'def test_b(subtests):\n    with subtests.test(i=1):\n        assert False\n';
+  await expectRed(demo.write({ 'test_b.py': subtests }), 'test', 'test_b.py:3 failed test_b');
+  await expectRed(
+    demo.write({ 'test_b.py': 'import os\n\ndef test_b():\n    os._exit(0)\n' }),
+    'test',
+    'stopped before',
+  );
 });

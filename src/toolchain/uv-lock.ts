@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { readToml } from '../lib/formats/toml.ts';
-import { isDirectory, isFile } from '../lib/fs/files.ts';
+import { isDirectory, isFile, readText } from '../lib/fs/files.ts';
 import { shellLine } from '../lib/text.ts';
 import { isRecord, stringAt, valueAt } from '../lib/unknown.ts';
 import type { MissingProgram, ResolvedProgram } from '../model/program.ts';
@@ -93,11 +93,21 @@ export const uvLockPin: Pin = async ({ bin, python }, context) => {
   return { ...program, pinSource: 'uv-lock', version, evidence: [lock.file, ...stores] };
 };
 
+/** Where a directory may keep its environment. virtualenv leaves a `.venv` file that names one made elsewhere. */
+function environmentsIn(directory: string): string[] {
+  const link = path.join(directory, '.venv');
+  const named = isFile(link) ? readText(link)?.trim() : undefined;
+  const usual = [named || '.venv', 'venv'].map((name) => path.resolve(directory, name));
+  // These names have other uses too.
+  const others = ['.env', 'env'].map((name) => path.join(directory, name));
+  return [...usual, ...others.filter((candidate) => isFile(path.join(candidate, 'pyvenv.cfg')))];
+}
+
 /** A `.venv` that pip or Poetry filled. It pins nothing, and a hook never has it activated, so it stands before `PATH`. */
 export const virtualEnvPin: Pin = async ({ bin, python }, context) => {
   if (python === undefined || context.staticOnly || context.requirePins) return undefined;
   const environment = packageDirectories(context)
-    .flatMap((directory) => ['.venv', 'venv'].map((name) => path.join(directory, name)))
+    .flatMap(environmentsIn)
     .find((candidate) => isFile(path.join(candidate, 'bin', bin)));
   return environment === undefined
     ? undefined

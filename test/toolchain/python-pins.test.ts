@@ -63,7 +63,7 @@ test.for<[string, Files, Record<string, string>]>([
   [
     'Poetry',
     { 'pyproject.toml': '[tool.poetry.group.dev.dependencies]\nruff = "*"\nblack = "*"\npytest = "*"\n' },
-    { lint: 'ruff', test: 'pytest' },
+    { format: 'black', lint: 'ruff', test: 'pytest' },
   ],
   [
     'requirements',
@@ -77,4 +77,12 @@ test.for<[string, Files, Record<string, string>]>([
   expect(
     Object.fromEntries(checks.filter(({ pack }) => pack === 'python').map(({ name, adapter }) => [name, adapter])),
   ).toEqual(expected);
+});
+
+test.for<[string, Files]>([
+  ['.env', {}],
+  ['elsewhere', { '.venv': 'elsewhere\n' }],
+])('an environment in %s is found', async ([name, files]) => {
+  const demo = pinned({ ...installed('0.16.9', name), ...files });
+  expect((await expectGreen(demo, 'lint')).argv[0]).toBe(demo.path(`${name}/bin/ruff`));
 });

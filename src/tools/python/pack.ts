@@ -5,11 +5,5 @@ export const pythonPack: Pack = {
   name: 'python',
   markers: ['pyproject.toml', 'setup.cfg', 'setup.py'],
   extensions: ['.py', '.pyi'],
-  suppressions: {
-    comments: {
-      'python-types': /^ty:\s*ignore\b(?:\[([^\]]*)\])?/,
-      pylint: /^pylint:\s*(?:disable(?:-next)?\s*=\s*([\w\s,-]+)|skip-file)/,
-    },
-  },
   ciInstall: pythonInstall,
 };

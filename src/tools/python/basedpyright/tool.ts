@@ -11,12 +11,8 @@ export const basedpyright = defineTool({
   scripts: false,
   adoption: false,
   guard: { sections: pythonSections('(based)?pyright') },
-  suppressions: {
-    comments: {
-      'python-types': /^pyright:\s*ignore\b(?:\[([^\]]*)\])?/,
-      'python-types-file': /^pyright:\s*(basic|\w+\s*=\s*(?:false|none))/,
-    },
-  },
+  // Its comments are pyright's.
+  suppressions: false,
   staticOnly: false,
   leftovers: false,
   prerequisites: false,

@@ -1,29 +1,28 @@
-import fs from 'node:fs';
 import path from 'node:path';
 
 import * as z from 'zod/mini';
 
-import { readText, statOf, writeAtomic } from '../../../lib/fs/files.ts';
-import { matcher } from '../../../lib/fs/globs.ts';
 import { valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
 import { tryReadConfig } from '../../shared/config-reader.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
-import {
-  configuredIn,
-  pyproject,
-  PYTHON_FILES,
-  pythonProgram,
-  readsWithPackages,
-  requiredIn,
-} from '../shared/project.ts';
+import { declaredIn, runBeside } from '../shared/detection.ts';
+import { IMPORT_ADVICE, uninstalledDependency } from '../shared/imports.ts';
+import { withOwnCache } from '../shared/own-cache.ts';
+import { configuredIn, pyproject, pythonProgram, readsWithPackages, requiredIn } from '../shared/project.ts';
+import { anyPathOf, outOfScope } from '../shared/sources.ts';
+import { stableTypeMessage } from '../shared/type-errors.ts';
 
 const MYPY = pythonProgram('mypy');
 export const CONFIGS = ['mypy.ini', '.mypy.ini'];
 
-/** File times come from a coarser clock than `Date.now()`, so they can be this far behind it. */
-const CLOCK_LAG_MS = 20;
+function evidence(scope: Scope): string | undefined {
+  const configured = configuredIn(scope, 'mypy');
+  if (configured !== undefined || configuredIn(scope, 'basedpyright')) return configured;
+  // A mention in `setup.py` does not take the slot from basedpyright.
+  return requiredIn(scope, pythonProgram('basedpyright')) ? requiredIn(scope, MYPY) : declaredIn(scope, MYPY);
+}
 
 /** mypy needs to be told what to check, and an argument would override what its config says. */
 function defaultArgs(scope: Scope): string[] {
@@ -34,24 +33,11 @@ function defaultArgs(scope: Scope): string[] {
   return inToml || inIni ? [] : ['.'];
 }
 
-/**
- * mypy trusts its cache for a file of the same size and second. So the cache goes when a file has changed since the
- * last run began, and its time does not show that.
- */
-async function run(context: RunContext, argv: readonly string[]): Promise<number> {
-  const { cwd, files, stateDir } = context;
-  const [cache, stamp] = [path.join(stateDir, 'cache'), path.join(stateDir, 'last-run')];
-  const [began = 0, ended = Infinity] = (readText(stamp) ?? '0').split(' ').map(Number);
-  const hidesItsChange = (file: string): boolean => {
-    const stats = statOf(path.join(cwd, file));
-    return stats !== undefined && stats.ctimeMs >= began && Math.floor(stats.mtimeMs / 1000) * 1000 <= ended;
-  };
-  if (files.filter(matcher([PYTHON_FILES])).some(hidesItsChange)) fs.rmSync(cache, { recursive: true, force: true });
-  const now = Date.now() - CLOCK_LAG_MS;
-  writeAtomic(stamp, String(began));
-  const exitCode = await context.exec([`--cache-dir=${cache}`, ...argv]);
-  writeAtomic(stamp, `${now} ${Date.now()}`);
-  return exitCode;
+/** In `.` it would find the copies of the sources in `build/`. The flag adds to what the config excludes. */
+function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  const ignored = context.args.includes('.') ? outOfScope(context) : [];
+  const exclude = ignored.length > 0 ? [`--exclude=^${anyPathOf(ignored)}`] : [];
+  return withOwnCache(context, (cache) => context.exec([`--cache-dir=${cache}`, ...exclude, ...argv]));
 }
 
 const Diagnostic = z.object({
@@ -66,25 +52,38 @@ const Diagnostic = z.object({
 function findingOf(line: string): Finding {
   const { file, line: row, column, message, code, severity } = parseJson(line, Diagnostic);
   const place = { file, line: row > 0 ? row : null, column: column < 0 ? undefined : column + 1 };
-  return { ...place, rule: code ?? 'mypy', message, gates: severity !== 'note' };
+  return {
+    ...place,
+    rule: code ?? 'mypy',
+    message,
+    stableMessage: stableTypeMessage(message),
+    gates: severity !== 'note',
+  };
 }
 
-function parse({ text, exitCode }: ParseInput): ToolReport {
+/** It goes on without the setting, or without the whole file, and may then exit 0. */
+const CONFIG_FAULT = /^\S+\.(toml|ini|cfg): (?!note: |.*(is deprecated|will be removed)).*|^\S+: \[mypy.*\]: .*/m;
+
+function whyIncomplete(findings: readonly Finding[], { stderr, exitCode, cwd }: ParseInput): ToolReport['incomplete'] {
+  if (stderr.includes('unrecognized arguments: --output=json'))
+    return { missing: 'checkride needs mypy 1.11 or later', install: 'pip install --upgrade mypy' };
+  if (exitCode === 2 || findings.some(({ rule, gates }) => gates && rule === 'syntax'))
+    return 'an error stopped mypy before it checked every type';
+  const fault = CONFIG_FAULT.exec(stderr)?.[0];
+  return fault ? `mypy could not use all of its config (${fault})` : uninstalledDependency(findings, cwd);
+}
+
+function parse(input: ParseInput): ToolReport {
   // Notes about the config, and the closing count of some versions, are plain text.
-  const lines = nonBlankLines(text).filter((line) => !/^(Found \d+ errors? |Success: |\S+: note: )/.test(line));
-  return {
-    findings: lines.map(findingOf),
-    incomplete: exitCode === 2 ? 'an error stopped mypy before it checked every type' : undefined,
-  };
+  const lines = nonBlankLines(input.text).filter((line) => !/^(Found \d+ errors? |Success: |\S+: note: )/.test(line));
+  const findings = lines.map(findingOf);
+  return { findings, incomplete: whyIncomplete(findings, input) };
 }
 
 export const mypyAdapter: AdapterDefinition = {
   slot: 'types',
   description: 'Type errors (mypy)',
-  detect: {
-    when: (scope) =>
-      configuredIn(scope, 'mypy') ?? (configuredIn(scope, 'basedpyright') ? undefined : requiredIn(scope, MYPY)),
-  },
+  detect: { when: evidence, beside: runBeside({ program: MYPY, files: CONFIGS }) },
   program: MYPY,
   // A config can have it install stubs with pip.
   reportArgs: ['--output=json', '--no-install-types', '--interactive'],
@@ -93,6 +92,8 @@ export const mypyAdapter: AdapterDefinition = {
   run,
   output: { from: 'stdout', format: 'jsonl' },
   parse,
+  advice: { 'import-not-found': IMPORT_ADVICE },
+  baseline: true,
   // Its config can name plugins, which are code.
   reads: (scope) =>
     readsWithPackages(scope, MYPY, {

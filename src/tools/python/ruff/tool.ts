@@ -10,11 +10,10 @@ export const ruff = defineTool({
   scripts: false,
   adoption: false,
   guard: { sections: pythonSections('ruff') },
+  // It also obeys the comments of Black, isort and flake8.
   suppressions: {
     comments: {
-      format: /^(?:fmt|isort):\s*(?:off|skip)/,
-      noqa: /^noqa\b(?::\s*([A-Z]+\d+(?:[\s,]+[A-Z]+\d+)*))?/i,
-      'noqa-file': /^(?:ruff|flake8):\s*(?:noqa\b(?::\s*([A-Z]+\d+(?:[\s,]+[A-Z]+\d+)*))?|disable\b)/i,
+      'noqa-file': /^ruff:\s*(?:noqa\b(?::\s*([A-Z]+\d+(?:[\s,]+[A-Z]+\d+)*))?|disable\b)/i,
     },
   },
   staticOnly: { flags: /^--(preview|force-exclude|(extend-)?(select|ignore|exclude)|line-length)(=|$)/ },

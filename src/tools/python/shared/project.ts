@@ -34,10 +34,14 @@ export function configuredIn(scope: Scope, name: string, section: string = name)
 
 const valuesOf = (table: unknown): unknown[] => (isRecord(table) ? Object.values(table) : []);
 
-/** The file that lists the tool as a direct dependency, or pins it. */
+/** The package that a requirement such as `Black[jupyter] >= 24` names. */
+export function packageOf(requirement: string): string | undefined {
+  return /^\s*[\w.-]+/.exec(requirement)?.[0].trim().toLowerCase();
+}
+
+/** The file that lists the tool as a direct dependency, or pins it. `declaredIn` also reads setuptools' files. */
 export function requiredIn(scope: Scope, program: ProgramSpec): string | undefined {
-  const isProgram = (requirement: string): boolean =>
-    /^\s*[\w.-]+/.exec(requirement)?.[0].trim().toLowerCase() === program.bin;
+  const isProgram = (requirement: string): boolean => packageOf(requirement) === program.bin;
   const poetry = pyproject(scope, 'tool', 'poetry');
   const poetryTables = [poetry, ...valuesOf(valueAt(poetry, 'group'))].map((group) => valueAt(group, 'dependencies'));
   const lists = [
