@@ -14,9 +14,15 @@ import { staticcheck } from './go/staticcheck/tool.ts';
 import { LANGUAGE_PACKS } from './language-packs.ts';
 import type { Pack } from './pack.ts';
 import { basedpyright } from './python/basedpyright/tool.ts';
+import { black } from './python/black/tool.ts';
+import { flake8 } from './python/flake8/tool.ts';
+import { isort } from './python/isort/tool.ts';
 import { mypy } from './python/mypy/tool.ts';
+import { pylint } from './python/pylint/tool.ts';
+import { pyright } from './python/pyright/tool.ts';
 import { pytest } from './python/pytest/tool.ts';
 import { ruff } from './python/ruff/tool.ts';
+import { ty } from './python/ty/tool.ts';
 import { astGrep } from './repo/ast-grep/tool.ts';
 import { cspell } from './repo/cspell/tool.ts';
 import { links } from './repo/links/tool.ts';
@@ -114,7 +120,13 @@ const DEFINITIONS = [
   cargoMutants,
   mypy,
   basedpyright,
+  pyright,
+  ty,
   ruff,
+  black,
+  isort,
+  flake8,
+  pylint,
   pytest,
   terraform,
   tofu,

@@ -36,6 +36,7 @@ const SAMPLES: Files[] = [
     'main.tf': '',
     '.tflint.hcl': '',
   },
+  { 'requirements.in': 'pyright\nty\nblack\nisort\nflake8\npylint\n' },
   { '.terraform.lock.hcl': '# by "tofu init"\n' },
 ];
 

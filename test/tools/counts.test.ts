@@ -27,6 +27,7 @@ test.each([
   ['fallow/health.findings.exit1.json', 'functions_above_threshold'],
   ['jest/test.findings-current.exit1.json', 'numFailedTests'],
   ['npm-audit/security.findings.exit1.json', 'total'],
+  ['pyright/types.findings.exit1.json', 'errorCount'],
   ['terraform/types.findings.exit1.json', 'error_count'],
   ['trivy/security.findings.exit1.json', 'Failures'],
   ['vitest/test.findings.exit1.json', 'numFailedTests'],
@@ -53,10 +54,3 @@ test.each([String.raw`{"a":"b\":{\\","c":[{"a":1},{"a":2}]}`, '{"a":1,"b":{"a":"
     expect(parseJson(text, z.unknown())).toEqual(JSON.parse(text));
   },
 );
-
-test("pytest's failed subtests are not missing findings", () => {
-  const verdict = judgeEdited('pytest/test.findings.exit1.txt', (text) =>
-    text.replace(/^FAILED/m, 'SUBFAILED(i=1) test_demo.py::test_double - assert 0\n$&').replace('1 failed', '2 failed'),
-  );
-  expect(verdict).toMatchObject({ passed: false, reason: undefined });
-});

@@ -93,6 +93,7 @@ const UNCOUNTED: Readonly<Record<string, CouldPrint>> = {
   'gofmt format': recordsGone(/^(diff .*\n--- .*\n\+\+\+ .*\n)?@@ .*\n([-+ \\].*\n)+/gm),
   'staticcheck lint': recordsGone(/^.*\n/gm),
   'typos spell': recordsGone(/^.*\n/gm),
+  'isort format': linesGone,
   'prettier format': linesGone,
   'publint publint': linesGone,
   'rustfmt format': linesGone,
