@@ -57,7 +57,8 @@ export async function fixAll(io: Io, selection: Selection, dryRun: boolean): Pro
   const paths = resolveRunPaths(io);
   const style = styleFor(io.stderr, io.env);
   const work = async (): Promise<Fix[]> => {
-    const { session } = await openSession(paths, io, {}, true);
+    // A stored plan's arguments may not keep a tool away from a file that git has ignored since.
+    const { session } = await openSession(paths, io, { cache: false }, true);
     const checks = selectChecks(session.plan.checks, selection)
       .filter(({ skip, fixArgs }) => skip === undefined && fixArgs !== undefined)
       .toSorted((a, b) => Number(a.slot === 'format') - Number(b.slot === 'format'));

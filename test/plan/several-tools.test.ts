@@ -116,6 +116,11 @@ test('guard holds such a check as it does a slot, and follows a tool to another 
       config({ b: { use: 'biome', slot: 'format' } }),
       ['fills the slot'],
     ],
+    [
+      config({ lint: { use: 'biome', args: ['check'] } }),
+      config({ lint: { use: 'biome', args: ['check', 'src'] } }),
+      ['may check less'],
+    ],
     [config({ lint: 'eslint' }), config(both), []],
     [config({ lint: 'oxlint', eslint: { command: 'eslint' } }), config(both), []],
   ];

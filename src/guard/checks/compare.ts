@@ -29,6 +29,7 @@ function commandProblems(
   was: ActiveCheck,
   now: ActiveCheck,
   follow: (words?: readonly string[]) => string[],
+  delta: Delta,
 ): Problem[] {
   const [oldTool, newTool] = [was, now].map(({ adapter, entry }) => entry.command ?? adapter?.name);
   // A custom command may be a script of the project's, which may have moved.
@@ -42,7 +43,10 @@ function commandProblems(
   const newArgs = now.entry.args ?? defaultArgs;
   // One more path widens a known tool, but a custom command may do anything with it.
   const isHarmless = was.entry.command === undefined ? checksNoLess : addsOnlyHarmlessFlags;
-  if (isHarmless(oldArgs, newArgs)) return [];
+  // A subcommand, as in `biome check`, is no path, so the first path after it narrows the check.
+  const [first = ''] = oldArgs;
+  const isSubcommand = first === newArgs[0] && /^\w+$/.test(first) && !delta.exists(path.posix.join(now.root, first));
+  if (isHarmless(oldArgs.slice(Number(isSubcommand)), newArgs.slice(Number(isSubcommand)))) return [];
   const describe = (args: readonly string[]): string => shellLine(args) || 'none';
   return [`has arguments that may check less: ${describe(newArgs)} (they were: ${describe(oldArgs)})`];
 }
@@ -75,7 +79,7 @@ function checkProblems(was: ActiveCheck, now: ActiveCheck, delta: Delta): Proble
   const oldInputs = before.inputs ? follow(before.inputs) : ['**'];
   const lostInput = after.inputs && lostFile(oldInputs, after.inputs, directories, delta);
   const lostMarker = (markers: readonly string[]): boolean => removed(follow(before.detect), markers).length > 0;
-  const ofCommand = commandProblems(was, now, follow);
+  const ofCommand = commandProblems(was, now, follow, delta);
   return [
     ...ofCommand,
     ofCommand.length === 0 && scriptProblem(was, now, delta),

@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import type { Weakening } from '../../model/weakening.ts';
-import { familiesOf, type ConfigFamily, sectionIn } from '../../tools/config-families.ts';
+import { type ConfigFamily, familiesOf, sectionIn } from '../../tools/config-families.ts';
 import type { Delta } from '../delta.ts';
 import { type ConfigDirectory, followMoves, lostFile } from '../globs.ts';
 import type { ProjectVersion } from '../project-version.ts';

@@ -84,8 +84,7 @@ export const isortAdapter: AdapterDefinition = {
     '--format-success=',
   ]),
   reportArgs: (context) => ['--check-only', ...scopeFlags(context)],
-  // A stored plan keeps these arguments, and a file that git ignores may come after it.
-  fixArgs: (invocation) => ['--skip-gitignore', ...scopeFlags(invocation), ...(argsInScope(WALK, invocation) ?? [])],
+  fixArgs: (invocation) => [...scopeFlags(invocation), ...(argsInScope(WALK, invocation) ?? [])],
   run,
   output: { from: 'stderr', format: 'text' },
   parse,

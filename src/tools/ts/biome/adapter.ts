@@ -1,6 +1,7 @@
 import type { Reads } from '../../../model/plan.ts';
 import type { AdapterDefinition, RunContext } from '../../adapter.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
+import { configuredAndInstalled } from '../shared/beside.ts';
 import { shieldArtifacts } from '../shared/shield.ts';
 import { BIOME_CONFIGS } from './config.ts';
 import { asksForAssists, formatPerFile, lintPerFile } from './per-file.ts';
@@ -74,6 +75,7 @@ export const biomeLintAdapter: AdapterDefinition = {
   ...common,
   slot: 'lint',
   description: 'Lint rules (Biome)',
+  detect: { ...common.detect, beside: configuredAndInstalled(BIOME_CONFIGS, '@biomejs/biome') },
   subcommand: ['lint'],
   run: (context) => run(context, lintCommand(context.args, REPORT_ARGS)),
   fixArgs: ({ args }) => lintCommand(args, ['--write']),

@@ -1,5 +1,6 @@
 import { plugAndPlayFile } from '../../../project/find-upward.ts';
 import type { AdapterDefinition } from '../../adapter.ts';
+import { configuredAndInstalled } from '../shared/beside.ts';
 import { eslintPerFile, FLAT_CONFIGS } from './per-file.ts';
 import { parseEslintReport } from './report.ts';
 
@@ -14,6 +15,7 @@ const YARN_FILES = ['--ignore-pattern=**/.pnp.*', '--ignore-pattern=**/.yarn/'];
 export const eslintAdapter: AdapterDefinition = {
   slot: 'lint',
   description: 'Lint rules (ESLint)',
+  detect: { beside: configuredAndInstalled(CONFIGS, 'eslint') },
   program: { bin: 'eslint', npm: 'eslint' },
   // The report goes to a file, since a config or a plugin may print on stdout. The cache location is moved, since
   // ESLint deletes that file when it runs without `--cache`.

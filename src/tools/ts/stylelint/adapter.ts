@@ -10,6 +10,7 @@ import { OUT_DIR } from '../../../model/names.ts';
 import type { AdapterDefinition, Invocation, RunContext, Scope } from '../../adapter.ts';
 import { parseAnyConfig } from '../../shared/config-reader.ts';
 import { fileList } from '../../shared/file-list.ts';
+import { configuredAndInstalled } from '../shared/beside.ts';
 import { afterSuppressions, parseReport, readResults, SYNTAX_RULE } from './report.ts';
 
 const CODE = ['.js', '.cjs', '.mjs', '.ts'];
@@ -85,6 +86,7 @@ export const stylelintAdapter: AdapterDefinition = {
   slot: 'lint',
   description: 'Style sheet rules (stylelint)',
   secondary: true,
+  detect: { beside: configuredAndInstalled(CONFIGS, 'stylelint') },
   program: { bin: 'stylelint', npm: 'stylelint' },
   // The report is on stdout up to version 15, then on stderr among Node's warnings. A config may turn the cache on,
   // and with it off stylelint deletes the cache file that it finds.

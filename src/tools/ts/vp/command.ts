@@ -47,7 +47,7 @@ export function stepCall(step: VpStep, invocation: Invocation): StepCall {
   };
 }
 
-/** `guard` would take the command's name for a path, and so miss that the first real path narrows the check. */
+/** A call with no path covers the directory, as the default arguments do. */
 function withPath(args: readonly string[]): readonly string[] {
   return args.slice(1).every((arg) => arg.startsWith('-')) ? [...args, '.'] : args;
 }
