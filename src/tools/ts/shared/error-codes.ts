@@ -16,3 +16,20 @@ export function isFromChecker(code: number): boolean {
     (code >= 2000 && code < 5000) || (code >= 7000 && code < 8000) || (code >= 9000 && code < 10_000);
   return CHECKER_CODES.has(code) || (isInCheckerRange && !PARSER_CODES.has(code));
 }
+
+/** Every code that TypeScript's scanner and parser report for code. */
+const SYNTAX_CODES = new Set([
+  ...PARSER_CODES,
+  ...[
+    1002, 1003, 1005, 1007, 1010, 1011, 1012, 1034, 1068, 1084, 1109, 1110, 1121, 1124, 1125, 1126, 1127, 1128, 1129,
+    1130, 1131, 1132, 1134, 1135, 1136, 1137, 1138, 1139, 1140, 1142, 1144, 1145, 1146, 1160, 1161, 1177, 1178, 1179,
+    1180, 1181, 1185, 1198, 1199, 1209, 1260, 1351, 1352, 1353, 1357, 1359, 1381, 1382, 1385, 1386, 1387, 1388, 1389,
+    1390, 1433, 1434, 1435, 1436, 1437, 1438, 1439, 1440, 1441, 1442, 1443, 1453, 1472, 1477, 1478, 1487, 1488, 1489,
+    1490, 2458, 6188, 6189, 17002, 17006, 17007, 17008, 17014, 17015, 17021, 18009, 18026, 18029, 18030,
+  ],
+]);
+
+/** Whether a TypeScript error says that a file does not parse. It suits a tool that checks on past such a file. */
+export function isSyntaxError(code: number): boolean {
+  return SYNTAX_CODES.has(code);
+}

@@ -9,6 +9,7 @@ import { wholeLines } from '../../shared/parsing.ts';
 import { MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 import { isFromChecker } from '../shared/error-codes.ts';
 import { typeErrorIdentity } from '../shared/type-errors.ts';
+import { TSC_DETECTION } from './choice.ts';
 import { needsBuild, workspaceProjects } from './projects.ts';
 import { BUILD_FLAGS, runTsc, splitProjects } from './run.ts';
 
@@ -64,7 +65,7 @@ function defaultArgs(scope: Scope): string[] {
 export const tscAdapter: AdapterDefinition = {
   slot: 'types',
   description: 'Type errors (tsc)',
-  detect: { when: (scope) => workspaceProjects(scope)[0] },
+  detect: TSC_DETECTION,
   program: TSC_PROGRAM,
   args: defaultArgs,
   dropFlags: [
@@ -82,7 +83,7 @@ export const tscAdapter: AdapterDefinition = {
     '--declarationDir=',
     '--clean',
   ],
-  run: runTsc,
+  run: (context) => runTsc(context),
   output: { from: 'stdout', format: 'text' },
   findingExitCodes: [1, 2],
   parse: parseTsc,

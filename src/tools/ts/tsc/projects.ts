@@ -82,6 +82,19 @@ export function workspaceProjects(scope: ProjectScope): string[] {
   return [TSCONFIG, ...others.filter((project) => !built.has(path.join(cwd, project)))];
 }
 
+/** Whether any of the tsconfigs (from `cwd`), or one that they reference, includes a `.vue` file. */
+export function includesComponent(cwd: string, tsconfigs: readonly string[], component: string): boolean {
+  // The matcher knows only TypeScript's own extensions.
+  const asScript = (name: string): string => name.replace(/\.vue$/, '.vue.ts');
+  return tsconfigs
+    .flatMap((tsconfig) => [...projectsFrom(path.resolve(cwd, tsconfig, tsconfig.endsWith('.json') ? '' : TSCONFIG))])
+    .map(readProject)
+    .some(({ path: project, config: { files, include, exclude } }) => {
+      const config = { files: files?.map(asScript), include: include?.map(asScript), exclude: exclude?.map(asScript) };
+      return createFilesMatcher({ path: project, config }, true)(asScript(path.join(cwd, component))) !== undefined;
+    });
+}
+
 export function needsBuild(cwd: string, projects: readonly string[]): boolean {
   return projects.some((project) => referencesOf(path.join(cwd, project)).length > 0);
 }

@@ -13,6 +13,14 @@ import { makeShadow } from './shadow.ts';
 export const BUILD_FLAGS: readonly string[] = ['--build', '-b'];
 const PROJECT_FLAGS: ReadonlySet<string> = new Set(['--project', '-p']);
 
+/** How a compiler that wraps tsc differs from it. */
+interface Compiler {
+  /** Globs of what else it reads, from the top of the repository. */
+  readonly alsoReads?: readonly string[];
+  /** Its projects write only to a git-ignored directory, and would not work in a copy. */
+  readonly buildsInPlace?: boolean;
+}
+
 /** The tsconfigs that `args` name, and the other arguments. tsc takes one at a time; we take any number. */
 export function splitProjects(args: readonly string[]): { projects: string[]; rest: string[] } {
   const isProject = (index: number): boolean => PROJECT_FLAGS.has(args[index - 1] ?? '');
@@ -29,13 +37,23 @@ export function withoutSwitches(args: readonly string[], ...switches: readonly s
   return args.filter((arg, index) => !switches.includes(arg) && !isValue(arg, index));
 }
 
+/** A build emits unless it is told not to. */
+export function withoutOutput(args: readonly string[]): readonly string[] {
+  return hasFlag(args, ...BUILD_FLAGS) && !hasFlag(args, '--noEmit') ? [...args, '--noEmit'] : args;
+}
+
 /** A project needs the declarations of those that it references, so a build that must not emit runs in a copy. */
-async function build(args: readonly string[], context: RunContext): Promise<number> {
+async function build(
+  args: readonly string[],
+  context: RunContext,
+  { alsoReads = [], buildsInPlace }: Compiler,
+): Promise<number> {
   // Without --force, build mode trusts timestamps and overlooks changed dependencies.
   const argv = ['--build', '--force', '--pretty', 'false', ...withoutSwitches(args, ...BUILD_FLAGS)];
   const top = checkoutOf(context.root);
   if (!context.readOnly && !args.includes('--noEmit')) return context.exec(argv);
-  await makeShadow(top, context.scratchDir);
+  if (buildsInPlace) return context.exec(argv);
+  await makeShadow(top, context.scratchDir, alsoReads);
   const cwd = path.join(context.scratchDir, path.relative(top, context.cwd));
   return context.exec(withoutSwitches(argv, '--noEmit'), { cwd });
 }
@@ -82,11 +100,11 @@ function explainingPlugAndPlay(context: RunContext): RunContext {
   return { ...context, exec };
 }
 
-export async function runTsc(given: RunContext): Promise<number> {
+export async function runTsc(given: RunContext, compiler: Compiler = {}): Promise<number> {
   const context = explainingPlugAndPlay(given);
   const args = withoutSwitches(context.args, '--pretty');
   if (!hasFlag(args, ...BUILD_FLAGS)) return checkEach(args, context);
-  const exitCode = await build(args, context);
+  const exitCode = await build(args, context, compiler);
   if (exitCode !== 0 && /^([0-4]|5\.[0-5])\./.test(context.version ?? '')) {
     context.print('error TS0: Before 5.6, TypeScript skips every project that depends on one with errors.\n');
   }

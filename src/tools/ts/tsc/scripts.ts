@@ -10,7 +10,7 @@ interface Compilation {
   readonly flags: readonly string[];
 }
 
-function compilationOf(args: readonly string[]): Compilation {
+export function compilationOf(args: readonly string[]): Compilation {
   const isBuild = hasFlag(args, ...BUILD_FLAGS);
   const { projects, rest } = isBuild
     ? { projects: args.filter((arg) => !arg.startsWith('-')), rest: [] }

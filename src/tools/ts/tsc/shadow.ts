@@ -37,10 +37,14 @@ function repointPackages(map: string, top: string, shadow: string): void {
 }
 
 /** Copies into `shadow` all that a compiler reads under `top`, so that it can build there and leave `top` as it is. */
-export async function makeShadow(top: string, shadow: string): Promise<void> {
+export async function makeShadow(top: string, shadow: string, alsoCopied: readonly string[]): Promise<void> {
   const { globby } = await import('globby');
   const ignore = ['**/node_modules/**', '**/.git', `**/${OUT_DIR}`];
-  const sources = await globby([SCRIPT_FILES, '**/*.json', ...YARN_FILES], { cwd: top, dot: true, ignore });
+  const sources = await globby([SCRIPT_FILES, '**/*.json', ...YARN_FILES, ...alsoCopied], {
+    cwd: top,
+    dot: true,
+    ignore,
+  });
   for (const file of sources) fs.cpSync(path.join(top, file), path.join(shadow, file), { dereference: true });
   for (const map of sources.filter((file) => PACKAGE_MAP.test(file))) repointPackages(map, top, shadow);
   const packages = sources.filter((file) => path.basename(file) === 'package.json');

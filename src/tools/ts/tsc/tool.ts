@@ -1,7 +1,6 @@
-import { hasFlag } from '../../../lib/process/arguments.ts';
 import { defineTool } from '../../define-tool.ts';
 import { tscAdapter } from './adapter.ts';
-import { BUILD_FLAGS } from './run.ts';
+import { withoutOutput } from './run.ts';
 import { tscScripts } from './scripts.ts';
 
 export const tsc = defineTool({
@@ -10,10 +9,7 @@ export const tsc = defineTool({
   adapters: [tscAdapter],
   config: { files: ['tsconfig.json'], otherFiles: ['[jt]sconfig*.json'] },
   scripts: tscScripts,
-  adoption: {
-    withoutOutput: (args) =>
-      hasFlag(args, ...BUILD_FLAGS) && !hasFlag(args, '--noEmit') ? [...args, '--noEmit'] : args,
-  },
+  adoption: { withoutOutput },
   guard: { standalone: true },
   suppressions: { comments: { 'ts-line': /^@ts-(?:ignore|expect-error)\b/, 'ts-file': /^@ts-nocheck\b/ } },
   staticOnly: false,

@@ -1,0 +1,18 @@
+import { defineTool } from '../../define-tool.ts';
+import { astroAdapter } from './adapter.ts';
+
+export const astro = defineTool({
+  name: 'astro',
+  packs: ['ts'],
+  adapters: [astroAdapter],
+  config: { alsoReads: ['tsconfig.json'] },
+  scripts: {},
+  adoption: false,
+  // The tsconfig and the comments that silence it are tsc's.
+  guard: false,
+  suppressions: false,
+  staticOnly: false,
+  leftovers: false,
+  prerequisites: false,
+  init: false,
+});

@@ -1,0 +1,56 @@
+import path from 'node:path';
+
+import { stringAt } from '../../../lib/unknown.ts';
+import type { ProgramSpec } from '../../../model/program.ts';
+import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { frameworkOf, NUXT } from '../shared/frameworks.ts';
+import { FRAMEWORK_CHECKER, generateTypes } from '../shared/generated-types.ts';
+import { parseTsc, tscAdapter } from '../tsc/adapter.ts';
+import { detectionOf } from '../tsc/choice.ts';
+import { runTsc, withoutOutput } from '../tsc/run.ts';
+import { compilationOf } from '../tsc/scripts.ts';
+import { assertComponentsParse, loadInstalled } from './components.ts';
+
+export const VUE_TSC_PROGRAM: ProgramSpec = { bin: 'vue-tsc', npm: 'vue-tsc' };
+
+const ASSET = /^\.(a?png|jpe?g|gif|webp|avif|ico|svg|woff2?|[ot]tf|eot|mp[34]|webm|ogg|wav|pdf|zip|gz|wasm|csv)$/i;
+
+/** A config or a plugin can make a component of any kind of file, as VitePress does of Markdown. */
+function componentGlobs({ files }: RunContext): string[] {
+  const extensions = new Set(['.vue', ...files.map((file) => path.extname(file))]);
+  return [...extensions].filter((each) => /^\.\w+$/.test(each) && !ASSET.test(each)).map((each) => `**/*${each}`);
+}
+
+async function run(context: RunContext): Promise<number> {
+  await generateTypes(context);
+  assertComponentsParse(context, compilationOf(context.args).projects);
+  const asTsc: RunContext = {
+    ...context,
+    args: withoutOutput(context.args),
+    version: stringAt(loadInstalled(context, 'typescript/package.json', 'vue-tsc'), 'version'),
+    // Before 3.4, its build info outlives a change of `vueCompilerOptions`, so none is kept.
+    stateDir: context.scratchDir,
+  };
+  // Nuxt's tsconfigs reach into node_modules by relative paths.
+  return runTsc(asTsc, { alsoReads: componentGlobs(context), buildsInPlace: frameworkOf(context) === NUXT });
+}
+
+/** A build prints each project's errors as it goes, and an exception then has the exit code of errors. */
+export function hasCrashed(stderr: string): boolean {
+  return /^\s+at .*\/(typescript|@volar|@vue)\/.*:\d+:\d+\)?$|^FATAL ERROR: /m.test(stderr);
+}
+
+function parse(input: ParseInput): ToolReport {
+  const report = parseTsc(input);
+  return hasCrashed(input.stderr) ? { ...report, incomplete: 'vue-tsc crashed before it checked every type' } : report;
+}
+
+export const vueTscAdapter: AdapterDefinition = {
+  ...tscAdapter,
+  ...FRAMEWORK_CHECKER,
+  description: 'Type errors (vue-tsc)',
+  detect: detectionOf('vue-tsc'),
+  program: VUE_TSC_PROGRAM,
+  run,
+  parse,
+};

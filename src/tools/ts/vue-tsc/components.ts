@@ -1,0 +1,44 @@
+import { createRequire } from 'node:module';
+import path from 'node:path';
+
+import { readText, realPath } from '../../../lib/fs/files.ts';
+import { stringAt, valueAt } from '../../../lib/unknown.ts';
+import { UserError } from '../../../model/errors.ts';
+import { findUpward } from '../../../project/find-upward.ts';
+import type { Scope } from '../../adapter.ts';
+import { includesComponent } from '../tsc/projects.ts';
+
+/** Loads a module as the project would, or else as its dependency `through` would. `undefined` when neither has it. */
+export function loadInstalled(scope: Scope, specifier: string, through: string): unknown {
+  const dependency = findUpward(scope, `node_modules/${through}/package.json`);
+  for (const from of [path.join(scope.cwd, 'package.json'), ...(dependency ? [realPath(dependency)] : [])]) {
+    try {
+      return createRequire(from)(specifier);
+    } catch {
+      // pnpm keeps a dependency's own dependencies out of the project's reach, so the next place may have it.
+    }
+  }
+  return undefined;
+}
+
+/**
+ * vue-tsc says nothing of a template that does not parse, and drops the errors in it, which would look like a fix. So
+ * this asks the parser that the project builds with. That of Vue 2 takes other arguments, and is not asked.
+ */
+export function assertComponentsParse(scope: Scope, tsconfigs: readonly string[]): void {
+  const components = scope.files.filter((file) => file.endsWith('.vue'));
+  const compiler = components.length > 0 ? loadInstalled(scope, 'vue/compiler-sfc', 'nuxt') : undefined;
+  const parse = valueAt(compiler, 'parse');
+  if (typeof parse !== 'function' || !stringAt(compiler, 'version')?.startsWith('3.')) return;
+  // The expressions in a template are left to vue-tsc.
+  const options = { sourceMap: false, templateParseOptions: { prefixIdentifiers: false } };
+  for (const file of components) {
+    const errors = [valueAt(parse(readText(path.join(scope.cwd, file)) ?? '', options), 'errors')].flat();
+    // Only the parser's own errors have a code. The others are about such things as an empty file.
+    const error = errors.find((each) => valueAt(each, 'code') !== undefined);
+    if (error instanceof Error && includesComponent(scope.cwd, tsconfigs, file)) {
+      const line = Number(valueAt(error, 'loc', 'start', 'line') ?? 1);
+      throw new UserError(`${file}:${line} does not parse: ${error.message}`);
+    }
+  }
+}
