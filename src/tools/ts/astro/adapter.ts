@@ -8,7 +8,7 @@ import { findUpward } from '../../../project/find-upward.ts';
 import type { AdapterDefinition, RunContext } from '../../adapter.ts';
 import { readConfig } from '../../shared/config-reader.ts';
 import { ASTRO } from '../shared/frameworks.ts';
-import { assertMayGenerate, FRAMEWORK_CHECKER } from '../shared/generated-types.ts';
+import { assertMayGenerate, FRAMEWORK_CHECKER, movedTo } from '../shared/generated-types.ts';
 import { TSC_PROGRAM } from '../tsc/adapter.ts';
 import { detectionOf } from '../tsc/choice.ts';
 import { failingSeverity, parseReport } from './report.ts';
@@ -27,7 +27,7 @@ function assertTsconfigIsSound(context: RunContext): void {
 }
 
 async function run(context: RunContext, argv: readonly string[]): Promise<number> {
-  const site = { ...context, cwd: path.resolve(context.cwd, flagValue(context.args, '--root') ?? '.') };
+  const site = movedTo(flagValue(context.args, '--root') ?? '.', context);
   await assertMayGenerate(ASTRO, site);
   const exitCode = await context.exec(argv);
   assertTsconfigIsSound(site);

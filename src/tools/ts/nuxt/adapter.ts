@@ -1,7 +1,11 @@
-import type { AdapterDefinition, RunContext } from '../../adapter.ts';
-import { findConfig, NUXT } from '../shared/frameworks.ts';
-import { assertMayGenerate, FRAMEWORK_CHECKER } from '../shared/generated-types.ts';
+import path from 'node:path';
+
+import { flagValue } from '../../../lib/process/arguments.ts';
+import { splitArgs } from '../../../lib/process/operands.ts';
 import { UserError } from '../../../model/errors.ts';
+import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { findConfig, NUXT } from '../shared/frameworks.ts';
+import { assertMayGenerate, FRAMEWORK_CHECKER, movedTo } from '../shared/generated-types.ts';
 import { parseTsc, TSC_PROGRAM } from '../tsc/adapter.ts';
 import { detectionOf } from '../tsc/choice.ts';
 import { hasCrashed, VUE_TSC_PROGRAM } from '../vue-tsc/adapter.ts';
@@ -10,8 +14,21 @@ import { assertComponentsParse } from '../vue-tsc/components.ts';
 /** A line of tsc's report, and the indented lines that say more about it. */
 const DIAGNOSTICS = /^(?:.+\(\d+,\d+\): )?error TS\d+: .*\n(?: {2}.*\n)*/gm;
 
+/** The application's directory, from which the checker names its files. */
+function rootOf(args: readonly string[]): string {
+  return flagValue(args, '--cwd') ?? splitArgs(args, /^(-b|--(no-)?build)$/).operands[0] ?? '.';
+}
+
+function parse({ text, args }: ParseInput): ToolReport {
+  // It may build several projects, of which one can stop at a syntax error while the others go on.
+  const report = parseTsc({ text, args: ['--build'] });
+  const findings = report.findings.map((each) => ({ ...each, file: each.file && path.join(rootOf(args), each.file) }));
+  return { ...report, findings };
+}
+
 async function run(context: RunContext, argv: readonly string[]): Promise<number> {
-  await assertMayGenerate(NUXT, context);
+  const app = movedTo(rootOf(context.args), context);
+  await assertMayGenerate(NUXT, app);
   const { exitCode, stdout, stderr } = await context.capture(argv);
   // Nuxt and its modules log to the same stream as the checker.
   const report = stdout.match(DIAGNOSTICS)?.join('') ?? '';
@@ -20,7 +37,7 @@ async function run(context: RunContext, argv: readonly string[]): Promise<number
     throw new UserError(`nuxt typecheck exited with code ${exitCode} before it checked every type`);
   }
   context.print(report);
-  assertComponentsParse(context, ['tsconfig.json']);
+  assertComponentsParse(app, ['tsconfig.json']);
   return exitCode;
 }
 
@@ -37,6 +54,5 @@ export const nuxtAdapter: AdapterDefinition = {
   run,
   output: { from: 'stdout', format: 'text' },
   findingExitCodes: [1, 2],
-  // It may build several projects, of which one can stop at a syntax error while the others go on.
-  parse: ({ text }) => parseTsc({ text, args: ['--build'] }),
+  parse,
 };

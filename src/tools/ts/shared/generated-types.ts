@@ -10,6 +10,15 @@ import { findConfig, type Framework, frameworkOf, FRAMEWORKS } from './framework
 
 const NOT_IGNORED = 1;
 
+/** The context of an application that the arguments place in another directory. */
+export function movedTo(directory: string, context: RunContext): RunContext {
+  const cwd = path.resolve(context.cwd, directory);
+  if (cwd === context.cwd) return context;
+  const prefix = `${path.relative(context.cwd, cwd)}/`;
+  const files = context.files.filter((file) => file.startsWith(prefix)).map((file) => file.slice(prefix.length));
+  return { ...context, cwd, files };
+}
+
 /** Whether git lists the generated files, or would once they exist. */
 async function wouldBeListed({ directory, configs }: Framework, context: RunContext): Promise<boolean> {
   if (context.files.some((file) => file.startsWith(`${directory}/`))) return true;

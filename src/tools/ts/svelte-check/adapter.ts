@@ -1,13 +1,41 @@
-import type { AdapterDefinition, Scope } from '../../adapter.ts';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+
+import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
+import { valueAt } from '../../../lib/unknown.ts';
+import { UserError } from '../../../model/errors.ts';
+import type { AdapterDefinition, RunContext, Scope } from '../../adapter.ts';
+import { tryReadConfig } from '../../shared/config-reader.ts';
 import { FRAMEWORK_CHECKER, generateTypes } from '../shared/generated-types.ts';
+import { typeScriptVersion } from '../shared/installed.ts';
 import { detectionOf } from '../tsc/choice.ts';
-import { needsBuild } from '../tsc/projects.ts';
 import { parseReport } from './report.ts';
 
-/** Vite's starter has a tsconfig that only references others, and svelte-check follows no reference. */
+function onlyReferences(tsconfig: string): boolean {
+  const config = tryReadConfig(tsconfig);
+  return isDeepStrictEqual(valueAt(config, 'files'), []) && valueAt(config, 'include') === undefined;
+}
+
+/** Vite's starter has a tsconfig that only references others. */
 function defaultArgs({ cwd, files }: Scope): string[] {
-  const isSplit = files.includes('tsconfig.app.json') && needsBuild(cwd, ['tsconfig.json']);
+  const isSplit = files.includes('tsconfig.app.json') && onlyReferences(path.join(cwd, 'tsconfig.json'));
   return isSplit ? ['--tsconfig', 'tsconfig.app.json'] : [];
+}
+
+/** It follows references only on TypeScript 7. Before that it passes such a tsconfig, having read only libraries. */
+function assertChecksSomething(context: RunContext): void {
+  const { cwd, args } = context;
+  const tsconfig = flagValue(args, '--tsconfig') ?? 'tsconfig.json';
+  const isEmpty = onlyReferences(path.resolve(cwd, flagValue(args, '--workspace') ?? '.', tsconfig));
+  if (!isEmpty || hasFlag(args, '--no-tsconfig', '--tsgo')) return;
+  if (Number.parseInt(typeScriptVersion(context, 'svelte-check') ?? '') >= 7) return;
+  throw new UserError(`${tsconfig} includes no file, so svelte-check would check none. Pass another with --tsconfig.`);
+}
+
+async function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  assertChecksSomething(context);
+  await generateTypes(context);
+  return context.exec(argv);
 }
 
 export const svelteCheckAdapter: AdapterDefinition = {
@@ -19,10 +47,7 @@ export const svelteCheckAdapter: AdapterDefinition = {
   args: defaultArgs,
   // `--threshold` hides warnings, though they may still fail the run.
   dropFlags: ['--watch', '--preserveWatchOutput', '--output=', '--threshold=', '--incremental', '--color'],
-  async run(context, argv) {
-    await generateTypes(context);
-    return context.exec(argv);
-  },
+  run,
   output: { from: 'stdout', format: 'text' },
   parse: parseReport,
 };

@@ -1,15 +1,15 @@
 import path from 'node:path';
 
-import { stringAt } from '../../../lib/unknown.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { frameworkOf, NUXT } from '../shared/frameworks.ts';
 import { FRAMEWORK_CHECKER, generateTypes } from '../shared/generated-types.ts';
+import { typeScriptVersion } from '../shared/installed.ts';
 import { parseTsc, tscAdapter } from '../tsc/adapter.ts';
 import { detectionOf } from '../tsc/choice.ts';
 import { runTsc, withoutOutput } from '../tsc/run.ts';
 import { compilationOf } from '../tsc/scripts.ts';
-import { assertComponentsParse, loadInstalled } from './components.ts';
+import { assertComponentsParse } from './components.ts';
 
 export const VUE_TSC_PROGRAM: ProgramSpec = { bin: 'vue-tsc', npm: 'vue-tsc' };
 
@@ -27,7 +27,7 @@ async function run(context: RunContext): Promise<number> {
   const asTsc: RunContext = {
     ...context,
     args: withoutOutput(context.args),
-    version: stringAt(loadInstalled(context, 'typescript/package.json', 'vue-tsc'), 'version'),
+    version: typeScriptVersion(context, 'vue-tsc'),
     // Before 3.4, its build info outlives a change of `vueCompilerOptions`, so none is kept.
     stateDir: context.scratchDir,
   };

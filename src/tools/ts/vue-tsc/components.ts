@@ -1,25 +1,11 @@
-import { createRequire } from 'node:module';
 import path from 'node:path';
 
-import { readText, realPath } from '../../../lib/fs/files.ts';
+import { readText } from '../../../lib/fs/files.ts';
 import { stringAt, valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
-import { findUpward } from '../../../project/find-upward.ts';
 import type { Scope } from '../../adapter.ts';
+import { loadInstalled } from '../shared/installed.ts';
 import { includesComponent } from '../tsc/projects.ts';
-
-/** Loads a module as the project would, or else as its dependency `through` would. `undefined` when neither has it. */
-export function loadInstalled(scope: Scope, specifier: string, through: string): unknown {
-  const dependency = findUpward(scope, `node_modules/${through}/package.json`);
-  for (const from of [path.join(scope.cwd, 'package.json'), ...(dependency ? [realPath(dependency)] : [])]) {
-    try {
-      return createRequire(from)(specifier);
-    } catch {
-      // pnpm keeps a dependency's own dependencies out of the project's reach, so the next place may have it.
-    }
-  }
-  return undefined;
-}
 
 /**
  * vue-tsc says nothing of a template that does not parse, and drops the errors in it, which would look like a fix. So
