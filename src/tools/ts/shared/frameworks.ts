@@ -13,7 +13,7 @@ export interface Framework {
   readonly configs: readonly string[];
 }
 
-export const SVELTE_KIT: Framework = {
+const SVELTE_KIT: Framework = {
   name: 'SvelteKit',
   program: { bin: 'svelte-kit', npm: '@sveltejs/kit' },
   syncArgs: ['sync'],

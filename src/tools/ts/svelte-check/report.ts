@@ -18,22 +18,22 @@ const diagnosticShape = z.object({
   source: z.optional(z.string()),
 });
 
-type Diagnostic = z.infer<typeof diagnosticShape>;
+type SvelteDiagnostic = z.infer<typeof diagnosticShape>;
 
 const COMPLETED = /^COMPLETED (\d+) FILES (\d+) ERRORS (\d+) WARNINGS/;
 
-const firstLineOf = ({ message }: Diagnostic): string => message.split('\n', 1)[0] ?? '';
+const firstLineOf = ({ message }: SvelteDiagnostic): string => message.split('\n', 1)[0] ?? '';
 
 /** Whether `--compiler-warnings` made an error of one of the compiler's warnings. */
-function isRaisedWarning({ code }: Diagnostic, args: readonly string[]): boolean {
+function isRaisedWarning({ code }: SvelteDiagnostic, args: readonly string[]): boolean {
   return (flagValue(args, '--compiler-warnings') ?? '').split(',').some((each) => each.trim() === `${code}:error`);
 }
 
 /** Why an error shows that a file, or the whole project, was not fully checked. */
-function whyUnchecked(diagnostic: Diagnostic, args: readonly string[]): string | undefined {
+function whyUnchecked(diagnostic: SvelteDiagnostic, args: readonly string[]): string | undefined {
   const { type, filename, code, source } = diagnostic;
   if (type !== 'ERROR') return undefined;
-  if (/[jt]sconfig[^/]*\.json$/.test(filename)) return 'an error in the tsconfig stopped svelte-check';
+  if (/(tsconfig|jsconfig)[^/]*\.json$/.test(filename)) return 'an error in the tsconfig stopped svelte-check';
   if (code === undefined) return `svelte-check could not load its config, or preprocess ${filename}`;
   if (source === 'svelte') return isRaisedWarning(diagnostic, args) ? undefined : `${filename} does not compile`;
   // A component that cannot be turned into TypeScript gets the code -1.
@@ -41,7 +41,7 @@ function whyUnchecked(diagnostic: Diagnostic, args: readonly string[]): string |
   return isUnparsed ? `${filename} does not parse` : undefined;
 }
 
-function findingOf(diagnostic: Diagnostic, args: readonly string[]): Finding {
+function findingOf(diagnostic: SvelteDiagnostic, args: readonly string[]): Finding {
   const { type, filename, start, code, source } = diagnostic;
   const message = firstLineOf(diagnostic);
   return {

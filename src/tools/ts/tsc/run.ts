@@ -15,7 +15,7 @@ const PROJECT_FLAGS: ReadonlySet<string> = new Set(['--project', '-p']);
 
 /** How a compiler that wraps tsc differs from it. */
 interface Compiler {
-  /** Globs of what else it reads, from the top of the repository. */
+  /** The files that it may read besides scripts, JSON and Vue's components; absolute. */
   readonly alsoReads?: readonly string[];
   /** Its projects write only to a git-ignored directory, and would not work in a copy. */
   readonly buildsInPlace?: boolean;

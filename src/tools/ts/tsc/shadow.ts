@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { isDirectory, realPath } from '../../../lib/fs/files.ts';
+import { isDirectory, isFile, realPath } from '../../../lib/fs/files.ts';
 import { isInside } from '../../../lib/fs/paths.ts';
 import { OUT_DIR } from '../../../model/names.ts';
 import { SCRIPT_FILES } from '../../shared/reads.ts';
@@ -40,12 +40,15 @@ function repointPackages(map: string, top: string, shadow: string): void {
 export async function makeShadow(top: string, shadow: string, alsoCopied: readonly string[]): Promise<void> {
   const { globby } = await import('globby');
   const ignore = ['**/node_modules/**', '**/.git', `**/${OUT_DIR}`];
-  const sources = await globby([SCRIPT_FILES, '**/*.json', ...YARN_FILES, ...alsoCopied], {
+  const sources = await globby([SCRIPT_FILES, '**/*.{json,vue}', ...YARN_FILES], {
     cwd: top,
     dot: true,
     ignore,
   });
-  for (const file of sources) fs.cpSync(path.join(top, file), path.join(shadow, file), { dereference: true });
+  const others = alsoCopied.filter(isFile).map((file) => path.relative(top, file));
+  for (const file of new Set([...sources, ...others])) {
+    fs.cpSync(path.join(top, file), path.join(shadow, file), { dereference: true });
+  }
   for (const map of sources.filter((file) => PACKAGE_MAP.test(file))) repointPackages(map, top, shadow);
   const packages = sources.filter((file) => path.basename(file) === 'package.json');
   for (const directory of packages.map((file) => path.join(path.dirname(file), 'node_modules'))) {

@@ -16,9 +16,8 @@ export const VUE_TSC_PROGRAM: ProgramSpec = { bin: 'vue-tsc', npm: 'vue-tsc' };
 const ASSET = /^\.(a?png|jpe?g|gif|webp|avif|ico|svg|woff2?|[ot]tf|eot|mp[34]|webm|ogg|wav|pdf|zip|gz|wasm|csv)$/i;
 
 /** A config or a plugin can make a component of any kind of file, as VitePress does of Markdown. */
-function componentGlobs({ files }: RunContext): string[] {
-  const extensions = new Set(['.vue', ...files.map((file) => path.extname(file))]);
-  return [...extensions].filter((each) => /^\.\w+$/.test(each) && !ASSET.test(each)).map((each) => `**/*${each}`);
+function possibleComponents({ cwd, files }: RunContext): string[] {
+  return files.filter((file) => !ASSET.test(path.extname(file))).map((file) => path.join(cwd, file));
 }
 
 async function run(context: RunContext): Promise<number> {
@@ -32,7 +31,7 @@ async function run(context: RunContext): Promise<number> {
     stateDir: context.scratchDir,
   };
   // Nuxt's tsconfigs reach into node_modules by relative paths.
-  return runTsc(asTsc, { alsoReads: componentGlobs(context), buildsInPlace: frameworkOf(context) === NUXT });
+  return runTsc(asTsc, { alsoReads: possibleComponents(context), buildsInPlace: frameworkOf(context) === NUXT });
 }
 
 /** A build prints each project's errors as it goes, and an exception then has the exit code of errors. */
