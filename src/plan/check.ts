@@ -58,7 +58,7 @@ function baseCheck({ name, key, target, scope, choice, timeout }: CheckContext):
     origin: choice.origin,
     note: entry.note,
     cwd: relativePath(scope.root, scope.cwd),
-    order: entry.order ?? adapter?.order ?? (slot ? (slot.order ?? 'any') : 'last'),
+    order: entry.order ?? resolveField(adapter?.order, scope) ?? (slot ? (slot.order ?? 'any') : 'last'),
     timeout: entry.timeout ?? slot?.timeout ?? timeout ?? DEFAULT_TIMEOUT_SECONDS,
     onRequest: isOnRequest({ key, choice }) || undefined,
     programs: [],

@@ -174,7 +174,7 @@ export interface AdapterDefinition {
 
   /** The check runs only when the config asks for it, even if its slot is on by default. */
   readonly optIn?: true;
-  readonly order?: Order;
+  readonly order?: Field<Order | undefined, Scope>;
   /** Checks that share this name and a root run one at a time, as cargo's must. */
   readonly exclusive?: Field<string | undefined, Scope>;
   /** Whether the plan lists it when the config does not. Without this it always does. */
@@ -201,6 +201,9 @@ export interface Adapter extends AdapterDefinition {
 }
 
 /** The value of an adapter field that may depend on where it runs. */
-export function resolveField<T extends object | string | undefined, From>(field: Field<T, From>, from: From): T {
+export function resolveField<T extends object | string | number | undefined, From>(
+  field: Field<T, From>,
+  from: From,
+): T {
   return typeof field === 'function' ? field(from) : field;
 }

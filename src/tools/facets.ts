@@ -27,6 +27,10 @@ export interface ScriptPlace extends Pick<Scope, 'root' | 'cwd'> {
 
 /** How to read a package script that starts the tool's program. `{}` suits most tools. */
 export interface ScriptUsage {
+  /** Another name for its program. */
+  readonly alsoStartedAs?: string;
+  /** Commands that its check runs by itself, so that a script's call of one needs no check of its own. */
+  readonly alsoRuns?: readonly string[];
   /** Matches a first argument that means the adapter's subcommand, though it is not that word. */
   readonly impliesSubcommand?: RegExp;
   /** The tool leaves globs to the shell. It then gets each glob's directory, so that it also finds tomorrow's files. */

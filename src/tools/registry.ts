@@ -45,6 +45,7 @@ import { terraform } from './terraform/terraform/tool.ts';
 import { tflint } from './terraform/tflint/tool.ts';
 import { tofu } from './terraform/tofu/tool.ts';
 import { trivy } from './terraform/trivy/tool.ts';
+import { astro } from './ts/astro/tool.ts';
 import { attw } from './ts/attw/tool.ts';
 import { biome } from './ts/biome/tool.ts';
 import { buildScript } from './ts/build/tool.ts';
@@ -54,6 +55,7 @@ import { fallow } from './ts/fallow/tool.ts';
 import { jest } from './ts/jest/tool.ts';
 import { knip } from './ts/knip/tool.ts';
 import { npmAudit } from './ts/npm-audit/tool.ts';
+import { nuxt } from './ts/nuxt/tool.ts';
 import { oxfmt } from './ts/oxfmt/tool.ts';
 import { oxlint } from './ts/oxlint/tool.ts';
 import { packContents } from './ts/pack-contents/tool.ts';
@@ -66,16 +68,22 @@ import { snippetsDist } from './ts/snippets-dist/tool.ts';
 import { snippets } from './ts/snippets/tool.ts';
 import { stryker } from './ts/stryker/tool.ts';
 import { stylelint } from './ts/stylelint/tool.ts';
+import { svelteCheck } from './ts/svelte-check/tool.ts';
 import { tsc } from './ts/tsc/tool.ts';
 import { ultracite } from './ts/ultracite/tool.ts';
 import { vitest } from './ts/vitest/tool.ts';
 import { vp } from './ts/vp/tool.ts';
+import { vueTsc } from './ts/vue-tsc/tool.ts';
 import { xo } from './ts/xo/tool.ts';
 import { yarnAudit } from './ts/yarn-audit/tool.ts';
 
 /** Of the tools for one slot of a pack, the first is the default, and an earlier one wins when two are detected. */
 const DEFINITIONS = [
   tsc,
+  nuxt,
+  astro,
+  svelteCheck,
+  vueTsc,
   prettier,
   oxlint,
   biome,

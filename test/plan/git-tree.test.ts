@@ -38,6 +38,12 @@ const SAMPLES: Files[] = [
   },
   { 'requirements.in': 'pyright\nty\nblack\nisort\nflake8\npylint\n' },
   { '.terraform.lock.hcl': '# by "tofu init"\n' },
+  ...['vue-tsc', 'svelte-check', '@astrojs/check', 'nuxt'].map((name) => ({
+    'package.json': { devDependencies: { [name]: '*' } },
+    'tsconfig.json': {},
+    'nuxt.config.ts': '',
+    'App.svelte': '',
+  })),
 ];
 
 const detectors = TOOLS.flatMap(({ adapters }) => adapters).filter(({ detect }) => detect.when);

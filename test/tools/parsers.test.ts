@@ -99,6 +99,8 @@ const UNCOUNTED: Readonly<Record<string, CouldPrint>> = {
   'rustfmt format': linesGone,
   'shfmt format': linesGone,
   'tsc types': linesGone,
+  'vue-tsc types': linesGone,
+  'nuxt types': linesGone,
 };
 
 /** Some tools print each element of a JSON array on its own line. `counts.test.ts` covers those that also count them. */

@@ -14,7 +14,7 @@ import { scopeOf } from '../../plan/scope.ts';
 import { targetsOf } from '../../plan/targets.ts';
 import type { Draft } from '../../project/draft.ts';
 import type { Adapter, Scope } from '../../tools/adapter.ts';
-import { isRepoSlot } from '../../tools/registry.ts';
+import { isRepoSlot, toolOf } from '../../tools/registry.ts';
 import { addKeys } from '../merge/add-missing.ts';
 import type { InitOptions } from '../options.ts';
 import { underTarget, withoutInstalled } from './add-files.ts';
@@ -43,7 +43,8 @@ function chooseTarget(targets: readonly Target[], requested: string | undefined,
 
 /** Whether the repository has a config for the tool, and does not merely depend on it. */
 function hasConfigFor(adapter: Adapter, scope: Scope): boolean {
-  const { files, packageKeys } = adapter.detect;
+  // A tool may leave its config out of its detection, when other tools read that file too.
+  const { files, packageKeys } = adapter.detect.files?.length ? adapter.detect : (toolOf(adapter).config ?? {});
   return detectAdapter([{ ...adapter, detect: { files, packageKeys } }], scope) !== undefined;
 }
 

@@ -146,8 +146,13 @@ export function readScripts(workspace: Workspace, hasOwnTool: HasOwnTool): Scrip
   const unknown = checkingSteps(workspace, workspace.top).filter(
     (step) => usesIn(step).length === 0 && !CHORES.test(step.words[0] ?? 'true'),
   );
+  const selectedUses = chosen.flatMap(({ selected }) => selected);
+  const isRunByTool = ({ directory, words }: Step): boolean =>
+    selectedUses.some(
+      (use) => use.step.directory === directory && scriptUsageOf(use)?.alsoRuns?.includes(words.join(' ')),
+    );
   const notRun = [...unknown, ...chosen.flatMap((choice) => choice.notRun)].filter(
-    (step) => !tested.has(commandOf(step)) && !FIXING_SCRIPT.test(scriptOf(step)),
+    (step) => !tested.has(commandOf(step)) && !isRunByTool(step) && !FIXING_SCRIPT.test(scriptOf(step)),
   );
   const taken = new Set<string>();
   return {

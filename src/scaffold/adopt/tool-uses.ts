@@ -40,7 +40,9 @@ function withoutGlobs(args: readonly string[]): string[] {
 /** Finds the tools whose program has this name. */
 function toolsStartedAs(bin: string): Tool[] {
   const isProgram = ({ name, program }: Adapter): boolean => (typeof program === 'object' ? program.bin : name) === bin;
-  return TOOLS.filter(({ scripts, adapters }) => scripts && adapters.some(isProgram));
+  return TOOLS.filter(
+    ({ scripts, adapters }) => scripts && (scripts.alsoStartedAs === bin || adapters.some(isProgram)),
+  );
 }
 
 function usesOfTool({ scripts, adapters }: Tool, step: Step): ToolUse[] {

@@ -17,9 +17,7 @@ export const tsPack: Pack = {
     },
   },
   knownCommands: {
-    'vue-tsc': { slot: 'types', readOnly: '--noEmit', fillsSlot: true },
     tsgo: { slot: 'types', readOnly: '--noEmit', fillsSlot: true },
-    'svelte-check': { slot: 'types', fillsSlot: true },
     tsd: { slot: 'types' },
     standard: { slot: 'lint', fillsSlot: true },
     'ts-standard': { slot: 'lint', fillsSlot: true },

@@ -53,7 +53,7 @@ describe("a repository's scripts become its checks", () => {
       'tools with no adapter',
       { lint: 'standard --fix && stylelint "**/*.css" --fix', typecheck: 'vue-tsc' },
       {
-        types: custom('vue-tsc', '--noEmit'),
+        types: 'vue-tsc',
         lint: custom('standard'),
         'lint-stylelint': { use: 'stylelint', args: ['**/*.css'] },
       },
@@ -284,4 +284,24 @@ describe('a repository of several targets', () => {
     const { checks } = await adoptedConfig(repo);
     expect(checks.lint.args.slice(-3)).toEqual(['--', '-D', 'warnings']);
   });
+});
+
+test('a command that a type checker runs by itself is not listed as left out', async () => {
+  const said = await adopt(repoWith({ check: 'svelte-kit sync && svelte-check && ./audit.sh' }));
+  expect(said).toContain('No check runs "./audit.sh"');
+  expect(said).not.toContain('svelte-kit sync');
+});
+
+test('a Vite+ project gets tsc only if it has TypeScript', async () => {
+  const typesWith = async (others: object) => {
+    const devDependencies = { checkride: '*', 'vite-plus': '1', ...others };
+    return (await adoptedConfig(repoWith({}, { 'tsconfig.json': {} }, { devDependencies }))).checks.types;
+  };
+  expect([await typesWith({}), await typesWith({ typescript: '7' })]).toEqual([undefined, 'tsc']);
+});
+
+test('--add types leaves a tsconfig to its owner', async () => {
+  const repo = repoWith({}, { 'tsconfig.json': {} });
+  await adopt(repo, '--add', 'types');
+  expect(repo.read('.checkride/manifest.json')).not.toContain('tsconfig.json');
 });

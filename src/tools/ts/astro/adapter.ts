@@ -8,7 +8,7 @@ import { findUpward } from '../../../project/find-upward.ts';
 import type { AdapterDefinition, RunContext } from '../../adapter.ts';
 import { readConfig } from '../../shared/config-reader.ts';
 import { ASTRO } from '../shared/frameworks.ts';
-import { assertMayGenerate, FRAMEWORK_CHECKER, movedTo } from '../shared/generated-types.ts';
+import { assertMayGenerate, FRAMEWORK_CHECKER, GENERATING_ORDER, movedTo } from '../shared/generated-types.ts';
 import { TSC_PROGRAM } from '../tsc/adapter.ts';
 import { detectionOf } from '../tsc/choice.ts';
 import { failingSeverity, parseReport } from './report.ts';
@@ -53,6 +53,7 @@ export const astroAdapter: AdapterDefinition = {
     '--minimumSeverity=',
     '--minimum-severity=',
   ],
+  order: GENERATING_ORDER,
   run,
   output: { from: 'stdout', format: 'text' },
   parse: parseReport,

@@ -1,4 +1,5 @@
 import { defineTool } from '../../define-tool.ts';
+import { SYNC_COMMANDS } from '../shared/frameworks.ts';
 import { astroAdapter } from './adapter.ts';
 
 export const astro = defineTool({
@@ -6,7 +7,7 @@ export const astro = defineTool({
   packs: ['ts'],
   adapters: [astroAdapter],
   config: { alsoReads: ['tsconfig.json'] },
-  scripts: {},
+  scripts: { alsoRuns: SYNC_COMMANDS },
   adoption: false,
   // The tsconfig and the comments that silence it are tsc's.
   guard: false,

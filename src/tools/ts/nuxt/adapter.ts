@@ -5,7 +5,7 @@ import { splitArgs } from '../../../lib/process/operands.ts';
 import { UserError } from '../../../model/errors.ts';
 import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { findConfig, NUXT } from '../shared/frameworks.ts';
-import { assertMayGenerate, FRAMEWORK_CHECKER, movedTo } from '../shared/generated-types.ts';
+import { assertMayGenerate, FRAMEWORK_CHECKER, GENERATING_ORDER, movedTo } from '../shared/generated-types.ts';
 import { parseTsc, TSC_PROGRAM } from '../tsc/adapter.ts';
 import { detectionOf } from '../tsc/choice.ts';
 import { hasCrashed, VUE_TSC_PROGRAM } from '../vue-tsc/adapter.ts';
@@ -51,6 +51,7 @@ export const nuxtAdapter: AdapterDefinition = {
   subcommand: ['typecheck'],
   reportArgs: ['--no-incremental'],
   dropFlags: ['--incremental', '--no-incremental'],
+  order: GENERATING_ORDER,
   run,
   output: { from: 'stdout', format: 'text' },
   findingExitCodes: [1, 2],

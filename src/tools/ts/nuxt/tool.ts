@@ -1,4 +1,5 @@
 import { defineTool } from '../../define-tool.ts';
+import { SYNC_COMMANDS } from '../shared/frameworks.ts';
 import { nuxtAdapter } from './adapter.ts';
 
 export const nuxt = defineTool({
@@ -6,7 +7,7 @@ export const nuxt = defineTool({
   packs: ['ts'],
   adapters: [nuxtAdapter],
   config: { alsoReads: ['tsconfig.json'] },
-  scripts: { alsoStartedAs: 'nuxi' },
+  scripts: { alsoStartedAs: 'nuxi', alsoRuns: SYNC_COMMANDS },
   adoption: false,
   guard: {
     sections: { 'nuxt.config': /^(?=(nitro\.)?typescript\.)/ },

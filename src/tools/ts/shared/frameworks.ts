@@ -58,3 +58,9 @@ export function frameworkOf(scope: Scope): Framework | undefined {
     ({ program, configs }) => dependsOn(scope, program.npm) && findConfig(scope, configs) !== undefined,
   );
 }
+
+/** The commands with which a script generates a framework's types. */
+export const SYNC_COMMANDS: readonly string[] = [
+  ...FRAMEWORKS.map(({ program, syncArgs }) => [program.bin, ...syncArgs].join(' ')),
+  'nuxi prepare',
+];

@@ -10,6 +10,9 @@ import { findConfig, type Framework, frameworkOf, FRAMEWORKS } from './framework
 
 const NOT_IGNORED = 1;
 
+/** Linters and tests read the generated types too, so they wait. A project's own generators, which are `first`, do not. */
+export const GENERATING_ORDER = -1;
+
 /** The context of an application that the arguments place in another directory. */
 export function movedTo(directory: string, context: RunContext): RunContext {
   const cwd = path.resolve(context.cwd, directory);
@@ -75,8 +78,7 @@ export const FRAMEWORK_CHECKER = {
     CONTINUOUS_INTEGRATION: 'true',
     npm_config_offline: 'true',
   },
-  // Linters and tests read the generated types too, so they wait. A project's own generators, which are `first`, do not.
-  order: -1,
+  order: (scope) => (frameworkOf(scope) ? GENERATING_ORDER : undefined),
   baseline: true,
   reads,
 } satisfies Partial<AdapterDefinition>;

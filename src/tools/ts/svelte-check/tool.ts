@@ -1,5 +1,6 @@
 import { defineTool } from '../../define-tool.ts';
 import type { SettingEdit, SettingWeakening } from '../../facets.ts';
+import { SYNC_COMMANDS } from '../shared/frameworks.ts';
 import { svelteCheckAdapter } from './adapter.ts';
 
 /** Both settings are functions, which cannot be compared, so any new one counts as weaker. */
@@ -14,7 +15,7 @@ export const svelteCheck = defineTool({
   packs: ['ts'],
   adapters: [svelteCheckAdapter],
   config: { alsoReads: ['tsconfig.json'] },
-  scripts: {},
+  scripts: { alsoRuns: SYNC_COMMANDS },
   adoption: false,
   guard: { sections: { 'svelte.config': SETTINGS, 'vite.config': SETTINGS }, classify },
   suppressions: { comments: { svelte: /^svelte-ignore ([^(]*)/ } },

@@ -1,5 +1,7 @@
 import path from 'node:path';
 
+import { packageDirectories } from '../../../project/find-upward.ts';
+import { readPackageJson } from '../../../project/package-json.ts';
 import type { Detection, Scope } from '../../adapter.ts';
 import { dependsOn, frameworkOf, NUXT } from '../shared/frameworks.ts';
 import { workspaceProjects } from './projects.ts';
@@ -23,11 +25,18 @@ const IS_USED = {
 const checkerOf = (scope: Scope): string | undefined =>
   Object.entries(IS_USED).find(([, isUsed]) => isUsed(scope))?.[0];
 
+/** Vite+ checks types as it lints, so its projects may have a tsconfig and no TypeScript. */
+function leavesTypesToVitePlus(scope: Scope): boolean {
+  const listsTypeScript = (directory: string): boolean =>
+    readPackageJson(directory, scope.source)?.dependencies['typescript'] !== undefined;
+  return dependsOn(scope, 'vite-plus') && !packageDirectories(scope).some(listsTypeScript);
+}
+
 /** A tsconfig shows tsc only when none of the other checkers, which read it too, is there. */
 export const TSC_DETECTION: Detection = {
   files: [],
   when(scope) {
-    if (checkerOf(scope) !== undefined) return undefined;
+    if (checkerOf(scope) !== undefined || leavesTypesToVitePlus(scope)) return undefined;
     return hasTsconfig(scope) ? 'tsconfig.json' : workspaceProjects(scope)[0];
   },
 };

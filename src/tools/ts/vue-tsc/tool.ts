@@ -1,4 +1,5 @@
 import { defineTool } from '../../define-tool.ts';
+import { SYNC_COMMANDS } from '../shared/frameworks.ts';
 import { withoutOutput } from '../tsc/run.ts';
 import { tscScripts } from '../tsc/scripts.ts';
 import { vueTscAdapter } from './adapter.ts';
@@ -8,7 +9,7 @@ export const vueTsc = defineTool({
   packs: ['ts'],
   adapters: [vueTscAdapter],
   config: { alsoReads: ['tsconfig.json'] },
-  scripts: tscScripts,
+  scripts: { ...tscScripts, alsoRuns: SYNC_COMMANDS },
   adoption: { withoutOutput },
   // Its options are in the tsconfig, which is tsc's to compare.
   guard: false,
