@@ -1,6 +1,8 @@
 import type { GitContext } from '../lib/git/git.ts';
 import { compareText } from '../lib/text.ts';
 import { type Baseline, type BaselineEntry, entryKey, ruleOf } from './entry.ts';
+import { growthOf } from './extent.ts';
+import { hiddenAlike } from './hidden.ts';
 import { hashIn } from './marks.ts';
 import { EntryPairing, pairInFile } from './matching/pairing.ts';
 import { pairRenamed } from './matching/renames.ts';
@@ -15,10 +17,12 @@ export interface BaselineItem {
   readonly file: string | null;
   readonly rule: string;
   readonly message: string;
+  /** For an entry that was there before: how it now holds more debt. */
+  readonly growth?: string;
 }
 
 export interface BaselineChanges {
-  /** The new entries. An entry that only followed an edit or a rename is not among them. */
+  /** The new and the grown entries. An entry that only followed an edit or a rename is not among them. */
   readonly added: readonly BaselineItem[];
   readonly removed: readonly BaselineItem[];
 }
@@ -42,9 +46,10 @@ function withPositions(root: string, { entries, subjects }: EntryPairing<Baselin
 /** Pairs two versions of one check's entries: first by id, then the rest as a run pairs entries with findings. */
 export async function pairVersions(
   context: GitContext,
-  before: readonly BaselineEntry[] = [],
-  after: readonly BaselineEntry[] = [],
+  older: readonly BaselineEntry[] | undefined,
+  newer: readonly BaselineEntry[] | undefined,
 ): Promise<EntryPairing<BaselineEntry>> {
+  const [before = [], after = []] = hiddenAlike(older, newer);
   const idAndText = ({ id, text }: BaselineEntry): string => id + text;
   const pairing = new EntryPairing(before, after).byKey(idAndText, idAndText);
   pairConvertedKeys(pairing);
@@ -54,13 +59,12 @@ export async function pairVersions(
   return pairing;
 }
 
-function itemsOf(check: string, entries: readonly BaselineEntry[]): BaselineItem[] {
-  const items = entries.map((entry) => {
-    const rule = ruleOf(entry);
-    return { check, key: entryKey(entry), file: entry.file || null, rule, message: entry.text.slice(rule.length + 1) };
-  });
-  return items.toSorted((a, b) => compareText(a.key, b.key));
+function itemOf(check: string, entry: BaselineEntry): BaselineItem {
+  const rule = ruleOf(entry);
+  return { check, key: entryKey(entry), file: entry.file || null, rule, message: entry.text.slice(rule.length + 1) };
 }
+
+const byKey = (a: BaselineItem, b: BaselineItem): number => compareText(a.key, b.key);
 
 export function checkNames(...baselines: readonly Baseline[]): string[] {
   return [...new Set(baselines.flatMap((baseline) => [...baseline.keys()]))].toSorted(compareText);
@@ -74,8 +78,13 @@ export async function compareBaselines(
 ): Promise<BaselineChanges> {
   const changes = await Promise.all(
     checkNames(before, after).map(async (check) => {
-      const { entries, subjects } = await pairVersions(context, before.get(check), after.get(check));
-      return { added: itemsOf(check, subjects), removed: itemsOf(check, entries) };
+      const { pairs, entries, subjects } = await pairVersions(context, before.get(check), after.get(check));
+      const grown = pairs.flatMap(([was, now]) => {
+        const growth = growthOf(was, now);
+        return growth === undefined ? [] : [{ ...itemOf(check, now), growth }];
+      });
+      const itemsOf = (list: readonly BaselineEntry[]): BaselineItem[] => list.map((entry) => itemOf(check, entry));
+      return { added: [...itemsOf(subjects), ...grown].toSorted(byKey), removed: itemsOf(entries).toSorted(byKey) };
     }),
   );
   return { added: changes.flatMap(({ added }) => added), removed: changes.flatMap(({ removed }) => removed) };

@@ -2,8 +2,12 @@ import { oneLine, plural } from '../lib/text.ts';
 import type { BaselineChanges, BaselineItem } from './compare.ts';
 import { type Baseline, sizeOf } from './entry.ts';
 
+export function describeItem({ key, growth }: BaselineItem): string {
+  return growth === undefined ? key : `${key} (${growth})`;
+}
+
 function itemLines(sign: string, items: readonly BaselineItem[], limit: number): string[] {
-  const lines = items.slice(0, limit).map(({ check, key }) => oneLine(`${sign} ${check} ${key}`));
+  const lines = items.slice(0, limit).map((item) => oneLine(`${sign} ${item.check} ${describeItem(item)}`));
   return items.length > limit ? [...lines, `${sign} and ${items.length - limit} more`] : lines;
 }
 

@@ -1,10 +1,11 @@
 import { oneLine, truncate } from '../lib/text.ts';
 import type { Finding } from '../model/finding.ts';
 import { BASELINE_FILE, OUT_DIR, RUNTIME_DIR } from '../model/names.ts';
+import { type Extent, extentOf, hasExtent } from './extent.ts';
 import { hex, type Marked } from './marks.ts';
 
 /** The parts of a finding that identify it, wherever it moves in its file. */
-export interface FindingIdentity extends Marked {
+export interface FindingIdentity extends Marked, Extent {
   /** Empty when the tool names no file. */
   readonly file: string;
   /** `rule:message`. */
@@ -32,12 +33,24 @@ export function normalizeMessage(message: string): string {
   return truncate(isPlainAscii ? message.trim() : oneLine(message), MAX_MESSAGE_LENGTH);
 }
 
-/** Returns `rule:message` without the checkout's path or the file's name, so that it survives a clone or a rename. */
-export function textOf({ file, rule, message, stableMessage = message }: Finding, root: string): string {
-  const portable = stableMessage.includes(root) ? stableMessage.replaceAll(`${root}/`, '') : stableMessage;
+/** Takes out the checkout's path and the file's name, so that the text survives a clone or a rename. */
+function portable(text: string, file: string | null, root: string): string {
+  const withoutRoot = text.includes(root) ? text.replaceAll(`${root}/`, '') : text;
   // A file name without a dot could also be an ordinary word of the message.
-  const withoutFile = file?.includes('.') ? portable.replaceAll(file, '<file>') : portable;
-  return `${rule}:${normalizeMessage(withoutFile)}`;
+  return normalizeMessage(file?.includes('.') ? withoutRoot.replaceAll(file, '<file>') : withoutRoot);
+}
+
+/** Returns `rule:message`, in the clear even for a sensitive finding. */
+export function textOf({ file, rule, message, stableMessage = message }: Finding, root: string): string {
+  return `${rule}:${portable(stableMessage, file, root)}`;
+}
+
+/** Returns the finding's sizes and detail in a form that the file can hold. */
+export function extentOfFinding({ file, sizes, detail }: Finding, root: string): Extent {
+  return extentOf({
+    sizes: sizes?.length && sizes.every(Number.isFinite) ? sizes : undefined,
+    detail: detail && portable(detail, file, root),
+  });
 }
 
 /** Returns the text up to the first single colon. A rule's name may contain `::`, as clippy's do. */
@@ -79,8 +92,14 @@ export function hashOf(text: string, seed: number = HASH_SEED): number {
   return hash;
 }
 
-export function entryOf({ file, text, marks }: FindingIdentity, id: string): BaselineEntry {
-  return { file, text, marks, id };
+export function entryOf(identity: FindingIdentity, id: string): BaselineEntry {
+  const { file, text, marks } = identity;
+  return hasExtent(identity) ? { file, text, marks, id, ...extentOf(identity) } : { file, text, marks, id };
+}
+
+/** The entry with another extent in place of its own. */
+export function withExtent({ file, text, marks, id }: BaselineEntry, extent: Extent): BaselineEntry {
+  return entryOf({ file, text, marks, ...extentOf(extent) }, id);
 }
 
 /** Gives each finding an id that is derived from the finding alone, and that no other new or `existing` entry has. */

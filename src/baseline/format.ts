@@ -3,11 +3,14 @@ import { compareText } from '../lib/text.ts';
 import { isRecord, valueAt } from '../lib/unknown.ts';
 import { UserError } from '../model/errors.ts';
 import { BASELINE_FILE, SKIP_SPELLING } from '../model/names.ts';
-import { type Baseline, type BaselineEntry, entryKey, parseKey } from './entry.ts';
+import { type Baseline, type BaselineEntry, entryKey, parseKey, withExtent } from './entry.ts';
+import { formatExtent, hasExtent, parseExtent } from './extent.ts';
+import { isHidden } from './hidden.ts';
 import { MARKS_PATTERN } from './marks.ts';
 import { readVersion1Keys } from './version-1.ts';
 
-const SCHEMA_VERSION = 2;
+const READABLE_VERSIONS: readonly unknown[] = [1, 2, 3];
+const NEWEST_VERSION = 3;
 const ID_SUFFIX = /^ #[\da-f]{8}$/;
 const ID_SUFFIX_LENGTH = ' #00000000'.length;
 
@@ -22,6 +25,13 @@ export function hasConflictMarkers(text: string): boolean {
   return /^(?:<{7}|>{7})(?: |\r?$)/m.test(text);
 }
 
+/** Reads the extent that follows an entry's marks. It gives `undefined` when either is malformed. */
+function splitExtent(entry: BaselineEntry): BaselineEntry | undefined {
+  const at = entry.marks.search(/ (?:size|detail)=|$/);
+  const [marks, extent] = [entry.marks.slice(0, at), parseExtent(entry.marks.slice(at))];
+  return extent && MARKS_PATTERN.test(marks) ? withExtent({ ...entry, marks }, extent) : undefined;
+}
+
 function entriesFrom(lines: unknown): BaselineEntry[] | undefined {
   if (!isRecord(lines)) return undefined;
   const entries: BaselineEntry[] = [];
@@ -29,11 +39,13 @@ function entriesFrom(lines: unknown): BaselineEntry[] | undefined {
   let last = { key: '', file: '', text: '' };
   for (const line of Object.keys(lines)) {
     const marks = lines[line];
-    if (typeof marks !== 'string' || !MARKS_PATTERN.test(marks)) return undefined;
-    if (!ID_SUFFIX.test(line.slice(-ID_SUFFIX_LENGTH))) return undefined;
+    if (typeof marks !== 'string' || !ID_SUFFIX.test(line.slice(-ID_SUFFIX_LENGTH))) return undefined;
     const key = line.slice(0, -ID_SUFFIX_LENGTH);
     if (key !== last.key) last = { key, ...parseKey(key) };
-    entries.push({ file: last.file, text: last.text, marks, id: line.slice(-8) });
+    const read = { file: last.file, text: last.text, marks, id: line.slice(-8) };
+    const entry = MARKS_PATTERN.test(marks) ? read : splitExtent(read);
+    if (!entry) return undefined;
+    entries.push(entry);
   }
   return entries;
 }
@@ -41,11 +53,11 @@ function entriesFrom(lines: unknown): BaselineEntry[] | undefined {
 /** Reads a baseline from parsed JSON. `name` is how errors refer to the file. */
 export function baselineFrom(value: unknown, name: string = BASELINE_FILE): Baseline {
   const version = valueAt(value, 'schema_version');
-  if (typeof version === 'number' && version > SCHEMA_VERSION) {
+  if (typeof version === 'number' && version > NEWEST_VERSION) {
     throw new UserError(`${name} has schema_version ${version}, which a newer checkride wrote. Use that build.`);
   }
   const checks = valueAt(value, version === 1 ? 'slots' : 'checks');
-  if ((version !== 1 && version !== SCHEMA_VERSION) || !isRecord(checks)) {
+  if (!READABLE_VERSIONS.includes(version) || !isRecord(checks)) {
     throw new DamagedBaseline('is not in the form of a baseline', name);
   }
   const entriesOf = (check: string): BaselineEntry[] => {
@@ -84,10 +96,18 @@ function fileLines(file: string, entries: readonly BaselineEntry[], indent: stri
   for (const [text, sameText] of [...Map.groupBy(entries, (entry) => entry.text)].toSorted(byName)) {
     // The key is escaped once, and left without its closing quote so that each id can be appended.
     const start = indent + JSON.stringify(`${entryKey({ file, text })} #`).slice(0, -1);
-    for (const { id, marks } of sameText.toSorted((a, b) => compareText(a.id, b.id)))
-      lines.push(`${start}${id}": "${marks}"`);
+    for (const entry of sameText.toSorted((a, b) => compareText(a.id, b.id))) {
+      const extent = hasExtent(entry) ? JSON.stringify(formatExtent(entry)).slice(1, -1) : '';
+      lines.push(`${start}${entry.id}": "${entry.marks}${extent}"`);
+    }
   }
   return lines.join(',\n');
+}
+
+/** A build that knows only version 2 would misread extents and hidden messages. It can share any other baseline. */
+function versionFor(baseline: Baseline): number {
+  const needsNewest = (entry: BaselineEntry): boolean => hasExtent(entry) || isHidden(entry);
+  return [...baseline.values()].some((entries) => entries.some(needsNewest)) ? NEWEST_VERSION : 2;
 }
 
 /**
@@ -108,6 +128,6 @@ export function formatBaseline(baseline: Baseline, indent: string): string {
     `\n${indent.repeat(2)}}`,
   ]);
   // The keys quote findings, such as misspelled words, so the comment tells the spelling check to skip the file.
-  const head = `{\n${indent}"$comment": "${SKIP_SPELLING}",\n${indent}"schema_version": ${SCHEMA_VERSION},\n${indent}"checks": {`;
+  const head = `{\n${indent}"$comment": "${SKIP_SPELLING}",\n${indent}"schema_version": ${versionFor(baseline)},\n${indent}"checks": {`;
   return [head, ...blocks, blocks.length > 0 ? `\n${indent}` : '', '}\n}\n'].join('');
 }

@@ -8,6 +8,7 @@ import { VERSION } from '../model/build.ts';
 import type { Finding } from '../model/finding.ts';
 import { BASELINE_FILE } from '../model/names.ts';
 import type { Baseline } from './entry.ts';
+import { formatExtent } from './extent.ts';
 
 /** A file system's clock can be this coarse, so a younger file could change again and keep its times. */
 const SETTLE_MS = 2000;
@@ -82,7 +83,8 @@ export class Memo {
     const stamp = file === '' ? 'none' : reliableStampOf(path.resolve(this.#root, file));
     if (stamp === undefined) return undefined;
     const lines = findings.map(
-      (one) => `${one.line}:${one.column}:${one.rule}\0${one.message}\0${one.stableMessage}\0`,
+      (one) =>
+        `${one.line}:${one.column}:${one.rule}\0${one.message}\0${one.stableMessage}\0${one.isSensitive ? '!' : ''}${formatExtent(one)}\0`,
     );
     return digestOf(`${file}\0${stamp}\0${lines.join('')}`);
   }

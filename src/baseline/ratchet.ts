@@ -2,7 +2,9 @@ import path from 'node:path';
 
 import { statOf } from '../lib/fs/files.ts';
 import type { Baseline, BaselineEntry, FindingIdentity } from './entry.ts';
-import type { Match } from './matching/match.ts';
+import { isSameExtent } from './extent.ts';
+import { isHidden } from './hidden.ts';
+import type { Match, MatchedEntry } from './matching/match.ts';
 import { isFuzzyMatch } from './matching/pairing.ts';
 
 const filesOf = (identities: readonly FindingIdentity[]): Set<string> => new Set(identities.map(({ file }) => file));
@@ -13,7 +15,7 @@ export interface RatchetProgress {
   /** The files whose entries are all replaced by `replacements`. */
   readonly replaced: ReadonlySet<string>;
   readonly replacements: readonly BaselineEntry[];
-  /** Whether an entry was fixed, renamed or only fuzzily matched. Smaller changes do not justify a write. */
+  /** Whether an entry was fixed or has drifted. Smaller changes do not justify a write. */
   readonly isWorthWriting: boolean;
   /** The files whose findings and entries did not match exactly, so the next run must read them again. */
   readonly unsettled: ReadonlySet<string>;
@@ -24,41 +26,55 @@ export function wasSavedSince(root: string, file: string, startedAt: number): bo
   return file !== '' && (statOf(path.resolve(root, file))?.ctimeMs ?? 0) > startedAt;
 }
 
-/** Works out what the ratchet would change for one check. `startedAt` is when its tool started. */
-export function progressOf(
-  root: string,
-  { matched, unmatchedEntries, newFindings }: Match,
-  startedAt: number,
-): RatchetProgress {
-  const drifted = new Set<string>();
-  for (const [entry, now] of matched) {
-    if (entry === now) continue;
-    if (entry.file !== now.file || isFuzzyMatch(entry, now)) drifted.add(entry.file).add(now.file);
-  }
-  const failing = filesOf(newFindings);
-  const unsettled = new Set([...drifted, ...failing, ...filesOf(unmatchedEntries)]);
+/** Whether the entry must be rewritten: it would soon stop matching, allows more than it need, or shows a secret. */
+function hasDrifted(entry: BaselineEntry, now: BaselineEntry): boolean {
+  if (entry === now) return false;
+  const isNewlyHidden = entry.text !== now.text && isHidden(now);
+  return entry.file !== now.file || isFuzzyMatch(entry, now) || !isSameExtent(entry, now) || isNewlyHidden;
+}
+
+function driftedFiles(matched: readonly MatchedEntry[]): Set<string> {
+  const files = new Set<string>();
+  for (const [entry, now] of matched) if (hasDrifted(entry, now)) files.add(entry.file).add(now.file);
+  return files;
+}
+
+/** Keeps the entry's sizes, where its finding has become smaller. */
+function withoutFall([entry, now]: MatchedEntry): MatchedEntry {
+  return [entry, entry.sizes && now.sizes ? { ...now, sizes: entry.sizes } : now];
+}
+
+export interface RatchetedRun {
+  /** When the check's tool started. */
+  readonly startedAt: number;
+  /** Whether it is a tool that we do not know. A new finding of its may be the error that stopped it early. */
+  readonly isUnknownTool: boolean;
+}
+
+/** Works out what the ratchet would change for one check. */
+export function progressOf(root: string, match: Match, { startedAt, isUnknownTool }: RatchetedRun): RatchetProgress {
+  const { unmatchedEntries, grown, newFindings } = match;
+  const grownEntries = grown.map(({ entry }) => entry);
+  const failing = filesOf([...newFindings, ...grownEntries, ...grown.map(({ located }) => located)]);
+  const unsettled = new Set([...driftedFiles(match.matched), ...failing, ...filesOf(unmatchedEntries)]);
   if ([...unsettled].some((file) => wasSavedSince(root, file, startedAt))) {
     return { fixed: 0, replaced: new Set(), replacements: [], isWorthWriting: false, unsettled };
   }
 
-  // A file with a new finding keeps its entries: it may be half edited, and undoing the edit must be green.
-  const { kept = [], removed = [] } = Object.groupBy(unmatchedEntries, ({ file }) =>
-    failing.has(file) ? 'kept' : 'removed',
-  );
+  // A file with a new finding keeps its entries and sizes: it may be half edited, and undoing the edit must be green.
+  const mayHaveStopped = isUnknownTool && failing.size > 0;
+  const isHeld = ({ file }: BaselineEntry): boolean => mayHaveStopped || failing.has(file);
+  const { kept = [], removed = [] } = Object.groupBy(unmatchedEntries, (entry) => (isHeld(entry) ? 'kept' : 'removed'));
+  const matched = match.matched.map((pair) => (isHeld(pair[1]) ? withoutFall(pair) : pair));
   // When one of a file's entries has to change, the file's other entries are refreshed too.
-  const replaced = new Set([...drifted, ...filesOf(removed)]);
+  const replaced = new Set([...driftedFiles(matched), ...filesOf(removed)]);
   const isReplaced = ({ file }: BaselineEntry): boolean => replaced.has(file);
   const replacements = [
     ...matched.filter(([entry]) => isReplaced(entry)).map(([, now]) => now),
-    ...kept.filter(isReplaced),
+    ...[...kept, ...grownEntries].filter(isReplaced),
   ];
-  return {
-    fixed: unmatchedEntries.length,
-    replaced,
-    replacements,
-    isWorthWriting: drifted.size + removed.length > 0,
-    unsettled,
-  };
+  const fixed = mayHaveStopped ? 0 : unmatchedEntries.length;
+  return { fixed, replaced, replacements, isWorthWriting: replaced.size > 0, unsettled };
 }
 
 export function ratcheted(baseline: Baseline, progress: ReadonlyMap<string, RatchetProgress>): Baseline {

@@ -5,8 +5,8 @@ import type { Finding } from '../model/finding.ts';
 import type { Io } from '../model/io.ts';
 import type { Outcome, Plan } from '../model/plan.ts';
 import type { Selection } from '../plan/select.ts';
-import { type Baseline, type BaselineEntry, isOwnFile, newEntries, ruleOf } from './entry.ts';
-import { pairFindings } from './matching/match.ts';
+import { type Baseline, type BaselineEntry, entryOf, isOwnFile, newEntries, ruleOf } from './entry.ts';
+import { type Match, pairFindings } from './matching/match.ts';
 import { convertKeys, convertLeftoverKeys } from './version-1.ts';
 
 /** Whether the check ran to its end and its findings explain the result, so that they can be masked or recorded. */
@@ -41,6 +41,16 @@ function assertKnownRules(rules: readonly string[], baseline: Baseline, outcomes
   throw new UserError(`No finding and no entry has the rule "${unknown}".${next}`);
 }
 
+/** Recording drops the entries of a missing file that git ignores, since nothing else can tell that it is gone for good. */
+function recordedFrom({ matched, grown, unseen, newFindings }: Match, old: readonly BaselineEntry[]): BaselineEntry[] {
+  return [
+    ...matched.map(([, now]) => now),
+    ...grown.map(({ entry, located }) => entryOf(located, entry.id)),
+    ...unseen.filter(([, absence]) => absence === 'left-out').map(([entry]) => entry),
+    ...newEntries(newFindings, old),
+  ];
+}
+
 /**
  * Returns the baseline with each check's entries replaced by its current findings, or only those of `rules`. A check
  * that did not finish cleanly keeps its entries. `cwd` is the project root.
@@ -62,8 +72,8 @@ export async function withRecorded(
       isChosen(ruleOf(entry)) ? 'chosen' : 'others',
     );
     const findings = debtOf(outcome).filter(({ rule }) => isChosen(rule));
-    const { matched, newFindings } = convertLeftoverKeys(await pairFindings(context, chosen, findings));
-    return [outcome.check.name, [...others, ...matched.map(([, now]) => now), ...newEntries(newFindings, old)]];
+    const match = convertLeftoverKeys(await pairFindings(context, chosen, findings));
+    return [outcome.check.name, [...others, ...recordedFrom(match, old)]];
   });
   const next = new Map([...baseline, ...(await Promise.all(recorded))]);
   return convertKeys(context, next, (check) => debtOfCheck(complete, check));

@@ -7,7 +7,7 @@ import type { Outcome } from '../model/plan.ts';
 import { type Baseline, NO_BASELINE } from './entry.ts';
 import { DamagedBaseline, parseBaseline } from './format.ts';
 import { byFile } from './matching/located-findings.ts';
-import { pairFindings } from './matching/match.ts';
+import { type GrownEntry, pairFindings } from './matching/match.ts';
 import { Memo } from './memo.ts';
 import { progressOf, ratcheted, type RatchetProgress, wasSavedSince } from './ratchet.ts';
 import { debtOf, isAccountedFor } from './record.ts';
@@ -29,6 +29,17 @@ async function load(root: string): Promise<LoadedBaseline> {
     if (error instanceof DamagedBaseline) return { baseline: NO_BASELINE, text, damage: error.message };
     throw error;
   }
+}
+
+/** The findings that fail their check, each with the form in which to report it. */
+type NewFindings = ReadonlyMap<Finding, Finding>;
+
+const asReported = (findings: readonly Finding[]): NewFindings => new Map(findings.map((one) => [one, one]));
+
+/** Adds to the message what the entry allowed. `baseline` may record this finding, so its identity must not change. */
+function withGrowth({ located: { finding }, growth }: GrownEntry): [Finding, Finding] {
+  const { message, stableMessage = message } = finding;
+  return [finding, { ...finding, stableMessage, message: message.replace(/$/m, () => ` (${growth})`) }];
 }
 
 /**
@@ -59,14 +70,16 @@ export class BaselineSession {
     if (!isAccountedFor(outcome)) return outcome;
     const debt = debtOf(outcome);
     const hasEntries = this.#memo.sizeOf(outcome.check.name) !== 0;
-    const newFindings = hasEntries ? await this.#newFindings(outcome, debt) : new Set(debt);
+    const newFindings = hasEntries ? await this.#newFindings(outcome, debt) : asReported(debt);
     const baselined = newFindings.size === 0 ? debt : debt.filter((finding) => !newFindings.has(finding));
     // A failure that no finding explains must stay a failure.
     const isExplained = outcome.findings.some(({ gates }) => gates);
     return {
       ...outcome,
       status: isExplained && newFindings.size === 0 ? 'passed' : outcome.status,
-      findings: outcome.findings.filter((finding) => !finding.gates || newFindings.has(finding)),
+      findings: outcome.findings
+        .filter((finding) => !finding.gates || newFindings.has(finding))
+        .map((finding) => newFindings.get(finding) ?? finding),
       ...(baselined.length > 0 ? { baselined } : {}),
     };
   }
@@ -91,8 +104,8 @@ export class BaselineSession {
     return (this.#loading ??= load(this.#context.cwd));
   }
 
-  /** Returns the findings that have no entry. Files that the memo knows to match exactly ("settled") are not read. */
-  async #newFindings(outcome: Outcome, debt: readonly Finding[]): Promise<Set<Finding>> {
+  /** Returns the findings that no entry holds. Files that the memo knows to match exactly ("settled") are not read. */
+  async #newFindings(outcome: Outcome, debt: readonly Finding[]): Promise<NewFindings> {
     const { name } = outcome.check;
     const startedAt = Date.now() - (outcome.cached ? 0 : outcome.durationMs);
     this.#reported.set(name, { debt, startedAt });
@@ -100,13 +113,13 @@ export class BaselineSession {
       const signature = this.#memo.signatureOf(file, findings);
       return { file, findings, signature, isSettled: this.#memo.isSettled(name, signature) };
     });
-    if (debt.length === this.#memo.sizeOf(name) && files.every(({ isSettled }) => isSettled)) return new Set();
+    if (debt.length === this.#memo.sizeOf(name) && files.every(({ isSettled }) => isSettled)) return new Map();
 
     const settled = new Set(files.flatMap(({ file, isSettled }) => (isSettled ? [file] : [])));
     const entries = ((await this.#load()).baseline.get(name) ?? []).filter(({ file }) => !settled.has(file));
     const unsettledDebt = debt.filter(({ file }) => !settled.has(file ?? ''));
     const match = convertLeftoverKeys(await pairFindings(this.#context, entries, unsettledDebt));
-    const progress = progressOf(this.#context.cwd, match, startedAt);
+    const progress = progressOf(this.#context.cwd, match, { startedAt, isUnknownTool: outcome.check.adapter === null });
     if (!outcome.narrowed) {
       this.#progress.set(name, progress);
       const signatures = files.flatMap(({ file, signature }) =>
@@ -114,7 +127,7 @@ export class BaselineSession {
       );
       this.#memo.settle(name, signatures);
     }
-    return new Set(match.newFindings.map(({ finding }) => finding));
+    return new Map([...asReported(match.newFindings.map(({ finding }) => finding)), ...match.grown.map(withGrowth)]);
   }
 
   #debtLine({ check, baselined = [] }: Outcome, isRed: boolean): string[] {

@@ -14,6 +14,7 @@ import {
   parseKey,
   ruleOf,
 } from './entry.ts';
+import { hasExtent } from './extent.ts';
 import type { LocatedFinding } from './matching/located-findings.ts';
 import { type Match, type MatchedEntry, pairFindings } from './matching/match.ts';
 import { EntryPairing } from './matching/pairing.ts';
@@ -28,8 +29,8 @@ interface Version1Key extends BaselineEntry {
 
 const isVersion1 = (entry: BaselineEntry): entry is Version1Key => 'isVersion1' in entry;
 
-/** A key that was written to a version 2 file before any run converted it has lost its flag, but still has no marks. */
-const mayBeKey = ({ marks }: BaselineEntry): boolean => marks === '';
+/** A key that was written to a newer file before any run converted it has lost its flag, but still has no marks. */
+const mayBeKey = (entry: BaselineEntry): boolean => entry.marks === '' && !hasExtent(entry);
 
 export function hasVersion1Keys(baseline: Baseline): boolean {
   return [...baseline.values()].some((entries) => entries.some(isVersion1));
@@ -88,6 +89,7 @@ export function convertLeftoverKeys(match: Match): Match {
   );
   const converted = pairing.pairs.map(([key, located]): MatchedEntry => [key, entryFor(key, located)]);
   return {
+    ...match,
     matched: [...match.matched, ...converted],
     unmatchedEntries: pairing.entries,
     newFindings: pairing.subjects,
@@ -126,6 +128,6 @@ export function pairConvertedKeys(pairing: EntryPairing<BaselineEntry>): void {
   );
   pairing.byKey(
     (before) => (mayBeKey(before) && before.file !== '' ? before.id + ruleOf(before) : ''),
-    (after) => (mayBeKey(after) ? '' : after.id + ruleOf(after)),
+    (after) => (after.marks === '' ? '' : after.id + ruleOf(after)),
   );
 }

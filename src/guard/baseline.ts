@@ -1,4 +1,5 @@
 import { compareBaselines } from '../baseline/compare.ts';
+import { describeItem } from '../baseline/describe.ts';
 import { NO_BASELINE } from '../baseline/entry.ts';
 import { parseIfValid } from '../baseline/store.ts';
 import type { GitContext } from '../lib/git/git.ts';
@@ -7,7 +8,7 @@ import type { Weakening } from '../model/weakening.ts';
 import type { CheckChanges } from './checks/compare.ts';
 import type { Delta } from './delta.ts';
 
-/** Reports each entry that the change adds to the baseline. A check that did not run before may bring its own. */
+/** Reports each entry that the change adds or grows. A check that did not run before may bring its own. */
 export async function baselineGrowth(
   context: GitContext,
   delta: Delta,
@@ -21,5 +22,9 @@ export async function baselineGrowth(
   const { added } = await compareBaselines(context, renamed, after);
   return added
     .filter(({ check }) => !checks.added.some(({ name }) => name === check))
-    .map(({ check, key }) => ({ kind: 'baseline', file: BASELINE_FILE, message: `new entry for ${check}: ${key}` }));
+    .map((item) => ({
+      kind: 'baseline',
+      file: BASELINE_FILE,
+      message: `${item.growth === undefined ? 'new' : 'grown'} entry for ${item.check}: ${describeItem(item)}`,
+    }));
 }

@@ -11,11 +11,14 @@ export interface Finding {
   readonly gates: boolean;
   /** The message without the parts that change on edits elsewhere (counts, quoted types). The baseline keys on it. */
   readonly stableMessage?: string;
-  /** What `stableMessage` leaves out and yet makes it another error when it changes, such as a primitive type. */
+  /**
+   * What `stableMessage` leaves out and yet makes it another error when it changes, such as a primitive type. An entry
+   * without one accepts any, so give `''` where another finding with this `stableMessage` could have one.
+   */
   readonly detail?: string;
   /** What it measures, such as a length or a complexity. Once it is grandfathered, each may fall but not rise. */
   readonly sizes?: readonly number[];
-  /** Its message may quote a secret, so the baseline stores only a hash of it. */
+  /** Its message may quote a secret, so the baseline stores only a hash of it, and of `detail` and `sizes`. */
   readonly isSensitive?: true;
   /** How much it matters beside the other findings of its check. `qa` lists the heaviest first. */
   readonly weight?: number;

@@ -46,7 +46,7 @@ describe('the file', () => {
   });
 
   it('is refused when a newer build wrote it', async () => {
-    const repo = linted({ ...SOURCES, [BASELINE]: { schema_version: 3 } });
+    const repo = linted({ ...SOURCES, [BASELINE]: { schema_version: 4 } });
     for (const args of [[], ['baseline'], ['recover']]) expect(expectExit(await repo.cli(args), 2)).toContain('newer');
   });
 

@@ -1,5 +1,7 @@
 import type { Finding } from '../../model/finding.ts';
-import { entryKey, type FindingIdentity, hashOf, textOf } from '../entry.ts';
+import { entryKey, extentOfFinding, type FindingIdentity, hashOf, textOf } from '../entry.ts';
+import { hasExtent } from '../extent.ts';
+import { hiddenExtent, hiddenText } from '../hidden.ts';
 import { hashIn, hex } from '../marks.ts';
 import { readSource, type TokenPosition } from './source.ts';
 
@@ -15,22 +17,28 @@ export function byFile(findings: readonly Finding[]): Map<string, Finding[]> {
   return Map.groupBy(findings, ({ file }) => file ?? '');
 }
 
+/** The finding's `rule:message` as the baseline stores it. */
+export function storedTextOf(finding: Finding, root: string): string {
+  const text = textOf(finding, root);
+  return finding.isSensitive ? hiddenText(finding.rule, text) : text;
+}
+
 /** Reads the file and computes each finding's marks. The result is sorted by position, whatever the tool's order. */
 export function locateFindingsIn(root: string, file: string, findings: readonly Finding[]): LocatedFinding[] {
   const source = readSource(root, file);
   const contentHash = findings.some(({ line }) => line === null) ? source?.contentHash() : undefined;
   const ordered = findings.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0));
   // Findings with the same message share one string, which saves time and memory.
-  const textByMessage = new Map<string, { rule: string; text: string }>();
+  const textByMessage = new Map<string, { first: Finding; text: string }>();
   return ordered.map((finding) => {
-    const { rule, line, column, message, stableMessage = message } = finding;
+    const { rule, line, column, message, stableMessage = message, isSensitive } = finding;
     let shared = textByMessage.get(stableMessage);
-    if (shared?.rule !== rule) {
-      shared = { rule, text: textOf(finding, root) };
+    if (shared?.first.rule !== rule || shared.first.isSensitive !== isSensitive) {
+      shared = { first: finding, text: storedTextOf(finding, root) };
       textByMessage.set(stableMessage, shared);
     }
     const position = line === null ? undefined : source?.positionOf(line, column);
-    return {
+    const located = {
       file,
       text: shared.text,
       marks: position?.marks ?? contentHash ?? '',
@@ -38,6 +46,9 @@ export function locateFindingsIn(root: string, file: string, findings: readonly 
       position,
       words: source?.bytes,
     };
+    if (!hasExtent(finding)) return located;
+    const extent = extentOfFinding(finding, root);
+    return Object.assign(located, isSensitive ? hiddenExtent(extent) : extent);
   });
 }
 

@@ -11,18 +11,31 @@
 
 import type { GitContext } from '../../lib/git/git.ts';
 import type { Finding } from '../../model/finding.ts';
-import { type BaselineEntry, entryOf } from '../entry.ts';
+import { type Absence, absencesOf } from '../absent.ts';
+import { type BaselineEntry, entryOf, ruleOf } from '../entry.ts';
+import { growthOf, isSameExtent } from '../extent.ts';
+import { hiddenLike, isHidden } from '../hidden.ts';
 import { withoutLandmarks } from '../marks.ts';
-import { byFile, type LocatedFinding, locateFindingsIn } from './located-findings.ts';
+import { byFile, type LocatedFinding, locateFindingsIn, storedTextOf } from './located-findings.ts';
 import { EntryPairing, pairIfUnchanged, pairInFile } from './pairing.ts';
 import { movedFileMatcher, pairRenamed } from './renames.ts';
 
 /** An entry whose finding is still there, and that entry brought up to date: the same object if nothing changed. */
 export type MatchedEntry = readonly [entry: BaselineEntry, now: BaselineEntry];
 
+/** A finding that is more than its entry allows. It fails the check, and the entry must stay as it is. */
+export interface GrownEntry {
+  readonly entry: BaselineEntry;
+  readonly located: LocatedFinding;
+  readonly growth: string;
+}
+
 export interface Match {
   readonly matched: readonly MatchedEntry[];
-  /** The entries with no finding. */
+  readonly grown: readonly GrownEntry[];
+  /** The entries of files that this checkout lacks, though they are not gone. */
+  readonly unseen: readonly (readonly [entry: BaselineEntry, absence: Absence])[];
+  /** The other entries with no finding. */
   readonly unmatchedEntries: readonly BaselineEntry[];
   /** The findings with no entry. */
   readonly newFindings: readonly LocatedFinding[];
@@ -33,8 +46,37 @@ function updated(entry: BaselineEntry, now: LocatedFinding): BaselineEntry {
   const isSame =
     entry.file === now.file &&
     entry.text === now.text &&
+    isSameExtent(entry, now) &&
     (entry.marks === now.marks || withoutLandmarks(entry) === withoutLandmarks(now));
   return isSame ? entry : entryOf(now, entry.id);
+}
+
+/** Hides the entries that hold a sensitive finding's message in the clear. The map leads back to each as it was. */
+function hideSensitive(
+  root: string,
+  entries: readonly BaselineEntry[],
+  findings: readonly Finding[],
+): [entries: readonly BaselineEntry[], originals?: Map<BaselineEntry, BaselineEntry>] {
+  const sensitive = findings.filter(({ isSensitive }) => isSensitive);
+  const rules = new Set(sensitive.map(({ rule }) => rule));
+  if (rules.size === 0 || entries.every((entry) => isHidden(entry) || !rules.has(ruleOf(entry)))) return [entries];
+  const hiddenTexts = new Set(sensitive.map((finding) => storedTextOf(finding, root)));
+  const originals = new Map(entries.map((entry) => [hiddenLike(entry, hiddenTexts), entry]));
+  return [[...originals.keys()], originals];
+}
+
+/** Removes from `byName` the entries of files that no tool could have looked at. */
+async function takeUnseen(
+  context: GitContext,
+  byName: Map<string, BaselineEntry[]>,
+  withFindings: ReadonlyMap<string, unknown>,
+): Promise<Match['unseen']> {
+  const withoutFindings = [...byName.keys()].filter((file) => !withFindings.has(file));
+  return [...(await absencesOf(context, withoutFindings))].flatMap(([file, absence]) => {
+    const entries = byName.get(file) ?? [];
+    byName.delete(file);
+    return entries.map((entry) => [entry, absence] as const);
+  });
 }
 
 /** Pairs one check's entries with its findings, a file at a time and then across renames. `cwd` is the project root. */
@@ -43,12 +85,20 @@ export async function pairFindings(
   entries: readonly BaselineEntry[],
   findings: readonly Finding[],
 ): Promise<Match> {
+  const [comparable, originals] = hideSensitive(context.cwd, entries, findings);
   const matched: MatchedEntry[] = [];
+  const grown: GrownEntry[] = [];
   const collectPairs = ({ pairs }: EntryPairing<LocatedFinding>): void => {
-    for (const [entry, located] of pairs) matched.push([entry, updated(entry, located)]);
+    for (const [paired, located] of pairs) {
+      const entry = originals?.get(paired) ?? paired;
+      const growth = growthOf(paired, located);
+      if (growth === undefined) matched.push([entry, updated(entry, located)]);
+      else grown.push({ entry, located, growth });
+    }
   };
-  const unpairedByFile = Map.groupBy(entries, ({ file }) => file);
+  const unpairedByFile = Map.groupBy(comparable, ({ file }) => file);
   const files = byFile(findings);
+  const unseen = await takeUnseen(context, unpairedByFile, files);
   const pairMovedFile = movedFileMatcher(context.cwd, unpairedByFile, files);
   const newFindings = [...files].flatMap(([file, inFile]) => {
     const recorded = unpairedByFile.get(file);
@@ -63,5 +113,5 @@ export async function pairFindings(
   const rest = new EntryPairing([...unpairedByFile.values()].flat(), newFindings);
   await pairRenamed(context, rest);
   collectPairs(rest);
-  return { matched, unmatchedEntries: rest.entries, newFindings: rest.subjects };
+  return { matched, grown, unseen, unmatchedEntries: rest.entries, newFindings: rest.subjects };
 }

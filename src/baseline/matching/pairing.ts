@@ -1,4 +1,5 @@
 import { type BaselineEntry, type FindingIdentity, ruleOf } from '../entry.ts';
+import { compareSizes, formatExtent, hasExtent, isSameExtent } from '../extent.ts';
 import { hashIn, marksOf, sketchIn } from '../marks.ts';
 import type { LocatedFinding } from './located-findings.ts';
 import { isOneWordLine, lineFits, similarity, sketchBytes } from './sketch.ts';
@@ -21,10 +22,11 @@ export class EntryPairing<T extends Subject> {
     this.subjects = subjects;
   }
 
-  /** Pairs entries and subjects that have the same key, in order. An empty key pairs nothing. */
+  /** Pairs entries and subjects that have the same key, in order and the largest entry first. An empty key pairs nothing. */
   byKey(entryKey: (entry: BaselineEntry) => string, subjectKey: (subject: T) => string): this {
     if (this.entries.length === 0 || this.subjects.length === 0) return this;
-    const waiting = Map.groupBy(this.entries.toReversed(), entryKey);
+    const hasSizes = this.entries.some(({ sizes }) => sizes);
+    const waiting = Map.groupBy((hasSizes ? this.entries.toSorted(compareSizes) : this.entries).toReversed(), entryKey);
     this.subjects = this.subjects.filter((subject) => {
       const key = subjectKey(subject);
       const entry = key === '' ? undefined : waiting.get(key)?.pop();
@@ -115,6 +117,24 @@ function pairSameMessage<T extends Subject>(group: EntryPairing<T>, twins: TwinD
   );
 }
 
+const marksAndExtent = (identity: FindingIdentity): string => identity.marks + formatExtent(identity);
+
+/**
+ * Like `pairSameMessage`, but breaks its ties by extent, so that two findings in one place do not swap entries and seem
+ * to have grown. A finding that did grow still pairs, and the caller judges it.
+ */
+function pairWithExtents<T extends Subject>(group: EntryPairing<T>, twins: TwinDetector): void {
+  group.byKey(marksAndExtent, marksAndExtent);
+  group.subjects = group.subjects.toSorted(compareSizes);
+  if (group.entries.some(({ detail }) => detail !== undefined)) {
+    group.within(
+      ({ detail }) => formatExtent({ detail }),
+      (sameDetail) => pairSameMessage(sameDetail, twins),
+    );
+  }
+  pairSameMessage(group, twins);
+}
+
 /** A fast path for the usual file, whose findings are exactly its entries. Otherwise it returns `pairing` as it is. */
 export function pairIfUnchanged<T extends Subject>(pairing: EntryPairing<T>): EntryPairing<T> {
   if (pairing.entries.length !== pairing.subjects.length) return pairing;
@@ -123,7 +143,7 @@ export function pairIfUnchanged<T extends Subject>(pairing: EntryPairing<T>): En
   const exact = new EntryPairing<T>([], []);
   for (const subject of pairing.subjects) {
     const entry = byMarks.get(subject.marks);
-    if (entry?.text !== subject.text) return pairing;
+    if (entry?.text !== subject.text || !isSameExtent(entry, subject)) return pairing;
     byMarks.delete(subject.marks);
     exact.pairs.push([entry, subject]);
   }
@@ -137,7 +157,7 @@ export function pairInFile<T extends Subject>(pairing: EntryPairing<T>): EntryPa
     const twins = new TwinDetector(words, ofRule.subjects);
     ofRule.within(
       ({ text }) => text,
-      (group) => pairSameMessage(group, twins),
+      (group) => (group.entries.some(hasExtent) ? pairWithExtents : pairSameMessage)(group, twins),
     );
   });
   return pairing;

@@ -4,8 +4,10 @@ import { fileAtCommit, type GitContext } from '../../lib/git/git.ts';
 import { splitLines } from '../../lib/text.ts';
 import { BASELINE_FILE } from '../../model/names.ts';
 import { checkNames, pairVersions } from '../compare.ts';
-import { type Baseline, type BaselineEntry, NO_BASELINE } from '../entry.ts';
+import { type Baseline, type BaselineEntry, NO_BASELINE, withExtent } from '../entry.ts';
+import { type Extent, hasExtent, mergeExtents } from '../extent.ts';
 import { baselineFrom, DamagedBaseline, hasConflictMarkers } from '../format.ts';
+import { hiddenAlike } from '../hidden.ts';
 import { withoutLandmarks } from '../marks.ts';
 import { parseIfValid } from '../store.ts';
 
@@ -59,10 +61,18 @@ export async function unionOf(context: GitContext, first: Baseline, second: Base
   return new Map(await Promise.all(merged));
 }
 
+/** A version 1 key has a flag that a copy would lose, and never an extent. */
+function withMergedExtent(entry: BaselineEntry, extent: Extent): BaselineEntry {
+  return hasExtent(extent) ? withExtent(entry, extent) : entry;
+}
+
 /** One side may have renamed the file while the other edited the line. */
 function withBothChanges(base: BaselineEntry, ours: BaselineEntry, theirs: BaselineEntry): BaselineEntry {
   const edited = withoutLandmarks(ours) === withoutLandmarks(base) ? theirs : ours;
-  return { ...edited, file: ours.file === base.file ? theirs.file : ours.file };
+  return withMergedExtent(
+    { ...edited, file: ours.file === base.file ? theirs.file : ours.file },
+    mergeExtents(base, ours, theirs),
+  );
 }
 
 /** Merges three ways: what either side fixed stays out, and what either side recorded stays in. */
@@ -71,15 +81,20 @@ export async function mergeSides(
   { base = NO_BASELINE, ours, theirs }: ConflictSides,
 ): Promise<Baseline> {
   const merged = checkNames(ours, theirs).map(async (check): Promise<[string, BaselineEntry[]]> => {
-    const left = await pairVersions(context, base.get(check), ours.get(check));
-    const right = await pairVersions(context, base.get(check), theirs.get(check));
+    const [inBase, ...sides] = hiddenAlike(base.get(check), ours.get(check), theirs.get(check));
+    const left = await pairVersions(context, inBase, sides[0]);
+    const right = await pairVersions(context, inBase, sides[1]);
     const inTheirs = new Map(right.pairs);
     const kept = left.pairs.flatMap(([old, entry]) => {
       const other = inTheirs.get(old);
       return other ? [withBothChanges(old, entry, other)] : [];
     });
-    const onlyTheirs = (await pairVersions(context, left.subjects, right.subjects)).subjects;
-    return [check, [...kept, ...left.subjects, ...onlyTheirs]];
+    const recorded = await pairVersions(context, left.subjects, right.subjects);
+    const alsoByThem = new Map(recorded.pairs);
+    const byUs = left.subjects.map((entry) =>
+      withMergedExtent(entry, mergeExtents({}, entry, alsoByThem.get(entry) ?? {})),
+    );
+    return [check, [...kept, ...byUs, ...recorded.subjects]];
   });
   return new Map(await Promise.all(merged));
 }

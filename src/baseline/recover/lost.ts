@@ -68,16 +68,17 @@ async function lossAt(
   for (const [check, findings] of newFindings) {
     const dropped = (await pairVersions(context, old.get(check), current.get(check))).entries;
     const match = convertLeftoverKeys(await pairFindings(context, dropped, findings));
+    // A finding that has outgrown this version's entry is left out too, or an older and larger entry would mask it.
+    newFindings.set(
+      check,
+      match.newFindings.map(({ finding }) => finding),
+    );
     if (match.matched.length === 0) continue;
     droppedAt ??= await successorOf(context, heldAt, revisions);
     const stillExisted = droppedAt && (await existenceTestAt(context, heldAt, droppedAt));
     const lost: BaselineEntry[] = [];
     for (const [entry, now] of match.matched) if (!stillExisted || (await stillExisted(entry))) lost.push(now);
     if (lost.length > 0) entries.set(check, lost);
-    newFindings.set(
-      check,
-      match.newFindings.map(({ finding }) => finding),
-    );
   }
   return { heldAt, droppedAt, entries };
 }

@@ -40,11 +40,12 @@ async function fromBothSides(context: GitContext, runChecks: RunChecks, union: B
   const baseline = new Map(union);
   for (const outcome of outcomes.filter(isAccountedFor)) {
     const match = await pairFindings(context, union.get(outcome.check.name) ?? [], debtOf(outcome));
-    const { matched } = convertLeftoverKeys(match);
-    baseline.set(
-      outcome.check.name,
-      matched.map(([, now]) => now),
-    );
+    const { matched, grown, unseen } = convertLeftoverKeys(match);
+    baseline.set(outcome.check.name, [
+      ...matched.map(([, now]) => now),
+      ...grown.map(({ entry }) => entry),
+      ...unseen.map(([entry]) => entry),
+    ]);
   }
   return { baseline, summary: `Resolved the conflict: ${countEntries(sizeOf(baseline))} of the two sides remain.` };
 }

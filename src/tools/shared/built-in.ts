@@ -15,6 +15,9 @@ const Report = z.object({
       message: z.string(),
       gates: z.boolean(),
       stableMessage: z.exactOptional(z.string()),
+      detail: z.exactOptional(z.string()),
+      sizes: z.exactOptional(z.array(z.number())),
+      isSensitive: z.exactOptional(z.literal(true)),
     }),
   ),
 });

@@ -12,7 +12,12 @@ export function mutationScore(caught: number, missed: number): Measurement {
   return { score, summary: `${score}% of mutants caught (${missed} missed)` };
 }
 
+/** The numbers that the groups of `pattern` capture. A group in an alternative that did not match is left out. */
+export function sizesIn(message: string, pattern: RegExp): number[] | undefined {
+  return pattern.exec(message)?.slice(1).filter(Boolean).map(Number);
+}
+
 /** For a finding whose message gives a size. The groups of `pattern` capture the sizes, and not their limits. */
 export function measured(message: string, pattern: RegExp): Pick<Finding, 'stableMessage' | 'sizes'> {
-  return { stableMessage: withoutNumbers(message), sizes: pattern.exec(message)?.slice(1).map(Number) };
+  return { stableMessage: withoutNumbers(message), sizes: sizesIn(message, pattern) };
 }

@@ -78,9 +78,9 @@ describe('the text', () => {
   });
 
   it('is refused when newer, and empty when missing', async () => {
-    const message = `${BASELINE} has schema_version 3, which a newer checkride wrote. Use that build.`;
+    const message = `${BASELINE} has schema_version 4, which a newer checkride wrote. Use that build.`;
     for (const read of [parseOrThrow, parseIfValid]) {
-      await expect(read('{ "schema_version": 3 }')).rejects.toMatchObject({ message });
+      await expect(read('{ "schema_version": 4 }')).rejects.toMatchObject({ message });
     }
     expect([await parseOrThrow(undefined), await parseIfValid(undefined)]).toEqual([NO_BASELINE, undefined]);
   });

@@ -57,7 +57,7 @@ describe('masking', () => {
       fresh: ['a.js:1'],
       lines: [expect.stringMatching(/^warning: \S+ is not valid JSON\. It masks nothing\. Run "checkride recover"/)],
     });
-    await expect(repo.write({ [BASELINE]: { schema_version: 3 } }).open()).rejects.toThrow('newer');
+    await expect(repo.write({ [BASELINE]: { schema_version: 4 } }).open()).rejects.toThrow('newer');
   });
 });
 

@@ -84,7 +84,7 @@ describe('a conflict', () => {
     const text = textOf(A).replace(a, middle.join('\n'));
     expect(sidesInText(text)).toEqual({ base: undefined, ours: lint(A, B, odd), theirs: lint(A, D, odd) });
     expect([sidesInText(textOf(A)), sidesInText('<<<<<<< ours\n')]).toEqual([undefined, undefined]);
-    expect(() => sidesInText(text.replace(': 2', ': 3'))).toThrow('newer');
+    expect(() => sidesInText(text.replace(': 2', ': 4'))).toThrow('newer');
   });
 
   it('has its sides read from the index, where a missing one counts as unchanged', async () => {
