@@ -17,7 +17,7 @@ export function hiddenText(rule: string, text: string): string {
 
 /** Sizes come from the message too. A hash cannot be ordered, so any change to them makes a new finding. */
 export function hiddenExtent(extent: Extent): Extent {
-  return hasExtent(extent) ? { detail: standInFor(formatExtent(extent)) } : extent;
+  return hasExtent(extent) ? { detail: standInFor(formatExtent(extent)) } : {};
 }
 
 /** Hides an entry that was recorded in the clear, if that gives it one of `hiddenTexts`. */

@@ -21,3 +21,9 @@ export function sizesIn(message: string, pattern: RegExp): number[] | undefined 
 export function measured(message: string, pattern: RegExp): Pick<Finding, 'stableMessage' | 'sizes'> {
   return { stableMessage: withoutNumbers(message), sizes: sizesIn(message, pattern) };
 }
+
+/** The quoted parts that hold a digit, as a `detail`. Without their numbers, `'#step-1'` and `'#step-2'` would be one. */
+export function quotedWithDigits(message: string): string | undefined {
+  const quoted = message.match(/(?<!\w)(['"`]).*?\1/g)?.filter((part) => /\d/.test(part));
+  return quoted?.length ? quoted.join(' ') : undefined;
+}

@@ -53,5 +53,6 @@ export const deadcodeAdapter: AdapterDefinition = {
   run: runOnMembers,
   output: { from: 'stdout', format: 'json' },
   parse,
+  baseline: true,
   reads: (invocation) => analyserReads(invocation),
 };

@@ -13,10 +13,11 @@ import type { ProgramSpec } from '../../../model/program.ts';
 import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
 import type { AdapterDefinition, Invocation, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { tryReadConfig } from '../../shared/config-reader.ts';
-import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
+import { parseJson } from '../../shared/parsing.ts';
 import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
 import { affectedPackages, ALL_PACKAGES, analyserReads, withMembers } from '../shared/packages.ts';
 import { pinOf } from '../shared/pinned.ts';
+import { identityOf } from './identity.ts';
 
 const PROGRAM: ProgramSpec = {
   bin: 'golangci-lint',
@@ -32,9 +33,6 @@ const EVERY_FINDING = ['--max-same-issues=0', '--max-issues-per-linter=0', '--un
 const NO_OTHER_REPORTS = ['text', 'tab', 'html', 'checkstyle', 'code-climate', 'junit-xml', 'teamcity', 'sarif'].map(
   (format) => `--output.${format}.path=`,
 );
-
-/** Linters whose messages hold sizes, counts or line numbers. */
-const MEASURING = /^(cyclop|dupl|funlen|gocognit|goconst|gocyclo|lll|maintidx|nestif|revive)$/;
 
 const Report = z.object({
   Issues: z.nullable(
@@ -70,7 +68,6 @@ function parse({ text, stderr }: ParseInput): ToolReport {
   const findings = (issues ?? []).flatMap(({ FromLinter: rule, Text: message, Pos: at }): Finding[] => {
     const relayed = rule === 'typecheck' ? compilerErrors(message) : [];
     if (relayed.length > 0) return relayed;
-    const stableMessage = MEASURING.test(rule) ? withoutNumbers(message) : undefined;
     return [
       {
         file: at.Filename || null,
@@ -79,7 +76,7 @@ function parse({ text, stderr }: ParseInput): ToolReport {
         rule,
         message,
         gates: true,
-        stableMessage,
+        ...identityOf(rule, message),
       },
     ];
   });

@@ -3,7 +3,8 @@ import * as z from 'zod/mini';
 import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { unformatted } from '../../shared/file-list.ts';
-import { nonBlankLines, parseJson, shortfall, withoutNumbers } from '../../shared/parsing.ts';
+import { measured } from '../../shared/measures.ts';
+import { nonBlankLines, parseJson, shortfall } from '../../shared/parsing.ts';
 import {
   configuredIn,
   OTHER_LANGUAGES,
@@ -41,7 +42,7 @@ const Report = z.array(
   }),
 );
 
-/** Rules whose message holds a length or a count. */
+/** Rules whose message holds a length or a count, and its limit, as in `(12 > 10)`. */
 const MEASURING_RULE = /^(E501|W505|C901|PLR09\d\d|PLR1702)$/;
 
 function parseLint({ text, stderr, exitCode }: ParseInput): ToolReport {
@@ -52,7 +53,7 @@ function parseLint({ text, stderr, exitCode }: ParseInput): ToolReport {
     rule: code ?? 'invalid-syntax',
     message,
     gates: exitCode !== 0 || (severity ?? 'error') === 'error',
-    stableMessage: MEASURING_RULE.test(code ?? '') ? withoutNumbers(message) : undefined,
+    ...(MEASURING_RULE.test(code ?? '') && measured(message, /\((\d+) > \d+/)),
   }));
   const isUnparsed = findings.some(({ rule }) => rule === 'invalid-syntax');
   return {

@@ -17,6 +17,7 @@ import {
   loadSettings,
   type ToolSettings,
 } from '../../shared/config-settings.ts';
+import { sizesIn } from '../../shared/measures.ts';
 import { shortfall, wholeLines, withoutNumbers } from '../../shared/parsing.ts';
 import { DATA_FILES, MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 
@@ -40,13 +41,26 @@ function defaultArgs({ cwd, packageJson }: Scope): string[] {
   return globs.length > 0 ? ['--no-globs', ...globs] : ['**/*.md'];
 }
 
+/** Rules whose first brackets name the link, element or word at fault. Those of the rest quote the text around it. */
+const NAMES_THE_FAULT = /^MD0(11|33|34|44|51|52|53|59)\b/;
+
+function identityOf(rule: string, message: string): Pick<Finding, 'stableMessage' | 'sizes' | 'detail'> {
+  const [, description = '', inBrackets] =
+    /^(.*?)(?: \[(?:Context: )?(.*?)\]?(?: \[Context: .*)?)?$/.exec(message) ?? [];
+  return {
+    stableMessage: withoutNumbers(description),
+    sizes: rule.startsWith('MD013') ? sizesIn(message, /Actual: (\d+)/) : undefined,
+    // The words of a link may change, while its fragment is what is missing.
+    detail: NAMES_THE_FAULT.test(rule) ? inBrackets?.replace(/^"(?:\[.*\](?=\(#))?(.*)"$/, '$1') : undefined,
+  };
+}
+
 function parse({ text, stdout = '', args, exitCode }: ParseInput): ToolReport {
   const findings = wholeLines(text)
     .filter((line) => line.trim() !== '' && !/^\((node:\d+\)|Use `node)/.test(line))
     .map((line): Finding => {
       const [, file, row, column, severity, rule = '', message = ''] = FINDING.exec(line) ?? [];
       if (file === undefined) throw new Error(line);
-      const stableMessage = withoutNumbers(message.replace(/ \[.*/, ''));
       return {
         file,
         line: Number(row),
@@ -54,7 +68,7 @@ function parse({ text, stdout = '', args, exitCode }: ParseInput): ToolReport {
         rule,
         message,
         gates: severity !== 'warning',
-        stableMessage,
+        ...identityOf(rule, message),
       };
     });
   // Files that are named one by one may all be ignored, but a glob that matches nothing is a mistake.

@@ -12,8 +12,9 @@ import type { Reads } from '../../../model/plan.ts';
 import type { AdapterDefinition, Invocation, ParseInput, ToolReport } from '../../adapter.ts';
 import { tryReadConfig } from '../../shared/config-reader.ts';
 import { allSettings, hasSetting, isUnparsed, loadSettings, type ToolSettings } from '../../shared/config-settings.ts';
+import { measured, quotedWithDigits } from '../../shared/measures.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
-import { parseJson, withoutNumbers } from '../../shared/parsing.ts';
+import { parseJson } from '../../shared/parsing.ts';
 import { asOperand } from '../../shared/reads.ts';
 import { mayEscapeWalk } from '../../shared/walk.ts';
 
@@ -47,7 +48,8 @@ function parse({ text, stderr, args }: ParseInput): ToolReport {
   const warnings = text.startsWith('No markdown files found') ? [] : parseJson(text, Warnings);
   const findings = warnings.map(({ severity, ...warning }): Finding => ({
     ...warning,
-    stableMessage: withoutNumbers(warning.message),
+    ...measured(warning.message, /^Line length (\d+) exceeds/),
+    detail: quotedWithDigits(warning.message),
     gates: !tolerated.includes(severity.toLowerCase()) && failsOn !== 'never',
   }));
   const isWhole = args.every((arg) => arg === '.');

@@ -78,6 +78,7 @@ function findUnclaimed(context: RunContext): Finding[] {
   return found.filter(({ file }) => !isIgnored(file ?? ''));
 }
 
+/** It has no baseline: one entry would hide a whole project, and all that is added to it. `unclaimed.ignore` says so openly. */
 export const unclaimedAdapter: AdapterDefinition = {
   slot: 'unclaimed',
   description: 'Source files that no target checks',

@@ -4,6 +4,7 @@ import type { Finding } from '../../../model/finding.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { sizesIn } from '../../shared/measures.ts';
 import { nonBlankLines, parseJson, shortfall, sumOf } from '../../shared/parsing.ts';
 import { leavingNoLockfile } from '../shared/build.ts';
 import { CARGO, CARGO_ENV, lockedFlag } from '../shared/cargo.ts';
@@ -37,6 +38,7 @@ const Line = z.object({
     code: z.optional(z.string()),
     message: z.optional(z.string()),
     advisory: z.optional(z.object({ id: z.string() })),
+    labels: z.optional(z.array(z.object({ message: z.string(), span: z.string() }))),
     graphs: z.optional(z.array(z.object({ Krate: z.optional(z.object({ name: z.string() })) }))),
   }),
 });
@@ -48,14 +50,17 @@ function parse({ text }: ParseInput): ToolReport {
     .map((line) => parseJson(line, Line));
   const findings = lines
     .filter(({ type }) => type === 'diagnostic')
-    .map(({ fields: { severity, code = 'config', message = '', advisory, graphs } }): Finding => {
+    .map(({ fields: { severity, code = 'config', message = '', advisory, labels = [], graphs } }): Finding => {
       const crate = graphs?.[0]?.Krate?.name;
+      const rejected = labels.filter((label) => label.message.startsWith('rejected')).map(({ span }) => span);
       return {
         file: 'Cargo.toml',
         line: null,
         rule: advisory?.id ?? code,
         message: crate ? `${crate}: ${message}` : message,
         stableMessage: crate,
+        detail: code === 'rejected' ? rejected.join(' ') : undefined,
+        sizes: sizesIn(message, /^found (\d+) /),
         gates: !['warning', 'note', 'help'].includes(severity ?? ''),
       };
     });

@@ -33,6 +33,9 @@ function lineOf(name: string, manifest: string): number | null {
   return index < 0 ? null : index + 1;
 }
 
+/** A heading, each crate with its dependencies, and then advice. */
+const WHOLE_LIST = /^cargo-machete found .*:\n(?:\S+ -- .+:\n(?:\t\S+\n)+)+\nIf you believe /m;
+
 function parse({ text, stderr, cwd }: ParseInput): ToolReport {
   const findings = [...text.matchAll(/^\S+ -- (.+):\n((?:\t.+\n)+)/gm)].flatMap(([, file = '', names = '']) =>
     names
@@ -50,6 +53,7 @@ function parse({ text, stderr, cwd }: ParseInput): ToolReport {
   const broken = /^error when handling (.+?): /m.exec(stderr)?.[1];
   if (broken !== undefined) return { findings, incomplete: `cargo-machete could not read ${broken}` };
   if (findings.length === 0 && !text.includes("didn't find any unused dependencies")) throw new Error('no verdict');
+  if (findings.length > 0 && !WHOLE_LIST.test(text)) throw new Error('its list is cut short');
   return { findings };
 }
 
@@ -65,6 +69,7 @@ export const cargoMacheteAdapter: AdapterDefinition = {
   env: CARGO_ENV,
   output: { from: 'stdout', format: 'text' },
   parse,
+  baseline: true,
   reads: (invocation) =>
     hasFlag(invocation.args, '--with-metadata', '--no-ignore')
       ? undefined

@@ -6,6 +6,7 @@ import { isFile } from '../../../lib/fs/files.ts';
 import { ancestorsOf, isInside } from '../../../lib/fs/paths.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { ToolReport } from '../../adapter.ts';
+import { sizesIn } from '../../shared/measures.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
 
 const RustcSpan = z.object({
@@ -77,14 +78,16 @@ function diagnosticOf({
   const notes = message.children
     .filter(({ level }) => level === 'note')
     .flatMap((note) => [note.message, ...note.spans.flatMap(({ text }) => text.map((line) => line.text))]);
+  const text = primary?.label ? `${message.message}: ${primary.label}` : message.message;
   const finding = {
     file: span ? locate(span.file_name, crate) : null,
     line: span?.line_start ?? null,
     column: span?.column_start,
     rule: message.code?.code ?? 'compile',
-    message: primary?.label ? `${message.message}: ${primary.label}` : message.message,
-    // Clippy gives a measure and its limit as "(9/7)".
+    message: text,
+    // Clippy gives a measure and its limit as "(9/7)", and the size of a type in the label.
     stableMessage: message.message.replaceAll(/\(\d+\/\d+\)/g, '(N)'),
+    sizes: sizesIn(text, /\((\d+)\/\d+\)|at least (\d+) bytes/),
     gates,
   };
   return [{ finding, crate, notes: notes.join('\n') }];

@@ -27,6 +27,9 @@ const Report = z.object({
   ),
 });
 
+/** Its checks for secrets in a ConfigMap quote the start of each line that they match. */
+const QUOTES_CONFIG_MAP = 'in key(s) or value(s)';
+
 function parse({ text, stderr }: ParseInput): ToolReport {
   const { Results = [] } = parseJson(text, Report);
   const findings = Results.flatMap(({ Target, Misconfigurations = [] }) =>
@@ -37,6 +40,7 @@ function parse({ text, stderr }: ParseInput): ToolReport {
         rule: ID,
         message: `${CauseMetadata?.Resource ? `${CauseMetadata.Resource}: ` : ''}${Message} (${Severity.toLowerCase()})`,
         gates: true,
+        ...(Message.includes(QUOTES_CONFIG_MAP) && { isSensitive: true }),
       }),
     ),
   );

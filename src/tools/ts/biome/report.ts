@@ -5,7 +5,8 @@ import { splitLines } from '../../../lib/text.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR } from '../../../model/names.ts';
 import type { ParseInput, ToolReport } from '../../adapter.ts';
-import { parseJson, shortfall, withoutNumbers } from '../../shared/parsing.ts';
+import { measured } from '../../shared/measures.ts';
+import { parseJson, shortfall } from '../../shared/parsing.ts';
 
 // Up to 2.3, a location is a span of bytes in the quoted source, and `description` holds the plain message.
 const Location = z.object({
@@ -34,6 +35,9 @@ const Report = z.object({
 /** The categories of findings about the code. Any other, such as `parse`, means that a file went unchecked. */
 const CODE_CATEGORIES = /^(lint|assist|format|organizeImports|suppressions|plugin)\b/;
 
+/** The size in a message such as `Function has 6 parameters` or `This file has too many lines (310)`. */
+const SIZE = /(?:complexity of |found |has |\()(\d+)/;
+
 /** Other checks are still writing their artifacts, so Biome may fail to read one. */
 const isArtifact = (file: string | null): boolean => file?.split('/').includes(OUT_DIR) ?? false;
 
@@ -58,7 +62,7 @@ function findingOf(diagnostic: z.infer<typeof Diagnostic>, warningsGate: boolean
     rule,
     message,
     gates: severity === 'error' || severity === 'fatal' || (warningsGate && severity === 'warning'),
-    ...(/noExcessive|useMaxParams/.test(rule) ? { stableMessage: withoutNumbers(message) } : {}),
+    ...(/noExcessive|useMaxParams/.test(rule) ? measured(message, SIZE) : {}),
   };
 }
 

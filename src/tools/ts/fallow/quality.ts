@@ -12,6 +12,7 @@ const Dupes = z.object({
   clone_groups: z.array(
     z.object({
       line_count: z.number(),
+      token_count: z.number(),
       instances: z.array(z.object({ file: z.string(), start_line: z.number() })).check(z.minLength(1)),
     }),
   ),
@@ -26,11 +27,13 @@ function parseDupes({ text }: ParseInput): ToolReport {
     throw new Error(`it counts ${stats.clone_groups} clones and lists ${groups.length}`);
   // fallow exits 0 even when it finds clones. They pass here only if they are within a `threshold` in its config.
   const gates = outcomes?.['duplication-threshold']?.status !== 'pass';
-  const findings = groups.flatMap(({ instances, line_count: length }) =>
+  const findings = groups.flatMap(({ instances, line_count: length, token_count: tokens }) =>
     instances.map(({ file, start_line: line }, index): Finding => {
       const other = instances[index === 0 ? 1 : 0];
-      const message = `${length} lines are also at ${other?.file}:${other?.start_line}`;
-      return { file, line, rule: 'duplicate-code', message, stableMessage: 'duplicated code', gates, weight: length };
+      const message = `${length} lines are also at ${other?.file}:${other?.start_line} (${tokens} tokens)`;
+      // Its size is in tokens, which a comment or a formatter does not change.
+      const identity = { stableMessage: 'duplicated code', sizes: [tokens] };
+      return { file, line, rule: 'duplicate-code', message, ...identity, gates, weight: length };
     }),
   );
   if (stats.total_files === 0) return { findings, incomplete: 'fallow found no source file to check' };
@@ -64,6 +67,7 @@ function complexityFinding(issue: z.infer<typeof Complexity>): Finding {
       rule: 'file-length',
       message: `too long: ${issue.line_count} lines`,
       stableMessage: 'too long',
+      sizes: [issue.line_count],
       gates,
     };
   }
@@ -75,6 +79,8 @@ function complexityFinding(issue: z.infer<typeof Complexity>): Finding {
     rule: 'complexity',
     message: `${stableMessage}: ${scores}`,
     stableMessage,
+    // CRAP is left out, since it changes with the tests.
+    sizes: [cyclomatic, cognitive],
     gates,
     weight: cognitive,
   };
