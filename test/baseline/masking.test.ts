@@ -5,7 +5,7 @@ import { describe, expect, it, vi } from 'vitest';
 
 import { expectExit } from '../support/exit.ts';
 import { adopt, BASELINE, compare, filesIn, fixed, keysIn, linted, SOURCES } from '../support/legacy-repo.ts';
-import { tempDir } from '../support/project.ts';
+import { project, tempDir } from '../support/project.ts';
 
 const move = (repo, from: string, to: string, text = repo.read(from)) => repo.remove(from).write({ [to]: text });
 
@@ -209,4 +209,22 @@ describe('what a run remembers', () => {
       reads.mockRestore();
     }
   });
+});
+
+it('a clone without its submodule keeps the entries there, even those of a check that it lacks', async () => {
+  const library = project({ 'b.js': compare('banana') }).commit();
+  const origin = linted({ 'src/a.js': compare('apple') }).commit();
+  origin.git('-c', 'protocol.file.allow=always', 'submodule', '--quiet', 'add', library.dir, 'lib');
+  const baseline = (await adopt(origin)).json(BASELINE);
+  const [inLibrary] = Object.entries(baseline.checks.lint).filter(([key]) => key.startsWith('lib/'));
+  baseline.checks['lib:lint'] = Object.fromEntries([inLibrary]);
+  origin.write({ [BASELINE]: baseline }).commit();
+
+  const clone = project();
+  clone.git('clone', '--quiet', origin.dir, '.');
+  clone.link(['oxlint']).write({ 'src/a.js': fixed('apple') });
+  for (const command of [[], ['baseline']]) {
+    expectExit(await clone.cli(command), 0);
+    expect([filesIn(clone), filesIn(clone, 'lib:lint')]).toEqual([['lib/b.js'], ['lib/b.js']]);
+  }
 });

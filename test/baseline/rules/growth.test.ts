@@ -228,6 +228,7 @@ describe('a sensitive finding', () => {
     expect(repo.read(BASELINE)).toMatch(/"schema_version": 3,[^]*at:<hidden [^]*at:Plain/);
     expect(repo.read(BASELINE)).not.toContain('hunter2');
     expect(await compareBaselines(repo.context, before, after)).toEqual({ added: [], removed: [] });
-    expect(await mergeSides(repo.context, { base: before, ours: before, theirs: after })).toEqual(after);
+    const merged = await mergeSides(repo.context, { base: before, ours: before, theirs: after });
+    expect(formatBaseline(merged, '  ')).toBe(repo.read(BASELINE));
   });
 });

@@ -33,8 +33,11 @@ function lineOf(name: string, manifest: string): number | null {
   return index < 0 ? null : index + 1;
 }
 
-/** A heading, each crate with its dependencies, and then advice. */
-const WHOLE_LIST = /^cargo-machete found .*:\n(?:\S+ -- .+:\n(?:\t\S+\n)+)+\nIf you believe /m;
+/** The list for one directory: a heading, each crate with its dependencies, and a blank line. */
+const LIST = /^cargo-machete found .*:\n(?:\S+ -- (?!.* -- ).*Cargo\.toml:\n(?:\t\S+\n)+)+\n/gm;
+
+/** Whether each list is whole, and the advice that follows the last is there. */
+const isWhole = (text: string): boolean => /^If you believe /m.test(text) && !/\t| -- /.test(text.replaceAll(LIST, ''));
 
 function parse({ text, stderr, cwd }: ParseInput): ToolReport {
   const findings = [...text.matchAll(/^\S+ -- (.+):\n((?:\t.+\n)+)/gm)].flatMap(([, file = '', names = '']) =>
@@ -53,7 +56,7 @@ function parse({ text, stderr, cwd }: ParseInput): ToolReport {
   const broken = /^error when handling (.+?): /m.exec(stderr)?.[1];
   if (broken !== undefined) return { findings, incomplete: `cargo-machete could not read ${broken}` };
   if (findings.length === 0 && !text.includes("didn't find any unused dependencies")) throw new Error('no verdict');
-  if (findings.length > 0 && !WHOLE_LIST.test(text)) throw new Error('its list is cut short');
+  if (findings.length > 0 && !isWhole(text)) throw new Error('its list is cut short');
   return { findings };
 }
 
