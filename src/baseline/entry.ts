@@ -1,7 +1,7 @@
 import { oneLine, truncate } from '../lib/text.ts';
 import type { Finding } from '../model/finding.ts';
 import { BASELINE_FILE, OUT_DIR, RUNTIME_DIR } from '../model/names.ts';
-import { type Extent, extentOf, hasExtent } from './extent.ts';
+import { type Extent, hasExtent } from './extent.ts';
 import { hex, type Marked } from './marks.ts';
 
 /** The parts of a finding that identify it, wherever it moves in its file. */
@@ -47,10 +47,10 @@ export function textOf({ file, rule, message, stableMessage = message }: Finding
 
 /** Returns the finding's sizes and detail in a form that the file can hold. */
 export function extentOfFinding({ file, sizes, detail }: Finding, root: string): Extent {
-  return extentOf({
+  return {
     sizes: sizes?.length && sizes.every(Number.isFinite) ? sizes : undefined,
     detail: detail && portable(detail, file, root),
-  });
+  };
 }
 
 /** Returns the text up to the first single colon. A rule's name may contain `::`, as clippy's do. */
@@ -93,13 +93,13 @@ export function hashOf(text: string, seed: number = HASH_SEED): number {
 }
 
 export function entryOf(identity: FindingIdentity, id: string): BaselineEntry {
-  const { file, text, marks } = identity;
-  return hasExtent(identity) ? { file, text, marks, id, ...extentOf(identity) } : { file, text, marks, id };
+  return withExtent({ file: identity.file, text: identity.text, marks: identity.marks, id }, identity);
 }
 
-/** The entry with another extent in place of its own. */
+/** The entry with another extent in place of its own. Most have none, and then need no memory for its fields. */
 export function withExtent({ file, text, marks, id }: BaselineEntry, extent: Extent): BaselineEntry {
-  return entryOf({ file, text, marks, ...extentOf(extent) }, id);
+  const { sizes, detail } = extent;
+  return hasExtent(extent) ? { file, text, marks, id, sizes, detail } : { file, text, marks, id };
 }
 
 /** Gives each finding an id that is derived from the finding alone, and that no other new or `existing` entry has. */

@@ -7,14 +7,6 @@ export interface Extent {
   readonly detail?: string;
 }
 
-const NO_EXTENT: Extent = {};
-
-/** Leaves out the absent fields, which most entries then need no memory for. */
-export function extentOf({ sizes, detail }: Extent): Extent {
-  if (sizes === undefined) return detail === undefined ? NO_EXTENT : { detail };
-  return detail === undefined ? { sizes } : { sizes, detail };
-}
-
 export const hasExtent = ({ sizes, detail }: Extent): boolean => sizes !== undefined || detail !== undefined;
 
 /** The extent as it follows an entry's marks in the file, as in ` size=12,3 detail=string`. */
@@ -28,11 +20,12 @@ const EXTENT = new RegExp(`^(?: size=(${NUMBER}(?:,${NUMBER})*))?(?: detail=(.*)
 /** The inverse of `formatExtent`. It gives `undefined` for any other text. */
 export function parseExtent(text: string): Extent | undefined {
   const [whole, sizes, detail] = EXTENT.exec(text) ?? [];
-  return whole === undefined ? undefined : extentOf({ sizes: sizes?.split(',').map(Number), detail });
+  return whole === undefined ? undefined : { sizes: sizes?.split(',').map(Number), detail };
 }
 
 export function isSameExtent(left: Extent, right: Extent): boolean {
-  return left.detail === right.detail && left.sizes?.join() === right.sizes?.join();
+  if (left.detail !== right.detail || left.sizes?.length !== right.sizes?.length) return false;
+  return left.sizes?.every((size, index) => size === right.sizes?.[index]) ?? true;
 }
 
 /**
@@ -58,10 +51,10 @@ function mergeValue<T>(base: T | undefined, sides: (T | undefined)[], both: (our
 
 /** Merges three ways. Where both sides changed a size the lower stays, so a merge allows no more than either did. */
 export function mergeExtents(base: Extent, ours: Extent, theirs: Extent): Extent {
-  return extentOf({
+  return {
     sizes: mergeValue(base.sizes, [ours.sizes, theirs.sizes], (left, right) =>
       left.map((size, index) => Math.min(size, right[index] ?? size)),
     ),
     detail: mergeValue(base.detail, [ours.detail, theirs.detail], (left) => left),
-  });
+  };
 }

@@ -4,7 +4,7 @@ import { isRecord, valueAt } from '../lib/unknown.ts';
 import { UserError } from '../model/errors.ts';
 import { BASELINE_FILE, SKIP_SPELLING } from '../model/names.ts';
 import { type Baseline, type BaselineEntry, entryKey, parseKey, withExtent } from './entry.ts';
-import { formatExtent, hasExtent, parseExtent } from './extent.ts';
+import { type Extent, formatExtent, hasExtent, parseExtent } from './extent.ts';
 import { isHidden } from './hidden.ts';
 import { MARKS_PATTERN } from './marks.ts';
 import { readVersion1Keys } from './version-1.ts';
@@ -25,16 +25,19 @@ export function hasConflictMarkers(text: string): boolean {
   return /^(?:<{7}|>{7})(?: |\r?$)/m.test(text);
 }
 
-/** Reads the extent that follows an entry's marks. It gives `undefined` when either is malformed. */
-function splitExtent(entry: BaselineEntry): BaselineEntry | undefined {
+/** Reads the extent that follows an entry's marks, or gives `undefined`. Equal extents share one of `known`. */
+function splitExtent(entry: BaselineEntry, known: Map<string, Extent | undefined>): BaselineEntry | undefined {
   const at = entry.marks.search(/ (?:size|detail)=|$/);
-  const [marks, extent] = [entry.marks.slice(0, at), parseExtent(entry.marks.slice(at))];
+  const [marks, text] = [entry.marks.slice(0, at), entry.marks.slice(at)];
+  if (!known.has(text)) known.set(text, parseExtent(text));
+  const extent = known.get(text);
   return extent && MARKS_PATTERN.test(marks) ? withExtent({ ...entry, marks }, extent) : undefined;
 }
 
 function entriesFrom(lines: unknown): BaselineEntry[] | undefined {
   if (!isRecord(lines)) return undefined;
   const entries: BaselineEntry[] = [];
+  const extents = new Map<string, Extent | undefined>();
   // The file is sorted, so consecutive entries often share a key. Reusing its strings saves memory.
   let last = { key: '', file: '', text: '' };
   for (const line of Object.keys(lines)) {
@@ -43,7 +46,7 @@ function entriesFrom(lines: unknown): BaselineEntry[] | undefined {
     const key = line.slice(0, -ID_SUFFIX_LENGTH);
     if (key !== last.key) last = { key, ...parseKey(key) };
     const read = { file: last.file, text: last.text, marks, id: line.slice(-8) };
-    const entry = MARKS_PATTERN.test(marks) ? read : splitExtent(read);
+    const entry = MARKS_PATTERN.test(marks) ? read : splitExtent(read, extents);
     if (!entry) return undefined;
     entries.push(entry);
   }

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { replaceIn } from '../support/aged-project.ts';
 import { expectExit } from '../support/exit.ts';
 import { BASELINE } from '../support/legacy-repo.ts';
+import { project } from '../support/project.ts';
 import { maskedIn, OLD_FINDINGS, releasedProject, stored } from '../support/released.ts';
 
 /** The adopted repository's test script needs its package manager. */
@@ -59,4 +60,31 @@ test('triage reads a red run of 0.1.0, and names its new finding alone', async (
     causes: [{ check: 'lint', finding: { file: 'src/order.js', line: 2, rule: 'eslint(eqeqeq)' } }],
   });
   expect(result.stdout).not.toContain('src/stock.js');
+});
+
+test('entries of 0.1.0 keep masking, gain a size and a detail, and then hold them', async () => {
+  // 0.1.0 recorded these two entries for these two files.
+  const checks = {
+    docs: {
+      'a.md:MD013/line-length:Line length #c7f3f631': 'a63ec83a f1f81ffa414a233f7a000000 0000000031ca000000000000',
+    },
+    types: { "a.ts:TS2322:Type '…'. #dd26733e": '6f20bd76 2205bfee2d1301ceee250100 000000000000000000000000' },
+  };
+  const repo = project({
+    'a.md':
+      '# Title\n\nThis line is far longer than the eighty characters that the linter lets a line of prose have.\n',
+    'a.ts': 'export function read(raw: string) {\n  const n: number = raw;\n  return n;\n}\n',
+    '.gitignore': 'node_modules\n.check\n',
+    'package.json': { name: 'legacy', type: 'module' },
+    'tsconfig.json': { compilerOptions: { strict: true, types: [], noEmit: true } },
+    'checkride.config.json': { checks: { types: 'tsc', docs: 'markdownlint-cli2', links: false } },
+    [BASELINE]: { schema_version: 2, checks },
+  });
+  expectExit(await repo.link(['typescript', 'markdownlint-cli2']).commit().cli(), 0);
+  expect(repo.read(BASELINE)).toMatch(/"schema_version": 3,[^]* size=93"[^]* detail=string, number"/);
+  expectExit(await repo.cli(['baseline', 'diff', '--fail-on-added']), 0);
+
+  replaceIn(repo, 'a.ts', 'string', 'undefined');
+  replaceIn(repo, 'a.md', 'have.', 'have in it.');
+  expect(expectExit(await repo.cli(), 1)).toMatch(/had "string, number"[^]*up from 93/);
 });

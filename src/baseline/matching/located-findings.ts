@@ -1,6 +1,6 @@
 import type { Finding } from '../../model/finding.ts';
 import { entryKey, extentOfFinding, type FindingIdentity, hashOf, textOf } from '../entry.ts';
-import { hasExtent } from '../extent.ts';
+import { type Extent, hasExtent } from '../extent.ts';
 import { hiddenExtent, hiddenText } from '../hidden.ts';
 import { hashIn, hex } from '../marks.ts';
 import { readSource, type TokenPosition } from './source.ts';
@@ -23,6 +23,12 @@ export function storedTextOf(finding: Finding, root: string): string {
   return finding.isSensitive ? hiddenText(finding.rule, text) : text;
 }
 
+function storedExtentOf(finding: Finding, root: string): Extent {
+  if (!hasExtent(finding)) return {};
+  const extent = extentOfFinding(finding, root);
+  return finding.isSensitive ? hiddenExtent(extent) : extent;
+}
+
 /** Reads the file and computes each finding's marks. The result is sorted by position, whatever the tool's order. */
 export function locateFindingsIn(root: string, file: string, findings: readonly Finding[]): LocatedFinding[] {
   const source = readSource(root, file);
@@ -38,17 +44,9 @@ export function locateFindingsIn(root: string, file: string, findings: readonly 
       textByMessage.set(stableMessage, shared);
     }
     const position = line === null ? undefined : source?.positionOf(line, column);
-    const located = {
-      file,
-      text: shared.text,
-      marks: position?.marks ?? contentHash ?? '',
-      finding,
-      position,
-      words: source?.bytes,
-    };
-    if (!hasExtent(finding)) return located;
-    const extent = extentOfFinding(finding, root);
-    return Object.assign(located, isSensitive ? hiddenExtent(extent) : extent);
+    const { sizes, detail } = storedExtentOf(finding, root);
+    const marks = position?.marks ?? contentHash ?? '';
+    return { file, text: shared.text, marks, sizes, detail, finding, position, words: source?.bytes };
   });
 }
 

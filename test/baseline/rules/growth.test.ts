@@ -9,6 +9,7 @@ import { mergeSides, unionOf } from '../../../src/baseline/recover/conflict.ts';
 import { findLosses } from '../../../src/baseline/recover/lost.ts';
 import { withRecorded } from '../../../src/baseline/record.ts';
 import type { Finding } from '../../../src/model/finding.ts';
+import { builtIn } from '../../../src/tools/shared/built-in.ts';
 import { BASELINE } from '../../support/legacy-repo.ts';
 import { IS_LONG_RUN } from '../../support/long-run.ts';
 import { entry, filesOf, finding, type Marked, marked, outcomeOf } from '../../support/marked-source.ts';
@@ -142,13 +143,19 @@ it('a size never rises unnoticed, whatever else is edited', async () => {
   await fc.assert(property, { seed: 15, numRuns: IS_LONG_RUN ? 200 : 12 });
 });
 
+it("a built-in check's report keeps what the baseline needs", () => {
+  const findings = [finding({ stableMessage: 'No.', sizes: [12], detail: 'a', isSensitive: true })];
+  const input = { text: JSON.stringify({ findings }), stderr: '', exitCode: 1, args: [], cwd: '/project' };
+  expect(builtIn(async () => findings).parse?.(input)).toEqual({ findings });
+});
+
 describe('versions of an entry', () => {
   const of = (extent: Extent) => lint({ ...entry('a.js', '0000000a'), ...extent });
 
   it('are read as they were written, and not when the extent is mangled', async () => {
     const baseline = of({ sizes: [1.5, -2, 1e21], detail: 'a "b" size=3 \\' });
     expect(await parseBaseline(formatBaseline(baseline, '  '))).toEqual(baseline);
-    for (const mangled of ['size=', 'size=Infinity', 'size=1,', 'sise=1', 'abc size=1']) {
+    for (const mangled of ['size=', 'size=Infinity', 'size=1,', 'width=1', 'abc size=1']) {
       const text = formatBaseline(of(sized(1)), '  ').replace('size=1', mangled);
       await expect(parseBaseline(text)).rejects.toThrow('malformed');
     }

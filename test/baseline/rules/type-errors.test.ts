@@ -21,7 +21,7 @@ it.each([
 });
 
 it.each([
-  ["Cannot find name 'ordr'. Did you mean 'order'?", 'ordr'],
+  ["Cannot find name 'orders'. Did you mean 'order'?", 'orders'],
   ["Cannot find module '../../lib/v2' or its corresponding type declarations.", './lib/v2'],
   ["Could not find a declaration file for module 'ms'. '/x/ms@2/index.js' implicitly has an 'any' type.", 'ms'],
   ["Module '\"./a\"' has no exported member 'b'.", 'b'],

@@ -47,7 +47,7 @@ function shapeOf(type: string): string {
 }
 
 const QUOTED = /(?<!\w)'([^']*)'/g;
-const BEFORE_TYPE = /(?:\b[Tt]ypes?|' and|constraint) $/;
+const BEFORE_TYPE = /(?:\btypes?|' and|constraint) $/i;
 const BEFORE_MISSING = /(?:Cannot find [a-z ]+|exported member(?: named)?|file for module|shorthand property) $/;
 const AFTER_MISSING = /^ (?:does not exist|is missing in)/;
 
