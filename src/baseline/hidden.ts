@@ -1,7 +1,7 @@
 // A message that may quote a secret is stored only as a hash. The hash is short, so many messages share each one.
 
 import { type BaselineEntry, entryOf, type FindingIdentity, hashOf, ruleOf } from './entry.ts';
-import { type Extent, formatExtent, hasExtent } from './extent.ts';
+import { type Extent, formatExtent } from './extent.ts';
 import { hex } from './marks.ts';
 
 const HIDDEN = /<hidden [\da-f]{8}>$/;
@@ -15,9 +15,14 @@ export function hiddenText(rule: string, text: string): string {
   return `${rule}:${standInFor(text)}`;
 }
 
-/** Sizes come from the message too. A hash cannot be ordered, so any change to them makes a new finding. */
+/** A longer number is more likely a key or an account than a measure. */
+const MAX_SHOWN_SIZE = 100_000_000;
+
+/** Sizes stay readable, since a hash could not show that one has fallen. */
 export function hiddenExtent(extent: Extent): Extent {
-  return hasExtent(extent) ? { detail: standInFor(formatExtent(extent)) } : {};
+  if (extent.sizes?.some((size) => Math.abs(size) >= MAX_SHOWN_SIZE))
+    return { detail: standInFor(formatExtent(extent)) };
+  return { sizes: extent.sizes, detail: extent.detail === undefined ? undefined : standInFor(extent.detail) };
 }
 
 /** Hides an entry that was recorded in the clear, if that gives it one of `hiddenTexts`. */

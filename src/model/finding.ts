@@ -18,7 +18,7 @@ export interface Finding {
   readonly detail?: string;
   /** What it measures, such as a length or a complexity. Once it is grandfathered, each may fall but not rise. */
   readonly sizes?: readonly number[];
-  /** Its message may quote a secret, so the baseline stores only a hash of it, and of `detail` and `sizes`. */
+  /** Its message may quote a secret, so the baseline stores only a hash of it and of `detail`. */
   readonly isSensitive?: true;
   /** How much it matters beside the other findings of its check. `qa` lists the heaviest first. */
   readonly weight?: number;

@@ -40,9 +40,10 @@ export function stalenessNote(editedSince: string | undefined): string[] {
 /** Rebuilds the outcomes of the failed checks, with only the findings that the baseline does not hold. */
 export async function failuresOf({ paths, summary }: LastRun, { env, signal }: Io): Promise<Outcome[]> {
   const failed = summary.checks.filter(({ ok }) => !ok);
-  const baseline = failed.some(({ baselined }) => baselined)
-    ? await BaselineSession.open({ cwd: paths.root, env, signal }, paths.stateDir)
-    : undefined;
+  const baseline =
+    failed.length > 0 && statOf(path.join(paths.root, BASELINE_FILE))
+      ? await BaselineSession.open({ cwd: paths.root, env, signal }, paths.stateDir)
+      : undefined;
   const tail = (check: CheckSummary, stream: string): string =>
     readArtifact(paths.outDir, `${artifactStem(check)}.${stream}.txt`)?.slice(-EXCERPT_LENGTH) ?? '';
   return Promise.all(

@@ -89,6 +89,7 @@ const linesGone: CouldPrint = (whole, copy, lost) =>
 
 /** The formats with no count and no closing line, and the only loss that each may overlook. */
 const UNCOUNTED: Readonly<Record<string, CouldPrint>> = {
+  'cargo-machete dead': linesGone,
   'clippy lint': recordsGone(/^\{"reason":"compiler-(message|artifact)".*\n/gm),
   'gofmt format': recordsGone(/^(diff .*\n--- .*\n\+\+\+ .*\n)?@@ .*\n([-+ \\].*\n)+/gm),
   'staticcheck lint': recordsGone(/^.*\n/gm),

@@ -5,26 +5,20 @@ import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../ada
 import { unformatted } from '../../shared/file-list.ts';
 import { measured } from '../../shared/measures.ts';
 import { nonBlankLines, parseJson, shortfall } from '../../shared/parsing.ts';
-import {
-  configuredIn,
-  OTHER_LANGUAGES,
-  pyproject,
-  PYTHON_FILES,
-  pythonProgram,
-  requiredIn,
-} from '../shared/project.ts';
+import { declaredIn, runBeside } from '../shared/detection.ts';
+import { configuredIn, OTHER_LANGUAGES, pyproject, PYTHON_FILES, pythonProgram } from '../shared/project.ts';
 
 const RUFF = pythonProgram('ruff', 'ruff');
 export const CONFIGS = ['ruff.toml', '.ruff.toml'];
 
 function evidence(scope: Scope): string | undefined {
-  return CONFIGS.find((name) => scope.files.includes(name)) ?? configuredIn(scope, 'ruff') ?? requiredIn(scope, RUFF);
+  return CONFIGS.find((name) => scope.files.includes(name)) ?? configuredIn(scope, 'ruff') ?? declaredIn(scope, RUFF);
 }
 
 /** Many projects lint with Ruff and format with something else. */
 function formatEvidence(scope: Scope): string | undefined {
   const usesAnother = ['black', 'yapf', 'autopep8'].some(
-    (name) => configuredIn(scope, name) ?? requiredIn(scope, pythonProgram(name)),
+    (name) => configuredIn(scope, name) ?? declaredIn(scope, pythonProgram(name)),
   );
   return usesAnother && pyproject(scope, 'tool', 'ruff', 'format') === undefined ? undefined : evidence(scope);
 }
@@ -107,7 +101,7 @@ export const ruffLint: AdapterDefinition = {
   ...SHARED,
   slot: 'lint',
   description: 'Lint rules (Ruff)',
-  detect: { when: evidence },
+  detect: { when: evidence, beside: runBeside({ program: RUFF, files: CONFIGS }) },
   subcommand: ['check'],
   // Its own cache goes by modification time, and a config can turn fixing on.
   reportArgs: ['--output-format=json', '--no-cache', '--no-fix', '--no-fix-only'],
