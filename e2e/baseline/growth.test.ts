@@ -1,6 +1,7 @@
 import { expect, test, type TestContext } from 'vitest';
 
 import { MISE_VERSIONS } from '../../generators/blocks/mise/versions.ts';
+import { blockIn } from '../../test/support/docs.ts';
 import { expectExit } from '../../test/support/exit.ts';
 import { guardLines } from '../../test/support/guard.ts';
 import { adopt, BASELINE, keysIn } from '../../test/support/legacy-repo.ts';
@@ -48,8 +49,8 @@ test("ruff's C901 is red when a function grows from 12 to 61, and so is a raised
   });
   const files = { 'pyproject.toml': '[tool.ruff.lint]\nselect = ["C901"]\n', ...branchy(12) };
   const repo = await adopt(await onPath(t, { ruff: '0.16.9' }, repoFor({ lint: 'ruff' }, files)));
-  const grown = '`route` is too complex (61 > 10) (up from 12 in the baseline)';
-  expect(expectExit(await repo.write(branchy(61)).cli(), 1)).toContain(`a.py:1:5 C901 ${grown}`);
+  const grown = blockIn('docs/baseline.md', '(up from 12 in the baseline)');
+  expect(expectExit(await repo.write(branchy(61)).cli(), 1)).toContain(grown);
 
   repo.write({ [BASELINE]: repo.read(BASELINE).replace('size=12', 'size=61') });
   expectExit(await repo.cli(), 0);

@@ -12,7 +12,11 @@ import { cleanEnv, type Files, project } from '../support/project.ts';
 /** Between them, these hold what every tool's `detect.when` looks for. */
 const SAMPLES: Files[] = [
   {
-    'package.json': { workspaces: ['apps/*'], scripts: { build: 'make' }, devDependencies: { 'vite-plus': '1' } },
+    'package.json': {
+      workspaces: ['apps/*'],
+      scripts: { build: 'make' },
+      devDependencies: { 'vite-plus': '1', typescript: '7' },
+    },
     'apps/web/package.json': { main: 'index.js', scripts: { test: 'node --test' } },
     'apps/web/tsconfig.json': {},
     'vite.config.ts': 'export default { fmt: {} };\n',

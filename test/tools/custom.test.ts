@@ -100,8 +100,8 @@ describe.each(FORMATS)('%s', (_name, findings, report) => {
   });
 
   test('a secret in a message is not stored, and another secret is new', async () => {
-    const repo = await baselined('found hunter2hunter2', 'password is [opensesame]', 'key 987654321 is too long');
-    expect(repo.read(BASELINE)).not.toMatch(/hunter2|opensesame|987654321/);
+    const repo = await baselined('found hunter2hunter2', 'password is [shibboleth]', 'key 987654321 is too long');
+    expect(repo.read(BASELINE)).not.toMatch(/hunter2|shibboleth|987654321/);
     expectExit(await repo.cli([]), 0);
     expectExit(await prints(repo, report(['found swordfish'])).cli([]), 1);
   });
@@ -120,7 +120,7 @@ describe('plain text', () => {
     const out = [
       '12:30:45: starting',
       '2027-01-02T12:30:45: loaded',
-      '\u001B[1m./a.c:1:2:\u001B[0m warning: unused [-Wunused-variable]\r',
+      '\u001B[1m./a.c:1:2:\u001B[0m warning: unused [-Wall]\r',
       '    1 | x = a:1: b',
       'b c.c:2: E501 too wide',
       'a.c(3,4): error TS2322: wrong',
@@ -128,7 +128,7 @@ describe('plain text', () => {
     ].join('\n');
     const repo = scanned('lines');
     expect(await findingsOf(prints(repo, out, 1, `${repo.path('a.c')}:2:1: [error] é`))).toEqual([
-      ['a.c', 1, 2, '-Wunused-variable', 'unused', true],
+      ['a.c', 1, 2, '-Wall', 'unused', true],
       ['a.c', 2, 1, 'error', 'é', true],
       ['a.c', 3, 4, 'TS2322', 'wrong', true],
       ['b c.c', 2, undefined, 'E501', 'too wide', true],

@@ -87,7 +87,6 @@ export function launchOf([program = '', ...args]: readonly string[]): Launch | u
   const name = path.posix.basename(program);
   if (PACKAGE_MANAGERS.some((manager) => manager === name)) return byPackageManager(name, args);
   if (name === 'npx' || name === 'bunx') return byPackageManager(name, ['exec', ...args]);
-  if (name === 'vpr' || (name === 'vp' && /^(run|exec)$/.test(args[0] ?? ''))) return byPackageManager(name, args);
   if (name === 'node' && args[0] === '--run') return { scripts: named(args[1] ?? ''), args: args.slice(3) };
   if (/^(run-[sp]|npm-run-all2?)$/.test(name)) return { scripts: matching(args.filter((arg) => !arg.startsWith('-'))) };
   if (name === 'concurrently') return byConcurrently(args);

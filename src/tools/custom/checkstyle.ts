@@ -1,9 +1,9 @@
 import { Parser } from 'htmlparser2';
 
-import { type CustomReport, type Diagnostic, withoutBanner } from './report.ts';
+import { type CustomReport, type ReportedFinding, withoutBanner } from './report.ts';
 
 export function parseCheckstyle(output: string): CustomReport {
-  const diagnostics: Diagnostic[] = [];
+  const diagnostics: ReportedFinding[] = [];
   let file: string | undefined;
   let failure: string | undefined;
   let reports = 0;

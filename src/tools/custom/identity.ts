@@ -1,6 +1,6 @@
 import type { Finding } from '../../model/finding.ts';
 import { withoutNumbers } from '../shared/parsing.ts';
-import type { Diagnostic } from './report.ts';
+import type { ReportedFinding } from './report.ts';
 
 /** A mention of another place in the file, which moves with edits above it. */
 const POSITION = /\b(?:line|col(?:umn)?)[ :]?\d+|(?<=\.\w{1,10}):\d+(?::\d+)?/gi;
@@ -12,7 +12,10 @@ export function mayQuoteSecret(message: string): boolean {
 }
 
 /** The fields by which the baseline knows a finding of an unknown tool. Any of its messages may quote a secret. */
-export function identityOf({ message, size }: Diagnostic): Pick<Finding, 'stableMessage' | 'sizes' | 'isSensitive'> {
+export function identityOf({
+  message,
+  size,
+}: ReportedFinding): Pick<Finding, 'stableMessage' | 'sizes' | 'isSensitive'> {
   const measure = Number.parseFloat(size ?? '');
   if (measure >= 0) return { isSensitive: true, stableMessage: withoutNumbers(message), sizes: [measure] };
   if (!/\d/.test(message)) return { isSensitive: true };

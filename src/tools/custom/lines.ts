@@ -1,6 +1,6 @@
 import { splitLines } from '../../lib/text.ts';
 import { mayQuoteSecret } from './identity.ts';
-import type { CustomReport, Diagnostic } from './report.ts';
+import type { CustomReport, ReportedFinding } from './report.ts';
 
 /** `file:line[:column]: message`, or `file(line[,column]): message`. */
 const LOCATED = /^(.+?)(?::(\d+)(?::(\d+))?|\((\d+)(?:,(\d+))?\)):(?!\d) *(\S.*)/;
@@ -12,7 +12,7 @@ const SEVERITY = /^\[?(fatal error|error|warning|warn|note|info|hint|style)(?:\]
 const LEADING_CODE = /^([A-Z]{1,5}\d{2,5}):? +/;
 const TRAILING_RULE = /\[(-W[a-z=+-]+|[A-Z]{1,5}\d{2,5}|[a-z@][a-z_/.-]*)\]$/;
 
-function diagnosticIn(text: string): Diagnostic | undefined {
+function diagnosticIn(text: string): ReportedFinding | undefined {
   const match = LOCATED.exec(text.trim());
   const [, file = '', line = match?.[4], column = match?.[5], , , rest = ''] = match ?? [];
   if (!match || NO_FILE.test(file)) return undefined;
@@ -27,7 +27,7 @@ function diagnosticIn(text: string): Diagnostic | undefined {
 
 /** Reads findings that are printed one to a line, as compilers print them. */
 export function parseLines(text: string): CustomReport {
-  const diagnostics: Diagnostic[] = [];
+  const diagnostics: ReportedFinding[] = [];
   const others: string[] = [];
   for (const line of splitLines(text)) {
     const diagnostic = diagnosticIn(line);

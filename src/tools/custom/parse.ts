@@ -7,10 +7,10 @@ import { parseCheckstyle } from './checkstyle.ts';
 import { identityOf } from './identity.ts';
 import { parseLines } from './lines.ts';
 import { parseWithPattern } from './pattern.ts';
-import type { CustomReport, Diagnostic } from './report.ts';
+import type { CustomReport, ReportedFinding } from './report.ts';
 import { parseSarif } from './sarif.ts';
 
-const IS_MILD = /^(warn(ing)?|note|notice|info(rmation)?|hint|style|none)$/i;
+const IS_MILD = /^(warn(ing)?|note|notice|info|information|hint|style|none)$/i;
 
 /** How Python, Go, Rust, Java and Node die. All but Go and Rust then exit with 1, as most tools do for findings. */
 const STACK_TRACE =
@@ -32,12 +32,12 @@ function readReport({ format, pattern, file }: FindingsFormat, { text, stderr }:
   return file === undefined ? report : { ...report, otherText: `${report.otherText ?? ''}\n${plainText(stderr)}` };
 }
 
-function positiveInteger(value: Diagnostic['line']): number | undefined {
+function positiveInteger(value: ReportedFinding['line']): number | undefined {
   const number = Number(value);
   return Number.isSafeInteger(number) && number > 0 ? number : undefined;
 }
 
-function findingOf(diagnostic: Diagnostic, hasFailed: boolean): Finding {
+function findingOf(diagnostic: ReportedFinding, hasFailed: boolean): Finding {
   const { file, line, column, rule, severity, message } = diagnostic;
   return {
     file: file || null,

@@ -2,14 +2,14 @@ import vm from 'node:vm';
 
 import { valueAt } from '../../lib/unknown.ts';
 import { PATTERN_FLAGS } from '../../model/findings-format.ts';
-import type { CustomReport, Diagnostic } from './report.ts';
+import type { CustomReport, ReportedFinding } from './report.ts';
 
 /** A sound pattern reads a megabyte in a few milliseconds. */
 const BASE_LIMIT_MS = 3000;
 const CHARACTERS_PER_MS = 2000;
 
 function matchesOf(pattern: string, text: string): CustomReport {
-  const diagnostics: Diagnostic[] = [];
+  const diagnostics: ReportedFinding[] = [];
   const others: string[] = [];
   let end = 0;
   for (const { 0: whole, index, groups = {} } of text.matchAll(new RegExp(pattern, PATTERN_FLAGS))) {

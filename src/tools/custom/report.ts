@@ -1,5 +1,5 @@
 /** One finding, as the tool's report gives it. */
-export interface Diagnostic {
+export interface ReportedFinding {
   readonly file: string | undefined;
   readonly line?: number | string | undefined;
   readonly column?: number | string | undefined;
@@ -11,7 +11,7 @@ export interface Diagnostic {
 }
 
 export interface CustomReport {
-  readonly diagnostics: readonly Diagnostic[];
+  readonly diagnostics: readonly ReportedFinding[];
   /** What the report says went wrong with the tool itself. */
   readonly failure?: string | undefined;
   /** The parts of a report in plain text that are no finding. */

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import * as z from 'zod/mini';
 
 import { parseJson } from '../shared/parsing.ts';
-import { type CustomReport, type Diagnostic, withoutBanner } from './report.ts';
+import { type CustomReport, type ReportedFinding, withoutBanner } from './report.ts';
 
 const text = z.nullish(z.string());
 const index = z.nullish(z.number());
@@ -88,7 +88,7 @@ function isFinding({ kind, baselineState, suppressions }: ReportedResult): boole
   return !isSuppressed && baselineState !== 'absent' && kind !== 'pass' && kind !== 'notApplicable';
 }
 
-function diagnosticsOf(run: ReportedRun): Diagnostic[] {
+function diagnosticsOf(run: ReportedRun): ReportedFinding[] {
   const rules = run.tool.driver.rules ?? [];
   const rulesById = new Map(rules.map((rule) => [rule.id, rule]));
   return run.results.filter(isFinding).map((result) => {

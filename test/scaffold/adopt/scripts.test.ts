@@ -43,11 +43,6 @@ describe("a repository's scripts become its checks", () => {
       { lint: 'cross-env ESLINT_USE_FLAT_CONFIG=false A="b c" eslint .' },
       { lint: { use: 'eslint', env: { ESLINT_USE_FLAT_CONFIG: 'false', A: 'b c' } } },
     ],
-    [
-      "Vite+'s launchers",
-      { ci: 'vp run one && vpr two && vp exec knip', one: 'eslint .', two: 'tsc' },
-      { types: 'tsc', lint: 'eslint', dead: 'knip' },
-    ],
     ['a second linter', { lint: 'oxlint && eslint --fix .' }, { lint: 'oxlint', 'lint-eslint': 'eslint' }],
     [
       'tools with no adapter',
