@@ -8,6 +8,7 @@ import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import type { Files } from '../../test/support/project.ts';
 import { expectDebtIsHeld } from '../support/debt.ts';
 import { npmTools } from '../support/provision.ts';
+import { uvProject } from '../support/python.ts';
 import { alternates } from './tools.ts';
 
 const depending = (...names: string[]) => ({
@@ -41,6 +42,21 @@ test('with no script, a second linter is adopted when it has a config and is a d
   const both = await adoptedConfig(repoWith({}, TWO_LINTERS, depending('oxlint', 'eslint')));
   expect(both.checks).toEqual({ lint: 'oxlint', 'lint-eslint': 'eslint' });
   expect((await adoptedConfig(repoWith({}, TWO_LINTERS, depending('oxlint')))).checks).toEqual({ lint: 'oxlint' });
+});
+
+test.runIf(IS_LONG_RUN)("each of a Python project's tools gets a check, with a baseline and the cache", async (t) => {
+  const tools = ['black==26.12.0', 'isort==9.0.2', 'flake8==7.5.0', 'pylint==4.2.2', 'pyright==1.1.414', 'ty==1.5.0'];
+  const faulty = 'import sys\nimport os\nx: int = ( "a" )\n';
+  const demo = await uvProject(t, { 'old.py': faulty }, tools);
+  const names = ['types', 'format', 'lint', 'types-ty', 'format-isort', 'lint-pylint'];
+  const each = (key: string) => names.map((name) => demo.check(name)[key]);
+  expectExit(await demo.cli(['init', '--baseline']), 0);
+  expectExit(await demo.cli([]), 0);
+  expectExit(await demo.cli([]), 0);
+  expect(each('adapter')).toEqual(['pyright', 'black', 'flake8', 'ty', 'isort', 'pylint']);
+  expect([each('cached'), each('baselined').map(Boolean)]).toEqual([names.map(() => true), names.map(() => true)]);
+  expectExit(await demo.write({ 'demo.py': faulty }).cli([]), 1);
+  expect(each('ok')).toEqual(names.map(() => false));
 });
 
 test.each<[string, Files, object]>([

@@ -6,10 +6,10 @@ import { VERSION } from '../../src/model/build.ts';
 import { blockIn } from '../../test/support/docs.ts';
 import { BASELINE } from '../../test/support/legacy-repo.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
-import { cleanEnv, type Files, Project, project } from '../../test/support/project.ts';
+import { cleanEnv, type Files, project } from '../../test/support/project.ts';
 import { type DebtScenario, expectDebtIsHeld } from '../support/debt.ts';
 import { miseInstall, miseTools } from '../support/mise.ts';
-import { mustRun, provisionOnce, TOOL_CACHE } from '../support/provision.ts';
+import { pipTools } from '../support/python.ts';
 
 const RECIPES = {
   ...JSON.parse(blockIn('docs/findings.md', 'actionlint')).checks,
@@ -28,15 +28,8 @@ async function expectRecipe(bin: string, files: Files, scenario: Omit<DebtScenar
   return repo;
 }
 
-async function fromPyPi(context: TestContext, requirement: string) {
-  const { onPath: env } = await miseTools(context, { uv: '0.12.21', python: '3.13.15' });
-  const venv = await provisionOnce(path.join(TOOL_CACHE, `uv-${requirement}`), async (empty) => {
-    const place = new Project(empty);
-    await mustRun(place, ['uv', 'venv', '--no-python-downloads'], { env });
-    await mustRun(place, ['uv', 'pip', 'install', '--no-cache', requirement], { env });
-  });
-  return path.join(venv, '.venv/bin');
-}
+const fromPyPi = async (context: TestContext, requirement: string) =>
+  path.join(await pipTools(context, [requirement]), 'bin');
 
 test('actionlint', async (t) => {
   const { bins } = await miseTools(t, { actionlint: '1.7.12' });

@@ -1,14 +1,16 @@
 import type { GitContext } from '../lib/git/git.ts';
 import type { Creation } from '../model/creation.ts';
+import { locationOf } from '../model/finding.ts';
 import type { Io } from '../model/io.ts';
 import type { Outcome, Plan } from '../model/plan.ts';
 import type { Selection } from '../plan/select.ts';
 import { findRoot } from '../project/root.ts';
 import { absencesOf } from './absent.ts';
-import { type BaselineChanges, compareBaselines } from './compare.ts';
+import { type BaselineChanges, type BaselineItem, compareBaselines } from './compare.ts';
 import { describeChanges, describeSize } from './describe.ts';
 import type { Baseline, BaselineEntry } from './entry.ts';
-import { type RunForDebt, withRecorded } from './record.ts';
+import { storedTextOf } from './matching/located-findings.ts';
+import { debtOfCheck, type RunForDebt, withRecorded } from './record.ts';
 import { baselineCreation } from './save.ts';
 import { parseOrThrow, readBaselineText } from './store.ts';
 
@@ -37,6 +39,14 @@ async function withoutRetiredChecks(context: GitContext, baseline: Baseline, { c
   return new Map(await Promise.all(kept));
 }
 
+/** The file hides a sensitive message, but whoever records it must see what they accept. */
+function inTheClear(item: BaselineItem, outcomes: readonly Outcome[], root: string): BaselineItem {
+  const finding = debtOfCheck(outcomes, item.check).find(
+    (each) => each.isSensitive && each.file === item.file && item.key.endsWith(storedTextOf(each, root)),
+  );
+  return finding ? { ...item, key: `${locationOf(finding)}:${finding.rule}:${finding.message}` } : item;
+}
+
 /** Runs the checks, and works out the baseline that grandfathers what they find. It writes no project file. */
 export async function planRecording(
   io: Io,
@@ -51,6 +61,10 @@ export async function planRecording(
   const kept = isPartial ? before : await withoutRetiredChecks(context, before, plan);
   const after = await withRecorded(context, kept, outcomes, rule);
   const changes = await compareBaselines(context, before, after);
-  const summary = (text === undefined ? '' : describeChanges(changes, SHOWN_CHANGES)) + describeSize(after);
+  const added = changes.added.map((item, index) =>
+    index < SHOWN_CHANGES ? inTheClear(item, outcomes, context.cwd) : item,
+  );
+  const shown = { ...changes, added };
+  const summary = (text === undefined ? '' : describeChanges(shown, SHOWN_CHANGES)) + describeSize(after);
   return { creation: baselineCreation(context.cwd, after, text), summary, broken, ...changes };
 }

@@ -93,9 +93,12 @@ async function customCheck(context: CheckContext, choice: Extract<Choice, { kind
   const scripts = args
     .map((arg) => path.posix.normalize(arg))
     .filter((arg) => inputs && context.scope.files.includes(arg));
+  const spec: ProgramSpec = { bin: command, mise: [command], ambient: true };
+  const usual = await programsFor([spec], context.pins);
   return {
     ...check,
-    ...(await programsFor([{ bin: command, mise: [command], ambient: true }], context.pins)),
+    // A Python environment comes last, so that it does not change which `python` a check runs.
+    ...(usual.missing ? await programsFor([{ ...spec, python: command }], context.pins) : usual),
     reads: readsFor(
       { ...choice.entry, inputs: inputs && [...inputs, ...scripts] },
       inputs && { kind: 'code' },

@@ -100,8 +100,12 @@ describe.each(FORMATS)('%s', (_name, findings, report) => {
   });
 
   test('a secret in a message is not stored, and another secret is new', async () => {
-    const repo = await baselined('found hunter2hunter2', 'password is [shibboleth]', 'key 987654321 is too long');
-    expect(repo.read(BASELINE)).not.toMatch(/hunter2|shibboleth|987654321/);
+    const repo = await baselined(
+      'found hunter2hunter2',
+      'password is [shibboleth]',
+      'ABC1234 key 987654321 is too long',
+    );
+    expect(repo.read(BASELINE)).not.toMatch(/hunter2|shibboleth|ABC1234|987654321/);
     expectExit(await repo.cli([]), 0);
     expectExit(await prints(repo, report(['found swordfish'])).cli([]), 1);
   });
@@ -143,14 +147,51 @@ describe('plain text', () => {
     const failures = [
       'Traceback (most recent call last):\n  File "x.py", line 1\nKeyError',
       'TypeError: no\n    at main (/x/y.js:1:2)',
+      'Segmentation fault (core dumped)',
       'scan: error: cannot read c.c',
-      'scan.cfg:1:1: unknown option',
+      'go: errors parsing go.mod:\ngo.mod:4: unknown directive',
+      'a.c:1:10: fatal error: gen.h: No such file or directory',
+      "a.c:1:1: '(' was never closed",
+      'a.c:1:1: invalid-syntax: Expected an identifier',
+      "vet: a.c:4:8: expected ')', found 'EOF'",
     ];
     for (const err of failures) {
-      expect(expectExit(await prints(repo, 'a.c:1: first\n', 1, err).cli([]), 1)).toContain(err.slice(0, 9));
+      expect(expectExit(await prints(repo, 'a.c:1: first\n', 1, err).cli([]), 1)).toMatch(
+        /did not finish|could not parse/,
+      );
+      expectExit(await repo.cli(['baseline']), 1);
       expect(repo.read(BASELINE)).toBe(baseline);
     }
+    // This may be why it stopped, so the finding that is missing may not be fixed.
+    expectExit(await prints(repo, 'a.c:1: first\nscan.cfg:1:1: unknown option\n').cli([]), 1);
+    expect(repo.read(BASELINE)).toBe(baseline);
     expectExit(await prints(repo, 'a.c:1: first\nerror: aborting due to 1 errors\n').cli([]), 0);
+  });
+
+  test('an old finding does not hide a new one in another form', async () => {
+    const old = "a.c: In function 'f':\na.c:1: unused ‘x’\nTime: 3 s\n";
+    const repo = prints(scanned('lines'), old);
+    expectExit(await repo.cli(['baseline']), 0);
+    expectExit(await prints(repo, "a.c:1: unused 'x'\n").cli([]), 0);
+    const forms = [
+      ['./b c.c: misnamed', 'b c.c error misnamed'],
+      ['b c.c:3:4 error MD013/line-length Wide', 'b c.c:3:4 MD013 Wide'],
+      ['b c.c:3.4-3.9: wrong', 'b c.c:3:4 error wrong'],
+    ];
+    for (const [line, reported] of forms)
+      expect(expectExit(await prints(repo, old + line).cli([]), 1)).toContain(reported);
+    expect(expectExit(await repo.cli(['baseline']), 0)).toContain('+ scan b c.c:3:4:error:wrong');
+    expectExit(await prints(repo, 'a.c: OK\n', 0).cli([]), 0);
+  });
+
+  test.each([
+    ['line 90 is too long', 'line 190 is too long', 1],
+    ['too long: 2,100 lines', 'too long: 900 lines', 0],
+    ['Line length [Expected: 80; Actual: 101]', 'Line length [Expected: 80; Actual: 96]', 0],
+  ])('"%s", then "%s", exits %i', async (before, after, exitCode) => {
+    const repo = scanned('lines');
+    expectExit(await prints(repo, `a.c:1: ${before}`).cli(['baseline']), 0);
+    expectExit(await prints(repo, `a.c:1: ${after}`).cli([]), exitCode);
   });
 
   test('with exit code 0, only warnings pass, unless 0 means findings', async () => {
@@ -284,6 +325,12 @@ test('a result is cached by its inputs, until the way to read it changes', async
   const config = repo.json('checkride.config.json');
   config.checks.scan.findings = { format: 'lines', exitCodes: [0] };
   expectExit(await repo.write({ 'checkride.config.json': config }).cli([]), 1);
+});
+
+test("a tool in the project's Python environment is found", async () => {
+  const tool = { '.venv/bin/acme-scan': '#!/bin/sh\necho "a.c:1: first"; exit 1\n' };
+  const repo = projectWith({ scan: { command: 'acme-scan', findings: 'lines' } }, tool);
+  expect(expectExit(await repo.cli([]), 1)).toContain('a.c:1 error first');
 });
 
 test('a failing test is not grandfathered, whatever it prints', async () => {

@@ -4,8 +4,10 @@ import type { ReportedFinding } from './report.ts';
 
 /** A mention of another place in the file, which moves with edits above it. */
 const POSITION = /\b(?:line|col(?:umn)?)[ :]?\d+|(?<=\.\w{1,10}):\d+(?::\d+)?/gi;
-const ABOUT_SIZE = /\btoo (?:many|long|large|big|complex|deep)|\bcomplexity\b|\bexceeds?\b/i;
-const NUMBER = /(?<![\w.'"`])\d+(?:\.\d+)?(?![\w'"`])/g;
+const ABOUT_SIZE = /\btoo (?:many|long|large|big|complex|deep)|\bcomplexity\b|\bexceeds?\b|\bline.length\b/i;
+const NUMBER = /(?<![\w.'"`])\d+(?:,\d{3})*(?:\.\d+)?(?![\w'"`])/g;
+
+const numberIn = (text: string): number => Number.parseFloat(text.replaceAll(',', ''));
 
 export function mayQuoteSecret(message: string): boolean {
   return /secret|passw|passphrase|credential|token|key\b/i.test(message);
@@ -16,10 +18,12 @@ export function identityOf({
   message,
   size,
 }: ReportedFinding): Pick<Finding, 'stableMessage' | 'sizes' | 'isSensitive'> {
-  const measure = Number.parseFloat(size ?? '');
-  if (measure >= 0) return { isSensitive: true, stableMessage: withoutNumbers(message), sizes: [measure] };
-  if (!/\d/.test(message)) return { isSensitive: true };
-  const unplaced = message.replaceAll(POSITION, withoutNumbers);
-  const sizes = ABOUT_SIZE.test(message) && !mayQuoteSecret(message) ? unplaced.match(NUMBER)?.map(Number) : undefined;
-  return { isSensitive: true, stableMessage: sizes ? unplaced.replaceAll(NUMBER, 'N') : unplaced, sizes };
+  // gcc's quotes depend on the locale.
+  const text = message.replaceAll(/[‘’]/g, "'");
+  const measure = numberIn(size ?? '');
+  if (measure >= 0)
+    return { isSensitive: true, stableMessage: withoutNumbers(text.replaceAll(NUMBER, '0')), sizes: [measure] };
+  const sizes = ABOUT_SIZE.test(text) && !mayQuoteSecret(text) ? text.match(NUMBER)?.map(numberIn) : undefined;
+  const stableMessage = sizes ? text.replaceAll(NUMBER, 'N') : text.replaceAll(POSITION, withoutNumbers);
+  return { isSensitive: true, stableMessage, sizes };
 }

@@ -110,7 +110,7 @@ function failuresOf({ invocations }: ReportedRun): string[] {
   return (invocations ?? []).flatMap((invocation) => {
     const notifications = [invocation.toolConfigurationNotifications, invocation.toolExecutionNotifications].flat();
     const errors = notifications.flatMap((each) => (each?.level === 'error' ? [messageOf(each.message)] : []));
-    return invocation.executionSuccessful === false ? [...errors, 'its report says that it did not finish'] : errors;
+    return invocation.executionSuccessful === false ? [...errors, 'its report says so'] : errors;
   });
 }
 

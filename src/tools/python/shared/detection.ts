@@ -34,10 +34,11 @@ export function declaredIn(scope: Scope, program: ProgramSpec): string | undefin
   return lists(requirementsInCode(code.replaceAll(/\bkeywords\s*=\s*\[[^\]]*\]/g, ''))) ? 'setup.py' : undefined;
 }
 
-/** A config alone may be left over from a tool that is gone. It counts when pre-commit or tox installs the tool. */
+/** A config alone may be left over from a tool that is gone. It counts when an environment, pre-commit or tox has the tool. */
 export function runBeside(tool: PythonTool): (scope: Scope) => string | undefined {
   const { program } = tool;
   const isRun = (scope: Scope): boolean =>
+    ['.venv', 'venv'].some((name) => scope.source.isFile(path.join(scope.cwd, name, 'bin', program.bin))) ||
     hookOf(scope, program) !== undefined ||
     listedIn(scope, 'tox.ini', /^testenv\b.*\.deps$/)
       .map(packageOf)
