@@ -118,7 +118,7 @@ test.runIf(IS_LONG_RUN).each<[string, Files]>([
     [{ 'src/a.js': 'export const two = 2;\n' }, false],
     [{ 'src/a.js': 'export   const two = 2;\n' }, true],
     [{ 'src/a.js': 'debugger;\n' }, true],
-    [{ 'src/a.js': '', 'src/a.css': 'a {\n}\n' }, !('.oxlintrc.json' in files)],
+    [{ 'src/a.js': '', 'src/a.css': 'a {\n}\n' }, '.stylelintrc.json' in files],
   ];
   for (const [fault, isRed] of faults) {
     const theirs = await repo.write(fault).run(['npm', 'run', 'check']);
