@@ -52,17 +52,17 @@ async function listed(config: object | string, ...flags: string[]) {
 }
 
 test('the manual runs two linters', async () => {
-  expect(await listed(blockIn('docs/configuration.md', '"lint-esplint"'), '--only', 'lint')).toEqual([
+  expect(await listed(blockIn('docs/configuration.md', '"lint-eslint"'), '--only', 'lint')).toEqual([
     'lint oxlint',
-    'lint-esplint esplint',
+    'lint-eslint eslint',
   ]);
 });
 
 test("a target's slot selects the checks in it, and one that runs on request stays out", async () => {
-  const checks = { lint: 'oxlint', second: 'esplint', slow: { use: 'esplint', onRequest: true } };
+  const checks = { lint: 'oxlint', second: 'eslint', slow: { use: 'eslint', onRequest: true } };
   const config = { targets: { web: { lang: 'ts', root: 'web', checks } } };
-  expect(await listed(config, '--only', 'web:lint')).toEqual(['web:lint oxlint', 'web:second esplint']);
-  expect(await listed(config, '--only', 'slow')).toEqual(['web:slow esplint']);
+  expect(await listed(config, '--only', 'web:lint')).toEqual(['web:lint oxlint', 'web:second eslint']);
+  expect(await listed(config, '--only', 'slow')).toEqual(['web:slow eslint']);
 });
 
 test('a tool with several jobs does the one in the name, or in "slot"', async () => {
@@ -81,10 +81,10 @@ test('a detected tool gives way only to a check that does all of its work', asyn
 });
 
 test.each([
-  [{ another: { use: 'splint' } }, '"checks.another" names the unknown tool "splint". Did you mean "esplint"?'],
+  [{ another: { use: 'splint' } }, '"checks.another" names the unknown tool "splint". Did you mean "eslint"?'],
   [{ another: 'hadolint' }, 'names the unknown tool "hadolint"'],
   [{ another: { use: 'biome' } }, 'Set its "slot" to "format" or "lint"'],
-  [{ another: { use: 'esplint', slot: 'test' } }, 'Set its "slot" to "lint"'],
+  [{ another: { use: 'eslint', slot: 'test' } }, 'Set its "slot" to "lint"'],
   [{ lint: { use: 'biome', slot: 'format' } }, 'Give the check another name'],
   [{ another: { args: ['a'] } }, 'needs a "command", or a tool to "use"'],
 ])('%j is exit 2', async (checks, message) => {
@@ -103,13 +103,13 @@ test('two test runs keep their coverage apart', async () => {
 test('guard holds such a check as it does a slot, and follows a tool to another name', async () => {
   const config = (checks: object, rules = { eqeqeq: 'error' }) => ({
     'package.json': {},
-    'esplint.config.js': `export default [{ rules: ${JSON.stringify(rules)} }];\n`,
+    'eslint.config.js': `export default [{ rules: ${JSON.stringify(rules)} }];\n`,
     [CONFIG]: { checks },
   });
-  const both = { lint: 'oxlint', 'lint-esplint': 'esplint' };
+  const both = { lint: 'oxlint', 'lint-eslint': 'eslint' };
   const cases: [object, object, string[]][] = [
-    [config(both), config({ lint: 'oxlint' }), ['lint-esplint no longer runs']],
-    [config(both), config({ ...both, 'lint-esplint': { use: 'esplint', args: ['src'] } }), ['may check less']],
+    [config(both), config({ lint: 'oxlint' }), ['lint-eslint no longer runs']],
+    [config(both), config({ ...both, 'lint-eslint': { use: 'eslint', args: ['src'] } }), ['may check less']],
     [config(both), config(both, { eqeqeq: 'off' }), ['eqeqeq']],
     [
       config({ b: { use: 'biome', slot: 'lint' } }),
@@ -121,8 +121,8 @@ test('guard holds such a check as it does a slot, and follows a tool to another 
       config({ lint: { use: 'biome', args: ['check', 'src'] } }),
       ['may check less'],
     ],
-    [config({ lint: 'esplint' }), config(both), []],
-    [config({ lint: 'oxlint', esplint: { command: 'esplint' } }), config(both), []],
+    [config({ lint: 'eslint' }), config(both), []],
+    [config({ lint: 'oxlint', eslint: { command: 'eslint' } }), config(both), []],
   ];
   for (const [before, after, texts] of cases)
     expect(await guardAfter(before, after)).toEqual(texts.map((text) => expect.stringContaining(text)));
