@@ -81,7 +81,7 @@ test('a detected tool gives way only to a check that does all of its work', asyn
 });
 
 test.each([
-  [{ another: { use: 'splint' } }, '"checks.another" names the unknown tool "splint". Did you mean "eslint"?'],
+  [{ another: { use: 'eslint9' } }, '"checks.another" names the unknown tool "eslint9". Did you mean "eslint"?'],
   [{ another: 'hadolint' }, 'names the unknown tool "hadolint"'],
   [{ another: { use: 'biome' } }, 'Set its "slot" to "format" or "lint"'],
   [{ another: { use: 'eslint', slot: 'test' } }, 'Set its "slot" to "lint"'],
