@@ -126,7 +126,7 @@ describe('plain text', () => {
       '2027-01-02T12:30:45: loaded',
       '\u001B[1m./a.c:1:2:\u001B[0m warning: unused [-Wall]\r',
       '    1 | x = a:1: b',
-      'b c.c:2: E501 too wide',
+      'Scanning\rb c.c:2: E501 too wide',
       'a.c(3,4): error TS2322: wrong',
       '3 problems',
     ].join('\n');

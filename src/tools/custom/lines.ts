@@ -12,7 +12,7 @@ const LOCATED = /^(.+?)(?::(\d+)(?::(\d+))?|\((\d+)(?:,(\d+))?\)):(?!\d) *(\S.*)
 const NO_FILE = /(?:^|[\s[(]|\dT)\d\d?$|^(?:\d+ *)?\|/;
 
 /** `file: message`, `file:line message` and the like. A line that ends in a colon only introduces the next. */
-const LOOSELY_LOCATED = /^([^\s:][^:]*):(?:(\d+)(?:[:.](\d+))?[\d.:-]*)? +(\S.*)(?<![:,])$/;
+const LOOSELY_LOCATED = /^([^\s:][^:]*):(?:(\d{1,9})(?:[:.](\d{1,9}))?[\d.:-]{0,20})? +(\S.*)(?<![:,])$/;
 
 const SEVERITY = /^\[?(fatal error|fatal|error|warning|warn|note|info|hint|style)(?:\]:?|:| (?=[A-Z]+\d+\b)) */i;
 const LEADING_CODE = /^([A-Z]{1,5}\d{2,5})(?:\/[a-z/-]+)?:? +/;

@@ -20,7 +20,9 @@ function readReport(
   if (format === 'sarif') return parseSarif(text);
   if (format === 'checkstyle') return parseCheckstyle(text);
   // Compilers print their findings on stderr, and linters on stdout.
-  const printed = plainText(file === undefined ? `${text}\n${stderr}` : text);
+  const output = file === undefined ? `${text}\n${stderr}` : text;
+  // A progress bar ends each of its lines with a lone carriage return.
+  const printed = plainText(output.replaceAll(/\r(?!\n)/g, '\n'));
   const report =
     pattern === undefined ? parseLines(printed, hasFailed ? cwd : undefined) : parseWithPattern(pattern, printed);
   return file === undefined ? report : { ...report, otherText: `${report.otherText ?? ''}\n${plainText(stderr)}` };
