@@ -6,7 +6,7 @@ import { errorCode, explainError, Interrupted } from '../model/errors.ts';
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
 import { artifactStem, MAX_ARTIFACT_BYTES } from '../report/artifacts.ts';
 import { type Adapter, resolveField, type RunContext } from '../tools/adapter.ts';
-import { customAdapter } from '../tools/custom/adapter.ts';
+import { EXIT_CODE_ONLY } from '../tools/custom/exit-code-only.ts';
 import { adapterOf } from '../tools/registry.ts';
 import { type Verdict, verdictOf } from '../tools/verdict.ts';
 import { Capture } from './capture.ts';
@@ -103,9 +103,16 @@ async function runWith(
   };
 }
 
+/** Only a custom check with `findings` loads their parsers. */
+async function adapterFor(check: PlannedCheck): Promise<Adapter> {
+  if (!check.findings) return adapterOf(check) ?? EXIT_CODE_ONLY;
+  const { customAdapter } = await import('../tools/custom/adapter.ts');
+  return customAdapter(check.programs[0]?.bin ?? check.name, check.findings);
+}
+
 /** Runs one check's tool, and leaves its artifacts in the output directory. */
 export async function executeCheck(check: PlannedCheck, session: Session, since: Miss['since']): Promise<Outcome> {
-  const adapter = adapterOf(check) ?? customAdapter(check.programs[0]?.bin ?? check.name, check.findings);
+  const adapter = await adapterFor(check);
   const capture = new Capture(path.join(session.paths.stateDir, 'work'));
   let launcher: Launcher | undefined;
   try {

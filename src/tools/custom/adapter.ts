@@ -6,6 +6,7 @@ import { stampOf } from '../../lib/fs/lenient.ts';
 import { UserError } from '../../model/errors.ts';
 import { type FindingsFormat, REPORT_PLACEHOLDER } from '../../model/findings-format.ts';
 import type { Adapter, RunContext } from '../adapter.ts';
+import { EXIT_CODE_ONLY } from './exit-code-only.ts';
 import { parseCustom } from './parse.ts';
 
 /** Runs a tool that writes its report to `file`. A report that is left from an earlier run is not taken for this one's. */
@@ -22,20 +23,13 @@ async function runForReport(context: RunContext, file: string, exitCodes: readon
   return exitCode;
 }
 
-/** The adapter of a custom check. Without `findings`, the exit code alone decides. */
-export function customAdapter(command: string, findings: FindingsFormat | undefined): Adapter {
+/** The adapter of a custom check that has `findings`. */
+export function customAdapter(command: string, findings: FindingsFormat): Adapter {
   const name = path.basename(command);
-  const plain: Adapter = {
-    name,
-    slot: 'lint',
-    description: '',
-    detect: {},
-    output: { from: 'stdout', format: 'text' },
-  };
-  if (!findings) return plain;
   const { file, exitCodes = [1] } = findings;
   const parsing: Adapter = {
-    ...plain,
+    ...EXIT_CODE_ONLY,
+    name,
     findingExitCodes: exitCodes,
     parse: (input) => parseCustom(name, findings, input),
   };
