@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 
 import { splitArgs } from '../../lib/process/operands.ts';
-import type { AdapterDefinition } from '../adapter.ts';
+import type { AdapterDefinition, Invocation } from '../adapter.ts';
 
 /** A config's or a script's arguments, less the adapter's own subcommand and the flags that it never passes on. */
 export function adjustableArgs(
@@ -36,4 +36,13 @@ export function joinOperands(left: readonly string[], right: readonly string[]):
   // No operand means every file.
   const coversAll = one.operands.length === 0 || other.operands.length === 0;
   return [...(coversAll ? [] : new Set([...one.operands, ...other.operands])), ...one.flags];
+}
+
+/** `argv` of a `run`, with `args` in place of the check's adjustable arguments, which come last. */
+export function withArgs(
+  argv: readonly string[],
+  context: Pick<Invocation, 'args'>,
+  args: readonly string[],
+): string[] {
+  return [...argv.slice(0, argv.length - context.args.length), ...args];
 }

@@ -5,6 +5,7 @@ import { filesWithin, splitArgs } from '../../lib/process/operands.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { AdapterDefinition, Invocation, PerFile, Scope } from '../adapter.ts';
+import { withArgs } from './arguments.ts';
 import { wholeLines } from './parsing.ts';
 import { asOperand } from './reads.ts';
 
@@ -48,7 +49,7 @@ export function fileList(kind: FileKind): FileList {
       if (files.length === 0) {
         throw new UserError(`found no ${kind.noun} to check. Correct the check's "args", or set it to false.`);
       }
-      return context.exec([...argv.slice(0, argv.length - context.args.length), ...flags, ...files.map(asOperand)]);
+      return context.exec(withArgs(argv, context, [...flags, ...files.map(asOperand)]));
     },
     narrow(changed, invocation) {
       const { flags, files } = covered(invocation);

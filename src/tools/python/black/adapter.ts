@@ -7,6 +7,7 @@ import { stringAt, valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { packageDirectories } from '../../../project/find-upward.ts';
 import type { AdapterDefinition, Invocation, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import { withArgs } from '../../shared/arguments.ts';
 import { tryReadConfig } from '../../shared/config-reader.ts';
 import { unformatted } from '../../shared/file-list.ts';
 import { nonBlankLines, shortfall } from '../../shared/parsing.ts';
@@ -51,7 +52,7 @@ function argsInScope(invocation: Invocation): string[] {
 }
 
 function run(context: RunContext, argv: readonly string[]): Promise<number> {
-  const args = [...argv.slice(0, argv.length - context.args.length), ...argsInScope(context)];
+  const args = withArgs(argv, context, argsInScope(context));
   return withOwnCache(context, (cache) => context.exec(args, { env: { BLACK_CACHE_DIR: cache } }));
 }
 

@@ -7,6 +7,7 @@ import picomatch from 'picomatch';
 import { splitArgs } from '../../../lib/process/operands.ts';
 import { UserError } from '../../../model/errors.ts';
 import type { Invocation, RunContext, Scope } from '../../adapter.ts';
+import { withArgs } from '../../shared/arguments.ts';
 import { asOperand } from '../../shared/reads.ts';
 
 /** One argument can be only so long. */
@@ -82,5 +83,5 @@ export function noSources(tool: string): UserError {
 export function argvInScope(tool: string, walk: Walk, context: RunContext, argv: readonly string[]): string[] {
   const args = argsInScope(walk, context);
   if (!args) throw noSources(tool);
-  return [...argv.slice(0, argv.length - context.args.length), ...args];
+  return withArgs(argv, context, args);
 }

@@ -1,6 +1,6 @@
 // What ESLint's rules and their ports to oxlint have in common.
 import type { Finding } from '../../../model/finding.ts';
-import { measured } from '../../shared/measures.ts';
+import { sizesIn } from '../../shared/measures.ts';
 
 const MEASURES = /max-|complexity|no-duplicate-string|no-large-snapshots/;
 
@@ -19,6 +19,6 @@ const MAY_QUOTE_SECRET = /secret|password|credential/;
 
 /** The size that a rule measured, and whether it may quote a secret. `text` is all that the rule said. */
 export function ruleTraits(rule: string, text: string): Pick<Finding, 'sizes' | 'isSensitive'> {
-  const sizes = MEASURES.test(rule) ? measured(text, SIZE).sizes : undefined;
+  const sizes = MEASURES.test(rule) ? sizesIn(text, SIZE) : undefined;
   return { ...(sizes && { sizes }), ...(MAY_QUOTE_SECRET.test(rule) && { isSensitive: true }) };
 }

@@ -3,13 +3,13 @@ import { UserError } from '../../../model/errors.ts';
 import type { AdapterDefinition, Detection, Invocation, RunContext, Scope } from '../../adapter.ts';
 import { NEVER_FORMATTED, oxfmtAdapter } from '../oxfmt/adapter.ts';
 import { OXLINT_DROPPED_FLAGS } from '../oxlint/adapter.ts';
+import { dependsOn } from '../shared/frameworks.ts';
 import { hasPackage, requirePackage, stepCall } from './command.ts';
 import { checkConfig, hasBlock, isUnused, VITE_CONFIGS, type VpStep } from './config.ts';
 import { parseLint, runLint } from './lint.ts';
 
 function detection(step: VpStep): Detection {
-  const isUsed = (scope: Scope): boolean =>
-    scope.packageJson?.dependencies['vite-plus'] !== undefined && !isUnused(step, scope);
+  const isUsed = (scope: Scope): boolean => dependsOn(scope, 'vite-plus') && !isUnused(step, scope);
   return {
     when: (scope) => (isUsed(scope) ? 'package.json' : undefined),
     beside(scope) {

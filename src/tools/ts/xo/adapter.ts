@@ -2,9 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { OUT_DIR, RUNTIME_DIR } from '../../../model/names.ts';
-import type { AdapterDefinition, Invocation, RunContext, Scope } from '../../adapter.ts';
+import type { AdapterDefinition, Invocation, RunContext } from '../../adapter.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { parseEslintReport } from '../eslint/report.ts';
+import { dependsOn } from '../shared/frameworks.ts';
 
 /** The names that start with a dot, and the one for CommonJS, are those of the versions before 1. */
 export const CONFIGS = [
@@ -33,13 +34,10 @@ async function run(context: RunContext, argv: readonly string[]): Promise<number
   }
 }
 
-const dependsOnXo = ({ packageJson }: Scope): string | undefined =>
-  packageJson?.dependencies['xo'] === undefined ? undefined : 'package.json';
-
 export const xoAdapter: AdapterDefinition = {
   slot: 'lint',
   description: 'Lint rules (xo)',
-  detect: { packages: ['xo'], beside: dependsOnXo },
+  detect: { packages: ['xo'], beside: (scope) => (dependsOn(scope, 'xo') ? 'package.json' : undefined) },
   program: { bin: 'xo', npm: 'xo' },
   // Before version 1, a config can set `fix`, which hides what is fixable, and `quiet`, which hides the clean files.
   reportArgs: (context) => ['--reporter=json', '--no-fix', '--no-quiet', ...ignoreArgs(context)],
