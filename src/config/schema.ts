@@ -20,6 +20,7 @@ const order = z
 const commonFields = {
   timeout: seconds.optional(),
   order: order.optional(),
+  needs: words.optional().describe('Checks that run first, and that must pass.'),
   note: z.string().optional().describe('Free text, shown by doctor.'),
   cache: z.boolean().optional().describe('false always runs the check.'),
   inputs: globs.optional().describe('Your promise that the check reads only these files.'),
@@ -41,6 +42,8 @@ const SlotEntry = z.strictObject({
 const CustomEntry = z.strictObject({
   command: z.string().min(1).describe('The program. It is started without a shell.'),
   args: words.optional(),
+  cwd: z.string().min(1).optional().describe("The directory that it runs in, from its target's root."),
+  slot: z.enum(SLOT_NAMES).optional().describe('The slot whose name also stands for this check.'),
   detect: plainGlobs.optional().describe('Marker files. The check is skipped unless one exists.'),
   description: z.string().optional(),
   findings: FindingsEntry.optional().describe('How to read findings from its output, so that they can be baselined.'),

@@ -1,6 +1,7 @@
 import type { SlotName } from '../model/slots.ts';
 import type { WeakeningKind } from '../model/weakening.ts';
 import { Draft } from '../project/draft.ts';
+import type { Workspace } from '../project/workspace.ts';
 import type { Scope } from './adapter.ts';
 
 // What a tool tells the rest of checkride, besides how to run it. `define-tool.ts` puts these together.
@@ -25,6 +26,36 @@ export interface ScriptPlace extends Pick<Scope, 'root' | 'cwd'> {
   readonly dependencies: Readonly<Record<string, string>>;
 }
 
+/** A task of one package of a workspace. */
+export interface GraphTask {
+  /** From the top of the workspace; `.` for the top itself. */
+  readonly directory: string;
+  readonly name: string;
+}
+
+/** A task that a runner's own files define, or that its plugins infer, in place of a package script. */
+export interface RunnerTask extends GraphTask {
+  /** The file that defines it, from the top of the workspace. */
+  readonly file: string;
+  /** Shell text, each with the directory that it runs in, from the top of the workspace. */
+  readonly commands: readonly { readonly text: string; readonly directory: string }[];
+  /** The command that has the runner run it, at the top of the workspace. */
+  readonly start: readonly string[];
+}
+
+/** What a task runner would do in a workspace, as far as its files say. */
+export interface TaskGraph {
+  readonly tasks: readonly RunnerTask[];
+  /** The tasks that a call of the runner asks for, and the arguments that it passes to them. `undefined` when unknown. */
+  select(args: readonly string[]): { tasks: readonly GraphTask[]; args: readonly string[] } | undefined;
+  /** Every task with a command that the runner would run before this one, nearest last. */
+  dependenciesOf(task: GraphTask): readonly GraphTask[];
+  /** The `args` with which the runner's adapter, at the top of the workspace, runs these tasks. */
+  argsToRun(tasks: readonly GraphTask[]): readonly string[];
+  /** What could not be read. Each file is from the top of the workspace. */
+  readonly unread: readonly { readonly file: string; readonly reason: string }[];
+}
+
 /** How to read a package script that starts the tool's program. `{}` suits most tools. */
 export interface ScriptUsage {
   /** Another name for its program. */
@@ -41,6 +72,10 @@ export interface ScriptUsage {
   readonly merge?: (left: readonly string[], right: readonly string[]) => readonly string[] | undefined;
   /** For a wrapper: the commands that this call starts, which are adopted in its place. `undefined` when unknown. */
   readonly unwrap?: (args: readonly string[], place: ScriptPlace) => readonly (readonly string[])[] | undefined;
+  /** For a task runner: reads its graph, if the workspace uses it. `files` are from the top of the workspace. */
+  readonly readGraph?: (workspace: Workspace, files: readonly string[]) => TaskGraph | undefined;
+  /** Matches the flags that leave a call's files and tests as they are, such as `--coverage`. Two calls that differ only in those run once. */
+  readonly additiveFlags?: RegExp;
   /** Whether the call checks single files, and so cannot stand for the whole slot. */
   isPartial?(args: readonly string[]): boolean;
   /** Whether the call writes a build, which a later command may run. */

@@ -26,6 +26,8 @@ export interface FoundTarget extends Target {
   readonly scripted: readonly ScriptedCheck[];
   /** The slots that its workspace's scripts fill in other directories. */
   readonly filledElsewhere: readonly string[];
+  /** The Python packages that tox, pre-commit or CI install for its checks, as arguments of `pip install`. */
+  readonly requirements?: readonly string[] | undefined;
 }
 
 export interface RepositoryLayout {

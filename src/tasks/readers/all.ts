@@ -1,0 +1,3 @@
+import type { TaskReader } from '../task.ts';
+
+export const READERS: readonly TaskReader[] = [];
