@@ -43,6 +43,7 @@ const CustomEntry = z.strictObject({
   command: z.string().min(1).describe('The program. It is started without a shell.'),
   args: words.optional(),
   cwd: z.string().min(1).optional().describe("The directory that it runs in, from its target's root."),
+  venv: z.boolean().optional().describe("Runs it in the project's Python environment, as if that were activated."),
   slot: z.enum(SLOT_NAMES).optional().describe('The slot whose name also stands for this check.'),
   detect: plainGlobs.optional().describe('Marker files. The check is skipped unless one exists.'),
   description: z.string().optional(),
@@ -71,6 +72,7 @@ const Target = z.strictObject({
   checks: Checks.optional(),
   include: plainGlobs.optional().describe('The files it covers, from its root. The default is all of them.'),
   exclude: plainGlobs.optional(),
+  includeNested: z.boolean().optional().describe('Also covers the targets of its language that lie inside it.'),
 });
 
 export const Config = z.strictObject({

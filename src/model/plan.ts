@@ -42,6 +42,8 @@ export interface Target {
   /** Globs from the target's root. */
   readonly include?: readonly string[];
   readonly exclude?: readonly string[];
+  /** It also covers the targets of its language that lie inside it. */
+  readonly includeNested?: boolean;
   readonly packageManager?: PackageManager;
 }
 

@@ -6,7 +6,7 @@ const prefixOf = (root: string): string => (root === '.' ? '' : `${root}/`);
 /** The files that a target covers, from its root. A target of the same language inside it has its own. */
 export function filesOfTarget(target: Target, targets: readonly Target[], files: readonly string[]): string[] {
   const prefix = prefixOf(target.root);
-  const nested = targets
+  const nested = (target.includeNested ? [] : targets)
     .filter(({ pack, root }) => pack === target.pack && root !== target.root && root.startsWith(prefix))
     .map(({ root }) => prefixOf(root));
   const isIncluded = target.include ? pathMatcher(target.include) : () => true;

@@ -1,6 +1,6 @@
 import type { FileSource } from '../lib/fs/file-source.ts';
 
-export type TaskKind = 'script' | 'shell' | 'make' | 'just' | 'tox' | 'pre-commit' | 'lefthook' | 'github' | 'gitlab';
+export type TaskKind = 'script' | 'runner' | 'shell' | 'make' | 'just' | 'tox' | 'pre-commit' | 'lefthook' | 'github' | 'gitlab';
 
 /** A piece of shell that a task runs: a recipe's line, a workflow's step, a hook's entry. */
 export interface TaskLine {
@@ -38,6 +38,14 @@ export interface Task {
   readonly hasServices?: boolean | undefined;
   /** The Python packages that its runner installs for it, as arguments of `pip install`: `ruff==0.6.1`, `-r dev.txt`. */
   readonly requirements?: readonly string[] | undefined;
+}
+
+export function isCiTask({ kind }: Task): boolean {
+  return kind === 'github' || kind === 'gitlab';
+}
+
+export function isHook({ kind }: Task): boolean {
+  return kind === 'pre-commit' || kind === 'lefthook';
 }
 
 /** Something that may hold checks, and that could not be read. */

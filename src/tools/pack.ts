@@ -25,6 +25,8 @@ export interface Pack {
   readonly guard?: Readonly<Record<string, GuardPolicy>>;
   /** The suppression comments of tools that checkride has no definition of. */
   readonly suppressions?: Suppressions;
+  /** The command with which a target's framework generates the types that its sources use. */
+  typeGenerator?(scope: Scope): readonly string[] | undefined;
   /** Commands that are known to be checks, by the name of their program. */
   readonly knownCommands?: Readonly<Record<string, KnownCommand>>;
   /** What the workflow of an adopted repository runs to fetch a target's dependencies, and the programs of its checks. */

@@ -1,26 +1,64 @@
-import type { CheckEntry } from '../../config/schema.ts';
-import { oneLine, plural, shellLine } from '../../lib/text.ts';
-import { inSlotOrder } from './config.ts';
-import type { DetectedSetup, FoundCheck } from './detect-setup.ts';
-import type { Repository } from './layout.ts';
-import { runsScript } from './tool-uses.ts';
+import { type FoundCommand, WAYS, wayOf } from '../../discovery/commands.ts';
+import { inSlotOrder, unclaimedPaths } from '../../discovery/config.ts';
+import type { DetectedSetup } from '../../discovery/detect-setup.ts';
+import { type FoundCheck, fullNameOf } from '../../discovery/found-check.ts';
+import type { Repository } from '../../discovery/projects.ts';
+import { oneLine, plural, shellLine, truncate } from '../../lib/text.ts';
+import { stringAt, stringsIn, valueAt } from '../../lib/unknown.ts';
+import { CONFIG_FILE } from '../../model/names.ts';
 
-function commandOf(entry: CheckEntry): string {
-  if (typeof entry !== 'object') return String(entry);
-  const variables = Object.entries(entry.env ?? {}).map(([name, value]) => `${name}=${value}`);
-  const program = 'command' in entry ? entry.command : (entry.use ?? '');
-  const isScript = !('command' in entry) && runsScript(entry.use);
-  const line = isScript
-    ? `the "${entry.args?.[0] ?? 'test'}" script`
-    : shellLine([...variables, program, ...(entry.args ?? [])]);
-  return entry.onRequest ? `${line}, on request only` : line;
+type Row = readonly [check: string, command: string, source: string];
+
+const COMMAND_WIDTH = 56;
+const MAX_LISTED = 12;
+
+const HEADINGS: Readonly<Record<FoundCommand['way'], string>> = {
+  tool: 'Known tools, each with its cache and, but for tests, its baseline:',
+  'as-written': 'Run as written:',
+  'on-request': 'Not run by default, but with --include <check>:',
+  'not-run': 'Not run:',
+};
+
+function listOf(items: readonly string[]): string {
+  const more = items.length > MAX_LISTED ? ` and ${items.length - MAX_LISTED} more` : '';
+  return oneLine(items.slice(0, MAX_LISTED).join(', ')) + more;
 }
 
-function tableOf(rows: readonly (readonly [string, string, string])[]): string[] {
-  const widths = [0, 1].map((column) => Math.min(Math.max(...rows.map((row) => row[column]?.length ?? 0)), 44));
-  return rows.map(
-    ([name, command, why]) => `  ${name.padEnd(widths[0] ?? 0)}  ${command.padEnd(widths[1] ?? 0)}  [${why}]`,
-  );
+function rowsOf(commands: readonly FoundCommand[]): Row[] {
+  // A workspace's members often have the same command.
+  const groups = Map.groupBy(commands, ({ command, checks, reason }) => [command, checks, reason].join('\0'));
+  return [...groups.values()].flatMap(([first, ...others]): Row[] => {
+    if (!first) return [];
+    const { command, checks, file, task, reason } = first;
+    const source = `[${file}: ${task}${others.length > 0 ? `, and ${others.length} more` : ''}]`;
+    return [[checks.join(', '), command, reason === undefined ? source : `${source} ${reason}`]];
+  });
+}
+
+/** The row of a check that no task led to. */
+function rowOfDetected(check: FoundCheck, hasTargets: boolean): Row {
+  const { entry, evidence } = check;
+  const program = stringAt(entry) ?? stringAt(entry, 'use') ?? stringAt(entry, 'command') ?? '';
+  return [fullNameOf(check, hasTargets), shellLine([program, ...stringsIn(valueAt(entry, 'args'))]), `[${evidence}]`];
+}
+
+/** The table that says what becomes of each command. `detected` are checks that run without one. */
+export function describeCommands(commands: readonly FoundCommand[], detected: readonly FoundCheck[], hasTargets: boolean): string[] {
+  const sections = WAYS.map((way) => {
+    const ofChecks = inSlotOrder(detected.filter((check) => wayOf(check) === way)).map((check) => rowOfDetected(check, hasTargets));
+    const rows = [...rowsOf(commands.filter((command) => command.way === way)), ...ofChecks];
+    return { way, rows: rows.map(([check, command, source]) => [check, truncate(oneLine(command), COMMAND_WIDTH), oneLine(source)] as const) };
+  });
+  return sections.flatMap(({ way, rows }) => {
+    const [names = 0, texts = 0] = [0, 1].map((column) => Math.min(Math.max(...rows.map((row) => row[column]?.length ?? 0)), COMMAND_WIDTH));
+    const lines = rows.map(([check, command, source]) => `  ${names > 0 ? `${check.padEnd(names)}  ` : ''}${command.padEnd(texts)}  ${source}`);
+    return lines.length > 0 ? [`\n${HEADINGS[way]}`, ...lines] : [];
+  });
+}
+
+export function describeUnread({ unread }: DetectedSetup): string[] {
+  const lines = unread.map(({ file, reason }) => `  ${oneLine(reason.startsWith(file) ? reason : `${file}: ${reason}`)}`);
+  return lines.length > 0 ? ['\nCould not be read, so not run:', ...lines] : [];
 }
 
 function describeTargets({ targets, hasTargets, members }: DetectedSetup, { packageManager }: Repository): string[] {
@@ -38,29 +76,28 @@ function describeTargets({ targets, hasTargets, members }: DetectedSetup, { pack
   ];
 }
 
-/** Describes for the user what was detected and which checks will run. */
+function countsOf({ commands, unread }: DetectedSetup): string {
+  const count = (...ways: FoundCommand['way'][]): number => [...commands.values()].filter(({ way }) => ways.includes(way)).length;
+  const counts = `${count('tool')} by known tools, ${count('as-written')} as written, ${count('on-request', 'not-run') + unread.length} not run by default`;
+  return `${plural(commands.size + unread.length, 'command')}: ${counts}.`;
+}
+
+/** Describes for the user what was found, and what becomes of each command. */
 export function describeSetup(setup: DetectedSetup, repository: Repository): string[] {
-  const rowOf = ({ target, name, entry, evidence }: FoundCheck): [string, string, string] => [
-    target && setup.hasTargets ? `${target.name}:${name}` : name,
-    oneLine(commandOf(typeof entry === 'string' ? { use: entry } : entry)),
-    oneLine(evidence),
-  ];
-  const inOrder = setup.hasTargets
-    ? [...setup.targets, undefined].flatMap((owner) =>
-        inSlotOrder(setup.checks.filter(({ target }) => target === owner)),
-      )
-    : inSlotOrder(setup.checks);
-  const checksCode = setup.checks.some(({ target }) => target !== undefined);
+  const { checks, commands, others, optIn, hasTargets } = setup;
+  const detected = checks.filter(({ candidate, isPlaceholder }) => !candidate && !isPlaceholder);
+  const otherNames = [...new Set(others.map(({ name }) => name))];
+  const unclaimed = unclaimedPaths(setup, repository.files);
+  const checksCode = checks.some((check) => check.target !== undefined && !check.isPlaceholder && wayOf(check) !== 'on-request');
   return [
     ...describeTargets(setup, repository),
-    '\nThese checks will run:',
-    ...tableOf(inOrder.map(rowOf)),
+    ...describeCommands([...commands.values()], detected, hasTargets),
+    ...describeUnread(setup),
     '',
+    countsOf(setup),
+    ...(otherNames.length > 0 ? [`Not run, since they are not named as checks: ${listOf(otherNames)}.`] : []),
+    ...(unclaimed.length > 0 ? [`In no target, and listed under "unclaimed.ignore" in ${CONFIG_FILE}: ${listOf(unclaimed)}.`] : []),
     ...(checksCode ? [] : ['No tool checks the code yet. "init --add types,lint,test" sets some up.']),
-    ...setup.optIn.map(({ slot, tool }) => `Found ${tool}, whose slot is opt-in: "init --add ${slot}" turns it on.`),
-    ...setup.notRun.map(
-      ({ command, script }) =>
-        `No check runs "${oneLine(command)}", from the script "${oneLine(script)}". To run it, add a custom check.`,
-    ),
+    ...optIn.map(({ slot, tool }) => `Found ${tool}, whose slot is opt-in: "init --add ${slot}" turns it on.`),
   ];
 }

@@ -1,4 +1,5 @@
 import type { Pack } from '../pack.ts';
+import { typeGenerator } from './shared/type-generators.ts';
 
 export const tsPack: Pack = {
   name: 'ts',
@@ -16,6 +17,7 @@ export const tsPack: Pack = {
       'coverage-range': /^(?:v8|c8|istanbul|node:coverage)\s+(?:ignore\s+(?:start|file)|disable)\b/,
     },
   },
+  typeGenerator,
   knownCommands: {
     tsgo: { slot: 'types', readOnly: '--noEmit', fillsSlot: true },
     tsd: { slot: 'types' },

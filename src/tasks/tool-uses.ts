@@ -1,18 +1,15 @@
-import path from 'node:path';
-
 import picomatch from 'picomatch';
 
-import { hasFlag } from '../../lib/process/arguments.ts';
-import { type SlotName, SLOTS } from '../../model/slots.ts';
-import { type Step, stepsOf } from '../../project/scripts/steps.ts';
-import type { Package, Workspace } from '../../project/workspace.ts';
-import type { Adapter } from '../../tools/adapter.ts';
-import type { Tool } from '../../tools/define-tool.ts';
-import type { ScriptUsage } from '../../tools/facets.ts';
-import { findTool, PACKS, toolOf, TOOLS } from '../../tools/registry.ts';
-import { adjustableArgs } from '../../tools/shared/arguments.ts';
+import { hasFlag } from '../lib/process/arguments.ts';
+import { type SlotName, SLOTS } from '../model/slots.ts';
+import type { Adapter } from '../tools/adapter.ts';
+import type { Tool } from '../tools/define-tool.ts';
+import type { ScriptPlace, ScriptUsage } from '../tools/facets.ts';
+import { findTool, PACKS, toolOf, TOOLS } from '../tools/registry.ts';
+import { adjustableArgs } from '../tools/shared/arguments.ts';
+import type { Step } from './step.ts';
 
-/** A step of a package script that runs a known checker. */
+/** A step that runs a known checker. */
 export interface ToolUse {
   readonly slot: SlotName;
   readonly step: Step;
@@ -69,25 +66,13 @@ function usesOfKnownCommand(step: Step): ToolUse[] {
   return [{ slot: known.slot, step, args: [...args, ...readOnly], fillsSlot: known.fillsSlot }];
 }
 
-/** Lists everything that a package's script would start, with each wrapper replaced by the tools that it runs. */
-export function toolStepsOf(workspace: Workspace, owner: Package, script: string): Step[] {
-  return stepsOf(workspace, owner, script).flatMap((step) => {
-    const [program = '', ...args] = step.words;
-    // `npx` lets a version follow the name.
-    const unwrap = step.opaque ? undefined : findTool(program.replace(/(?<=.)@.*/, ''))?.scripts?.unwrap;
-    const commands = unwrap?.(args, {
-      root: workspace.location,
-      cwd: path.join(workspace.location, step.directory),
-      dependencies: { ...workspace.top.manifest.dependencies, ...step.scripts.at(-1)?.owner.manifest.dependencies },
-    });
-    return commands?.map((words) => Object.assign({}, step, { words })) ?? step;
-  });
+export function isKnownProgram(bin: string): boolean {
+  return toolsStartedAs(bin).length > 0;
 }
 
 /** Lists the checks that a step runs. One command may fill two slots, and a step that is not understood fills none. */
 export function usesIn(step: Step): ToolUse[] {
-  const isOutside = step.directory.startsWith('..') || step.directory.startsWith('/');
-  if (step.opaque || isOutside || step.words.some((word) => NON_CHECKING_FLAGS.test(word))) return [];
+  if (step.isOpaque || step.words.some((word) => NON_CHECKING_FLAGS.test(word))) return [];
   const tools = toolsStartedAs(step.words[0] ?? '');
   return tools.length > 0 ? tools.flatMap((tool) => usesOfTool(tool, step)) : usesOfKnownCommand(step);
 }
@@ -96,9 +81,12 @@ export function scriptUsageOf({ adapter }: ToolUse): ScriptUsage | undefined {
   return adapter && toolOf(adapter).scripts;
 }
 
-/** Whether the step writes a build, as a compiler may. */
-export function emitsBuild({ words: [bin = '', ...written] }: Step): boolean {
-  return toolsStartedAs(bin).some(({ scripts }) => scripts?.emits?.(written));
+/** The build that a compiler's step also is, if it writes one. Without an adapter, it runs as written. */
+export function emittingUseIn(step: Step, place: ScriptPlace): ToolUse | undefined {
+  const [bin = '', ...written] = step.words;
+  const tool = toolsStartedAs(bin).find(({ scripts }) => scripts?.emits?.(written, place));
+  const adapter = tool?.adapters.find(({ slot }) => slot === 'build');
+  return tool && { slot: 'build', step, adapter, args: adapter ? adjustableArgs(adapter, written) : written };
 }
 
 /** Whether a tool, by its name in the config, runs a package script as it is written. */
@@ -106,7 +94,3 @@ export function runsScript(use: string | undefined): boolean {
   return findTool(use ?? '')?.adapters.some(({ scriptDirectories }) => scriptDirectories !== undefined) ?? false;
 }
 
-/** Whether the step, as written, changes the sources. */
-export function isFixing({ step }: ToolUse): boolean {
-  return step.words.some((word) => /^(--(fix|write|apply).*|-w)$/.test(word));
-}

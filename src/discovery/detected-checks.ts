@@ -1,0 +1,55 @@
+// The tools that a repository has a config or a dependency for, though none of its tasks starts them.
+import path from 'node:path';
+
+import { type PackName, SLOT_NAMES, type SlotName, SLOTS } from '../model/slots.ts';
+import { detectAdapter, type Detected } from '../plan/detect.ts';
+import type { Adapter, Scope } from '../tools/adapter.ts';
+import { adaptersFor, toolOf } from '../tools/registry.ts';
+import { shortest, toolEntry } from './entries.ts';
+import type { FoundCheck } from './found-check.ts';
+import type { FoundTarget } from './layout.ts';
+import { nameBeside } from './naming.ts';
+
+export function isSwitchedOn(adapter: Adapter, scope: Scope): boolean {
+  return !toolOf(adapter).adoption?.isSwitchedOff?.(adapter.slot, scope);
+}
+
+export function detectIn(pack: PackName, slot: SlotName, scope: Scope): Detected | undefined {
+  const usable = adaptersFor(pack, slot).filter((adapter) => isSwitchedOn(adapter, scope));
+  return detectAdapter(usable, scope);
+}
+
+export const isOptIn = ({ slot, optIn }: Adapter): boolean => Boolean(SLOTS[slot].optIn ?? optIn);
+
+export interface DetectedCheck extends Detected {
+  readonly name: string;
+}
+
+/** Detects the tools for the slots that no check of `named` fills, with those that the repository runs beside them. */
+export function detectedIn(pack: PackName, scope: Scope, named: readonly FoundCheck[]): DetectedCheck[] {
+  const isFree = (name: string): boolean => !named.some((check) => check.name === name);
+  return SLOT_NAMES.filter((slot) => slot !== 'unclaimed').flatMap((slot) => {
+    const found = detectIn(pack, slot, scope);
+    const main = found && isFree(slot) ? [{ ...found, name: slot }] : [];
+    const beside = adaptersFor(pack, slot).flatMap((adapter) => {
+      const by = found && adapter !== main[0]?.adapter ? adapter.detect.beside?.(scope) : undefined;
+      const isNew = !named.some((check) => check.adapter === adapter) && isFree(nameBeside(adapter));
+      return by !== undefined && isNew && isSwitchedOn(adapter, scope) ? [{ adapter, by, name: nameBeside(adapter) }] : [];
+    });
+    return [...main, ...beside];
+  });
+}
+
+/** `elsewhere` says that other checks do this one's work. */
+export function checkOfDetected({ name, adapter, by }: DetectedCheck, target: FoundTarget | undefined, scope: Scope, elsewhere?: string): FoundCheck {
+  const entry = toolEntry(adapter, undefined, { name, target, scope });
+  return {
+    target,
+    name,
+    slot: adapter.slot,
+    adapter,
+    entry: shortest(elsewhere === undefined ? entry : { ...entry, onRequest: true, note: elsewhere }),
+    evidence: by ? path.posix.join(target?.root ?? '.', by) : 'built in',
+    isPlaceholder: elsewhere !== undefined,
+  };
+}
