@@ -20,7 +20,9 @@ const order = z
 const commonFields = {
   timeout: seconds.optional(),
   order: order.optional(),
-  needs: words.optional().describe('Checks that run first, and that must pass.'),
+  needs: words
+    .optional()
+    .describe('Checks that run first, and that must pass: "build", or "<target>:build" for one of another target.'),
   note: z.string().optional().describe('Free text, shown by doctor.'),
   cache: z.boolean().optional().describe('false always runs the check.'),
   inputs: globs.optional().describe('Your promise that the check reads only these files.'),

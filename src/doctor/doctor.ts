@@ -1,9 +1,10 @@
 import { oneLine, plural } from '../lib/text.ts';
 import type { Io } from '../model/io.ts';
-import type { Origin, PlannedCheck } from '../model/plan.ts';
+import type { Origin, Plan, PlannedCheck } from '../model/plan.ts';
 import type { PinSource } from '../model/program.ts';
 import { explainNotInstalled } from '../model/reasons.ts';
 import { buildPlan } from '../plan/build.ts';
+import { needsAmong } from '../plan/needs.ts';
 import { ioAt, resolveRunPaths, type ReviewerOptions } from '../project/run-paths.ts';
 import { columnsFor, tagOf } from '../report/terminal/progress.ts';
 import { type Style, styleFor } from '../report/terminal/style.ts';
@@ -56,6 +57,16 @@ function statusOf(check: PlannedCheck): CheckStatus {
   };
 }
 
+/** A plain run starts the needs of its checks, even those that are on request. */
+function withNeedsOn(plan: Plan): Plan {
+  const active = plan.checks.filter(({ skip }) => skip === undefined);
+  const needed = needsAmong(active)(active.filter(({ onRequest }) => !onRequest));
+  return {
+    ...plan,
+    checks: plan.checks.map((check) => (needed.has(check) ? { ...check, onRequest: undefined } : check)),
+  };
+}
+
 function markOf(status: Observation['status'] | CheckStatus['status'], style: Style): string {
   if (status === 'ok' || status === 'ready') return style.green('✓');
   if (status === 'problem' || status === 'missing') return style.red('✗');
@@ -65,7 +76,7 @@ function markOf(status: Observation['status'] | CheckStatus['status'], style: St
 /** Reports the environment and every slot. It runs no check and writes nothing. */
 export async function examine(io: Io, options: DoctorSettings): Promise<DoctorReport> {
   const paths = resolveRunPaths(io, options);
-  const plan = await buildPlan(paths, ioAt(paths, io));
+  const plan = withNeedsOn(await buildPlan(paths, ioAt(paths, io)));
   const environment = [
     ...(await observeEnvironment(paths, ioAt(paths, io), plan)),
     ...(await observeBase(paths, ioAt(paths, io), options.base)),

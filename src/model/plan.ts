@@ -63,6 +63,8 @@ export interface PlannedCheck {
   /** From the project root. */
   readonly cwd: string;
   readonly order: Order;
+  /** The full names of the checks that must pass first. */
+  readonly needs?: readonly string[];
   /** Seconds; 0 is no limit. */
   readonly timeout: number;
   /** Checks that share this run one at a time. */
@@ -94,6 +96,12 @@ export interface PlannedCheck {
   readonly baselinable?: true;
   /** Its tool checks each file alone. */
   readonly perFile?: true;
+  /** In a run that has needs: the number of its wave, which overrides `order`. */
+  readonly wave?: number;
+  /** In a run that has needs: `--changed` does not narrow it. */
+  readonly isWhole?: boolean;
+  /** In a run that has needs: it may write files that a later check needs. */
+  readonly prepares?: boolean;
 }
 
 export interface GateScope {
@@ -135,6 +143,8 @@ export interface Outcome extends Explanation {
    * that stopped early. A failed outcome with a reason is never masked and never prunes the baseline.
    */
   readonly reason?: string;
+  /** With `need-failed`: the check that ran and failed, which it needs directly or through another. */
+  readonly blockedBy?: string;
   /** The end of the tool's output, for a failure with a reason. */
   readonly excerpt?: string;
   /** The main artifact, from the output directory. */

@@ -10,6 +10,8 @@ export const REASON_CODES = [
   'not-installed',
   /** Failed: the tool crashed, or its parser does not know what it printed. */
   'crashed',
+  /** Failed: it did not run, because a check that it needs failed. */
+  'need-failed',
 ] as const;
 
 export type ReasonCode = (typeof REASON_CODES)[number];

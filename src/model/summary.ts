@@ -23,6 +23,8 @@ export interface CheckSummary {
   reason_code?: ReasonCode;
   /** With `not-installed`: the command that mends it. */
   install?: string;
+  /** With `need-failed`: the check whose failure kept it from running. */
+  blocked_by?: string;
   /** How many findings the baseline holds. */
   baselined?: number;
   cached?: true;
@@ -36,6 +38,8 @@ export interface CheckSummary {
   target?: string;
   slot?: SlotName;
   pack?: PackName;
+  /** The full names of the checks that must pass first. */
+  needs?: string[];
   /** From the project root. */
   cwd?: string;
   /** Only after `merge`: where the project was when this check ran, which paths in its artifact may start with. */

@@ -1,11 +1,15 @@
+import path from 'node:path';
+
 import { DISK } from '../lib/fs/file-source.ts';
 import { UserError } from '../model/errors.ts';
 import type { Io } from '../model/io.ts';
 import type { Plan, PlannedCheck, Target } from '../model/plan.ts';
 import { listFiles } from '../project/list-files.ts';
 import type { RunPaths } from '../project/run-paths.ts';
+import { detectPackageManager } from '../toolchain/package-manager.ts';
 import type { PinContext } from '../toolchain/pin.ts';
 import { planCheck } from './check.ts';
+import { withSafeReads } from './needs.ts';
 import { compareOrder } from './order.ts';
 import { type ChosenCheck, isConfigured, outlinePlan } from './outline.ts';
 
@@ -51,8 +55,10 @@ export async function buildPlan(
   };
   const listed = chosen.filter((check) => isListed(check, project.targets));
   const checks = await Promise.all(
-    listed.map((check) => {
-      const { cwd, packageManager } = check.scope;
+    listed.map(async (check) => {
+      const cwd = path.join(root, check.directory);
+      const ownManager = cwd === check.scope.cwd ? undefined : await detectPackageManager(cwd);
+      const packageManager = ownManager ?? check.scope.packageManager;
       return planCheck({ ...check, pins: { ...shared, cwd, packageManager }, timeout: config.timeout });
     }),
   );
@@ -60,7 +66,7 @@ export async function buildPlan(
   const allowed = staticOnly ? (await import('../review/static-only.ts')).keepStatic(checks, paths) : checks;
   return {
     ...project,
-    checks: allowed.toSorted(compareOrder),
+    checks: withSafeReads(allowed).toSorted(compareOrder),
     changedBase: config.changedBase,
     cacheIgnore: config.cacheIgnore ?? [],
     unclaimedIgnore: config.unclaimed?.ignore ?? [],

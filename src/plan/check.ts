@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import type { CustomEntry, SlotEntry } from '../config/schema.ts';
-import { relativePath } from '../lib/fs/paths.ts';
+import { isInside, relativePath } from '../lib/fs/paths.ts';
 import { shellLine } from '../lib/text.ts';
 import { type FindingsFormat, mayHaveBaseline, REPORT_PLACEHOLDER } from '../model/findings-format.ts';
 import type { PlannedCheck, Reads } from '../model/plan.ts';
@@ -44,10 +44,10 @@ function readsFor({ cache, inputs }: SlotEntry, own: Reads | undefined, cwd: str
   return inputs ? { ...own, inputs: inputs.map(fromRoot) } : own;
 }
 
-function baseCheck({ name, key, target, scope, choice, timeout }: CheckContext): PlannedCheck {
+function baseCheck({ name, key, target, scope, choice, timeout, directory, needs }: CheckContext): PlannedCheck {
   const entry: SlotEntry = choice.kind === 'empty' ? {} : choice.entry;
   const adapter = choice.kind === 'adapter' ? choice.adapter : undefined;
-  const slotName = isSlot(key) ? key : adapter?.slot;
+  const slotName = isSlot(key) ? key : (adapter?.slot ?? entry.slot);
   const slot = slotName && SLOTS[slotName];
   return {
     name,
@@ -57,7 +57,8 @@ function baseCheck({ name, key, target, scope, choice, timeout }: CheckContext):
     adapter: adapter?.name ?? null,
     origin: choice.origin,
     note: entry.note,
-    cwd: relativePath(scope.root, scope.cwd),
+    cwd: directory,
+    needs: needs.length > 0 ? needs : undefined,
     order: entry.order ?? resolveField(adapter?.order, scope) ?? (slot ? (slot.order ?? 'any') : 'last'),
     timeout: entry.timeout ?? slot?.timeout ?? timeout ?? DEFAULT_TIMEOUT_SECONDS,
     onRequest: isOnRequest({ key, choice }) || undefined,
@@ -75,6 +76,14 @@ function findingsFormatOf({ findings, args = [] }: CustomEntry): FindingsFormat 
   return options && namesReport ? { ...options, file: REPORT_PLACEHOLDER } : options;
 }
 
+/** Whether an argument is a file of the check's target, or one that its `cwd` leads to outside that. */
+function namesFile(arg: string, { scope, pins }: CheckContext): boolean {
+  const file = path.join(pins.cwd, arg);
+  if (path.isAbsolute(arg)) return false;
+  if (isInside(scope.cwd, file)) return scope.files.includes(relativePath(scope.cwd, file));
+  return !isInside(scope.cwd, pins.cwd) && isInside(scope.root, file) && scope.source.isFile(file);
+}
+
 async function customCheck(context: CheckContext, choice: Extract<Choice, { kind: 'custom' }>): Promise<PlannedCheck> {
   const { command, args = [], description, detect, skipExitCode, inputs } = choice.entry;
   const base = baseCheck(context);
@@ -90,9 +99,7 @@ async function customCheck(context: CheckContext, choice: Extract<Choice, { kind
   if (detect && findMarker(detect, context.scope) === undefined)
     return { ...check, skip: `found none of ${detect.join(', ')}` };
   // A script that the command names is always an input, even if `inputs` leaves it out.
-  const scripts = args
-    .map((arg) => path.posix.normalize(arg))
-    .filter((arg) => inputs && context.scope.files.includes(arg));
+  const scripts = args.map((arg) => path.posix.normalize(arg)).filter((arg) => inputs && namesFile(arg, context));
   const spec: ProgramSpec = { bin: command, mise: [command], ambient: true };
   const usual = await programsFor([spec], context.pins);
   return {

@@ -70,7 +70,7 @@ function configuredChoice(
   return match && { kind: 'adapter', pack: match.pack, adapter: match.adapter, entry, origin };
 }
 
-const pathInConfig = ({ target }: CheckGroup, name: string): string =>
+export const pathInConfig = ({ target }: { readonly target?: string | undefined }, name: string): string =>
   target === undefined ? `checks.${name}` : `targets.${target}.checks.${name}`;
 
 /** The error for a slot whose entry in the config names no tool that can fill it. */
@@ -109,9 +109,9 @@ function chooseForSlot(group: CheckGroup, slot: SlotName, scope: Scope): Choice 
   const entry = group.checks[slot];
   if (entry === false) return { kind: 'empty', reason: 'disabled in the config', origin: 'config' };
   if (typeof entry === 'object') {
-    if ('command' in entry) return { kind: 'custom', entry, origin: 'custom' };
     if ((entry.slot ?? slot) !== slot)
       return invalid(`cannot fill the slot "${entry.slot}". Give the check another name.`);
+    if ('command' in entry) return { kind: 'custom', entry, origin: 'custom' };
     return configuredChoice(group, slot, scope, entry, 'config') ?? invalid(unknownTool(group, slot));
   }
   const fallback = group.defaults[slot];

@@ -1,6 +1,9 @@
+import path from 'node:path';
+
 import { type ConfigBase, loadConfig } from '../config/load.ts';
 import { Config } from '../config/schema.ts';
 import type { FileSource } from '../lib/fs/file-source.ts';
+import { isInside, relativePath } from '../lib/fs/paths.ts';
 import { UserError } from '../model/errors.ts';
 import type { Env } from '../model/io.ts';
 import { CONFIG_FILE } from '../model/names.ts';
@@ -9,9 +12,10 @@ import { isSlot, type PackName, SLOTS } from '../model/slots.ts';
 import type { RunPaths } from '../project/run-paths.ts';
 import { detectPackageManager } from '../toolchain/package-manager.ts';
 import type { Scope } from '../tools/adapter.ts';
-import { type Choice, choose } from './choose.ts';
+import { type Choice, choose, pathInConfig } from './choose.ts';
 import { languagesAt } from './detect.ts';
 import { groupsOf } from './groups.ts';
+import { withResolvedNeeds } from './resolve-needs.ts';
 import { scopeOf } from './scope.ts';
 import { declaredTargets, withPackageManagers } from './targets.ts';
 
@@ -49,6 +53,25 @@ export interface ChosenCheck {
   readonly language: PackName;
   readonly scope: Scope;
   readonly choice: Choice;
+  /** Where it runs, from the project root. That is its target's root, unless a custom check has a `cwd`. */
+  readonly directory: string;
+  /** The full names of the checks that must pass first. */
+  readonly needs: readonly string[];
+}
+
+/** A `cwd` that cannot be used is an error in `configFile`, if that is given. */
+function directoryOf(check: Omit<ChosenCheck, 'directory' | 'needs'>, configFile: string | undefined): string {
+  const { root, cwd, source } = check.scope;
+  const entry = check.choice.kind === 'custom' ? check.choice.entry : undefined;
+  if (entry?.cwd === undefined) return relativePath(root, cwd);
+  const directory = source.realPath(path.resolve(cwd, entry.cwd));
+  // A need may create the directory, and `detect` may skip the check where there is none.
+  const mayBeAbsent = Boolean(entry.needs?.length) || entry.detect !== undefined;
+  const isAccepted = source.isDirectory(directory) || (mayBeAbsent && !source.has(directory));
+  if (configFile === undefined || (isAccepted && isInside(root, directory))) return relativePath(root, directory);
+  throw new UserError(
+    `${configFile}: "${pathInConfig(check, check.key)}.cwd" is "${entry.cwd}", which is not a directory in the project. Fix it.`,
+  );
 }
 
 /** The part of a plan that does not depend on the machine: which tool fills each check, and with what options. */
@@ -82,7 +105,8 @@ export async function outlinePlan({
     : { root, targets: await withPackageManagers(targets, root), packageManager: await detectPackageManager(root) };
 
   const groups = groupsOf(config, defaults?.config ?? {}, targets, languagesAt({ cwd: root, files, source }));
-  const checks = groups.flatMap((group) => {
+  const fileInErrors = isForComparison ? undefined : configFile;
+  const chosen = groups.flatMap((group) => {
     const { target } = group;
     const scope = scopeOf(project, target, files, env, source);
     const otherNames = Object.keys({ ...group.checks, ...group.defaults }).filter((name) => !isSlot(name));
@@ -92,9 +116,11 @@ export async function outlinePlan({
       target,
       language: group.packs[0] ?? 'repo',
       scope,
-      choice: choose(group, key, scope, isForComparison ? undefined : configFile),
+      choice: choose(group, key, scope, fileInErrors),
     }));
   });
+  const placed = chosen.map((check) => ({ ...check, directory: directoryOf(check, fileInErrors) }));
+  const checks = withResolvedNeeds(placed, fileInErrors);
   return { project, config, configFiles: [...loaded.files, ...(defaults?.files ?? [])], bases: loaded.bases, checks };
 }
 

@@ -15,6 +15,12 @@ export interface Selection {
   readonly all?: boolean;
 }
 
+/** A selection that a command makes for itself. */
+export interface ExactSelection extends Selection {
+  /** `only` holds full names of checks, and none of them stands for a slot or for a check of a target. */
+  readonly isExact?: boolean;
+}
+
 /** The check's name without its target. */
 function keyOf({ name, target }: Pick<PlannedCheck, 'name' | 'target'>): string {
   return target === undefined ? name : name.slice(target.length + 1);
@@ -43,15 +49,16 @@ function assertKnown(checks: readonly PlannedCheck[], selection: Selection): voi
 }
 
 /** The checks of one run, in order. One that a flag leaves out stays, with that as its `skip`. */
-export function selectChecks(checks: readonly PlannedCheck[], selection: Selection): PlannedCheck[] {
+export function selectChecks(checks: readonly PlannedCheck[], selection: ExactSelection): PlannedCheck[] {
   assertKnown(checks, selection);
-  const { only, skip, include, all } = selection;
+  const { only, skip, include, all, isExact } = selection;
   return checks.flatMap((check): PlannedCheck[] => {
     const leftOut = (reason: string): PlannedCheck[] => [{ ...check, skip: check.skip ?? reason }];
     if (check.onRequest && !all && !isNamedBy(check, only) && !isCoveredBy(check, include)) {
       const isConfigured = check.origin === 'config' || check.origin === 'custom' || check.origin === 'defaults';
       return isConfigured ? leftOut(`runs on request: --include ${check.name}`) : [];
     }
+    if (isExact && !only?.includes(check.name)) return leftOut('left out by --only');
     if (isCoveredBy(check, skip)) return leftOut('left out by --skip');
     return only && !isCoveredBy(check, only) && !isCoveredBy(check, include) ? leftOut('left out by --only') : [check];
   });

@@ -1,6 +1,7 @@
 import { UserError } from '../model/errors.ts';
 import type { PlannedCheck } from '../model/plan.ts';
 import type { SlotName } from '../model/slots.ts';
+import { needsAmong } from './needs.ts';
 import { compareOrder } from './order.ts';
 
 export interface Shard {
@@ -40,7 +41,10 @@ function unitsOf(checks: readonly PlannedCheck[]): PlannedCheck[][] {
 const weightOf = (unit: readonly PlannedCheck[]): number =>
   unit.reduce((sum, { slot }) => sum + ((slot && WEIGHTS[slot]) ?? 1), 0);
 
-/** Skips the checks that belong to other shards. What runs before the main group prepares for it, so each shard runs that. */
+/**
+ * Skips the checks that belong to other shards. What runs before the main group prepares for it, so each shard runs
+ * that, and also the needs of its own checks.
+ */
 export function keepShard(checks: readonly PlannedCheck[], { index, count }: Shard): PlannedCheck[] {
   const divisible = checks.filter((check) => check.skip === undefined && compareOrder(check, { order: 'any' }) >= 0);
   const loads = Array.from({ length: count }, () => 0);
@@ -50,8 +54,12 @@ export function keepShard(checks: readonly PlannedCheck[], { index, count }: Sha
     loads[lightest] = (loads[lightest] ?? 0) + weightOf(unit);
     for (const check of unit) owners.set(check, lightest + 1);
   }
+  const active = checks.filter(({ skip }) => skip === undefined);
+  const needed = needsAmong(active)(active.filter((check) => (owners.get(check) ?? index) === index));
   return checks.map((check) => {
     const owner = owners.get(check) ?? index;
-    return owner === index ? check : { ...check, skip: `in shard ${owner}/${count}`, skipCode: 'other-shard' };
+    return owner === index || needed.has(check)
+      ? check
+      : { ...check, skip: `in shard ${owner}/${count}`, skipCode: 'other-shard' };
   });
 }

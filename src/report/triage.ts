@@ -4,7 +4,7 @@ import { oneLine, plural } from '../lib/text.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Outcome } from '../model/plan.ts';
 import { SLOT_NAMES, type SlotName } from '../model/slots.ts';
-import { failureLines, findingLine } from './terminal/failures.ts';
+import { failureLines, findingLine, someOf } from './terminal/failures.ts';
 
 /** One thing to fix. */
 export interface Cause {
@@ -104,7 +104,10 @@ function explains(cause: Outcome, effect: Outcome): boolean {
 
 /** Groups failed checks by what probably made them fail, the one to fix first at the front. */
 export function findCauses(failures: readonly Outcome[]): Cause[] {
-  const waiting = new Set(failures.toSorted((a, b) => rankOf(a) - rankOf(b)));
+  const blocked = Map.groupBy(failures, ({ blockedBy }) => blockedBy);
+  const blockedBy = ({ check }: Outcome): Outcome[] => blocked.get(check.name) ?? [];
+  const blocks = (outcome: Outcome): number => Math.sign(blockedBy(outcome).length);
+  const waiting = new Set(blocked.get(undefined)?.toSorted((a, b) => blocks(b) - blocks(a) || rankOf(a) - rankOf(b)));
   const causes: Cause[] = [];
   for (const cause of waiting) {
     waiting.delete(cause);
@@ -113,7 +116,8 @@ export function findCauses(failures: readonly Outcome[]): Cause[] {
     const indirectEffects = [...waiting].filter(
       (other) => !effects.includes(other) && effects.some((effect) => explains(effect, other)),
     );
-    for (const effect of [...effects, ...indirectEffects]) waiting.delete(effect);
+    const explained = [...effects, ...indirectEffects];
+    for (const effect of explained) waiting.delete(effect);
     const finding = leadingFinding(cause, effects) ?? null;
     const lastLines = cause.findings.length === 0 ? failureLines(cause).lines.slice(-3) : [];
     causes.push({
@@ -122,7 +126,7 @@ export function findCauses(failures: readonly Outcome[]): Cause[] {
       finding,
       message: finding ? findingLine(finding) : [oneLine(cause.reason ?? 'it failed'), ...lastLines].join('\n'),
       findings: cause.findings.length,
-      explains: [...effects, ...indirectEffects].map(({ check }) => check.name),
+      explains: [...explained, ...[cause, ...explained].flatMap(blockedBy)].map(({ check }) => check.name),
       output_file: cause.outputFile,
     });
   }
@@ -137,7 +141,7 @@ export function describeCauses(causes: readonly Cause[], outDir: string): string
     return [
       `${heading}: ${check}${kind === 'setup' ? ', which could not do its job' : ''}`,
       ...message.split('\n').map((line) => `  ${line}`),
-      ...(effects.length > 0 ? [`  It probably also fails: ${effects.join(', ')}`] : []),
+      ...(effects.length > 0 ? [`  It probably also fails: ${someOf(effects)}`] : []),
       ...(output === null ? [] : [`  ${outputLabel} ${path.join(outDir, output)}`]),
     ];
   });

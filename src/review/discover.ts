@@ -11,9 +11,13 @@ export function withDiscoveredTargets(config: Config, files: readonly string[]):
 
   // What the config said of the root's language now belongs to the root's target.
   const host = proposed.find(({ root, pack }) => root === '.' && pack !== 'bash');
-  const entries = Object.entries(config.checks ?? {});
   const fills = (pack: Language | undefined, name: string): boolean =>
     pack !== undefined && isSlot(name) && adaptersFor(pack, name).length > 0;
+  const renamed = (need: string): string => (host && fills(host.pack, need) ? `${host.name}:${need}` : need);
+  const entries = Object.entries(config.checks ?? {}).map(([name, entry]): [string, Checks[string]] => [
+    name,
+    typeof entry === 'object' && entry.needs ? { ...entry, needs: entry.needs.map(renamed) } : entry,
+  ]);
   const checksWhere = (isKept: (name: string, entry: Checks[string]) => boolean): Checks =>
     Object.fromEntries(entries.filter(([name, entry]) => isKept(name, entry)));
   const targets = proposed.map((target) => {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { realPath } from '../lib/fs/files.ts';
 import { isInside } from '../lib/fs/paths.ts';
 import type { PlannedCheck } from '../model/plan.ts';
+import { needsAmong } from '../plan/needs.ts';
 import { checkoutOf } from '../project/root.ts';
 import type { RunPaths } from '../project/run-paths.ts';
 import type { StaticPolicy } from '../tools/facets.ts';
@@ -56,8 +57,16 @@ export function keepStatic(checks: readonly PlannedCheck[], paths: RunPaths): Pl
       argumentObjection(check, policy, isFromReviewer, top) ?? configObjection(tool) ?? programObjection(check, top)
     );
   };
+  const active = checks.filter(({ skip }) => skip === undefined);
+  const objections = new Map(active.map((check) => [check, objectionTo(check)]));
+  const needsOf = needsAmong(active);
+  // Without what its need writes, a check would report faults that are not in the code.
+  const needObjection = (check: PlannedCheck): string | undefined => {
+    const need = [...needsOf([check])].find((each) => objections.get(each) !== undefined);
+    return need && `it needs ${need.name}, which cannot run`;
+  };
   return checks.map((check) => {
-    const objection = check.skip === undefined ? objectionTo(check) : undefined;
+    const objection = check.skip === undefined ? (objections.get(check) ?? needObjection(check)) : undefined;
     return objection === undefined
       ? check
       : { ...check, programs: [], missing: undefined, skip: `static-only: ${objection}` };

@@ -26,7 +26,7 @@ export interface Launcher {
 
 export function invocationOf(check: PlannedCheck, session: Session): Invocation {
   const scope = scopeOf(session.plan, check.target, session.files(), session.environmentOf(check));
-  return { ...scope, args: check.args, version: check.programs[0]?.version };
+  return { ...scope, cwd: path.join(scope.root, check.cwd), args: check.args, version: check.programs[0]?.version };
 }
 
 /** Binds an adapter to the programs, environment, time limit and output files of one check. */

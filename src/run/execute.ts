@@ -65,10 +65,11 @@ async function runWith(
   since: Miss['since'],
 ): Promise<Outcome> {
   const started = elapsedMs();
+  const changed = check.isWhole ? undefined : session.changed;
   let narrowed: Narrowed;
   const narrowAndRun = async (): Promise<ToolResult | undefined> => {
     const fullContext = launcher.contextWith(check.args);
-    if (session.changed) narrowed = await narrowToChanges(check, adapter, fullContext, session.changed);
+    if (changed) narrowed = await narrowToChanges(check, adapter, fullContext, changed);
     else if (since) narrowed = narrowToEdits(check, adapter, fullContext, since.changed, since.result.outcome);
     return narrowed === 'none' ? undefined : runTool(adapter, capture, launcher.contextWith(narrowed ?? check.args));
   };
@@ -99,7 +100,7 @@ async function runWith(
     install,
     excerpt,
     alsoRead: launcher.alsoRead,
-    narrowed: session.changed && narrowed && true,
+    narrowed: changed && narrowed && true,
   };
 }
 

@@ -5,6 +5,7 @@ import { oneLine, plainText, plural, shellLine, splitLines } from '../lib/text.t
 import type { Io } from '../model/io.ts';
 import type { PlannedCheck } from '../model/plan.ts';
 import { explainNotInstalled } from '../model/reasons.ts';
+import { mayWrite, needsAmong, selectWithNeeds } from '../plan/needs.ts';
 import { selectChecks, type Selection } from '../plan/select.ts';
 import { resolveRunPaths } from '../project/run-paths.ts';
 import { columnsFor } from '../report/terminal/progress.ts';
@@ -14,6 +15,7 @@ import { adapterOf } from '../tools/registry.ts';
 import { invocationOf } from './context.ts';
 import { exclusively } from './exclusive.ts';
 import { openSession } from './open.ts';
+import { runAt } from './run.ts';
 import type { Session } from './session.ts';
 
 export interface Fix {
@@ -25,9 +27,15 @@ export interface Fix {
   readonly reason?: string;
 }
 
-async function applyFix(check: PlannedCheck, session: Session, dryRun: boolean): Promise<Fix & { output: string }> {
+async function applyFix(
+  check: PlannedCheck,
+  session: Session,
+  dryRun: boolean,
+  blocked: string | undefined,
+): Promise<Fix & { output: string }> {
   const { name, missing, programs, fixArgs = [] } = check;
   const argv = [...(programs[0]?.command ?? []), ...fixArgs];
+  if (blocked !== undefined) return { name, argv: [], ok: false, reason: blocked, output: '' };
   if (missing) return { name, argv: [], ok: false, reason: explainNotInstalled(missing).reason, output: '' };
   if (dryRun) return { name, argv, ok: true, output: '' };
   const invocation = invocationOf(check, session);
@@ -39,6 +47,37 @@ async function applyFix(check: PlannedCheck, session: Session, dryRun: boolean):
   const result = await runProcess(argv, { cwd, env, signal: session.io.signal, timeoutMs: check.timeout * 1000 });
   const reason = result.failure?.message ?? (result.exitCode === 0 ? undefined : `exited with code ${result.exitCode}`);
   return { name, argv, ok: reason === undefined, reason, output: result.stdout + result.stderr };
+}
+
+/**
+ * Runs the needs that write what the fixers read: without its generated types, a linter "fixes" sound code. Returns
+ * why each fixer whose need failed must not run, or `undefined` when there was nothing to run.
+ */
+async function prepare(
+  fixers: readonly PlannedCheck[],
+  { plan, paths, io }: Session,
+  selection: Selection,
+): Promise<Map<string, string> | undefined> {
+  const needsOf = needsAmong(selectWithNeeds(plan.checks, selection).filter(({ skip }) => skip === undefined));
+  const writersFor = (checks: readonly PlannedCheck[]): string[] =>
+    [...needsOf(checks)].filter(mayWrite).map(({ name }) => name);
+  const only = writersFor(fixers);
+  if (only.length === 0) return undefined;
+  const { outcomes } = await runAt(paths, io, { only, skip: selection.skip, isExact: true });
+  io.stderr.write('\n');
+  const failed = new Set(outcomes.filter(({ status }) => status === 'failed').map(({ check }) => check.name));
+  return new Map(
+    fixers.flatMap((check) => {
+      const need = writersFor([check]).find((name) => failed.has(name));
+      return need === undefined ? [] : [[check.name, `not run: it needs ${need}, which failed`]];
+    }),
+  );
+}
+
+function fixersIn({ plan }: Session, selection: Selection): PlannedCheck[] {
+  return selectChecks(plan.checks, selection)
+    .filter(({ skip, fixArgs }) => skip === undefined && fixArgs !== undefined)
+    .toSorted((a, b) => Number(a.slot === 'format') - Number(b.slot === 'format'));
 }
 
 const SHOWN_FILES = 10;
@@ -58,16 +97,17 @@ export async function fixAll(io: Io, selection: Selection, dryRun: boolean): Pro
   const style = styleFor(io.stderr, io.env);
   const work = async (): Promise<Fix[]> => {
     // A stored plan's arguments may not keep a tool away from a file that git has ignored since.
-    const { session } = await openSession(paths, io, { cache: false }, true);
-    const checks = selectChecks(session.plan.checks, selection)
-      .filter(({ skip, fixArgs }) => skip === undefined && fixArgs !== undefined)
-      .toSorted((a, b) => Number(a.slot === 'format') - Number(b.slot === 'format'));
+    const open = async (): Promise<Session> => (await openSession(paths, io, { cache: false }, true)).session;
+    const first = await open();
+    const blocked = dryRun ? undefined : await prepare(fixersIn(first, selection), first, selection);
+    const session = blocked ? await open() : first;
+    const checks = fixersIn(session, selection);
     const columnsOf = columnsFor(checks);
     const snapshot = dryRun || checks.length === 0 ? undefined : session.cache?.snapshot;
-    const before = snapshot?.fingerprints();
+    const before = snapshot && first.cache?.snapshot.fingerprints();
     const fixes: Fix[] = [];
     for (const check of checks) {
-      const { output, ...fix } = await applyFix(check, session, dryRun);
+      const { output, ...fix } = await applyFix(check, session, dryRun, blocked?.get(check.name));
       const detail = fix.reason ?? shellLine([check.programs[0]?.bin ?? '', ...(check.fixArgs ?? [])]);
       const tail = fix.ok ? [] : splitLines(plainText(output).trim()).filter(Boolean).slice(-15);
       const mark = fix.ok ? style.green('✓') : style.red('✗');

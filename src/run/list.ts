@@ -15,6 +15,8 @@ export interface ListedCheck {
   readonly adapter: string | null;
   readonly origin?: Origin;
   readonly order: Order;
+  /** The full names of the checks that must pass first. */
+  readonly needs?: readonly string[];
   readonly action: 'run' | 'cached' | 'skip' | 'fail';
   readonly reason: string;
 }
@@ -37,10 +39,10 @@ export async function listRun(io: Io, settings: RunSettings): Promise<ListedChec
   const columnsOf = columnsFor(checks);
   const actions = await Promise.all(checks.map(async (check) => ({ check, ...(await actionOf(check, session)) })));
   const listed = actions.map(({ check, action, reason }) => {
-    io.stderr.write(
-      `${columnsOf(check)}  ${action.padEnd(6)}  ${reason}${action === 'skip' ? '' : `  ${tagOf(check)}`}\n`,
-    );
-    return { name: check.name, adapter: check.adapter, origin: check.origin, order: check.order, action, reason };
+    const { name, adapter, origin, order, needs } = check;
+    const notes = action === 'skip' ? [] : [...(needs ? [`(needs ${needs.join(', ')})`] : []), tagOf(check)];
+    io.stderr.write(`${[columnsOf(check), action.padEnd(6), reason, ...notes].join('  ')}\n`);
+    return { name, adapter, origin, order, ...(needs && { needs }), action, reason };
   });
   if (settings.json) io.stdout.write(jsonText({ checks: listed }));
   return listed;

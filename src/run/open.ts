@@ -47,7 +47,10 @@ async function planWithCache(
   const isUsable = (plan: Plan): boolean => {
     const { only = [], include = [], all } = { ...request, ...request.refine?.(plan) };
     const mayRun = (check: PlannedCheck): boolean =>
-      !check.onRequest || all || isCoveredBy(check, [...only, ...include]);
+      !check.onRequest ||
+      all ||
+      isCoveredBy(check, [...only, ...include]) ||
+      plan.checks.some((other) => other.needs?.includes(check.name) && mayRun(other));
     return request.cache !== false && !plan.checks.some((check) => check.missing && mayRun(check));
   };
   return { plan: await planFor(snapshot, paths, io, isUsable), files: () => snapshot.tree.files() };
@@ -61,14 +64,18 @@ export async function openSession(
   readOnly: boolean = false,
 ): Promise<{ session: Session; settings: RunSettings }> {
   const snapshot = paths.isReviewer ? undefined : (request.snapshot ?? (await Snapshot.take(paths, io, readOnly)));
-  const { plan, files } = await (snapshot ? planWithCache(snapshot, paths, io, request) : planWithoutCache(paths, io));
+  const planNow = (): Promise<Pick<Session, 'plan' | 'files'>> =>
+    snapshot ? planWithCache(snapshot, paths, io, request) : planWithoutCache(paths, io);
+  let latest = await planNow();
+  const { plan } = latest;
   const settings = { ...request, ...request.refine?.(plan) };
   const environmentOf = environments(io.env, paths);
   const session: Session = {
     io,
     paths,
     plan,
-    files,
+    planAgain: async () => (latest = await planNow()).plan,
+    files: () => latest.files(),
     environmentOf,
     cache: snapshot && new ResultCache(snapshot, paths, environmentOf),
     useCache: settings.cache !== false && snapshot !== undefined,

@@ -1,7 +1,7 @@
 import type { Snapshot } from '../cache/snapshot.ts';
-import type { Plan, PlannedCheck } from '../model/plan.ts';
+import type { Outcome, Plan, PlannedCheck } from '../model/plan.ts';
 import type { RunSummary } from '../model/summary.ts';
-import { selectChecks, type Selection } from '../plan/select.ts';
+import { type ExactSelection, selectChecks, type Selection } from '../plan/select.ts';
 import type { ReviewerOptions, RunPaths } from '../project/run-paths.ts';
 import type { ReportSettings } from '../report/publish.ts';
 
@@ -20,18 +20,27 @@ export interface RunSettings extends Selection, ReviewerOptions, ReportSettings 
 }
 
 /** Settings, or a way to choose them once the plan is known, as the gate does from `plan.gate`. */
-export interface RunRequest extends RunSettings {
+export interface RunRequest extends RunSettings, ExactSelection {
   /** Returns settings that override the others. It may be called more than once. */
   readonly refine?: (plan: Plan) => RunSettings;
   /** `false` leaves the baseline file alone. */
   readonly ratchet?: boolean;
+  /** Whether the caller is about to grandfather a failure. A need that fails so does not block its dependents. */
+  readonly willRecord?: (outcome: Outcome) => boolean;
   /** A snapshot that the caller has just taken, so that the run need not take another. */
   readonly snapshot?: Snapshot | undefined;
 }
 
+/** A project with no needs loads none of that code. */
+async function selectInOrder(checks: readonly PlannedCheck[], selection: ExactSelection): Promise<PlannedCheck[]> {
+  if (!checks.some(({ needs }) => needs)) return selectChecks(checks, selection);
+  const { selectWithNeeds, withNeedsFirst } = await import('../plan/needs.ts');
+  return withNeedsFirst(selectWithNeeds(checks, selection));
+}
+
 /** The checks of one run, in order. Those that a flag leaves out are there as skipped. */
 export async function checksToRun({ checks }: Plan, settings: RunSettings): Promise<PlannedCheck[]> {
-  const selected = selectChecks(checks, settings);
+  const selected = await selectInOrder(checks, settings);
   if (settings.shard === undefined) return selected;
   const { keepShard, parseShard } = await import('../plan/shard.ts');
   return keepShard(selected, parseShard(settings.shard));

@@ -40,7 +40,8 @@ async function openBaseline({ root, stateDir }: RunPaths, { env, signal }: Io): 
   return (await import('../baseline/session.ts')).BaselineSession.open({ cwd: root, env, signal }, stateDir);
 }
 
-async function runAt(paths: RunPaths, io: Io, request: RunRequest): Promise<CompletedRun> {
+/** Does a run for a caller that already holds the lock. */
+export async function runAt(paths: RunPaths, io: Io, request: RunRequest): Promise<CompletedRun> {
   const started = elapsedMs();
   // If this run dies, the last one's verdict must not stand in for its own.
   clearArtifacts(paths.outDir, checksOfLastRun(paths.outDir));
@@ -58,6 +59,7 @@ async function runAt(paths: RunPaths, io: Io, request: RunRequest): Promise<Comp
     bail: settings.bail ?? false,
     progress,
     applyBaseline: (outcome: Outcome) => baseline?.mask(outcome) ?? outcome,
+    willRecord: request.willRecord,
   };
   let hints: readonly string[] = [];
   const outcomes = await runWaves(checks, session, schedule).finally(async () => {

@@ -5,7 +5,7 @@ import type { Outcome, PlannedCheck } from '../model/plan.ts';
 import type { SlotName } from '../model/slots.ts';
 import { wavesOf } from '../plan/order.ts';
 import type { Progress } from '../report/terminal/progress.ts';
-import { programIsMissing, skipped } from './outcomes.ts';
+import { needFailed, programIsMissing, skipped } from './outcomes.ts';
 import type { Session } from './session.ts';
 
 export interface Schedule {
@@ -15,6 +15,8 @@ export interface Schedule {
   readonly progress: Progress;
   /** Masks the findings that the baseline holds, which may turn a failure into a pass. */
   readonly applyBaseline: (outcome: Outcome) => Promise<Outcome> | Outcome;
+  /** Whether a failure is about to be grandfathered, and so blocks no dependent. */
+  readonly willRecord: ((outcome: Outcome) => boolean) | undefined;
 }
 
 /** Estimates, in milliseconds, for the checks that have never run. The longest checks start first. */
@@ -24,7 +26,7 @@ const USUAL_DURATIONS: Partial<Record<SlotName, number>> = { test: 1000, spell: 
 export async function lookUp(check: PlannedCheck, { cache, useCache, changed }: Session): Promise<Lookup> {
   const lookup = await cache?.lookUp(check);
   if (!lookup || !useCache) return { miss: { reason: 'the cache is off' } };
-  if (!changed) return lookup;
+  if (!changed || check.isWhole) return lookup;
   // A stored result with findings is not used, since `--changed` must leave out those in unchanged files.
   return lookup.hit?.outcome.findings.length === 0
     ? lookup
@@ -71,26 +73,47 @@ async function runWave(
   }
 }
 
+/** A need may write a config or a program, so the later checks take their commands from the plan as it is then. */
+function asPlannedIn(latest: ReadonlyMap<string, PlannedCheck> | undefined, check: PlannedCheck): PlannedCheck {
+  const { name, skip, needs, wave, isWhole, prepares } = check;
+  const current = skip === undefined ? latest?.get(name) : undefined;
+  return current ? { ...current, needs, wave, isWhole, prepares } : check;
+}
+
 /** Runs the checks wave by wave. The outcomes are in the checks' order, whichever finished first. */
 export async function runWaves(
   checks: readonly PlannedCheck[],
   session: Session,
   schedule: Schedule,
 ): Promise<Outcome[]> {
-  const outcomes = new Map<PlannedCheck, Outcome>();
+  const outcomes = new Map<string, Outcome>();
+  /** For each check that blocks its dependents, the one that ran and failed. */
+  const blockers = new Map<string, string>();
   let hasFailed = false;
   const record = async (raw: Outcome): Promise<void> => {
     const outcome = await schedule.applyBaseline(raw);
     hasFailed ||= outcome.status === 'failed';
-    outcomes.set(raw.check, outcome);
+    outcomes.set(raw.check.name, outcome);
+    if (outcome.status === 'failed' && !schedule.willRecord?.(outcome))
+      blockers.set(raw.check.name, outcome.blockedBy ?? raw.check.name);
     schedule.progress.finish(outcome);
   };
+  let latest: Map<string, PlannedCheck> | undefined;
   for (const wave of schedule.bail ? checks.map((check) => [check]) : wavesOf(checks)) {
-    if (!schedule.bail || !hasFailed) await runWave(wave, session, schedule, record);
+    if (schedule.bail && hasFailed) break;
+    const ready: PlannedCheck[] = [];
+    for (const check of wave) {
+      const need = check.skip === undefined ? check.needs?.find((name) => blockers.has(name)) : undefined;
+      if (need === undefined) ready.push(asPlannedIn(latest, check));
+      else await record(needFailed(check, need, blockers.get(need) ?? need));
+    }
+    await runWave(ready, session, schedule, record);
+    if (ready.some(({ prepares, skip }) => prepares && skip === undefined))
+      latest = new Map((await session.planAgain()).checks.map((check) => [check.name, check]));
   }
   const notReached = (check: PlannedCheck): Outcome =>
     check.skip === undefined
       ? skipped(check, '--bail stopped the run', 'bail')
       : skipped(check, check.skip, check.skipCode);
-  return checks.map((check) => outcomes.get(check) ?? notReached(check));
+  return checks.map((check) => outcomes.get(check.name) ?? notReached(check));
 }

@@ -9,6 +9,8 @@ export interface Session {
   readonly io: Io;
   readonly paths: RunPaths;
   readonly plan: Plan;
+  /** Plans again, after a check has written files. */
+  readonly planAgain: () => Promise<Plan>;
   /** The project's files as they are now: a check in an earlier wave may have changed them. */
   readonly files: () => readonly string[];
   readonly environmentOf: (check: PlannedCheck) => Record<string, string>;

@@ -15,7 +15,7 @@ export interface GateFindings {
   readonly check: 'green' | 'red' | 'could-not-run';
   /** The digest of a red run, or the cause of one that could not run. */
   readonly detail: string;
-  /** The checks that failed. */
+  /** The checks that failed, without those that a failed need kept from running. */
   readonly failed: readonly string[];
   /** How the config narrows the gate, if it does. */
   readonly narrowing: string | undefined;
@@ -52,7 +52,7 @@ function describeScope({ only, skip, changed }: GateScope): string | undefined {
 
 function findingsOfRun({ outcomes, plan, digest = '', exitCode }: CompletedRun): GateFindings {
   const narrowing = describeScope(plan.gate);
-  const failed = outcomes.filter(({ status }) => status === 'failed');
+  const failed = outcomes.filter(({ status, blockedBy }) => status === 'failed' && blockedBy === undefined);
   const missing = failed.filter(({ check }) => check.missing);
   if (exitCode === 2) return { ...couldNotRun('No check ran. "checkride doctor" says why.'), narrowing };
   if (failed.length > 0 && missing.length === failed.length) {

@@ -9,9 +9,11 @@ import { CONFIG_FILE } from '../../model/names.ts';
 import type { Target } from '../../model/plan.ts';
 import { isSlot, type PackName } from '../../model/slots.ts';
 import { argsOf } from '../../plan/choose.ts';
+import { needsAmong } from '../../plan/needs.ts';
 import { type ChosenCheck, isConfigured, isOnRequest, outlinePlan } from '../../plan/outline.ts';
 import { UnreadableTree } from '../../project/git-tree.ts';
 import { type PackageScript, stepsOf, stepsOfCommand } from '../../project/scripts/steps.ts';
+import { filesOfTarget } from '../../project/target-files.ts';
 import { packageAt, readWorkspace } from '../../project/workspace.ts';
 import type { Adapter, Scope } from '../../tools/adapter.ts';
 import { isRepoSlot } from '../../tools/registry.ts';
@@ -24,8 +26,12 @@ export interface ActiveCheck {
   readonly name: string;
   /** The name without its target: a slot's name or a custom check's. */
   readonly key: string;
-  /** Its directory, from the project root. */
+  /** Its target's root, from the project root. */
   readonly root: string;
+  /** Where it runs, from the project root. */
+  readonly directory: string;
+  /** The full names of the checks that must pass first. */
+  readonly needs: readonly string[];
   /** The language that it is for. A custom check is for the whole repository. */
   readonly pack: PackName;
   readonly adapter: Adapter | undefined;
@@ -60,15 +66,23 @@ function scriptsRunBy(adapter: Adapter | undefined, entry: ActiveCheck['entry'],
   return [...new Set(steps.flatMap((step) => step.scripts))];
 }
 
-function activeCheckOf(check: ChosenCheck): ActiveCheck[] {
-  const { name, key, language, scope, choice } = check;
-  if (choice.kind === 'empty' || (!isConfigured(choice) && isOnRequest(check))) return [];
+/** The scope of a check with a `cwd` has the files under that directory. `files` are the whole project's. */
+function scopeWhereItRuns({ scope, directory }: ChosenCheck, files: readonly string[]): Scope {
+  const cwd = path.join(scope.root, directory);
+  if (cwd === scope.cwd) return scope;
+  return { ...scope, cwd, files: filesOfTarget({ name: '', pack: 'ts', root: directory }, [], files) };
+}
+
+function activeCheckOf(check: ChosenCheck, isNeeded: boolean, files: readonly string[]): ActiveCheck[] {
+  const { name, key, language, scope, choice, directory, needs } = check;
+  if (choice.kind === 'empty' || (!isConfigured(choice) && isOnRequest(check) && !isNeeded)) return [];
   const { adapter, detectedBy } = choice.kind === 'adapter' ? choice : {};
   const root = relativePath(scope.root, scope.cwd);
   const pack = isSlot(key) && !isRepoSlot(key) ? language : 'repo';
   const source = detectedBy === undefined ? CONFIG_FILE : path.posix.join(root, detectedBy);
   const { entry } = choice;
-  return [{ name, key, root, pack, adapter, entry, source, scripts: scriptsRunBy(adapter, entry, scope) }];
+  const scripts = scriptsRunBy(adapter, entry, scopeWhereItRuns(check, files));
+  return [{ name, key, root, directory, needs, pack, adapter, entry, source, scripts }];
 }
 
 /** Reads a `package.json` whose syntax is broken as an empty one, so that the other checks can still be planned. */
@@ -103,11 +117,12 @@ export function planOfVersion(version: ProjectVersion, delta: Delta, root: strin
       isForComparison: true,
     });
     const presets = bases.filter(({ file }) => file === undefined || !isListed(path.relative(root, file)));
+    const needed = needsAmong(checks)(checks);
     return {
       config,
       presets: presets.map(({ specifier }) => specifier),
       targets: project.targets,
-      checks: checks.flatMap(activeCheckOf),
+      checks: checks.flatMap((check) => activeCheckOf(check, needed.has(check), files)),
     };
   });
 }

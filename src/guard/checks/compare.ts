@@ -3,7 +3,9 @@ import { isDeepStrictEqual } from 'node:util';
 
 import { shellLine } from '../../lib/text.ts';
 import { CONFIG_FILE } from '../../model/names.ts';
+import { isSlot } from '../../model/slots.ts';
 import type { Weakening } from '../../model/weakening.ts';
+import { needsAmong } from '../../plan/needs.ts';
 import type { PackageScript } from '../../project/scripts/steps.ts';
 import type { Delta } from '../delta.ts';
 import { followMoves, lostFile } from '../globs.ts';
@@ -45,7 +47,8 @@ function commandProblems(
   const isHarmless = was.entry.command === undefined ? checksNoLess : addsOnlyHarmlessFlags;
   // A subcommand, as in `biome check`, is no path, so the first path after it narrows the check.
   const [first = ''] = oldArgs;
-  const isSubcommand = first === newArgs[0] && /^\w+$/.test(first) && !delta.exists(path.posix.join(now.root, first));
+  const isSubcommand =
+    first === newArgs[0] && /^\w+$/.test(first) && !delta.exists(path.posix.join(now.directory, first));
   if (isHarmless(oldArgs.slice(Number(isSubcommand)), newArgs.slice(Number(isSubcommand)))) return [];
   const describe = (args: readonly string[]): string => shellLine(args) || 'none';
   return [`has arguments that may check less: ${describe(newArgs)} (they were: ${describe(oldArgs)})`];
@@ -53,8 +56,8 @@ function commandProblems(
 
 /** Describes the first of the check's package scripts that no longer runs, or that may check less now. */
 function scriptProblem(was: ActiveCheck, now: ActiveCheck, delta: Delta): Problem {
-  const directoryOf = ({ root }: ActiveCheck, { owner }: PackageScript): string =>
-    path.posix.join(root, owner.directory);
+  const directoryOf = ({ directory }: ActiveCheck, { owner }: PackageScript): string =>
+    path.posix.join(directory, owner.directory);
   const textOf = ({ owner, name }: PackageScript): string => owner.manifest.scripts[name] ?? '';
   const current = new Map(now.scripts.map((script) => [`${directoryOf(now, script)} ${script.name}`, textOf(script)]));
   for (const script of was.scripts) {
@@ -71,18 +74,25 @@ function scriptProblem(was: ActiveCheck, now: ActiveCheck, delta: Delta): Proble
 }
 
 function checkProblems(was: ActiveCheck, now: ActiveCheck, delta: Delta): Problem[] {
-  const directories = { was: was.root, now: now.root };
-  const follow = (words: readonly string[] = []): string[] =>
-    words.map((word) => followMoves(word, directories, delta));
+  const directories = { was: was.directory, now: now.directory };
+  const follow = (words: readonly string[] = [], from = directories): string[] =>
+    words.map((word) => followMoves(word, from, delta));
   const { entry: before } = was;
   const { entry: after } = now;
   const oldInputs = before.inputs ? follow(before.inputs) : ['**'];
   const lostInput = after.inputs && lostFile(oldInputs, after.inputs, directories, delta);
-  const lostMarker = (markers: readonly string[]): boolean => removed(follow(before.detect), markers).length > 0;
-  const ofCommand = commandProblems(was, now, follow, delta);
+  const lostMarker = (markers: readonly string[]): boolean =>
+    removed(follow(before.detect, { was: was.root, now: now.root }), markers).length > 0;
+  const hasMoved = (before.cwd ?? after.cwd) !== undefined && delta.moved(was.directory) !== now.directory;
+  const ofCommand = hasMoved
+    ? [`now runs in ${now.directory}, not ${was.directory}`]
+    : commandProblems(was, now, follow, delta);
+  const slotOf = ({ key, entry, adapter }: ActiveCheck): string | undefined =>
+    isSlot(key) ? key : (adapter?.slot ?? entry.slot);
   return [
     ...ofCommand,
     ofCommand.length === 0 && scriptProblem(was, now, delta),
+    before.command && before.slot && slotOf(now) !== before.slot && `is no longer in the slot ${before.slot}`,
     after.onRequest && !before.onRequest && 'now runs only on request',
     after.skipExitCode !== undefined &&
       after.skipExitCode !== before.skipExitCode &&
@@ -93,6 +103,23 @@ function checkProblems(was: ActiveCheck, now: ActiveCheck, delta: Delta): Proble
     before.findings && !isDeepStrictEqual(before.findings, after.findings) && 'reads its findings in another way',
     after.changedArgs && String(after.changedArgs) !== String(before.changedArgs) && 'has new changedArgs',
   ];
+}
+
+/** Returns a function that describes the needs that a check has lost. A need may be renamed, or reached through another. */
+function lostNeeds(
+  { pairs }: Pairing<ActiveCheck>,
+  after: ComparablePlan,
+): (was: ActiveCheck, now: ActiveCheck) => Problem[] {
+  const partners = new Map(pairs.map(([was, now]) => [was.name, now]));
+  const needsOf = needsAmong(after.checks);
+  return (was, now) => {
+    const kept = needsOf([now]);
+    // A need that is gone altogether is reported as a check that no longer runs.
+    return was.needs.map((name) => {
+      const need = partners.get(name);
+      return need && !kept.has(need) && `no longer needs ${need.name}`;
+    });
+  };
 }
 
 function targetProblems(before: ComparablePlan, after: ComparablePlan, delta: Delta): Problem[] {
@@ -181,12 +208,13 @@ export async function compareChecks(delta: Delta, projectRoot: string): Promise<
   // A directory that was deleted takes its checks with it.
   const dropped = checks.gone.filter(({ root }) => delta.exists(delta.moved(root)));
   const weakening = (file: string, message: string): Weakening => ({ kind: 'check', file, message });
+  const needProblems = lostNeeds(checks, after);
   const weakenings = [
     ...dropped.map(({ name, source }) =>
       weakening(delta.changed.has(source) ? source : CONFIG_FILE, `the check ${name} no longer runs`),
     ),
     ...checks.pairs.flatMap(([was, now]) =>
-      checkProblems(was, now, delta).flatMap((problem) =>
+      [...checkProblems(was, now, delta), ...needProblems(was, now)].flatMap((problem) =>
         problem ? [weakening(now.source, `the check ${now.name} ${problem}`)] : [],
       ),
     ),

@@ -6,7 +6,7 @@ import type { Io } from '../../model/io.ts';
 import type { Outcome } from '../../model/plan.ts';
 import type { Summary } from '../../model/summary.ts';
 import { fenced } from '../digest.ts';
-import { failureLines } from '../terminal/failures.ts';
+import { failureLines, ownFailures } from '../terminal/failures.ts';
 import { formatDuration } from '../terminal/live.ts';
 import { countsOf } from '../terminal/progress.ts';
 import type { Annotation } from './annotations.ts';
@@ -29,6 +29,7 @@ function annotationsOf({ check, status, reason, findings }: Outcome): Annotation
 /** Annotates failures and new findings. The checks take turns, so that a noisy one cannot crowd out the others. */
 export function annotationsFor(outcomes: readonly Outcome[]): Annotation[] {
   return outcomes
+    .filter(({ blockedBy }) => blockedBy === undefined)
     .flatMap((outcome) => annotationsOf(outcome).map((annotation, turn) => ({ annotation, turn })))
     .toSorted((a, b) => a.turn - b.turn)
     .map(({ annotation }) => annotation);
@@ -62,7 +63,7 @@ function jobSummary(outcomes: readonly Outcome[], { checks_run: ran, run }: Summ
     `\n## checkride: ${ran === 0 ? 'no check ran' : verdict}${run.partial ? ' (partial run)' : ''}\n\n`,
     '| Check | Result | Time | Details |\n| --- | --- | --- | --- |\n',
     ...[...failed, ...others].slice(0, MAX_ROWS).map(row),
-    ...failed.slice(0, MAX_SECTIONS).map(section),
+    ...ownFailures(outcomes).slice(0, MAX_SECTIONS).map(section),
   ].join('');
 }
 

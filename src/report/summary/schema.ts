@@ -24,6 +24,7 @@ const Check = z.object({
     .optional()
     .describe('Present for the reasons that a script may want to tell apart.'),
   install: z.string().optional().describe('With not-installed: the command that mends it.'),
+  blocked_by: z.string().optional().describe('With need-failed: the check whose failure kept it from running.'),
   baselined: count.optional(),
   cached: flag,
   origin: z.enum(['config', 'detected', 'built-in', 'custom', 'defaults']).optional(),
@@ -37,6 +38,7 @@ const Check = z.object({
   target: z.string().optional(),
   slot: z.enum(SLOT_NAMES).optional(),
   pack: z.enum(PACK_NAMES).optional(),
+  needs: tokens.describe('The full names of the checks that must pass first.'),
   cwd: z.string().optional(),
   root: z.string().optional().describe('Only after merge: where the project was when this check ran.'),
 });

@@ -91,6 +91,7 @@ export function outcomeOf(check: CheckSummary, details: Pick<Outcome, 'findings'
     reason: check.reason,
     reasonCode: check.reason_code,
     install: check.install,
+    blockedBy: check.blocked_by,
     outputFile: check.output_file,
   };
 }

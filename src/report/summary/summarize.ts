@@ -16,6 +16,7 @@ function summarizeCheck(outcome: Outcome): CheckSummary {
     reason: outcome.reason,
     reason_code: outcome.reasonCode,
     install: outcome.install,
+    blocked_by: outcome.blockedBy,
     baselined: outcome.baselined?.length || undefined,
     cached: outcome.cached,
     origin: check.origin,
@@ -27,6 +28,7 @@ function summarizeCheck(outcome: Outcome): CheckSummary {
     target: check.target,
     slot: check.slot,
     pack: check.pack,
+    needs: check.needs && [...check.needs],
     cwd: check.cwd,
   };
 }

@@ -7,6 +7,7 @@ import type { Style } from './style.ts';
 
 const SHOWN_FINDINGS = 10;
 const SHOWN_OUTPUT_LINES = 20;
+const SHOWN_NAMES = 5;
 const MAX_LINE_LENGTH = 300;
 
 export function findingLine(finding: Finding): string {
@@ -33,18 +34,35 @@ export function adviceLines({ check, findings }: Outcome): string[] {
   return [...new Set(advice)];
 }
 
+/** Lists the first few names, and counts the rest. */
+export function someOf(names: readonly string[]): string {
+  const more = names.length > SHOWN_NAMES ? ` and ${names.length - SHOWN_NAMES} more` : '';
+  return names.slice(0, SHOWN_NAMES).join(', ') + more;
+}
+
+/** The checks that failed on their own, with the needs that blocked others first. */
+export function ownFailures(outcomes: readonly Outcome[]): Outcome[] {
+  const blockers = new Set(outcomes.map(({ blockedBy }) => blockedBy));
+  return outcomes
+    .filter(({ status, blockedBy }) => status === 'failed' && blockedBy === undefined)
+    .toSorted((a, b) => Number(blockers.has(b.check.name)) - Number(blockers.has(a.check.name)));
+}
+
+/** Returns a line that names the checks which a failed need kept from running, if there are any. */
+export function blockedLines({ check }: Outcome, outcomes: readonly Outcome[]): string[] {
+  const names = outcomes.filter(({ blockedBy }) => blockedBy === check.name).map((each) => each.check.name);
+  return names.length === 0 ? [] : [`not run until ${check.name} passes: ${someOf(names)}`];
+}
+
 /** Each failed check's first findings, and where the rest are. `outDir` is as the reader should type it. */
 export function describeFailures(outcomes: readonly Outcome[], outDir: string, style: Style): string {
-  const sections = outcomes
-    .filter(({ status }) => status === 'failed')
-    .map((outcome) => {
-      const { lines, more } = failureLines(outcome);
-      const title =
-        style.bold(style.red(outcome.check.name)) +
-        (outcome.reason === undefined ? '' : `: ${oneLine(outcome.reason)}`);
-      const label = more > 0 ? `and ${more} more in` : 'full output:';
-      const rest = outcome.outputFile === null ? [] : [style.dim(`${label} ${path.join(outDir, outcome.outputFile)}`)];
-      return `\n${[title, ...lines, ...adviceLines(outcome), ...rest].join('\n  ')}\n`;
-    });
+  const sections = ownFailures(outcomes).map((outcome) => {
+    const { lines, more } = failureLines(outcome);
+    const title =
+      style.bold(style.red(outcome.check.name)) + (outcome.reason === undefined ? '' : `: ${oneLine(outcome.reason)}`);
+    const label = more > 0 ? `and ${more} more in` : 'full output:';
+    const rest = outcome.outputFile === null ? [] : [style.dim(`${label} ${path.join(outDir, outcome.outputFile)}`)];
+    return `\n${[title, ...lines, ...adviceLines(outcome), ...rest, ...blockedLines(outcome, outcomes)].join('\n  ')}\n`;
+  });
   return sections.join('');
 }

@@ -38,6 +38,7 @@ export function countsOf({ findings, baselined = [] }: Outcome): string[] {
 
 function statusLine(outcome: Outcome, columns: string, style: Style): string {
   if (outcome.status === 'skipped') return style.dim(`- ${columns}  skipped: ${outcome.reason}`);
+  if (outcome.blockedBy !== undefined) return `${style.red('✗')} ${columns}  ${style.dim(outcome.reason ?? '')}`;
   const mark = outcome.status === 'passed' ? style.green('✓') : style.red('✗');
   const time = (outcome.cached ? 'cached' : formatDuration(outcome.durationMs)).padStart(6);
   const details = [

@@ -18,7 +18,9 @@ export function verdictLines(summary: Summary, strict: boolean | undefined, styl
       : '';
     return `${style.bold(title)}\n${why}${next}`;
   }
-  const failed = checks.filter(({ ok }) => !ok).map(({ name }) => name);
+  const failed = checks.filter(({ ok }) => !ok);
+  const causes = failed.filter((check) => check.blocked_by === undefined).map(({ name }) => name);
+  const blocked = failed.length > causes.length ? `, and ${failed.length - causes.length} that could not run` : '';
   const cached = checks.filter((check) => check.cached).length;
   const notes = [
     cached > 0 && `${cached} cached`,
@@ -29,6 +31,6 @@ export function verdictLines(summary: Summary, strict: boolean | undefined, styl
   const verdict =
     failed.length === 0
       ? style.green(`${plural(ran, 'check')} passed`)
-      : style.red(`${failed.length} of ${plural(ran, 'check')} failed: ${failed.join(', ')}`);
+      : style.red(`${failed.length} of ${plural(ran, 'check')} failed: ${causes.join(', ')}${blocked}`);
   return `\n${style.bold(verdict)} ${style.dim(`(${details})`)}\n`;
 }

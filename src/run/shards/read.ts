@@ -100,7 +100,9 @@ export function mergeChecks(shards: readonly [ShardResult, ...ShardResult[]]): M
     });
     const own = all.filter(({ check }) => !isInOtherShard(check));
     const ran =
-      own.find(({ check }) => !check.ok) ?? own.find(({ check }) => !check.skipped || check.output_file !== null);
+      own.find(({ check }) => !check.ok) ??
+      own.find(({ check }) => !check.skipped) ??
+      own.find(({ check }) => check.argv !== undefined || check.reason_code === 'bail');
     // A shard that skips a check by its own plan may be the one that the others left it to.
     const owners = new Set(all.flatMap(({ check }) => (isInOtherShard(check) ? [check.reason] : [])));
     const isSkippedByAll = owners.size === 0 && own.length === shards.length;

@@ -4,6 +4,7 @@ import type { Answers } from '../../../generators/model.ts';
 import { cliInvocationOf } from '../../agents/install/invocation.ts';
 import { addHooks, chooseClients } from '../../agents/install/setup.ts';
 import { describeSize } from '../../baseline/describe.ts';
+import type { Baseline } from '../../baseline/entry.ts';
 import { isAccountedFor, withRecorded } from '../../baseline/record.ts';
 import { baselineCreation } from '../../baseline/save.ts';
 import { parseOrThrow, readBaselineText } from '../../baseline/store.ts';
@@ -12,7 +13,7 @@ import { CONFIG_FILE } from '../../model/names.ts';
 import type { Outcome } from '../../model/plan.ts';
 import { Draft } from '../../project/draft.ts';
 import { writeCreation } from '../../project/writer.ts';
-import { describeFailures } from '../../report/terminal/failures.ts';
+import { blockedLines, describeFailures, ownFailures } from '../../report/terminal/failures.ts';
 import { styleFor } from '../../report/terminal/style.ts';
 import { executeRun } from '../../run/run.ts';
 import { applyProjectStyle } from './style.ts';
@@ -22,7 +23,7 @@ function nextStepFor({ check, reason, install, findings }: Outcome, cli: string)
   // The reason for a missing tool or dependency already names the command that installs it.
   if (install !== undefined && reason !== undefined) return reason;
   if (check.slot === 'test') return `a failing test is never grandfathered. Make ${again} pass.`;
-  if (check.adapter === null && !check.baselinable && check.slot !== 'build')
+  if (check.adapter === null && !check.baselinable && check.slot !== 'build' && !check.prepares)
     return `make ${again} pass, or give the check "findings" in ${CONFIG_FILE}, so that they can be grandfathered.`;
   if (!check.baselinable) return `its failures cannot be grandfathered. Make ${again} pass.`;
   if (reason === undefined) return `these findings came after its baseline was recorded. Fix them.`;
@@ -31,14 +32,15 @@ function nextStepFor({ check, reason, install, findings }: Outcome, cli: string)
     : `the tool did not finish. Mend what it printed, and try it with ${again}.`;
 }
 
-/**
- * Writes the baseline, and returns the outcomes that it recorded. A check that already has entries is left alone, so a
- * second run adds no debt.
- */
+/** A check that already has entries is left alone, so a second run adds no debt. */
+const isRecordable = (outcome: Outcome, baseline: Baseline): boolean =>
+  isAccountedFor(outcome) && !baseline.get(outcome.check.name)?.length;
+
+/** Writes the baseline, and returns the outcomes that it recorded. */
 async function recordBaseline(root: string, io: Io, outcomes: readonly Outcome[]): Promise<Outcome[]> {
   const text = readBaselineText(root);
   const before = await parseOrThrow(text);
-  const recorded = outcomes.filter((outcome) => isAccountedFor(outcome) && !before.get(outcome.check.name)?.length);
+  const recorded = outcomes.filter((outcome) => isRecordable(outcome, before));
   const baseline = await withRecorded({ cwd: root, env: io.env, signal: io.signal }, before, recorded);
   writeCreation(baselineCreation(root, baseline, text));
   io.stderr.write(describeSize(baseline));
@@ -57,9 +59,12 @@ function addGate(root: string, { hooks, harnesses }: Answers): boolean {
 /** Runs every check once and grandfathers what it can. The gate goes in only if the repository is then green. */
 export async function finishWithBaseline(root: string, answers: Answers, io: Io): Promise<number> {
   // A damaged baseline is refused before the long run, not after it.
-  await parseOrThrow(readBaselineText(root));
+  const before = await parseOrThrow(readBaselineText(root));
   io.stderr.write('\nRunning every check once.\n');
-  const { outcomes, paths } = await executeRun({ ...io, cwd: root, stderr: { write: () => {} } }, {});
+  const { outcomes, paths } = await executeRun(
+    { ...io, cwd: root, stderr: { write: () => {} } },
+    { willRecord: (outcome) => isRecordable(outcome, before) },
+  );
   const recorded = await recordBaseline(root, io, outcomes);
 
   const blocking = outcomes.filter((outcome) => outcome.status === 'failed' && !recorded.includes(outcome));
@@ -69,8 +74,14 @@ export async function finishWithBaseline(root: string, answers: Answers, io: Io)
     return 0;
   }
   const { cli } = cliInvocationOf(new Draft(root), answers.pm);
-  const steps = blocking.map((outcome) => `  ${outcome.check.name}: ${nextStepFor(outcome, cli)}\n`).join('');
-  const details = blocking.filter(({ install }) => install === undefined);
+  const causes = ownFailures(blocking);
+  const steps = causes
+    .flatMap((outcome) => [
+      `  ${outcome.check.name}: ${nextStepFor(outcome, cli)}\n`,
+      ...blockedLines(outcome, blocking).map((line) => `    ${line}. Their findings are not recorded yet.\n`),
+    ])
+    .join('');
+  const details = causes.filter(({ install }) => install === undefined);
   io.stderr.write(describeFailures(details, path.relative(io.cwd, paths.outDir), styleFor(io.stderr, io.env)));
   io.stderr.write(`\nNot green yet. These cannot be grandfathered:\n${steps}`);
   io.stderr.write(

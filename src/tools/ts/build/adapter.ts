@@ -9,5 +9,6 @@ export const buildAdapter: AdapterDefinition = {
   program: managerProgram,
   subcommand: ['run'],
   args: ['build'],
+  scriptDirectories: () => ['.'],
   output: { from: 'stdout', format: 'text' },
 };
