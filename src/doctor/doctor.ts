@@ -4,7 +4,7 @@ import type { Origin, Plan, PlannedCheck } from '../model/plan.ts';
 import type { PinSource } from '../model/program.ts';
 import { explainNotInstalled } from '../model/reasons.ts';
 import { buildPlan } from '../plan/build.ts';
-import { needsAmong } from '../plan/needs.ts';
+import { runByDefault } from '../plan/needs.ts';
 import { ioAt, resolveRunPaths, type ReviewerOptions } from '../project/run-paths.ts';
 import { columnsFor, tagOf } from '../report/terminal/progress.ts';
 import { type Style, styleFor } from '../report/terminal/style.ts';
@@ -59,11 +59,10 @@ function statusOf(check: PlannedCheck): CheckStatus {
 
 /** A plain run starts the needs of its checks, even those that are on request. */
 function withNeedsOn(plan: Plan): Plan {
-  const active = plan.checks.filter(({ skip }) => skip === undefined);
-  const needed = needsAmong(active)(active.filter(({ onRequest }) => !onRequest));
+  const started = new Set(runByDefault(plan.checks));
   return {
     ...plan,
-    checks: plan.checks.map((check) => (needed.has(check) ? { ...check, onRequest: undefined } : check)),
+    checks: plan.checks.map((check) => (started.has(check) ? { ...check, onRequest: undefined } : check)),
   };
 }
 

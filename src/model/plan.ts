@@ -110,6 +110,19 @@ export interface GateScope {
   readonly changed?: boolean;
 }
 
+/** The root's project, or an outermost target, whose code no check reads. */
+export interface UnreadProject {
+  readonly language: Language;
+  /** From the project root, as `file` is. */
+  readonly root: string;
+  /** Where its checks go in the config, as in `targets.web.checks`. */
+  readonly table: string;
+  /** One of its source files. */
+  readonly file: string;
+  /** A tool that could check it. */
+  readonly linter: string | undefined;
+}
+
 /** Every check the project has, before any flag narrows it. `doctor`, `--list`, `fix`, `watch` and `gate` all read it. */
 export interface Plan {
   /** Absolute, with symlinks resolved. */
@@ -122,6 +135,7 @@ export interface Plan {
   readonly changedBase?: string;
   readonly cacheIgnore: readonly string[];
   readonly unclaimedIgnore: readonly string[];
+  readonly unread: readonly UnreadProject[];
   readonly gate: GateScope;
   /** Absolute paths of the config files that were read. */
   readonly configFiles: readonly string[];

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { DISK } from '../lib/fs/file-source.ts';
 import { UserError } from '../model/errors.ts';
 import type { Io } from '../model/io.ts';
-import type { Plan, PlannedCheck, Target } from '../model/plan.ts';
+import type { Plan, PlannedCheck } from '../model/plan.ts';
 import { listFiles } from '../project/list-files.ts';
 import type { RunPaths } from '../project/run-paths.ts';
 import { detectPackageManager } from '../toolchain/package-manager.ts';
@@ -12,6 +12,7 @@ import { planCheck } from './check.ts';
 import { withSafeReads } from './needs.ts';
 import { compareOrder } from './order.ts';
 import { type ChosenCheck, isConfigured, outlinePlan } from './outline.ts';
+import { unreadProjects } from './unread.ts';
 
 function memoizedLookUps(): PinContext['once'] {
   const answers = new Map<string, Promise<unknown>>();
@@ -30,8 +31,8 @@ function assertDistinct(checks: readonly PlannedCheck[], configFile: string): vo
   }
 }
 
-function isListed({ choice, scope }: ChosenCheck, targets: readonly Target[]): boolean {
-  return choice.kind !== 'adapter' || isConfigured(choice) || (choice.adapter.isNeeded?.(scope, targets) ?? true);
+function isListed({ choice, scope }: ChosenCheck, plan: Pick<Plan, 'targets' | 'unread'>): boolean {
+  return choice.kind !== 'adapter' || isConfigured(choice) || (choice.adapter.isNeeded?.(scope, plan) ?? true);
 }
 
 /** Plans every check of the work tree, and finds the program for each. It runs no check and writes nothing. */
@@ -53,23 +54,32 @@ export async function buildPlan(
     staticOnly,
     once: memoizedLookUps(),
   };
-  const listed = chosen.filter((check) => isListed(check, project.targets));
-  const checks = await Promise.all(
-    listed.map(async (check) => {
+  const planned = await Promise.all(
+    chosen.map(async (check) => {
       const cwd = path.join(root, check.directory);
       const ownManager = cwd === check.scope.cwd ? undefined : await detectPackageManager(cwd);
       const packageManager = ownManager ?? check.scope.packageManager;
       return planCheck({ ...check, pins: { ...shared, cwd, packageManager }, timeout: config.timeout });
     }),
   );
-  assertDistinct(checks, configFile);
+  assertDistinct(planned, configFile);
+  const { targets } = project;
+  const unclaimedIgnore = config.unclaimed?.ignore ?? [];
+  // This comes before --static-only skips checks, which is no fault of the project's.
+  const unread = unreadProjects({ root, targets, files, ignore: unclaimedIgnore }, planned);
+  const unlisted = new Set(chosen.filter((check) => !isListed(check, { targets, unread })).map(({ name }) => name));
+  const checks = planned
+    .filter(({ name }) => !unlisted.has(name))
+    // The verdict then depends on the plan, which no key of the cache holds.
+    .map((check) => (check.slot === 'unclaimed' && unread.length > 0 ? { ...check, reads: undefined } : check));
   const allowed = staticOnly ? (await import('../review/static-only.ts')).keepStatic(checks, paths) : checks;
   return {
     ...project,
     checks: withSafeReads(allowed).toSorted(compareOrder),
     changedBase: config.changedBase,
     cacheIgnore: config.cacheIgnore ?? [],
-    unclaimedIgnore: config.unclaimed?.ignore ?? [],
+    unclaimedIgnore,
+    unread,
     gate: config.gate ?? {},
     configFiles,
   };

@@ -1,25 +1,9 @@
+import { needsAmong } from '../model/needs.ts';
 import type { PlannedCheck } from '../model/plan.ts';
 import { wavesOf } from './order.ts';
 import { type ExactSelection, isCoveredBy, selectChecks } from './select.ts';
 
-interface Linked {
-  readonly name: string;
-  readonly needs?: readonly string[] | undefined;
-}
-
 const isActive = ({ skip }: PlannedCheck): boolean => skip === undefined;
-
-/** Returns a function that finds, of `checks`, all that some checks need, directly or through another. */
-export function needsAmong<Check extends Linked>(checks: readonly Check[]): (from: readonly Linked[]) => Set<Check> {
-  const byName = new Map(checks.map((check) => [check.name, check]));
-  const needsOf = ({ needs = [] }: Linked): Check[] => needs.flatMap((name) => byName.get(name) ?? []);
-  return (from) => {
-    const found = new Set(from.flatMap(needsOf));
-    // A set's iterator also visits what is added on the way.
-    for (const check of found) for (const need of needsOf(check)) found.add(need);
-    return found;
-  };
-}
 
 /** Whether a check may write files. A tool with known `reads` only checks. */
 export function mayWrite({ adapter, slot, reads }: PlannedCheck): boolean {
@@ -48,6 +32,11 @@ export function selectWithNeeds(checks: readonly PlannedCheck[], selection: Exac
   const allowed = checks.filter((check) => isActive(check) && !isCoveredBy(check, selection.skip));
   const needed = needsAmong(allowed)([...selected.values()].filter(isActive));
   return checks.flatMap((check) => (needed.has(check) ? check : (selected.get(check.name) ?? [])));
+}
+
+/** The checks that a run with no flags starts. A need is among them even if it is on request. */
+export function runByDefault(checks: readonly PlannedCheck[]): PlannedCheck[] {
+  return selectWithNeeds(checks, {}).filter(isActive);
 }
 
 /** Splits checks into waves, each of which needs only the earlier ones. */

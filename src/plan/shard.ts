@@ -1,7 +1,7 @@
 import { UserError } from '../model/errors.ts';
+import { needsAmong } from '../model/needs.ts';
 import type { PlannedCheck } from '../model/plan.ts';
 import type { SlotName } from '../model/slots.ts';
-import { needsAmong } from './needs.ts';
 import { compareOrder } from './order.ts';
 
 export interface Shard {

@@ -2,8 +2,8 @@ import path from 'node:path';
 
 import { realPath } from '../lib/fs/files.ts';
 import { isInside } from '../lib/fs/paths.ts';
+import { needsAmong } from '../model/needs.ts';
 import type { PlannedCheck } from '../model/plan.ts';
-import { needsAmong } from '../plan/needs.ts';
 import { checkoutOf } from '../project/root.ts';
 import type { RunPaths } from '../project/run-paths.ts';
 import type { StaticPolicy } from '../tools/facets.ts';

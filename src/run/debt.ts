@@ -1,8 +1,9 @@
 import { type DebtRun, isAccountedFor } from '../baseline/record.ts';
 import { UserError } from '../model/errors.ts';
 import type { Io } from '../model/io.ts';
+import { needsAmong } from '../model/needs.ts';
 import type { Outcome, Plan, PlannedCheck } from '../model/plan.ts';
-import { needsAmong, selectWithNeeds } from '../plan/needs.ts';
+import { selectWithNeeds } from '../plan/needs.ts';
 import { isCoveredBy, selectChecks, type Selection } from '../plan/select.ts';
 import { someOf } from '../report/terminal/failures.ts';
 import { executeRun } from './run.ts';

@@ -1,7 +1,7 @@
 import type { FileSource } from '../lib/fs/file-source.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Env } from '../model/io.ts';
-import type { Plan, Reads, Target } from '../model/plan.ts';
+import type { Plan, Reads } from '../model/plan.ts';
 import type { ProgramSpec } from '../model/program.ts';
 import type { NotInstalled } from '../model/reasons.ts';
 import type { Order, PackageManager, SlotName } from '../model/slots.ts';
@@ -178,7 +178,7 @@ export interface AdapterDefinition {
   /** Checks that share this name and a root run one at a time, as cargo's must. */
   readonly exclusive?: Field<string | undefined, Scope>;
   /** Whether the plan lists it when the config does not. Without this it always does. */
-  isNeeded?(scope: Scope, targets: readonly Target[]): boolean;
+  isNeeded?(scope: Scope, plan: Pick<Plan, 'targets' | 'unread'>): boolean;
   /** For a tool that runs a package script, which the first argument names: the directories in which it does. */
   readonly scriptDirectories?: (invocation: Omit<Invocation, 'version'>) => readonly string[];
   /** Why it cannot apply here, such as an audit that the package manager lacks. The check is then skipped. */

@@ -29,6 +29,16 @@ test.each([
   expectExit(await project({ [CONFIG]: config, 'package.json': {}, ...bases }).cli(['--list']), 0);
 });
 
+test('configuration: a need runs first, also under --only', async () => {
+  const place = project({
+    [CONFIG]: blockIn('docs/configuration.md', '"needs"'),
+    'scripts/generate.js': "require('node:fs').writeFileSync('made.js', '');\n",
+    'made.test.js': "require('./made.js');\n",
+  });
+  expectExit(await place.cli(['--only', 'test']), 0);
+  expect(executed(place)).toEqual(['generate', 'test']);
+});
+
 test('agents: the hooks come and go, and a narrowed gate says so', async () => {
   const place = projectWith({ test: sh('false'), own: sh('true') }).commit();
   await runBlock(place, blockIn('docs/agents.md', 'checkride agent-setup'));

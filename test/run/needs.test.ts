@@ -28,7 +28,7 @@ const recorded = (place: Project) => place.read(BASELINE).match(/\w\.txt/g);
 
 describe('the config', () => {
   test.for<[object, string]>([
-    [{ a: sh('true', { needs: ['genrate'] }), generate: sh('true') }, 'which is no check. Did you mean "generate"?'],
+    [{ a: sh('true', { needs: ['generated'] }), generate: sh('true') }, 'which is no check. Did you mean "generate"?'],
     [{ a: sh('true', { needs: ['lint'] }), lint: false }, '"checks.a.needs" names "lint", but lint is false.'],
     [{ a: sh('true', { needs: ['build'] }) }, 'but no tool fills build.'],
     [{ a: sh('true', { needs: ['a'] }) }, '"checks.a.needs" makes a cycle: a → a.'],
@@ -170,7 +170,7 @@ test("a check that is no dependent never runs beside a need's writes", async () 
   expect(executed(place)).toEqual(['gen', 'use']);
 });
 
-test('a failed need fails its dependents unrun, and every report leads with it', async () => {
+test('a failed need fails its dependents without running them, and every report leads with it', async () => {
   const names = Array.from({ length: 200 }, (_, index) => `use${index}`);
   const place = projectWith({
     lint: sh('false'),

@@ -3,9 +3,9 @@ import { isDeepStrictEqual } from 'node:util';
 
 import { shellLine } from '../../lib/text.ts';
 import { CONFIG_FILE } from '../../model/names.ts';
+import { needsAmong } from '../../model/needs.ts';
 import { isSlot } from '../../model/slots.ts';
 import type { Weakening } from '../../model/weakening.ts';
-import { needsAmong } from '../../plan/needs.ts';
 import type { PackageScript } from '../../project/scripts/steps.ts';
 import type { Delta } from '../delta.ts';
 import { followMoves, lostFile } from '../globs.ts';

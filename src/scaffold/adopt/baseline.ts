@@ -22,6 +22,7 @@ function nextStepFor({ check, reason, install, findings }: Outcome, cli: string)
   const again = `"${cli} --only ${check.name}"`;
   // The reason for a missing tool or dependency already names the command that installs it.
   if (install !== undefined && reason !== undefined) return reason;
+  if (check.slot === 'unclaimed') return `some code has no check. Add one, as shown above, and try it with ${again}.`;
   if (check.slot === 'test') return `a failing test is never grandfathered. Make ${again} pass.`;
   if (check.adapter === null && !check.baselinable && check.slot !== 'build' && !check.prepares)
     return `make ${again} pass, or give the check "findings" in ${CONFIG_FILE}, so that they can be grandfathered.`;

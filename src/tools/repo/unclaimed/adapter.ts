@@ -2,8 +2,8 @@ import path from 'node:path';
 
 import { pathMatcher } from '../../../lib/fs/globs.ts';
 import type { Finding } from '../../../model/finding.ts';
-import { RUNTIME_DIR } from '../../../model/names.ts';
-import type { Target } from '../../../model/plan.ts';
+import { CONFIG_FILE, RUNTIME_DIR } from '../../../model/names.ts';
+import type { Target, UnreadProject } from '../../../model/plan.ts';
 import { filesOfTarget } from '../../../project/target-files.ts';
 import type { AdapterDefinition, RunContext, Scope } from '../../adapter.ts';
 import { LANGUAGE_PACKS } from '../../language-packs.ts';
@@ -27,11 +27,11 @@ function checkedBy(target: Target, { root, plan, files: all, env }: RunContext):
   return files.filter(isInMember).map((file) => path.posix.join(target.root, file));
 }
 
-const finding = (file: string, message: string): Finding => ({
+const finding = (file: string, message: string, subject: string = 'it'): Finding => ({
   file,
   line: null,
   rule: 'unclaimed',
-  message: `${message}, or list it in "unclaimed.ignore".`,
+  message: `${message}, or list ${subject} in "unclaimed.ignore".`,
   gates: true,
 });
 
@@ -53,7 +53,7 @@ function untyped(root: string, scope: Pick<Scope, 'cwd' | 'files' | 'source'>): 
   );
 }
 
-/** Finds what the checks of a project without targets leave out. If that is nothing, it needs no `unclaimed` check. */
+/** Finds the nested projects that the checks of a project without targets leave out. */
 function outsideRoot(scope: Scope): Finding[] {
   const strays = straysIn(scope).map(({ language, manifest }) => {
     const message = `No check reaches this ${language} project. Add it to a workspace at the root, run "checkride target add"`;
@@ -62,8 +62,15 @@ function outsideRoot(scope: Scope): Finding[] {
   return [...strays, ...untyped('.', scope)];
 }
 
+function unreadFinding({ language, root, table, file, linter }: UnreadProject): Finding {
+  const where = root === '.' ? 'of this project' : `in ${root}`;
+  const examples = [linter && `"lint": "${linter}"`, '"test": { "command": "…" }'].filter(Boolean).join(' or ');
+  const message = `No check reads the ${language} code ${where}. Add one to "${table}" in ${CONFIG_FILE}, such as ${examples}`;
+  return finding(file, message, root === '.' ? 'the code' : root);
+}
+
 function findUnclaimed(context: RunContext): Finding[] {
-  const { targets, unclaimedIgnore } = context.plan;
+  const { targets, unclaimedIgnore, unread } = context.plan;
   const isIgnored = pathMatcher([RUNTIME_DIR, ...unclaimedIgnore]);
   const inTargets = targets
     .filter(({ pack }) => pack === 'ts')
@@ -75,7 +82,11 @@ function findUnclaimed(context: RunContext): Finding[] {
       }),
     );
   const found = targets.length === 0 ? outsideRoot(context) : [...outsideTargets(context), ...inTargets];
-  return found.filter(({ file }) => !isIgnored(file ?? ''));
+  const kept = found.filter(({ file }) => !isIgnored(file ?? ''));
+  // Without targets, code that is in a nested project is already reported with that project.
+  const isInStray = ({ file }: UnreadProject): boolean =>
+    targets.length === 0 && kept.some((stray) => file.startsWith(`${path.posix.dirname(stray.file ?? '')}/`));
+  return [...unread.filter((project) => !isInStray(project)).map(unreadFinding), ...kept];
 }
 
 /** It has no baseline: one entry would hide a whole project, and all that is added to it. `unclaimed.ignore` says so openly. */
@@ -83,7 +94,7 @@ export const unclaimedAdapter: AdapterDefinition = {
   slot: 'unclaimed',
   description: 'Source files that no target checks',
   detect: { always: true },
-  isNeeded: (scope, targets) => targets.length > 0 || outsideRoot(scope).length > 0,
+  isNeeded: (scope, { targets, unread }) => targets.length > 0 || unread.length > 0 || outsideRoot(scope).length > 0,
   ...builtIn(async (context) => findUnclaimed(context)),
   reads: {
     kind: 'analyser',
