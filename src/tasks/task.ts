@@ -25,6 +25,10 @@ export interface Task {
   /** From the project root. */
   readonly file: string;
   readonly name: string;
+  /** The other names that a call may use, such as `py312` for tox's `test`. */
+  readonly aliases?: readonly string[] | undefined;
+  /** The sets that a call may ask for: tox's labels, or the git hooks that run it. */
+  readonly groups?: readonly string[] | undefined;
   /** Where it runs, from the project root. */
   readonly directory: string;
   /** The tasks of the same file that run first. */
@@ -82,7 +86,8 @@ export interface TaskCall {
 
 /** Reads one kind of file. It runs nothing. */
 export interface TaskReader {
-  readonly kind: TaskKind;
+  /** A reader that only names files as unread has none. */
+  readonly kind?: TaskKind;
   /** Globs from the project root. */
   readonly files: readonly string[];
   /** Reads a file. It throws a `UserError` for one that cannot be parsed at all. */
