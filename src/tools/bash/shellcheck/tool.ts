@@ -1,5 +1,6 @@
 import { parseIni } from '../../../lib/formats/ini.ts';
 import { defineTool } from '../../define-tool.ts';
+import { checkUnless } from '../../shared/check-args.ts';
 import { CONFIGS, shellcheckAdapter } from './adapter.ts';
 
 export const shellcheck = defineTool({
@@ -7,7 +8,7 @@ export const shellcheck = defineTool({
   packs: ['bash'],
   adapters: [shellcheckAdapter],
   config: { files: CONFIGS },
-  scripts: false,
+  scripts: { checkArgs: checkUnless(/^(-V?|--list-optional)$/), additiveFlags: /^(-C\w*|--color(=\w+)?)$/ },
   adoption: false,
   guard: { parsers: Object.fromEntries(CONFIGS.map((name) => [name, parseIni])) },
   suppressions: { comments: { shellcheck: /^shellcheck\s.*?\bdisable=(\S+)/ } },

@@ -1,4 +1,5 @@
 import { defineTool } from '../../define-tool.ts';
+import { checkUnless } from '../../shared/check-args.ts';
 import { shfmtAdapter } from './adapter.ts';
 
 export const shfmt = defineTool({
@@ -6,7 +7,7 @@ export const shfmt = defineTool({
   packs: ['bash'],
   adapters: [shfmtAdapter],
   config: false,
-  scripts: false,
+  scripts: { checkArgs: checkUnless(/^(-|--?(f|find|version|to-?json|from-json|filename)(=.*)?)$/) },
   adoption: false,
   guard: false,
   suppressions: false,

@@ -1,12 +1,13 @@
 import { defineTool } from '../../define-tool.ts';
 import { goTestAdapter } from './adapter.ts';
+import { goTestScripts } from './scripts.ts';
 
 export const goTest = defineTool({
   name: 'go-test',
   packs: ['go'],
   adapters: [goTestAdapter],
   config: false,
-  scripts: false,
+  scripts: goTestScripts,
   adoption: false,
   guard: false,
   suppressions: false,

@@ -1,12 +1,25 @@
+import { flagValue } from '../../../lib/process/arguments.ts';
 import { defineTool } from '../../define-tool.ts';
+import { adjustableArgs } from '../../shared/arguments.ts';
 import { CONFIGS, golangciLintAdapter } from './adapter.ts';
+
+const OUTPUT_FLAG = /^--(output\.[\w-]+\.path|(cpu-profile|mem-profile|trace)-path)(=|$)/;
 
 export const golangciLint = defineTool({
   name: 'golangci-lint',
   packs: ['go'],
   adapters: [golangciLintAdapter],
   config: { files: CONFIGS },
-  scripts: false,
+  scripts: {
+    checkArgs: (args, written) =>
+      flagValue(written, '--issues-exit-code') === '0'
+        ? undefined
+        : adjustableArgs(
+            { dropFlags: args.filter((arg) => OUTPUT_FLAG.test(arg)).map((arg) => arg.replace(/=.*|$/, '=')) },
+            args,
+          ),
+    additiveFlags: /^(-v|--verbose|(-j|--concurrency|--timeout|--color)=.+)$/,
+  },
   adoption: false,
   guard: {},
   suppressions: {

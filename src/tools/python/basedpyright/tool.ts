@@ -1,5 +1,6 @@
 import { defineTool } from '../../define-tool.ts';
 import { pythonSections } from '../../shared/config-names.ts';
+import { pyrightScripts } from '../pyright/scripts.ts';
 import { basedpyrightAdapter } from './adapter.ts';
 
 export const basedpyright = defineTool({
@@ -8,7 +9,7 @@ export const basedpyright = defineTool({
   adapters: [basedpyrightAdapter],
   // A pyrightconfig.json alone is as likely to be for an editor.
   config: { otherFiles: ['pyrightconfig.json'] },
-  scripts: false,
+  scripts: pyrightScripts,
   adoption: false,
   guard: { sections: pythonSections('(based)?pyright') },
   // Its comments are pyright's.

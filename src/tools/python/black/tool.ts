@@ -1,4 +1,5 @@
 import { defineTool } from '../../define-tool.ts';
+import { checkUnless } from '../../shared/check-args.ts';
 import { pythonSections } from '../../shared/config-names.ts';
 import { gained, nameOf, weakerIf } from '../shared/guard.ts';
 import { withHookSettings } from '../shared/hook-args.ts';
@@ -9,7 +10,7 @@ export const black = defineTool({
   packs: ['python'],
   adapters: [blackAdapter],
   config: false,
-  scripts: false,
+  scripts: { checkArgs: checkUnless(/^(-c?|--code(=.*)?)$/), additiveFlags: /^(-W|--workers)=.+$/ },
   adoption: false,
   guard: withHookSettings('black', {
     sections: pythonSections('black'),

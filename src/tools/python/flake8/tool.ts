@@ -1,6 +1,7 @@
 import { parseIni } from '../../../lib/formats/ini.ts';
 import { defineTool } from '../../define-tool.ts';
 import type { SettingEdit, SettingWeakening } from '../../facets.ts';
+import { checkUnless } from '../../shared/check-args.ts';
 import { pythonSections } from '../../shared/config-names.ts';
 import { isOn, nameOf, narrows, weakerIf } from '../shared/guard.ts';
 import { withHookSettings } from '../shared/hook-args.ts';
@@ -24,7 +25,7 @@ export const flake8 = defineTool({
   packs: ['python'],
   adapters: [flake8Adapter],
   config: { files: CONFIGS },
-  scripts: false,
+  scripts: { checkArgs: checkUnless(/^(-|--exit-zero|--bug-report)$/), additiveFlags: /^(-j|--jobs)=.+$/ },
   adoption: false,
   guard: withHookSettings('flake8', {
     sections: { ...pythonSections('flake8'), '.flake8': /^flake8[.:]/ },

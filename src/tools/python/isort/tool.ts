@@ -1,4 +1,5 @@
 import { defineTool } from '../../define-tool.ts';
+import { checkUnless } from '../../shared/check-args.ts';
 import { pythonSections } from '../../shared/config-names.ts';
 import { withHookSettings } from '../shared/hook-args.ts';
 import { CONFIGS, isortAdapter } from './adapter.ts';
@@ -8,7 +9,7 @@ export const isort = defineTool({
   packs: ['python'],
   adapters: [isortAdapter],
   config: { files: CONFIGS },
-  scripts: false,
+  scripts: { checkArgs: checkUnless(/^(-V?|--show-(config|files))$/), additiveFlags: /^(--atomic|(-j|--jobs)=.+)$/ },
   adoption: false,
   guard: withHookSettings('isort', { sections: { ...pythonSections('isort'), '.isort.cfg': /^(settings|isort)\./ } }),
   suppressions: { comments: { format: /^isort:\s*(?:off|skip)/ } },

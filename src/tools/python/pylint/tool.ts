@@ -1,6 +1,7 @@
 import { parseIni } from '../../../lib/formats/ini.ts';
 import { defineTool } from '../../define-tool.ts';
 import type { SettingEdit, SettingWeakening } from '../../facets.ts';
+import { checkUnless } from '../../shared/check-args.ts';
 import { gained, isOn, lost, nameOf, narrows, weakerIf } from '../shared/guard.ts';
 import { withHookSettings } from '../shared/hook-args.ts';
 import { CONFIGS, pylintAdapter } from './adapter.ts';
@@ -30,7 +31,10 @@ export const pylint = defineTool({
   packs: ['python'],
   adapters: [pylintAdapter],
   config: { files: CONFIGS },
-  scripts: false,
+  scripts: {
+    checkArgs: checkUnless(/^--(exit-zero|generate-|list-|help-msg|long-help|full-documentation|from-stdin)/),
+    additiveFlags: /^(-j\d+|(-j|--jobs)=.+)$/,
+  },
   adoption: false,
   guard: withHookSettings('pylint', {
     sections: SECTIONS,

@@ -1,5 +1,6 @@
 import { defineTool } from '../../define-tool.ts';
 import { pyrightAdapter } from './adapter.ts';
+import { pyrightScripts } from './scripts.ts';
 
 export const pyright = defineTool({
   name: 'pyright',
@@ -7,7 +8,7 @@ export const pyright = defineTool({
   adapters: [pyrightAdapter],
   // A pyrightconfig.json alone is as likely to be for an editor.
   config: { otherFiles: ['pyrightconfig.json'] },
-  scripts: false,
+  scripts: pyrightScripts,
   adoption: false,
   // The policy of basedpyright compares the configs of both, so that a weakening is reported once.
   guard: false,

@@ -3,6 +3,7 @@ import { defineTool } from '../../define-tool.ts';
 import type { SettingEdit, SettingValue, SettingWeakening } from '../../facets.ts';
 import { pythonSections } from '../../shared/config-names.ts';
 import { pytestAdapter } from './adapter.ts';
+import { pytestScripts } from './scripts.ts';
 
 const SELECTS_FEWER_TESTS = /^(-[km]|--(deselect|ignore|no-cov|co$|collect-only|lf))/;
 
@@ -29,7 +30,7 @@ export const pytest = defineTool({
   packs: ['python'],
   adapters: [pytestAdapter],
   config: { files: ['pytest.ini', '.pytest.ini', 'pytest.toml', '.pytest.toml'], otherFiles: ['.coveragerc'] },
-  scripts: false,
+  scripts: pytestScripts,
   adoption: false,
   guard: {
     sections: pythonSections('(pytest|coverage)'),

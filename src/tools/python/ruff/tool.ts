@@ -1,13 +1,14 @@
 import { defineTool } from '../../define-tool.ts';
 import { pythonSections } from '../../shared/config-names.ts';
 import { CONFIGS, ruffFormat, ruffLint } from './adapter.ts';
+import { ruffScripts } from './scripts.ts';
 
 export const ruff = defineTool({
   name: 'ruff',
   packs: ['python'],
   adapters: [ruffFormat, ruffLint],
   config: { files: CONFIGS },
-  scripts: false,
+  scripts: ruffScripts,
   adoption: false,
   guard: { sections: pythonSections('ruff') },
   // It also obeys the comments of Black, isort and flake8.

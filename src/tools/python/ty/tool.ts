@@ -1,5 +1,6 @@
 import { defineTool } from '../../define-tool.ts';
 import type { SettingEdit, SettingWeakening } from '../../facets.ts';
+import { checkUnless } from '../../shared/check-args.ts';
 import { pythonSections } from '../../shared/config-names.ts';
 import { gained, nameOf, weakerIf } from '../shared/guard.ts';
 import { CONFIGS, tyAdapter } from './adapter.ts';
@@ -23,7 +24,10 @@ export const ty = defineTool({
   packs: ['python'],
   adapters: [tyAdapter],
   config: { files: CONFIGS },
-  scripts: false,
+  scripts: {
+    checkArgs: checkUnless(/^--(exit-zero|add-ignore|update-baseline)$/),
+    additiveFlags: /^(-v+|--verbose|--error-on-warning)$/,
+  },
   adoption: false,
   guard: { sections: pythonSections('ty'), classify },
   suppressions: { comments: { 'python-types': /^ty:\s*ignore\b(?:\[([^\]]*)\])?/ } },

@@ -1,4 +1,5 @@
 import { defineTool } from '../../define-tool.ts';
+import { checkUnless } from '../../shared/check-args.ts';
 import { pythonSections } from '../../shared/config-names.ts';
 import { TYPOS_CONFIGS, typosAdapter } from './adapter.ts';
 
@@ -7,7 +8,9 @@ export const typos = defineTool({
   packs: ['repo'],
   adapters: [typosAdapter],
   config: { files: TYPOS_CONFIGS },
-  scripts: {},
+  scripts: {
+    checkArgs: checkUnless(/^(-V?|--(files|file-types|identifiers|words|type-list|(dump-config|file-list)(=.*)?))$/),
+  },
   // typos would find misspelled words in the baseline's hashes.
   adoption: { hidesBaselineIn: '.ignore' },
   guard: { sections: { ...pythonSections('typos'), 'Cargo.toml': /^\w+\.metadata\.typos\./ } },

@@ -1,4 +1,5 @@
 import { defineTool } from '../../define-tool.ts';
+import { cargoScripts } from '../shared/scripts.ts';
 import { cargoCheckAdapter } from './adapter.ts';
 
 export const cargoCheck = defineTool({
@@ -6,7 +7,7 @@ export const cargoCheck = defineTool({
   packs: ['rust'],
   adapters: [cargoCheckAdapter],
   config: false,
-  scripts: false,
+  scripts: cargoScripts,
   adoption: false,
   guard: false,
   suppressions: false,

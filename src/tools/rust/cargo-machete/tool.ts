@@ -6,7 +6,12 @@ export const cargoMachete = defineTool({
   packs: ['rust'],
   adapters: [cargoMacheteAdapter],
   config: false,
-  scripts: false,
+  scripts: {
+    alsoStartedAs: 'cargo',
+    // Without a subcommand, its adapter is offered every call of cargo.
+    checkArgs: (args, [first = 'machete']) =>
+      /^(machete|--with-metadata|--skip-target-dir)$/.test(first) ? args : undefined,
+  },
   adoption: false,
   guard: false,
   suppressions: false,

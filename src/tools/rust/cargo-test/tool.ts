@@ -1,4 +1,5 @@
 import { defineTool } from '../../define-tool.ts';
+import { cargoScripts } from '../shared/scripts.ts';
 import { cargoTestAdapter } from './adapter.ts';
 
 export const cargoTest = defineTool({
@@ -6,7 +7,7 @@ export const cargoTest = defineTool({
   packs: ['rust'],
   adapters: [cargoTestAdapter],
   config: false,
-  scripts: false,
+  scripts: cargoScripts,
   adoption: false,
   guard: false,
   suppressions: false,

@@ -1,4 +1,5 @@
 import { defineTool } from '../../define-tool.ts';
+import { cargoScripts } from '../shared/scripts.ts';
 import { clippyAdapter, CONFIGS } from './adapter.ts';
 import { findDeniedWarnings } from './denied-warnings.ts';
 
@@ -7,7 +8,7 @@ export const clippy = defineTool({
   packs: ['rust'],
   adapters: [clippyAdapter],
   config: { files: CONFIGS },
-  scripts: false,
+  scripts: cargoScripts,
   adoption: { findExtraArgs: findDeniedWarnings },
   guard: {},
   suppressions: { attribute: /\b(?:allow|expect)\s*\(([^()]*)\)/ },

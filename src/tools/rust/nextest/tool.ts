@@ -1,4 +1,5 @@
 import { defineTool } from '../../define-tool.ts';
+import { cargoScripts } from '../shared/scripts.ts';
 import { nextestAdapter } from './adapter.ts';
 
 export const nextest = defineTool({
@@ -6,7 +7,11 @@ export const nextest = defineTool({
   packs: ['rust'],
   adapters: [nextestAdapter],
   config: { files: ['.config/nextest.toml'] },
-  scripts: false,
+  scripts: {
+    ...cargoScripts,
+    checkArgs: (args, written, slot) =>
+      written[1] === 'run' ? cargoScripts.checkArgs(args, written, slot) : undefined,
+  },
   adoption: false,
   guard: {},
   suppressions: false,

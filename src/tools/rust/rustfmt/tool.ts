@@ -1,4 +1,5 @@
 import { defineTool } from '../../define-tool.ts';
+import { cargoScripts } from '../shared/scripts.ts';
 import { CONFIGS, rustfmtAdapter } from './adapter.ts';
 
 export const rustfmt = defineTool({
@@ -6,7 +7,7 @@ export const rustfmt = defineTool({
   packs: ['rust'],
   adapters: [rustfmtAdapter],
   config: { files: CONFIGS },
-  scripts: false,
+  scripts: cargoScripts,
   adoption: false,
   guard: {},
   suppressions: { attribute: /\b(rustfmt::skip)/ },

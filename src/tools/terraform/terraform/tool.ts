@@ -1,6 +1,7 @@
 import { defineTool } from '../../define-tool.ts';
 import { rootModules } from '../shared/modules.ts';
 import { initCommand, TERRAFORM } from '../shared/programs.ts';
+import { terraformScripts } from '../shared/scripts.ts';
 import { terraformAdapters } from './adapter.ts';
 
 export const terraform = defineTool({
@@ -8,7 +9,7 @@ export const terraform = defineTool({
   packs: ['terraform'],
   adapters: terraformAdapters,
   config: false,
-  scripts: false,
+  scripts: terraformScripts,
   adoption: false,
   guard: false,
   suppressions: false,

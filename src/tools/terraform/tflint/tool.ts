@@ -1,4 +1,5 @@
 import { defineTool } from '../../define-tool.ts';
+import { checkUnless } from '../../shared/check-args.ts';
 import { CONFIG, tflintAdapter } from './adapter.ts';
 
 export const tflint = defineTool({
@@ -6,7 +7,7 @@ export const tflint = defineTool({
   packs: ['terraform'],
   adapters: [tflintAdapter],
   config: { files: [CONFIG, `**/${CONFIG}`] },
-  scripts: false,
+  scripts: { checkArgs: checkUnless(/^(-v|--(init|force|langserver))$/, ['--no-color']) },
   adoption: false,
   guard: {},
   suppressions: {

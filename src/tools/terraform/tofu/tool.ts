@@ -1,6 +1,7 @@
 import { defineTool } from '../../define-tool.ts';
 import { rootModules } from '../shared/modules.ts';
 import { initCommand, TOFU } from '../shared/programs.ts';
+import { terraformScripts } from '../shared/scripts.ts';
 import { tofuAdapters } from './adapter.ts';
 
 export const tofu = defineTool({
@@ -8,7 +9,7 @@ export const tofu = defineTool({
   packs: ['terraform'],
   adapters: tofuAdapters,
   config: false,
-  scripts: false,
+  scripts: terraformScripts,
   adoption: false,
   guard: false,
   suppressions: false,

@@ -15,6 +15,7 @@ const NOT_FOR_BIOME_FORMAT = [
 
 /** `biome check` and `biome ci` both lint and format, so they count for each slot. */
 export const biomeScripts: ScriptUsage = {
+  additiveFlags: /^--(error-on-warnings|threads=.+|log-(level|kind)=.+)$/,
   impliesSubcommand: /^(check|ci)$/,
   takesNoGlobs: true,
 

@@ -12,7 +12,9 @@ export const eslint = defineTool({
     packageKeys: ['eslintConfig'],
     alsoReads: ['tsconfig.json'],
   },
-  scripts: {},
+  scripts: {
+    additiveFlags: /^--(max-warnings=0|concurrency=.+|report-unused-disable-directives|no-color|no-warn-ignored)$/,
+  },
   adoption: false,
   guard: {
     sections: { 'package.json': /^eslint(Config\.|(?=Ignore))/ },

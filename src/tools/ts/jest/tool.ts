@@ -6,7 +6,10 @@ export const jest = defineTool({
   packs: ['ts'],
   adapters: [jestAdapter],
   config: { files: ['jest.config.{js,mjs,cjs,ts,mts,cts,json}'], packageKeys: ['jest'] },
-  scripts: {},
+  scripts: {
+    additiveFlags:
+      /^(-i|--(coverage|collectCoverage|verbose|silent|bail)(=(true|\d+))?|--(runInBand|detectOpenHandles|logHeapUsage|no-cache)|(-w|--maxWorkers)=\d+%?)$/,
+  },
   adoption: false,
   guard: { floors: true },
   suppressions: false,

@@ -7,7 +7,10 @@ export const oxlint = defineTool({
   packs: ['ts'],
   adapters: [oxlintAdapter],
   config: { files: CONFIG_NAMES, otherFiles: [withAnyExtension('oxlint.config')], alsoReads: ['tsconfig.json'] },
-  scripts: { takesNoGlobs: true },
+  scripts: {
+    additiveFlags: /^--(max-warnings=0|threads=.+|deny-warnings|report-unused-disable-directives)$/,
+    takesNoGlobs: true,
+  },
   adoption: false,
   guard: {},
   suppressions: {

@@ -9,6 +9,7 @@ export const prettier = defineTool({
   adapters: [prettierAdapter],
   config: { files: PRETTIER_CONFIGS, ignoreFiles: ['.prettierignore'], packageKeys: ['prettier'] },
   scripts: {
+    additiveFlags: /^--no-color$/,
     // A call with no operand is there for a commit hook to hand files to.
     checkArgs: (args) => (args.every((arg) => arg.startsWith('-')) ? undefined : args),
   },

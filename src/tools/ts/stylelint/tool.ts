@@ -13,6 +13,7 @@ export const stylelint = defineTool({
     packageKeys: ['stylelint'],
   },
   scripts: {
+    additiveFlags: /^--((max-warnings|mw)=0|report-[a-z-]+-disables|no-color)$/,
     // The value of `--fix` and of `--suppress` is optional, which `dropFlags` cannot say.
     checkArgs(args, written) {
       if (hasFlag(written, '--suppress')) return undefined;

@@ -15,7 +15,7 @@ export const svelteCheck = defineTool({
   packs: ['ts'],
   adapters: [svelteCheckAdapter],
   config: { alsoReads: ['tsconfig.json'] },
-  scripts: { alsoRuns: SYNC_COMMANDS },
+  scripts: { additiveFlags: /^--(fail-on-warnings|no-color)$/, alsoRuns: SYNC_COMMANDS },
   adoption: false,
   guard: { sections: { 'svelte.config': SETTINGS, 'vite.config': SETTINGS }, classify },
   suppressions: { comments: { svelte: /^svelte-ignore ([^(]*)/ } },

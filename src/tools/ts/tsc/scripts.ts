@@ -2,7 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 
 import { hasFlag } from '../../../lib/process/arguments.ts';
 import type { ScriptUsage } from '../../facets.ts';
+import { adjustableArgs } from '../../shared/arguments.ts';
+import { tscAdapter } from './adapter.ts';
 import { BUILD_FLAGS, splitProjects, withoutSwitches } from './run.ts';
+
+const SWITCHES = ['--noEmit', '--pretty', ...(tscAdapter.dropFlags ?? []).filter((flag) => !flag.endsWith('='))];
 
 interface Compilation {
   readonly isBuild: boolean;
@@ -28,7 +32,8 @@ function merge(leftArgs: readonly string[], rightArgs: readonly string[]): strin
 }
 
 export const tscScripts: ScriptUsage = {
-  checkArgs: (args) => withoutSwitches(args, '--noEmit', '--pretty'),
+  // Many of the dropped flags may be followed by `true` or `false`, which `dropFlags` cannot say.
+  checkArgs: (_, written) => adjustableArgs(tscAdapter, withoutSwitches(written, ...SWITCHES)),
   merge,
   isPartial: (args) => args.some((arg) => /\.[cm]?[jt]sx?$/.test(arg)),
   emits: (written) => !written.includes('--noEmit'),
