@@ -4,7 +4,7 @@ import * as z from 'zod';
 
 import { validate } from '../config/validate.ts';
 import { writeAtomic } from '../lib/fs/files.ts';
-import { jsonText } from '../lib/text.ts';
+import { jsonText, oneLine } from '../lib/text.ts';
 import type { Io, IoOptions } from '../model/io.ts';
 import { claimReportFile } from '../report/report-file.ts';
 import { styleFor } from '../report/terminal/style.ts';
@@ -12,6 +12,7 @@ import { type DispatchShape, type Format, FORMATS, type JudgeName, JUDGES } from
 import { evaluate } from './evaluate.ts';
 import { scopeFilter } from './filters.ts';
 import { hashCheck } from './hash-check.ts';
+import { ignoredSettings } from './judge/tools.ts';
 import { openProject, type Project } from './project.ts';
 import { lintExitCodeOf, type LintReport, reportOf, type RuleOutcome } from './report/report.ts';
 import { lintSarifOf } from './report/sarif.ts';
@@ -30,6 +31,8 @@ export interface LintOptions extends IoOptions {
   readonly ref?: string;
   /** The ids or names of the rules to judge. The default is all of them. */
   readonly rules?: readonly string[];
+  /** A name in `rules` that no rule has is a warning, and not an error. */
+  readonly rulesAllowMissing?: boolean;
   /** The time limit for one rule, in seconds. */
   readonly timeout?: number;
   readonly warnAsError?: boolean;
@@ -40,6 +43,9 @@ export interface LintOptions extends IoOptions {
   readonly lastRunWrite?: boolean;
   readonly hashCheck?: boolean;
   readonly claudeToRuleShape?: DispatchShape;
+  readonly maxTurns?: number;
+  readonly maxConcurrentAgents?: number;
+  readonly retryDropped?: boolean;
 }
 
 const DEFAULT_COLUMNS = 120;
@@ -52,8 +58,10 @@ const OptionsSchema = z.object({
 });
 
 async function projectFor(options: LintOptions, io: Io, outputFile: string | undefined): Promise<Project> {
-  const { environment, timeout, warnAsError, lastRunRead: read, lastRunWrite: write, claudeToRuleShape } = options;
-  const overrides = { timeout, warnAsError, lastRun: { read, write }, claudeCode: { claudeToRuleShape } };
+  const { environment, timeout, warnAsError, lastRunRead: read, lastRunWrite: write, retryDropped } = options;
+  const { claudeToRuleShape, maxTurns, maxConcurrentAgents } = options;
+  const claudeCode = { claudeToRuleShape, maxTurns, maxConcurrentAgents, timeoutPerRule: timeout };
+  const overrides = { timeout, warnAsError, retryDropped, lastRun: { read, write }, claudeCode };
   const project = await openProject(io, { environment, overrides });
   // The report of one run is not a change for the next.
   const output = outputFile && path.relative(project.root, outputFile);
@@ -71,7 +79,8 @@ function warnOfEmptyScopes({ files }: Project, rules: readonly Rule[], io: Io): 
 async function outcomesFor(project: Project, options: LintOptions, io: Io): Promise<RuleOutcome[]> {
   const found = readRules(project.root, project.sources);
   const allRules = found.filter(isJudged);
-  const rules = options.rules ? selectRules(allRules, options.rules) : allRules;
+  const onMissing = options.rulesAllowMissing ? (message: string) => void io.stderr.write(`${message}\n`) : undefined;
+  const rules = options.rules ? selectRules(allRules, options.rules, onMissing) : allRules;
   if (found.length === 0) io.stderr.write(`${noRulesNote(project.files)}\n`);
   warnOfEmptyScopes(project, rules, io);
   if (options.hashCheck) return hashCheck(project, rules);
@@ -92,6 +101,8 @@ export async function lint(options: LintOptions, io: Io): Promise<{ exitCode: nu
   const outputFile = claimReportFile('--output', options.output, io.cwd);
   validate(OptionsSchema, options, 'the options');
   const project = await projectFor(options, io, outputFile);
+  for (const setting of ignoredSettings(project.settings))
+    io.stderr.write(`Ignoring ${oneLine(setting)}: prosecheck runs no command, and its judge only reads.\n`);
   const outcomes = await outcomesFor(project, options, io);
   const report = reportOf(outcomes, project.settings.warnAsError);
 

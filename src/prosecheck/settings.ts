@@ -16,9 +16,11 @@ const MAX_SETTINGS_BYTES = 1024 * 1024;
 
 const name = z.string().min(1);
 const count = z.int().min(1);
+const seconds = z.number().min(0);
 
 const Calculator = z.strictObject({
   name: z.enum(['rules-md', 'adr']),
+  enabled: z.boolean().optional(),
   options: z.strictObject({ path: name.optional() }).optional(),
 });
 
@@ -33,7 +35,9 @@ export const Settings = z.strictObject({
       write: z.boolean().default(false).describe('Record each run in .prosecheck/last-user-run.'),
     })
     .prefault({}),
-  timeout: z.number().min(0).default(300).describe('Seconds to judge one rule. 0 is no limit.'),
+  timeout: seconds.default(300).describe('Seconds to judge one rule. 0 is no limit.'),
+  addtlOverheadTimeout: seconds.default(0).describe("Seconds added to each call's limit."),
+  hardTotalTimeout: seconds.default(0).describe('Seconds for all the calls of a run. 0 is no limit.'),
   warnAsError: z.boolean().default(false).describe('A warning fails the run.'),
   retryDropped: z.boolean().default(true).describe('Ask again about a rule that got no verdict.'),
   retryDroppedMaxAttempts: z.int().min(0).default(1).describe('How many times to ask again.'),
@@ -46,6 +50,13 @@ export const Settings = z.strictObject({
       maxConcurrentAgents: count.default(10).describe('The most agents that judge at once.'),
       maxTurns: count.default(50).describe('The most turns in one call.'),
       defaultModel: name.default('sonnet').describe('The model for a rule that names none.'),
+      teamsOrchestratorModel: name.optional().describe('The model that leads a team, in place of that of its rules.'),
+      validModels: z.array(name).default([]).describe('The only models that may be called. Empty allows any.'),
+      invocationTimeout: seconds.default(0).describe("Seconds added to each call's limit, to start the client."),
+      timeoutPerRule: seconds.optional().describe('Takes the place of timeout for Claude Code.'),
+      tools: z.array(name).default([]).describe('Which of Grep and Glob the judge has besides Read. Empty is both.'),
+      allowedTools: z.array(name).default([]).describe('Ignored: the judge may always read, and do nothing else.'),
+      additionalArgs: z.array(z.string()).default([]).describe('Ignored, since an argument could unconfine the judge.'),
     })
     .prefault({}),
   ruleCalculators: z
@@ -53,6 +64,7 @@ export const Settings = z.strictObject({
     .min(1)
     .default([{ name: 'rules-md' }])
     .describe('Where rules come from: rules-md, adr.'),
+  postRun: z.array(z.string()).default([]).describe('Ignored, since prosecheck runs no command from a config.'),
 });
 
 const StoredSettings = Settings.extend({ environments: z.record(name, Settings).optional() });

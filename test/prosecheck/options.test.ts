@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 
 import { runProsecheckLint } from '../../src/index.ts';
 import { cleanEnv } from '../support/project.ts';
@@ -54,4 +54,76 @@ test.for<object>([{ rules: [] }, { mode: 'user' }, { format: 'xml' }])('the libr
     ...options,
   });
   expect([result.exitCode, result.error, made.takeCalls()]).toEqual([2, expect.stringContaining('the options'), []]);
+});
+
+describe('a config for prosecheck 0.6', () => {
+  const twoRules = (config: object) => changed(config).write({ 'RULES.md': '# A\n\n# B\n' });
+
+  test('is obeyed, but for what would run a command or unconfine the judge', async () => {
+    const made = twoRules({
+      addtlOverheadTimeout: 60,
+      hardTotalTimeout: 900,
+      postRun: ['echo > ran'],
+      ruleCalculators: [
+        { name: 'rules-md', enabled: true },
+        { name: 'adr', enabled: false },
+      ],
+      claudeCode: {
+        teamsOrchestratorModel: 'opus',
+        validModels: ['opus', 'sonnet'],
+        invocationTimeout: 120,
+        timeoutPerRule: 60,
+        tools: ['Read', 'Grep', 'Write'],
+        allowedTools: ['Read', 'Bash(git diff *)'],
+        additionalArgs: ['--model', 'haiku'],
+      },
+    });
+    const { exitCode, stderr } = await made.lint();
+    expect([exitCode, made.has('ran')]).toEqual([0, false]);
+    expect(stderr.match(/(?<=^Ignoring ).*(?=:)/gm)).toEqual([
+      '"postRun"',
+      '"claudeCode.additionalArgs"',
+      'Write in "claudeCode.tools"',
+      'Bash(git diff *) in "claudeCode.allowedTools"',
+    ]);
+    expect(made.takeCalls()).toMatchObject([
+      { model: 'opus', tools: 'Read,Grep,Agent', env: { CLAUDE_CODE_SUBAGENT_MODEL: 'sonnet' } },
+    ]);
+    await made.lint(['--rules', 'a', '--last-run-read', '0']);
+    expect(made.takeCalls()).toMatchObject([{ model: 'sonnet' }]);
+  });
+
+  test('refuses a model outside validModels before any call', async () => {
+    const made = changed({ claudeCode: { validModels: ['haiku'] } });
+    const { exitCode, stderr } = await made.lint();
+    expect([exitCode, stderr, made.takeCalls()]).toEqual([2, expect.stringContaining('"sonnet" is not in'), []]);
+  });
+
+  test("a call's limit is the sum of its parts", async () => {
+    const claudeCode = { timeoutPerRule: 0.125, invocationTimeout: 0.125 };
+    const made = changed({ addtlOverheadTimeout: 0.25, claudeCode }).script({ delayMs: 60_000 });
+    expect((await made.lint(['--retry-dropped', '0'])).stdout).toContain('timed out after 0.5s');
+  });
+
+  test('hardTotalTimeout ends the running call, and starts no other', async () => {
+    const made = twoRules({ hardTotalTimeout: 1 }).script({ delayMs: 60_000 });
+    const { exitCode, report } = await made.lint(['--max-concurrent-agents', '1']);
+    expect(exitCode).not.toBe(0);
+    expect(report.results.map((result: object) => JSON.stringify(result).includes('hardTotalTimeout'))).toEqual([
+      true,
+      true,
+    ]);
+    expect(made.takeCalls().length).toBeLessThan(2);
+  });
+
+  test('its flags work', async () => {
+    const made = twoRules({}).script({ answers: { a: 'skip' } });
+    const flags = ['--max-turns', '3', '--max-concurrent-agents', '1', '--retry-dropped', '0'];
+    const { stderr } = await made.lint([...flags, '--rules', 'a,absent,b', '--rules-allow-missing']);
+    expect(stderr).toContain('No rule for lint is called "absent"');
+    expect(made.takeCalls().map(({ ids, maxTurns }) => [ids.length, maxTurns])).toEqual([
+      [1, '3'],
+      [1, '3'],
+    ]);
+  });
 });

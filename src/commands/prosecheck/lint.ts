@@ -29,6 +29,7 @@ export const command: Command<ProsecheckLintOptions> = {
     output: { type: 'string', value: 'file', help: 'Write the report to this file' },
     ref: { type: 'string', value: 'ref', help: 'Measure changes from the merge base with this, not with baseBranch' },
     rules: { type: 'list', value: 'rules', help: 'Look at only these rules, by id or name' },
+    rulesAllowMissing: { type: 'switch', help: 'Only warn of a name in --rules that no rule has' },
     timeout: { type: 'number', value: 'seconds', help: 'The time to judge one rule; 0 is no limit' },
     warnAsError: { type: 'switch', help: 'Fail on a warning' },
     lastRunRead: { type: 'switch', help: 'Reuse the passes in .prosecheck/last-user-run; 0 reuses no pass at all' },
@@ -40,6 +41,9 @@ export const command: Command<ProsecheckLintOptions> = {
       choices: DISPATCH_SHAPES,
       help: 'How rules are shared among agents',
     },
+    maxTurns: { type: 'number', value: 'count', help: 'The most turns in one call' },
+    maxConcurrentAgents: { type: 'number', value: 'count', help: 'The most agents that judge at once' },
+    retryDropped: { type: 'switch', help: 'Ask again about a rule that got no verdict' },
   },
   async refused({ output }, io) {
     (await import('../../report/report-file.ts')).discardReportFile(output, io.cwd);

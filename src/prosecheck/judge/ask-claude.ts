@@ -25,6 +25,8 @@ const ISOLATED_SUBAGENTS = 'Agent(isolation:*)';
 
 export interface ClaudeRequest {
   readonly model: string;
+  /** Without this, subagents have the lead's model. */
+  readonly subagentModel?: string | undefined;
   readonly system: string;
   readonly prompt: (attach: Attach) => string | Promise<string>;
   readonly schema: object;
@@ -52,10 +54,11 @@ export function askClaude({ cwd, env, signal }: GitContext, request: ClaudeReque
       ['--system-prompt', request.system, '--json-schema', JSON.stringify(request.schema)],
     ].flat();
     const { CLAUDECODE: _, ...inherited } = env;
+    const subagentEnv = request.subagentModel ? { CLAUDE_CODE_SUBAGENT_MODEL: request.subagentModel } : {};
     const result = await runProcess(command, {
       cwd,
       // The client's own ten retries would take minutes to report a wrong key.
-      env: { CLAUDE_CODE_MAX_RETRIES: '4', ...inherited, ...CONFINING_ENV },
+      env: { CLAUDE_CODE_MAX_RETRIES: '4', ...inherited, ...subagentEnv, ...CONFINING_ENV },
       signal,
       timeoutMs: request.timeoutSeconds * 1000,
       input: await request.prompt(attach),

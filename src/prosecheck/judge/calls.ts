@@ -1,3 +1,4 @@
+import { UserError } from '../../model/errors.ts';
 import type { DispatchShape } from '../choices.ts';
 import type { Rule } from '../rules/rule.ts';
 import type { TriggeredRule } from '../scope/triggers.ts';
@@ -12,6 +13,18 @@ export interface Call {
 
 export function modelOf(rule: Rule, { claudeCode }: Settings): string {
   return rule.model ?? claudeCode.defaultModel;
+}
+
+/** Refuses a model that `validModels` leaves out, before any money is spent. */
+export function assertValidModels(rules: readonly TriggeredRule[], settings: Settings): void {
+  const { validModels, teamsOrchestratorModel } = settings.claudeCode;
+  const assertValid = (model: string | undefined, origin: string): void => {
+    if (model === undefined || validModels.length === 0 || validModels.includes(model)) return;
+    throw new UserError(`${origin}: the model "${model}" is not in "claudeCode.validModels". Add it, or name another.`);
+  };
+  assertValid(teamsOrchestratorModel, '"claudeCode.teamsOrchestratorModel"');
+  for (const { rule } of rules)
+    assertValid(modelOf(rule, settings), rule.model ? `${rule.source}:${rule.line}` : '"claudeCode.defaultModel"');
 }
 
 function teamsOf<Member>(members: readonly Member[], size: number): Member[][] {
@@ -38,7 +51,8 @@ export function concurrencyFor(calls: readonly Call[], { claudeCode }: Settings)
 
 /** Returns a call's time limit, or 0 for none. Agents work side by side, so the slowest one's total sets it. */
 export function timeoutSecondsFor(agents: Call['agents'], settings: Settings): number {
-  const limitOf = ({ rule }: TriggeredRule): number => (rule.timeout ?? settings.timeout) || Infinity;
+  const { timeoutPerRule = settings.timeout, invocationTimeout } = settings.claudeCode;
+  const limitOf = ({ rule }: TriggeredRule): number => (rule.timeout ?? timeoutPerRule) || Infinity;
   const longest = Math.max(...agents.map((rules) => rules.reduce((sum, rule) => sum + limitOf(rule), 0)));
-  return Number.isFinite(longest) ? longest : 0;
+  return Number.isFinite(longest) ? longest + invocationTimeout + settings.addtlOverheadTimeout : 0;
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 
+import { elapsedMs } from '../../lib/clock.ts';
 import { git, nulSeparated } from '../../lib/git/git.ts';
 import { runPool } from '../../lib/pool.ts';
 import { oneLine, plural } from '../../lib/text.ts';
@@ -8,14 +9,14 @@ import { liveLines } from '../../report/terminal/live.ts';
 import { styleFor } from '../../report/terminal/style.ts';
 import type { Project } from '../project.ts';
 import { askClaude } from './ask-claude.ts';
-import { type Call, concurrencyFor, planCalls, timeoutSecondsFor } from './calls.ts';
+import { assertValidModels, type Call, concurrencyFor, planCalls, timeoutSecondsFor } from './calls.ts';
 import { labelOf } from './label.ts';
 import { briefText, delegationText, INSTRUCTIONS } from './prompt.ts';
 import type { Reply } from './reply.ts';
 import type { Judgements, JudgeRequest } from './request.ts';
+import { toolsFor } from './tools.ts';
 import { answerSchema, isModelsFault, isVerdict, type Judgement, judgementOf, type MissingVerdict } from './verdict.ts';
 
-const READING_TOOLS = ['Read', 'Grep', 'Glob'];
 const MAX_HIDDEN_PATHS = 1000;
 
 /** After one of these, every other call would fail the same way. */
@@ -26,8 +27,15 @@ const LOST_SUBAGENT: MissingVerdict = {
   message: 'A subagent of its team failed, so the rule may have been skipped.',
 };
 
+const OUT_OF_TIME: MissingVerdict = {
+  kind: 'timeout',
+  message: 'The run reached its time limit before a verdict. Raise "hardTotalTimeout".',
+};
+
 interface JudgeRunState extends JudgeRequest {
   readonly hidden: readonly string[];
+  /** When `hardTotalTimeout` ends the run, on the clock of `elapsedMs`. */
+  readonly deadline: number;
   readonly judgements: Map<string, Judgement>;
   /** The cost in US dollars of each call that was made, where Claude Code reported one. */
   readonly costs: (number | undefined)[];
@@ -45,29 +53,34 @@ async function hiddenPaths({ root, git: context }: Project): Promise<string[]> {
   return ['.git/', ...ignored.slice(0, MAX_HIDDEN_PATHS)].map((file) => path.join(root, file));
 }
 
-function ask({ project, briefFor, hidden }: JudgeRunState, { model, agents }: Call): Promise<Reply> {
+function ask({ project, briefFor, hidden, deadline }: JudgeRunState, { model, agents }: Call): Promise<Reply> {
   const isTeam = agents.length > 1;
+  const leadModel = isTeam ? project.settings.claudeCode.teamsOrchestratorModel : undefined;
+  const secondsLeft = Math.max(1, Math.ceil((deadline - elapsedMs()) / 1000));
+  const limit = Math.min(timeoutSecondsFor(agents, project.settings) || Infinity, secondsLeft);
   return askClaude(project.git, {
-    model,
+    model: leadModel ?? model,
+    subagentModel: leadModel && model,
     system: INSTRUCTIONS,
     async prompt(attach) {
       const brief = briefText(await briefFor(agents.flat()), attach);
       return isTeam ? `${brief}\n\n${await delegationText(agents, briefFor, attach)}` : brief;
     },
     schema: answerSchema(),
-    tools: isTeam ? [...READING_TOOLS, 'Agent'] : READING_TOOLS,
+    tools: toolsFor(project.settings, isTeam),
     hidden,
     maxTurns: project.settings.claudeCode.maxTurns,
-    timeoutSeconds: timeoutSecondsFor(agents, project.settings),
+    timeoutSeconds: Number.isFinite(limit) ? limit : 0,
   });
 }
 
 async function replyTo(state: JudgeRunState, call: Call): Promise<Reply> {
+  if (elapsedMs() >= state.deadline) state.fatal ??= OUT_OF_TIME;
   if (state.fatal) return { problem: state.fatal };
   const reply = await ask(state, call);
   if (reply.problem?.kind !== 'missing-client') state.costs.push(reply.costUsd);
   if (reply.problem && FATAL_PROBLEMS.has(reply.problem.kind)) state.fatal ??= reply.problem;
-  return reply;
+  return reply.problem?.kind === 'timeout' && elapsedMs() >= state.deadline ? { problem: OUT_OF_TIME } : reply;
 }
 
 function judgementIn(reply: Reply, ruleId: string, root: string): Judgement {
@@ -107,10 +120,12 @@ function describeCost(costs: JudgeRunState['costs']): string {
 export async function judgeByClaude(request: JudgeRequest): Promise<Judgements> {
   const { project, io } = request;
   const { settings } = project;
+  assertValidModels(request.rules, settings);
+  const deadline = elapsedMs() + (settings.hardTotalTimeout || Infinity) * 1000;
   const retries = settings.retryDropped ? settings.retryDroppedMaxAttempts : 0;
   // The whole brief is built once here, so that a diff that is too large is refused before any money is spent.
   const [hidden] = await Promise.all([hiddenPaths(project), request.briefFor(request.rules)]);
-  const state: JudgeRunState = { ...request, hidden, judgements: new Map(), costs: [] };
+  const state: JudgeRunState = { ...request, hidden, deadline, judgements: new Map(), costs: [] };
   let pending = request.rules;
   for (let attempt = 0; attempt <= retries && pending.length > 0 && !state.fatal; attempt += 1) {
     const isRetry = attempt > 0;

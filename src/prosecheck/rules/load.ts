@@ -31,6 +31,7 @@ function directoryFor(root: string, { name, options }: Settings['ruleCalculators
 /** Which of the project's files hold rules. */
 export function findSources(root: string, settings: Settings, files: readonly string[]): Sources {
   const pairs = settings.ruleCalculators.flatMap((calculator) => {
+    if (calculator.enabled === false) return [];
     const directory = directoryFor(root, calculator);
     const within = files.filter((file) => file.startsWith(directory));
     return calculator.name === 'rules-md'
@@ -80,8 +81,15 @@ export function noRulesNote(files: readonly string[]): string {
   return `No rules found. ${next}`;
 }
 
-/** Returns the rules that `--rules` names, by id or name. The flag splits at commas, so a name may arrive in pieces. */
-export function selectRules(rules: readonly Rule[], wanted: readonly string[]): Rule[] {
+/**
+ * Returns the rules that `--rules` names, by id or name. The flag splits at commas, so a name may arrive in pieces. An
+ * unknown name is an error, unless `onMissing` takes the message.
+ */
+export function selectRules(
+  rules: readonly Rule[],
+  wanted: readonly string[],
+  onMissing?: (message: string) => void,
+): Rule[] {
   const normalize = (text: string): string => text.toLowerCase().replaceAll(/\s*,\s*/g, ',');
   const named = (text: string): Rule[] =>
     rules.filter(({ id, name }) => [id, normalize(name)].includes(normalize(text)));
@@ -95,9 +103,11 @@ export function selectRules(rules: readonly Rule[], wanted: readonly string[]): 
     if (end === -1) {
       const word = wanted[start] ?? '';
       const known = rules.flatMap(({ id, name }) => [id, name]);
-      throw new UserError(
-        `No rule for lint is called "${word}".${suggestion(word, known)} See "prosecheck list-rules".`,
-      );
+      const message = `No rule for lint is called "${word}".${suggestion(word, known)} See "prosecheck list-rules".`;
+      if (!onMissing) throw new UserError(message);
+      onMissing(message);
+      start += 1;
+      continue;
     }
     for (const rule of named(wanted.slice(start, end + 1).join())) chosen.add(rule);
     start = end + 1;
