@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 
+import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { validSarif } from '../../test/support/sarif.ts';
 import type { Model } from '../support/agents/model.ts';
 import { changed, evaluator, isFirstTurn, isSubagent, obedient, promptOf, toolResults } from './support.ts';
@@ -95,4 +96,15 @@ test("a lead's pass does not count when its subagents met an API error", async (
     NO_API_RETRY,
   );
   expect([exitCode, report.results]).toEqual([1, []]);
+});
+
+test.runIf(IS_LONG_RUN)("a team's lead has the orchestrator's model, and its subagents have the rules'", async () => {
+  const { claude, lint } = await evaluator(obedient);
+  const config = { claudeCode: { defaultModel: 'haiku', teamsOrchestratorModel: 'opus' } };
+  const { exitCode, stderr } = await lint(changed({ 'RULES.md': '# A\n\n# B\n', '.prosecheck/config.json': config }));
+  expect(exitCode, stderr).toBe(0);
+  const models = claude.requests.map((request) =>
+    [isSubagent(request), /haiku|opus/.exec(request.body.model)?.[0]].join(),
+  );
+  expect(new Set(models)).toEqual(new Set(['false,opus', 'true,haiku']));
 });

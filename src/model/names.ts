@@ -16,3 +16,6 @@ export const REVIEWER_VARIABLE: RegExp = /^CHECKRIDE_(OUT|CONFIG|DEFAULTS|PINS|B
 
 /** Keeps cspell out of a file of ours. Unlike its `disable`, this also works under `loadDefaultConfiguration: false`. */
 export const SKIP_SPELLING = 'cspell:ignoreRegExp /.+/';
+
+/** Where Claude Code makes its worktrees. */
+export const AGENT_WORKTREES = '.claude/worktrees';

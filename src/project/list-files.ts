@@ -24,8 +24,8 @@ async function filesUnder(context: GitContext): Promise<string[]> {
   for (const name of await candidates(context)) {
     const entry = NEVER_LISTED.test(name) ? undefined : entryAt(path.join(context.cwd, name));
     if (entry && !entry.isDirectory()) files.push(name);
-    else if (entry && entryAt(path.join(context.cwd, name, '.git'))) {
-      // Git lists a submodule or a nested repository as one entry.
+    else if (entry && !name.endsWith('/') && entryAt(path.join(context.cwd, name, '.git'))) {
+      // Git lists a submodule as one entry. It adds a slash to an untracked repository, which is another checkout.
       const inner = filesUnder({ ...context, cwd: path.join(context.cwd, name) });
       nested.push(inner.then((names) => names.map((file) => path.posix.join(name, file))));
     }

@@ -10,6 +10,7 @@ import { scopeOf } from '../plan/scope.ts';
 import { artifactStem, extrasDirectoryOf } from '../report/artifacts.ts';
 import { type Adapter, type ExecOptions, type Invocation, resolveField, type RunContext } from '../tools/adapter.ts';
 import type { Capture } from './capture.ts';
+import { otherCheckouts } from './other-checkouts.ts';
 import type { Session } from './session.ts';
 
 /** The tool timed out, was killed or did not start. */
@@ -113,6 +114,7 @@ export function createLauncher(
       (await start(words, options, { stdoutFd: capture.stdoutFd, stderrFd: capture.stderrFd })).exitCode,
     capture: (words, options = {}) => start(words, options, {}),
     dependsOn: (file) => void (alsoRead[file] ??= stampOf(file)),
+    otherCheckouts: () => otherCheckouts(session, invocation.cwd, check.args),
     print: (text) => fs.appendFileSync(capture.stdoutFd, text),
   });
 

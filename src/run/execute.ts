@@ -12,6 +12,7 @@ import { type Verdict, verdictOf } from '../tools/verdict.ts';
 import { Capture } from './capture.ts';
 import { createLauncher, type Launcher, ToolFailure } from './context.ts';
 import { type Narrowed, narrowToChanges, narrowToEdits } from './narrow.ts';
+import { avoidingOtherCheckouts, withoutOtherCheckouts } from './other-checkouts.ts';
 import { skipped } from './outcomes.ts';
 import type { Session } from './session.ts';
 
@@ -40,8 +41,9 @@ function verdictOfCapture(
 }
 
 async function runTool(adapter: Adapter, capture: Capture, context: RunContext): Promise<ToolResult> {
-  const exitCode = await startTool(adapter, context);
-  return { exitCode, ...verdictOfCapture(adapter, capture, context, exitCode) };
+  const exitCode = await startTool(adapter, await avoidingOtherCheckouts(adapter, context));
+  const verdict = verdictOfCapture(adapter, capture, context, exitCode);
+  return { exitCode, ...(await withoutOtherCheckouts(verdict, adapter, context)) };
 }
 
 /** Whatever goes wrong inside one check fails that check, and the others still run. */

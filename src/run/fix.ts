@@ -17,6 +17,7 @@ import { invocationOf } from './context.ts';
 import { exclusively } from './exclusive.ts';
 import { openSession } from './open.ts';
 import { runAt } from './run.ts';
+import { otherCheckouts } from './other-checkouts.ts';
 import type { Session } from './session.ts';
 
 export interface Fix {
@@ -35,11 +36,13 @@ async function applyFix(
   blocked: string | undefined,
 ): Promise<Fix & { output: string }> {
   const { name, missing, programs, fixArgs = [] } = check;
-  const argv = [...(programs[0]?.command ?? []), ...fixArgs];
   if (blocked !== undefined) return { name, argv: [], ok: false, reason: blocked, output: '' };
   if (missing) return { name, argv: [], ok: false, reason: explainNotInstalled(missing).reason, output: '' };
-  if (dryRun) return { name, argv, ok: true, output: '' };
   const invocation = invocationOf(check, session);
+  const others = await otherCheckouts(session, invocation.cwd, check.args);
+  const args = others.length > 0 ? adapterOf(check)?.exclude?.(others, fixArgs, invocation) : undefined;
+  const argv = [...(programs[0]?.command ?? []), ...(args ?? fixArgs)];
+  if (dryRun) return { name, argv, ok: true, output: '' };
   const env = {
     ...invocation.env,
     ...resolveField(adapterOf(check)?.env ?? {}, invocation),

@@ -58,6 +58,8 @@ export interface RunContext extends Invocation {
   capture(args: readonly string[], options?: ExecOptions): Promise<ToolOutput>;
   /** Tells the cache of an absolute path, existing or not, that the verdict depends on and `reads` does not cover. */
   dependsOn(file: string): void;
+  /** The worktrees and clones below `cwd`, from there, that are no part of the project. A tool must not check them. */
+  otherCheckouts(): Promise<readonly string[]>;
   /** Adds text to the artifact's stdout. */
   print(text: string): void;
 }
@@ -149,6 +151,8 @@ export interface AdapterDefinition {
   readonly dropFlags?: readonly string[];
   /** All the arguments of its fix command. */
   readonly fixArgs?: Field<readonly string[], Invocation>;
+  /** Changes the arguments of the check or of its fix, so that the tool stays out of other checkouts. */
+  exclude?(directories: readonly string[], argv: readonly string[], invocation: Invocation): readonly string[];
   /** Environment variables for the program, such as a switch that keeps it offline. */
   readonly env?: Field<Readonly<Record<string, string>>, Invocation>;
   /** Whether a tool that runs the project's code may use Node's compile cache. An analyser always may. */

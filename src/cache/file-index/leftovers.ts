@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 
-import { OUT_DIR, STAGING_DIR } from '../../model/names.ts';
+import { AGENT_WORKTREES, OUT_DIR, STAGING_DIR } from '../../model/names.ts';
 import { TOOL_LEFTOVERS } from '../../tools/precomputed.ts';
 
 /** Those of build tools, editors, agents and the operating system, and our own. `*` stands for part of a name. */
 const OTHER_LEFTOVERS = [
   ['.turbo', '.nx', '.nyc_output', '.parcel-cache', '.next/cache', '.next/dev/cache', '.angular/cache'],
   ['__pycache__', '.yarn/install-state.gz', '.idea', '.history', '.*.swo', '.*.swp', '*~', '.DS_Store', 'Thumbs.db'],
-  ['.claude/worktrees', '.claude/settings.local.json', OUT_DIR, STAGING_DIR],
+  [AGENT_WORKTREES, '.claude/settings.local.json', OUT_DIR, STAGING_DIR],
 ].flat();
 
 const patternOf = (name: string): string => name.replaceAll('.', String.raw`\.`).replaceAll('*', '[^/]*');

@@ -3,6 +3,7 @@ import path from 'node:path';
 
 import { isDirectory, isFile } from '../../../lib/fs/files.ts';
 import type { AdapterDefinition, RunContext } from '../../adapter.ts';
+import { excludeWith } from '../../shared/exclude.ts';
 import { declaredIn } from '../shared/detection.ts';
 import { configuredIn, pythonProgram, readsWithPackages } from '../shared/project.ts';
 import { parseRecord, withRecord } from './record.ts';
@@ -73,6 +74,7 @@ export const pytestAdapter: AdapterDefinition = {
         },
       }),
     ),
+  exclude: excludeWith((_, directory) => `--ignore=${directory}`),
   output: { from: 'stdout', format: 'text' },
   parse: parseRecord,
   reads: (scope) => readsWithPackages(scope, PYTEST, { kind: 'code' }),

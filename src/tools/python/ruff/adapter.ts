@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 
 import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import { excludeWith } from '../../shared/exclude.ts';
 import { unformatted } from '../../shared/file-list.ts';
 import { measured } from '../../shared/measures.ts';
 import { nonBlankLines, parseJson, shortfall } from '../../shared/parsing.ts';
@@ -78,10 +79,16 @@ function parseFormat({ text, stderr, exitCode }: ParseInput): ToolReport {
   return { findings, incomplete: nothingChecked(stderr) ?? shortfall('ruff', counted, findings.length) };
 }
 
+/** `ruff format` has no flag for this. With `./` the pattern is not taken for a name at any depth. */
+const excludeBySetting = excludeWith((glob) => `--config=extend-exclude=["./${glob}"]`);
+
 /** Ruff checks a whole project in the time that narrowing it would take, so it has no `perFile`. */
 const SHARED = {
   program: RUFF,
   baseline: true,
+  // A setting can be passed from version 0.3.
+  exclude: (directories, argv, invocation) =>
+    /^0\.[0-2]\./.test(invocation.version ?? '') ? argv : excludeBySetting(directories, argv, invocation),
   reads: {
     kind: 'analyser',
     never: [OTHER_LANGUAGES],

@@ -1,6 +1,7 @@
 import { DISK } from '../../../lib/fs/file-source.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
+import { excludeWith } from '../../shared/exclude.ts';
 import { nonBlankLines, shortfall } from '../../shared/parsing.ts';
 import { detectionOf } from '../shared/detection.ts';
 import { IMPORT_ADVICE, uninstalledDependency } from '../shared/imports.ts';
@@ -75,6 +76,7 @@ export const tyAdapter: AdapterDefinition = {
     '-q',
     '-qq',
   ],
+  exclude: excludeWith((glob) => `--exclude=${glob}/**`),
   output: { from: 'stdout', format: 'text' },
   parse,
   advice: { 'import-not-found': IMPORT_ADVICE, 'unresolved-import': IMPORT_ADVICE },

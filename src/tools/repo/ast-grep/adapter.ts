@@ -7,6 +7,7 @@ import type { Finding } from '../../../model/finding.ts';
 import { findGitRoot } from '../../../project/root.ts';
 import type { AdapterDefinition, Invocation } from '../../adapter.ts';
 import { hasSetting, isUnparsed, loadSettings } from '../../shared/config-settings.ts';
+import { excludeWith } from '../../shared/exclude.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { asOperand } from '../../shared/reads.ts';
@@ -60,6 +61,7 @@ export const astGrepAdapter: AdapterDefinition = {
   reportArgs: ['--json=compact'],
   dropFlags: ['--json', '--format=', '--report-style=', '--update-all', '-U', '--interactive', '-i', '--max-results='],
   fixArgs: ({ args }) => ['scan', '--update-all', ...args],
+  exclude: excludeWith((glob) => `--globs=!${glob}/**`),
   output: { from: 'stdout', format: 'json' },
   parse: ({ text }) => ({
     findings: parseJson(text, Matches).map(({ file, range: { start }, ruleId, severity, message }): Finding => ({

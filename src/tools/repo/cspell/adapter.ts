@@ -16,6 +16,7 @@ import {
   stringsInConfig,
   type ToolSettings,
 } from '../../shared/config-settings.ts';
+import { excludeWith } from '../../shared/exclude.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { asOperand, DATA_FILES } from '../../shared/reads.ts';
 
@@ -164,6 +165,7 @@ export const cspellAdapter: AdapterDefinition = {
     '-v',
   ],
   run,
+  exclude: excludeWith((glob) => `--exclude=${glob}/**`),
   output: { from: 'stdout', format: 'text' },
   parse,
   advice: { 'unknown-word': 'Correct the word or, if it is right, add it to "words" in the cspell config.' },

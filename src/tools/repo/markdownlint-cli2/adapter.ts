@@ -17,6 +17,7 @@ import {
   loadSettings,
   type ToolSettings,
 } from '../../shared/config-settings.ts';
+import { excludeWith } from '../../shared/exclude.ts';
 import { sizesIn } from '../../shared/measures.ts';
 import { shortfall, wholeLines, withoutNumbers } from '../../shared/parsing.ts';
 import { DATA_FILES, MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
@@ -157,6 +158,7 @@ export const markdownlintAdapter: AdapterDefinition = {
   dropFlags: ['--fix', '--format'],
   fixArgs: ({ args }) => ['--fix', ...args, ...NEVER_LINTED],
   run,
+  exclude: excludeWith((glob) => `#${glob}/**`),
   output: { from: 'stderr', format: 'text' },
   parse,
   baseline: true,

@@ -9,6 +9,7 @@ import type { Reads } from '../../../model/plan.ts';
 import { findGitRoot } from '../../../project/root.ts';
 import type { AdapterDefinition, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { hasSetting, isUnparsed, loadSettings, settingAt, type ToolSettings } from '../../shared/config-settings.ts';
+import { excludeWith } from '../../shared/exclude.ts';
 import { parseJson, wholeLines } from '../../shared/parsing.ts';
 import { asOperand } from '../../shared/reads.ts';
 import { mayEscapeWalk } from '../../shared/walk.ts';
@@ -113,6 +114,7 @@ export const typosAdapter: AdapterDefinition = {
     rootConfigs(scope).some((config) => hasSetting(config, 'files', 'ignore-hidden')) ? [] : ['--hidden'],
   dropFlags: ['--format=', '--write-changes', '-w', '--diff', '--files', '--identifiers', '--words', '--color='],
   fixArgs: ({ args }) => ['--write-changes', ...NEVER_CHECKED, ...args],
+  exclude: excludeWith((glob) => `--exclude=${glob}/**`),
   output: { from: 'stdout', format: 'jsonl' },
   findingExitCodes: [2],
   parse,

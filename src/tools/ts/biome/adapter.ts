@@ -4,6 +4,7 @@ import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { configuredAndInstalled } from '../shared/beside.ts';
 import { shieldArtifacts } from '../shared/shield.ts';
 import { BIOME_CONFIGS } from './config.ts';
+import { pathsAround } from './operands.ts';
 import { asksForAssists, formatPerFile, lintPerFile } from './per-file.ts';
 import { parseBiome } from './report.ts';
 
@@ -58,6 +59,7 @@ const common = {
     '--use-server',
     '--formatter-enabled=',
   ],
+  exclude: pathsAround,
   output: { from: 'stdout', format: 'json' },
   run,
   parse: parseBiome,

@@ -1,5 +1,6 @@
 import { plugAndPlayFile } from '../../../project/find-upward.ts';
 import type { AdapterDefinition } from '../../adapter.ts';
+import { excludeWith } from '../../shared/exclude.ts';
 import { configuredAndInstalled } from '../shared/beside.ts';
 import { eslintPerFile, FLAT_CONFIGS } from './per-file.ts';
 import { parseEslintReport } from './report.ts';
@@ -45,6 +46,7 @@ export const eslintAdapter: AdapterDefinition = {
     '--prune-suppressions',
   ],
   fixArgs: ({ args }) => ['--fix', ...args],
+  exclude: excludeWith((glob) => `--ignore-pattern=${glob}/**`),
   output: { from: 'file', format: 'json' },
   parse: (input) => parseEslintReport('eslint', input),
   baseline: true,

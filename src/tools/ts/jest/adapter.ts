@@ -3,6 +3,7 @@ import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition } from '../../adapter.ts';
 import { EMPTY_RUN_FLAGS, NARROWING_FLAGS, parseTestReport } from '../shared/test-report.ts';
 import { affectedJestTests } from './affected.ts';
+import { runJest } from './run.ts';
 
 export const jestAdapter: AdapterDefinition = {
   slot: 'test',
@@ -42,6 +43,7 @@ export const jestAdapter: AdapterDefinition = {
     '--all',
     ...EMPTY_RUN_FLAGS,
   ],
+  run: runJest,
   output: { from: 'file', format: 'json' },
   parse(input) {
     const report = parseTestReport(input);

@@ -1,5 +1,6 @@
 import { OUT_DIR } from '../../../model/names.ts';
 import type { AdapterDefinition } from '../../adapter.ts';
+import { excludeWith } from '../../shared/exclude.ts';
 import { GENERATED_FILES } from '../prettier/adapter.ts';
 import { OXFMT_CONFIGS } from './config.ts';
 import { oxfmtPerFile } from './per-file.ts';
@@ -17,6 +18,7 @@ export const oxfmtAdapter = {
   reportArgs: ['--check', ...NEVER_FORMATTED],
   dropFlags: ['--write', '--check', '--list-different'],
   fixArgs: ({ args }) => [...NEVER_FORMATTED, ...args],
+  exclude: excludeWith((glob) => `!${glob}/**`),
   output: { from: 'stdout', format: 'text' },
   parse: parseOxfmtReport,
   baseline: true,

@@ -14,6 +14,7 @@ import {
   settingAt,
   type ToolSettings,
 } from '../../shared/config-settings.ts';
+import { excludeWith } from '../../shared/exclude.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 import { parseOxlintReport } from './report.ts';
@@ -79,6 +80,7 @@ export const oxlintAdapter: AdapterDefinition = {
   fixArgs: ({ args }) => ['--fix', ...args],
   env: nativeTypeChecker,
   run,
+  exclude: excludeWith((glob) => `--ignore-pattern=${glob}/**`),
   output: { from: 'stdout', format: 'json' },
   parse: (input) => parseOxlintReport(input, () => mainConfig(input)),
   baseline: true,

@@ -6,6 +6,7 @@ import type { Finding } from '../../../model/finding.ts';
 import { OUT_DIR, RUNTIME_DIR } from '../../../model/names.ts';
 import type { AdapterDefinition } from '../../adapter.ts';
 import { isScriptConfig } from '../../shared/config-reader.ts';
+import { excludeWith } from '../../shared/exclude.ts';
 import { nonBlankLines, wholeLines } from '../../shared/parsing.ts';
 import { shieldArtifacts } from '../shared/shield.ts';
 import { PRETTIER_CONFIGS } from './config.ts';
@@ -55,6 +56,7 @@ export const prettierAdapter: AdapterDefinition = {
     shieldArtifacts(context, '.prettierrc', { requirePragma: true, parser: 'yaml' });
     return context.exec(argv);
   },
+  exclude: excludeWith((glob) => `!${glob}/**`),
   output: { from: 'stdout', format: 'text' },
   findingExitCodes: [1, 2],
   parse({ text, stderr, exitCode }) {

@@ -9,6 +9,7 @@ import { UserError } from '../../../model/errors.ts';
 import { OUT_DIR } from '../../../model/names.ts';
 import type { AdapterDefinition, Invocation, RunContext, Scope } from '../../adapter.ts';
 import { parseAnyConfig } from '../../shared/config-reader.ts';
+import { excludeWith } from '../../shared/exclude.ts';
 import { fileList } from '../../shared/file-list.ts';
 import { configuredAndInstalled } from '../shared/beside.ts';
 import { afterSuppressions, parseReport, readResults, SYNTAX_RULE } from './report.ts';
@@ -116,6 +117,7 @@ export const stylelintAdapter: AdapterDefinition = {
   // `--fix` would take the next word for its mode.
   fixArgs: (invocation) => [...(namesFiles(invocation) ? invocation.args : everyFile.argsOf(invocation)), '--fix'],
   run,
+  exclude: excludeWith((glob) => `--ignore-pattern=${glob}/**`),
   output: { from: 'file', format: 'json' },
   findingExitCodes: [2],
   parse: parseReport,

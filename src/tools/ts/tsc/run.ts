@@ -8,6 +8,7 @@ import { UserError } from '../../../model/errors.ts';
 import { plugAndPlayFile } from '../../../project/find-upward.ts';
 import { checkoutOf } from '../../../project/root.ts';
 import type { RunContext } from '../../adapter.ts';
+import { copyWithOwnFiles } from './own-files.ts';
 import { makeShadow } from './shadow.ts';
 
 export const BUILD_FLAGS: readonly string[] = ['--build', '-b'];
@@ -69,17 +70,26 @@ function recordOutsideImports(buildInfo: string, context: RunContext): void {
   }
 }
 
-async function checkEach(args: readonly string[], context: RunContext): Promise<number> {
+async function checkEach(args: readonly string[], context: RunContext, { alsoReads = [] }: Compiler): Promise<number> {
   const { projects, rest } = splitProjects(withoutSwitches(args, '--noEmit'));
   const canBeIncremental = !/^[0-3]\./.test(context.version ?? '') && !hasFlag(args, '--tsBuildInfoFile');
-  let worst = 0;
-  for (const [index, project] of (projects.length > 0 ? projects : [undefined]).entries()) {
+  // Older versions refuse `--noEmit` when the config has `emitDeclarationOnly`.
+  const onlyDeclarations = Number.parseInt(context.version ?? '') < 7 ? ['--emitDeclarationOnly', 'false'] : [];
+  const noEmit = ['--noEmit', ...onlyDeclarations, '--pretty', 'false'];
+  const check = async (project: string | undefined, index: number): Promise<number> => {
+    const copy = await copyWithOwnFiles(context, project ?? '.', alsoReads);
+    if (copy) return context.exec([...noEmit, '-p', copy.project, ...rest], { cwd: copy.cwd });
     const buildInfo = path.join(context.stateDir, `${index}.tsbuildinfo`);
     const state = ['--incremental', '--tsBuildInfoFile', buildInfo];
-    const own = ['--noEmit', '--pretty', 'false', ...(canBeIncremental ? state : [])];
-    // oxlint-disable-next-line no-await-in-loop -- they write to one artifact
-    worst = Math.max(worst, await context.exec([...own, ...(project === undefined ? [] : ['-p', project]), ...rest]));
+    const own = [...noEmit, ...(canBeIncremental ? state : [])];
+    const exitCode = await context.exec([...own, ...(project === undefined ? [] : ['-p', project]), ...rest]);
     recordOutsideImports(buildInfo, context);
+    return exitCode;
+  };
+  let worst = 0;
+  for (const [index, project] of (projects.length > 0 ? projects : [undefined]).entries()) {
+    // oxlint-disable-next-line no-await-in-loop -- they write to one artifact
+    worst = Math.max(worst, await check(project, index));
   }
   return worst;
 }
@@ -103,7 +113,7 @@ function explainingPlugAndPlay(context: RunContext): RunContext {
 export async function runTsc(given: RunContext, compiler: Compiler = {}): Promise<number> {
   const context = explainingPlugAndPlay(given);
   const args = withoutSwitches(context.args, '--pretty');
-  if (!hasFlag(args, ...BUILD_FLAGS)) return checkEach(args, context);
+  if (!hasFlag(args, ...BUILD_FLAGS)) return checkEach(args, context, compiler);
   const exitCode = await build(args, context, compiler);
   if (exitCode !== 0 && /^([0-4]|5\.[0-5])\./.test(context.version ?? '')) {
     context.print('error TS0: Before 5.6, TypeScript skips every project that depends on one with errors.\n');

@@ -3,7 +3,7 @@ import path from 'node:path';
 
 import { isDirectory, isFile, realPath } from '../../../lib/fs/files.ts';
 import { isInside } from '../../../lib/fs/paths.ts';
-import { OUT_DIR } from '../../../model/names.ts';
+import { AGENT_WORKTREES, OUT_DIR } from '../../../model/names.ts';
 import { SCRIPT_FILES } from '../../shared/reads.ts';
 
 /** What Yarn needs to start a tool under Plug'n'Play. */
@@ -39,7 +39,7 @@ function repointPackages(map: string, top: string, shadow: string): void {
 /** Copies into `shadow` all that a compiler reads under `top`, so that it can build there and leave `top` as it is. */
 export async function makeShadow(top: string, shadow: string, alsoCopied: readonly string[]): Promise<void> {
   const { globby } = await import('globby');
-  const ignore = ['**/node_modules/**', '**/.git', `**/${OUT_DIR}`];
+  const ignore = ['**/node_modules/**', '**/.git', `**/${OUT_DIR}`, `**/${AGENT_WORKTREES}`];
   const sources = await globby([SCRIPT_FILES, '**/*.{json,vue}', ...YARN_FILES], {
     cwd: top,
     dot: true,

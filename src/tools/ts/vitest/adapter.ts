@@ -3,6 +3,7 @@ import path from 'node:path';
 
 import { isFile, statOf } from '../../../lib/fs/files.ts';
 import type { AdapterDefinition, RunContext } from '../../adapter.ts';
+import { excludeWith } from '../../shared/exclude.ts';
 import { asOperand } from '../../shared/reads.ts';
 import { EMPTY_RUN_FLAGS, parseTestReport } from '../shared/test-report.ts';
 import { withoutWrites } from './writes.ts';
@@ -76,6 +77,7 @@ export const vitestAdapter: AdapterDefinition = {
     if (isRelated && exitCode === 0 && isSilent) fs.writeFileSync(context.reportFile, EMPTY_REPORT);
     return exitCode;
   },
+  exclude: excludeWith((glob) => `--exclude=${glob}/**`),
   output: { from: 'file', format: 'json' },
   parse: parseTestReport,
   reads: { kind: 'code' },
