@@ -65,7 +65,7 @@ function configuredChoice(
   const offered = offeredBy(origin === 'defaults' ? group.packs : group.namedPacks, slot);
   const match =
     entry.use === undefined
-      ? (detectedChoice(group, slot, scope) ?? offered[0])
+      ? (detectedChoice(group, slot, scope) ?? offered.find(({ adapter }) => !adapter.secondary) ?? offered[0])
       : offered.find(({ adapter }) => adapter.name === entry.use);
   return match && { kind: 'adapter', pack: match.pack, adapter: match.adapter, entry, origin };
 }
@@ -153,7 +153,9 @@ function chooseNamed(group: CheckGroup, name: string): Choice | InvalidChoice {
     return invalid(`names the unknown tool "${use}".${suggestion(use, known) || ' Give it a "command" instead.'}`);
   }
   const inName = name.split(/[^a-z]+/i).find((word) => slots.some((slot) => slot === word));
-  const slot = entry.slot ?? (slots.length === 1 ? slots[0] : inName);
+  // A tool's secondary job, such as tsc's as a build, must be asked for.
+  const mainSlots = slots.filter((slot) => ofTool.some(({ adapter }) => adapter.slot === slot && !adapter.secondary));
+  const slot = entry.slot ?? [mainSlots, slots].find((each) => each.length === 1)?.[0] ?? inName;
   const match = ofTool.find(({ adapter }) => adapter.slot === slot);
   if (!match)
     return invalid(

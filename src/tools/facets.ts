@@ -46,7 +46,10 @@ export interface RunnerTask extends GraphTask {
 /** What a task runner would do in a workspace, as far as its files say. */
 export interface TaskGraph {
   readonly tasks: readonly RunnerTask[];
-  /** The tasks that a call of the runner asks for, and the arguments that it passes to them. `undefined` when unknown. */
+  /**
+   * The tasks that a call of the runner asks for, and the arguments that it passes to them. `undefined` when unknown.
+   * A task that has no command gives way to the nearest ones that it depends on.
+   */
   select(args: readonly string[]): { tasks: readonly GraphTask[]; args: readonly string[] } | undefined;
   /** Every task with a command that the runner would run before this one, nearest last. */
   dependenciesOf(task: GraphTask): readonly GraphTask[];
@@ -79,7 +82,7 @@ export interface ScriptUsage {
   /** Whether the call checks single files, and so cannot stand for the whole slot. */
   isPartial?(args: readonly string[]): boolean;
   /** Whether the call writes a build, which a later command may run. */
-  emits?(written: readonly string[]): boolean;
+  emits?(written: readonly string[], place: ScriptPlace): boolean;
 }
 
 /** A formatter's settings, with the values as its config spells them. */

@@ -30,6 +30,9 @@ export type Kind = (typeof Kind)[keyof typeof Kind];
 /** A larger file is identified by its stat instead of a hash of its content. */
 const MAX_HASHED_BYTES = { ignored: 64 * 1024, other: 32 * 1024 * 1024 };
 
+/** A build or its runner's cache writes these again with the same content, which their stat would not show. */
+const BUILD_OUTPUT = /\.([cm]?[jt]sx?|map|css|wasm)$|\/dist\//;
+
 const NO_THROW = { throwIfNoEntry: false } as const;
 
 /** Tools keep these inside `node_modules`, and rewrite them as they run. */
@@ -56,7 +59,7 @@ function contentOf(file: string, kind: string, stats: fs.Stats | undefined): str
   if (!stats.isFile()) return 'special';
   // An install that only patches or builds packages rewrites this file with the same text, so its mtime counts.
   if (kind === Kind.rule && file.includes('/node_modules/')) return `${stats.size}:${stats.mtimeMs}`;
-  const limit = kind === Kind.ignored ? MAX_HASHED_BYTES.ignored : MAX_HASHED_BYTES.other;
+  const limit = kind === Kind.ignored && !BUILD_OUTPUT.test(file) ? MAX_HASHED_BYTES.ignored : MAX_HASHED_BYTES.other;
   const content = stats.size > limit ? stampOf(file) : digestOf(fs.readFileSync(file));
   const mode = (stats.mode & 0o777).toString(8);
   return content + mode;

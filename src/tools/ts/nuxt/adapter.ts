@@ -6,9 +6,10 @@ import { UserError } from '../../../model/errors.ts';
 import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { findConfig, NUXT } from '../shared/frameworks.ts';
 import { assertMayGenerate, FRAMEWORK_CHECKER, GENERATING_ORDER, movedTo } from '../shared/generated-types.ts';
-import { parseTsc, TSC_PROGRAM } from '../tsc/adapter.ts';
+import { unlessBuildIsMissing } from '../shared/missing-build.ts';
+import { hasCrashed, parseTsc, TSC_PROGRAM } from '../tsc/adapter.ts';
 import { detectionOf } from '../tsc/choice.ts';
-import { hasCrashed, VUE_TSC_PROGRAM } from '../vue-tsc/adapter.ts';
+import { VUE_TSC_PROGRAM } from '../vue-tsc/adapter.ts';
 import { assertComponentsParse } from '../vue-tsc/components.ts';
 
 /** A line of tsc's report, and the indented lines that say more about it. */
@@ -19,11 +20,11 @@ function rootOf(args: readonly string[]): string {
   return flagValue(args, '--cwd') ?? splitArgs(args, /^(-b|--(no-)?build)$/).operands[0] ?? '.';
 }
 
-function parse({ text, args }: ParseInput): ToolReport {
+function parse({ text, args, cwd }: ParseInput): ToolReport {
   // It may build several projects, of which one can stop at a syntax error while the others go on.
   const report = parseTsc({ text, args: ['--build'] });
   const findings = report.findings.map((each) => ({ ...each, file: each.file && path.join(rootOf(args), each.file) }));
-  return { ...report, findings };
+  return unlessBuildIsMissing({ ...report, findings }, cwd);
 }
 
 async function run(context: RunContext, argv: readonly string[]): Promise<number> {

@@ -7,6 +7,7 @@ import type { Finding } from '../../../model/finding.ts';
 import type { ParseInput, ToolReport } from '../../adapter.ts';
 import { parseJson, shortfall, wholeLines } from '../../shared/parsing.ts';
 import { isSyntaxError } from '../shared/error-codes.ts';
+import { unlessBuildIsMissing } from '../shared/missing-build.ts';
 import { typeErrorIdentity } from '../shared/type-errors.ts';
 
 const diagnosticShape = z.object({
@@ -56,7 +57,7 @@ function findingOf(diagnostic: SvelteDiagnostic, args: readonly string[]): Findi
   };
 }
 
-export function parseReport({ text, args }: ParseInput): ToolReport {
+export function parseReport({ text, args, cwd }: ParseInput): ToolReport {
   // A record starts with the time. The other lines are what a config or a preprocessor logged.
   const records = wholeLines(text).flatMap((line) => /^\d{13} (.*)$/s.exec(line)?.[1] ?? []);
   const failure = records.find((record) => record.startsWith('FAILURE '));
@@ -68,5 +69,6 @@ export function parseReport({ text, args }: ParseInput): ToolReport {
     diagnostics.map((diagnostic) => whyUnchecked(diagnostic, args)).find(Boolean) ??
     (files === '0' ? 'svelte-check checked no file' : undefined) ??
     shortfall('svelte-check', Number(errors) + Number(warnings), diagnostics.length);
-  return { findings: diagnostics.map((diagnostic) => findingOf(diagnostic, args)), incomplete };
+  const findings = diagnostics.map((diagnostic) => findingOf(diagnostic, args));
+  return unlessBuildIsMissing({ findings, incomplete }, cwd);
 }

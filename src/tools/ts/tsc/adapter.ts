@@ -8,6 +8,7 @@ import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { wholeLines } from '../../shared/parsing.ts';
 import { MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
 import { isFromChecker } from '../shared/error-codes.ts';
+import { unlessBuildIsMissing } from '../shared/missing-build.ts';
 import { typeErrorIdentity } from '../shared/type-errors.ts';
 import { TSC_DETECTION } from './choice.ts';
 import { needsBuild, workspaceProjects } from './projects.ts';
@@ -55,6 +56,15 @@ export function parseTsc({ text, args }: Pick<ParseInput, 'text' | 'args'>): Too
   return { findings, incomplete: whyItStopped(findings, args) };
 }
 
+export function parseTypeErrors(input: ParseInput): ToolReport {
+  return unlessBuildIsMissing(parseTsc(input), input.cwd);
+}
+
+/** A build prints each project's errors as it goes, and an exception then has the exit code of errors. */
+export function hasCrashed(stderr: string): boolean {
+  return /^\s+at .*\/(typescript|@volar|@vue)\/.*:\d+:\d+\)?$|^FATAL ERROR: /m.test(stderr);
+}
+
 function defaultArgs(scope: Scope): string[] {
   const projects = workspaceProjects(scope);
   const named = projects.join() === 'tsconfig.json' ? [] : projects;
@@ -86,7 +96,7 @@ export const tscAdapter: AdapterDefinition = {
   run: (context) => runTsc(context),
   output: { from: 'stdout', format: 'text' },
   findingExitCodes: [1, 2],
-  parse: parseTsc,
+  parse: parseTypeErrors,
   baseline: true,
   reads: {
     kind: 'analyser',

@@ -25,7 +25,7 @@ function referencesOf(tsconfig: string): string[] {
 }
 
 /** A tsconfig and all that it references, directly or not. */
-function projectsFrom(tsconfig: string): Set<string> {
+export function projectsFrom(tsconfig: string): Set<string> {
   const projects = new Set([tsconfig]);
   // A set's iterator also visits what is added on the way.
   for (const project of projects) for (const reference of referencesOf(project)) projects.add(reference);

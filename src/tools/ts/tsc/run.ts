@@ -110,12 +110,15 @@ function explainingPlugAndPlay(context: RunContext): RunContext {
   return { ...context, exec };
 }
 
+/** Before 5.6, a build does not emit a project that has errors, and skips those that depend on it. */
+export const stopsBuildOnError = (version: string): boolean => /^([0-4]|5\.[0-5])\./.test(version);
+
 export async function runTsc(given: RunContext, compiler: Compiler = {}): Promise<number> {
   const context = explainingPlugAndPlay(given);
   const args = withoutSwitches(context.args, '--pretty');
   if (!hasFlag(args, ...BUILD_FLAGS)) return checkEach(args, context, compiler);
   const exitCode = await build(args, context, compiler);
-  if (exitCode !== 0 && /^([0-4]|5\.[0-5])\./.test(context.version ?? '')) {
+  if (exitCode !== 0 && stopsBuildOnError(context.version ?? '')) {
     context.print('error TS0: Before 5.6, TypeScript skips every project that depends on one with errors.\n');
   }
   return exitCode;

@@ -4,6 +4,7 @@ import { hasFlag } from '../../../lib/process/arguments.ts';
 import type { ScriptUsage } from '../../facets.ts';
 import { adjustableArgs } from '../../shared/arguments.ts';
 import { tscAdapter } from './adapter.ts';
+import { emitsOutput, isSourceFile } from './emit.ts';
 import { BUILD_FLAGS, splitProjects, withoutSwitches } from './run.ts';
 
 const SWITCHES = ['--noEmit', '--pretty', ...(tscAdapter.dropFlags ?? []).filter((flag) => !flag.endsWith('='))];
@@ -35,6 +36,6 @@ export const tscScripts: ScriptUsage = {
   // Many of the dropped flags may be followed by `true` or `false`, which `dropFlags` cannot say.
   checkArgs: (_, written) => adjustableArgs(tscAdapter, withoutSwitches(written, ...SWITCHES)),
   merge,
-  isPartial: (args) => args.some((arg) => /\.[cm]?[jt]sx?$/.test(arg)),
-  emits: (written) => !written.includes('--noEmit'),
+  isPartial: (args) => args.some(isSourceFile),
+  emits: (written, { cwd }) => emitsOutput(written, cwd),
 };

@@ -1,12 +1,13 @@
 import { defineTool } from '../../define-tool.ts';
 import { tscAdapter } from './adapter.ts';
+import { tscBuildAdapter } from './build-adapter.ts';
 import { withoutOutput } from './run.ts';
 import { tscScripts } from './scripts.ts';
 
 export const tsc = defineTool({
   name: 'tsc',
   packs: ['ts'],
-  adapters: [tscAdapter],
+  adapters: [tscAdapter, tscBuildAdapter],
   config: { files: ['tsconfig.json'], otherFiles: ['[jt]sconfig*.json'] },
   scripts: tscScripts,
   adoption: { withoutOutput },

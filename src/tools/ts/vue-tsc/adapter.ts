@@ -5,7 +5,7 @@ import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../.
 import { frameworkOf, NUXT } from '../shared/frameworks.ts';
 import { FRAMEWORK_CHECKER, generateTypes } from '../shared/generated-types.ts';
 import { typeScriptVersion } from '../shared/installed.ts';
-import { parseTsc, tscAdapter } from '../tsc/adapter.ts';
+import { hasCrashed, parseTypeErrors, tscAdapter } from '../tsc/adapter.ts';
 import { detectionOf } from '../tsc/choice.ts';
 import { runTsc, withoutOutput } from '../tsc/run.ts';
 import { compilationOf } from '../tsc/scripts.ts';
@@ -34,13 +34,8 @@ async function run(context: RunContext): Promise<number> {
   return runTsc(asTsc, { alsoReads: possibleComponents(context), buildsInPlace: frameworkOf(context) === NUXT });
 }
 
-/** A build prints each project's errors as it goes, and an exception then has the exit code of errors. */
-export function hasCrashed(stderr: string): boolean {
-  return /^\s+at .*\/(typescript|@volar|@vue)\/.*:\d+:\d+\)?$|^FATAL ERROR: /m.test(stderr);
-}
-
 function parse(input: ParseInput): ToolReport {
-  const report = parseTsc(input);
+  const report = parseTypeErrors(input);
   return hasCrashed(input.stderr) ? { ...report, incomplete: 'vue-tsc crashed before it checked every type' } : report;
 }
 
