@@ -40,6 +40,8 @@ export interface Answers {
   /** Slots that `--add` set up, beyond the shape's own. */
   readonly add: readonly SlotName[];
   readonly addTo?: readonly TargetAddition[] | undefined;
+  /** An adopted repository that starts the launcher directly, on the Node that is on `PATH`. */
+  readonly withoutMise?: true | undefined;
   readonly ci: boolean;
   /** What the workflow must install. Only an adopted repository with the workflow has this. */
   readonly installs?: readonly Install[] | undefined;

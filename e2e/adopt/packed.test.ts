@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { blockIn, commandsOf, runBlock } from '../../test/support/docs.ts';
 import { project } from '../../test/support/project.ts';
 import { generatedProject } from '../support/generated.ts';
-import { languageTools, MISE_CHECK } from '../support/languages.ts';
+import { languageTools } from '../support/languages.ts';
 import { managerEnv } from '../support/managers.ts';
 import { mustRun, packedProduct } from '../support/provision.ts';
 
@@ -84,10 +84,9 @@ test.for([
   // It pins no toolchain, so that comes from PATH.
   repo.env = { ...env, ...onPath, PATH: `${env.PATH}:${onPath.PATH}` };
   expect((await mustRun(repo, [(await packedProduct()).checkride, 'init', '--baseline'])).stderr).toContain(debt);
-  await mustRun(repo.commit(), ['mise', 'trust']);
-  await mustRun(repo, [...MISE_CHECK, '--strict']);
+  await mustRun(repo.commit(), ['.checkride/bin/checkride', '--strict']);
   expect(repo.git('status', '--porcelain')).toBe('');
-  expect(await repo.write(fault).run(MISE_CHECK)).toMatchObject({
+  expect(await repo.write(fault).run(['.checkride/bin/checkride'])).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining(Object.keys(fault)[0]),
   });

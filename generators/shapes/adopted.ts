@@ -1,4 +1,4 @@
-import { INSTALLED_BINARY } from '../../src/agents/install/invocation.ts';
+import { INSTALLED_BINARY, LAUNCHER } from '../../src/agents/install/invocation.ts';
 import { CONFIG_FILE, OUT_DIR } from '../../src/model/names.ts';
 import { launcher } from '../blocks/mise/launcher.ts';
 import { gitignore } from '../blocks/repo/gitignore.ts';
@@ -23,9 +23,12 @@ const asDependency: Block = {
   ],
 };
 
-/** A repository without a `package.json` gets a launcher script, and Node from mise. */
+/** A repository without a `package.json` gets a launcher script. */
 const asLauncher: Block = {
-  provide: (inputs) => ({ ...launcher.provide?.(inputs), ciSteps: installSteps(inputs.installs ?? [], false) }),
+  provide: (inputs) => ({
+    ...launcher.provide?.(inputs),
+    ciSteps: installSteps(inputs.installs ?? [], inputs.withoutMise === true),
+  }),
 };
 
 const sharedFiles: Block = {
@@ -47,8 +50,8 @@ const sharedFiles: Block = {
  * Lists the blocks of an adopted repository. Where the repository already has one of their files, the rendered text is
  * only what checkride adds to it.
  */
-export function adoptedBlocks({ pm }: Inputs): Block[] {
+export function adoptedBlocks({ pm, withoutMise }: Inputs): Block[] {
   return pm === undefined
-    ? [asLauncher, sharedFiles, workflow(() => 'mise exec -- checkride')]
+    ? [asLauncher, sharedFiles, workflow(() => (withoutMise ? LAUNCHER : 'mise exec -- checkride'))]
     : [asDependency, sharedFiles, workflow(() => INSTALLED_BINARY[pm])];
 }

@@ -48,6 +48,7 @@ const slots = z.array(z.enum(SLOT_NAMES));
 const Install = z.object({
   tool: z.string(),
   version: text,
+  inputs: z.record(z.string(), z.union([z.string(), z.boolean()])).optional(),
   isPinned: z.literal(true).optional(),
   directory: z.string(),
   commands: z.array(z.string()),
@@ -69,6 +70,7 @@ const ManifestFile = z.object({
     runtime: z.object({ package: z.string(), version: z.string() }).optional(),
     add: slots,
     addTo: z.array(z.object({ target: z.string(), lang, root: z.string(), pm, slots })).optional(),
+    withoutMise: z.literal(true).optional(),
     ci: z.boolean(),
     installs: z.array(Install).optional(),
     hooks: z.array(z.enum(HOOK_NAMES)).optional(),

@@ -17,7 +17,7 @@ interface LockedPackage {
   readonly raw: unknown;
 }
 
-interface UvLock {
+export interface UvLock {
   readonly file: string;
   readonly packages: readonly LockedPackage[];
 }
@@ -94,7 +94,7 @@ export const uvLockPin: Pin = async ({ bin, python }, context) => {
 };
 
 /** Where a directory may keep its environment. virtualenv leaves a `.venv` file that names one made elsewhere. */
-function environmentsIn(directory: string): string[] {
+export function environmentsIn(directory: string): string[] {
   const link = path.join(directory, '.venv');
   const named = isFile(link) ? readText(link)?.trim() : undefined;
   const usual = [named || '.venv', 'venv'].map((name) => path.resolve(directory, name));

@@ -195,5 +195,7 @@ export interface Prerequisites {
     setUpStep(version: string | undefined): Readonly<Record<string, unknown>>;
     /** The shell lines that ready a target for it. */
     commands(scope: Scope): readonly string[];
+    /** What those leave in the target, as lines of `.gitignore`. */
+    readonly leaves?: readonly string[];
   };
 }

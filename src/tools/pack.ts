@@ -1,4 +1,4 @@
-import type { Install } from '../model/install.ts';
+import type { Install, InstallSite } from '../model/install.ts';
 import type { ProgramSpec } from '../model/program.ts';
 import type { PackName, SlotName } from '../model/slots.ts';
 import type { Scope } from './adapter.ts';
@@ -12,6 +12,14 @@ export interface KnownCommand {
   readonly readOnly?: string;
   /** It does the slot's whole job, and does not only add to it. */
   readonly fillsSlot?: true;
+}
+
+export interface InstallRequest {
+  /** The programs of the target's checks. */
+  readonly programs: readonly ProgramSpec[];
+  /** More Python packages, as arguments of `pip install`. */
+  readonly requirements: readonly string[];
+  readonly site: InstallSite;
 }
 
 /** What belongs to a language, and to no one tool. */
@@ -29,6 +37,6 @@ export interface Pack {
   typeGenerator?(scope: Scope): readonly string[] | undefined;
   /** Commands that are known to be checks, by the name of their program. */
   readonly knownCommands?: Readonly<Record<string, KnownCommand>>;
-  /** What the workflow of an adopted repository runs to fetch a target's dependencies, and the programs of its checks. */
-  ciInstall?(scope: Scope, programs: readonly ProgramSpec[]): Install;
+  /** What an adopted repository runs to fetch a target's dependencies, and the programs of its checks. */
+  installs?(scope: Scope, request: InstallRequest): Install[];
 }

@@ -1,14 +1,14 @@
 import path from 'node:path';
 
-import { RUNTIME_DIR } from '../../../src/model/names.ts';
+import { LAUNCHER } from '../../../src/agents/install/invocation.ts';
 import type { Block } from '../../model.ts';
 import { NODE_VERSION } from '../node-version.ts';
 
-const BIN_DIRECTORY = `${RUNTIME_DIR}/bin`;
+const BIN_DIRECTORY = path.posix.dirname(LAUNCHER);
 
-/** Makes `mise exec -- checkride` work in a repository with no `package.json`. */
+/** Starts checkride in a repository with no `package.json`, directly or as `mise exec -- checkride`. */
 export const launcher: Block = {
-  provide({ tarball, runtime }) {
+  provide({ tarball, runtime, withoutMise = false }) {
     const node = { node: NODE_VERSION };
     if (runtime) {
       // By default mise refuses a package with few downloads, and a team's own package always has few.
@@ -20,12 +20,12 @@ export const launcher: Block = {
     }
     if (tarball === undefined) return {};
     return {
-      mise: { tools: node, env: { _: { path: [BIN_DIRECTORY] } } },
+      mise: withoutMise ? {} : { tools: node, env: { _: { path: [BIN_DIRECTORY] } } },
       files: [
         {
           from: 'templates/launcher/checkride.hbs',
-          to: `${BIN_DIRECTORY}/checkride`,
-          values: { name: path.basename(tarball, '.tgz') },
+          to: LAUNCHER,
+          values: { name: path.basename(tarball, '.tgz'), withoutMise },
           executable: true,
         },
         { path: `${BIN_DIRECTORY}/.gitattributes`, text: '* text eol=lf\n' },

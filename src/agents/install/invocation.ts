@@ -21,12 +21,14 @@ export const INSTALLED_BINARY: Readonly<Record<PackageManager, string>> = {
   bun: 'bun run checkride',
 };
 
+/** Starts the vendored runtime in a repository with no `package.json`. */
+export const LAUNCHER: string = `${RUNTIME_DIR}/bin/checkride`;
+
 function commandWithoutPackageJson(draft: Draft): string {
   const mise = draft.read('mise.toml') ?? draft.read('.mise.toml') ?? '';
   // A team's own package, from --runtime, may have any name, so it is recognized by the option that its pin sets.
   if (/checkride|allow_low_downloads/.test(mise)) return 'mise exec -- checkride';
-  const launcher = `${RUNTIME_DIR}/bin/checkride`;
-  return draft.has(launcher) ? launcher : 'checkride';
+  return draft.has(LAUNCHER) ? LAUNCHER : 'checkride';
 }
 
 /** Works out how checkride is run here. It uses the `check` script only when that script runs checkride alone. */

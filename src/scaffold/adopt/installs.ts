@@ -1,37 +1,59 @@
 import path from 'node:path';
 
 import { FROZEN_INSTALL } from '../../../generators/blocks/ts/manager.ts';
-import { MANAGER_PINS } from '../../../generators/blocks/ts/versions.ts';
+import { readText } from '../../lib/fs/files.ts';
 import { stringAt } from '../../lib/unknown.ts';
-import type { Install } from '../../model/install.ts';
-import { JS_LOCKFILES } from '../../model/lockfiles.ts';
-import type { PackageManager } from '../../model/slots.ts';
+import type { Install, InstallSite } from '../../model/install.ts';
+import { LOCKFILES } from '../../model/lockfiles.ts';
+import type { ProgramSpec } from '../../model/program.ts';
+import { PACK_NAMES, type PackageManager } from '../../model/slots.ts';
 import { scopeOf } from '../../plan/scope.ts';
-import { readPackageJson } from '../../project/package-json.ts';
+import { findUpward } from '../../project/find-upward.ts';
 import { pinnedByMise, projectEntries } from '../../toolchain/mise-config.ts';
+import { findOnPath } from '../../toolchain/path.ts';
 import { exactVersionIn, versionFileOf } from '../../toolchain/tf-version.ts';
 import { type Adapter, resolveField, type Scope } from '../../tools/adapter.ts';
 import { findAdapter, PACKS, toolOf } from '../../tools/registry.ts';
-import { type DetectedSetup, detectSetup } from './detect-setup.ts';
+import type { DetectedSetup } from './detect-setup.ts';
 import type { FoundTarget, Repository } from './layout.ts';
 
-// A check never installs anything, so an adopted repository's workflow must install what each target needs.
+// A check never installs anything, so the workflow and `--install` must install what each target needs.
 
-function forPackage(manager: PackageManager, root: string, directory: string, isLocked: boolean): Install {
-  const isNamed = stringAt(readPackageJson(path.join(root, directory))?.raw, 'packageManager') !== undefined;
-  const version = manager === 'pnpm' && !isNamed ? MANAGER_PINS.pnpm.version : undefined;
-  return { tool: manager, version, directory, commands: [isLocked ? FROZEN_INSTALL[manager] : `${manager} install`] };
+function packageCommand(manager: PackageManager, root: string, directory: string, site: InstallSite): string {
+  const start = { root, cwd: path.join(root, directory) };
+  const lockfile = findUpward(start, ...LOCKFILES[manager]);
+  const textOf = (file: string | undefined): string => (file && readText(file)) ?? '';
+  const refusesLock = manager === 'npm' && /^\s*package-lock\s*=\s*false/m.test(textOf(findUpward(start, '.npmrc')));
+  if (lockfile === undefined || refusesLock) {
+    // A repository that keeps no lockfile gets none from us. The other managers are known by theirs.
+    return manager === 'npm' && site === 'local' && !refusesLock
+      ? 'npm install --no-package-lock'
+      : `${manager} install`;
+  }
+  // The lockfile at the root has yet to gain checkride.
+  if (site === 'local' && directory === '.') return `${manager} install`;
+  const isClassicYarn = manager === 'yarn' && textOf(lockfile).includes('# yarn lockfile v1');
+  return isClassicYarn ? 'yarn install --frozen-lockfile' : FROZEN_INSTALL[manager];
 }
 
-/** The adapters that the config names for a target. */
-function adaptersOf(target: FoundTarget, { checks }: DetectedSetup): Adapter[] {
+function forPackage(manager: PackageManager, root: string, directory: string, site: InstallSite): Install {
+  const commands = [packageCommand(manager, root, directory, site)];
+  return { tool: manager, directory, commands, leaves: ['node_modules/'] };
+}
+
+/** The adapters that the config names for a target, or at its top. */
+function adaptersOf(target: FoundTarget | undefined, { checks }: DetectedSetup): Adapter[] {
+  const packs = target ? [target.pack, ...PACK_NAMES] : PACK_NAMES;
   const adapters = checks.flatMap(({ target: owner, slot, entry }) => {
     const use = stringAt(entry) ?? stringAt(entry, 'use');
     if (owner !== target || !use) return [];
-    return findAdapter(target.pack, slot, use) ?? [];
+    return packs.map((pack) => findAdapter(pack, slot, use)).find(Boolean) ?? [];
   });
   return [...new Map(adapters.map((adapter) => [adapter.name, adapter])).values()];
 }
+
+const programsOf = (adapters: readonly Adapter[], scope: Scope): ProgramSpec[] =>
+  adapters.flatMap(({ program }) => (program ? resolveField(program, scope) : []));
 
 /** Returns the install of a tool that needs a workflow step of its own. */
 function forTool(adapter: Adapter, scope: Scope, directory: string): Install[] {
@@ -41,32 +63,61 @@ function forTool(adapter: Adapter, scope: Scope, directory: string): Install[] {
   const versionFile = versionFileOf(program, scope);
   const version = versionFile && exactVersionIn(versionFile);
   const isPinned = pinnedByMise(program, scope) ? true : undefined;
-  return [{ tool: adapter.name, version, isPinned, directory, commands: ci.commands(scope) }];
+  return [{ tool: adapter.name, version, isPinned, directory, commands: ci.commands(scope), leaves: ci.leaves }];
 }
 
-function forTarget(target: FoundTarget, setup: DetectedSetup, repository: Repository): Install[] {
-  const { pack, root: directory, packageManager } = target;
-  const scope = scopeOf({ ...repository, targets: setup.targets }, target.name, repository.files, repository.env);
-  const adapters = adaptersOf(target, setup);
-  const programs = adapters.flatMap(({ program }) => (program ? resolveField(program, scope) : []));
-  // The install at the root covers the members of its workspace.
-  const needsOwnInstall = pack === 'ts' && directory !== '.' && !setup.members.includes(directory);
-  const isLocked = JS_LOCKFILES.some((name) => scope.files.includes(name));
-  return [
-    needsOwnInstall && packageManager ? forPackage(packageManager, repository.root, directory, isLocked) : [],
-    PACKS[pack].ciInstall?.(scope, programs) ?? [],
-    adapters.flatMap((adapter) => forTool(adapter, scope, directory)),
-  ].flat();
+/** Outside a Python target, a tool from PyPI gets an environment only when nothing else provides it. */
+function forPythonTools(
+  scope: Scope,
+  programs: ProgramSpec[],
+  requirements: readonly string[],
+  site: InstallSite,
+): Install[] {
+  const isProvided = (program: ProgramSpec): boolean =>
+    pinnedByMise(program, scope) !== undefined ||
+    (program.npm !== undefined && program.npm in { ...scope.packageJson?.dependencies }) ||
+    (site === 'local' && findOnPath(program.bin, { ...scope, staticOnly: false }) !== undefined);
+  const missing = programs.filter((program) => program.python !== undefined && !isProvided(program));
+  if (missing.length + requirements.length === 0) return [];
+  return PACKS.python.installs?.(scope, { programs: missing, requirements, site }) ?? [];
 }
 
 /** `manager` is the one that installs checkride, where the root has a `package.json`. */
-export async function installsOf(repository: Repository, manager: PackageManager | undefined): Promise<Install[]> {
-  const { root } = repository;
-  const setup = await detectSetup(repository);
-  const usesMise = projectEntries({ root, cwd: root, env: repository.env }).length > 0;
+export function installsOf(
+  setup: DetectedSetup,
+  repository: Repository,
+  manager: PackageManager | undefined,
+  site: InstallSite,
+): Install[] {
+  const { root, files, env } = repository;
+  const scopeFor = (target?: FoundTarget): Scope =>
+    scopeOf({ ...repository, targets: setup.targets }, target?.name, files, env);
+  // One target at the root takes the top's Python tools, so that the root gets one environment.
+  const atRoot = setup.targets.filter((target) => target.root === '.');
+  const host = atRoot.find(({ pack }) => pack === 'python') ?? atRoot.find(({ requirements }) => requirements?.length);
+  const shared = programsOf(adaptersOf(undefined, setup), scopeFor());
+  const hasMiseFile = projectEntries({ root, cwd: root, env }).some(({ file }) => file.endsWith('.toml'));
+  let needsMise = (site === 'workflow' && hasMiseFile) || shared.some((one) => pinnedByMise(one, scopeFor()));
+
+  const forTargets = setup.targets.flatMap((target) => {
+    const { pack, root: directory, packageManager, requirements = [] } = target;
+    const scope = scopeFor(target);
+    const adapters = adaptersOf(target, setup);
+    const programs = [...programsOf(adapters, scope), ...(target === host ? shared : [])];
+    needsMise ||= programs.some((program) => !program.ambient && pinnedByMise(program, scope));
+    // The install at the root covers the members of its workspace.
+    const needsOwnInstall = pack === 'ts' && directory !== '.' && !setup.members.includes(directory);
+    return [
+      needsOwnInstall && packageManager ? forPackage(packageManager, root, directory, site) : [],
+      PACKS[pack].installs?.(scope, { programs, requirements, site }) ?? [],
+      pack === 'python' ? [] : forPythonTools(scope, programs, requirements, site),
+      adapters.flatMap((adapter) => forTool(adapter, scope, directory)),
+    ].flat();
+  });
   return [
-    ...(usesMise ? [{ tool: 'mise', directory: '.', commands: [] } as const] : []),
-    ...(manager ? [forPackage(manager, root, '.', true)] : []),
-    ...setup.targets.flatMap((target) => forTarget(target, setup, repository)),
-  ];
+    ...(needsMise ? [{ tool: 'mise', directory: '.', commands: [] }] : []),
+    ...(manager ? [forPackage(manager, root, '.', site)] : []),
+    ...forTargets,
+    ...(host ? [] : forPythonTools(scopeFor(), shared, [], site)),
+  ].filter((install, index, all) => JSON.stringify(install) !== JSON.stringify(all[index - 1]));
 }

@@ -12,7 +12,8 @@ import { addManifest, type Manifest, manifestOf, readManifest, withUserFiles } f
 import type { InitOptions, InitPlan } from '../options.ts';
 import { addRenderedFiles } from './add-files.ts';
 import { planAdditions, rootTargetName } from './add-slots.ts';
-import { installsOf } from './installs.ts';
+import { freshCloneNotes, planEnvironment } from './environment.ts';
+import { ignoreLitter } from './litter.ts';
 import { nextSteps } from './next-steps.ts';
 import { satisfySpellCheckers } from './spell-checkers.ts';
 import { type AdoptionState, beginAdoption, resumeAdoption } from './state.ts';
@@ -59,18 +60,19 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
 
   const asked = commonAnswers(options, root);
   const isAdopted = state.answers.shape === ADOPTED;
-  const getsWorkflow = isAdopted && options.ci === true && !state.answers.ci;
+  const environment = await planEnvironment(draft, state, repository, options);
   const answers: Answers = {
     ...state.answers,
     ...(await planAdditions(draft, asked.add, options, state, repository)),
     ci: state.answers.ci || options.ci === true,
-    installs: getsWorkflow ? await installsOf(repository, state.answers.pm) : state.answers.installs,
+    ...environment.answers,
     hooks: asked.hooks ?? state.answers.hooks,
     harnesses: asked.harnesses ?? state.answers.harnesses,
   };
   const before = manifest && (await renderProject({ ...state.answers, tarball }));
   const after = await renderProject({ ...answers, tarball });
   addRenderedFiles(draft, after.files, before?.files ?? [], rootTargetName(state.config, answers));
+  await ignoreLitter(draft, environment.installs, options, { cwd: root, env: io.env, signal: io.signal });
 
   // A later run adds no hook that it is not asked for, since the user may have removed it.
   const hooks = manifest && !asked.hooks && !asked.harnesses ? [] : answers.hooks;
@@ -91,11 +93,15 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
   applyProjectStyle(draft);
 
   const finish = async (): Promise<number> => (await import('./baseline.ts')).finishWithBaseline(root, answers, io);
-  const steps = nextSteps(draft, answers, options.install === true);
+  const steps = nextSteps(draft, answers, options.install === true, environment.installs);
   return {
     mode: 'existing',
     creation: withManifestLast(draft.toCreation()),
-    notes: [...state.notes, ...unusedFlagNotes(options, manifest !== undefined)],
+    notes: [
+      ...state.notes,
+      ...(manifest ? [] : freshCloneNotes(draft, answers, environment.installs)),
+      ...unusedFlagNotes(options, manifest !== undefined),
+    ],
     ...steps,
     finish: options.baseline ? finish : undefined,
   };

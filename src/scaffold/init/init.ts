@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import type { CommandLine } from '../../../generators/model.ts';
 import { adviceForClients } from '../../agents/install/entries.ts';
-import { jsonText, shellLine } from '../../lib/text.ts';
+import { jsonText } from '../../lib/text.ts';
 import type { Io } from '../../model/io.ts';
 import { writeCreation } from '../../project/writer.ts';
 import { diffChanges, type FileReport, fileReports, listChanges } from '../../report/creation.ts';
@@ -10,7 +10,7 @@ import { watchForConcurrentWrites } from '../concurrent-writes.ts';
 import type { InitOptions, InitPlan } from '../options.ts';
 import { createProject } from './create.ts';
 import { treeOf } from './file-tree.ts';
-import { install, requirementsOf, stepRunner } from './install.ts';
+import { install, requirementsOf, stepRunner, stepText } from './install.ts';
 import { planInit } from './plan.ts';
 
 export interface InitReport {
@@ -26,7 +26,7 @@ function remainingSteps(plan: InitPlan, options: InitOptions, last: CommandLine 
 /** Formats the steps as shell lines, starting with a `cd` if the project is in another directory. */
 function asShellLines(steps: readonly CommandLine[], { creation }: InitPlan, cwd: string): string[] {
   const directory = path.relative(cwd, creation.root).replace(/^-/, './-');
-  return [...(directory === '' ? [] : [['cd', directory]]), ...steps].map(shellLine);
+  return [...(directory === '' ? [] : [['cd', directory]]), ...steps].map(stepText);
 }
 
 function describeFiles({ mode, creation }: InitPlan, dryRun: boolean | undefined): string {

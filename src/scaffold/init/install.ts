@@ -41,6 +41,12 @@ function isAbsent(manager: string, { exitCode, failure, stdout }: ProcessResult)
   return failure?.kind === 'start' || exitCode === NOT_FOUND || (manager === 'yarn' && stdout.startsWith('1.'));
 }
 
+/** The step as a person types it. */
+export function stepText(step: readonly string[]): string {
+  const [program, flag, line] = step;
+  return program === 'sh' && flag === '-c' && line !== undefined ? line : shellLine(step);
+}
+
 /** Tells the user what a new TypeScript project needs, and how to get it with npm alone. */
 export function requirementsOf({ pinnedManager: manager }: InitPlan, steps: readonly CommandLine[]): string {
   if (manager === undefined) return '';
@@ -80,7 +86,7 @@ export async function stepRunner({ creation, pinnedManager: manager }: InitPlan,
   if (isMissing) io.stderr.write(`\n${manager} ${MANAGER_PINS[manager].version} is not installed, so npx runs it.\n`);
   const launcher = isMissing ? throughNpm([MANAGER_PINS[manager]]) : [];
   return (command) => {
-    io.stderr.write(`\n$ ${shellLine(command)}\n`);
+    io.stderr.write(`\n$ ${stepText(command)}\n`);
     // A tool that is given the terminal itself shows its own live progress.
     const output = io.stderr.isTTY
       ? { stdoutFd: 2, stderrFd: 2 }
@@ -97,7 +103,7 @@ export async function install(plan: InitPlan, run: RunStep): Promise<void> {
     const cause =
       failure?.kind === 'start'
         ? `${step[0]} is not installed`
-        : `"${shellLine(step)}" ${failure?.message ?? `exited ${exitCode}`}`;
+        : `"${stepText(step)}" ${failure?.message ?? `exited ${exitCode}`}`;
     const remedy = failure?.kind === 'start' && step[0] === 'mise' ? `Run "${INSTALL_MISE}"` : 'Mend that';
     throw new UserError(`The files are written, but ${cause}. ${remedy}, then run the same command again.`);
   }

@@ -13,5 +13,5 @@ export const goPack: Pack = {
       standalone: true,
     },
   },
-  ciInstall: ({ root, cwd }) => ({ tool: 'go', directory: relativePath(root, cwd), commands: ['go mod download'] }),
+  installs: ({ root, cwd }) => [{ tool: 'go', directory: relativePath(root, cwd), commands: ['go mod download'] }],
 };

@@ -5,5 +5,5 @@ export const pythonPack: Pack = {
   name: 'python',
   markers: ['pyproject.toml', 'setup.cfg', 'setup.py'],
   extensions: ['.py', '.pyi'],
-  ciInstall: pythonInstall,
+  installs: pythonInstall,
 };

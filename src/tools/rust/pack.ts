@@ -17,5 +17,7 @@ export const rustPack: Pack = {
     },
   },
   suppressions: { attribute: /\b(coverage\s*\(\s*off)/ },
-  ciInstall: ({ root, cwd }) => ({ tool: 'cargo', directory: relativePath(root, cwd), commands: ['cargo fetch'] }),
+  installs: ({ root, cwd }) => [
+    { tool: 'cargo', directory: relativePath(root, cwd), commands: ['cargo fetch'], leaves: ['target/'] },
+  ],
 };

@@ -218,7 +218,8 @@ describe('a repository with no package.json', () => {
     ['run.sh', '#!/bin/sh\n', 'shellcheck'],
   ])('%s is adopted in place, through the launcher', async (file, text, tool) => {
     const repo = project({ [file]: text });
-    expect(await adopt(repo)).toContain('mise exec -- checkride');
+    expect(await adopt(repo)).toMatch(/\n {2}\.checkride\/bin\/checkride\n$/);
+    expect(repo.has('mise.toml')).toBe(false);
     expect(Object.values(repo.json('checkride.config.json').checks)).toContain(tool);
     expect([repo.has('.checkride/bin/checkride'), repo.has('package.json'), repo.read(file)]).toEqual([
       true,

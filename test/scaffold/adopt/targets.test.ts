@@ -12,7 +12,7 @@ const WEB = { 'web/package.json': '{\n\t"name": "web"\n}\n', 'web/a.js': 'export
 
 test('--add sets a tool up in the target that is named, and upgrade keeps it current', async () => {
   const repo = project({ 'go.mod': 'module old\n', '.gitignore': 'node_modules\n', ...WEB });
-  expect(await adopt(repo, '--add', 'lint,links', '--target', 'web')).toContain("'cd ./web && npm install'");
+  expect(await adopt(repo, '--add', 'lint,links', '--target', 'web')).toContain('(cd ./web && npm install)');
   await adopt(repo, '--add', 'struct,dead', '--lang', 'ts');
   await adopt(repo, '--add', 'dead');
   expect(await adopt(repo, '--add', 'lint', '--target', 'web')).toContain('Nothing to change');

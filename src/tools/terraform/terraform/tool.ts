@@ -23,6 +23,7 @@ export const terraform = defineTool({
         with: { terraform_version: version, terraform_wrapper: false },
       }),
       commands: (scope) => rootModules(scope).map((module) => initCommand(TERRAFORM, module)),
+      leaves: ['.terraform/'],
     },
   },
   init: false,

@@ -23,6 +23,7 @@ export const tofu = defineTool({
         with: { tofu_version: version, tofu_wrapper: false },
       }),
       commands: (scope) => rootModules(scope).map((module) => initCommand(TOFU, module)),
+      leaves: ['.terraform/'],
     },
   },
   init: false,

@@ -1,0 +1,50 @@
+import { ADOPTED, type Answers } from '../../../generators/model.ts';
+import { cliInvocationOf } from '../../agents/install/invocation.ts';
+import type { Install } from '../../model/install.ts';
+import type { Draft } from '../../project/draft.ts';
+import { projectEntries } from '../../toolchain/mise-config.ts';
+import type { InitOptions } from '../options.ts';
+import { detectSetup } from './detect-setup.ts';
+import { installsOf } from './installs.ts';
+import type { Repository } from './layout.ts';
+import type { AdoptionState } from './state.ts';
+
+/** How the repository gets what its checks need, on this machine and in the workflow. */
+export interface EnvironmentPlan {
+  readonly answers: Pick<Answers, 'withoutMise' | 'installs'>;
+  /** What to install on this machine. */
+  readonly installs: readonly Install[];
+}
+
+/** asdf reads `.tool-versions` too, so that file alone is no sign of mise. */
+function usesMise(draft: Draft, { root, env }: Repository): boolean {
+  const hasEntries = projectEntries({ root, cwd: root, env }).some(({ file }) => file.endsWith('.toml'));
+  return hasEntries || draft.has('mise.toml') || draft.has('.mise.toml');
+}
+
+export async function planEnvironment(
+  draft: Draft,
+  { answers, manifest, build }: AdoptionState,
+  repository: Repository,
+  options: InitOptions,
+): Promise<EnvironmentPlan> {
+  const getsWorkflow = options.ci === true && !answers.ci;
+  const installsHere = !manifest || options.install === true;
+  if (answers.shape !== ADOPTED || !(getsWorkflow || installsHere)) return { answers: {}, installs: [] };
+  const setup = await detectSetup(repository);
+  const needsNoMise = !manifest && !answers.pm && build.tarball !== undefined && !usesMise(draft, repository);
+  return {
+    answers: {
+      ...(needsNoMise && { withoutMise: true }),
+      ...(getsWorkflow && { installs: installsOf(setup, repository, answers.pm, 'workflow') }),
+    },
+    installs: installsHere ? installsOf(setup, repository, answers.pm, 'local') : [],
+  };
+}
+
+/** Says what a fresh clone has to run, where that is more than the package manager's install. */
+export function freshCloneNotes(draft: Draft, { pm }: Answers, installs: readonly Install[]): string[] {
+  if (installs.every(({ tool, directory }) => tool === pm && directory === '.')) return [];
+  const first = pm ? `"${pm} install" and then ` : '';
+  return [`In a fresh clone, run ${first}"${cliInvocationOf(draft, pm).cli} init --install".`];
+}
