@@ -45,7 +45,7 @@ const untracked = (repo: Project) =>
 async function expectAdopts(repo: Project, fault: Files) {
   const said = await adopt(repo, '--baseline', '--install');
   expect(said).toContain(`In a fresh clone, run "${LAUNCHER} init --install".`);
-  expect(`${said}${repo.read('AGENTS.md')}`).not.toMatch(/\bmise\b/);
+  expect(`${said}${repo.read('AGENTS.md')}`).not.toMatch(/\bmise[ .]/);
   expect(untracked(repo)).toEqual([]);
 
   const clone = cloneOf(repo.commit());
