@@ -1,7 +1,7 @@
 // Decides for each command that a task leads to: a known tool, a check that runs as written, or set aside.
 import type { SlotName } from '../model/slots.ts';
 import type { TaskCatalogue } from '../tasks/catalogue.ts';
-import { isChore } from '../tasks/chores.ts';
+import { isChore, isFileChore } from '../tasks/chores.ts';
 import { isInProject } from '../tasks/follow.ts';
 import { hazardOf, MIGRATES, NEEDS_SERVICE, requirementOf, REWRITES } from '../tasks/hazards.ts';
 import { isFixName } from '../tasks/names.ts';
@@ -9,7 +9,7 @@ import { isStep, simpleStepsIn, type Step, type TaskNode, type TaskRun } from '.
 import { isCiTask, isHook } from '../tasks/task.ts';
 import { emittingUseIn, type ToolUse, usesIn } from '../tasks/tool-uses.ts';
 import type { Candidate, Invoker, Role, SetAside } from './candidate.ts';
-import { canStart, holdsCheck, isBuild, isFileChore, isGenerator, isNamedAsCheck, namesCheck, slotOf, workOf } from './evidence.ts';
+import { canStart, holdsCheck, isBuild, isGenerator, isNamedAsCheck, namesCheck, slotOf, workOf } from './evidence.ts';
 
 export interface Accounts {
   readonly candidates: Candidate[];
@@ -34,7 +34,13 @@ interface Walk extends AccountingRules, Accounts {
 
 export const NOT_NAMED = 'it is not named as a check';
 
-function add(walk: Walk, invoker: Invoker, role: Role, slot: SlotName | undefined, nodes: readonly TaskNode[]): Candidate {
+function add(
+  walk: Walk,
+  invoker: Invoker,
+  role: Role,
+  slot: SlotName | undefined,
+  nodes: readonly TaskNode[],
+): Candidate {
   const steps = nodes.flatMap(workOf);
   const mayUseService = role !== 'build' && (slot === 'test' || (slot === undefined && role === 'check'));
   const candidate = {
@@ -43,7 +49,8 @@ function add(walk: Walk, invoker: Invoker, role: Role, slot: SlotName | undefine
     slot,
     directory: nodes[0]?.directory ?? '.',
     steps,
-    requirement: nodes.map(requirementOf).find(Boolean) ?? (walk.hasService && mayUseService ? NEEDS_SERVICE : undefined),
+    requirement:
+      nodes.map(requirementOf).find(Boolean) ?? (walk.hasService && mayUseService ? NEEDS_SERVICE : undefined),
     isSelfContained: !walk.hasService && steps.some(({ route }) => route.some(isCiTask)),
     needs: walk.needs,
   };
@@ -70,7 +77,8 @@ function takeTools(step: Step, walk: Walk): void {
   const role = roleOfTool(step, walk);
   for (const use of toolsIn(step)) {
     // A generator may format what it wrote, which says nothing about how the project is checked.
-    const isIncidental = role === 'fallback' && walk.role !== 'check' && walk.role !== undefined && use.slot !== 'types';
+    const isIncidental =
+      role === 'fallback' && walk.role !== 'check' && walk.role !== undefined && use.slot !== 'types';
     if (!isIncidental) add(walk, { by: 'tool', use }, role, use.slot, [step]);
   }
 }
@@ -79,7 +87,8 @@ const isUnknown = (node: TaskNode): node is Step => isStep(node) && !isChore(nod
 
 /** Whether a task is best run by its name, which follows later edits. Otherwise its commands are taken one by one. */
 function runsWhole(run: TaskRun, walk: Walk): boolean {
-  if (!canStart(run) || walk.role === undefined || hazardOf(run) !== undefined || workOf(run).length === 0) return false;
+  if (!canStart(run) || walk.role === undefined || hazardOf(run) !== undefined || workOf(run).length === 0)
+    return false;
   if (walk.role !== 'check') return true;
   const unknown = run.children.filter(isUnknown).filter((step) => !isFileChore(step));
   if (unknown.some(({ needsScript }) => needsScript)) return true;
@@ -101,7 +110,8 @@ function takeRun(run: TaskRun, walk: Walk): Candidate[] {
 function takeCommands(steps: readonly Step[], role: Role, walk: Walk): Candidate[] {
   const last = steps.findLast((step) => !isFileChore(step));
   if (!last) return [];
-  const slot = role === 'check' ? steps.map(slotOf).findLast(Boolean) : role === 'build' || isBuild(last) ? 'build' : undefined;
+  const slot =
+    role === 'check' ? steps.map(slotOf).findLast(Boolean) : role === 'build' || isBuild(last) ? 'build' : undefined;
   const candidate = add(walk, { by: 'commands', steps }, role, slot, steps);
   return role === 'prerequisite' ? [candidate] : [];
 }
@@ -114,7 +124,9 @@ function roleInJob(child: TaskNode, run: TaskRun, later: readonly TaskNode[], wa
     const isCommitted = later.some((node) => simpleStepsIn(node).some(({ words }) => words[0] === 'git'));
     return later.some(holdsCheck) && !isCommitted && !walk.hasService ? 'prerequisite' : undefined;
   }
-  const isOnlyWork = run.children.every((other) => other === child || isFileChore(other) || hazardOf(other) !== undefined);
+  const isOnlyWork = run.children.every(
+    (other) => other === child || isFileChore(other) || hazardOf(other) !== undefined,
+  );
   const isNamed = isNamedAsCheck(child) || namesCheck(child.label ?? '') || (isOnlyWork && namesCheck(run.task.name));
   return isNamed ? 'check' : undefined;
 }
@@ -130,18 +142,24 @@ function roleOf(child: TaskNode, run: TaskRun, later: readonly TaskNode[], walk:
 function feedsNext(step: Step, later: readonly TaskNode[], walk: Walk): boolean {
   const next = later.find((node) => !isStep(node) || !isChore(node));
   const readsOutput = next && isUnknown(next) && /cov|nyc|c8/.test(next.text) && hazardOf(next) === undefined;
-  return Boolean(readsOutput) && walk.role === 'check' && !step.isOpaque && usesIn(step).every(({ slot }) => slot === 'test');
+  return (
+    Boolean(readsOutput) && walk.role === 'check' && !step.isOpaque && usesIn(step).every(({ slot }) => slot === 'test')
+  );
 }
 
 /** Takes a known tool. A compiler that emits is also a prerequisite of the tests after it, which may run its output. */
 function takeKnown(step: Step, later: readonly TaskNode[], walk: Walk): Candidate[] {
   takeTools(step, walk);
   const use = emittingUseIn(step, walk.catalogue.placeOf(step.directory));
-  const precedesTests = later.some((node) => workOf(node).some((each) => (usesIn(each)[0]?.slot ?? slotOf(each)) === 'test'));
+  const precedesTests = later.some((node) =>
+    workOf(node).some((each) => (usesIn(each)[0]?.slot ?? slotOf(each)) === 'test'),
+  );
   const role = walk.role === 'build' ? 'build' : 'prerequisite';
   const isWanted = role === 'build' || walk.role === 'prerequisite' || (walk.role === 'check' && precedesTests);
   if (!use || !isWanted) return [];
-  const candidate = add(walk, use.adapter ? { by: 'tool', use } : { by: 'commands', steps: [step] }, role, 'build', [step]);
+  const candidate = add(walk, use.adapter ? { by: 'tool', use } : { by: 'commands', steps: [step] }, role, 'build', [
+    step,
+  ]);
   return role === 'prerequisite' ? [candidate] : [];
 }
 
@@ -165,14 +183,17 @@ function takeChildren(run: TaskRun, outer: Walk): Candidate[] {
     if (isStep(child) && isChore(child)) continue;
     const later = run.children.slice(index + 1);
     const role = roleOf(child, run, later, walkNow());
-    const isKnown = isStep(child) && child.notRun === undefined && toolsIn(child).length > 0 && !feedsNext(child, later, outer);
+    const isKnown =
+      isStep(child) && child.notRun === undefined && toolsIn(child).length > 0 && !feedsNext(child, later, outer);
     const reason = isStep(child) && !isKnown ? whyNotAlone(child, role) : undefined;
     const joins = pending && isStep(child) && !isKnown && !reason && pending.steps[0]?.directory === child.directory;
     // What prepares for an unknown check is part of that check.
-    if (pending && joins && role && (pending.role === role || outer.role === 'check')) pending = { steps: [...pending.steps, child], role };
+    if (pending && joins && role && (pending.role === role || outer.role === 'check'))
+      pending = { steps: [...pending.steps, child], role };
     else {
       flush();
-      if (!isStep(child)) made.push(...takeRun(child, { ...walkNow(), role: role ?? (isNamedAsCheck(child) ? 'check' : undefined) }));
+      if (!isStep(child))
+        made.push(...takeRun(child, { ...walkNow(), role: role ?? (isNamedAsCheck(child) ? 'check' : undefined) }));
       else if (isKnown) made.push(...takeKnown(child, later, walkNow()));
       else if (reason !== undefined || role === undefined) setAside(outer, child, reason ?? NOT_NAMED);
       else pending = { steps: [child], role };
@@ -184,11 +205,17 @@ function takeChildren(run: TaskRun, outer: Walk): Candidate[] {
 }
 
 function startsService(step: Step): boolean {
-  return hazardOf(step) === MIGRATES || (requirementOf(step) === NEEDS_SERVICE && step.words.some((word) => /^(up|start|-d|--detach)$/.test(word)));
+  return (
+    hazardOf(step) === MIGRATES ||
+    (requirementOf(step) === NEEDS_SERVICE && step.words.some((word) => /^(up|start|-d|--detach)$/.test(word)))
+  );
 }
 
 /** Accounts for every command that the tasks lead to. Each entry says what its unknown commands are for. */
-export function accountFor(entries: readonly (readonly [TaskRun, Role | undefined])[], rules: AccountingRules): Accounts {
+export function accountFor(
+  entries: readonly (readonly [TaskRun, Role | undefined])[],
+  rules: AccountingRules,
+): Accounts {
   const accounts: Accounts = { candidates: [], setAside: [] };
   for (const [run, role] of entries) takeRun(run, { ...rules, ...accounts, role, needs: [], hasService: false });
   return accounts;

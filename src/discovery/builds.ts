@@ -32,25 +32,56 @@ export function readsBuild(check: TaskNode, catalogue: TaskCatalogue): boolean {
   const outputs = own ? outputsOf(own, own.directory, catalogue) : [];
   if (!own || outputs.length === 0) return false;
   const name = stringAt(own.manifest.raw, 'name');
-  const mentions = [...outputs.flatMap((top) => [`/${top}/`, `'${top}/`, `"${top}/`, `/${top}'`, `/${top}"`]), `from '${name}`, `from "${name}`, `require('${name}`, `require('..')`, `require('../')`];
+  const mentions = [
+    ...outputs.flatMap((top) => [`/${top}/`, `'${top}/`, `"${top}/`, `/${top}'`, `/${top}"`]),
+    `from '${name}`,
+    `from "${name}`,
+    `require('${name}`,
+    `require('..')`,
+    `require('../')`,
+  ];
   const tests = catalogue.project.files.filter((file) => TEST_FILE.test(file)).slice(0, MAX_TESTS_READ);
   const isOfPackage = workOf(check).some(({ words }) => /^(publint|attw|tsd|size-limit)$/.test(words[0] ?? ''));
-  return isOfPackage || tests.map((file) => catalogue.read(file)).some((text) => mentions.some((mention) => text.includes(mention)));
+  return (
+    isOfPackage ||
+    tests.map((file) => catalogue.read(file)).some((text) => mentions.some((mention) => text.includes(mention)))
+  );
 }
 
-function prerequisite(invoker: Invoker, directory: string, runs: readonly TaskRun[], needs: readonly Candidate[] = []): Candidate {
+function prerequisite(
+  invoker: Invoker,
+  directory: string,
+  runs: readonly TaskRun[],
+  needs: readonly Candidate[] = [],
+): Candidate {
   const steps = runs.flatMap(workOf);
-  return { invoker, role: 'prerequisite', slot: 'build', directory, steps, requirement: undefined, isSelfContained: false, needs };
+  return {
+    invoker,
+    role: 'prerequisite',
+    slot: 'build',
+    directory,
+    steps,
+    requirement: undefined,
+    isSelfContained: false,
+    needs,
+  };
 }
 
 /** The tasks of a runner's graph that lead to the candidate's commands. */
 function graphTasksOf({ steps }: Candidate, { base }: RunnerGraph): GraphTask[] {
   const tasks = steps.flatMap(({ route }) => route.filter(({ kind }) => kind === 'script' || kind === 'runner'));
-  return [...new Set(tasks)].map(({ directory, name }) => ({ directory: path.posix.relative(base, directory) || '.', name }));
+  return [...new Set(tasks)].map(({ directory, name }) => ({
+    directory: path.posix.relative(base, directory) || '.',
+    name,
+  }));
 }
 
 /** One check has the runner build all that the candidates depend on. A dependency that is a check runs on its own. */
-function byRunner(candidates: readonly Candidate[], runner: RunnerGraph, catalogue: TaskCatalogue): Map<Candidate, Candidate> {
+function byRunner(
+  candidates: readonly Candidate[],
+  runner: RunnerGraph,
+  catalogue: TaskCatalogue,
+): Map<Candidate, Candidate> {
   const runs = new Map<string, { task: GraphTask; runs: TaskRun[] } | undefined>();
   const isBuilt = (task: GraphTask): boolean => {
     const key = `${task.directory}\0${task.name}`;
@@ -62,25 +93,40 @@ function byRunner(candidates: readonly Candidate[], runner: RunnerGraph, catalog
     return runs.get(key) !== undefined;
   };
   const dependents = candidates.filter(
-    (candidate) => graphTasksOf(candidate, runner).flatMap((task) => runner.graph.dependenciesOf(task)).filter(isBuilt).length > 0,
+    (candidate) =>
+      graphTasksOf(candidate, runner)
+        .flatMap((task) => runner.graph.dependenciesOf(task))
+        .filter(isBuilt).length > 0,
   );
   const built = [...runs.values()].filter((each) => each !== undefined);
   const invoker = { by: 'runner', runner, tasks: built.map(({ task }) => task) } as const;
-  const need = prerequisite(invoker, runner.base, built.flatMap((each) => each.runs));
+  const need = prerequisite(
+    invoker,
+    runner.base,
+    built.flatMap((each) => each.runs),
+  );
   return new Map(dependents.map((candidate) => [candidate, need]));
 }
 
 /** Without a runner, a package's checks need the builds of the members that it depends on. */
-function bySiblings(candidates: readonly Candidate[], base: string, catalogue: TaskCatalogue): Map<Candidate, Candidate[]> {
+function bySiblings(
+  candidates: readonly Candidate[],
+  base: string,
+  catalogue: TaskCatalogue,
+): Map<Candidate, Candidate[]> {
   const { members } = catalogue.workspaceOf(base);
   const byName = new Map(members.map((member) => [stringAt(member.manifest.raw, 'name'), member]));
   const builds = new Map<Package, Candidate[]>();
-  const neededBy = ({ manifest }: Package): Candidate[] => Object.keys(manifest.dependencies).flatMap((name) => buildOf(byName.get(name)));
+  const neededBy = ({ manifest }: Package): Candidate[] =>
+    Object.keys(manifest.dependencies).flatMap((name) => buildOf(byName.get(name)));
   const buildOf = (member: Package | undefined): Candidate[] => {
     if (!member || builds.has(member)) return (member && builds.get(member)) ?? [];
     builds.set(member, []);
     const directory = joinPaths(base, member.directory);
-    const script = outputsOf(member, directory, catalogue).length > 0 ? catalogue.scriptsIn(directory).find(({ name }) => name === 'build') : undefined;
+    const script =
+      outputsOf(member, directory, catalogue).length > 0
+        ? catalogue.scriptsIn(directory).find(({ name }) => name === 'build')
+        : undefined;
     const [run] = script ? followTask(catalogue, script) : [];
     const needs = [...new Set(neededBy(member))];
     builds.set(member, run && !hazardOf(run) ? [prerequisite({ by: 'task', run }, directory, [run], needs)] : needs);
@@ -100,18 +146,26 @@ function bySiblings(candidates: readonly Candidate[], base: string, catalogue: T
 /** Returns the candidates with the builds that they need, and those builds. */
 export function withBuilds(candidates: readonly Candidate[], catalogue: TaskCatalogue): Candidate[] {
   const inPackages = candidates.filter(({ directory, role, invoker }) => {
-    const isOtherLanguage = invoker.by === 'tool' && invoker.use.adapter && !toolOf(invoker.use.adapter).packs.includes('ts');
+    const isOtherLanguage =
+      invoker.by === 'tool' && invoker.use.adapter && !toolOf(invoker.use.adapter).packs.includes('ts');
     return role !== 'prerequisite' && !isOtherLanguage && catalogue.packageDirectoryOf(directory) !== undefined;
   });
   const extra = new Map<Candidate, readonly Candidate[]>();
   for (const [base, group] of Map.groupBy(inPackages, ({ directory }) => catalogue.workspaceOf(directory).base)) {
     const [runner] = catalogue.graphsOf(base);
     // A script that calls the runner has it build what it needs.
-    const direct = group.filter(({ invoker, steps, directory }) => invoker.by === 'tool' || steps.every((step) => step.directory === directory));
+    const direct = group.filter(
+      ({ invoker, steps, directory }) => invoker.by === 'tool' || steps.every((step) => step.directory === directory),
+    );
     // A plain run must not wait for what only a check on request needs.
-    const parts = Map.groupBy(direct, ({ requirement, role }) => requirement === undefined && role !== 'build').values();
+    const parts = Map.groupBy(
+      direct,
+      ({ requirement, role }) => requirement === undefined && role !== 'build',
+    ).values();
     const found = runner
-      ? [...parts].flatMap((part) => [...byRunner(part, runner, catalogue)].map(([candidate, need]) => [candidate, [need]] as const))
+      ? [...parts].flatMap((part) =>
+          [...byRunner(part, runner, catalogue)].map(([candidate, need]) => [candidate, [need]] as const),
+        )
       : bySiblings(direct, base, catalogue);
     for (const [candidate, needs] of found) extra.set(candidate, needs);
   }

@@ -25,13 +25,22 @@ export function wayOf({ adapter, whyOnRequest }: FoundCheck): FoundCommand['way'
   return adapter ? 'tool' : 'as-written';
 }
 
-function found(step: Step, way: FoundCommand['way'], checks: readonly string[], reason: string | undefined): FoundCommand {
+function found(
+  step: Step,
+  way: FoundCommand['way'],
+  checks: readonly string[],
+  reason: string | undefined,
+): FoundCommand {
   const { file = '', name: task = '' } = step.route.at(-1) ?? {};
   return { command: commandOf(step), directory: step.directory, file, task, way, checks, reason };
 }
 
 /** Lists each command once, by `keyOf`. */
-export function commandsOf(checks: readonly FoundCheck[], setAside: readonly SetAside[], hasTargets: boolean): Map<string, FoundCommand> {
+export function commandsOf(
+  checks: readonly FoundCheck[],
+  setAside: readonly SetAside[],
+  hasTargets: boolean,
+): Map<string, FoundCommand> {
   const commands = new Map<string, FoundCommand>();
   for (const check of checks.toSorted((a, b) => WAYS.indexOf(wayOf(a)) - WAYS.indexOf(wayOf(b)))) {
     const [way, name] = [wayOf(check), fullNameOf(check, hasTargets)];

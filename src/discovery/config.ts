@@ -33,12 +33,20 @@ export function unclaimedPaths({ targets, members, hasTargets }: DetectedSetup, 
   const unclaimed = files.filter((file) => extensions.has(path.extname(file)) && !claimed.has(file));
   const isMember = new Set(members);
   const directories = unclaimed.map(
-    (file) => ancestorsOf(file).find((directory) => isMember.has(directory)) ?? asideDirectoryOf(file) ?? path.posix.join(path.posix.dirname(file), `*${path.extname(file)}`),
+    (file) =>
+      ancestorsOf(file).find((directory) => isMember.has(directory)) ??
+      asideDirectoryOf(file) ??
+      path.posix.join(path.posix.dirname(file), `*${path.extname(file)}`),
   );
   return [...new Set(directories)];
 }
 
-export function declarationOf({ pack: lang, root, exclude, includeNested }: Target): NonNullable<Config['targets']>[string] {
+export function declarationOf({
+  pack: lang,
+  root,
+  exclude,
+  includeNested,
+}: Target): NonNullable<Config['targets']>[string] {
   return { lang, root, ...(exclude && { exclude: [...exclude] }), ...(includeNested && { includeNested }) };
 }
 
@@ -49,7 +57,9 @@ export function declarationOf({ pack: lang, root, exclude, includeNested }: Targ
 export function configOf(setup: DetectedSetup, files: readonly string[]): Config {
   if (!setup.hasTargets) return tableOf(setup.checks);
   const byTarget = Map.groupBy(setup.checks, ({ target }) => target);
-  const targets = setup.targets.map((target) => [target.name, { ...declarationOf(target), ...tableOf(byTarget.get(target) ?? []) }] as const);
+  const targets = setup.targets.map(
+    (target) => [target.name, { ...declarationOf(target), ...tableOf(byTarget.get(target) ?? []) }] as const,
+  );
   const ignore = unclaimedPaths(setup, files);
   return {
     targets: Object.fromEntries(targets),

@@ -23,19 +23,29 @@ interface Survivor {
 const ROLE_ORDER: readonly Role[] = ['check', 'prerequisite', 'build', 'fallback'];
 
 function configOf(adapter: Adapter, directory: string, { project }: TaskCatalogue): string | undefined {
-  const marker = findMarker(toolOf(adapter).config?.files ?? [], { ...project, cwd: path.join(project.root, directory) });
+  const marker = findMarker(toolOf(adapter).config?.files ?? [], {
+    ...project,
+    cwd: path.join(project.root, directory),
+  });
   return marker && joinPaths(directory, marker);
 }
 
 /** Whether a tool that starts in one directory also checks all of another inside it, and with the same config. */
-export function reaches({ adapter, args }: Pick<ToolUse, 'adapter' | 'args'>, from: string, inner: string, catalogue: TaskCatalogue): boolean {
+export function reaches(
+  { adapter, args }: Pick<ToolUse, 'adapter' | 'args'>,
+  from: string,
+  inner: string,
+  catalogue: TaskCatalogue,
+): boolean {
   if (!adapter || from === inner || !isInside(from, inner) || adapter.slot === 'types') return false;
   const { operands } = splitArgs(args, toolOf(adapter).scripts?.additiveFlags ?? /^$/);
   if (operands.length > 0 && filesWithin(operands, [path.posix.relative(from, inner)]).length === 0) return false;
   if (adapter.slot !== 'test') return configOf(adapter, inner, catalogue) === undefined;
   // A runner's config may list its tests, unless it hands over to the members' own.
   const outer = configOf(adapter, from, catalogue);
-  return outer === undefined ? !configOf(adapter, inner, catalogue) : /\b(projects|workspace)\b/.test(catalogue.read(outer));
+  return outer === undefined
+    ? !configOf(adapter, inner, catalogue)
+    : /\b(projects|workspace)\b/.test(catalogue.read(outer));
 }
 
 function coversFromAbove(outer: Candidate, inner: Candidate, catalogue: TaskCatalogue): boolean {
@@ -43,7 +53,11 @@ function coversFromAbove(outer: Candidate, inner: Candidate, catalogue: TaskCata
   if (!above?.adapter || above.adapter !== below?.adapter || outer.requirement !== undefined) return false;
   const flagsOf = ({ args }: ToolUse): readonly string[] => splitArgs(args, /^$/).flags;
   const hasItsFlags = mergeArgs(flagsOf(above), flagsOf(below), scriptUsageOf(above))?.length === flagsOf(above).length;
-  return hasItsFlags && Object.keys(below.step.env).length === 0 && reaches(above, outer.directory, inner.directory, catalogue);
+  return (
+    hasItsFlags &&
+    Object.keys(below.step.env).length === 0 &&
+    reaches(above, outer.directory, inner.directory, catalogue)
+  );
 }
 
 /** Whether `kept` runs all that `next` would, at least as often. */
@@ -54,7 +68,11 @@ function runsAllOf({ value: kept, keys }: Survivor, next: Candidate): boolean {
   if (useOf(kept) && kept.slot !== next.slot) return false;
   // A prerequisite must be done before its dependents start, which a larger check does not promise.
   if (next.role === 'prerequisite') return isSame;
-  return isSame || ((kept.role !== 'build' || next.role === 'build') && (kept.requirement === undefined || next.requirement !== undefined));
+  return (
+    isSame ||
+    ((kept.role !== 'build' || next.role === 'build') &&
+      (kept.requirement === undefined || next.requirement !== undefined))
+  );
 }
 
 /** Returns what `kept` becomes if it can do the work of `next` too. */
@@ -66,15 +84,20 @@ function absorb(survivor: Survivor, next: Candidate, catalogue: TaskCatalogue): 
     const isSameJob = left.adapter === right.adapter && left.step.words[0] === right.step.words[0];
     if (isHere && (isSameJob || (left.slot === 'types' && right.slot === 'types'))) return kept;
   }
-  const differsInRequirement = kept.requirement !== next.requirement && !next.steps.every((step) => survivor.keys.has(keyOf(step)));
-  const use = left && right && isHere && !(differsInRequirement && left.args.join() !== right.args.join()) ? mergeUses(left, right) : undefined;
+  const differsInRequirement =
+    kept.requirement !== next.requirement && !next.steps.every((step) => survivor.keys.has(keyOf(step)));
+  const use =
+    left && right && isHere && !(differsInRequirement && left.args.join() !== right.args.join())
+      ? mergeUses(left, right)
+      : undefined;
   if (use) return { ...kept, invoker: { by: 'tool', use } };
   return runsAllOf(survivor, next) || coversFromAbove(kept, next, catalogue) ? kept : undefined;
 }
 
 /** What runs as written comes first, the largest first, so that it takes in what it contains. */
 function compareCandidates(a: Candidate, b: Candidate): number {
-  const sizeOf = (candidate: Candidate): number => (useOf(candidate) ? 0 : candidate.steps.length + Number(candidate.invoker.by === 'task') / 2);
+  const sizeOf = (candidate: Candidate): number =>
+    useOf(candidate) ? 0 : candidate.steps.length + Number(candidate.invoker.by === 'task') / 2;
   const depthOf = ({ directory }: Candidate): number => ancestorsOf(directory).length;
   return ROLE_ORDER.indexOf(a.role) - ROLE_ORDER.indexOf(b.role) || depthOf(a) - depthOf(b) || sizeOf(b) - sizeOf(a);
 }
@@ -93,7 +116,13 @@ function linked(survivors: readonly Survivor[], survivorOf: ReadonlyMap<Candidat
     const same = merged.filter(({ steps }) => steps.length >= survivor.keys.size);
     const isSelfContained = same.some((each) => each.isSelfContained && each.requirement === undefined);
     const requirement = isSelfContained ? undefined : same.find((each) => each.requirement)?.requirement;
-    const candidate = { ...value, steps: merged.flatMap(({ steps }) => steps), needs: [...needed].flatMap(link), requirement, isSelfContained };
+    const candidate = {
+      ...value,
+      steps: merged.flatMap(({ steps }) => steps),
+      needs: [...needed].flatMap(link),
+      requirement,
+      isSelfContained,
+    };
     done.set(survivor, candidate);
     return [candidate];
   };

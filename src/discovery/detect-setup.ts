@@ -38,11 +38,17 @@ const WORTH_MENTIONING: ReadonlySet<SlotName> = new Set(['format', 'prose', 'rev
 
 /** Why each candidate stays out of a plain run. A check that needs such a one stays out too. */
 function reasonsOnRequest(candidates: readonly Candidate[]): Map<Candidate, string> {
-  const requirementOf = ({ requirement, needs }: Candidate): string | undefined => requirement ?? needs.find((need) => need.requirement)?.requirement;
-  const plain = new Set(candidates.filter((each) => (each.role === 'check' || each.role === 'fallback') && !requirementOf(each)));
+  const requirementOf = ({ requirement, needs }: Candidate): string | undefined =>
+    requirement ?? needs.find((need) => need.requirement)?.requirement;
+  const plain = new Set(
+    candidates.filter((each) => (each.role === 'check' || each.role === 'fallback') && !requirementOf(each)),
+  );
   for (const { needs } of plain) for (const need of needs) plain.add(need);
-  const unneeded = ({ role }: Candidate): string => (role === 'build' ? 'no check needs this build' : 'only checks on request need it');
-  return new Map(candidates.filter((each) => !plain.has(each)).map((each) => [each, requirementOf(each) ?? unneeded(each)]));
+  const unneeded = ({ role }: Candidate): string =>
+    role === 'build' ? 'no check needs this build' : 'only checks on request need it';
+  return new Map(
+    candidates.filter((each) => !plain.has(each)).map((each) => [each, requirementOf(each) ?? unneeded(each)]),
+  );
 }
 
 function scriptedChecks(all: readonly Candidate[], layout: RepositoryLayout, scopeFor: ScopeOf): FoundCheck[] {
@@ -51,7 +57,9 @@ function scriptedChecks(all: readonly Candidate[], layout: RepositoryLayout, sco
     const adapter = useOf(candidate)?.adapter;
     return !adapter || isSwitchedOn(adapter, scopeFor(targets.get(candidate)));
   });
-  const tables = Map.groupBy(candidates, (candidate) => (layout.hasTargets ? targets.get(candidate) : layout.targets[0]));
+  const tables = Map.groupBy(candidates, (candidate) =>
+    layout.hasTargets ? targets.get(candidate) : layout.targets[0],
+  );
   const names = new Map(
     [...tables].flatMap(([target, group]) => [
       ...nameCandidates(group, (slot) => {
@@ -64,7 +72,10 @@ function scriptedChecks(all: readonly Candidate[], layout: RepositoryLayout, sco
   return candidates.map((candidate) => {
     const [target, name = '', whyOnRequest] = [targets.get(candidate), names.get(candidate), reasons.get(candidate)];
     const needs = candidate.needs.map((need) =>
-      fullNameOf({ target: targets.get(need), name: names.get(need) ?? '' }, layout.hasTargets && targets.get(need) !== target),
+      fullNameOf(
+        { target: targets.get(need), name: names.get(need) ?? '' },
+        layout.hasTargets && targets.get(need) !== target,
+      ),
     );
     const entry = entryOf(candidate, { name, target, scope: scopeFor(target) }, needs, whyOnRequest);
     return { target, name, slot: candidate.slot, entry, adapter: useOf(candidate)?.adapter, candidate, whyOnRequest };
@@ -72,24 +83,41 @@ function scriptedChecks(all: readonly Candidate[], layout: RepositoryLayout, sco
 }
 
 /** Whether a task checks this in another directory of the project, so that a check here would run twice or wrongly. */
-function isCheckedElsewhere({ adapter, name }: DetectedCheck, target: FoundTarget, family: readonly FoundCheck[]): boolean {
+function isCheckedElsewhere(
+  { adapter, name }: DetectedCheck,
+  target: FoundTarget,
+  family: readonly FoundCheck[],
+): boolean {
   return family.some((check) => {
     const other = check.target?.root ?? '.';
     if (other === target.root) return false;
     if (target.pack === 'ts') return check.name === name && (check.adapter !== undefined || name === 'test');
-    return check.adapter === adapter && (isInside(other, target.root) || (check.candidate !== undefined && isInside(target.root, other)));
+    return (
+      check.adapter === adapter &&
+      (isInside(other, target.root) || (check.candidate !== undefined && isInside(target.root, other)))
+    );
   });
 }
 
 /** A run detects a package's `test` and `build` scripts, unless the config says what became of them. */
-function placeholderFor(found: DetectedCheck, target: FoundTarget, scope: Scope, family: readonly FoundCheck[]): FoundCheck {
-  const runsElsewhere = found.name === 'test' && family.some(({ candidate }) => candidate?.steps.some(({ route }) => route.some(({ name }) => name === 'test')));
+function placeholderFor(
+  found: DetectedCheck,
+  target: FoundTarget,
+  scope: Scope,
+  family: readonly FoundCheck[],
+): FoundCheck {
+  const runsElsewhere =
+    found.name === 'test' &&
+    family.some(({ candidate }) => candidate?.steps.some(({ route }) => route.some(({ name }) => name === 'test')));
   const check = checkOfDetected(found, target, scope, 'Other checks run what this script does.');
   return runsElsewhere && family.length > 0 ? check : { ...check, entry: false };
 }
 
 /** Detects a repository's targets and the checks that it already uses. It runs none of the repository's code. */
-export async function detectSetup(repository: Repository, isConfigured: (use: ToolUse) => boolean = () => false): Promise<DetectedSetup> {
+export async function detectSetup(
+  repository: Repository,
+  isConfigured: (use: ToolUse) => boolean = () => false,
+): Promise<DetectedSetup> {
   const { root, files, env, packageManager } = repository;
   const catalogue = new TaskCatalogue({ root, files, source: DISK });
   const projects = findProjects(catalogue);
@@ -99,8 +127,14 @@ export async function detectSetup(repository: Repository, isConfigured: (use: To
     return SLOT_NAMES.some((slot) => detectIn(member.pack, slot, scope));
   };
   const layout = await layOut(projects, candidates, catalogue, hasTools);
-  const scopes = new Map([...layout.targets, undefined].map((target) => [target, scopeOf({ root, targets: layout.targets, packageManager }, target?.name, files, env)]));
-  const scopeFor: ScopeOf = (target) => scopes.get(target) ?? scopeOf({ root, targets: [], packageManager }, undefined, files, env);
+  const scopes = new Map(
+    [...layout.targets, undefined].map((target) => [
+      target,
+      scopeOf({ root, targets: layout.targets, packageManager }, target?.name, files, env),
+    ]),
+  );
+  const scopeFor: ScopeOf = (target) =>
+    scopes.get(target) ?? scopeOf({ root, targets: [], packageManager }, undefined, files, env);
   const scripted = scriptedChecks(candidates, layout, scopeFor);
   const byTarget = Map.groupBy(scripted, ({ target }) => target);
   const families = Map.groupBy(scripted, ({ target }) => `${target?.pack} ${target?.top}`);
@@ -113,8 +147,17 @@ export async function detectSetup(repository: Repository, isConfigured: (use: To
     const detected = detectedIn(target?.pack ?? 'repo', scope, layout.hasTargets ? own : scripted).flatMap((found) => {
       const { adapter } = found;
       const isElsewhere = target !== undefined && isCheckedElsewhere(found, target, family);
-      if (target && (adapter.scriptDirectories || adapter.slot === 'build')) return [placeholderFor(found, target, scope, family)];
-      if (!isOptIn(adapter)) return [checkOfDetected(found, target, scope, isElsewhere ? "The workspace's scripts check this elsewhere." : undefined)];
+      if (target && (adapter.scriptDirectories || adapter.slot === 'build'))
+        return [placeholderFor(found, target, scope, family)];
+      if (!isOptIn(adapter))
+        return [
+          checkOfDetected(
+            found,
+            target,
+            scope,
+            isElsewhere ? "The workspace's scripts check this elsewhere." : undefined,
+          ),
+        ];
       if (!isElsewhere && WORTH_MENTIONING.has(adapter.slot)) optIn.set(adapter.slot, adapter.name);
       return [];
     });
@@ -122,7 +165,11 @@ export async function detectSetup(repository: Repository, isConfigured: (use: To
   });
   // The checks point at these targets, so each is completed in place.
   for (const target of layout.targets.filter(({ top, root: directory }) => top === directory)) {
-    const ofProject = checks.filter((check) => check.target?.top === target.top && check.target.pack === target.pack || (!check.target && target.pack === 'python'));
+    const ofProject = checks.filter(
+      (check) =>
+        (check.target?.top === target.top && check.target.pack === target.pack) ||
+        (!check.target && target.pack === 'python'),
+    );
     Object.assign(target, { requirements: requirementsOf(ofProject, setAside, target.root) });
   }
   return {

@@ -34,14 +34,21 @@ export function detectedIn(pack: PackName, scope: Scope, named: readonly FoundCh
     const beside = adaptersFor(pack, slot).flatMap((adapter) => {
       const by = found && adapter !== main[0]?.adapter ? adapter.detect.beside?.(scope) : undefined;
       const isNew = !named.some((check) => check.adapter === adapter) && isFree(nameBeside(adapter));
-      return by !== undefined && isNew && isSwitchedOn(adapter, scope) ? [{ adapter, by, name: nameBeside(adapter) }] : [];
+      return by !== undefined && isNew && isSwitchedOn(adapter, scope)
+        ? [{ adapter, by, name: nameBeside(adapter) }]
+        : [];
     });
     return [...main, ...beside];
   });
 }
 
 /** `elsewhere` says that other checks do this one's work. */
-export function checkOfDetected({ name, adapter, by }: DetectedCheck, target: FoundTarget | undefined, scope: Scope, elsewhere?: string): FoundCheck {
+export function checkOfDetected(
+  { name, adapter, by }: DetectedCheck,
+  target: FoundTarget | undefined,
+  scope: Scope,
+  elsewhere?: string,
+): FoundCheck {
   const entry = toolEntry(adapter, undefined, { name, target, scope });
   return {
     target,

@@ -25,12 +25,20 @@ const withList = (key: string, items: readonly string[]): object => (items.lengt
 const withEnv = (env: Variables): object => (Object.keys(env).length > 0 ? { env } : {});
 
 /** A tool's entry, without the arguments that equal its default. */
-export function toolEntry(adapter: Adapter, written: readonly string[] | undefined, { name, scope }: EntryContext): SlotEntry {
+export function toolEntry(
+  adapter: Adapter,
+  written: readonly string[] | undefined,
+  { name, scope }: EntryContext,
+): SlotEntry {
   const defaults = resolveField(adapter.args ?? [], scope);
   const tool = toolOf(adapter);
   const args = tool.adoption?.withoutOutput?.(written ?? defaults) ?? written ?? defaults;
   const namesSlot = isSlot(name) || tool.adapters.length === 1 || name.split('-').includes(adapter.slot);
-  return { use: adapter.name, ...(!namesSlot && { slot: adapter.slot }), ...(args.join('\0') !== defaults.join('\0') && { args: [...args] }) };
+  return {
+    use: adapter.name,
+    ...(!namesSlot && { slot: adapter.slot }),
+    ...(args.join('\0') !== defaults.join('\0') && { args: [...args] }),
+  };
 }
 
 function byTool({ adapter, args, step, slot }: ToolUse, context: EntryContext): Entry {
@@ -40,7 +48,11 @@ function byTool({ adapter, args, step, slot }: ToolUse, context: EntryContext): 
   return { command: step.words[0] ?? '', ...withList('args', args), ...env };
 }
 
-function byTask({ task, args, env, ciEnv }: TaskRun, { slot, directory }: Candidate, { target, scope }: EntryContext): Entry {
+function byTask(
+  { task, args, env, ciEnv }: TaskRun,
+  { slot, directory }: Candidate,
+  { target, scope }: EntryContext,
+): Entry {
   const variables = withEnv({ ...ciEnv, ...env });
   if (task.kind !== 'script') {
     const [command = '', ...words] = task.start ?? [];
@@ -57,11 +69,19 @@ function byCommands(steps: readonly Step[]): Entry {
   const [first, second] = steps;
   const needsShell = (step: Step): boolean => step.isOpaque || step.words.some((word) => /[*?[{~]/.test(word));
   const env = withEnv({ ...first?.ciEnv, ...(second ? {} : first?.env) });
-  if (first && !second && !needsShell(first)) return { command: first.words[0] ?? '', ...withList('args', first.words.slice(1)), ...env };
-  const assignments = (step: Step): string[] => Object.entries(second ? step.env : {}).map(([name, value]) => `${name}=${shellLine([value])}`);
-  const lines = steps.map((step) => (needsShell(step) ? step.text : [...assignments(step), shellLine(step.words)].join(' ')));
+  if (first && !second && !needsShell(first))
+    return { command: first.words[0] ?? '', ...withList('args', first.words.slice(1)), ...env };
+  const assignments = (step: Step): string[] =>
+    Object.entries(second ? step.env : {}).map(([name, value]) => `${name}=${shellLine([value])}`);
+  const lines = steps.map((step) =>
+    needsShell(step) ? step.text : [...assignments(step), shellLine(step.words)].join(' '),
+  );
   const isBash = first?.route.at(-1)?.kind !== 'script' && first?.route.at(-1)?.kind !== 'make';
-  return { command: isBash ? 'bash' : 'sh', args: [...(isBash ? ['-o', 'pipefail'] : []), '-c', lines.join(' && ')], ...env };
+  return {
+    command: isBash ? 'bash' : 'sh',
+    args: [...(isBash ? ['-o', 'pipefail'] : []), '-c', lines.join(' && ')],
+    ...env,
+  };
 }
 
 function invocationOf(candidate: Candidate, context: EntryContext): Entry {
@@ -73,7 +93,11 @@ function invocationOf(candidate: Candidate, context: EntryContext): Entry {
 }
 
 /** What a command needs besides, since nothing knows its tool. */
-function customOptions(entry: CustomEntry, { directory, slot, steps, invoker }: Candidate, { name, target, scope }: EntryContext): Partial<CustomEntry> {
+function customOptions(
+  entry: CustomEntry,
+  { directory, slot, steps, invoker }: Candidate,
+  { name, target, scope }: EntryContext,
+): Partial<CustomEntry> {
   const simple = steps.flatMap(simpleStepsIn);
   const isOfRunner = invoker.by === 'task' && invoker.run.task.kind === 'runner';
   const cwd = path.posix.relative(target?.root ?? '.', isOfRunner ? (target?.top ?? '.') : directory);
@@ -95,9 +119,18 @@ function customOptions(entry: CustomEntry, { directory, slot, steps, invoker }: 
 }
 
 /** `whyOnRequest` keeps the check out of a plain run. */
-export function entryOf(candidate: Candidate, context: EntryContext, needs: readonly string[], whyOnRequest: string | undefined): CheckEntry {
+export function entryOf(
+  candidate: Candidate,
+  context: EntryContext,
+  needs: readonly string[],
+  whyOnRequest: string | undefined,
+): CheckEntry {
   const entry = invocationOf(candidate, context);
-  const builds = candidate.invoker.by !== 'tool' && candidate.steps.some(({ route, words }) => [...route.map(({ name }) => name), ...words.slice(0, 2)].some(isBuildName));
+  const builds =
+    candidate.invoker.by !== 'tool' &&
+    candidate.steps.some(({ route, words }) =>
+      [...route.map(({ name }) => name), ...words.slice(0, 2)].some(isBuildName),
+    );
   // The other checks must not read files that are half written.
   const isFirst = candidate.role === 'prerequisite' || (candidate.role === 'check' && builds);
   return shortest({
@@ -105,7 +138,10 @@ export function entryOf(candidate: Candidate, context: EntryContext, needs: read
     ...('command' in entry && customOptions(entry, candidate, context)),
     ...(isFirst && { order: 'first' }),
     ...withList('needs', needs),
-    ...(whyOnRequest !== undefined && { onRequest: true, note: `${whyOnRequest.replace(/^./, (first) => first.toUpperCase())}.` }),
+    ...(whyOnRequest !== undefined && {
+      onRequest: true,
+      note: `${whyOnRequest.replace(/^./, (first) => first.toUpperCase())}.`,
+    }),
   });
 }
 

@@ -37,20 +37,24 @@ export function entryTasksOf(catalogue: TaskCatalogue, directories: readonly str
   const scripts = directories.flatMap((directory) => {
     const own = catalogue.scriptsIn(directory);
     // A package manager runs `pretest` and `posttest` with `test`.
-    const runsWithAnother = ({ name }: Task): boolean => own.some((other) => name === `pre${other.name}` || name === `post${other.name}`);
+    const runsWithAnother = ({ name }: Task): boolean =>
+      own.some((other) => name === `pre${other.name}` || name === `post${other.name}`);
     return own.filter((task) => !runsWithAnother(task) && !replaced.has(`${directory}\0${task.name}`));
   });
   const inFiles = catalogue.tasksOfFiles((file) => wanted.has(path.posix.dirname(file)) || file.startsWith('.'));
   const siblings = Map.groupBy(inFiles, ({ file }) => file);
   const rankOf = (task: Task): number => Number(isHook(task)) + 2 * Number(isCiTask(task));
   // A short name, such as `test`, is the usual way to run a check.
-  const byLength = (a: Task, b: Task): number => (a.file === b.file && !isCiTask(a) && !isHook(a) ? a.name.length - b.name.length : 0);
+  const byLength = (a: Task, b: Task): number =>
+    a.file === b.file && !isCiTask(a) && !isHook(a) ? a.name.length - b.name.length : 0;
   const tasks = [...Map.groupBy([...scripts, ...ofRunners, ...inFiles], ({ file }) => file).values()]
     .flatMap((ofFile) => ofFile.toSorted(byLength))
     .toSorted((a, b) => rankOf(a) - rankOf(b));
   const entries = tasks.flatMap((task) => {
     const role = roleOf(task);
-    return role === false ? [] : followTask(catalogue, task, siblings.get(task.file)).map((run) => [run, role] as const);
+    return role === false
+      ? []
+      : followTask(catalogue, task, siblings.get(task.file)).map((run) => [run, role] as const);
   });
   const reached = new Set(entries.flatMap(([run]) => tasksIn(run).map(idOf)));
   return { entries, others: tasks.filter((task) => !reached.has(idOf(task))) };

@@ -2,24 +2,21 @@
 import path from 'node:path';
 
 import type { SlotName } from '../model/slots.ts';
-import { isChore } from '../tasks/chores.ts';
+import { isChore, isFileChore } from '../tasks/chores.ts';
 import { NEEDS_BROWSER, requirementOf } from '../tasks/hazards.ts';
 import { isAuxiliaryName, isBuildName, isCheckName, isGeneratorName, slotNamedBy } from '../tasks/names.ts';
 import { isStep, simpleStepsIn, type Step, stepsIn, type TaskNode, type TaskRun } from '../tasks/step.ts';
 import { usesIn } from '../tasks/tool-uses.ts';
 
-const FILE_CHORE = /^(rm|rimraf|del-cli|mkdir|cp|mv|ln|touch|chmod|shx|tar|unzip)$/;
 const TEST_RUNNER = /^(mocha|ava|tap|tape|uvu|jasmine|c8|nyc|bats|ginkgo|nose2|behave)$|^node .*--test\b/;
 
 export const workOf = (node: TaskNode): Step[] => stepsIn(node).filter((step) => !isChore(step));
 
-export function isFileChore(node: TaskNode): boolean {
-  return simpleStepsIn(node).every((step) => isChore(step) || FILE_CHORE.test(step.words[0] ?? ''));
-}
-
 /** The words that name a command's work: its program and the operands that directly follow, less their directories. */
 function namesIn({ words }: Step): string[] {
-  const isInterpreter = /^(node|tsx|ts-node|bun|deno|python[\d.]*|bash|sh|go|cargo|pnpm|npm|yarn)$/.test(words[0] ?? '');
+  const isInterpreter = /^(node|tsx|ts-node|bun|deno|python[\d.]*|bash|sh|go|cargo|pnpm|npm|yarn)$/.test(
+    words[0] ?? '',
+  );
   const operands = words.filter((word) => !word.startsWith('-'));
   return operands.slice(0, isInterpreter ? 3 : 2).map((word) => path.posix.basename(word));
 }
@@ -29,7 +26,9 @@ export function namesOf(node: TaskNode): string[] {
   if (!isStep(node)) return [node.task.name];
   return simpleStepsIn(node)
     .filter((step) => !isFileChore(step))
-    .flatMap((step) => (TEST_RUNNER.test(step.words[0] ?? '') || TEST_RUNNER.test(step.words.join(' ')) ? ['test'] : namesIn(step)));
+    .flatMap((step) =>
+      TEST_RUNNER.test(step.words[0] ?? '') || TEST_RUNNER.test(step.words.join(' ')) ? ['test'] : namesIn(step),
+    );
 }
 
 export const isBuild = (node: TaskNode): boolean => namesOf(node).some(isBuildName) && !isNamedAsCheck(node);

@@ -23,7 +23,9 @@ function withoutBuiltIn(candidates: readonly Candidate[]): Candidate[] {
       const use = useOf(candidate);
       return use && need.steps.every((step) => scriptUsageOf(use)?.alsoRuns?.includes(commandOf(step)));
     });
-  const runners = new Map(candidates.filter(({ role }) => role === 'prerequisite').map((need) => [need, runnerOf(need)]));
+  const runners = new Map(
+    candidates.filter(({ role }) => role === 'prerequisite').map((need) => [need, runnerOf(need)]),
+  );
   const absorbed = Map.groupBy(runners.keys(), (need) => runners.get(need));
   return rebuilt(
     candidates.filter((candidate) => !runners.get(candidate)),
@@ -49,7 +51,11 @@ function rebuilt(candidates: readonly Candidate[], change: (candidate: Candidate
 }
 
 /** Reads every task of the repository, and gives the checks that they amount to. `isConfigured` knows a check that exists. */
-export function findCandidates(catalogue: TaskCatalogue, projects: readonly FoundProject[], isConfigured: (use: ToolUse) => boolean): FoundCandidates {
+export function findCandidates(
+  catalogue: TaskCatalogue,
+  projects: readonly FoundProject[],
+  isConfigured: (use: ToolUse) => boolean,
+): FoundCandidates {
   const directories = new Set(['.', ...projects.flatMap(({ top, members }) => [top.root, ...members])]);
   const { entries, others } = entryTasksOf(catalogue, [...directories]);
   const accounts = accountFor(entries, {

@@ -21,5 +21,10 @@ export function withTypeGenerator(checks: readonly FoundCheck[], scope: Scope): 
   const entry: CustomEntry = { command: program, args, order: 'first' };
   const own = typeof types.entry === 'object' ? types.entry : { use: String(types.entry) };
   const generator = { target: types.target, name: NAME, slot: undefined, entry, evidence: 'generates the types' };
-  return [generator, ...checks.map((check) => (check === types ? { ...types, entry: { ...own, needs: [...(own.needs ?? []), NAME] } } : check))];
+  return [
+    generator,
+    ...checks.map((check) =>
+      check === types ? { ...types, entry: { ...own, needs: [...(own.needs ?? []), NAME] } } : check,
+    ),
+  ];
 }

@@ -53,7 +53,8 @@ export async function layOut(
   const addTarget = (pack: Language | undefined, root: string): void => {
     if (pack === undefined || targets.has(`${pack} ${root}`) || !catalogue.hasDirectory(root)) return;
     const name = targetName(pack, root, taken);
-    const top = projects.find((project) => project.top.pack === pack && isInside(project.top.root, root))?.top.root ?? root;
+    const top =
+      projects.find((project) => project.top.pack === pack && isInside(project.top.root, root))?.top.root ?? root;
     taken.add(name);
     targets.set(`${pack} ${root}`, { name, pack, root, top });
   };
@@ -61,10 +62,16 @@ export async function layOut(
   for (const { top, members } of projects.filter((project) => project.top.pack === 'python'))
     for (const root of members) if (hasTools({ ...top, root })) addTarget(top.pack, root);
 
-  const hasTargets = targets.size > 1 || projects.length === 0 && targets.size > 0 || projects.some(({ top, hasNoManifest }) => hasNoManifest || top.root !== '.');
-  const isShellScript = (file: string): boolean => PACKS.bash.extensions.includes(path.extname(file)) && !asideDirectoryOf(file);
+  const hasTargets =
+    targets.size > 1 ||
+    (projects.length === 0 && targets.size > 0) ||
+    projects.some(({ top, hasNoManifest }) => hasNoManifest || top.root !== '.');
+  const isShellScript = (file: string): boolean =>
+    PACKS.bash.extensions.includes(path.extname(file)) && !asideDirectoryOf(file);
   if (hasTargets && catalogue.project.files.some(isShellScript)) addTarget('bash', '.');
-  const parents = new Set([...targets.values()].flatMap(({ pack, root, top }) => (root === top ? [] : `${pack} ${top}`)));
+  const parents = new Set(
+    [...targets.values()].flatMap(({ pack, root, top }) => (root === top ? [] : `${pack} ${top}`)),
+  );
   const laidOut = [...targets].map(([key, target]) => (parents.has(key) ? withMembers(target, catalogue) : target));
   return {
     targets: await withPackageManagers(laidOut, catalogue.project.root),
@@ -81,7 +88,9 @@ export function targetOf(candidate: Candidate, { targets, hasTargets }: Reposito
   if (invoker.by === 'tool') return undefined;
   if (!hasTargets) return targets[0];
   const isOfPackage = steps.some(({ route }) => route.some(({ kind }) => kind === 'script' || kind === 'runner'));
-  const around = targets.filter(({ root }) => isInside(root, directory)).toSorted((a, b) => b.root.length - a.root.length);
+  const around = targets
+    .filter(({ root }) => isInside(root, directory))
+    .toSorted((a, b) => b.root.length - a.root.length);
   const fitting = around.filter((target) => (isOfPackage ? target.pack === 'ts' : target.pack !== 'bash'));
   const nearest = fitting.filter(({ root }) => root === fitting[0]?.root);
   return nearest.find((target) => target.pack !== 'ts') ?? nearest[0];

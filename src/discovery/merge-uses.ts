@@ -19,7 +19,11 @@ function splitAdditive(args: readonly string[], pattern: RegExp | undefined): { 
 }
 
 /** The arguments of one call that does the work of two, or `undefined`. They are `left` itself if that does already. */
-export function mergeArgs(left: readonly string[], right: readonly string[], usage: ScriptUsage | undefined): readonly string[] | undefined {
+export function mergeArgs(
+  left: readonly string[],
+  right: readonly string[],
+  usage: ScriptUsage | undefined,
+): readonly string[] | undefined {
   const [one, other] = [splitAdditive(left, usage?.additiveFlags), splitAdditive(right, usage?.additiveFlags)];
   const merge = usage?.merge ?? joinOperands;
   const rest = isDeepStrictEqual(one.rest, other.rest) ? one.rest : merge(one.rest, other.rest);
@@ -29,16 +33,20 @@ export function mergeArgs(left: readonly string[], right: readonly string[], usa
   const isSame = isDeepStrictEqual(rest, one.rest) || isDeepStrictEqual(rest, merge(one.rest, one.rest));
   if (isSame && gained.length === 0) return left;
   // What follows `--` is for another program, so it stays last.
-  if (left.includes('--') || right.includes('--')) return isSame && !left.includes('--') && one.additive.length === 0 ? right : undefined;
+  if (left.includes('--') || right.includes('--'))
+    return isSame && !left.includes('--') && one.additive.length === 0 ? right : undefined;
   return isSame ? [...gained.flat(), ...left] : [...one.additive.flat(), ...gained.flat(), ...rest];
 }
 
 /** Merges two uses of a tool into one that does the work of both, or returns `undefined` if that is not possible. */
 export function mergeUses(left: ToolUse, right: ToolUse): ToolUse | undefined {
-  const isSameTool = left.adapter === right.adapter && (left.adapter !== undefined || left.step.words[0] === right.step.words[0]);
+  const isSameTool =
+    left.adapter === right.adapter && (left.adapter !== undefined || left.step.words[0] === right.step.words[0]);
   const env = { ...left.step.env, ...right.step.env };
   // A variable that one sets and the other leaves alone is taken to be harmless to the other.
-  const isCompatible = [left, right].some(({ step }) => isDeepStrictEqual(step.env, env)) && isDeepStrictEqual(env, { ...right.step.env, ...left.step.env });
+  const isCompatible =
+    [left, right].some(({ step }) => isDeepStrictEqual(step.env, env)) &&
+    isDeepStrictEqual(env, { ...right.step.env, ...left.step.env });
   const args = isSameTool && isCompatible ? mergeArgs(left.args, right.args, scriptUsageOf(left)) : undefined;
   return args && { ...left, args, step: { ...left.step, env, ciEnv: { ...right.step.ciEnv, ...left.step.ciEnv } } };
 }

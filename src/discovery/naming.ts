@@ -1,9 +1,10 @@
 import { isSlot, type SlotName } from '../model/slots.ts';
+import { isFileChore } from '../tasks/chores.ts';
 import { simpleStepsIn } from '../tasks/step.ts';
 import { scriptUsageOf } from '../tasks/tool-uses.ts';
 import type { Adapter } from '../tools/adapter.ts';
 import { type Candidate, useOf } from './candidate.ts';
-import { isFileChore, namesOf } from './evidence.ts';
+import { namesOf } from './evidence.ts';
 
 /** The name of a check for a tool that does not have the slot to itself. */
 export function nameBeside({ slot, name }: Adapter): string {
@@ -29,10 +30,16 @@ function mainOf(slot: SlotName, all: readonly Candidate[], detected: Adapter | u
   const isEntry = ({ steps }: Candidate): boolean => steps.some(({ route }) => route.at(-1)?.name === slot);
   const sorted = all
     .filter((candidate) => candidate.slot === slot && candidate.invoker.by !== 'runner')
-    .toSorted((a, b) => Number(a.requirement !== undefined) - Number(b.requirement !== undefined) || Number(isEntry(b)) - Number(isEntry(a)));
+    .toSorted(
+      (a, b) =>
+        Number(a.requirement !== undefined) - Number(b.requirement !== undefined) ||
+        Number(isEntry(b)) - Number(isEntry(a)),
+    );
   const isWhole = (candidate: Candidate): boolean => {
     const use = useOf(candidate);
-    return use?.adapter ? !use.adapter.secondary && !scriptUsageOf(use)?.isPartial?.(use.args) : use?.fillsSlot === true;
+    return use?.adapter
+      ? !use.adapter.secondary && !scriptUsageOf(use)?.isPartial?.(use.args)
+      : use?.fillsSlot === true;
   };
   const replaces = (candidate: Candidate): boolean => {
     if (useOf(candidate)) return isWhole(candidate) && slot !== 'build';
@@ -41,12 +48,25 @@ function mainOf(slot: SlotName, all: readonly Candidate[], detected: Adapter | u
   };
   const isPartial = (candidate: Candidate): boolean => {
     const use = useOf(candidate);
-    return slot === 'build' || (use !== undefined && (!use.adapter || scriptUsageOf(use)?.isPartial?.(use.args) === true));
+    return (
+      slot === 'build' || (use !== undefined && (!use.adapter || scriptUsageOf(use)?.isPartial?.(use.args) === true))
+    );
   };
-  return sorted.find(replaces) ?? sorted.find((each) => !isPartial(each) && (!detected || detected.secondary || mentions(each, detected)));
+  return (
+    sorted.find(replaces) ??
+    sorted.find((each) => !isPartial(each) && (!detected || detected.secondary || mentions(each, detected)))
+  );
 }
 
-const slug = (text: string): string => (text.replace(/\.\w+$/, '').toLowerCase().match(/[a-z\d]+/g) ?? ['command']).join('-').slice(0, 60);
+const slug = (text: string): string =>
+  (
+    text
+      .replace(/\.\w+$/, '')
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? ['command']
+  )
+    .join('-')
+    .slice(0, 60);
 
 /** The name of a check that does not have its slot's. */
 export function ownNameOf({ invoker, slot, steps }: Candidate): string {
@@ -68,9 +88,14 @@ export function ownNameOf({ invoker, slot, steps }: Candidate): string {
 }
 
 /** Names the candidates that share one table of the config. */
-export function nameCandidates(candidates: readonly Candidate[], detect: (slot: SlotName) => Adapter | undefined): Map<Candidate, string> {
+export function nameCandidates(
+  candidates: readonly Candidate[],
+  detect: (slot: SlotName) => Adapter | undefined,
+): Map<Candidate, string> {
   const slots = new Set(candidates.flatMap(({ slot }) => slot ?? []));
   const mains = new Map([...slots].map((slot) => [mainOf(slot, candidates, detect(slot)), slot]));
   const taken = new Set<string>();
-  return new Map(candidates.map((candidate) => [candidate, mains.get(candidate) ?? claimName(ownNameOf(candidate), taken)]));
+  return new Map(
+    candidates.map((candidate) => [candidate, mains.get(candidate) ?? claimName(ownNameOf(candidate), taken)]),
+  );
 }

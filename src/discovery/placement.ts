@@ -25,10 +25,13 @@ export function languageOf(candidate: Candidate): Language | undefined {
 /** The same call, started in a directory below its own. `undefined` when it checks nothing there. */
 function startedIn(inner: string, use: ToolUse): ToolUse | undefined {
   const { operands } = splitArgs(use.args, /^$/);
-  const isElsewhere = (arg: string): boolean => operands.includes(arg) && !isInside(inner, arg) && !isInside(arg, inner);
+  const isElsewhere = (arg: string): boolean =>
+    operands.includes(arg) && !isInside(inner, arg) && !isInside(arg, inner);
   if (operands.length > 0 && operands.every(isElsewhere)) return undefined;
   const rebased = (arg: string): string =>
-    path.posix.normalize(arg).replace(/\/$/, '') === inner ? '.' : arg.replace(`./${inner}/`, '').replace(`${inner}/`, '');
+    path.posix.normalize(arg).replace(/\/$/, '') === inner
+      ? '.'
+      : arg.replace(`./${inner}/`, '').replace(`${inner}/`, '');
   return { ...use, args: use.args.filter((arg) => !isElsewhere(arg)).map(rebased) };
 }
 
@@ -58,13 +61,24 @@ function isFetched(candidate: Candidate, catalogue: TaskCatalogue): boolean {
 function withLikelyService(candidate: Candidate, hasCompose: boolean): Candidate {
   const isIntegration = candidate.steps.some(({ route }) => isIntegrationName(route.at(-1)?.name ?? ''));
   const isLikely = hasCompose && isIntegration && candidate.slot === 'test' && !candidate.isSelfContained;
-  return isLikely ? { ...candidate, requirement: candidate.requirement ?? 'it may need the services of the Compose file' } : candidate;
+  return isLikely
+    ? { ...candidate, requirement: candidate.requirement ?? 'it may need the services of the Compose file' }
+    : candidate;
 }
 
-export function place({ candidates, setAside }: Accounts, projects: readonly FoundProject[], catalogue: TaskCatalogue): Accounts {
+export function place(
+  { candidates, setAside }: Accounts,
+  projects: readonly FoundProject[],
+  catalogue: TaskCatalogue,
+): Accounts {
   const hasCompose = catalogue.project.files.some((file) => /(^|\/)(docker-)?compose[^/]*\.ya?ml$/.test(file));
   const placed = candidates.flatMap((candidate) => inProjects(withLikelyService(candidate, hasCompose), projects));
-  const { fetched = [], local = [] } = Object.groupBy(placed, (candidate) => (isFetched(candidate, catalogue) ? 'fetched' : 'local'));
+  const { fetched = [], local = [] } = Object.groupBy(placed, (candidate) =>
+    isFetched(candidate, catalogue) ? 'fetched' : 'local',
+  );
   const reason = 'its tool is not among the dev dependencies';
-  return { candidates: local, setAside: [...setAside, ...fetched.flatMap(({ steps }) => steps.map((step) => ({ step, reason })))] };
+  return {
+    candidates: local,
+    setAside: [...setAside, ...fetched.flatMap(({ steps }) => steps.map((step) => ({ step, reason })))],
+  };
 }

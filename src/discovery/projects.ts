@@ -29,7 +29,9 @@ export interface FoundProject {
 
 function uvMembers(top: string, { project: { root, files } }: TaskCatalogue): string[] {
   const workspace = valueAt(readToml(path.join(root, top, 'pyproject.toml')), 'tool', 'uv', 'workspace');
-  const [isMember, isExcluded] = ['members', 'exclude'].map((key) => matcher(stringsIn(valueAt(workspace, key)).map((glob) => joinPaths(top, glob))));
+  const [isMember, isExcluded] = ['members', 'exclude'].map((key) =>
+    matcher(stringsIn(valueAt(workspace, key)).map((glob) => joinPaths(top, glob))),
+  );
   return files
     .filter((file) => file.endsWith('/pyproject.toml'))
     .map((file) => path.posix.dirname(file))
@@ -49,7 +51,11 @@ function bareApplications(tops: readonly Target[], catalogue: TaskCatalogue): Fo
   const nested = files.filter((file) => /^[^/.]+\/manage\.py$/.test(file)).map((file) => path.posix.dirname(file));
   const roots = files.some((file) => file.endsWith('.py')) && isAtRoot ? ['.'] : nested;
   const taken = new Set(tops.map(({ name }) => name));
-  return roots.map((root) => ({ top: { name: targetName('python', root, taken), pack: 'python', root }, members: [], hasNoManifest: true }));
+  return roots.map((root) => ({
+    top: { name: targetName('python', root, taken), pack: 'python', root },
+    members: [],
+    hasNoManifest: true,
+  }));
 }
 
 export function findProjects(catalogue: TaskCatalogue): FoundProject[] {
@@ -57,7 +63,5 @@ export function findProjects(catalogue: TaskCatalogue): FoundProject[] {
   const proposed = proposeTargets(files);
   const atRoot = languagesAt({ cwd: root, files }).map((pack): Target => ({ name: pack, pack, root: '.' }));
   const tops = proposed.length > 0 ? proposed : atRoot;
-  return [...bareApplications(tops, catalogue), ...tops.map((top) => ({ top, members: membersOf(top, catalogue) }))].toSorted(
-    (a, b) => Number(a.hasNoManifest ?? false) - Number(b.hasNoManifest ?? false),
-  );
+  return [...tops.map((top) => ({ top, members: membersOf(top, catalogue) })), ...bareApplications(tops, catalogue)];
 }

@@ -19,10 +19,22 @@ function installedBy({ words, isOpaque }: Step): string[] {
 }
 
 /** What tox, pre-commit and CI install for these checks. Only the first of two versions of a package counts. */
-export function requirementsOf(checks: readonly FoundCheck[], setAside: readonly SetAside[], directory: string): string[] {
+export function requirementsOf(
+  checks: readonly FoundCheck[],
+  setAside: readonly SetAside[],
+  directory: string,
+): string[] {
   const tasks = new Set(checks.flatMap(({ candidate }) => candidate?.steps.flatMap(({ route }) => route) ?? []));
-  const installs = setAside.filter(({ step }) => step.directory === directory && step.route.every((task) => tasks.has(task)));
-  const all = [...[...tasks].flatMap(({ requirements = [] }) => requirements), ...installs.flatMap(({ step }) => installedBy(step))];
-  const byPackage = Map.groupBy(all, (requirement) => /^\w[\w.-]*(\[.*\])?/.exec(requirement)?.[0].toLowerCase() ?? requirement);
+  const installs = setAside.filter(
+    ({ step }) => step.directory === directory && step.route.every((task) => tasks.has(task)),
+  );
+  const all = [
+    ...[...tasks].flatMap(({ requirements = [] }) => requirements),
+    ...installs.flatMap(({ step }) => installedBy(step)),
+  ];
+  const byPackage = Map.groupBy(
+    all,
+    (requirement) => /^\w[\w.-]*(\[.*\])?/.exec(requirement)?.[0].toLowerCase() ?? requirement,
+  );
   return [...byPackage.values()].flatMap((same) => same.find((each) => each.includes('==')) ?? same[0] ?? []);
 }

@@ -5,9 +5,11 @@ import type { PinSource } from '../model/program.ts';
 import { explainNotInstalled } from '../model/reasons.ts';
 import { buildPlan } from '../plan/build.ts';
 import { runByDefault } from '../plan/needs.ts';
+import { listFiles } from '../project/list-files.ts';
 import { ioAt, resolveRunPaths, type ReviewerOptions } from '../project/run-paths.ts';
 import { columnsFor, tagOf } from '../report/terminal/progress.ts';
 import { type Style, styleFor } from '../report/terminal/style.ts';
+import { type DriftReport, observeDrift } from './drift.ts';
 import { observeBase, observeEnvironment } from './environment.ts';
 import type { Observation } from './observation.ts';
 
@@ -35,6 +37,8 @@ export interface DoctorReport {
   readonly root: string;
   readonly environment: readonly Observation[];
   readonly checks: readonly CheckStatus[];
+  /** The commands that the scripts or CI have gained, and that no check runs. */
+  readonly drift: DriftReport['commands'];
 }
 
 function statusOf(check: PlannedCheck): CheckStatus {
@@ -75,10 +79,14 @@ function markOf(status: Observation['status'] | CheckStatus['status'], style: St
 /** Reports the environment and every slot. It runs no check and writes nothing. */
 export async function examine(io: Io, options: DoctorSettings): Promise<DoctorReport> {
   const paths = resolveRunPaths(io, options);
-  const plan = withNeedsOn(await buildPlan(paths, ioAt(paths, io)));
+  const files = await listFiles({ cwd: paths.root, env: io.env, signal: io.signal });
+  const plan = withNeedsOn(await buildPlan(paths, ioAt(paths, io), files));
+  // A reviewer checks with settings of their own, so the repository's config is not what decides.
+  const drift = paths.isReviewer ? undefined : await observeDrift(plan, files, io);
   const environment = [
     ...(await observeEnvironment(paths, ioAt(paths, io), plan)),
     ...(await observeBase(paths, ioAt(paths, io), options.base)),
+    ...(drift?.observations ?? []),
   ];
   const checks = plan.checks.map(statusOf);
   const problems = [...environment, ...checks].filter(
@@ -108,5 +116,5 @@ export async function examine(io: Io, options: DoctorSettings): Promise<DoctorRe
   io.stderr.write(
     `Environment of ${paths.root}\n${environmentLines.join('')}\nChecks\n${checkLines.join('')}\n${verdict}\n`,
   );
-  return { ok: problems === 0, root: paths.root, environment, checks };
+  return { ok: problems === 0, root: paths.root, environment, checks, drift: drift?.commands ?? [] };
 }

@@ -19,3 +19,4 @@ export const SKIP_SPELLING = 'cspell:ignoreRegExp /.+/';
 
 /** Where Claude Code makes its worktrees. */
 export const AGENT_WORKTREES = '.claude/worktrees';
+export const COMMANDS_FILE = `${RUNTIME_DIR}/commands.json`;

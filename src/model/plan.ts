@@ -136,6 +136,8 @@ export interface Plan {
   readonly cacheIgnore: readonly string[];
   readonly unclaimedIgnore: readonly string[];
   readonly unread: readonly UnreadProject[];
+  /** A sentence for each `test` script that runs more than the checks do. */
+  readonly drift: readonly string[];
   readonly gate: GateScope;
   /** Absolute paths of the config files that were read. */
   readonly configFiles: readonly string[];

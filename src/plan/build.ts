@@ -35,6 +35,15 @@ function isListed({ choice, scope }: ChosenCheck, plan: Pick<Plan, 'targets' | '
   return choice.kind !== 'adapter' || isConfigured(choice) || (choice.adapter.isNeeded?.(scope, plan) ?? true);
 }
 
+/** Whether the check starts a test runner itself, though its package's `test` script may do more than that. */
+function mayHaveDrifted({ key, choice, scope }: ChosenCheck): boolean {
+  const { test, pretest = '', posttest = '' } = scope.packageJson?.scripts ?? {};
+  if (key !== 'test' || choice.kind !== 'adapter' || choice.pack !== 'ts' || choice.adapter.scriptDirectories)
+    return false;
+  const isOnlyRunner = test?.startsWith(choice.adapter.name) && !/[&;|\n]/.test(test) && pretest + posttest === '';
+  return test !== undefined && !isOnlyRunner && !choice.entry.onRequest;
+}
+
 /** Plans every check of the work tree, and finds the program for each. It runs no check and writes nothing. */
 export async function buildPlan(
   paths: RunPaths,
@@ -72,6 +81,9 @@ export async function buildPlan(
     .filter(({ name }) => !unlisted.has(name))
     // The verdict then depends on the plan, which no key of the cache holds.
     .map((check) => (check.slot === 'unclaimed' && unread.length > 0 ? { ...check, reads: undefined } : check));
+  const suspects = chosen.filter(mayHaveDrifted);
+  const drift =
+    suspects.length > 0 ? (await import('./script-drift.ts')).describeScriptDrift(suspects, chosen, root, files) : [];
   const allowed = staticOnly ? (await import('../review/static-only.ts')).keepStatic(checks, paths) : checks;
   return {
     ...project,
@@ -80,6 +92,7 @@ export async function buildPlan(
     cacheIgnore: config.cacheIgnore ?? [],
     unclaimedIgnore,
     unread,
+    drift,
     gate: config.gate ?? {},
     configFiles,
   };

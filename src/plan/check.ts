@@ -5,10 +5,11 @@ import { isInside, relativePath } from '../lib/fs/paths.ts';
 import { shellLine } from '../lib/text.ts';
 import { type FindingsFormat, mayHaveBaseline, REPORT_PLACEHOLDER } from '../model/findings-format.ts';
 import type { PlannedCheck, Reads } from '../model/plan.ts';
-import type { ProgramSpec } from '../model/program.ts';
+import type { MissingProgram, ProgramSpec, ResolvedProgram } from '../model/program.ts';
 import { DEFAULT_TIMEOUT_SECONDS, isSlot, SLOTS } from '../model/slots.ts';
 import type { PinContext } from '../toolchain/pin.ts';
 import { resolveProgram } from '../toolchain/resolve.ts';
+import { virtualEnvPin } from '../toolchain/uv-lock.ts';
 import { type Invocation, resolveField } from '../tools/adapter.ts';
 import { toolOf } from '../tools/registry.ts';
 import { withNamedPaths } from '../tools/shared/config-paths.ts';
@@ -84,6 +85,22 @@ function namesFile(arg: string, { scope, pins }: CheckContext): boolean {
   return !isInside(scope.cwd, pins.cwd) && isInside(scope.root, file) && scope.source.isFile(file);
 }
 
+/** Finds a custom check's program. With `venv`, the project's Python environment comes first and is put on `PATH`. */
+async function customPrograms(
+  { command, venv }: CustomEntry,
+  pins: PinContext,
+): Promise<Pick<PlannedCheck, 'programs' | 'missing'>> {
+  const spec: ProgramSpec = { bin: command, mise: [command], ambient: true };
+  const inVenv = (bin: string): Promise<ResolvedProgram | MissingProgram | undefined> =>
+    virtualEnvPin({ bin, python: bin }, { ...pins, requirePins: false });
+  const [own, python] = venv ? await Promise.all([inVenv(command), inVenv('python')]) : [];
+  if (own && 'command' in own) return { programs: [own] };
+  const usual = await programsFor([spec], pins);
+  // Otherwise a Python environment comes last, so that it does not change which `python` a check runs.
+  const found = usual.missing ? await programsFor([{ ...spec, python: command }], pins) : usual;
+  return python && 'command' in python && !found.missing ? { programs: [...found.programs, python] } : found;
+}
+
 async function customCheck(context: CheckContext, choice: Extract<Choice, { kind: 'custom' }>): Promise<PlannedCheck> {
   const { command, args = [], description, detect, skipExitCode, inputs } = choice.entry;
   const base = baseCheck(context);
@@ -100,12 +117,9 @@ async function customCheck(context: CheckContext, choice: Extract<Choice, { kind
     return { ...check, skip: `found none of ${detect.join(', ')}` };
   // A script that the command names is always an input, even if `inputs` leaves it out.
   const scripts = args.map((arg) => path.posix.normalize(arg)).filter((arg) => inputs && namesFile(arg, context));
-  const spec: ProgramSpec = { bin: command, mise: [command], ambient: true };
-  const usual = await programsFor([spec], context.pins);
   return {
     ...check,
-    // A Python environment comes last, so that it does not change which `python` a check runs.
-    ...(usual.missing ? await programsFor([{ ...spec, python: command }], context.pins) : usual),
+    ...(await customPrograms(choice.entry, context.pins)),
     reads: readsFor(
       { ...choice.entry, inputs: inputs && [...inputs, ...scripts] },
       inputs && { kind: 'code' },

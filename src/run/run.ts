@@ -71,7 +71,7 @@ export async function runAt(paths: RunPaths, io: Io, request: RunRequest): Promi
   const hasBailed = schedule.bail && outcomes.some(({ status }) => status === 'failed');
   const run = describeRun(settings, paths, hasBailed);
   const mayRatchet = request.ratchet !== false && !run.partial && !paths.isReviewer && !isCi(io.env);
-  const notes = [...((await baseline?.close(outcomes, mayRatchet)) ?? []), ...hints];
+  const notes = [...((await baseline?.close(outcomes, mayRatchet)) ?? []), ...hints, ...plan.drift];
   const summary = summarize(outcomes, {
     plan,
     run,

@@ -1,7 +1,9 @@
 import type { CommandLine } from '../../generators/model.ts';
+import type { FoundCommand } from '../discovery/commands.ts';
 import type { Creation } from '../model/creation.ts';
 import type { IoOptions } from '../model/io.ts';
 import type { PackageManager } from '../model/slots.ts';
+import type { Unread } from '../tasks/task.ts';
 
 export const NEW_PROJECT_LANGUAGES = ['ts', 'go', 'rust'] as const;
 
@@ -43,6 +45,9 @@ export interface InitOptions extends IoOptions {
 export interface InitPlan {
   readonly mode: 'new' | 'existing';
   readonly creation: Creation;
+  /** In an existing repository: what becomes of each of its commands, and the files that could not be read. */
+  readonly commands?: readonly FoundCommand[];
+  readonly unread?: readonly Unread[];
   /** Lines that tell the user what was found or decided. */
   readonly notes: readonly string[];
   /** The steps that need the network. */

@@ -62,7 +62,9 @@ export class TaskCatalogue {
 
   /** Whether the project has a file in this directory, or below it. */
   hasDirectory(directory: string): boolean {
-    this.#directories ??= new Set([...new Set(this.project.files.map((file) => path.posix.dirname(file)))].flatMap(ancestorsOf));
+    this.#directories ??= new Set(
+      [...new Set(this.project.files.map((file) => path.posix.dirname(file)))].flatMap(ancestorsOf),
+    );
     return this.#directories.has(directory);
   }
 
@@ -79,24 +81,35 @@ export class TaskCatalogue {
   /** The tasks of every file that a reader knows, among the files that `isWanted` accepts. */
   tasksOfFiles(isWanted: (file: string) => boolean): Task[] {
     const files = this.project.files.filter(isWanted);
-    return READERS.flatMap((reader) => files.filter(matcher(reader.files)).flatMap((file) => this.tasksIn(reader, file)));
+    return READERS.flatMap((reader) =>
+      files.filter(matcher(reader.files)).flatMap((file) => this.tasksIn(reader, file)),
+    );
   }
 
   readonly #workspaceHeadedBy = memoized((base): PlacedWorkspace & { readonly directories: ReadonlySet<string> } => {
     const workspace = readWorkspace(path.join(this.project.root, base), this.#filesIn(base), this.project.source);
-    return { ...workspace, base, directories: new Set(workspace.members.map(({ directory }) => joinPaths(base, directory))) };
+    return {
+      ...workspace,
+      base,
+      directories: new Set(workspace.members.map(({ directory }) => joinPaths(base, directory))),
+    };
   });
 
   /** The nearest directory that has a package, at or above this one. */
   readonly packageDirectoryOf = memoized((directory): string | undefined =>
-    ancestorsOf(directory).find((each) => ['package.json', 'pnpm-workspace.yaml'].some((name) => this.has(joinPaths(each, name)))),
+    ancestorsOf(directory).find((each) =>
+      ['package.json', 'pnpm-workspace.yaml'].some((name) => this.has(joinPaths(each, name))),
+    ),
   );
 
   /** The workspace that has the directory's package as a member, or else the one that the package heads. */
   readonly workspaceOf = memoized((directory): PlacedWorkspace => {
     const own = this.packageDirectoryOf(directory) ?? directory;
     const above = ancestorsOf(own).filter((each) => each !== own && this.packageDirectoryOf(each) === each);
-    return above.map(this.#workspaceHeadedBy).findLast(({ directories }) => directories.has(own)) ?? this.#workspaceHeadedBy(own);
+    return (
+      above.map(this.#workspaceHeadedBy).findLast(({ directories }) => directories.has(own)) ??
+      this.#workspaceHeadedBy(own)
+    );
   });
 
   readonly #graphsOf = memoized((base): RunnerGraph[] =>
@@ -125,8 +138,18 @@ export class TaskCatalogue {
   readonly runnerTasksOf = memoized((base): Task[] =>
     this.#graphsOf(base).flatMap(({ graph }) =>
       graph.tasks.map(({ name, file, directory, commands, start }): Task => {
-        const lines = commands.map((command) => ({ text: command.text, directory: joinPaths(base, command.directory) }));
-        return { kind: 'runner', name, file: joinPaths(base, file), directory: joinPaths(base, directory), lines, start };
+        const lines = commands.map((command) => ({
+          text: command.text,
+          directory: joinPaths(base, command.directory),
+        }));
+        return {
+          kind: 'runner',
+          name,
+          file: joinPaths(base, file),
+          directory: joinPaths(base, directory),
+          lines,
+          start,
+        };
       }),
     ),
   );
@@ -140,7 +163,9 @@ export class TaskCatalogue {
 
   #filesIn(base: string): readonly string[] {
     const { files } = this.project;
-    return base === '.' ? files : files.flatMap((file) => (file.startsWith(`${base}/`) ? file.slice(base.length + 1) : []));
+    return base === '.'
+      ? files
+      : files.flatMap((file) => (file.startsWith(`${base}/`) ? file.slice(base.length + 1) : []));
   }
 
   #readTasks(reader: TaskReader, file: string): readonly Task[] {

@@ -1,8 +1,10 @@
-import type { Step } from './step.ts';
+import { simpleStepsIn, type Step, type TaskNode } from './step.ts';
 
 const CHORE =
   /^(echo|printf|exit|return|true|:|set|shopt|unset|trap|source|\.|popd|pwd|ls|cat|which|type|command|sleep|wait|date|env|printenv|clear|shift|read|tput)$/;
-const FILTER = /^(test|\[|false|e?grep|rg|diff|cmp|tee|head|tail|sort|uniq|wc|cut|tr|awk|sed|find|dirname|basename|uname|nproc)$/;
+const FILE_CHORE = /^(rm|rimraf|del-cli|mkdir|cp|mv|ln|touch|chmod|shx|tar|unzip)$/;
+const FILTER =
+  /^(test|\[|false|e?grep|rg|diff|cmp|tee|head|tail|sort|uniq|wc|cut|tr|awk|sed|find|dirname|basename|uname|nproc)$/;
 
 /** Whether the step does no work that a check could miss. Starting checkride is such a step. */
 export function isChore({ words }: Pick<Step, 'words'>): boolean {
@@ -11,10 +13,18 @@ export function isChore({ words }: Pick<Step, 'words'>): boolean {
   return CHORE.test(program) || isCheckride || (words.length === 2 && /^(--version|-V|version|env)$/.test(verb));
 }
 
+export function isFileChore(node: TaskNode): boolean {
+  return simpleStepsIn(node).every((step) => isChore(step) || FILE_CHORE.test(step.words[0] ?? ''));
+}
+
 /** Whether the step only tests or reshapes what the commands around it print. */
 export function isFilter({ words: [program = '', ...args] }: Pick<Step, 'words'>): boolean {
-  const acts = args.some((arg) => /^(-exec(dir)?|-delete|--in-place)$/.test(arg) || (program === 'sed' && arg.startsWith('-i')));
-  return (FILTER.test(program) && !acts) || (program === 'git' && /^(ls-files|rev-parse|grep|describe)$/.test(args[0] ?? ''));
+  const acts = args.some(
+    (arg) => /^(-exec(dir)?|-delete|--in-place)$/.test(arg) || (program === 'sed' && arg.startsWith('-i')),
+  );
+  return (
+    (FILTER.test(program) && !acts) || (program === 'git' && /^(ls-files|rev-parse|grep|describe)$/.test(args[0] ?? ''))
+  );
 }
 
 /** Whether a statement of chores and filters is itself a check, as `! grep -r TODO src` is. */

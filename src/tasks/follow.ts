@@ -27,7 +27,11 @@ const SHELL = /^(\/(usr\/)?bin\/)?(ba|da|z)?sh$/;
 /** The ways in which a shell script finds its own directory. */
 const OWN_DIRECTORY = /\$\(dirname (-- )?"?\$(0|\{0\}|\{BASH_SOURCE(\[0\])?\}|BASH_SOURCE)"?\)/g;
 
-function stepOf(command: ShellCommand, { catalogue: _, budget: __, ...context }: FollowContext, parts: readonly Step[] = []): Step {
+function stepOf(
+  command: ShellCommand,
+  { catalogue: _, budget: __, ...context }: FollowContext,
+  parts: readonly Step[] = [],
+): Step {
   return { ...command, ...context, parts };
 }
 
@@ -42,9 +46,12 @@ function byLaunch(launch: Launch, command: ShellCommand, context: FollowContext)
   );
   const lines = (launch.lines ?? []).flatMap((text) => followText(text, context));
   const { command: words } = launch;
-  if (scripts.length > 0 || !words) return [...[...new Set(scripts)].flatMap((task) => run(task, launch.args ?? [], context)), ...lines];
+  if (scripts.length > 0 || !words)
+    return [...[...new Set(scripts)].flatMap((task) => run(task, launch.args ?? [], context)), ...lines];
   if (command.words.includes('--if-present')) return [stepOf({ ...command, words: ['true'] }, context)];
-  return (launch.members ? directories : [directory]).flatMap((each) => follow({ ...command, words }, { ...context, directory: each }));
+  return (launch.members ? directories : [directory]).flatMap((each) =>
+    follow({ ...command, words }, { ...context, directory: each }),
+  );
 }
 
 /** Finds the script or the runner's own task that a task graph names. `base` is the top of its workspace. */
@@ -88,7 +95,11 @@ function byShell({ words }: ShellCommand, context: FollowContext): TaskNode[] | 
   if (start === 0 && !/^#!.*\b(ba|da|z)?sh\b/.test(source.readStart(path.join(root, file), 100))) return undefined;
   const text = catalogue.read(file).replaceAll(OWN_DIRECTORY, () => path.posix.dirname(operand));
   const name = path.posix.basename(file).replace(/\.\w+$/, '');
-  return run({ kind: 'shell', file, name, directory, lines: [{ text }], start: words.slice(0, start + 1) }, args, context);
+  return run(
+    { kind: 'shell', file, name, directory, lines: [{ text }], start: words.slice(0, start + 1) },
+    args,
+    context,
+  );
 }
 
 /** Keeps the tools and tasks inside a pipe, a loop or a condition, if nothing else there does any work. */
@@ -112,7 +123,9 @@ function spend({ budget, route }: FollowContext): void {
 /** `isFresh` says that the command's own directory and variables are not in the context yet. */
 function follow(command: ShellCommand, from: FollowContext, isFresh: boolean = false): TaskNode[] {
   spend(from);
-  const directory = path.isAbsolute(command.directory) ? command.directory : joinPaths(from.directory, command.directory);
+  const directory = path.isAbsolute(command.directory)
+    ? command.directory
+    : joinPaths(from.directory, command.directory);
   const context = isFresh ? { ...from, directory, env: { ...from.env, ...command.env } } : from;
   if (command.words.length === 0) return followOpaque(command, from, context);
   const step = stepOf(command, context);
@@ -132,12 +145,17 @@ function follow(command: ShellCommand, from: FollowContext, isFresh: boolean = f
     );
   }
   const [program = '', ...args] = command.words;
-  const tools = command.isOpaque ? undefined : findTool(program)?.scripts?.unwrap?.(args, context.catalogue.placeOf(context.directory));
+  const tools = command.isOpaque
+    ? undefined
+    : findTool(program)?.scripts?.unwrap?.(args, context.catalogue.placeOf(context.directory));
   if (tools) return tools.map((words) => stepOf({ ...command, words }, context));
   const inner = command.cannotFail ? { ...context, notRun: context.notRun ?? CANNOT_FAIL } : context;
   const launch = launchOf(command.words);
   const nodes =
-    byRunner(command, inner) ?? byReader(command, inner) ?? byShell(command, inner) ?? (launch && byLaunch(launch, command, inner));
+    byRunner(command, inner) ??
+    byReader(command, inner) ??
+    byShell(command, inner) ??
+    (launch && byLaunch(launch, command, inner));
   return nodes?.length ? nodes : [stepOf(command, inner)];
 }
 
@@ -163,7 +181,12 @@ function followText(text: string, context: FollowContext, args: readonly string[
 
 function followLine(task: Task, line: TaskLine, args: readonly string[], from: FollowContext): TaskNode[] {
   const variables = isCiTask(task) ? { ciEnv: { ...from.ciEnv, ...line.env } } : { env: { ...from.env, ...line.env } };
-  const context = { ...from, ...variables, directory: line.directory ?? task.directory, label: line.name ?? from.label };
+  const context = {
+    ...from,
+    ...variables,
+    directory: line.directory ?? task.directory,
+    label: line.name ?? from.label,
+  };
   if (line.notRun !== undefined) return [unreadStep(line.text, line.notRun, context)];
   if (task.kind === 'shell') return followText(line.text, context, args);
   // A package manager adds the arguments to the end of the script.
@@ -179,7 +202,9 @@ function run(task: Task, args: readonly string[], from: FollowContext, siblings:
   const context = { ...from, route: [...from.route, task] };
   const others = task.kind === 'script' ? from.catalogue.scriptsIn(task.directory) : siblings;
   const runAll = (names: readonly string[]): TaskRun[] =>
-    names.flatMap((name) => others.filter((other) => other.name === name).flatMap((other) => run(other, [], context, siblings)));
+    names.flatMap((name) =>
+      others.filter((other) => other.name === name).flatMap((other) => run(other, [], context, siblings)),
+    );
   const around = (prefix: string): string[] => (task.kind === 'script' ? [prefix + task.name] : []);
   const lines = task.kind === 'runner' && task.lines.length === 0 ? undefined : task.lines;
   const own = lines?.flatMap((line) => followLine(task, line, args, context)) ?? [asOneStep(task, context)];
@@ -190,7 +215,15 @@ function run(task: Task, args: readonly string[], from: FollowContext, siblings:
 
 /** A runner's task whose commands are not known is the call that runs it. */
 function asOneStep({ start: words = [], directory }: Task, context: FollowContext): Step {
-  const command = { text: shellLine(words), env: {}, words, directory: '.', isOpaque: false, needsScript: false, parts: [] };
+  const command = {
+    text: shellLine(words),
+    env: {},
+    words,
+    directory: '.',
+    isOpaque: false,
+    needsScript: false,
+    parts: [],
+  };
   return stepOf(command, { ...context, directory: context.catalogue.workspaceOf(directory).base });
 }
 

@@ -25,7 +25,10 @@ const HAZARDS: readonly (readonly [reason: string, pattern: RegExp])[] = [
     'it watches or serves, and never ends',
     / (--watch(All)?(=true)?|--ui|--inspect-brk\S*|--looponfail)( |$)|^(nodemon|watchexec|air|ptw|uvicorn|gunicorn|vite)$|^(nodemon|watchexec|ptw|uvicorn|gunicorn) |^(\S+ ){1,2}(watch|dev|serve|preview|runserver|open|start)( |$)/,
   ],
-  ['it updates snapshots', / (-u|--?update(-?snapshots?)?|--snapshot-update|--test-update-snapshots|--bless)(=\S+)?( |$)/i],
+  [
+    'it updates snapshots',
+    / (-u|--?update(-?snapshots?)?|--snapshot-update|--test-update-snapshots|--bless)(=\S+)?( |$)/i,
+  ],
   [
     REWRITES,
     / (--(fix|write|apply|in-place)(-\w+)?|-w)(=\S+)?( |$)|^go (mod (tidy(?!.* -diff)|vendor)|fix|fmt)|^sed .*-i|^git (add|checkout|switch|stash|reset|clean|restore|config|apply|merge|rebase)|^lint-staged/,
@@ -65,8 +68,14 @@ const REQUIREMENTS: readonly (readonly [reason: string, pattern: RegExp])[] = [
     NEEDS_BROWSER,
     /(^| )(playwright test|cypress run|wdio|testcafe|nightwatch|karma|ng (test|e2e)|wtr|web-test-runner|start-server-and-test|start-test|test-storybook|lhci|pa11y(-ci)?|backstop|detox|maestro|xvfb-run|--browser\S*)( |$)/,
   ],
-  [NEEDS_SERVICE, /^(docker|docker-compose|podman|kind|supabase|wait-on|firebase emulators\S*|redis-server|pg_isready|curl|wget)( |$)/],
-  ['it needs the network', /^(\S+ ){1,2}audit( |$)|^(pip-audit|govulncheck|snyk|safety|osv-scanner|audit-ci|lychee|ncu)( |$)|linkcheck/],
+  [
+    NEEDS_SERVICE,
+    /^(docker|docker-compose|podman|kind|supabase|wait-on|firebase emulators\S*|redis-server|pg_isready|curl|wget)( |$)/,
+  ],
+  [
+    'it needs the network',
+    /^(\S+ ){1,2}audit( |$)|^(pip-audit|govulncheck|snyk|safety|osv-scanner|audit-ci|lychee|ncu)( |$)|linkcheck/,
+  ],
 ];
 
 /** What a step or a task needs that a developer's machine may not have at hand. */

@@ -89,7 +89,9 @@ function assignmentsIn({ prefix, args }: Command, state: ShellState): Record<str
 }
 
 function knownOnly(variables: Readonly<Record<string, string | undefined>>): Record<string, string> {
-  return Object.fromEntries(Object.entries(variables).filter((entry): entry is [string, string] => entry[1] !== undefined));
+  return Object.fromEntries(
+    Object.entries(variables).filter((entry): entry is [string, string] => entry[1] !== undefined),
+  );
 }
 
 function opaque(node: SyntaxNode, state: ShellState, parts: readonly ShellCommand[]): ShellCommand {

@@ -93,4 +93,3 @@ export function emittingUseIn(step: Step, place: ScriptPlace): ToolUse | undefin
 export function runsScript(use: string | undefined): boolean {
   return findTool(use ?? '')?.adapters.some(({ scriptDirectories }) => scriptDirectories !== undefined) ?? false;
 }
-

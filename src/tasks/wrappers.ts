@@ -16,7 +16,8 @@ export interface Wrapped {
 }
 
 const PYTHON = /^python[\d.]*$/;
-const VALUED_FLAG = /^(--(with.*|group|only-group|no-group|extra|package|python|project|directory|env-file|from|spec)|-p)$/;
+const VALUED_FLAG =
+  /^(--(with.*|group|only-group|no-group|extra|package|python|project|directory|env-file|from|spec)|-p)$/;
 
 /** The words from the first one that is neither a wrapper's flag nor that flag's value. */
 function afterFlags(args: readonly string[]): readonly string[] {
@@ -46,7 +47,8 @@ function byPython([program = '', verb = '', ...rest]: readonly string[]): Wrappe
     const python = isModule ? ['python', ...(words[0]?.endsWith('.py') ? [] : ['-m'])] : [];
     return { words: [...python, ...words], directory: flagValue(own, '--directory'), isInVenv: true };
   }
-  if (/(^|\/)\.?venv\/bin\//.test(program)) return { words: [path.posix.basename(program), verb, ...rest].filter(Boolean), isInVenv: true };
+  if (/(^|\/)\.?venv\/bin\//.test(program))
+    return { words: [path.posix.basename(program), verb, ...rest].filter(Boolean), isInVenv: true };
   const [module = ''] = rest;
   const isTool = isKnownProgram(module) || /^(tox|pre_commit|pip)$/.test(module);
   if (!PYTHON.test(program) || verb !== '-m' || !isTool) return undefined;
@@ -67,5 +69,7 @@ export function unwrapped(words: readonly string[], env: Readonly<Record<string,
   if (program === 'go' && verb === 'tool' && isKnownProgram(rest[0] ?? '')) return { words: rest };
   const plain = path.posix.basename(program);
   const isToolByPath = program.includes('bin/') && isKnownProgram(plain);
-  return fromNodeModules(words, env) ?? byPython(words) ?? (isToolByPath ? { words: [plain, ...words.slice(1)] } : undefined);
+  return (
+    fromNodeModules(words, env) ?? byPython(words) ?? (isToolByPath ? { words: [plain, ...words.slice(1)] } : undefined)
+  );
 }

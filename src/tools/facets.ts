@@ -99,8 +99,6 @@ export interface Adoption {
   isSwitchedOff?(slot: SlotName, scope: Scope): boolean;
   /** The arguments to write in our config, without those that would leave output in the project. */
   withoutOutput?(args: readonly string[]): readonly string[];
-  /** Arguments that the repository adds outside its package scripts, and the file that shows it. */
-  findExtraArgs?(root: string, files: readonly string[]): { args: readonly string[]; evidence: string } | undefined;
   /** What the maintainers should change themselves. */
   advice?(root: string): string | undefined;
   /** For a spelling checker: the text of a comment that makes it accept these words. */

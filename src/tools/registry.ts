@@ -7,6 +7,7 @@ import type { Tool } from './define-tool.ts';
 import { deadcode } from './go/deadcode/tool.ts';
 import { goBuild } from './go/go-build/tool.ts';
 import { goTest } from './go/go-test/tool.ts';
+import { goVet } from './go/go-vet/tool.ts';
 import { gofmt } from './go/gofmt/tool.ts';
 import { golangciLint } from './go/golangci-lint/tool.ts';
 import { govulncheck } from './go/govulncheck/tool.ts';
@@ -70,6 +71,7 @@ import { stryker } from './ts/stryker/tool.ts';
 import { stylelint } from './ts/stylelint/tool.ts';
 import { svelteCheck } from './ts/svelte-check/tool.ts';
 import { tsc } from './ts/tsc/tool.ts';
+import { turbo } from './ts/turbo/tool.ts';
 import { ultracite } from './ts/ultracite/tool.ts';
 import { vitest } from './ts/vitest/tool.ts';
 import { vp } from './ts/vp/tool.ts';
@@ -105,6 +107,7 @@ const DEFINITIONS = [
   bunAudit,
   stryker,
   buildScript,
+  turbo,
   publint,
   attw,
   packContents,
@@ -115,6 +118,7 @@ const DEFINITIONS = [
   gofmt,
   golangciLint,
   staticcheck,
+  goVet,
   deadcode,
   goTest,
   govulncheck,

@@ -1,8 +1,7 @@
-import { usesIn } from '../../src/scaffold/adopt/tool-uses.ts';
+import { usesIn } from '../../src/tasks/tool-uses.ts';
 
 /** The checks that adoption makes of one command, whose words are separated by single spaces. */
 export function checksOf(command: string) {
-  const place = { directory: '.', via: [], scripts: [], hasGraph: false };
-  const uses = usesIn({ ...place, words: command.split(' '), env: {}, opaque: false });
+  const uses = usesIn({ words: command.split(' '), isOpaque: false });
   return uses.map(({ slot, adapter, args }) => ({ slot, use: adapter?.name, args }));
 }

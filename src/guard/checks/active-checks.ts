@@ -9,13 +9,10 @@ import { CONFIG_FILE } from '../../model/names.ts';
 import { needsAmong } from '../../model/needs.ts';
 import type { Target } from '../../model/plan.ts';
 import { isSlot, type PackName } from '../../model/slots.ts';
-import { argsOf } from '../../plan/choose.ts';
 import { type ChosenCheck, isConfigured, isOnRequest, outlinePlan } from '../../plan/outline.ts';
 import { UnreadableTree } from '../../project/git-tree.ts';
-import { type PackageScript, stepsOf, stepsOfCommand } from '../../project/scripts/steps.ts';
-import { filesOfTarget } from '../../project/target-files.ts';
-import { packageAt, readWorkspace } from '../../project/workspace.ts';
-import type { Adapter, Scope } from '../../tools/adapter.ts';
+import type { Task, TaskSource } from '../../tasks/task.ts';
+import type { Adapter } from '../../tools/adapter.ts';
 import { isRepoSlot } from '../../tools/registry.ts';
 import type { Delta } from '../delta.ts';
 import type { ProjectVersion } from '../project-version.ts';
@@ -38,8 +35,8 @@ export interface ActiveCheck {
   readonly entry: SlotEntry & Partial<CustomEntry>;
   /** The file that switches it on. */
   readonly source: string;
-  /** The package scripts that it runs, and those that they call. */
-  readonly scripts: readonly PackageScript[];
+  /** The scripts and targets that it runs, and those that they call. */
+  readonly tasks: readonly Task[];
 }
 
 /** The parts of one version's plan that `guard` compares. */
@@ -51,29 +48,35 @@ export interface ComparablePlan {
   readonly checks: readonly ActiveCheck[];
 }
 
-function scriptsRunBy(adapter: Adapter | undefined, entry: ActiveCheck['entry'], scope: Scope): PackageScript[] {
-  const { command } = entry;
-  if (command === undefined && !adapter?.scriptDirectories) return [];
-  const args = adapter ? argsOf(adapter, entry, scope) : (entry.args ?? []);
-  const directories = adapter?.scriptDirectories?.({ ...scope, args });
-  const workspace = readWorkspace(scope.cwd, scope.files, scope.source);
-  const packages = directories?.flatMap((directory) => packageAt(workspace, directory) ?? []) ?? [];
-  const [scriptName = ''] = args;
-  const steps =
-    command === undefined
-      ? packages.flatMap((owner) => stepsOf(workspace, owner, scriptName))
-      : stepsOfCommand(workspace, [command, ...args]);
-  return [...new Set(steps.flatMap((step) => step.scripts))];
+/** Most projects have only tools for checks, and so load none of the code that follows tasks. */
+async function taskFinder(
+  checks: readonly ChosenCheck[],
+  project: TaskSource,
+): Promise<(check: ChosenCheck) => Task[]> {
+  const runsTasks = ({ choice }: ChosenCheck): boolean =>
+    choice.kind === 'custom' || (choice.kind === 'adapter' && choice.adapter.scriptDirectories !== undefined);
+  if (
+    !checks.some(
+      (check) =>
+        runsTasks(check) &&
+        (isConfigured(check.choice) || !isOnRequest(check) || checks.some(({ needs }) => needs.length > 0)),
+    )
+  )
+    return () => [];
+  const [{ followCheck }, { TaskCatalogue }, { tasksIn }] = await Promise.all([
+    import('../../plan/tasks-of-check.ts'),
+    import('../../tasks/catalogue.ts'),
+    import('../../tasks/step.ts'),
+  ]);
+  const catalogue = new TaskCatalogue(project);
+  // A shell script is source code, which changes for many honest reasons.
+  return (check) =>
+    runsTasks(check)
+      ? [...new Set(followCheck(check, catalogue).flatMap(tasksIn))].filter(({ kind }) => kind !== 'shell')
+      : [];
 }
 
-/** The scope of a check with a `cwd` has the files under that directory. `files` are the whole project's. */
-function scopeWhereItRuns({ scope, directory }: ChosenCheck, files: readonly string[]): Scope {
-  const cwd = path.join(scope.root, directory);
-  if (cwd === scope.cwd) return scope;
-  return { ...scope, cwd, files: filesOfTarget({ name: '', pack: 'ts', root: directory }, [], files) };
-}
-
-function activeCheckOf(check: ChosenCheck, isNeeded: boolean, files: readonly string[]): ActiveCheck[] {
+function activeCheckOf(check: ChosenCheck, isNeeded: boolean, tasksOf: (check: ChosenCheck) => Task[]): ActiveCheck[] {
   const { name, key, language, scope, choice, directory, needs } = check;
   if (choice.kind === 'empty' || (!isConfigured(choice) && isOnRequest(check) && !isNeeded)) return [];
   const { adapter, detectedBy } = choice.kind === 'adapter' ? choice : {};
@@ -81,8 +84,7 @@ function activeCheckOf(check: ChosenCheck, isNeeded: boolean, files: readonly st
   const pack = isSlot(key) && !isRepoSlot(key) ? language : 'repo';
   const source = detectedBy === undefined ? CONFIG_FILE : path.posix.join(root, detectedBy);
   const { entry } = choice;
-  const scripts = scriptsRunBy(adapter, entry, scopeWhereItRuns(check, files));
-  return [{ name, key, root, directory, needs, pack, adapter, entry, source, scripts }];
+  return [{ name, key, root, directory, needs, pack, adapter, entry, source, tasks: tasksOf(check) }];
 }
 
 /** Reads a `package.json` whose syntax is broken as an empty one, so that the other checks can still be planned. */
@@ -108,21 +110,23 @@ export function planOfVersion(version: ProjectVersion, delta: Delta, root: strin
   const isListed = (name: string): boolean => version.files.has(name) || delta.after.files.has(name);
   return version.read(async (source) => {
     const listed = withoutIgnored(source, root, isListed);
+    // A broken manifest in the later version stays an error, since the user can still mend it.
+    const readable = version === delta.before ? withBrokenManifestsEmpty(listed) : listed;
     const { config, bases, project, checks } = await outlinePlan({
       paths,
-      // A broken manifest in the later version stays an error, since the user can still mend it.
-      source: version === delta.before ? withBrokenManifestsEmpty(listed) : listed,
+      source: readable,
       files,
       env: {},
       isForComparison: true,
     });
     const presets = bases.filter(({ file }) => file === undefined || !isListed(path.relative(root, file)));
     const needed = needsAmong(checks)(checks);
+    const tasksOf = await taskFinder(checks, { root, files, source: readable });
     return {
       config,
       presets: presets.map(({ specifier }) => specifier),
       targets: project.targets,
-      checks: checks.flatMap((check) => activeCheckOf(check, needed.has(check), files)),
+      checks: checks.flatMap((check) => activeCheckOf(check, needed.has(check), tasksOf)),
     };
   });
 }

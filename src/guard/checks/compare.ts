@@ -6,7 +6,7 @@ import { CONFIG_FILE } from '../../model/names.ts';
 import { needsAmong } from '../../model/needs.ts';
 import { isSlot } from '../../model/slots.ts';
 import type { Weakening } from '../../model/weakening.ts';
-import type { PackageScript } from '../../project/scripts/steps.ts';
+import type { Task } from '../../tasks/task.ts';
 import type { Delta } from '../delta.ts';
 import { followMoves, lostFile } from '../globs.ts';
 import { Pairing } from '../pairing.ts';
@@ -54,21 +54,20 @@ function commandProblems(
   return [`has arguments that may check less: ${describe(newArgs)} (they were: ${describe(oldArgs)})`];
 }
 
-/** Describes the first of the check's package scripts that no longer runs, or that may check less now. */
+/** Describes the first of the check's scripts or targets that no longer runs, or that may check less now. */
 function scriptProblem(was: ActiveCheck, now: ActiveCheck, delta: Delta): Problem {
-  const directoryOf = ({ directory }: ActiveCheck, { owner }: PackageScript): string =>
-    path.posix.join(directory, owner.directory);
-  const textOf = ({ owner, name }: PackageScript): string => owner.manifest.scripts[name] ?? '';
-  const current = new Map(now.scripts.map((script) => [`${directoryOf(now, script)} ${script.name}`, textOf(script)]));
-  for (const script of was.scripts) {
-    const directory = delta.moved(directoryOf(was, script));
-    const text = current.get(`${directory} ${script.name}`) ?? '';
+  const textOf = ({ lines }: Task): string => lines.map(({ text }) => text).join(' && ');
+  const current = new Map(now.tasks.map((task) => [`${task.directory} ${task.kind} ${task.name}`, textOf(task)]));
+  for (const task of was.tasks.filter(({ lines }) => lines.length > 0)) {
+    const directory = delta.moved(task.directory);
+    const text = current.get(`${directory} ${task.kind} ${task.name}`) ?? '';
     // A package that was deleted takes its scripts with it.
-    if (!delta.exists(directory) || scriptChecksNoLess(textOf(script), text)) continue;
+    if (!delta.exists(directory) || scriptChecksNoLess(textOf(task), text)) continue;
     const where = directory === now.root ? '' : ` in ${directory}`;
+    const kind = task.kind === 'script' ? 'script' : 'target';
     return text === ''
-      ? `no longer runs the script "${script.name}"${where}`
-      : `runs a script${where} that may check less: ${text}`;
+      ? `no longer runs the ${kind} "${task.name}"${where}`
+      : `runs a ${kind}${where} that may check less: ${text}`;
   }
   return undefined;
 }
@@ -99,7 +98,8 @@ function checkProblems(was: ActiveCheck, now: ActiveCheck, delta: Delta): Proble
       `is now skipped on exit code ${after.skipExitCode}`,
     after.detect && (!before.detect || lostMarker(after.detect)) && `now runs only beside ${after.detect.join(', ')}`,
     lostInput && `no longer has ${lostInput} among its inputs`,
-    JSON.stringify(after.env) !== JSON.stringify(before.env) && 'runs with other variables',
+    (JSON.stringify(after.env) !== JSON.stringify(before.env) || after.venv !== before.venv) &&
+      'runs with other variables',
     before.findings && !isDeepStrictEqual(before.findings, after.findings) && 'reads its findings in another way',
     after.changedArgs && String(after.changedArgs) !== String(before.changedArgs) && 'has new changedArgs',
   ];

@@ -18,8 +18,8 @@ import { isRepoSlot, toolOf } from '../../tools/registry.ts';
 import { addKeys } from '../merge/add-missing.ts';
 import type { InitOptions } from '../options.ts';
 import { underTarget, withoutInstalled } from './add-files.ts';
-import { detectIn } from './detect-setup.ts';
-import type { Repository } from './layout.ts';
+import { detectIn } from '../../discovery/detected-checks.ts';
+import type { Repository } from '../../discovery/projects.ts';
 import type { AdoptionState } from './state.ts';
 
 /** Finds the name of the config's target that is at the root and has this language. */

@@ -5,7 +5,7 @@ import { matcher } from '../../lib/fs/globs.ts';
 import { JS_LOCKFILES } from '../../model/lockfiles.ts';
 import { RUNTIME_DIR } from '../../model/names.ts';
 import { TOOLS } from '../../tools/registry.ts';
-import type { Repository } from './layout.ts';
+import type { Repository } from '../../discovery/projects.ts';
 
 // Adoption never edits a tool's config, so it tells the maintainers what to change themselves.
 

@@ -1,6 +1,7 @@
-import { type FoundCommand, WAYS, wayOf } from '../../discovery/commands.ts';
+import { commandsOf, type FoundCommand, WAYS, wayOf } from '../../discovery/commands.ts';
 import { inSlotOrder, unclaimedPaths } from '../../discovery/config.ts';
 import type { DetectedSetup } from '../../discovery/detect-setup.ts';
+import type { Drift } from '../../discovery/drift.ts';
 import { type FoundCheck, fullNameOf } from '../../discovery/found-check.ts';
 import type { Repository } from '../../discovery/projects.ts';
 import { oneLine, plural, shellLine, truncate } from '../../lib/text.ts';
@@ -43,21 +44,39 @@ function rowOfDetected(check: FoundCheck, hasTargets: boolean): Row {
 }
 
 /** The table that says what becomes of each command. `detected` are checks that run without one. */
-export function describeCommands(commands: readonly FoundCommand[], detected: readonly FoundCheck[], hasTargets: boolean): string[] {
+function describeCommands(
+  commands: readonly FoundCommand[],
+  detected: readonly FoundCheck[],
+  hasTargets: boolean,
+): string[] {
   const sections = WAYS.map((way) => {
-    const ofChecks = inSlotOrder(detected.filter((check) => wayOf(check) === way)).map((check) => rowOfDetected(check, hasTargets));
+    const ofChecks = inSlotOrder(detected.filter((check) => wayOf(check) === way)).map((check) =>
+      rowOfDetected(check, hasTargets),
+    );
     const rows = [...rowsOf(commands.filter((command) => command.way === way)), ...ofChecks];
-    return { way, rows: rows.map(([check, command, source]) => [check, truncate(oneLine(command), COMMAND_WIDTH), oneLine(source)] as const) };
+    return {
+      way,
+      rows: rows.map(
+        ([check, command, source]) => [check, truncate(oneLine(command), COMMAND_WIDTH), oneLine(source)] as const,
+      ),
+    };
   });
   return sections.flatMap(({ way, rows }) => {
-    const [names = 0, texts = 0] = [0, 1].map((column) => Math.min(Math.max(...rows.map((row) => row[column]?.length ?? 0)), COMMAND_WIDTH));
-    const lines = rows.map(([check, command, source]) => `  ${names > 0 ? `${check.padEnd(names)}  ` : ''}${command.padEnd(texts)}  ${source}`);
+    const [names = 0, texts = 0] = [0, 1].map((column) =>
+      Math.min(Math.max(...rows.map((row) => row[column]?.length ?? 0)), COMMAND_WIDTH),
+    );
+    const lines = rows.map(
+      ([check, command, source]) =>
+        `  ${names > 0 ? `${check.padEnd(names)}  ` : ''}${command.padEnd(texts)}  ${source}`,
+    );
     return lines.length > 0 ? [`\n${HEADINGS[way]}`, ...lines] : [];
   });
 }
 
-export function describeUnread({ unread }: DetectedSetup): string[] {
-  const lines = unread.map(({ file, reason }) => `  ${oneLine(reason.startsWith(file) ? reason : `${file}: ${reason}`)}`);
+function describeUnread({ unread }: DetectedSetup): string[] {
+  const lines = unread.map(
+    ({ file, reason }) => `  ${oneLine(reason.startsWith(file) ? reason : `${file}: ${reason}`)}`,
+  );
   return lines.length > 0 ? ['\nCould not be read, so not run:', ...lines] : [];
 }
 
@@ -77,7 +96,8 @@ function describeTargets({ targets, hasTargets, members }: DetectedSetup, { pack
 }
 
 function countsOf({ commands, unread }: DetectedSetup): string {
-  const count = (...ways: FoundCommand['way'][]): number => [...commands.values()].filter(({ way }) => ways.includes(way)).length;
+  const count = (...ways: FoundCommand['way'][]): number =>
+    [...commands.values()].filter(({ way }) => ways.includes(way)).length;
   const counts = `${count('tool')} by known tools, ${count('as-written')} as written, ${count('on-request', 'not-run') + unread.length} not run by default`;
   return `${plural(commands.size + unread.length, 'command')}: ${counts}.`;
 }
@@ -88,7 +108,9 @@ export function describeSetup(setup: DetectedSetup, repository: Repository): str
   const detected = checks.filter(({ candidate, isPlaceholder }) => !candidate && !isPlaceholder);
   const otherNames = [...new Set(others.map(({ name }) => name))];
   const unclaimed = unclaimedPaths(setup, repository.files);
-  const checksCode = checks.some((check) => check.target !== undefined && !check.isPlaceholder && wayOf(check) !== 'on-request');
+  const checksCode = checks.some(
+    (check) => check.target !== undefined && !check.isPlaceholder && wayOf(check) !== 'on-request',
+  );
   return [
     ...describeTargets(setup, repository),
     ...describeCommands([...commands.values()], detected, hasTargets),
@@ -96,8 +118,24 @@ export function describeSetup(setup: DetectedSetup, repository: Repository): str
     '',
     countsOf(setup),
     ...(otherNames.length > 0 ? [`Not run, since they are not named as checks: ${listOf(otherNames)}.`] : []),
-    ...(unclaimed.length > 0 ? [`In no target, and listed under "unclaimed.ignore" in ${CONFIG_FILE}: ${listOf(unclaimed)}.`] : []),
+    ...(unclaimed.length > 0
+      ? [`In no target, and listed under "unclaimed.ignore" in ${CONFIG_FILE}: ${listOf(unclaimed)}.`]
+      : []),
     ...(checksCode ? [] : ['No tool checks the code yet. "init --add types,lint,test" sets some up.']),
     ...optIn.map(({ slot, tool }) => `Found ${tool}, whose slot is opt-in: "init --add ${slot}" turns it on.`),
   ];
+}
+
+/** Describes what a later run of `init` adds. `written` are the checks that it puts in the config. */
+export function describeDrift({ setup, gained }: Drift, written: readonly FoundCheck[]): string[] {
+  const added = written.filter(({ entry, isPlaceholder }) => entry !== false && !isPlaceholder);
+  const renamed = [...commandsOf(added, [], setup.hasTargets).values()];
+  const commands = [...renamed, ...gained.filter(({ way }) => way === 'not-run')];
+  const table = describeCommands(
+    commands,
+    added.filter(({ candidate }) => !candidate),
+    setup.hasTargets,
+  );
+  const next = added.length > 0 ? ['\nIf the new checks have old findings, "init --baseline" grandfathers them.'] : [];
+  return table.length > 0 ? ['These are new since then.', ...table, ...next, ''] : [];
 }

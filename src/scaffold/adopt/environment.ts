@@ -4,9 +4,8 @@ import type { Install } from '../../model/install.ts';
 import type { Draft } from '../../project/draft.ts';
 import { projectEntries } from '../../toolchain/mise-config.ts';
 import type { InitOptions } from '../options.ts';
-import { detectSetup } from './detect-setup.ts';
 import { installsOf } from './installs.ts';
-import type { Repository } from './layout.ts';
+import type { Repository } from '../../discovery/projects.ts';
 import type { AdoptionState } from './state.ts';
 
 /** How the repository gets what its checks need, on this machine and in the workflow. */
@@ -24,14 +23,13 @@ function usesMise(draft: Draft, { root, env }: Repository): boolean {
 
 export async function planEnvironment(
   draft: Draft,
-  { answers, manifest, build }: AdoptionState,
+  { answers, manifest, build, setup }: AdoptionState,
   repository: Repository,
   options: InitOptions,
 ): Promise<EnvironmentPlan> {
   const getsWorkflow = options.ci === true && !answers.ci;
   const installsHere = !manifest || options.install === true;
   if (answers.shape !== ADOPTED || !(getsWorkflow || installsHere)) return { answers: {}, installs: [] };
-  const setup = await detectSetup(repository);
   const needsNoMise = !manifest && !answers.pm && build.tarball !== undefined && !usesMise(draft, repository);
   return {
     answers: {

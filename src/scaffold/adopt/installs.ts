@@ -14,8 +14,9 @@ import { findOnPath } from '../../toolchain/path.ts';
 import { exactVersionIn, versionFileOf } from '../../toolchain/tf-version.ts';
 import { type Adapter, resolveField, type Scope } from '../../tools/adapter.ts';
 import { findAdapter, PACKS, toolOf } from '../../tools/registry.ts';
-import type { DetectedSetup } from './detect-setup.ts';
-import type { FoundTarget, Repository } from './layout.ts';
+import type { DetectedSetup } from '../../discovery/detect-setup.ts';
+import type { FoundTarget } from '../../discovery/layout.ts';
+import type { Repository } from '../../discovery/projects.ts';
 
 // A check never installs anything, so the workflow and `--install` must install what each target needs.
 

@@ -55,7 +55,9 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
   const files = await listFiles({ cwd: root, env: io.env, signal: io.signal });
   const repository = { root, files, env: io.env, packageManager: await detectPackageManager(root) };
   const manifest = readManifest(root);
-  const state = manifest ? resumeAdoption(manifest, root) : await beginAdoption(draft, repository, options);
+  const state = manifest
+    ? await resumeAdoption(draft, repository, manifest)
+    : await beginAdoption(draft, repository, options);
   const { tarball } = state.build;
 
   const asked = commonAnswers(options, root);
@@ -96,6 +98,8 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
   const steps = nextSteps(draft, answers, options.install === true, environment.installs);
   return {
     mode: 'existing',
+    commands: [...state.setup.commands.values()],
+    unread: state.setup.unread,
     creation: withManifestLast(draft.toCreation()),
     notes: [
       ...state.notes,

@@ -14,7 +14,7 @@ import type { Draft } from '../../project/draft.ts';
 import type { Tool } from '../../tools/define-tool.ts';
 import { TOOLS } from '../../tools/registry.ts';
 import { withMissingKeys, withMissingLines } from '../merge/add-missing.ts';
-import type { Repository } from './layout.ts';
+import type { Repository } from '../../discovery/projects.ts';
 
 // What init writes must pass the repository's own spell checker, whose config init never edits. So the files get a
 // comment that lists the words to accept. The manifest, the baseline, the stanza and the hook scripts always have one.

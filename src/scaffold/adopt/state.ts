@@ -2,11 +2,19 @@ import path from 'node:path';
 
 import { renderProject } from '../../../generators/compose.ts';
 import { ADOPTED, type Answers } from '../../../generators/model.ts';
+import { serialize } from '../../../generators/serialize.ts';
 import { detectClients } from '../../agents/install/setup.ts';
 import { loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/schema.ts';
+import { configOf } from '../../discovery/config.ts';
+import { type DetectedSetup, detectSetup } from '../../discovery/detect-setup.ts';
+import { findDrift } from '../../discovery/drift.ts';
+import type { Repository } from '../../discovery/projects.ts';
+import { type AdoptionRecord, recordOf } from '../../discovery/record.ts';
+import { DISK, type FileSource } from '../../lib/fs/file-source.ts';
+import { realPath } from '../../lib/fs/files.ts';
 import { UserError } from '../../model/errors.ts';
-import { CONFIG_FILE, RUNTIME_DIR } from '../../model/names.ts';
+import { COMMANDS_FILE, CONFIG_FILE, RUNTIME_DIR } from '../../model/names.ts';
 import type { Draft } from '../../project/draft.ts';
 import { readPackageJson } from '../../project/package-json.ts';
 import { findRoot } from '../../project/root.ts';
@@ -16,16 +24,15 @@ import { addKeys } from '../merge/add-missing.ts';
 import type { InitOptions } from '../options.ts';
 import { addRuntime, runningBuild, type RuntimeBuild } from '../runtime.ts';
 import { adviceFor } from './advice.ts';
-import { configOf } from './config.ts';
-import { describeSetup } from './describe.ts';
-import { type DetectedSetup, detectSetup } from './detect-setup.ts';
-import type { Repository } from './layout.ts';
+import { describeDrift, describeSetup } from './describe.ts';
+import { extendConfig } from './extend-config.ts';
 
 /** What `init` knows about an existing project before it handles `--add`. */
 export interface AdoptionState {
   readonly answers: Answers;
   readonly build: RuntimeBuild;
   readonly config: Config;
+  readonly setup: DetectedSetup;
   readonly notes: readonly string[];
   /** The manifest is absent on the run that adopts the project. */
   readonly manifest?: Manifest;
@@ -62,15 +69,16 @@ function hasOwnRuntime(draft: Draft): boolean {
   return (dependency !== undefined && !isVendored) || /^\s*["']npm:[^"']*checkride["']/m.test(pins);
 }
 
-/**
- * Adds the proposed targets to an existing config that declares none, and returns a note for the user. Without a
- * config, it returns no notes.
- */
-function addConfig(draft: Draft, existingConfig: Config, found: Config): string[] {
-  if (!draft.has(CONFIG_FILE)) return [];
-  if (existingConfig.targets === undefined && found.targets)
-    addKeys(draft, CONFIG_FILE, { targets: found.targets, unclaimed: found.unclaimed ?? {} });
-  return [`${CONFIG_FILE} was here already, and where it names a check it decides.`];
+function addRecord(draft: Draft, record: AdoptionRecord): void {
+  draft.write(COMMANDS_FILE, serialize(COMMANDS_FILE, record));
+}
+
+/** The config as the draft has it, with all that it extends. */
+function configIn(draft: Draft): Config {
+  const file = path.join(draft.root, CONFIG_FILE);
+  const readText: FileSource['readText'] = (each, limit) =>
+    each === realPath(file) ? draft.read(CONFIG_FILE) : DISK.readText(each, limit);
+  return loadConfig(file, { source: { ...DISK, readText } }).config;
 }
 
 export async function beginAdoption(
@@ -78,17 +86,16 @@ export async function beginAdoption(
   repository: Repository,
   options: InitOptions,
 ): Promise<AdoptionState> {
-  const existingConfig = loadConfig(path.join(draft.root, CONFIG_FILE)).config;
-  const setup = await detectSetup(repository);
+  const drift = draft.has(CONFIG_FILE) ? await findDrift(repository, false) : undefined;
+  const setup = drift?.setup ?? (await detectSetup(repository));
   const answers = firstAnswers(options, setup, repository, draft);
   const build = answers.runtime || hasOwnRuntime(draft) ? runningBuild() : addRuntime(draft);
-  const found = configOf(setup, repository.files);
-  const hadConfig = draft.has(CONFIG_FILE);
-  const configNotes = addConfig(draft, existingConfig, found);
-  if (!hadConfig) {
+  if (!drift) {
     const { contributions } = await renderProject({ ...answers, tarball: build.tarball });
-    addKeys(draft, CONFIG_FILE, { ...contributions.config, ...found });
+    addKeys(draft, CONFIG_FILE, { ...contributions.config, ...configOf(setup, repository.files) });
   }
+  addRecord(draft, recordOf(setup, drift ? extendConfig(draft, drift, repository.files, true) : setup.checks));
+  const configNotes = drift ? [`${CONFIG_FILE} was here already, and where it names a check it decides.`] : [];
   // If the "check" script is taken, no script would name checkride, and a dead-code check would call the dependency
   // unused.
   const check = readPackageJson(draft.root)?.scripts['check'];
@@ -100,16 +107,16 @@ export async function beginAdoption(
     ? []
     : ['No check has run. If the repository has old findings, "init --baseline" grandfathers them.'];
   const notes = [...describeSetup(setup, repository), ...configNotes, ...advice, ...next];
-  return { answers, build, config: { ...found, ...existingConfig }, notes };
+  return { answers, build, config: configIn(draft), setup, notes };
 }
 
-export function resumeAdoption(manifest: Manifest, root: string): AdoptionState {
-  const { config } = loadConfig(path.join(root, CONFIG_FILE));
-  return {
-    answers: manifest.answers,
-    build: manifest.build,
-    config,
-    manifest,
-    notes: ['checkride is already set up here.'],
-  };
+/** Adds the checks for what the scripts and CI have gained since the last run. */
+export async function resumeAdoption(draft: Draft, repository: Repository, manifest: Manifest): Promise<AdoptionState> {
+  const { answers, build } = manifest;
+  const drift = await findDrift(repository, answers.shape !== ADOPTED);
+  const { setup, record, gained } = drift;
+  const written = extendConfig(draft, drift, repository.files, false);
+  if (written.length + gained.length > 0) addRecord(draft, recordOf(setup, written, record));
+  const notes = ['checkride is already set up here.', ...describeDrift(drift, written)];
+  return { answers, build, config: configIn(draft), setup, manifest, notes };
 }

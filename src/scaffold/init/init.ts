@@ -13,7 +13,7 @@ import { treeOf } from './file-tree.ts';
 import { install, requirementsOf, stepRunner, stepText } from './install.ts';
 import { planInit } from './plan.ts';
 
-export interface InitReport {
+export interface InitReport extends Pick<InitPlan, 'commands' | 'unread'> {
   readonly mode: InitPlan['mode'];
   readonly files: readonly FileReport[];
   readonly next_steps: readonly string[];
@@ -53,6 +53,7 @@ export async function init(options: InitOptions, io: Io): Promise<InitReport & {
   const report = {
     mode,
     files: fileReports(creation),
+    ...(plan.commands && { commands: plan.commands, unread: plan.unread }),
     next_steps: asShellLines(remainingSteps(plan, options), plan, io.cwd),
   };
   io.stderr.write(plan.notes.map((note) => `${note}\n`).join(''));

@@ -1,7 +1,6 @@
 import { defineTool } from '../../define-tool.ts';
 import { cargoScripts } from '../shared/scripts.ts';
 import { clippyAdapter, CONFIGS } from './adapter.ts';
-import { findDeniedWarnings } from './denied-warnings.ts';
 
 export const clippy = defineTool({
   name: 'clippy',
@@ -9,7 +8,7 @@ export const clippy = defineTool({
   adapters: [clippyAdapter],
   config: { files: CONFIGS },
   scripts: cargoScripts,
-  adoption: { findExtraArgs: findDeniedWarnings },
+  adoption: false,
   guard: {},
   suppressions: { attribute: /\b(?:allow|expect)\s*\(([^()]*)\)/ },
   staticOnly: false,

@@ -1,0 +1,37 @@
+import path from 'node:path';
+
+import { ADOPTED } from '../../generators/model.ts';
+import type { FoundCommand } from '../discovery/commands.ts';
+import { findDrift } from '../discovery/drift.ts';
+import { readJsonc } from '../lib/formats/json.ts';
+import { oneLine, truncate } from '../lib/text.ts';
+import { stringAt } from '../lib/unknown.ts';
+import type { Io } from '../model/io.ts';
+import { MANIFEST_FILE } from '../model/names.ts';
+import type { Plan } from '../model/plan.ts';
+import type { Observation } from './observation.ts';
+
+export interface DriftReport {
+  readonly commands: readonly FoundCommand[];
+  readonly observations: readonly Observation[];
+}
+
+function describe({ command, file, task, reason, way }: FoundCommand): string {
+  const next = way === 'not-run' ? `"checkride init" only records it, since ${reason}` : '"checkride init" adds it';
+  return `no check runs "${truncate(oneLine(command), 100)}", from ${oneLine(`${file}: ${task}`)}. ${next}.`;
+}
+
+export async function observeDrift(
+  { root, packageManager, drift }: Plan,
+  files: readonly string[],
+  { env }: Io,
+): Promise<DriftReport> {
+  const shape = stringAt(readJsonc(path.join(root, MANIFEST_FILE)), 'answers', 'shape') ?? ADOPTED;
+  const { gained, setup } = await findDrift({ root, files, env, packageManager }, shape !== ADOPTED);
+  const details = [
+    ...drift,
+    ...gained.map(describe),
+    ...setup.unread.map(({ file, reason }) => `${file} could not be read: ${oneLine(reason)}`),
+  ];
+  return { commands: gained, observations: details.map((detail) => ({ name: 'drift', status: 'advice', detail })) };
+}
