@@ -9,7 +9,17 @@ import { isStep, simpleStepsIn, type Step, type TaskNode, type TaskRun } from '.
 import { isCiTask, isHook } from '../tasks/task.ts';
 import { emittingUseIn, type ToolUse, usesIn } from '../tasks/tool-uses.ts';
 import type { Candidate, Invoker, Role, SetAside } from './candidate.ts';
-import { canStart, holdsCheck, isBuild, isGenerator, isNamedAsCheck, namesCheck, slotOf, workOf } from './evidence.ts';
+import {
+  canStart,
+  holdsCheck,
+  isBuild,
+  isCoverageFloor,
+  isGenerator,
+  isNamedAsCheck,
+  namesCheck,
+  slotOf,
+  workOf,
+} from './evidence.ts';
 
 export interface Accounts {
   readonly candidates: Candidate[];
@@ -100,6 +110,11 @@ function runsWhole(run: TaskRun, walk: Walk): boolean {
 /** Returns the candidates that later checks must wait for. */
 function takeRun(run: TaskRun, walk: Walk): Candidate[] {
   const { role } = walk;
+  // A generator that no check needs may write files that are committed, and so may all that it calls.
+  if (role === undefined && isGenerator(run) && !isCiTask(run.task)) {
+    setAside(walk, run, NOT_NAMED);
+    return [];
+  }
   if (role === undefined || !runsWhole(run, walk)) return takeChildren(run, walk);
   const slot = role === 'check' ? slotOf(run) : role === 'build' || isBuild(run) ? 'build' : undefined;
   if (role !== 'check') for (const step of workOf(run)) takeTools(step, { ...walk, needs: [] });
@@ -127,7 +142,11 @@ function roleInJob(child: TaskNode, run: TaskRun, later: readonly TaskNode[], wa
   const isOnlyWork = run.children.every(
     (other) => other === child || isFileChore(other) || hazardOf(other) !== undefined,
   );
-  const isNamed = isNamedAsCheck(child) || namesCheck(child.label ?? '') || (isOnlyWork && namesCheck(run.task.name));
+  const isNamed =
+    isNamedAsCheck(child) ||
+    (isStep(child) && holdsCheck(child)) ||
+    namesCheck(child.label ?? '') ||
+    (isOnlyWork && namesCheck(run.task.name));
   return isNamed ? 'check' : undefined;
 }
 
@@ -138,13 +157,10 @@ function roleOf(child: TaskNode, run: TaskRun, later: readonly TaskNode[], walk:
   return later.some(holdsCheck) ? 'prerequisite' : 'check';
 }
 
-/** A runner whose output the next command reads, as a coverage floor does, stays with that command. */
-function feedsNext(step: Step, later: readonly TaskNode[], walk: Walk): boolean {
+/** A test runner stays with a coverage floor that follows it, which reads the report where the runner writes it. */
+function feedsNext(step: Step, later: readonly TaskNode[]): boolean {
   const next = later.find((node) => !isStep(node) || !isChore(node));
-  const readsOutput = next && isUnknown(next) && /cov|nyc|c8/.test(next.text) && hazardOf(next) === undefined;
-  return (
-    Boolean(readsOutput) && walk.role === 'check' && !step.isOpaque && usesIn(step).every(({ slot }) => slot === 'test')
-  );
+  return next !== undefined && isCoverageFloor(next) && usesIn(step).every(({ slot }) => slot === 'test');
 }
 
 /** Takes a known tool. A compiler that emits is also a prerequisite of the tests after it, which may run its output. */
@@ -163,10 +179,17 @@ function takeKnown(step: Step, later: readonly TaskNode[], walk: Walk): Candidat
   return role === 'prerequisite' ? [candidate] : [];
 }
 
-function whyNotAlone(step: Step, role: Role | undefined): string | undefined {
-  const unnamed = isFileChore(step) ? 'it only moves or removes files' : NOT_NAMED;
-  const unbound = step.needsScript ? 'it uses a value that only its own script or job has' : undefined;
-  return hazardOf(step) ?? (role === undefined ? unnamed : unbound);
+/** Why an unknown command cannot be a check. `followsTests` says that the command before it joins it in one. */
+function whyNotAlone(step: Step, role: Role | undefined, followsTests: boolean): string | undefined {
+  const [program = ''] = step.words;
+  if (/^(docker|podman|curl|wget)/.test(program) && step.route.every(isCiTask))
+    return "it works with CI's own services";
+  if (role === undefined) return hazardOf(step) ?? (isFileChore(step) ? 'it only moves or removes files' : NOT_NAMED);
+  if (step.needsScript) return hazardOf(step) ?? 'it uses a value that only its own script or job has';
+  return (
+    hazardOf(step) ??
+    (isCoverageFloor(step) && !followsTests ? 'it reads a report that another step writes' : undefined)
+  );
 }
 
 function takeChildren(run: TaskRun, outer: Walk): Candidate[] {
@@ -184,8 +207,8 @@ function takeChildren(run: TaskRun, outer: Walk): Candidate[] {
     const later = run.children.slice(index + 1);
     const role = roleOf(child, run, later, walkNow());
     const isKnown =
-      isStep(child) && child.notRun === undefined && toolsIn(child).length > 0 && !feedsNext(child, later, outer);
-    const reason = isStep(child) && !isKnown ? whyNotAlone(child, role) : undefined;
+      isStep(child) && child.notRun === undefined && toolsIn(child).length > 0 && !feedsNext(child, later);
+    const reason = isStep(child) && !isKnown ? whyNotAlone(child, role, pending !== undefined) : undefined;
     const joins = pending && isStep(child) && !isKnown && !reason && pending.steps[0]?.directory === child.directory;
     // What prepares for an unknown check is part of that check.
     if (pending && joins && role && (pending.role === role || outer.role === 'check'))

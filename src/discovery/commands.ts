@@ -20,9 +20,9 @@ export interface FoundCommand {
   readonly reason?: string | undefined;
 }
 
-export function wayOf({ adapter, whyOnRequest }: FoundCheck): FoundCommand['way'] {
+export function wayOf({ adapter, slot, whyOnRequest }: FoundCheck): FoundCommand['way'] {
   if (whyOnRequest !== undefined) return 'on-request';
-  return adapter ? 'tool' : 'as-written';
+  return adapter && slot !== 'build' ? 'tool' : 'as-written';
 }
 
 function found(

@@ -1,3 +1,5 @@
+import path from 'node:path';
+
 import { DISK } from '../lib/fs/file-source.ts';
 import { isInside } from '../lib/fs/paths.ts';
 import type { Target } from '../model/plan.ts';
@@ -7,7 +9,7 @@ import { TaskCatalogue } from '../tasks/catalogue.ts';
 import type { Task, Unread } from '../tasks/task.ts';
 import type { ToolUse } from '../tasks/tool-uses.ts';
 import type { Scope } from '../tools/adapter.ts';
-import { isRepoSlot } from '../tools/registry.ts';
+import { isRepoSlot, PACKS } from '../tools/registry.ts';
 import { type Candidate, useOf } from './candidate.ts';
 import { commandsOf, type FoundCommand } from './commands.ts';
 import { checkOfDetected, type DetectedCheck, detectedIn, detectIn, isOptIn, isSwitchedOn } from './detected-checks.ts';
@@ -99,18 +101,22 @@ function isCheckedElsewhere(
   });
 }
 
-/** A run detects a package's `test` and `build` scripts, unless the config says what became of them. */
-function placeholderFor(
+/**
+ * Says why a detected tool stays out of a plain run, or `false` if nothing may run it. A run detects a package's `test`
+ * and `build` scripts too, unless the config says what became of them.
+ */
+function whyNotDetected(
   found: DetectedCheck,
   target: FoundTarget,
-  scope: Scope,
   family: readonly FoundCheck[],
-): FoundCheck {
-  const runsElsewhere =
-    found.name === 'test' &&
-    family.some(({ candidate }) => candidate?.steps.some(({ route }) => route.some(({ name }) => name === 'test')));
-  const check = checkOfDetected(found, target, scope, 'Other checks run what this script does.');
-  return runsElsewhere && family.length > 0 ? check : { ...check, entry: false };
+  layout: RepositoryLayout,
+): string | false | undefined {
+  const { adapter, by = '' } = found;
+  if (adapter.scriptDirectories) return false;
+  const isBesideCode = target.pack === 'bash' && layout.targets.some(({ pack }) => pack !== 'bash');
+  if (isBesideCode && PACKS.bash.extensions.includes(path.extname(by)))
+    return 'Nothing shows that the repository uses this tool.';
+  return isCheckedElsewhere(found, target, family) ? "The workspace's scripts check this elsewhere." : undefined;
 }
 
 /** Detects a repository's targets and the checks that it already uses. It runs none of the repository's code. */
@@ -146,19 +152,9 @@ export async function detectSetup(
     const family = families.get(`${target?.pack} ${target?.top}`) ?? [];
     const detected = detectedIn(target?.pack ?? 'repo', scope, layout.hasTargets ? own : scripted).flatMap((found) => {
       const { adapter } = found;
-      const isElsewhere = target !== undefined && isCheckedElsewhere(found, target, family);
-      if (target && (adapter.scriptDirectories || adapter.slot === 'build'))
-        return [placeholderFor(found, target, scope, family)];
-      if (!isOptIn(adapter))
-        return [
-          checkOfDetected(
-            found,
-            target,
-            scope,
-            isElsewhere ? "The workspace's scripts check this elsewhere." : undefined,
-          ),
-        ];
-      if (!isElsewhere && WORTH_MENTIONING.has(adapter.slot)) optIn.set(adapter.slot, adapter.name);
+      const whyNot = target && whyNotDetected(found, target, family, layout);
+      if (!isOptIn(adapter) || whyNot === false) return [checkOfDetected(found, target, scope, whyNot)];
+      if (whyNot === undefined && WORTH_MENTIONING.has(adapter.slot)) optIn.set(adapter.slot, adapter.name);
       return [];
     });
     return withTypeGenerator([...own, ...detected], scope);

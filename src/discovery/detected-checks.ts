@@ -42,12 +42,12 @@ export function detectedIn(pack: PackName, scope: Scope, named: readonly FoundCh
   });
 }
 
-/** `elsewhere` says that other checks do this one's work. */
+/** `whyNot` keeps it out of a plain run, and `false` out of every run. */
 export function checkOfDetected(
   { name, adapter, by }: DetectedCheck,
   target: FoundTarget | undefined,
   scope: Scope,
-  elsewhere?: string,
+  whyNot?: string | false,
 ): FoundCheck {
   const entry = toolEntry(adapter, undefined, { name, target, scope });
   return {
@@ -55,8 +55,8 @@ export function checkOfDetected(
     name,
     slot: adapter.slot,
     adapter,
-    entry: shortest(elsewhere === undefined ? entry : { ...entry, onRequest: true, note: elsewhere }),
+    entry: whyNot !== false && shortest(whyNot === undefined ? entry : { ...entry, onRequest: true, note: whyNot }),
     evidence: by ? path.posix.join(target?.root ?? '.', by) : 'built in',
-    isPlaceholder: elsewhere !== undefined,
+    isPlaceholder: whyNot !== undefined,
   };
 }

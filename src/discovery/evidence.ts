@@ -17,7 +17,7 @@ function namesIn({ words }: Step): string[] {
   const isInterpreter = /^(node|tsx|ts-node|bun|deno|python[\d.]*|bash|sh|go|cargo|pnpm|npm|yarn)$/.test(
     words[0] ?? '',
   );
-  const operands = words.filter((word) => !word.startsWith('-'));
+  const operands = words.filter((word) => !/^-|\s/.test(word));
   return operands.slice(0, isInterpreter ? 3 : 2).map((word) => path.posix.basename(word));
 }
 
@@ -40,8 +40,14 @@ export function namesCheck(name: string): boolean {
   return isCheckName(name) && !isAuxiliaryName(name) && !isBuildName(first) && !isGeneratorName(first);
 }
 
+/** Whether the step holds the coverage of an earlier run to a floor. */
+export function isCoverageFloor(node: TaskNode): boolean {
+  return isStep(node) && /^(coverage report|(nyc|c8) check-coverage)/.test(node.words.join(' '));
+}
+
 export function isNamedAsCheck(node: TaskNode): boolean {
   const names = namesOf(node);
+  if (isCoverageFloor(node)) return true;
   if (isStep(node) && (names.slice(0, 2).some(isBuildName) || names.some(isAuxiliaryName))) return false;
   return names.some(namesCheck) || (isStep(node) && requirementOf(node) === NEEDS_BROWSER);
 }

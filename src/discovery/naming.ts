@@ -4,7 +4,7 @@ import { simpleStepsIn } from '../tasks/step.ts';
 import { scriptUsageOf } from '../tasks/tool-uses.ts';
 import type { Adapter } from '../tools/adapter.ts';
 import { type Candidate, useOf } from './candidate.ts';
-import { namesOf } from './evidence.ts';
+import { namesOf, workOf } from './evidence.ts';
 
 /** The name of a check for a tool that does not have the slot to itself. */
 export function nameBeside({ slot, name }: Adapter): string {
@@ -73,7 +73,8 @@ export function ownNameOf({ invoker, slot, steps }: Candidate): string {
   if (invoker.by === 'runner') return 'build-dependencies';
   if (invoker.by === 'task') {
     const { name, kind } = invoker.run.task;
-    return isSlot(slug(name)) ? `${slug(name)}-${kind}` : slug(name);
+    const [program = kind] = workOf(invoker.run).at(-1)?.words ?? [];
+    return isSlot(slug(name)) ? `${slug(name)}-${slug(program)}` : slug(name);
   }
   const script = slug(steps[0]?.route.at(-1)?.name ?? '');
   if (invoker.by === 'tool') {

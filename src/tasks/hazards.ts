@@ -1,4 +1,5 @@
 // What keeps a command from running hundreds of times a day on a developer's machine.
+import { isChore, isFilter } from './chores.ts';
 import { CANNOT_FAIL, isInProject } from './follow.ts';
 import { isCheckName, isFixName, isFormatName } from './names.ts';
 import { simpleStepsIn, type Step, type TaskNode } from './step.ts';
@@ -7,34 +8,73 @@ export const INSTALLS = 'it installs';
 export const MIGRATES = 'it migrates or fills a database';
 export const REWRITES = 'it rewrites files';
 
+/** Matches a command that has one of these among its first words, alone or in a script's name such as `db:seed.js`. */
+const verb = (verbs: string): string => String.raw`^(\S+ ){0,3}([^\s-]\S*[/:])?(${verbs})([:._-]\S*)?( |$)`;
+const program = (names: string): string => `^(${names})( |$)`;
+const flag = (flags: string): string => String.raw` (${flags})(=\S+)?( |$)`;
+const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'));
+
 /** Each pattern matches a command's words, joined by spaces. */
 const HAZARDS: readonly (readonly [reason: string, pattern: RegExp])[] = [
   [
     INSTALLS,
-    /^(sudo|apt(-get)?|apk|brew|yum|dnf|choco|corepack|rustup|nvm|asdf|mise|conda|tox|nox|pre-commit|prek|hatch|virtualenv|husky)( |$)|^(npm|pnpm|yarn|bun)( -\S+)* (i|ci|add|link|update|upgrade|rebuild|dedupe|config|set)( |$)|^yarn( -\S+)*$|^\S+( -?-?[\w-]+){0,3} install(-deps)?( |$)|^(uv|poetry|pdm|pipenv) (sync|add|lock|venv|pip|python|config|tool)|^go (get|mod download)|^cargo (fetch|binstall)|^python\S* -m (venv|ensurepip)|^git (clone|submodule|fetch|pull)/,
+    anyOf(
+      program('sudo|apt(-get)?|apk|brew|yum|dnf|choco|corepack|rustup|nvm|asdf|mise|conda|virtualenv|husky'),
+      program('tox|nox|pre-commit|prek|hatch'),
+      program(String.raw`(npm|pnpm|yarn|bun)( -\S+)* (i|ci|add|link|update|upgrade|rebuild|dedupe|config|set)`),
+      program('(uv|poetry|pdm|pipenv) (sync|add|lock|venv|pip|python|config|tool)'),
+      program(String.raw`go (get|mod download)|cargo (fetch|binstall)|python\S* -m (venv|ensurepip)`),
+      program('git (clone|submodule|fetch|pull)'),
+      String.raw`^yarn( -\S+)*$`,
+      verb('install'),
+    ),
   ],
   [
     'it deploys or publishes',
-    /^(\S+ ){0,3}(\S*[/:_-])?(deploy|publish|release|upload)([:._-]\S*)?( |$)|^(codecov|coveralls|goveralls|semantic-release|release-it|goreleaser|vercel|netlify|wrangler (?!types)|firebase (?!emulators)|gh|gh-pages|aws|gcloud|az|kubectl|twine|chromatic|pkg-pr-new|ssh|scp|rsync|sonar-scanner)( |$)|^(git|docker) (push|commit|tag|login)|^(terraform|tofu|pulumi) (apply|destroy|up)|^helm upgrade/,
+    anyOf(
+      verb('deploy|publish|release|upload'),
+      program('codecov|coveralls|goveralls|semantic-release|goreleaser|twine|chromatic|pkg-pr-new|sonar-scanner'),
+      program('vercel|netlify|gh|gh-pages|aws|gcloud|az|kubectl|ssh|scp|rsync|helm upgrade'),
+      program('(git|docker) (push|commit|tag|login)|(terraform|tofu|pulumi) (apply|destroy|up)'),
+    ),
   ],
   [
     MIGRATES,
-    /^(\S+ ){0,3}(\S*[/:_-])?(migrate|migration:\w+|seed|db push|loaddata|flush|createdb|dropdb)([:.]\S*)?( |$)|^(alembic|flask db) (upgrade|downgrade)|^drizzle-kit push|^(psql|mysql) |makemigrations(?!.* --(check|dry-run))/,
+    anyOf(
+      verb('migrate|migration:(run|up)|seed|db push|loaddata|flush|createdb|dropdb'),
+      program('(alembic|flask db) (upgrade|downgrade)|drizzle-kit push|psql|mysql'),
+      'makemigrations(?!.* --(check|dry-run))',
+    ),
   ],
   [
     'it watches or serves, and never ends',
-    / (--watch(All)?(=true)?|--ui|--inspect-brk\S*|--looponfail)( |$)|^(nodemon|watchexec|air|ptw|uvicorn|gunicorn|vite)$|^(nodemon|watchexec|ptw|uvicorn|gunicorn) |^(\S+ ){1,2}(watch|dev|serve|preview|runserver|open|start)( |$)/,
+    anyOf(
+      ' --watch(All)?(=true)?( |$)',
+      flag('--ui|--inspect-brk|--looponfail'),
+      program('nodemon|watchexec|air|ptw|uvicorn|gunicorn'),
+      program(String.raw`\S+( [^\s-]\S*)? (watch|dev|serve|preview|runserver|open|start)`),
+      '^vite$',
+    ),
   ],
   [
     'it updates snapshots',
-    / (-u|--?update(-?snapshots?)?|--snapshot-update|--test-update-snapshots|--bless)(=\S+)?( |$)/i,
+    anyOf(
+      flag(String.raw`(?<!python\S* )-u|--?update(-?[Ss]napshots?)?|--snapshot-update|--test-update-snapshots|--bless`),
+    ),
   ],
   [
     REWRITES,
-    / (--(fix|write|apply|in-place)(-\w+)?|-w)(=\S+)?( |$)|^go (mod (tidy(?!.* -diff)|vendor)|fix|fmt)|^sed .*-i|^git (add|checkout|switch|stash|reset|clean|restore|config|apply|merge|rebase)|^lint-staged/,
+    anyOf(
+      flag(String.raw`--(fix|write|apply|in-place)(-\w+)?|-w(?! \d)`),
+      program('go (mod (tidy(?!.* -diff)|vendor)|fix|fmt)|lint-staged|sed'),
+      program('git (add|checkout|switch|stash|reset|clean|restore|config|apply|merge|rebase)'),
+    ),
   ],
-  ['it compares the work tree with the last commit', /^git (diff|diff-index|diff-files|status)/],
-  ['it only writes a report', /^coverage (xml|html|json|lcov|erase)|^go tool cover .*-html|^(open|xdg-open) /],
+  ['it compares the work tree with the last commit', anyOf(program('git (diff|diff-index|diff-files|status)'))],
+  [
+    'it only writes a report',
+    anyOf(program('coverage (xml|html|json|lcov|erase)|open|xdg-open'), '^go tool cover .*-html'),
+  ],
 ];
 
 const CHECKING_FLAG = /^(-c|-l|-d|(--)?(check|diff|dry-run|list-different|verify)\S*)$/;
@@ -50,6 +90,7 @@ function hazardOfStep(step: Step): string | undefined {
   if (step.notRun !== undefined) return step.notRun;
   if (!isInProject(step.directory)) return 'it runs outside the project';
   if (step.isDownloaded) return 'it downloads its program';
+  if (isChore(step) || isFilter(step)) return undefined;
   const line = step.words.join(' ');
   return HAZARDS.find(([, pattern]) => pattern.test(line))?.[0] ?? (formats(step) ? REWRITES : undefined);
 }
@@ -66,15 +107,24 @@ export const NEEDS_BROWSER = 'it needs a browser';
 const REQUIREMENTS: readonly (readonly [reason: string, pattern: RegExp])[] = [
   [
     NEEDS_BROWSER,
-    /(^| )(playwright test|cypress run|wdio|testcafe|nightwatch|karma|ng (test|e2e)|wtr|web-test-runner|start-server-and-test|start-test|test-storybook|lhci|pa11y(-ci)?|backstop|detox|maestro|xvfb-run|--browser\S*)( |$)/,
+    anyOf(
+      verb('playwright test|cypress run|ng (test|e2e)'),
+      program('wdio|testcafe|nightwatch|karma|wtr|web-test-runner|start-server-and-test|start-test|test-storybook'),
+      program('lhci|pa11y(-ci)?|backstop|detox|maestro|xvfb-run'),
+      flag(String.raw`--browser(\.\w+)?`),
+    ),
   ],
   [
     NEEDS_SERVICE,
-    /^(docker|docker-compose|podman|kind|supabase|wait-on|firebase emulators\S*|redis-server|pg_isready|curl|wget)( |$)/,
+    anyOf(
+      program(
+        String.raw`docker|docker-compose|podman|kind|supabase|wait-on|firebase emulators\S*|redis-server|pg_isready|curl|wget`,
+      ),
+    ),
   ],
   [
     'it needs the network',
-    /^(\S+ ){1,2}audit( |$)|^(pip-audit|govulncheck|snyk|safety|osv-scanner|audit-ci|lychee|ncu)( |$)|linkcheck/,
+    anyOf(verb('audit|linkcheck'), program('pip-audit|govulncheck|snyk|safety|osv-scanner|lychee|ncu')),
   ],
 ];
 

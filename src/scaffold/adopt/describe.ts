@@ -7,6 +7,7 @@ import type { Repository } from '../../discovery/projects.ts';
 import { oneLine, plural, shellLine, truncate } from '../../lib/text.ts';
 import { stringAt, stringsIn, valueAt } from '../../lib/unknown.ts';
 import { CONFIG_FILE } from '../../model/names.ts';
+import { runsScript } from '../../tasks/tool-uses.ts';
 
 type Row = readonly [check: string, command: string, source: string];
 
@@ -25,43 +26,47 @@ function listOf(items: readonly string[]): string {
   return oneLine(items.slice(0, MAX_LISTED).join(', ')) + more;
 }
 
-function rowsOf(commands: readonly FoundCommand[]): Row[] {
-  // A workspace's members often have the same command.
-  const groups = Map.groupBy(commands, ({ command, checks, reason }) => [command, checks, reason].join('\0'));
-  return [...groups.values()].flatMap(([first, ...others]): Row[] => {
-    if (!first) return [];
-    const { command, checks, file, task, reason } = first;
-    const source = `[${file}: ${task}${others.length > 0 ? `, and ${others.length} more` : ''}]`;
-    return [[checks.join(', '), command, reason === undefined ? source : `${source} ${reason}`]];
-  });
+const sourceOf = ({ file, task }: FoundCommand, count: number): string =>
+  `[${file}: ${task}${count > 1 ? `, and ${count - 1} more` : ''}]`;
+
+/** A workspace's members often have the same command, which then gets one row. */
+function rowsOfNotRun(commands: readonly FoundCommand[]): Row[] {
+  const notRun = commands.filter(({ way }) => way === 'not-run');
+  return [...Map.groupBy(notRun, ({ command, reason }) => `${command} ${reason}`).values()].flatMap(
+    ([first, ...others]): Row[] =>
+      first ? [['', first.command, `${sourceOf(first, others.length + 1)} ${first.reason}`]] : [],
+  );
 }
 
-/** The row of a check that no task led to. */
-function rowOfDetected(check: FoundCheck, hasTargets: boolean): Row {
-  const { entry, evidence } = check;
+/** A check's row shows what its entry starts, and the first command that led to it. */
+function rowOf(check: FoundCheck, hasTargets: boolean): Row {
+  const { entry, evidence, whyOnRequest } = check;
+  const commands = [...commandsOf([check], [], hasTargets).values()];
   const program = stringAt(entry) ?? stringAt(entry, 'use') ?? stringAt(entry, 'command') ?? '';
-  return [fullNameOf(check, hasTargets), shellLine([program, ...stringsIn(valueAt(entry, 'args'))]), `[${evidence}]`];
+  const args = stringsIn(valueAt(entry, 'args'));
+  const line = runsScript(stringAt(entry) ?? stringAt(entry, 'use'))
+    ? `the "${args[0] ?? check.slot}" script`
+    : shellLine([program, ...args]);
+  const source = commands[0] ? sourceOf(commands[0], commands.length) : `[${evidence}]`;
+  return [fullNameOf(check, hasTargets), line, `${source} ${whyOnRequest ?? ''}`];
 }
 
-/** The table that says what becomes of each command. `detected` are checks that run without one. */
+/** The table that says what becomes of each command. */
 function describeCommands(
+  checks: readonly FoundCheck[],
   commands: readonly FoundCommand[],
-  detected: readonly FoundCheck[],
   hasTargets: boolean,
 ): string[] {
-  const sections = WAYS.map((way) => {
-    const ofChecks = inSlotOrder(detected.filter((check) => wayOf(check) === way)).map((check) =>
-      rowOfDetected(check, hasTargets),
+  const shown = checks.filter(({ isPlaceholder }) => !isPlaceholder);
+  const inOrder = [...Map.groupBy(shown, ({ target }) => hasTargets && target).values()].flatMap(inSlotOrder);
+  return WAYS.flatMap((way) => {
+    const found =
+      way === 'not-run'
+        ? rowsOfNotRun(commands)
+        : inOrder.filter((check) => wayOf(check) === way).map((check) => rowOf(check, hasTargets));
+    const rows = found.map(
+      ([check, command, source]) => [check, truncate(oneLine(command), COMMAND_WIDTH), oneLine(source)] as const,
     );
-    const rows = [...rowsOf(commands.filter((command) => command.way === way)), ...ofChecks];
-    return {
-      way,
-      rows: rows.map(
-        ([check, command, source]) => [check, truncate(oneLine(command), COMMAND_WIDTH), oneLine(source)] as const,
-      ),
-    };
-  });
-  return sections.flatMap(({ way, rows }) => {
     const [names = 0, texts = 0] = [0, 1].map((column) =>
       Math.min(Math.max(...rows.map((row) => row[column]?.length ?? 0)), COMMAND_WIDTH),
     );
@@ -105,7 +110,6 @@ function countsOf({ commands, unread }: DetectedSetup): string {
 /** Describes for the user what was found, and what becomes of each command. */
 export function describeSetup(setup: DetectedSetup, repository: Repository): string[] {
   const { checks, commands, others, optIn, hasTargets } = setup;
-  const detected = checks.filter(({ candidate, isPlaceholder }) => !candidate && !isPlaceholder);
   const otherNames = [...new Set(others.map(({ name }) => name))];
   const unclaimed = unclaimedPaths(setup, repository.files);
   const checksCode = checks.some(
@@ -113,7 +117,7 @@ export function describeSetup(setup: DetectedSetup, repository: Repository): str
   );
   return [
     ...describeTargets(setup, repository),
-    ...describeCommands([...commands.values()], detected, hasTargets),
+    ...describeCommands(checks, [...commands.values()], hasTargets),
     ...describeUnread(setup),
     '',
     countsOf(setup),
@@ -129,13 +133,7 @@ export function describeSetup(setup: DetectedSetup, repository: Repository): str
 /** Describes what a later run of `init` adds. `written` are the checks that it puts in the config. */
 export function describeDrift({ setup, gained }: Drift, written: readonly FoundCheck[]): string[] {
   const added = written.filter(({ entry, isPlaceholder }) => entry !== false && !isPlaceholder);
-  const renamed = [...commandsOf(added, [], setup.hasTargets).values()];
-  const commands = [...renamed, ...gained.filter(({ way }) => way === 'not-run')];
-  const table = describeCommands(
-    commands,
-    added.filter(({ candidate }) => !candidate),
-    setup.hasTargets,
-  );
+  const table = describeCommands(added, gained, setup.hasTargets);
   const next = added.length > 0 ? ['\nIf the new checks have old findings, "init --baseline" grandfathers them.'] : [];
   return table.length > 0 ? ['These are new since then.', ...table, ...next, ''] : [];
 }

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
 import { shellLine } from '../../../src/lib/text.ts';
-import { commandsIn } from '../../../src/project/scripts/shell.ts';
+import { parseShell } from '../../../src/tasks/shell.ts';
 import { adopt, adoptedConfig, repoWith } from '../../support/adopt.ts';
 import { project } from '../../support/project.ts';
 
@@ -170,7 +170,7 @@ describe("a repository's scripts become its checks", () => {
   test('any quoted words are read back as they were', async () => {
     const word = fc.string({ minLength: 1 }).filter((text) => !text.includes('`'));
     const readsBack = fc.property(fc.array(word), (words) => {
-      expect(commandsIn(`${shellLine(['tool', ...words])} && next`)[0].words).toEqual(['tool', ...words]);
+      expect(parseShell(`${shellLine(['tool', ...words])} && next`).commands[0].words).toEqual(['tool', ...words]);
     });
     await fc.assert(readsBack, { seed: 1, numRuns: 300 });
   });
