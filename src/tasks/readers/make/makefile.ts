@@ -78,7 +78,7 @@ export class Makefile {
   #read(file: string): void {
     this.#included.add(file);
     const depth = this.#conditionals.length;
-    const lines = textOf(file, this.#project).split(/(?<!(?<!\\)(?:\\\\)*\\)\n/);
+    const lines = textOf(file, this.#project).split(/\n(?<=(?:^|[^\\])(?:\\\\)*\n)/);
     for (let index = 0; index < lines.length; index++) {
       const raw = lines[index] ?? '';
       this.spend(this.#conditionals.length);
@@ -88,11 +88,14 @@ export class Makefile {
       }
       const joined = raw.replaceAll(/(?<![ \t])[ \t]*(\\\n[ \t]*)+/g, ' ').trimStart();
       const line = withoutComment(joined);
-      if (/^define\s+(?![:?+!]*=)/.test(line.replace(MODIFIERS, ''))) index = this.#define(line, lines, index);
+      if (/^define\s+(?![:?+!]*=)/.test(line.replace(MODIFIERS, ''))) index = this.#define(line, lines, index, file);
       else if (line.trim() === '' || this.#conditional(line.trim()) || this.#isSkipping) continue;
-      else if (!this.#statement(line, joined, file)) index = Number.NaN;
-      if (Number.isNaN(index))
-        throw new UserError(`${file}: make rejects \`${line.trim()}\` (missing separator, or no end). Fix that line.`);
+      else if (!this.#statement(line, joined, file)) {
+        const number = [...lines.slice(0, index), ''].join('\n').split('\n').length;
+        throw new UserError(
+          `${file}:${number}: missing separator. Start a recipe's line with a tab, below its target.`,
+        );
+      }
     }
     if (this.#conditionals.length !== depth) throw new UserError(`${file}: an \`endif\` is missing. Add it.`);
     this.#open = undefined;
@@ -108,8 +111,8 @@ export class Makefile {
     this.#open.replaces = false;
   }
 
-  /** Gives the index of its `endef`, or NaN if there is none. */
-  #define(line: string, lines: readonly string[], start: number): number {
+  /** Gives the index of its `endef`. */
+  #define(line: string, lines: readonly string[], start: number, file: string): number {
     const [, name = '', operator = '='] = /define\s+([^\s:?+!=]+)\s*([:?+!]*=)?/.exec(line) ?? [];
     for (let end = start + 1, depth = 1; end < lines.length; end++) {
       if (/^ *define\s/.test(lines[end] ?? '')) depth++;
@@ -117,7 +120,7 @@ export class Makefile {
       if (!this.#isSkipping) this.#assign({ name, operator, value: lines.slice(start + 1, end).join('\n') }, line);
       return end;
     }
-    return Number.NaN;
+    throw new UserError(`${file}: the \`endef\` of ${name} is missing. Add it.`);
   }
 
   /** Whether the line is part of a conditional. */

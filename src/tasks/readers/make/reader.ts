@@ -45,16 +45,24 @@ function linesOf(makefile: Makefile, target: string, rule: MakeRule): TaskLine[]
     .map(({ text, mayFail }) => ({ text: mayFail ? ignoringFailure(text) : text, env, notRun }));
 }
 
-/** The prerequisites of phony targets that may be checks, but that only make can work out. */
+/** Names the targets with prerequisites that may be checks, but that only make can work out. */
 function hiddenPrerequisites(file: string, { rules }: Makefile): Unread[] {
-  const patterns = [...rules.keys()].filter((target) => /^[\w-]*%[\w-]*$/.test(target) && target !== '%');
+  const patterns = [...rules]
+    .filter(
+      ([target, rule]) =>
+        /^[\w-]*%[\w-]*$/.test(target) && (target !== '%' || rule.prerequisites.some((name) => name.includes('%'))),
+    )
+    .map(([target]) => target);
   const fitsPattern = (name: string): boolean =>
     patterns
       .map((pattern) => pattern.split('%'))
       .some(([start = '', end = '']) => name.startsWith(start) && name.endsWith(end));
   const isHidden = (name: string): boolean =>
-    isKnown(name) ? !rules.get(name)?.recipe.length && fitsPattern(name) : !/make_(shell|wildcard)|\//.test(name);
-  return [...new Set(rules.get('.PHONY')?.prerequisites)]
+    isKnown(name)
+      ? /^[\w%-]+$/.test(name) && !rules.get(name)?.recipe.length && fitsPattern(name)
+      : !/make_(shell|wildcard)|\//.test(name);
+  return [...rules.keys()]
+    .filter((target) => /^[\w:-]+$/.test(target))
     .filter((target) => rules.get(target)?.prerequisites.some(isHidden))
     .map((target) => ({ file, reason: `only make can work out all that \`${target}\` runs first` }));
 }

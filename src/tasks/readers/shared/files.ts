@@ -29,8 +29,11 @@ export function textOf(file: string, { root, source }: TaskSource): string {
 }
 
 /** A YAML file that holds a mapping, with its merge keys applied. An empty file is an empty mapping. */
-export function mappingOf(file: string, project: TaskSource, customTags: Tags = []): Record<string, unknown> {
-  const text = textOf(file, project);
+export function mappingOf(file: string, project: TaskSource): Record<string, unknown> {
+  return parseMapping(textOf(file, project), file);
+}
+
+export function parseMapping(text: string, file: string, customTags: Tags = []): Record<string, unknown> {
   let value: unknown;
   try {
     value = parse(text, { logLevel: 'error', merge: true, uniqueKeys: false, maxAliasCount: 2000, customTags }) ?? {};
