@@ -40,7 +40,7 @@ function withoutComment(line: string): string {
 
 /** Keeps a command substitution together, as one name that is not known. */
 function namesIn(text: string): string[] {
-  return fieldsOf(text.replace(/\$\(.*\)/s, unknownValue('make_shell')));
+  return fieldsOf(text.replace(/\$\(.*\)/s, unknownValue('make_shell')).replaceAll(String.raw`\:`, ':'));
 }
 
 /** A makefile with all that it includes, read as GNU make reads it before it runs anything. */
@@ -175,8 +175,7 @@ export class Makefile {
     else {
       const expanded = this.variables.expand(line).trim();
       if (expanded === '' || /^\$\((error|shell)\s/.test(line)) return true;
-      if (isKnown(line)) return false;
-      if (!line.startsWith('$') && !/[:$]/.test(expanded)) return false;
+      if (!/[:$=]/.test(expanded) || isKnown(line)) return false;
       this.unread.push({ file, reason: `only make can expand \`${line.trim()}\`` });
     }
     return true;

@@ -21,6 +21,7 @@ const MAX_DEPTH = 100;
 export function indexOutside(text: string, characters: string): number {
   for (let index = 0; index < text.length; index++) {
     if (text[index] === '$') index = endOfReference(text, index);
+    else if (text.startsWith(String.raw`\:`, index)) index++;
     else if (characters.includes(text.charAt(index))) return index;
   }
   return -1;

@@ -64,11 +64,17 @@ export function expandNames(text: string, spend: Spend): string[] {
 function forFactors(value: string, name: string, spend: Spend): string {
   const factors = name.split('-');
   const holds = (factor: string): boolean => factors.includes(factor.replace('!', '')) !== factor.startsWith('!');
-  const lines = value.split('\n').flatMap((line) => {
+  const lines: string[] = [];
+  let continuesDropped = false;
+  for (const line of value.split('\n')) {
     const [, condition, rest = ''] = /^((?:[\w.!{}-]|, *)+):(?:\s+(.*))?$/.exec(line) ?? [];
-    if (condition === undefined || /\{[^}]*$/.test(condition)) return [line];
-    return expandNames(condition, spend).some((option) => option.split('-').every(holds)) ? [rest] : [];
-  });
+    const isPlain = condition === undefined || /\{[^}]*$/.test(condition);
+    const isKept: boolean = isPlain
+      ? !continuesDropped
+      : expandNames(condition, spend).some((option) => option.split('-').every(holds));
+    if (isKept) lines.push(isPlain ? line : rest);
+    continuesDropped = !isKept && line.endsWith('\\') && !lines.at(-1)?.endsWith('\\');
+  }
   return lines.join('\n').replaceAll(/\\\n/g, ' ');
 }
 
