@@ -54,8 +54,8 @@ describe.runIf(IS_LONG_RUN)('the readers agree with the real programs', () => {
       'web/a.ts': '',
       '.lefthook/pre-commit/check.sh': 'echo "ran in $PWD"',
     });
-    await repo.git('init');
-    await repo.git('add', '.');
+    repo.git('init');
+    repo.git('add', '.');
     const printed = await outputOf(context, repo, 'lefthook', 'run', 'pre-commit', '--no-auto-install');
     expect(printed).toEqual(expect.arrayContaining(['lint ./a.ts', `ran in ${repo.dir}`]));
     expect(printed).not.toContain('off');

@@ -114,7 +114,7 @@ describe('the make reader', () => {
     const { reasons } = read(
       'include Makefile ../up.mk\n$(eval $(call rule,a))\ncheck: lint-go\nall: $(addprefix t-,a)\nlint-%:\n\tlint $*\n',
     );
-    expect(reasons.join('\n')).toMatch(/includes \.\.\/up\.mk.*\n.*eval.*\n.*`check`.*\n.*`all`/);
+    expect(reasons.join('\n')).toMatch(/includes \.\.\/up\.mk.*\n.*eval.*\n.*of check, all$/);
   });
 
   test.each([

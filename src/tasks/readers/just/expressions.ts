@@ -3,7 +3,7 @@ import { isKnown, unknownValue } from '../shared/values.ts';
 export type Tokens = readonly string[];
 
 /** Gives the value of a variable, or of a function that has no arguments, such as `os()`. */
-export type Lookup = (name: string) => string | undefined;
+export type JustLookup = (name: string) => string | undefined;
 
 const TOKEN =
   /#.*|\\\n|[xf]?(?:'''[^]*?'''|"""[^]*?"""|'[^']*'|"(?:\\[^]|[^"\\])*")|```[^]*?```|`[^`]*`|\w[\w-]*(?:::[\w-]+)*|:=|&&|\|\||[=!][=~]|[^ \t]/g;
@@ -35,7 +35,7 @@ export function stringOf(token: string): string | undefined {
 const MAX_DEPTH = 100;
 
 /** The value of an expression. A part that only just can work out stands as a shell variable. */
-export function evaluate(tokens: Tokens, lookup: Lookup): string {
+export function evaluate(tokens: Tokens, lookup: JustLookup): string {
   let index = 0;
   const accept = (token: string): boolean => tokens[index] === token && ++index > 0;
   const enclosed = (open: string, close: string, depth: number): string[] => {
@@ -80,7 +80,7 @@ export function evaluate(tokens: Tokens, lookup: Lookup): string {
 }
 
 /** Fills in each `{{…}}` of a recipe's line. */
-export function interpolate(line: string, lookup: Lookup): string {
+export function interpolate(line: string, lookup: JustLookup): string {
   return line.replaceAll(/\{\{\{\{|\{\{((?:'[^']*'|"[^"]*"|[^'"])*?)\}\}/g, (_, body?: string) =>
     body === undefined ? '{{' : evaluate(tokensAt(body, 0).tokens, lookup),
   );

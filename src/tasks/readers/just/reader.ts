@@ -7,7 +7,7 @@ import { commandLineOf } from '../shared/command-line.ts';
 import { projectPath, type Spend, workLimit } from '../shared/files.ts';
 import { allFound, defaultTasks, tasksNamed } from '../shared/names.ts';
 import { ignoringFailure, isKnown, isPosixShell, knownEnv, unknownValue } from '../shared/values.ts';
-import { evaluate, interpolate, type Lookup, stringOf, type Tokens } from './expressions.ts';
+import { evaluate, interpolate, type JustLookup, stringOf, type Tokens } from './expressions.ts';
 import { groupsOf, type Justfile, type JustRecipe, readJustfile } from './justfile.ts';
 
 const NAMES = ['justfile', 'Justfile', 'JUSTFILE', '.justfile'];
@@ -34,14 +34,19 @@ function parametersOf({ parameters }: JustRecipe): JustParameter[] {
 }
 
 /** `home` is the way from where the recipe runs to its justfile's directory. */
-function lookupIn({ variables }: Justfile, parameters: readonly JustParameter[], home: string, spend: Spend): Lookup {
+function lookupIn(
+  { variables }: Justfile,
+  parameters: readonly JustParameter[],
+  home: string,
+  spend: Spend,
+): JustLookup {
   const functions = new Map([
     ['os()', 'linux'],
     ['os_family()', 'unix'],
     ['just_executable()', 'just'],
   ]);
   const lookup = (name: string, active: readonly string[], own: readonly JustParameter[]): string | undefined => {
-    if (/^(justfile|invocation)_dir(ectory)?\(\)$/.test(name)) return home;
+    if (/^(justfile|invocation)_(dir|directory)\(\)$/.test(name)) return home;
     const index = own.findIndex((parameter) => parameter.name === name);
     const tokens = index < 0 ? variables.get(name) : own[index]?.fallback;
     if (!tokens || active.length > MAX_DEPTH || (index < 0 && active.includes(name))) return functions.get(name);
@@ -55,13 +60,12 @@ function lookupIn({ variables }: Justfile, parameters: readonly JustParameter[],
   return (name) => lookup(name, [], parameters);
 }
 
-function bodyOf({ body, attributes }: JustRecipe, { settings }: Justfile, lookup: Lookup): TaskLine[] {
+function bodyOf({ body, attributes }: JustRecipe, { settings }: Justfile, lookup: JustLookup): TaskLine[] {
   const program = (tokens: Tokens | undefined): string =>
     tokens?.flatMap((token) => stringOf(token) ?? []).join(' ') ?? '';
   const shebang = body[0]?.startsWith('#!') ? interpolate(body[0].slice(2), lookup) : undefined;
-  const script = attributes.has('script')
-    ? program(attributes.get('script')) || program(settings.get('script-interpreter')) || 'sh'
-    : shebang;
+  const interpreter = attributes.get('script');
+  const script = interpreter ? program(interpreter) || program(settings.get('script-interpreter')) || 'sh' : shebang;
   const shell = script ?? (program(settings.get('shell')) || 'sh');
   const reason = attributes.has('confirm') ? 'it asks before it runs' : undefined;
   const notRun = reason ?? (isPosixShell(shell) ? undefined : `it is run by ${shell.trim()}`);

@@ -1,5 +1,6 @@
 import path from 'node:path';
 
+import { truncate } from '../../../lib/text.ts';
 import type { Task, TaskCall, TaskFile, TaskLine, TaskReader, TaskSource, Unread } from '../../task.ts';
 import { commandLineOf } from '../shared/command-line.ts';
 import { projectPath } from '../shared/files.ts';
@@ -61,10 +62,12 @@ function hiddenPrerequisites(file: string, { rules }: Makefile): Unread[] {
     isKnown(name)
       ? /^[\w%-]+$/.test(name) && !rules.get(name)?.recipe.length && fitsPattern(name)
       : !/make_(shell|wildcard)|\//.test(name);
-  return [...rules.keys()]
+  const targets = [...rules.keys()]
     .filter((target) => /^[\w:-]+$/.test(target))
-    .filter((target) => rules.get(target)?.prerequisites.some(isHidden))
-    .map((target) => ({ file, reason: `only make can work out all that \`${target}\` runs first` }));
+    .filter((target) => rules.get(target)?.prerequisites.some(isHidden));
+  return targets.length === 0
+    ? []
+    : [{ file, reason: `only make can work out the prerequisites of ${truncate(targets.join(', '), 200)}` }];
 }
 
 function read(file: string, project: TaskSource): TaskFile {

@@ -8,7 +8,7 @@ import { isKnown, listOf, recordOf, scalarText, textsOf, wordsOf } from '../shar
 import { filesLeftBy, filesOfTypes, operandsFor } from './operands.ts';
 import { programIn, remoteHook, withoutWriting } from './programs.ts';
 
-type Settings = Readonly<Record<string, unknown>>;
+type HookSettings = Readonly<Record<string, unknown>>;
 
 const NAMES = ['.pre-commit-config.yaml', '.pre-commit-config.yml'];
 const NOT_INSTALLED = 'only pre-commit can install it';
@@ -20,7 +20,7 @@ const RUNS_A_TASK =
 
 const stageName = (stage: string): string => stage.replace(/^(commit|push|merge-commit)$/, 'pre-$1');
 
-function lineOf(hook: Settings, config: Settings, file: string, project: TaskSource): TaskLine {
+function lineOf(hook: HookSettings, config: HookSettings, file: string, project: TaskSource): TaskLine {
   const id = scalarText(hook.id) ?? '';
   const language = scalarText(hook.language) ?? 'system';
   const entry = scalarText(hook.entry);
@@ -65,14 +65,15 @@ function read(file: string, project: TaskSource): TaskFile {
         const name = scalarText(own.id);
         if (name === undefined) throw new UserError(`${file}: a hook has no \`id\`. Give it one.`);
         const remote = remoteHook(scalarText(repo) ?? '', name);
-        const hook: Settings = repo === 'local' ? own : { ...remote, ...own, ...(remote ? {} : { entry: undefined }) };
+        const hook: HookSettings =
+          repo === 'local' ? own : { ...remote, ...own, ...(remote ? {} : { entry: undefined }) };
         const stages = textsOf(hook.stages ?? config.default_stages ?? [...CHECKING_STAGES, 'manual']).map(stageName);
         const line = lineOf(hook, config, file, project);
         const isChecking = stages.length === 0 || stages.some((stage) => CHECKING_STAGES.includes(stage));
         const packages = remote?.package
           ? [requirementOf(remote.package, scalarText(rev) ?? '', textOf(file, project))]
           : [];
-        const isPython = packages.length > 0 || /^python/.test(scalarText(hook.language) ?? '');
+        const isPython = packages.length > 0 || scalarText(hook.language)?.startsWith('python');
         return {
           kind: 'pre-commit',
           file,

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 
-export interface CommandLine {
+export interface ParsedCommand {
   readonly operands: readonly string[];
   /** The values of an option, by its long name. */
   valuesOf(name: string): string[];
@@ -17,7 +17,7 @@ export function commandLineOf(
   [program = '', ...args]: readonly string[],
   programs: readonly string[],
   valued: readonly string[],
-): CommandLine | undefined {
+): ParsedCommand | undefined {
   if (!programs.includes(path.posix.basename(program))) return undefined;
   const options = Object.fromEntries(
     valued.map((option) => {
