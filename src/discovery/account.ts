@@ -80,7 +80,9 @@ function roleOfTool(step: Step, { role }: Walk): Role {
 
 /** A tool's flags that fix or watch are dropped, so only its file or its directory can rule it out. */
 function toolsIn(node: TaskNode): ToolUse[] {
-  return isStep(node) && isInProject(node.directory) ? usesIn(node) : [];
+  const uses = isStep(node) && isInProject(node.directory) && node.notRun === undefined ? usesIn(node) : [];
+  // A linter whose failure is ignored passes once its findings are grandfathered, but failing tests never do.
+  return uses.filter(({ step, adapter }) => !step.cannotFail || adapter?.baseline);
 }
 
 function takeTools(step: Step, walk: Walk): void {
@@ -99,7 +101,9 @@ const isUnknown = (node: TaskNode): node is Step => isStep(node) && !isChore(nod
 function runsWhole(run: TaskRun, walk: Walk): boolean {
   if (!canStart(run) || walk.role === undefined || hazardOf(run) !== undefined || workOf(run).length === 0)
     return false;
-  if (walk.role !== 'check') return true;
+  const [only, another] = run.children.filter((child) => workOf(child).length > 0);
+  // `"pretest": "npm run build"` needs the build.
+  if (walk.role !== 'check') return walk.role === 'build' || another !== undefined || !only || isStep(only);
   const unknown = run.children.filter(isUnknown).filter((step) => !isFileChore(step));
   if (unknown.some(({ needsScript }) => needsScript)) return true;
   const lastTool = run.children.findLastIndex((child) => workOf(child).some((step) => usesIn(step).length > 0));
@@ -206,8 +210,7 @@ function takeChildren(run: TaskRun, outer: Walk): Candidate[] {
     if (isStep(child) && isChore(child)) continue;
     const later = run.children.slice(index + 1);
     const role = roleOf(child, run, later, walkNow());
-    const isKnown =
-      isStep(child) && child.notRun === undefined && toolsIn(child).length > 0 && !feedsNext(child, later);
+    const isKnown = isStep(child) && toolsIn(child).length > 0 && !feedsNext(child, later);
     const reason = isStep(child) && !isKnown ? whyNotAlone(child, role, pending !== undefined) : undefined;
     const joins = pending && isStep(child) && !isKnown && !reason && pending.steps[0]?.directory === child.directory;
     // What prepares for an unknown check is part of that check.

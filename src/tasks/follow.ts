@@ -76,9 +76,11 @@ function byReader({ words }: ShellCommand, context: FollowContext): TaskNode[] |
   const { catalogue, directory } = context;
   for (const reader of READERS) {
     const call = reader.callOf?.(words, directory);
-    const file = call?.files.find((each) => catalogue.has(each));
+    const file = call?.files.find((each) => catalogue.has(each) && catalogue.tasksIn(reader, each).length > 0);
     if (!call || file === undefined) continue;
     const tasks = catalogue.tasksIn(reader, file);
+    const reason = `what "${shellLine(words)}" passes to its task is not applied to the tools in it`;
+    if (call.args?.length) catalogue.reportUnread({ file, reason });
     return call.select(tasks)?.flatMap((task) => run(task, call.args ?? [], context, tasks));
   }
   return undefined;
@@ -110,6 +112,23 @@ function followOpaque(command: ShellCommand, from: FollowContext, context: Follo
   const whole = stepOf(command, context, nodes.flatMap(simpleStepsIn));
   if (working.length === 0) return canFailByItself(whole) ? [whole] : [];
   return isUnderstood ? working : [whole];
+}
+
+/**
+ * CI and tox pass values that only they have, such as a shard or a temporary directory. Their tasks cannot run as
+ * written, so a known tool runs without those options.
+ */
+function withoutUnknownOptions(command: Step): Step {
+  const task = command.route.at(-1);
+  if (!command.isOpaque || !task || task.start || task.kind === 'script') return command;
+  const isUnknown = (word = ''): boolean => word.includes('$');
+  const words = command.words.filter((word, index, all) => {
+    const isFlag = (each = ''): boolean => each.startsWith('-');
+    if (isUnknown(word)) return !isFlag(word) && !(isFlag(all[index - 1]) && !all[index - 1]?.includes('='));
+    return !(isFlag(word) && !word.includes('=') && isUnknown(all[index + 1]) && !isFlag(all[index + 1]));
+  });
+  const plain = { ...command, words, isOpaque: false, needsScript: false };
+  return !words.some(isUnknown) && usesIn(plain).length > 0 ? plain : command;
 }
 
 function spend({ budget, route }: FollowContext): void {
@@ -156,7 +175,7 @@ function follow(command: ShellCommand, from: FollowContext, isFresh: boolean = f
     byReader(command, inner) ??
     byShell(command, inner) ??
     (launch && byLaunch(launch, command, inner));
-  return nodes?.length ? nodes : [stepOf(command, inner)];
+  return nodes?.length ? nodes : [withoutUnknownOptions(step)];
 }
 
 export const CANNOT_FAIL = 'its failure is ignored';
@@ -198,7 +217,9 @@ function followLine(task: Task, line: TaskLine, args: readonly string[], from: F
 function run(task: Task, args: readonly string[], from: FollowContext, siblings: readonly Task[] = []): TaskRun[] {
   spend(from);
   // A task that calls itself would never end.
-  if (from.route.some(({ file, name }) => file === task.file && name === task.name)) return [];
+  const { env, ciEnv, label, isInVenv } = from;
+  const empty = { task, args, children: [], directory: task.directory, env, ciEnv, label, isInVenv };
+  if (from.route.some(({ file, name }) => file === task.file && name === task.name)) return [empty];
   const context = { ...from, route: [...from.route, task] };
   const others = task.kind === 'script' ? from.catalogue.scriptsIn(task.directory) : siblings;
   const runAll = (names: readonly string[]): TaskRun[] =>
@@ -209,8 +230,7 @@ function run(task: Task, args: readonly string[], from: FollowContext, siblings:
   const lines = task.kind === 'runner' && task.lines.length === 0 ? undefined : task.lines;
   const own = lines?.flatMap((line) => followLine(task, line, args, context)) ?? [asOneStep(task, context)];
   const children = [...runAll([...around('pre'), ...(task.prerequisites ?? [])]), ...own, ...runAll(around('post'))];
-  const { env, ciEnv, label, isInVenv } = from;
-  return [{ task, args, children, directory: task.directory, env, ciEnv, label, isInVenv }];
+  return [{ ...empty, children }];
 }
 
 /** A runner's task whose commands are not known is the call that runs it. */

@@ -34,9 +34,9 @@ describe("a repository's scripts become its checks", () => {
     ['a hidden failure', { lint: 'eslint lib || true' }, eslint('lib')],
     ['a script that calls itself', { lint: 'eslint lib && npm run lint' }, eslint('lib')],
     [
-      'a stricter script is left out',
+      'a stricter script adds its flag',
       { lint: 'eslint lib', 'lint:strict': 'eslint --max-warnings 0 lib' },
-      eslint('lib'),
+      eslint('--max-warnings', '0', 'lib'),
     ],
     [
       'variables',
@@ -80,7 +80,10 @@ describe("a repository's scripts become its checks", () => {
     [
       'the build, where nothing else checks types',
       { build: 'rimraf dist && tsc -p tsconfig.build.json --outDir dist' },
-      { types: { use: 'tsc', args: ['-p', 'tsconfig.build.json'] } },
+      {
+        types: { use: 'tsc', args: ['-p', 'tsconfig.build.json'] },
+        build: { use: 'build', onRequest: true, note: 'No check needs this build.' },
+      },
     ],
     [
       'knip, spelling and Markdown',
@@ -123,7 +126,7 @@ describe("a repository's scripts become its checks", () => {
     [
       'tests that build first',
       { pretest: 'npm run build', build: 'rollup -c', test: 'jest' },
-      { test: { use: 'script', order: 'first' } },
+      { test: { use: 'jest', needs: ['build'] }, build: { use: 'build', order: 'first' } },
     ],
     [
       'a test script that never ends',
@@ -147,18 +150,17 @@ describe("a repository's scripts become its checks", () => {
     expect(checks).toEqual({ format: 'biome', lint: 'eslint' });
   });
 
-  test('what is not understood is reported, and never run', async () => {
+  test('what is not understood runs through its script, and a tool with other flags runs twice', async () => {
     const repo = repoWith({
       lint: 'node scripts/lint.js && eslint $(git ls-files) && echo done',
       'lint:a': 'knip',
       'lint:b': 'knip --strict',
     });
-    const said = await adopt(repo);
-    expect(said).toContain('No check runs "node scripts/lint.js", from the script "lint"');
-    expect(said).toContain('No check runs "eslint');
-    expect(said).toContain('No check runs "knip --strict", from the script "lint:b"');
-    expect(said).not.toContain('echo');
-    expect(Object.keys(repo.json('checkride.config.json').checks)).toEqual(['dead', 'links']);
+    expect((await adoptedConfig(repo)).checks).toEqual({
+      lint: custom('npm', 'run', 'lint'),
+      dead: 'knip',
+      'dead-knip': { use: 'knip', args: ['--strict'] },
+    });
   });
 
   test('scripts that multiply without end are refused', async () => {
@@ -199,8 +201,8 @@ describe('workspaces', () => {
   ])('%s checks each member from its own directory', async (lint) => {
     const { targets, unclaimed } = await adoptedConfig(workspace({ lint, test: 'pnpm -r test' }));
     expect(targets).toMatchObject({
-      ts: { lang: 'ts', root: '.', exclude: ['packages/*'], checks: { test: 'script' } },
-      a: { root: 'packages/a', checks: { ...eslint('src'), test: { use: 'vitest', onRequest: true } } },
+      ts: { lang: 'ts', root: '.', exclude: ['packages/*'], checks: { test: false } },
+      a: { root: 'packages/a', checks: { ...eslint('src'), test: 'vitest' } },
       'packages-docs': { root: 'packages/docs', checks: { lint: 'eslint' } },
     });
     expect(unclaimed).toEqual({ ignore: ['packages/demo'] });
@@ -211,14 +213,20 @@ describe('workspaces', () => {
     'yarn workspace @x/a lint',
     'cd packages/a && npm run lint',
     'npm run lint -w packages/a',
-  ])('%s checks one', async (lint) => {
-    const { targets } = await adoptedConfig(workspace({ lint, test: 'mocha' }));
-    expect(Object.keys(targets)).toEqual(['ts', 'a']);
+  ])('%s passes its arguments to one member, and the others keep their own checks', async (lint) => {
+    const { targets } = await adoptedConfig(workspace({ lint: `${lint} -- --max-warnings 0`, test: 'mocha' }));
+    expect(targets.a.checks.lint.args).toEqual(['src', '--max-warnings', '0']);
+    expect(targets['packages-docs'].checks).toEqual({ lint: 'eslint' });
   });
 
   test('a workspace that is checked from its top needs no targets', async () => {
-    const config = await adoptedConfig(workspace({ lint: 'eslint .', test: 'turbo test' }));
-    expect(config).toEqual({ checks: { lint: 'eslint', test: { use: 'script', order: 'first' } } });
+    const config = await adoptedConfig(workspace({ lint: 'eslint .', test: 'vitest' }));
+    expect(config).toEqual({ checks: { lint: 'eslint', test: 'vitest' } });
+  });
+
+  test("a member's own config for a tool gives it its own check", async () => {
+    const repo = workspace({ lint: 'eslint .', test: 'vitest' }).write({ 'packages/a/eslint.config.js': '' });
+    expect((await adoptedConfig(repo)).targets.a.checks.lint).toEqual(eslint('src').lint);
   });
 
   test("with no scripts at the top, the members' own decide", async () => {
@@ -264,11 +272,13 @@ describe('a repository of several targets', () => {
     expect((await repo.cli(['--only', 'unclaimed'])).exitCode).toBe(0);
   });
 
-  test('a config that declares targets is left alone', async () => {
-    const config = '{ "targets": { "mine": { "lang": "go", "root": "api" } } }';
-    const repo = project({ ...parts, 'checkride.config.json': config });
+  test('a config that declares targets keeps them, and gains only one whose script is a check', async () => {
+    const mine = { lang: 'go', root: 'api' };
+    const repo = project({ ...parts, 'checkride.config.json': { targets: { mine } } });
     await adopt(repo);
-    expect(repo.read('checkride.config.json')).toBe(config);
+    expect(repo.json('checkride.config.json')).toEqual({
+      targets: { mine, web: { lang: 'ts', root: 'web', checks: eslint('src') } },
+    });
   });
 
   test('Clippy denies warnings where the maintainers have it do so', async () => {
@@ -281,10 +291,9 @@ describe('a repository of several targets', () => {
   });
 });
 
-test('a command that a type checker runs by itself is not listed as left out', async () => {
-  const said = await adopt(repoWith({ check: 'svelte-kit sync && svelte-check && ./audit.sh' }));
-  expect(said).toContain('No check runs "./audit.sh"');
-  expect(said).not.toContain('svelte-kit sync');
+test('a command that a type checker runs by itself gets no check of its own', async () => {
+  const { checks } = await adoptedConfig(repoWith({ check: 'svelte-kit sync && svelte-check && ./routes.sh' }));
+  expect(checks).toEqual({ types: 'svelte-check', routes: custom('./routes.sh') });
 });
 
 test('a Vite+ project gets tsc only if it has TypeScript', async () => {

@@ -22,14 +22,21 @@ function triggersOf({ on }: Mapping): Mapping {
   return isRecord(on) ? on : Object.fromEntries(textsOf(on).map((event) => [event, null]));
 }
 
+/** A workflow that runs on a push to any branch also decides a pull request. */
 function runsOf(triggers: Mapping): Run[] {
-  const refs = { pull_request: 'refs/pull/1/merge', merge_group: 'refs/heads/gh-readonly-queue/main' };
+  const refs = {
+    pull_request: 'refs/pull/1/merge',
+    merge_group: 'refs/heads/gh-readonly-queue/main',
+    push: 'refs/heads/a-change',
+  };
+  const runsForChange = (event: string): boolean => {
+    if (event !== 'push')
+      return textsOf(valueAt(triggers, event, 'types') ?? CODE_CHANGES).some((type) => CODE_CHANGES.includes(type));
+    const branches = valueAt(triggers, event, 'branches') ?? (valueAt(triggers, event, 'tags') ? [] : '*');
+    return !('pull_request' in triggers) && textsOf(branches).some((glob) => /^\*+$/.test(glob));
+  };
   return Object.entries(refs)
-    .filter(
-      ([event]) =>
-        event in triggers &&
-        textsOf(valueAt(triggers, event, 'types') ?? CODE_CHANGES).some((type) => CODE_CHANGES.includes(type)),
-    )
+    .filter(([event]) => event in triggers && runsForChange(event))
     .map(([event, ref]) => ({
       contexts: { github: { event_name: event, ref, ref_type: 'branch', workspace: '.' }, runner: { os: 'Linux' } },
       notRun: undefined,
@@ -137,16 +144,7 @@ function read(file: string, project: TaskSource): TaskFile {
   const workflow = mappingOf(file, project);
   const triggers = triggersOf(workflow);
   const runs = runsOf(triggers);
-  if (runs.length === 0) {
-    const isForEveryPush =
-      'push' in triggers && !valueAt(triggers, 'push', 'branches') && !valueAt(triggers, 'push', 'tags');
-    return {
-      tasks: [],
-      unread: isForEveryPush
-        ? [{ file, reason: 'it runs on every push, and only workflows for pull requests are read' }]
-        : [],
-    };
-  }
+  if (runs.length === 0) return { tasks: [], unread: [] };
   if (!isRecord(workflow.jobs)) throw new UserError(`${file}: \`jobs\` must be a mapping. Fix it there.`);
   const loaded = new Map<string, Mapping | undefined>();
   const load = (other: string): Mapping | undefined => {
