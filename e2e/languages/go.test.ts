@@ -211,3 +211,20 @@ test('a tool directive pins the tool, and a check never downloads it', async (t)
   expect((await place.cli(['--only', 'types'], { env })).stderr).toContain('Run: go mod download');
   expect(fs.existsSync(`${env.GOMODCACHE}/golang.org`)).toBe(false);
 });
+
+test('go vet runs only when it is named, and a baseline holds its findings but no compile error', async (t) => {
+  const place = await goProject(t, WORKSPACE);
+  const lint = () => place.cli(['--only', 'lint']);
+  expect(JSON.stringify(await place.cli(['--list']))).not.toContain('go-vet');
+  place.write({ 'checkride.config.json': { checks: { lint: 'go-vet' } } });
+  expectGreen(await lint());
+
+  append(place, 'solo/solo.go', 'func Old(a int) { a = a }\n');
+  expectRed(await lint(), 'solo/solo.go:2 assign');
+  expectGreen(await place.cli(['baseline', '--only', 'lint']));
+  expectGreen(await lint());
+
+  append(place, 'base/base.go', 'var _ int = "text"\n');
+  expectRed(await lint());
+  expect(place.check('lint').reason).toContain('could not load');
+});

@@ -75,10 +75,9 @@ describe('a pass', () => {
     expect(await made.judged(['--output', 'report.json'])).toEqual([]);
   });
 
-  test('is outdated by an edit in a submodule', async () => {
+  test('is outdated by an edit in a nested repository', async () => {
     const made = branched({ 'RULES.md': '# A\n' });
     const inner = new Repo(made.path('inner')).write({ x: '1' }).commit();
-    made.git('-c', 'advice.addEmbeddedRepo=false', 'add', 'inner');
     await made.judged();
     inner.write({ x: '2' });
     expect(await made.judged()).toEqual(['a']);
