@@ -108,8 +108,8 @@ describe('a config for prosecheck 0.6', () => {
   test('hardTotalTimeout ends the running call, and starts no other', async () => {
     const made = twoRules({ hardTotalTimeout: 1 }).script({ delayMs: 60_000 });
     const { exitCode, report } = await made.lint(['--max-concurrent-agents', '1']);
-    const unjudged = { reason: expect.stringContaining('Raise "hardTotalTimeout"') };
-    expect([exitCode, report.dropped]).toMatchObject([2, [unjudged, unjudged]]);
+    const timedOut = { reason: expect.stringContaining('Raise "hardTotalTimeout"') };
+    expect([exitCode, report.dropped]).toMatchObject([2, [timedOut, timedOut]]);
     expect(made.takeCalls().length).toBeLessThan(2);
   });
 
