@@ -99,7 +99,12 @@ const isUnknown = (node: TaskNode): node is Step => isStep(node) && !isChore(nod
 
 /** Whether a task is best run by its name, which follows later edits. Otherwise its commands are taken one by one. */
 function runsWhole(run: TaskRun, walk: Walk): boolean {
-  if (!canStart(run) || walk.role === undefined || hazardOf(run) !== undefined || workOf(run).length === 0)
+  if (
+    !canStart(run) ||
+    walk.role === undefined ||
+    hazardOf(run) !== undefined ||
+    workOf(run).every(({ cannotFail }) => cannotFail)
+  )
     return false;
   const [only, another] = run.children.filter((child) => workOf(child).length > 0);
   // `"pretest": "npm run build"` needs the build.

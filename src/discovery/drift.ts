@@ -36,6 +36,9 @@ export interface Drift {
   counterpartOf(check: FoundCheck): ChosenCheck | undefined;
 }
 
+/** The text of each file that `init` generated, as its manifest holds it. */
+type GeneratedFiles = Readonly<Record<string, string>>;
+
 const directoryOf = ({ candidate, target }: FoundCheck): string => candidate?.directory ?? target?.root ?? '.';
 
 /** Knows which check of a config runs a command. */
@@ -115,11 +118,18 @@ function isDeclined(check: FoundCheck, coverage: Coverage, record: AdoptionRecor
   return here.some(isOff) || isTaken;
 }
 
+/** Whether `init` itself wrote the step, as a script that it chose to leave out of the checks. */
+function wasGenerated({ route }: Step, generated: GeneratedFiles | undefined): boolean {
+  const { file = '', lines = [] } = route.at(-1) ?? {};
+  return lines.every(({ text }) => generated?.[file]?.includes(JSON.stringify(text)));
+}
+
 /**
  * Finds what the scripts and CI have gained. A project that `init` generated has the checks that it was meant to have,
- * so with `isGenerated` only a command that would run in a plain run counts.
+ * so there only a command that the user added counts, and no build.
  */
-export async function findDrift(repository: Repository, isGenerated: boolean): Promise<Drift> {
+export async function findDrift(repository: Repository, generated?: GeneratedFiles): Promise<Drift> {
+  const isGenerated = generated !== undefined;
   const { root, files, env } = repository;
   const outline = await outlinePlan({
     paths: { root, configFile: path.join(root, CONFIG_FILE) },
@@ -139,7 +149,7 @@ export async function findDrift(repository: Repository, isGenerated: boolean): P
     const { candidate } = check;
     if (isGenerated && (!candidate || candidate.role === 'build' || candidate.role === 'fallback')) return false;
     return candidate
-      ? candidate.steps.some((step) => !seen.has(keyOf(step)))
+      ? candidate.steps.some((step) => !seen.has(keyOf(step)) && !wasGenerated(step, generated))
       : !(recordKeyOf(check) in { ...record?.checks });
   };
   const missing = setup.checks.filter(

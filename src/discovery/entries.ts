@@ -32,8 +32,10 @@ export function toolEntry(
 ): SlotEntry {
   const defaults = resolveField(adapter.args ?? [], scope);
   const tool = toolOf(adapter);
-  const args = tool.adoption?.withoutOutput?.(written ?? defaults) ?? written ?? defaults;
-  const namesSlot = isSlot(name) || tool.adapters.length === 1 || name.split('-').includes(adapter.slot);
+  const full = written ?? defaults;
+  const args = (adapter.slot !== 'build' && tool.adoption?.withoutOutput?.(full)) || full;
+  const namesSlot =
+    isSlot(name) || tool.adapters.length === 1 || (!adapter.secondary && name.split('-').includes(adapter.slot));
   return {
     use: adapter.name,
     ...(!namesSlot && { slot: adapter.slot }),

@@ -5,7 +5,7 @@ import type { FoundCommand } from '../discovery/commands.ts';
 import { findDrift } from '../discovery/drift.ts';
 import { readJsonc } from '../lib/formats/json.ts';
 import { oneLine, truncate } from '../lib/text.ts';
-import { stringAt } from '../lib/unknown.ts';
+import { stringAt, valueAt } from '../lib/unknown.ts';
 import type { Io } from '../model/io.ts';
 import { MANIFEST_FILE } from '../model/names.ts';
 import type { Plan } from '../model/plan.ts';
@@ -26,8 +26,10 @@ export async function observeDrift(
   files: readonly string[],
   { env }: Io,
 ): Promise<DriftReport> {
-  const shape = stringAt(readJsonc(path.join(root, MANIFEST_FILE)), 'answers', 'shape') ?? ADOPTED;
-  const { gained, setup } = await findDrift({ root, files, env, packageManager }, shape !== ADOPTED);
+  const manifest = readJsonc(path.join(root, MANIFEST_FILE));
+  const isAdopted = (stringAt(manifest, 'answers', 'shape') ?? ADOPTED) === ADOPTED;
+  const generated = isAdopted ? undefined : Object(valueAt(manifest, 'files'));
+  const { gained, setup } = await findDrift({ root, files, env, packageManager }, generated);
   const details = [
     ...drift,
     ...gained.map(describe),

@@ -30,7 +30,8 @@ async function usesCheckride(version: ProjectVersion): Promise<boolean> {
 /** Most changes only edit source files, and then the parsers of configs are never loaded. */
 function touchesSetup({ changed, after }: Delta): boolean {
   const isSetup = (file: string): boolean =>
-    /\.(jsonc?|ya?ml|toml)$|^AGENTS\.md$|^\.checkride\//.test(file) ||
+    /\.(jsonc?|ya?ml|toml|mk|just)$|^AGENTS\.md$|^\.checkride\//.test(file) ||
+    /(make|just)file$/i.test(file) ||
     path.posix.basename(file).startsWith('.') ||
     mayBeToolConfig(file);
   return [...changed].some((file) => isSetup(file) || !after.files.has(file));

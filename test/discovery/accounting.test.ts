@@ -159,7 +159,7 @@ describe('every source of commands', () => {
   test('a known tool is found inside a pipe or a condition, and a bare condition is a check', async () => {
     const Makefile = 'fmt-check:\n\t@test -z "$$(gofmt -l .)"\ncheck-todo:\n\t! grep -r TODO .\n';
     const { checks } = await adoptedConfig(project({ 'go.mod': 'module a\n', 'a.go': 'package a\n', Makefile }));
-    expect(checks).toMatchObject({ format: 'gofmt', 'check-todo': { command: 'make', args: ['check-todo'] } });
+    expect(checks).toMatchObject({ format: { use: 'gofmt' }, 'check-todo': { command: 'make', args: ['check-todo'] } });
     expect(checks).not.toHaveProperty('fmt-check');
   });
 

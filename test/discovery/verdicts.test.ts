@@ -91,7 +91,7 @@ test('a member in a folder that looks like samples is checked', async () => {
 
 test('with no check for its code, init --baseline fails and says what to add', async () => {
   const said = expectExit(await repoWith({ start: 'node src' }).cli(['init', '--baseline']), 1);
-  expect(said).toMatch(/No check reads[^]*--add/);
+  expect(said).toMatch(/No check reads the ts code of this project\. Add one to "checks"/);
 });
 
 test('guard reports a make target that a check runs, once it checks less', async () => {

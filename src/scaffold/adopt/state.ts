@@ -86,7 +86,7 @@ export async function beginAdoption(
   repository: Repository,
   options: InitOptions,
 ): Promise<AdoptionState> {
-  const drift = draft.has(CONFIG_FILE) ? await findDrift(repository, false) : undefined;
+  const drift = draft.has(CONFIG_FILE) ? await findDrift(repository) : undefined;
   const setup = drift?.setup ?? (await detectSetup(repository));
   const answers = firstAnswers(options, setup, repository, draft);
   const build = answers.runtime || hasOwnRuntime(draft) ? runningBuild() : addRuntime(draft);
@@ -113,7 +113,7 @@ export async function beginAdoption(
 /** Adds the checks for what the scripts and CI have gained since the last run. */
 export async function resumeAdoption(draft: Draft, repository: Repository, manifest: Manifest): Promise<AdoptionState> {
   const { answers, build } = manifest;
-  const drift = await findDrift(repository, answers.shape !== ADOPTED);
+  const drift = await findDrift(repository, answers.shape === ADOPTED ? undefined : manifest.files);
   const { setup, record, gained } = drift;
   const written = extendConfig(draft, drift, repository.files, false);
   if (written.length + gained.length > 0) addRecord(draft, recordOf(setup, written, record));
