@@ -2,7 +2,7 @@ import fs from 'node:fs';
 
 import { describe, expect, test } from 'vitest';
 
-import { tempDir } from '../support/project.ts';
+import { project, tempDir } from '../support/project.ts';
 import { branched, CONFIG, Repo } from '../support/prosecheck.ts';
 
 const LAST_RUN = '.prosecheck/last-user-run';
@@ -38,6 +38,22 @@ describe('a pass', () => {
     expect(await made.write({ [CONFIG]: { claudeCode: { defaultModel: 'opus' } } }).judged()).toEqual(['a', 'b']);
     expect(await made.judged(['--ref', 'HEAD'])).toEqual(['a', 'b']);
     expect(await made.judged(['--ref', 'HEAD', '--last-run-read', '0'])).toEqual(['a', 'b']);
+  });
+
+  test('is judged again after an edit inside a submodule', async () => {
+    const made = edited();
+    made.git(
+      '-c',
+      'protocol.file.allow=always',
+      'submodule',
+      'add',
+      '--quiet',
+      project({ y: '1\n' }).commit().dir,
+      'a/inner',
+    );
+    expect(await made.commit().judged()).toEqual(['a', 'b']);
+    expect(await made.judged()).toEqual([]);
+    expect(await made.write({ 'a/inner/y': '2\n' }).judged()).toEqual(['a']);
   });
 
   test('is judged again when its file is damaged, and also when the file cannot be replaced', async () => {

@@ -60,7 +60,11 @@ async function contentIds(context: GitContext, isIgnored: (file: string) => bool
     }),
   );
   const regular: { file: string; mode: string }[] = [];
-  for (const file of new Set(nulSeparated(dirty).filter((name) => !isIgnored(name)))) {
+  // Git lists a submodule as modified only when its commit changes, and not for an edit inside it.
+  const submodules = [...ids].flatMap(([file, id]) =>
+    id.startsWith('160000') && fs.existsSync(path.join(context.cwd, file, '.git')) ? file : [],
+  );
+  for (const file of new Set([...nulSeparated(dirty), ...submodules].filter((name) => !isIgnored(name)))) {
     const stats = entryAt(path.join(context.cwd, file));
     if (stats?.isFile()) regular.push({ file, mode: stats.mode & 0o100 ? '100755' : '100644' });
     else ids.set(file, stats ? await idOfLinkOrRepository(context, file, stats) : '');
