@@ -42,15 +42,7 @@ describe('a pass', () => {
 
   test('is judged again after an edit inside a submodule', async () => {
     const made = edited();
-    made.git(
-      '-c',
-      'protocol.file.allow=always',
-      'submodule',
-      'add',
-      '--quiet',
-      project({ y: '1\n' }).commit().dir,
-      'a/inner',
-    );
+    made.git('clone', '--quiet', project({ y: '1\n' }).commit().dir, 'a/inner');
     expect(await made.commit().judged()).toEqual(['a', 'b']);
     expect(await made.judged()).toEqual([]);
     expect(await made.write({ 'a/inner/y': '2\n' }).judged()).toEqual(['a']);
