@@ -74,8 +74,12 @@ STORAGES = {
     }
 }
 `,
-    'config/urls.py':
-      'from django.urls import path\n\nfrom polls import views\n\nurlpatterns = [path("", views.index)]\n',
+    'config/urls.py': `from django.urls import path
+
+from polls import views
+
+urlpatterns = [path("", views.index)]
+`,
     'polls/__init__.py': '',
     'polls/views.py': `from django.http import HttpRequest, HttpResponse
 

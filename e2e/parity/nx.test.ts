@@ -49,7 +49,11 @@ export default [
     'tsconfig.base.json': {
       compilerOptions: { composite: true, strict: true, target: 'es2022', module: 'preserve', skipLibCheck: true },
     },
-    'tsconfig.json': { files: [], references: [{ path: './packages/math' }, { path: './apps/web' }] },
+    'tsconfig.json': {
+      extends: './tsconfig.base.json',
+      files: [],
+      references: [{ path: './packages/math' }, { path: './apps/web' }],
+    },
     'packages/math/package.json': {
       name: '@shop/math',
       version: '0.0.1',

@@ -77,16 +77,22 @@ async function expectOwnRed(repo: Project, subject: Subject, kind: Kind) {
 const runOurs = (repo: Project, { toolchain }: Subject, verdict: 'green' | 'red') =>
   expectVerdict(repo, `${toolchain.checkride} --include build`, verdict);
 
+/** All that a check's tool printed, of which the terminal shows only the end. */
+function outputOf(repo: Project, { name }: CheckSummary) {
+  const files = ['stdout', 'stderr'].map((stream) => `.check/${name.replace(':', '/')}.${stream}.txt`);
+  return files.flatMap((file) => (repo.has(file) ? [repo.read(file)] : []));
+}
+
 async function expectOursRed(repo: Project, subject: Subject, kind: Kind) {
   const { exitCode, output } = await runOurs(repo, subject, 'red');
   expect(exitCode, output).toBe(1);
-  expect(output).toMatch(signOf(subject, kind));
+  const fits = subject.faults[kind].caughtBy ?? CAUGHT_BY[kind];
   const checks: CheckSummary[] = repo.json('.check/summary.json').checks;
   // A check that never started, because one that it needs failed, has caught nothing.
   const failed = checks.filter((check) => !check.ok && (check.exit_code ?? -1) >= 0);
-  expect(failed.map(({ name, slot = '' }) => `${name} ${slot}`).join('\n'), output).toMatch(
-    subject.faults[kind].caughtBy ?? CAUGHT_BY[kind],
-  );
+  const caught = failed.filter(({ name, slot = '' }) => fits.test(`${name} ${slot}`));
+  expect(caught, `No check like ${fits} caught the ${kind} fault:\n${output}`).not.toEqual([]);
+  expect([output, ...caught.flatMap((check) => outputOf(repo, check))].join('\n')).toMatch(signOf(subject, kind));
 }
 
 /** Ours always runs first, so that it gains nothing from what the project's own commands build or generate. */

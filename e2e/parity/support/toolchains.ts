@@ -12,12 +12,13 @@ import type { Toolchain } from './subject.ts';
 
 const LAUNCHER = '.checkride/bin/checkride';
 
-/** The tools report to nobody, and leave no process behind. */
+/** The tools report to nobody, and leave nothing behind. Nx would keep its cache in the home directory. */
 const QUIET = {
   ASTRO_TELEMETRY_DISABLED: '1',
   DO_NOT_TRACK: '1',
   NEXT_TELEMETRY_DISABLED: '1',
   NUXT_TELEMETRY_DISABLED: '1',
+  NX_CACHE_DIRECTORY: '.nx/cache',
   NX_DAEMON: 'false',
   NX_NO_CLOUD: 'true',
   TURBO_NO_UPDATE_NOTIFIER: '1',
