@@ -128,7 +128,7 @@ async function expectFaultsApart(context: TestContext, subject: Subject) {
 
 /** `-t 'our verdict'` runs only the tests of checkride, and `-t 'without checkride'` only those of the projects. */
 export function describeParity(name: string, subject: Subject, { isQuick = false } = {}) {
-  describe(name, { timeout: TIMEOUT }, () => {
+  describe(`parity with ${name}`, { timeout: TIMEOUT }, () => {
     test.runIf(isQuick || IS_LONG_RUN)('our verdict is its own', (context) => expectParity(context, subject));
     test.runIf(IS_LONG_RUN)('without checkride, each command catches its own fault', (context) =>
       expectFaultsApart(context, subject),
