@@ -9,17 +9,8 @@ import { isStep, simpleStepsIn, type Step, type TaskNode, type TaskRun } from '.
 import { isCiTask, isHook } from '../tasks/task.ts';
 import { emittingUseIn, type ToolUse, usesIn } from '../tasks/tool-uses.ts';
 import type { Candidate, Invoker, Role, SetAside } from './candidate.ts';
-import {
-  canStart,
-  holdsCheck,
-  isBuild,
-  isCoverageFloor,
-  isGenerator,
-  isNamedAsCheck,
-  namesCheck,
-  slotOf,
-  workOf,
-} from './evidence.ts';
+import { canStart, isBuild, isCoverageFloor, isGenerator, slotOf, workOf } from './evidence.ts';
+import { roleOf } from './roles.ts';
 
 export interface Accounts {
   readonly candidates: Candidate[];
@@ -31,7 +22,7 @@ export interface AccountingRules {
   /** Whether the tool keeps a check of its own, and so must not also run inside a script that runs as written. */
   keepsOwnCheck(use: ToolUse): boolean;
   /** Whether a check reads the output of a build that CI happens to run before it. */
-  readsBuild(check: TaskNode): boolean;
+  readonly readsBuild: (check: TaskNode) => boolean;
 }
 
 interface Walk extends AccountingRules, Accounts {
@@ -42,7 +33,12 @@ interface Walk extends AccountingRules, Accounts {
   readonly hasService: boolean;
 }
 
-export const NOT_NAMED = 'it is not named as a check';
+interface PendingCommands {
+  readonly steps: readonly Step[];
+  readonly role: Role;
+}
+
+const NOT_NAMED = 'it is not named as a check';
 
 function add(
   walk: Walk,
@@ -66,10 +62,6 @@ function add(
   };
   walk.candidates.push(candidate);
   return candidate;
-}
-
-function setAside(walk: Walk, node: TaskNode, reason: string): void {
-  walk.setAside.push(...workOf(node).map((step) => ({ step, reason })));
 }
 
 function roleOfTool(step: Step, { role }: Walk): Role {
@@ -99,13 +91,7 @@ const isUnknown = (node: TaskNode): node is Step => isStep(node) && !isChore(nod
 
 /** Whether a task is best run by its name, which follows later edits. Otherwise its commands are taken one by one. */
 function runsWhole(run: TaskRun, walk: Walk): boolean {
-  if (
-    !canStart(run) ||
-    walk.role === undefined ||
-    hazardOf(run) !== undefined ||
-    workOf(run).every(({ cannotFail }) => cannotFail)
-  )
-    return false;
+  if (!canStart(run) || hazardOf(run) !== undefined || workOf(run).every(({ cannotFail }) => cannotFail)) return false;
   const [only, another] = run.children.filter((child) => workOf(child).length > 0);
   // `"pretest": "npm run build"` needs the build.
   if (walk.role !== 'check') return walk.role === 'build' || another !== undefined || !only || isStep(only);
@@ -116,19 +102,46 @@ function runsWhole(run: TaskRun, walk: Walk): boolean {
   return !hasOwnCheck && unknown.some((step) => run.children.indexOf(step) > lastTool);
 }
 
+/** A build or a prerequisite that must not run whole is dropped whole, unless it only calls others, as a runner does. */
+function isSplit({ children }: TaskRun): boolean {
+  const working = children.filter((child) => workOf(child).length > 0);
+  return working.length === 1 || working.every((child) => !isStep(child) && (isBuild(child) || isGenerator(child)));
+}
+
+/** Lists a shell script in which nothing is a check as one command, and not line by line. */
+function takeScript(run: TaskRun, call: Step, walk: Walk): Candidate[] {
+  const [lines, count]: [SetAside[], number] = [[], walk.candidates.length];
+  const made = takeChildren(run, { ...walk, setAside: lines });
+  walk.setAside.push(
+    ...(walk.candidates.length > count ? lines : [{ step: call, reason: hazardOf(run) ?? NOT_NAMED }]),
+  );
+  return made;
+}
+
 /** Returns the candidates that later checks must wait for. */
 function takeRun(run: TaskRun, walk: Walk): Candidate[] {
   const { role } = walk;
+  const isWhole = role !== undefined && runsWhole(run, walk);
+  const prepares = role === 'build' || role === 'prerequisite';
   // A generator that no check needs may write files that are committed, and so may all that it calls.
-  if (role === undefined && isGenerator(run) && !isCiTask(run.task)) {
-    setAside(walk, run, NOT_NAMED);
+  const isUnneeded = role === undefined && isGenerator(run) && !isCiTask(run.task);
+  const isDropped = isUnneeded || (prepares && !isWhole && canStart(run) && !isSplit(run));
+  if (prepares && (isWhole || isDropped)) for (const step of workOf(run)) takeTools(step, { ...walk, needs: [] });
+  if (isDropped) {
+    const steps = run.call ? [run.call] : workOf(run);
+    walk.setAside.push(...steps.map((step) => ({ step, reason: hazardOf(step) ?? whyNotWith(run) })));
     return [];
   }
-  if (role === undefined || !runsWhole(run, walk)) return takeChildren(run, walk);
+  if (!isWhole) return run.call ? takeScript(run, run.call, walk) : takeChildren(run, walk);
   const slot = role === 'check' ? slotOf(run) : role === 'build' || isBuild(run) ? 'build' : undefined;
-  if (role !== 'check') for (const step of workOf(run)) takeTools(step, { ...walk, needs: [] });
   const candidate = add(walk, { by: 'task', run }, role, slot, [run]);
   return role === 'prerequisite' ? [candidate] : [];
+}
+
+/** Why a command with no name of a check, and no hazard of its own, is set aside from a task. */
+function whyNotWith(run: TaskRun): string {
+  const hazard = canStart(run) ? hazardOf(run) : undefined;
+  return hazard === undefined ? NOT_NAMED : `"${run.task.name}" must not run, since ${hazard}`;
 }
 
 function takeCommands(steps: readonly Step[], role: Role, walk: Walk): Candidate[] {
@@ -140,35 +153,9 @@ function takeCommands(steps: readonly Step[], role: Role, walk: Walk): Candidate
   return role === 'prerequisite' ? [candidate] : [];
 }
 
-/** In a CI job, a name counts only for its own step, since the others set up a machine that is thrown away. */
-function roleInJob(child: TaskNode, run: TaskRun, later: readonly TaskNode[], walk: Walk): Role | undefined {
-  if (isFileChore(child)) return undefined;
-  if (isBuild(child)) return later.some((node) => holdsCheck(node) && walk.readsBuild(node)) ? 'prerequisite' : 'build';
-  if (isGenerator(child)) {
-    const isCommitted = later.some((node) => simpleStepsIn(node).some(({ words }) => words[0] === 'git'));
-    return later.some(holdsCheck) && !isCommitted && !walk.hasService ? 'prerequisite' : undefined;
-  }
-  const isOnlyWork = run.children.every(
-    (other) => other === child || isFileChore(other) || hazardOf(other) !== undefined,
-  );
-  const isNamed =
-    isNamedAsCheck(child) ||
-    (isStep(child) && holdsCheck(child)) ||
-    namesCheck(child.label ?? '') ||
-    (isOnlyWork && namesCheck(run.task.name));
-  return isNamed ? 'check' : undefined;
-}
-
-function roleOf(child: TaskNode, run: TaskRun, later: readonly TaskNode[], walk: Walk): Role | undefined {
-  if (walk.role === 'build' || walk.role === 'prerequisite') return walk.role;
-  if (walk.role === undefined) return roleInJob(child, run, later, walk);
-  if (holdsCheck(child)) return 'check';
-  return later.some(holdsCheck) ? 'prerequisite' : 'check';
-}
-
 /** A test runner stays with a coverage floor that follows it, which reads the report where the runner writes it. */
 function feedsNext(step: Step, later: readonly TaskNode[]): boolean {
-  const next = later.find((node) => !isStep(node) || !isChore(node));
+  const [next] = later;
   return next !== undefined && isCoverageFloor(next) && usesIn(step).every(({ slot }) => slot === 'test');
 }
 
@@ -193,7 +180,7 @@ function whyNotAlone(step: Step, role: Role | undefined, followsTests: boolean):
   const [program = ''] = step.words;
   if (/^(docker|podman|curl|wget)/.test(program) && step.route.every(isCiTask))
     return "it works with CI's own services";
-  if (role === undefined) return hazardOf(step) ?? (isFileChore(step) ? 'it only moves or removes files' : NOT_NAMED);
+  if (role === undefined) return hazardOf(step) ?? (isFileChore(step) ? 'it only moves or removes files' : undefined);
   if (step.needsScript) return hazardOf(step) ?? 'it uses a value that only its own script or job has';
   return (
     hazardOf(step) ??
@@ -201,33 +188,36 @@ function whyNotAlone(step: Step, role: Role | undefined, followsTests: boolean):
   );
 }
 
-function takeChildren(run: TaskRun, outer: Walk): Candidate[] {
+/** Commands of one script that follow each other become one check. The steps of a CI job stand alone. */
+function joins({ steps, role }: PendingCommands, step: Step, ownRole: Role, parent: TaskRun): boolean {
+  if (steps[0]?.directory !== step.directory) return false;
+  // What prepares for an unknown check is part of that check.
+  return isCoverageFloor(step) || (!isCiTask(parent.task) && (role === ownRole || role === 'prerequisite'));
+}
+
+function takeChildren(parent: TaskRun, outer: Walk): Candidate[] {
   const made: Candidate[] = [];
-  let hasService = outer.hasService || run.task.hasServices === true;
-  // Unknown commands that follow each other become one check.
-  let pending: { steps: Step[]; role: Role } | undefined;
+  let hasService = outer.hasService || parent.task.hasServices === true;
+  let pending: PendingCommands | undefined;
   const walkNow = (): Walk => ({ ...outer, hasService, needs: [...outer.needs, ...made] });
   const flush = (): void => {
     if (pending) made.push(...takeCommands(pending.steps, pending.role, walkNow()));
     pending = undefined;
   };
-  for (const [index, child] of run.children.entries()) {
-    if (isStep(child) && isChore(child)) continue;
-    const later = run.children.slice(index + 1);
-    const role = roleOf(child, run, later, walkNow());
-    const isKnown = isStep(child) && toolsIn(child).length > 0 && !feedsNext(child, later);
-    const reason = isStep(child) && !isKnown ? whyNotAlone(child, role, pending !== undefined) : undefined;
-    const joins = pending && isStep(child) && !isKnown && !reason && pending.steps[0]?.directory === child.directory;
-    // What prepares for an unknown check is part of that check.
-    if (pending && joins && role && (pending.role === role || outer.role === 'check'))
-      pending = { steps: [...pending.steps, child], role };
+  const takeUnknown = (step: Step, role: Role | undefined): void => {
+    const reason = whyNotAlone(step, role, pending !== undefined);
+    if (!pending || !role || reason !== undefined || !joins(pending, step, role, parent)) flush();
+    if (role && reason === undefined) pending = { steps: [...(pending?.steps ?? []), step], role };
+    else outer.setAside.push({ step, reason: reason ?? (outer.role ? whyNotWith(parent) : NOT_NAMED) });
+  };
+  const children = parent.children.filter((child) => !isStep(child) || !isChore(child));
+  for (const [index, child] of children.entries()) {
+    const later = children.slice(index + 1);
+    const role = roleOf(child, { parent, parentRole: outer.role, later, hasService, readsBuild: outer.readsBuild });
+    if (isStep(child) && (toolsIn(child).length === 0 || feedsNext(child, later))) takeUnknown(child, role);
     else {
       flush();
-      if (!isStep(child))
-        made.push(...takeRun(child, { ...walkNow(), role: role ?? (isNamedAsCheck(child) ? 'check' : undefined) }));
-      else if (isKnown) made.push(...takeKnown(child, later, walkNow()));
-      else if (reason !== undefined || role === undefined) setAside(outer, child, reason ?? NOT_NAMED);
-      else pending = { steps: [child], role };
+      made.push(...(isStep(child) ? takeKnown(child, later, walkNow()) : takeRun(child, { ...walkNow(), role })));
     }
     hasService ||= simpleStepsIn(child).some(startsService);
   }

@@ -30,6 +30,8 @@ export interface Candidate {
   readonly needs: readonly Candidate[];
 }
 
+export const READS_BUILD = 'it reads what a build writes';
+
 /** A command that no check runs. */
 export interface SetAside {
   readonly step: Step;

@@ -5,7 +5,7 @@ import { ancestorsOf, isInside } from '../lib/fs/paths.ts';
 import { filesWithin, splitArgs } from '../lib/process/operands.ts';
 import { findMarker } from '../plan/detect.ts';
 import { joinPaths, type TaskCatalogue } from '../tasks/catalogue.ts';
-import { keyOf } from '../tasks/step.ts';
+import { keyOf as exactKeyOf, type Step } from '../tasks/step.ts';
 import { scriptUsageOf, type ToolUse } from '../tasks/tool-uses.ts';
 import type { Adapter } from '../tools/adapter.ts';
 import { toolOf } from '../tools/registry.ts';
@@ -21,6 +21,12 @@ interface Survivor {
 }
 
 const ROLE_ORDER: readonly Role[] = ['check', 'prerequisite', 'build', 'fallback'];
+
+/** Two calls of an unknown program that differ only in these flags do the same work. */
+const USUAL_ADDITIVE_FLAG = /^(--coverage|--verbose|--ci|-v)$/;
+
+const keyOf = (step: Step): string =>
+  exactKeyOf({ ...step, words: step.words.filter((word) => !USUAL_ADDITIVE_FLAG.test(word)) });
 
 function configOf(adapter: Adapter, directory: string, { project }: TaskCatalogue): string | undefined {
   const marker = findMarker(toolOf(adapter).config?.files ?? [], {
@@ -98,8 +104,15 @@ function absorb(survivor: Survivor, next: Candidate, catalogue: TaskCatalogue): 
 function compareCandidates(a: Candidate, b: Candidate): number {
   const sizeOf = (candidate: Candidate): number =>
     useOf(candidate) ? 0 : candidate.steps.length + Number(candidate.invoker.by === 'task') / 2;
+  const hasCoverage = (candidate: Candidate): boolean =>
+    !useOf(candidate) && candidate.steps.some(({ words }) => words.includes('--coverage'));
   const depthOf = ({ directory }: Candidate): number => ancestorsOf(directory).length;
-  return ROLE_ORDER.indexOf(a.role) - ROLE_ORDER.indexOf(b.role) || depthOf(a) - depthOf(b) || sizeOf(b) - sizeOf(a);
+  return (
+    ROLE_ORDER.indexOf(a.role) - ROLE_ORDER.indexOf(b.role) ||
+    depthOf(a) - depthOf(b) ||
+    sizeOf(b) - sizeOf(a) ||
+    Number(hasCoverage(b)) - Number(hasCoverage(a))
+  );
 }
 
 /** Drops each need that would close a cycle, as when two scripts run two generators in opposite orders. */

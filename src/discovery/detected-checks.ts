@@ -28,17 +28,15 @@ export interface DetectedCheck extends Detected {
 /** Detects the tools for the slots that no check of `named` fills, with those that the repository runs beside them. */
 export function detectedIn(pack: PackName, scope: Scope, named: readonly FoundCheck[]): DetectedCheck[] {
   const isFree = (name: string): boolean => !named.some((check) => check.name === name);
-  return SLOT_NAMES.filter((slot) => slot !== 'unclaimed').flatMap((slot) => {
+  return SLOT_NAMES.filter((slot) => slot !== 'unclaimed' && isFree(slot)).flatMap((slot) => {
     const found = detectIn(pack, slot, scope);
-    const main = found && isFree(slot) ? [{ ...found, name: slot }] : [];
+    if (!found) return [];
     const beside = adaptersFor(pack, slot).flatMap((adapter) => {
-      const by = found && adapter !== main[0]?.adapter ? adapter.detect.beside?.(scope) : undefined;
-      const isNew = !named.some((check) => check.adapter === adapter) && isFree(nameBeside(adapter));
-      return by !== undefined && isNew && isSwitchedOn(adapter, scope)
-        ? [{ adapter, by, name: nameBeside(adapter) }]
-        : [];
+      const by = adapter === found.adapter ? undefined : adapter.detect.beside?.(scope);
+      const name = nameBeside(adapter);
+      return by !== undefined && isFree(name) && isSwitchedOn(adapter, scope) ? [{ adapter, by, name }] : [];
     });
-    return [...main, ...beside];
+    return [{ ...found, name: slot }, ...beside];
   });
 }
 

@@ -9,7 +9,7 @@ import { simpleStepsIn, type Step, type TaskRun } from '../tasks/step.ts';
 import type { ToolUse } from '../tasks/tool-uses.ts';
 import { type Adapter, resolveField, type Scope } from '../tools/adapter.ts';
 import { toolOf } from '../tools/registry.ts';
-import type { Candidate } from './candidate.ts';
+import { type Candidate, READS_BUILD } from './candidate.ts';
 import type { FoundTarget } from './layout.ts';
 
 type Entry = SlotEntry | CustomEntry;
@@ -58,7 +58,11 @@ function byTask(
   const variables = withEnv({ ...ciEnv, ...env });
   if (task.kind !== 'script') {
     const [command = '', ...words] = task.start ?? [];
-    return { command, ...withList('args', [...words, ...args]), ...variables };
+    // make and just take a variable's value before the target's name.
+    const { values = [], others = [] } = Object.groupBy(args, (arg) =>
+      task.kind !== 'shell' && /^\w+=/.test(arg) ? 'values' : 'others',
+    );
+    return { command, ...withList('args', [...values, ...words, ...others]), ...variables };
   }
   const manager = scope.packageManager ?? 'npm';
   const words = [task.name, ...(args.length > 0 && manager === 'npm' ? ['--'] : []), ...args];
@@ -139,6 +143,7 @@ export function entryOf(
     ...entry,
     ...('command' in entry && customOptions(entry, candidate, context)),
     ...(isFirst && { order: 'first' }),
+    ...(candidate.requirement === READS_BUILD && { order: 'last' }),
     ...withList('needs', needs),
     ...(whyOnRequest !== undefined && {
       onRequest: true,

@@ -2,29 +2,16 @@ import path from 'node:path';
 
 import type { TaskCatalogue } from '../tasks/catalogue.ts';
 import { followTask } from '../tasks/follow.ts';
-import { isAuxiliaryName, isBuildName, isCheckName, isGeneratorName, mayBeCheckName } from '../tasks/names.ts';
 import { type TaskRun, tasksIn } from '../tasks/step.ts';
 import { isCiTask, isHook, type Task } from '../tasks/task.ts';
 import type { Role } from './candidate.ts';
-import { namesCheck } from './evidence.ts';
+import { roleOfTask } from './roles.ts';
 
 export interface EntryTasks {
   /** Each task that may hold checks, followed, with what its unknown commands are for. */
   readonly entries: readonly (readonly [TaskRun, Role | undefined])[];
   /** The scripts and targets that are named as something else, and that none of those calls. */
   readonly others: readonly Task[];
-}
-
-/** `false` for a task that is not followed, and `undefined` for one in which only known tools and named checks count. */
-function roleOf(task: Task): Role | undefined | false {
-  const { kind, name } = task;
-  if (isCiTask(task)) return undefined;
-  if (isHook(task)) return namesCheck(name) ? 'check' : undefined;
-  if (/^(build|compile)$/.test(name)) return 'build';
-  if (namesCheck(name)) return 'check';
-  if (kind === 'tox' && task.isDefault) return /^docs?$/.test(name) ? 'build' : undefined;
-  const isOther = isAuxiliaryName(name) || isBuildName(name) || isGeneratorName(name);
-  return !isOther && (isCheckName(name) || mayBeCheckName(name)) ? undefined : false;
 }
 
 /** `directories` hold the projects and the members of their workspaces. Tasks that people run come before those of CI. */
@@ -51,7 +38,7 @@ export function entryTasksOf(catalogue: TaskCatalogue, directories: readonly str
     .flatMap((ofFile) => ofFile.toSorted(byLength))
     .toSorted((a, b) => rankOf(a) - rankOf(b));
   const entries = tasks.flatMap((task) => {
-    const role = roleOf(task);
+    const role = roleOfTask(task);
     return role === false
       ? []
       : followTask(catalogue, task, siblings.get(task.file)).map((run) => [run, role] as const);

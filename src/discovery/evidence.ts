@@ -8,7 +8,7 @@ import { isAuxiliaryName, isBuildName, isCheckName, isGeneratorName, slotNamedBy
 import { isStep, simpleStepsIn, type Step, stepsIn, type TaskNode, type TaskRun } from '../tasks/step.ts';
 import { usesIn } from '../tasks/tool-uses.ts';
 
-const TEST_RUNNER = /^(mocha|ava|tap|tape|uvu|jasmine|c8|nyc|bats|ginkgo|nose2|behave)$|^node .*--test\b/;
+const TEST_RUNNER = /^(mocha|ava|tap|tape|uvu|jasmine|c8|nyc|bats|ginkgo|nose2|behave)$|^node .*--test\b|^coverage run/;
 
 export const workOf = (node: TaskNode): Step[] => stepsIn(node).filter((step) => !isChore(step));
 

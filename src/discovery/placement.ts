@@ -5,12 +5,15 @@ import { isInside } from '../lib/fs/paths.ts';
 import { splitArgs } from '../lib/process/operands.ts';
 import type { Language } from '../model/slots.ts';
 import type { TaskCatalogue } from '../tasks/catalogue.ts';
+import { isFileChore } from '../tasks/chores.ts';
 import { isIntegrationName } from '../tasks/names.ts';
+import type { Step } from '../tasks/step.ts';
 import { isCiTask, isHook } from '../tasks/task.ts';
 import type { ToolUse } from '../tasks/tool-uses.ts';
 import { isRepoSlot, toolOf } from '../tools/registry.ts';
 import type { Accounts } from './account.ts';
-import { type Candidate, useOf } from './candidate.ts';
+import { type Candidate, READS_BUILD, useOf } from './candidate.ts';
+import { isBuild } from './evidence.ts';
 import type { FoundProject } from './projects.ts';
 
 /** The language whose target a candidate must be in. A command that runs as written can be in any. */
@@ -66,13 +69,31 @@ function withLikelyService(candidate: Candidate, hasCompose: boolean): Candidate
     : candidate;
 }
 
+/** A check of what a build writes has to wait for someone to ask for that build, unless its script builds first. */
+function withLikelyBuild(candidate: Candidate): Candidate {
+  const { invoker, role, steps, needs, requirement } = candidate;
+  const namesOutput = ({ words: [program = '', ...args] }: Step): boolean =>
+    /^(publint|attw|size-limit)$/.test(program) || args.some((arg) => /^(\.\/)?dist(\/|$)/.test(arg));
+  const [first] = steps;
+  const isOfBuild =
+    invoker.by !== 'tool' &&
+    role === 'check' &&
+    needs.length === 0 &&
+    first !== undefined &&
+    !isFileChore(first) &&
+    !isBuild(first);
+  return isOfBuild && namesOutput(first) ? { ...candidate, requirement: requirement ?? READS_BUILD } : candidate;
+}
+
 export function place(
   { candidates, setAside }: Accounts,
   projects: readonly FoundProject[],
   catalogue: TaskCatalogue,
 ): Accounts {
   const hasCompose = catalogue.project.files.some((file) => /(^|\/)(docker-)?compose[^/]*\.ya?ml$/.test(file));
-  const placed = candidates.flatMap((candidate) => inProjects(withLikelyService(candidate, hasCompose), projects));
+  const placed = candidates.flatMap((candidate) =>
+    inProjects(withLikelyBuild(withLikelyService(candidate, hasCompose)), projects),
+  );
   const { fetched = [], local = [] } = Object.groupBy(placed, (candidate) =>
     isFetched(candidate, catalogue) ? 'fetched' : 'local',
   );

@@ -27,6 +27,9 @@ export interface FoundProject {
   readonly hasNoManifest?: boolean;
 }
 
+/** A project deep inside the tests is their input. */
+const TEST_INPUT = /(^|\/)(tests?|__tests__)\/[^/]+\/[^/]+\//;
+
 function uvMembers(top: string, { project: { root, files } }: TaskCatalogue): string[] {
   const workspace = valueAt(readToml(path.join(root, top, 'pyproject.toml')), 'tool', 'uv', 'workspace');
   const [isMember, isExcluded] = ['members', 'exclude'].map((key) =>
@@ -60,7 +63,7 @@ function bareApplications(tops: readonly Target[], catalogue: TaskCatalogue): Fo
 
 export function findProjects(catalogue: TaskCatalogue): FoundProject[] {
   const { root, files } = catalogue.project;
-  const proposed = proposeTargets(files);
+  const proposed = proposeTargets(files.filter((file) => !TEST_INPUT.test(file)));
   const atRoot = languagesAt({ cwd: root, files }).map((pack): Target => ({ name: pack, pack, root: '.' }));
   const tops = proposed.length > 0 ? proposed : atRoot;
   return [...tops.map((top) => ({ top, members: membersOf(top, catalogue) })), ...bareApplications(tops, catalogue)];

@@ -10,7 +10,12 @@ const FILTER =
 export function isChore({ words }: Pick<Step, 'words'>): boolean {
   const [program = '', verb = ''] = words;
   const isCheckride = words.slice(0, 4).some((word) => /(^|\/)checkride(\.m?js)?$/.test(word));
-  return CHORE.test(program) || isCheckride || (words.length === 2 && /^(--version|-V|version|env)$/.test(verb));
+  return (
+    CHORE.test(program) ||
+    isCheckride ||
+    (words.length === 2 && /^(--version|-V|version)$/.test(verb)) ||
+    `${program} ${verb}` === 'go env'
+  );
 }
 
 export function isFileChore(node: TaskNode): boolean {
@@ -23,12 +28,19 @@ export function isFilter({ words: [program = '', ...args] }: Pick<Step, 'words'>
     (arg) => /^(-exec(dir)?|-delete|--in-place)$/.test(arg) || (program === 'sed' && arg.startsWith('-i')),
   );
   return (
-    (FILTER.test(program) && !acts) || (program === 'git' && /^(ls-files|rev-parse|grep|describe)$/.test(args[0] ?? ''))
+    (FILTER.test(program) && !acts) ||
+    /^(git (ls-files|rev-parse|grep|describe)|go list)$/.test(`${program} ${args[0]}`)
   );
+}
+
+export function isCondition(step: Step): boolean {
+  return simpleStepsIn(step).every((part) => isChore(part) || isFilter(part));
 }
 
 /** Whether a statement of chores and filters is itself a check, as `! grep -r TODO src` is. */
 export function canFailByItself({ text, parts }: Step): boolean {
   const exits = parts.some(({ words: [program, code] }) => program === 'false' || (program === 'exit' && code !== '0'));
+  // A test for a program only explains a failure that would come anyway.
+  if (parts.some(({ words: [program = ''] }) => /^(command|which|type)$/.test(program))) return false;
   return exits || /^(!|test |\[)/.test(text);
 }

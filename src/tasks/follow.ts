@@ -7,13 +7,14 @@ import { selectMembers } from '../project/workspace.ts';
 import type { GraphTask } from '../tools/facets.ts';
 import { findTool } from '../tools/registry.ts';
 import { joinPaths, type TaskCatalogue } from './catalogue.ts';
-import { canFailByItself, isChore, isFilter } from './chores.ts';
+import { canFailByItself, isChore, isCondition, isFilter } from './chores.ts';
 import { type Launch, launchOf } from './launchers.ts';
 import { READERS } from './readers/all.ts';
 import { parseShell, type ShellCommand } from './shell.ts';
-import { isStep, simpleStepsIn, type Step, type TaskNode, type TaskRun } from './step.ts';
+import { isStep, simpleStepsIn, type Step, stepsIn, type TaskNode, type TaskRun } from './step.ts';
 import { isCiTask, type Task, type TaskLine } from './task.ts';
 import { usesIn } from './tool-uses.ts';
+import { withoutUnknownWords } from './unknown-words.ts';
 import { unwrapped } from './wrappers.ts';
 
 interface FollowContext extends Omit<Step, keyof ShellCommand>, Pick<Step, 'directory' | 'env'> {
@@ -34,6 +35,8 @@ function stepOf(
 ): Step {
   return { ...command, ...context, parts };
 }
+
+const hasKnownTool = (node: TaskNode): boolean => stepsIn(node).some((step) => usesIn(step).length > 0);
 
 function byLaunch(launch: Launch, command: ShellCommand, context: FollowContext): TaskNode[] {
   const { catalogue, directory } = context;
@@ -79,14 +82,16 @@ function byReader({ words }: ShellCommand, context: FollowContext): TaskNode[] |
     const file = call?.files.find((each) => catalogue.has(each) && catalogue.tasksIn(reader, each).length > 0);
     if (!call || file === undefined) continue;
     const tasks = catalogue.tasksIn(reader, file);
-    const reason = `what "${shellLine(words)}" passes to its task is not applied to the tools in it`;
-    if (call.args?.length) catalogue.reportUnread({ file, reason });
-    return call.select(tasks)?.flatMap((task) => run(task, call.args ?? [], context, tasks));
+    const runs = call.select(tasks)?.flatMap((task) => run(task, call.args ?? [], context, tasks));
+    for (const { task } of runs?.filter((each) => each.args.length > 0 && hasKnownTool(each)) ?? [])
+      catalogue.reportUnread({ file, reason: `its tools run without the values that a call passes to "${task.name}"` });
+    return runs;
   }
   return undefined;
 }
 
-function byShell({ words }: ShellCommand, context: FollowContext): TaskNode[] | undefined {
+function byShell(command: ShellCommand, context: FollowContext): TaskNode[] | undefined {
+  const { words } = command;
   const { catalogue, directory } = context;
   const start = SHELL.test(words[0] ?? '') ? words.findIndex((word, index) => index > 0 && !word.startsWith('-')) : 0;
   const [operand = '', ...args] = words.slice(start);
@@ -97,11 +102,8 @@ function byShell({ words }: ShellCommand, context: FollowContext): TaskNode[] | 
   if (start === 0 && !/^#!.*\b(ba|da|z)?sh\b/.test(source.readStart(path.join(root, file), 100))) return undefined;
   const text = catalogue.read(file).replaceAll(OWN_DIRECTORY, () => path.posix.dirname(operand));
   const name = path.posix.basename(file).replace(/\.\w+$/, '');
-  return run(
-    { kind: 'shell', file, name, directory, lines: [{ text }], start: words.slice(0, start + 1) },
-    args,
-    context,
-  );
+  const task: Task = { kind: 'shell', file, name, directory, lines: [{ text }], start: words.slice(0, start + 1) };
+  return run(task, args, context).map((each) => Object.assign(each, { call: stepOf(command, context) }));
 }
 
 /** Keeps the tools and tasks inside a pipe, a loop or a condition, if nothing else there does any work. */
@@ -112,23 +114,6 @@ function followOpaque(command: ShellCommand, from: FollowContext, context: Follo
   const whole = stepOf(command, context, nodes.flatMap(simpleStepsIn));
   if (working.length === 0) return canFailByItself(whole) ? [whole] : [];
   return isUnderstood ? working : [whole];
-}
-
-/**
- * CI and tox pass values that only they have, such as a shard or a temporary directory. Their tasks cannot run as
- * written, so a known tool runs without those options.
- */
-function withoutUnknownOptions(command: Step): Step {
-  const task = command.route.at(-1);
-  if (!command.isOpaque || !task || task.start || task.kind === 'script') return command;
-  const isUnknown = (word = ''): boolean => word.includes('$');
-  const words = command.words.filter((word, index, all) => {
-    const isFlag = (each = ''): boolean => each.startsWith('-');
-    if (isUnknown(word)) return !isFlag(word) && !(isFlag(all[index - 1]) && !all[index - 1]?.includes('='));
-    return !(isFlag(word) && !word.includes('=') && isUnknown(all[index + 1]) && !isFlag(all[index + 1]));
-  });
-  const plain = { ...command, words, isOpaque: false, needsScript: false };
-  return !words.some(isUnknown) && usesIn(plain).length > 0 ? plain : command;
 }
 
 function spend({ budget, route }: FollowContext): void {
@@ -175,7 +160,7 @@ function follow(command: ShellCommand, from: FollowContext, isFresh: boolean = f
     byReader(command, inner) ??
     byShell(command, inner) ??
     (launch && byLaunch(launch, command, inner));
-  return nodes?.length ? nodes : [withoutUnknownOptions(step)];
+  return nodes?.length ? nodes : [withoutUnknownWords(step)];
 }
 
 export const CANNOT_FAIL = 'its failure is ignored';
@@ -192,7 +177,14 @@ function unreadStep(text: string, notRun: string, context: FollowContext): Step 
 function followText(text: string, context: FollowContext, args: readonly string[] = []): TaskNode[] {
   const { commands, syntaxError } = parseShell(text, { ...context.ciEnv, ...context.env }, args);
   const task = context.route.at(-1);
-  if (syntaxError === undefined) return commands.flatMap((command) => follow(command, context, true));
+  if (syntaxError === undefined) {
+    const nodes = commands.flatMap((command) => follow(command, context, true));
+    // `files=$(gofmt -l .); [ -z "$files" ]` is one check, and the tool's own verdict stands for the condition.
+    const tool = nodes.findIndex((node) => isStep(node) && hasKnownTool(node));
+    return nodes.filter(
+      (node, index) => tool < 0 || index <= tool || !(isStep(node) && node.needsScript && isCondition(node)),
+    );
+  }
   const reason = `"${task?.name}" is not valid shell (${syntaxError})`;
   context.catalogue.reportUnread({ file: task?.file ?? '.', reason });
   return [unreadStep(text, 'it could not be parsed', context)];

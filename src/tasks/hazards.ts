@@ -1,8 +1,9 @@
 // What keeps a command from running hundreds of times a day on a developer's machine.
 import { isChore, isFilter } from './chores.ts';
 import { CANNOT_FAIL, isInProject } from './follow.ts';
-import { isCheckName, isFixName, isFormatName } from './names.ts';
+import { isActionName, isCheckName, isFixName, isFormatName } from './names.ts';
 import { simpleStepsIn, type Step, type TaskNode } from './step.ts';
+import { isCiTask } from './task.ts';
 
 export const INSTALLS = 'it installs';
 export const MIGRATES = 'it migrates or fills a database';
@@ -32,8 +33,8 @@ const HAZARDS: readonly (readonly [reason: string, pattern: RegExp])[] = [
   [
     'it deploys or publishes',
     anyOf(
-      verb('deploy|publish|release|upload'),
-      program('codecov|coveralls|goveralls|semantic-release|goreleaser|twine|chromatic|pkg-pr-new|sonar-scanner'),
+      verb('deploy|publish|release|upload|twine(?! check)'),
+      program('codecov|coveralls|goveralls|semantic-release|goreleaser|chromatic|pkg-pr-new|sonar-scanner'),
       program('vercel|netlify|gh|gh-pages|aws|gcloud|az|kubectl|ssh|scp|rsync|helm upgrade'),
       program('(git|docker) (push|commit|tag|login)|(terraform|tofu|pulumi) (apply|destroy|up)'),
     ),
@@ -51,7 +52,7 @@ const HAZARDS: readonly (readonly [reason: string, pattern: RegExp])[] = [
     anyOf(
       ' --watch(All)?(=true)?( |$)',
       flag('--ui|--inspect-brk|--looponfail'),
-      program('nodemon|watchexec|air|ptw|uvicorn|gunicorn'),
+      program('nodemon|watchexec|air|ptw|uvicorn|gunicorn|playwright (codegen|show-\\w+)'),
       program(String.raw`\S+( [^\s-]\S*)? (watch|dev|serve|preview|runserver|open|start)`),
       '^vite$',
     ),
@@ -86,13 +87,20 @@ function formats({ words, route }: Step): boolean {
   return isFixName(task) || (isFormatter && !words.some((word) => CHECKING_FLAG.test(word)));
 }
 
+/** A quoted word with spaces stays one word. */
+const lineOf = ({ words }: Step): string => words.map((word) => word.replaceAll(/\s/g, '_')).join(' ');
+
 function hazardOfStep(step: Step): string | undefined {
   if (step.notRun !== undefined) return step.notRun;
   if (!isInProject(step.directory)) return 'it runs outside the project';
   if (step.isDownloaded) return 'it downloads its program';
   if (isChore(step) || isFilter(step)) return undefined;
-  const line = step.words.join(' ');
-  return HAZARDS.find(([, pattern]) => pattern.test(line))?.[0] ?? (formats(step) ? REWRITES : undefined);
+  const action = step.route.findLast((task) => !isCiTask(task) && isActionName(task.name))?.name.replace(/^un/, '');
+  const lines = [lineOf(step), action ?? ''];
+  return (
+    HAZARDS.find(([, pattern]) => lines.some((line) => pattern.test(line)))?.[0] ??
+    (formats(step) ? REWRITES : undefined)
+  );
 }
 
 /** Why a step or a task must not run as it is written. */
@@ -130,6 +138,6 @@ const REQUIREMENTS: readonly (readonly [reason: string, pattern: RegExp])[] = [
 
 /** What a step or a task needs that a developer's machine may not have at hand. */
 export function requirementOf(node: TaskNode): string | undefined {
-  const lines = simpleStepsIn(node).map(({ words }) => words.join(' '));
+  const lines = simpleStepsIn(node).map(lineOf);
   return REQUIREMENTS.find(([, pattern]) => lines.some((line) => pattern.test(line)))?.[0];
 }

@@ -23,6 +23,8 @@ export interface TaskRun extends Pick<Step, 'directory' | 'env' | 'ciEnv' | 'lab
   readonly task: Task;
   readonly args: readonly string[];
   readonly children: readonly TaskNode[];
+  /** For a shell script: the command that starts it. */
+  readonly call?: Step;
 }
 
 export type TaskNode = Step | TaskRun;

@@ -61,6 +61,8 @@ export function unwrapped(words: readonly string[], env: Readonly<Record<string,
   const [program = '', verb = '', ...rest] = words;
   const line = words.slice(0, 3).join(' ');
   if (/^(time|exec|command|nice) [^-]/.test(line)) return { words: words.slice(1) };
+  if (program === 'xargs' && isKnownProgram(afterFlags(words.slice(1))[0] ?? ''))
+    return { words: afterFlags(words.slice(1)) };
   if (/^mise (exec|x) --$/.test(line)) return { words: words.slice(3) };
   if (/^(uvx|pnpx) /.test(line)) return downloaded(afterFlags(words.slice(1)));
   if (/^((pnpm|yarn) dlx|pipx run) /.test(line) || /^go run \S+@/.test(line)) return downloaded(afterFlags(rest));

@@ -163,6 +163,24 @@ describe('every source of commands', () => {
     expect(checks).not.toHaveProperty('fmt-check');
   });
 
+  test.each([
+    'test -z "$$(gofmt -l $$(find . -name "*.go"))"',
+    'files=$$(gofmt -l .); if [ -n "$$files" ]; then echo "$$files"; exit 1; fi',
+    'command -v gofmt || { echo missing; exit 1; }; git ls-files "*.go" | xargs gofmt -l',
+  ])('%s is gofmt, and nothing else', async (recipe) => {
+    const repo = project({ 'go.mod': 'module a\n', 'a.go': 'package a\n', Makefile: `fmt-check:\n\t${recipe}\n` });
+    expect(Object.values(await accountsOf(repo))).toEqual(['tool: format']);
+  });
+
+  test('no part of a target that installs runs, though the tests depend on it', async () => {
+    const Makefile = 'install:\n\t./stamp.sh\n\tcp app ~/bin\ntest: install\n\tpytest\n';
+    expect(await accountsOf(project({ ...PYTHON, Makefile }))).toEqual({
+      pytest: 'tool: test',
+      './stamp.sh': 'not-run: it installs',
+      "cp app '~/bin'": 'not-run: it installs',
+    });
+  });
+
   test('a coverage floor stays with the tests that it measures', async () => {
     const files = workflow(['run: pytest --cov', 'run: coverage report --fail-under=90']);
     const { checks } = await adoptedConfig(project({ ...PYTHON, ...files }));

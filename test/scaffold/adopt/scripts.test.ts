@@ -152,7 +152,7 @@ describe("a repository's scripts become its checks", () => {
 
   test('what is not understood runs through its script, and a tool with other flags runs twice', async () => {
     const repo = repoWith({
-      lint: 'node scripts/lint.js && eslint $(git ls-files) && echo done',
+      lint: 'node scripts/lint.js && eslint $FILES && echo done',
       'lint:a': 'knip',
       'lint:b': 'knip --strict',
     });
