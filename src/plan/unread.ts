@@ -28,7 +28,7 @@ const CODE_SLOTS: ReadonlySet<SlotName | undefined> = new Set([
 
 const TOOL_CONFIG = /(^|\/)\.[^/]+$|\.config\.\w+$/;
 
-interface Repository {
+interface CodeLayout {
   readonly root: string;
   readonly targets: readonly Target[];
   readonly files: readonly string[];
@@ -41,7 +41,7 @@ type CodeProject = Omit<UnreadProject, 'linter'>;
 const contains = (outer: string, inner: string): boolean => isInside(path.join('/', outer), path.join('/', inner));
 
 /** Returns the first source file that a target covers, from the project root. */
-function firstSourceOf(target: Target, { targets, files, ignore }: Repository): string | undefined {
+function firstSourceOf(target: Target, { targets, files, ignore }: CodeLayout): string | undefined {
   const { extensions } = PACKS[target.pack];
   const isIgnored = pathMatcher(ignore);
   const fromRoot = (file: string): string => path.posix.join(target.root, file);
@@ -51,25 +51,24 @@ function firstSourceOf(target: Target, { targets, files, ignore }: Repository): 
   return source && fromRoot(source);
 }
 
-function outermostTargets(repository: Repository): CodeProject[] {
-  const { targets } = repository;
+function outermostTargets(layout: CodeLayout): CodeProject[] {
+  const { targets } = layout;
   const holds = (outer: Target, inner: Target): boolean =>
     outer.pack === inner.pack && contains(outer.root, inner.root);
   return targets
     .filter((target) => !targets.some((other) => other.root !== target.root && holds(other, target)))
     .flatMap((target) => {
-      const withCode = targets.find((inner) => holds(target, inner) && firstSourceOf(inner, repository));
-      const file = withCode && firstSourceOf(withCode, repository);
+      const withCode = targets.find((inner) => holds(target, inner) && firstSourceOf(inner, layout));
+      const file = withCode && firstSourceOf(withCode, layout);
       return file ? [{ language: target.pack, root: target.root, file, table: `targets.${target.name}.checks` }] : [];
     });
 }
 
 /** Without targets, the projects are the root's languages. Where none of those has code, any language counts. */
-function rootProjects(repository: Repository): CodeProject[] {
-  const detected = languagesAt({ cwd: repository.root, files: [] });
+function rootProjects(layout: CodeLayout, detected: readonly Language[]): CodeProject[] {
   const withCode = (languages: readonly Language[]): CodeProject[] =>
     languages.flatMap((language) => {
-      const file = firstSourceOf({ name: language, pack: language, root: '.' }, repository);
+      const file = firstSourceOf({ name: language, pack: language, root: '.' }, layout);
       const table = detected.indexOf(language) > 0 ? `packs.${language}.checks` : 'checks';
       return file === undefined ? [] : [{ language, root: '.', file, table }];
     });
@@ -87,13 +86,15 @@ function isReadBy(check: PlannedCheck, { language, root }: CodeProject, targets:
 }
 
 /** Finds the projects whose code no check of a plain run reads. A green run would say nothing about them. */
-export function unreadProjects(repository: Repository, checks: readonly PlannedCheck[]): UnreadProject[] {
-  const { targets } = repository;
-  const found = targets.length > 0 ? outermostTargets(repository) : rootProjects(repository);
-  const others = found.filter(({ language }) => language !== 'bash');
-  const started = runByDefault(checks);
+export function unreadProjects(layout: CodeLayout, checks: readonly PlannedCheck[]): UnreadProject[] {
+  const { root, targets } = layout;
+  const languages = targets.length > 0 ? targets.map(({ pack }) => pack) : languagesAt({ cwd: root, files: [] });
+  const found = targets.length > 0 ? outermostTargets(layout) : rootProjects(layout, languages);
   // Shell scripts beside another language are its helpers.
-  return (others.length > 0 ? others : found)
+  const isShellOnly = [...languages, ...found.map(({ language }) => language)].every((each) => each === 'bash');
+  const started = runByDefault(checks);
+  return found
+    .filter(({ language }) => isShellOnly || language !== 'bash')
     .filter((project) => !started.some((check) => isReadBy(check, project, targets)))
     .map((project) => ({ ...project, linter: adaptersFor(project.language, 'lint')[0]?.name }));
 }

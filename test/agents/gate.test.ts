@@ -21,7 +21,11 @@ describe('verdicts', () => {
 
   test.each([
     ['a broken config', { 'checkride.config.json': '{ "checks": ' }, 'invalid JSON'],
-    ['no check at all', { 'checkride.config.json': { checks: { links: false, lint: false } } }, 'No check ran'],
+    [
+      'no check at all',
+      { 'checkride.config.json': { checks: { links: false, lint: false, unclaimed: false } } },
+      'No check ran',
+    ],
     [
       'no install',
       {

@@ -169,7 +169,7 @@ describe('the ratchet', () => {
 
   it('keeps the entries of a check that is switched off, until the next full recording', async () => {
     const repo = await adopt(linted());
-    repo.write({ 'checkride.config.json': { checks: { lint: false } }, 'README.md': '# Legacy\n' });
+    repo.write({ 'checkride.config.json': { checks: { lint: false, unclaimed: false } }, 'README.md': '# Legacy\n' });
     expectExit(await repo.cli(), 0);
     expect(keysIn(repo)).toHaveLength(5);
     expectExit(await repo.cli(['baseline']), 0);

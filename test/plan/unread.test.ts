@@ -24,6 +24,7 @@ test.for<[string, object, Files, string[]]>([
   ['no manifest', {}, { 'app.py': '', 'run.sh': '' }, ['app.py']],
   ['only shell scripts', { lint: false }, { 'run.sh': '' }, ['run.sh']],
   ['a tool, beside shell scripts', { lint: 'oxlint' }, { ...TS, 'run.sh': '' }, []],
+  ['a manifest and shell scripts', {}, { 'package.json': {}, 'run.sh': '' }, []],
   ['a custom check', { own: sh('true') }, TS, []],
   ['a script', {}, { ...TS, 'package.json': { scripts: { test: 'mocha' } } }, []],
   ['a need on request', { own: sh('true', { onRequest: true }), links: { needs: ['own'] } }, TS, []],

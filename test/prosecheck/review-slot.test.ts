@@ -4,7 +4,7 @@ import { branched, CONFIG } from '../support/prosecheck.ts';
 
 const reviewed = (config: object = {}) =>
   branched({
-    'checkride.config.json': { checks: { review: { use: 'prosecheck', onRequest: true } } },
+    'checkride.config.json': { checks: { review: { use: 'prosecheck', onRequest: true }, unclaimed: false } },
     '.gitignore': '.check/\n',
     'RULES.md': '# Ids\n',
     [CONFIG]: config,

@@ -34,7 +34,7 @@ describe('without targets', () => {
     ['the members of go.work', { 'go.work': 'use (\n.\n./api\n)\n', ...GO, ...under('api', GO) }],
     ['a module that pins tools', { ...GO, 'tools/go.mod': '', 'tools/tools.go': '', 'docs/go.mod': '' }],
     ['a path dependency', { ...workspace('[dependencies]\nb = { path = "b" }'), ...under('b', RUST) }],
-    ['a package under a package', { ...JS, ...under('site', JS) }],
+    ['a package under a package', { ...JS, ...under('site', JS), '.oxlintrc.json': {} }],
     [
       'samples and test data',
       [

@@ -10,6 +10,7 @@ const OTHERS: Files = {
   'docs/a b.md': '# A\n',
   'docs/é.png': '',
   'src/index.ts': '',
+  'checkride.config.json': { unclaimed: { ignore: ['src'] } },
 };
 
 async function brokenIn(markdown: string) {
