@@ -38,7 +38,7 @@ test('an adopted repository installs its runtime, and its gate reaches it past a
 test("the manual's steps adopt a repository, and add tools to it", async () => {
   const repo = project({
     '.gitignore': 'node_modules\n',
-    'package.json': { name: 'legacy', main: 'index.js' },
+    'package.json': { name: 'legacy', main: 'index.js', scripts: { test: 'node index.js' } },
     'index.js': 'exports.one  =  1;\n',
     'README.md': '[old](gone.md)\n',
   }).commit();
