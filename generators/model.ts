@@ -21,6 +21,18 @@ export interface TargetAddition {
   readonly slots: readonly SlotName[];
 }
 
+/** How the workflow fits into an adopted repository. */
+export interface WorkflowChoices {
+  /** From the project root, so it starts with `../` in a project below the top of the checkout. */
+  readonly file: string;
+  /** The project root, from the top of the checkout. */
+  readonly directory: string;
+  /** By action: what follows its `@` in the repository's own workflows. */
+  readonly pins: Readonly<Record<string, string>>;
+  /** The licence notice of those workflows, as comment lines. */
+  readonly header?: string | undefined;
+}
+
 /** Everything that `init` was told or chose, defaults included. The manifest records it, so it is plain data. */
 export interface Answers {
   readonly lang: Language;
@@ -45,6 +57,8 @@ export interface Answers {
   readonly ci: boolean;
   /** What the workflow must install. Only an adopted repository with the workflow has this. */
   readonly installs?: readonly Install[] | undefined;
+  /** A workflow that 0.1.0 wrote has none. */
+  readonly workflow?: WorkflowChoices | undefined;
   /** When this is absent, the project gets every hook. */
   readonly hooks?: readonly HookName[] | undefined;
   /** When this is absent, the project gets Claude Code and the clients that are detected. */

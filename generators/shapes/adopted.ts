@@ -2,7 +2,7 @@ import { INSTALLED_BINARY, LAUNCHER } from '../../src/agents/install/invocation.
 import { CONFIG_FILE, OUT_DIR } from '../../src/model/names.ts';
 import { launcher } from '../blocks/mise/launcher.ts';
 import { gitignore } from '../blocks/repo/gitignore.ts';
-import { installSteps } from '../blocks/repo/installs.ts';
+import { hasOlderNode, installSteps } from '../blocks/repo/installs.ts';
 import { workflow } from '../blocks/repo/workflow.ts';
 import { rootPackage, runtimeDependency } from '../blocks/ts/package.ts';
 import type { Block, Inputs } from '../model.ts';
@@ -13,7 +13,7 @@ const asDependency: Block = {
     packageJson: { scripts: { check: 'checkride' } },
     devDependencies: runtimeDependency(inputs),
     config: rootPackage.provide?.(inputs).config ?? {},
-    ciSteps: installSteps(inputs.installs ?? [], true),
+    ciSteps: installSteps(inputs, 'node'),
   }),
   assemble: ({ packageJson, devDependencies }) => [
     {
@@ -27,7 +27,7 @@ const asDependency: Block = {
 const asLauncher: Block = {
   provide: (inputs) => ({
     ...launcher.provide?.(inputs),
-    ciSteps: installSteps(inputs.installs ?? [], inputs.withoutMise === true),
+    ciSteps: installSteps(inputs, inputs.withoutMise ? 'node' : 'mise'),
   }),
 };
 
@@ -50,8 +50,11 @@ const sharedFiles: Block = {
  * Lists the blocks of an adopted repository. Where the repository already has one of their files, the rendered text is
  * only what checkride adds to it.
  */
-export function adoptedBlocks({ pm, withoutMise }: Inputs): Block[] {
+export function adoptedBlocks(inputs: Inputs): Block[] {
+  const { pm, withoutMise, tarball } = inputs;
+  // `mise exec` would put the repository's older Node first again.
+  const isDirect = withoutMise === true || (tarball !== undefined && hasOlderNode(inputs));
   return pm === undefined
-    ? [asLauncher, sharedFiles, workflow(() => (withoutMise ? LAUNCHER : 'mise exec -- checkride'))]
+    ? [asLauncher, sharedFiles, workflow(() => (isDirect ? LAUNCHER : 'mise exec -- checkride'))]
     : [asDependency, sharedFiles, workflow(() => INSTALLED_BINARY[pm])];
 }

@@ -20,3 +20,11 @@ export const SKIP_SPELLING = 'cspell:ignoreRegExp /.+/';
 /** Where Claude Code makes its worktrees. */
 export const AGENT_WORKTREES = '.claude/worktrees';
 export const COMMANDS_FILE = `${RUNTIME_DIR}/commands.json`;
+
+/** GitHub reads workflows only here, from the top of the checkout. */
+export const WORKFLOWS_DIR = '.github/workflows';
+
+export const PRE_COMMIT_FILE = '.pre-commit-config.yaml';
+
+/** Names the Node that runs the tools, for a repository whose own Node is too old to run checkride. */
+export const TOOL_NODE_VARIABLE = 'CHECKRIDE_TOOL_NODE';

@@ -6,6 +6,8 @@ import { isInside } from '../lib/fs/paths.ts';
 import { compareText } from '../lib/text.ts';
 import type { Creation, FileChange } from '../model/creation.ts';
 import { UserError } from '../model/errors.ts';
+import { PRE_COMMIT_FILE, WORKFLOWS_DIR } from '../model/names.ts';
+import { checkoutOf } from './root.ts';
 
 interface DraftFile {
   readonly before: Buffer | undefined;
@@ -101,9 +103,16 @@ export class Draft {
     );
   }
 
+  /** GitHub and pre-commit read their files only at the top of the checkout, which may be above the project. */
+  #isSharedByCheckout(file: string): boolean {
+    const fromTop = path.relative(checkoutOf(this.root), path.resolve(this.root, file));
+    return fromTop === PRE_COMMIT_FILE || path.dirname(fromTop) === WORKFLOWS_DIR;
+  }
+
   #writableKeyOf(file: string): string {
     const key = this.#keyOf(file);
     if (isInside(this.root, path.resolve(this.root, key))) return key;
+    if (this.#isSharedByCheckout(file) && this.#isSharedByCheckout(key)) return key;
     throw new UserError(
       `${file} leads outside the project, and checkride writes only inside it. Move it into the project.`,
     );

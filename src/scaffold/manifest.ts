@@ -73,6 +73,9 @@ const ManifestFile = z.object({
     withoutMise: z.literal(true).optional(),
     ci: z.boolean(),
     installs: z.array(Install).optional(),
+    workflow: z
+      .object({ file: z.string(), directory: z.string(), pins: z.record(z.string(), z.string()), header: text })
+      .optional(),
     hooks: z.array(z.enum(HOOK_NAMES)).optional(),
     harnesses: z.array(z.enum(HARNESS_NAMES)).optional(),
   }),

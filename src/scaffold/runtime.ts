@@ -29,7 +29,8 @@ const DOTFILES = {
   '.npmignore': '*\n',
 };
 
-const MANIFEST_KEYS = ['name', 'version', 'description', 'license', 'type', 'engines', 'bin', 'exports'];
+/** `engines` is left out: Yarn 1 and `engine-strict` would refuse the whole install on the repository's older Node. */
+const MANIFEST_KEYS = ['name', 'version', 'description', 'license', 'type', 'bin', 'exports'];
 const GZIP_SYSTEM_BYTE = 9;
 const UNKNOWN_SYSTEM = 255;
 

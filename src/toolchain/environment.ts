@@ -3,7 +3,7 @@ import path from 'node:path';
 import { isDirectory } from '../lib/fs/files.ts';
 import { ancestorsOf, isInside } from '../lib/fs/paths.ts';
 import type { Env } from '../model/io.ts';
-import { REVIEWER_VARIABLE } from '../model/names.ts';
+import { REVIEWER_VARIABLE, TOOL_NODE_VARIABLE } from '../model/names.ts';
 import type { PlannedCheck } from '../model/plan.ts';
 import { findOnPath } from './path.ts';
 
@@ -114,6 +114,7 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
   const fullPath = [...usersPath(env, location), path.dirname(process.execPath)];
   const git = findOnPath('git', { root, cwd: root, env: { PATH: fullPath.join(path.delimiter) }, staticOnly });
   const minimalPath = [path.dirname(process.execPath), ...(git ? [path.dirname(git)] : []), '/usr/bin', '/bin'];
+  const toolNode = staticOnly ? undefined : env[TOOL_NODE_VARIABLE];
   const projectBins = new Map<string, string[]>();
 
   return ({ slot, reads, programs, cwd, env: configured }) => {
@@ -150,6 +151,7 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
     const directories = [
       ...programs.flatMap((program) => program.pathDirs ?? []),
       ...(staticOnly ? [] : bins),
+      ...(toolNode ? [path.dirname(toolNode)] : []),
       ...(isSelfContained ? minimalPath : fullPath),
     ];
     return {

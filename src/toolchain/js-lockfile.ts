@@ -3,6 +3,7 @@ import path from 'node:path';
 
 import { isDirectory, isFile, readStart } from '../lib/fs/files.ts';
 import { stringAt } from '../lib/unknown.ts';
+import { TOOL_NODE_VARIABLE } from '../model/names.ts';
 import type { ProgramSpec, ResolvedProgram } from '../model/program.ts';
 import { packageDirectories } from '../project/find-upward.ts';
 import { readPackageJson } from '../project/package-json.ts';
@@ -26,7 +27,7 @@ function isNodeScript(file: string): boolean {
 }
 
 /** The package's own entry point, which spares a shell shim and pins the Node that runs it. */
-function fromPackage(spec: ProgramSpec, link: string): ResolvedProgram | undefined {
+function fromPackage(spec: ProgramSpec, link: string, node: string): ResolvedProgram | undefined {
   const manifest = readPackageJson(link)?.raw;
   const entry = stringAt(manifest, 'bin', spec.bin) ?? stringAt(manifest, 'bin');
   if (entry === undefined) return undefined;
@@ -37,7 +38,7 @@ function fromPackage(spec: ProgramSpec, link: string): ResolvedProgram | undefin
   const version = stringAt(manifest, 'version');
   return {
     bin: spec.bin,
-    command: isNodeScript(program) ? [process.execPath, program] : [program],
+    command: isNodeScript(program) ? [node, program] : [program],
     pinSource: 'js-lockfile',
     evidence: [path.join(link, 'package.json')],
     // pnpm's shim lets a tool find the plugins that are hoisted in its store.
@@ -46,8 +47,9 @@ function fromPackage(spec: ProgramSpec, link: string): ResolvedProgram | undefin
   };
 }
 
-function installedIn(directory: string, spec: ProgramSpec): ResolvedProgram | undefined {
-  const fromOwnPackage = spec.npm && fromPackage(spec, path.join(directory, 'node_modules', spec.npm));
+function installedIn(directory: string, spec: ProgramSpec, { env }: PinContext): ResolvedProgram | undefined {
+  const node = env[TOOL_NODE_VARIABLE] || process.execPath;
+  const fromOwnPackage = spec.npm && fromPackage(spec, path.join(directory, 'node_modules', spec.npm), node);
   if (fromOwnPackage) return fromOwnPackage;
   const shim = path.join(directory, 'node_modules', '.bin', spec.bin);
   return isFile(shim) ? { bin: spec.bin, command: [shim], pinSource: 'js-lockfile' } : undefined;
@@ -64,7 +66,7 @@ export const jsLockfilePin: Pin = async (spec, context) => {
   if (fromArchive) return fromArchive;
 
   for (const directory of directories) {
-    const installed = installedIn(directory, spec);
+    const installed = installedIn(directory, spec, context);
     if (installed) return installed;
   }
   if (declared === undefined) return undefined;

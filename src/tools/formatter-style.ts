@@ -29,12 +29,14 @@ function fromExample(text: string): FormatterSettings {
   return indent.startsWith('\t') ? { indentStyle: 'tab', lineEnding } : { indentWidth: indent.length, lineEnding };
 }
 
-/** How the project's formatter would lay out a JSON file, as far as its settings and its `package.json` tell. */
+/** How the project's formatter would lay out a JSON or YAML file, as far as its settings and its `package.json` tell. */
 export function jsonStyleOf(root: string, file: string): JsonStyle {
   const editorconfig = fromEditorconfig(root, file);
   const ofFormatters = TOOLS.map(({ adoption }) => adoption?.formatterSettings?.(root, file, editorconfig));
   const configured = ofFormatters.find(Boolean) ?? [editorconfig];
-  const layers = [...configured, fromExample(readText(path.join(root, 'package.json')) ?? '')];
+  // The indentation of `package.json` says nothing of YAML's, unless a formatter is at work.
+  const isLikeManifest = !/\.ya?ml$/.test(file) || ofFormatters.some(Boolean);
+  const layers = [...configured, fromExample((isLikeManifest && readText(path.join(root, 'package.json'))) || '')];
   const setting = (key: keyof FormatterSettings): unknown => layers.map((layer) => layer[key]).find(Boolean);
   return {
     useTabs: setting('indentStyle') === 'tab',

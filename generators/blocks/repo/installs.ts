@@ -1,29 +1,42 @@
+import path from 'node:path';
+
+import semver from 'semver';
+
+import { shellLine } from '../../../src/lib/text.ts';
 import { UserError } from '../../../src/model/errors.ts';
 import type { Install } from '../../../src/model/install.ts';
-import { MANIFEST_FILE } from '../../../src/model/names.ts';
+import { MANIFEST_FILE, TOOL_NODE_VARIABLE } from '../../../src/model/names.ts';
 import { findTool } from '../../../src/tools/registry.ts';
-import type { Table } from '../../model.ts';
+import type { Answers, Table } from '../../model.ts';
 import { MISE_STEP } from '../mise-step.ts';
 import { MANAGER_STEPS, setUpNode } from '../ts/manager.ts';
 
-/** The steps that install each package manager and toolchain. */
-const SETUP_STEPS: Readonly<Record<string, (install: Install) => readonly Table[]>> = {
-  mise: () => [MISE_STEP],
+const withInputs = (step: Table, inputs: Table | undefined): Table => (inputs ? { ...step, with: inputs } : step);
+
+/** The steps that install each package manager and toolchain. `top` is the project, from the top of the checkout. */
+const SETUP_STEPS: Readonly<Record<string, (install: Install, top: string) => readonly Table[]>> = {
+  mise: (_install, top) => [withInputs(MISE_STEP, top === '.' ? undefined : { working_directory: top })],
+  node: ({ inputs }) => [withInputs(setUpNode(), inputs)],
   npm: () => [],
-  // The action fails when it is given a version and package.json names another.
-  pnpm: ({ version, directory }) => [
-    { ...MANAGER_STEPS.pnpm, with: version ? { version } : { package_json_file: `${directory}/package.json` } },
+  pnpm: ({ version, inputs, directory }) => [
+    withInputs(
+      MANAGER_STEPS.pnpm,
+      inputs ?? (version ? { version } : { package_json_file: `${directory}/package.json` }),
+    ),
   ],
-  yarn: () => [MANAGER_STEPS.yarn],
-  bun: () => [MANAGER_STEPS.bun],
-  // GitHub's runners come with Go and cargo.
-  go: () => [],
+  yarn: ({ version }) => [
+    MANAGER_STEPS.yarn,
+    ...(version ? [{ run: shellLine(['corepack', 'prepare', '--activate', `yarn@${version}`]) }] : []),
+  ],
+  bun: ({ inputs }) => [withInputs(MANAGER_STEPS.bun, inputs)],
+  // GitHub's runners come with a Go, and with rustup, which follows rust-toolchain.toml.
+  go: ({ inputs }) => (inputs ? [{ uses: 'actions/setup-go@v6', with: inputs }] : []),
   cargo: () => [],
-  uv: () => [{ uses: 'astral-sh/setup-uv@v7' }],
+  uv: ({ inputs }) => [withInputs({ uses: 'astral-sh/setup-uv@v7' }, inputs)],
 };
 
-function setUpSteps(install: Install): readonly Table[] {
-  if (Object.hasOwn(SETUP_STEPS, install.tool)) return SETUP_STEPS[install.tool]?.(install) ?? [];
+function setUpSteps(install: Install, top: string): readonly Table[] {
+  if (Object.hasOwn(SETUP_STEPS, install.tool)) return SETUP_STEPS[install.tool]?.(install, top) ?? [];
   const step = findTool(install.tool)?.prerequisites?.ci?.setUpStep(install.version);
   if (step) return [step];
   throw new UserError(
@@ -31,18 +44,38 @@ function setUpSteps(install: Install): readonly Table[] {
   );
 }
 
+/** Whether the repository's Node may be too old for checkride, as one named `lts/iron` is. A range gets its newest. */
+export function hasOlderNode({ installs = [] }: Answers): boolean {
+  const version = installs.find(({ tool }) => tool === 'node')?.version;
+  if (version === undefined || /^(lts\/\*|latest|current|node)$/.test(version)) return false;
+  return !semver.validRange(version) || !semver.intersects(version, '>=22.18');
+}
+
+const SECOND_NODE: readonly Table[] = [
+  {
+    name: 'Keep this Node for the tools',
+    run: `echo "${TOOL_NODE_VARIABLE}=$(node -p process.execPath)" >> "$GITHUB_ENV"`,
+  },
+  { name: 'Set up a newer Node for checkride', ...setUpNode() },
+];
+
 /**
  * Lists the workflow steps that prepare an adopted repository: each tool is set up once, then each target's commands
- * run.
+ * run. `runtime` is the tool that checkride itself needs.
  */
-export function installSteps(installs: readonly Install[], needsNode: boolean): Table[] {
-  const unpinned = installs.filter(({ isPinned }) => !isPinned);
+export function installSteps(answers: Answers, runtime: 'node' | 'mise'): Table[] {
+  const { installs = [], workflow } = answers;
+  const top = workflow?.directory ?? '.';
+  const own = installs.some(({ tool }) => tool === runtime) ? [] : [{ tool: runtime, directory: '.', commands: [] }];
+  const unpinned = [...own, ...installs.filter(({ isPinned }) => !isPinned)];
   const firstOfEach = unpinned.filter((install) => unpinned.find(({ tool }) => tool === install.tool) === install);
   return [
-    ...(needsNode ? [setUpNode()] : [MISE_STEP]),
-    ...firstOfEach.flatMap(setUpSteps),
+    ...firstOfEach.flatMap((install) => setUpSteps(install, top)),
     ...installs.flatMap(({ directory, commands }) =>
-      commands.map((run) => (directory === '.' ? { run } : { run, 'working-directory': directory })),
+      commands.map((run) =>
+        directory === '.' ? { run } : { run, 'working-directory': path.posix.join(top, directory) },
+      ),
     ),
+    ...(hasOlderNode(answers) ? SECOND_NODE : []),
   ];
 }

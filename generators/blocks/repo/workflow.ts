@@ -1,33 +1,55 @@
-import type { Block, Inputs } from '../../model.ts';
+import path from 'node:path';
+
+import { WORKFLOWS_DIR } from '../../../src/model/names.ts';
+import type { Block, Inputs, Table, WorkflowChoices } from '../../model.ts';
+import { serialize } from '../../serialize.ts';
 
 /** A reviewer puts this label on a pull request to accept what `guard` found. */
 const ACCEPT_LABEL = 'checks-change-accepted';
+
+const DEFAULTS: WorkflowChoices = { file: `${WORKFLOWS_DIR}/check.yml`, directory: '.', pins: {} };
+
+/** The workflow has no `${{ }}` of its own, so any is in a name of the user's, which GitHub must not evaluate. */
+function asText(data: Table): unknown {
+  return JSON.parse(JSON.stringify(data).replaceAll('${{', () => "${{ '${{' }}"));
+}
+
+function withPins(text: string, pins: WorkflowChoices['pins']): string {
+  return text.replaceAll(/(?<=uses: )(\S+)@v\d+$/gm, (whole, name: string) =>
+    pins[name] ? `${name}@${pins[name]}` : whole,
+  );
+}
 
 /** The GitHub Actions workflow. `checkride` gives the shell words that start the project's own copy. */
 export function workflow(checkride: (inputs: Inputs) => string): Block {
   return {
     assemble: ({ ciSteps }, inputs) => {
       if (!inputs.ci) return [];
+      const { file, directory, pins, header } = inputs.workflow ?? DEFAULTS;
       const steps = [
         { uses: 'actions/checkout@v5', with: { 'fetch-depth': 0, 'persist-credentials': false } },
         ...ciSteps,
-        { name: 'Check', run: `${checkride(inputs)} --strict` },
+        // Adoption makes a build that no check needs run on request.
+        { name: 'Check', run: `${checkride(inputs)} --strict${inputs.workflow ? ' --include build' : ''}` },
         {
           name: `No check is weakened, unless a reviewer adds the label ${ACCEPT_LABEL}`,
           if: `github.event_name == 'pull_request' && !contains(github.event.pull_request.labels.*.name, '${ACCEPT_LABEL}')`,
           run: `${checkride(inputs)} guard --base "origin/$GITHUB_BASE_REF"`,
         },
       ];
+      // A required check is known by the name of its job, so two workflows must not share one.
+      const job = path.basename(file, '.yml');
+      const defaults = directory === '.' ? undefined : { run: { 'working-directory': directory } };
       const data = {
-        name: 'Check',
+        name: job.replace(/^c/, 'C'),
         on: {
           push: { branches: ['main', 'master'] },
           pull_request: { types: ['opened', 'synchronize', 'reopened', 'labeled', 'unlabeled'] },
         },
         permissions: { contents: 'read' },
-        jobs: { check: { 'runs-on': 'ubuntu-latest', 'timeout-minutes': 30, steps } },
+        jobs: { [job]: { 'runs-on': 'ubuntu-latest', 'timeout-minutes': 30, defaults, steps } },
       };
-      return [{ path: '.github/workflows/check.yml', data }];
+      return [{ path: file, text: (header ? `${header}\n` : '') + withPins(serialize(file, asText(data)), pins) }];
     },
   };
 }

@@ -7,10 +7,11 @@ import type { InitOptions } from '../options.ts';
 import { installsOf } from './installs.ts';
 import type { Repository } from '../../discovery/projects.ts';
 import type { AdoptionState } from './state.ts';
+import { planWorkflow, unpinnedActionNotes } from './workflow/plan.ts';
 
 /** How the repository gets what its checks need, on this machine and in the workflow. */
 export interface EnvironmentPlan {
-  readonly answers: Pick<Answers, 'withoutMise' | 'installs'>;
+  readonly answers: Pick<Answers, 'withoutMise' | 'installs' | 'workflow'>;
   /** What to install on this machine. */
   readonly installs: readonly Install[];
 }
@@ -34,15 +35,29 @@ export async function planEnvironment(
   return {
     answers: {
       ...(needsNoMise && { withoutMise: true }),
-      ...(getsWorkflow && { installs: installsOf(setup, repository, answers.pm, 'workflow') }),
+      ...(getsWorkflow && planWorkflow(draft, repository, installsOf(setup, repository, answers.pm, 'workflow'))),
     },
     installs: installsHere ? installsOf(setup, repository, answers.pm, 'local') : [],
   };
 }
 
 /** Says what a fresh clone has to run, where that is more than the package manager's install. */
-export function freshCloneNotes(draft: Draft, { pm }: Answers, installs: readonly Install[]): string[] {
+function freshCloneNotes(draft: Draft, { pm }: Answers, installs: readonly Install[]): string[] {
   if (installs.every(({ tool, directory }) => tool === pm && directory === '.')) return [];
   const first = pm ? `"${pm} install" and then ` : '';
   return [`In a fresh clone, run ${first}"${cliInvocationOf(draft, pm).cli} init --install".`];
+}
+
+/** Says what is left to the user, once the draft has its files. */
+export function environmentNotes(
+  draft: Draft,
+  repository: Repository,
+  answers: Answers,
+  plan: EnvironmentPlan,
+): string[] {
+  const { workflow } = plan.answers;
+  return [
+    ...freshCloneNotes(draft, answers, plan.installs),
+    ...(workflow ? unpinnedActionNotes(draft, repository, workflow) : []),
+  ];
 }

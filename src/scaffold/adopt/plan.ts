@@ -12,7 +12,8 @@ import { addManifest, type Manifest, manifestOf, readManifest, withUserFiles } f
 import type { InitOptions, InitPlan } from '../options.ts';
 import { addRenderedFiles } from './add-files.ts';
 import { planAdditions, rootTargetName } from './add-slots.ts';
-import { freshCloneNotes, planEnvironment } from './environment.ts';
+import { environmentNotes, planEnvironment } from './environment.ts';
+import { satisfyOwnHooks } from './hooks/own-hooks.ts';
 import { ignoreLitter } from './litter.ts';
 import { nextSteps } from './next-steps.ts';
 import { satisfySpellCheckers } from './spell-checkers.ts';
@@ -93,6 +94,7 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
   if (JSON.stringify(updated) !== JSON.stringify(manifest)) addManifest(draft, updated);
   if (isAdopted) satisfySpellCheckers(draft, repository, !manifest);
   applyProjectStyle(draft);
+  const hookNotes = isAdopted ? satisfyOwnHooks(draft, repository) : [];
 
   const finish = async (): Promise<number> => (await import('./baseline.ts')).finishWithBaseline(root, answers, io);
   const steps = nextSteps(draft, answers, options.install === true, environment.installs);
@@ -103,7 +105,8 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
     creation: withManifestLast(draft.toCreation()),
     notes: [
       ...state.notes,
-      ...(manifest ? [] : freshCloneNotes(draft, answers, environment.installs)),
+      ...environmentNotes(draft, repository, answers, environment),
+      ...hookNotes,
       ...unusedFlagNotes(options, manifest !== undefined),
     ],
     ...steps,

@@ -1,22 +1,27 @@
-import { parseDocument, Scalar, visit } from 'yaml';
+import path from 'node:path';
+
+import { type Document, parseDocument, Scalar, visit } from 'yaml';
 
 import { AGENTS_FILE, appendParagraph, stanzaIn } from '../../agents/install/stanza.ts';
 import { layOutJson } from '../../lib/formats/json-layout.ts';
 import { parseJsonc } from '../../lib/formats/json.ts';
 import { MANIFEST_FILE } from '../../model/names.ts';
-import type { Draft } from '../../project/draft.ts';
+import { Draft } from '../../project/draft.ts';
+import { checkoutOf } from '../../project/root.ts';
 import { jsonStyleOf } from '../../tools/formatter-style.ts';
 import { TOOLS } from '../../tools/registry.ts';
 
 // What init writes must pass the repository's own formatter, whose config it never edits.
+
+const proseFencesFor = (root: string, file: string): readonly string[] | undefined =>
+  TOOLS.map(({ adoption }) => adoption?.proseFences?.(root, file)).find(Boolean);
 
 /**
  * If the repository's formatter would rewrap the stanza, this adds an empty stanza between comments that turn the
  * formatter off.
  */
 export function reserveStanza(draft: Draft): void {
-  const [start, end] =
-    TOOLS.map(({ adoption }) => adoption?.proseFences?.(draft.root, AGENTS_FILE)).find(Boolean) ?? [];
+  const [start, end] = proseFencesFor(draft.root, AGENTS_FILE) ?? [];
   if (start === undefined) return;
   const fenced = [start, '<!-- checkride:begin -->', '<!-- checkride:end -->', end].join('\n');
   draft.edit(AGENTS_FILE, (text) =>
@@ -35,8 +40,28 @@ function withDoubleQuotes(yaml: string): string {
   return characters.join('');
 }
 
-function prefersDoubleQuotes(draft: Draft, file: string): boolean {
-  return TOOLS.some(({ adoption }) => adoption?.prefersDoubleQuotes?.(draft, file));
+/** A formatter that wraps prose also folds a long YAML value, unless that is a literal block. */
+function keepLinesWhole(document: Document): void {
+  visit(document, {
+    Scalar(key, scalar) {
+      if (key === 'value' && typeof scalar.value === 'string' && /\S \S/.test(scalar.value))
+        scalar.type = Scalar.BLOCK_LITERAL;
+    },
+  });
+}
+
+function inYamlStyle(draft: Draft, file: string, yaml: string): string {
+  // A workflow above the project is under the settings of the top of the checkout.
+  const owner = file.startsWith('../') ? new Draft(checkoutOf(draft.root)) : draft;
+  const name = path.relative(owner.root, path.join(draft.root, file));
+  const { indentWidth: indent, lineEnding } = jsonStyleOf(owner.root, name);
+  const document = parseDocument(yaml);
+  const wrapsProse = proseFencesFor(owner.root, name) !== undefined;
+  if (wrapsProse) keepLinesWhole(document);
+  const text =
+    indent === 2 && !wrapsProse ? yaml : document.toString({ indent, lineWidth: 0, flowCollectionPadding: false });
+  const usesDoubleQuotes = TOOLS.some(({ adoption }) => adoption?.prefersDoubleQuotes?.(owner, name));
+  return (usesDoubleQuotes ? withDoubleQuotes(text) : text).replaceAll('\n', lineEnding);
 }
 
 /**
@@ -51,7 +76,6 @@ export function applyProjectStyle(draft: Draft): void {
     const isOurs = before === undefined || file === MANIFEST_FILE;
     const laidOut = (text: string): string => layOutJson(parseJsonc(text, file), file, jsonStyleOf(draft.root, file));
     if (/\.jsonc?$/.test(file) && (isOurs || laidOut(before) === before)) draft.write(file, laidOut(contents));
-    if (/\.ya?ml$/.test(file) && isOurs && prefersDoubleQuotes(draft, file))
-      draft.write(file, withDoubleQuotes(contents));
+    if (/\.ya?ml$/.test(file) && isOurs) draft.write(file, inYamlStyle(draft, file, contents));
   }
 }

@@ -21,7 +21,8 @@ interface KeyEditor {
 /** Picks the sibling that a new key goes above. Adding the key last would put a comma on one of the user's lines. */
 function siblingBelow(keys: readonly string[], siblings: readonly string[]): string | undefined {
   const key = keys.at(-1) ?? '';
-  if (/dependencies$/i.test(keys.at(-2) ?? '')) return siblings.find((sibling) => sibling > key) ?? siblings.at(-1);
+  // Dependencies stay sorted even so, because linters such as sherif fail otherwise.
+  if (/dependencies$/i.test(keys.at(-2) ?? '')) return siblings.find((sibling) => sibling > key);
   if (keys.length > 1) return siblings[0];
   return siblings.find((sibling) => sibling === 'devDependencies') ?? siblings.at(-1);
 }

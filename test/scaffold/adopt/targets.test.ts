@@ -86,16 +86,16 @@ test('the workflow installs every part, in its own directory', async () => {
     'poet/poetry.lock': '',
   };
   expect(await setUpSteps(files, { packageManager: 'pnpm@10.1.0' })).toEqual([
-    'pnpm/action-setup {"package_json_file":"./package.json"}',
+    'pnpm/action-setup {"package_json_file":"package.json"}',
     'astral-sh/setup-uv {}',
     'opentofu/setup-opentofu {"tofu_version":"1.11.5","tofu_wrapper":false}',
     'terraform-linters/setup-tflint {}',
-    '.: pnpm install --frozen-lockfile',
+    '.: pnpm install',
     'api: go mod download',
     'engine: cargo fetch',
     'poet: uv venv',
-    'poet: uvx poetry install',
-    'poet: uv pip install mypy',
+    'poet: VIRTUAL_ENV="$PWD"/.venv uvx poetry install',
+    'poet: uv pip install --python .venv mypy',
     'infra: tofu -chdir=. init -backend=false',
     'infra: tflint --init',
   ]);
@@ -104,7 +104,7 @@ test('the workflow installs every part, in its own directory', async () => {
 test('a tool that mise pins comes from mise', async () => {
   expect(await setUpSteps({ 'mise.toml': '[tools]\nterraform = "1.15.5"\n', 'main.tf': '' })).toEqual([
     'jdx/mise-action {}',
-    '.: npm ci',
+    '.: npm install',
     '.: terraform -chdir=. init -backend=false',
   ]);
 });
