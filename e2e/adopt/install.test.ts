@@ -64,7 +64,7 @@ test('a Go repository adopts with no mise', async (t) => {
   await expectAdopts(repo, { 'planted.go': 'package old\nfunc  New() {}\n' });
 });
 
-test('a Python package adopts with uv and no mise', async (t) => {
+test.runIf(IS_LONG_RUN)('a Python package adopts with uv and no mise', async (t) => {
   await expectAdopts(await withToolchain(t, { ...UV, ...PYTHON }, PACKAGE), PLANTED_TEST);
 });
 
@@ -127,9 +127,19 @@ test.runIf(IS_LONG_RUN)('without a lock, the first pin of a requirement wins', a
   expect(await installWith(repo, ['six', 'six == 1.16.0', 'six==1.17.0'])).toContain('six-1.16.0');
 });
 
+test('the tools of one directory share one environment, which the workflow makes once', async () => {
+  const repo = project({ 'setup.cfg': '', 'ruff.toml': '', 'typos.toml': '', 'a.py': '', 'run.sh': '#!/bin/sh\n' });
+  await adopt(repo, '--ci');
+  expect(repo.read('.github/workflows/check.yml').match(/run: uv .*/g)).toEqual([
+    'run: uv venv',
+    expect.stringMatching(/--python \.venv ruff .*typos$/),
+  ]);
+});
+
 test('--add pins its tool in mise.toml, and no Node', async () => {
   const repo = project({ 'go.mod': 'module x\n' });
-  const said = await adopt(repo, '--add', 'lint');
+  const said = await adopt(repo, '--add', 'lint', '--ci');
+  expect(repo.read('.github/workflows/check.yml')).toMatch(/setup-node.*mise-action.*run: \.checkride\/bin/s);
   expect(said).toContain(`  mise trust\n  mise install\n  mise exec -- go mod download\n  ${LAUNCHER}\n`);
   expect(repo.read('mise.toml')).toMatch(/^\[tools\]\ngolangci-lint = \S+\n$/);
 });

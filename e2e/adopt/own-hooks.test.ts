@@ -102,6 +102,7 @@ test.each([
     hooks(hook('check-added-large-files', '        exclude: "(?i)\\\\.png$"\n')),
     '(?i)^[.]checkride/|\\.png$',
   ],
+  ['room for the runtime', hooks(hook('check-added-large-files', '        args: [--maxkb=5000]\n')), undefined],
   ['a pattern that covers ours', `exclude: tgz$\n${hooks(hook('check-added-large-files'))}`, undefined],
 ])('a config with %s gets the exclusion that it lacks', async (_name, config, expected) => {
   const repo = project({ 'go.mod': 'module x\n', [CONFIG]: config });

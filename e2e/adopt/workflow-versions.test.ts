@@ -170,6 +170,8 @@ test.for<[string, Files, object]>([
   await mustRun(repo, [prettier, '--check', '.']);
   await lint(t, repo, WORKFLOW);
   expectExit(await repo.cli(['guard', '--base', 'HEAD']), 0);
+  repo.write({ 'AGENTS.md': `${repo.read('AGENTS.md')}\n<!-- prettier-ignore-start -->\n` });
+  expectExit(await repo.cli(['guard', '--base', 'HEAD']), 1);
 });
 
 test.runIf(IS_LONG_RUN)('with an older Node, the install and the tools run on it', async () => {

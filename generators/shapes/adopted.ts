@@ -13,7 +13,6 @@ const asDependency: Block = {
     packageJson: { scripts: { check: 'checkride' } },
     devDependencies: runtimeDependency(inputs),
     config: rootPackage.provide?.(inputs).config ?? {},
-    ciSteps: installSteps(inputs, 'node'),
   }),
   assemble: ({ packageJson, devDependencies }) => [
     {
@@ -21,14 +20,6 @@ const asDependency: Block = {
       data: { ...packageJson, ...(Object.keys(devDependencies).length > 0 && { devDependencies }) },
     },
   ],
-};
-
-/** A repository without a `package.json` gets a launcher script. */
-const asLauncher: Block = {
-  provide: (inputs) => ({
-    ...launcher.provide?.(inputs),
-    ciSteps: installSteps(inputs, inputs.withoutMise ? 'node' : 'mise'),
-  }),
 };
 
 const sharedFiles: Block = {
@@ -46,15 +37,28 @@ const sharedFiles: Block = {
   ],
 };
 
+function checkrideInWorkflow(inputs: Inputs): string {
+  const { pm, withoutMise, tarball } = inputs;
+  if (pm) return INSTALLED_BINARY[pm];
+  // `mise exec` would put the repository's older Node first again.
+  return withoutMise || (tarball !== undefined && hasOlderNode(inputs)) ? LAUNCHER : 'mise exec -- checkride';
+}
+
+/** The steps are listed last, because any block may pin a tool with mise. */
+const adoptedWorkflow: Block = {
+  assemble(contributions, inputs) {
+    const { pm, withoutMise, workflow: choices } = inputs;
+    const pinsTools = choices !== undefined && Object.keys(contributions.mise).length > 0;
+    const needs = pm || withoutMise ? ['node', ...(pinsTools ? ['mise'] : [])] : ['mise'];
+    const ciSteps = [...installSteps(inputs, needs), ...contributions.ciSteps];
+    return workflow(checkrideInWorkflow).assemble?.({ ...contributions, ciSteps }, inputs) ?? [];
+  },
+};
+
 /**
  * Lists the blocks of an adopted repository. Where the repository already has one of their files, the rendered text is
  * only what checkride adds to it.
  */
-export function adoptedBlocks(inputs: Inputs): Block[] {
-  const { pm, withoutMise, tarball } = inputs;
-  // `mise exec` would put the repository's older Node first again.
-  const isDirect = withoutMise === true || (tarball !== undefined && hasOlderNode(inputs));
-  return pm === undefined
-    ? [asLauncher, sharedFiles, workflow(() => (isDirect ? LAUNCHER : 'mise exec -- checkride'))]
-    : [asDependency, sharedFiles, workflow(() => INSTALLED_BINARY[pm])];
+export function adoptedBlocks({ pm }: Inputs): Block[] {
+  return [pm === undefined ? launcher : asDependency, sharedFiles, adoptedWorkflow];
 }

@@ -61,14 +61,20 @@ const SECOND_NODE: readonly Table[] = [
 
 /**
  * Lists the workflow steps that prepare an adopted repository: each tool is set up once, then each target's commands
- * run. `runtime` is the tool that checkride itself needs.
+ * run. `needs` are the tools to set up whatever the targets install.
  */
-export function installSteps(answers: Answers, runtime: 'node' | 'mise'): Table[] {
+export function installSteps(answers: Answers, needs: readonly string[]): Table[] {
   const { installs = [], workflow } = answers;
   const top = workflow?.directory ?? '.';
-  const own = installs.some(({ tool }) => tool === runtime) ? [] : [{ tool: runtime, directory: '.', commands: [] }];
-  const unpinned = [...own, ...installs.filter(({ isPinned }) => !isPinned)];
-  const firstOfEach = unpinned.filter((install) => unpinned.find(({ tool }) => tool === install.tool) === install);
+  // Node comes first, so that a Node which mise pins takes its place.
+  const own = needs.map(
+    (name) => installs.find(({ tool }) => tool === name) ?? { tool: name, directory: '.', commands: [] },
+  );
+  const isNode = ({ tool }: Install): number => Number(tool === 'node');
+  const unpinned = [...own, ...installs.filter(({ isPinned }) => !isPinned)].toSorted((a, b) => isNode(b) - isNode(a));
+  const firstOfEach = unpinned.filter(
+    (install, index) => unpinned.findIndex(({ tool }) => tool === install.tool) === index,
+  );
   return [
     ...firstOfEach.flatMap((install) => setUpSteps(install, top)),
     ...installs.flatMap(({ directory, commands }) =>

@@ -32,6 +32,13 @@ const IN_TEST_DIRECTORY = /(^|\/)tests?\//;
 
 const withoutFormatting = (text: string): string => text.replaceAll(/[\s;,'"`]/g, '');
 
+/** `init` keeps a formatter off its own stanza, with a comment on the line above it and one on the line below. */
+function fencesStanza(file: string, lines: readonly string[], line: number): boolean {
+  if (file !== 'AGENTS.md' || !lines[line]?.startsWith('<!-- checkride:begin')) return false;
+  const end = lines.findIndex((text) => text.startsWith('<!-- checkride:end'));
+  return /ignore-start -->/.test(lines[line - 1] ?? '') && /ignore-end -->/.test(lines[end + 1] ?? '');
+}
+
 async function scanFile(file: string, text: string | undefined): Promise<FileScan> {
   const syntax = syntaxOf(file);
   if (!text || !syntax || file.startsWith(`${RUNTIME_DIR}/`) || text.includes('\0')) return EMPTY_SCAN;
@@ -50,7 +57,9 @@ async function scanFile(file: string, text: string | undefined): Promise<FileSca
     const lexed = lex(text, syntax);
     const attributes = syntax === 'rust' ? attributeSuppressions(lexed.code) : [];
     return {
-      suppressions: [...commentSuppressions(lexed.comments), ...attributes].map(locate),
+      suppressions: [...commentSuppressions(lexed.comments), ...attributes]
+        .map(locate)
+        .filter(({ line }) => !fencesStanza(file, lines, line)),
       tests: testsIn(file, syntax, { ...lexed, text }).map(locate),
     };
   }

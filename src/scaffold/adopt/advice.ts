@@ -7,7 +7,7 @@ import { RUNTIME_DIR } from '../../model/names.ts';
 import { TOOLS } from '../../tools/registry.ts';
 import type { Repository } from '../../discovery/projects.ts';
 
-// Adoption never edits a tool's config, so it tells the maintainers what to change themselves.
+// Adoption leaves these configs alone, and tells the maintainers what to change themselves.
 
 const isDockerfile = matcher(['**/{Dockerfile,Containerfile}{,.*}', '**/*.{Dockerfile,dockerfile}']);
 const MANIFEST_NAMES = [String.raw`\bpackage[\w*.-]*\.json`, String.raw`\bpackage\*`, ...JS_LOCKFILES].join('|');

@@ -2,10 +2,9 @@ import { ADOPTED, type Answers } from '../../../generators/model.ts';
 import { cliInvocationOf } from '../../agents/install/invocation.ts';
 import type { Install } from '../../model/install.ts';
 import type { Draft } from '../../project/draft.ts';
-import { projectEntries } from '../../toolchain/mise-config.ts';
 import type { InitOptions } from '../options.ts';
-import { installsOf } from './installs.ts';
-import type { Repository } from '../../discovery/projects.ts';
+import { hasMisePins, installsOf } from './installs.ts';
+import type { Repository } from './layout.ts';
 import type { AdoptionState } from './state.ts';
 import { planWorkflow, unpinnedActionNotes } from './workflow/plan.ts';
 
@@ -14,12 +13,6 @@ export interface EnvironmentPlan {
   readonly answers: Pick<Answers, 'withoutMise' | 'installs' | 'workflow'>;
   /** What to install on this machine. */
   readonly installs: readonly Install[];
-}
-
-/** asdf reads `.tool-versions` too, so that file alone is no sign of mise. */
-function usesMise(draft: Draft, { root, env }: Repository): boolean {
-  const hasEntries = projectEntries({ root, cwd: root, env }).some(({ file }) => file.endsWith('.toml'));
-  return hasEntries || draft.has('mise.toml') || draft.has('.mise.toml');
 }
 
 export async function planEnvironment(
@@ -31,7 +24,8 @@ export async function planEnvironment(
   const getsWorkflow = options.ci === true && !answers.ci;
   const installsHere = !manifest || options.install === true;
   if (answers.shape !== ADOPTED || !(getsWorkflow || installsHere)) return { answers: {}, installs: [] };
-  const needsNoMise = !manifest && !answers.pm && build.tarball !== undefined && !usesMise(draft, repository);
+  const usesMise = hasMisePins(repository) || draft.has('mise.toml') || draft.has('.mise.toml');
+  const needsNoMise = !manifest && !answers.pm && build.tarball !== undefined && !usesMise;
   return {
     answers: {
       ...(needsNoMise && { withoutMise: true }),

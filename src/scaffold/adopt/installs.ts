@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 
 import { FROZEN_INSTALL } from '../../../generators/blocks/ts/manager.ts';
 import { readText } from '../../lib/fs/files.ts';
@@ -53,8 +54,10 @@ function adaptersOf(target: FoundTarget | undefined, { checks }: DetectedSetup):
   return [...new Map(adapters.map((adapter) => [adapter.name, adapter])).values()];
 }
 
-const programsOf = (adapters: readonly Adapter[], scope: Scope): ProgramSpec[] =>
-  adapters.flatMap(({ program }) => (program ? resolveField(program, scope) : []));
+/** asdf reads `.tool-versions` too, so that file alone is no sign of mise. */
+export function hasMisePins({ root, env }: Repository): boolean {
+  return projectEntries({ root, cwd: root, env }).some(({ file }) => file.endsWith('.toml'));
+}
 
 /** Returns the install of a tool that needs a workflow step of its own. */
 function forTool(adapter: Adapter, scope: Scope, directory: string): Install[] {
@@ -67,20 +70,43 @@ function forTool(adapter: Adapter, scope: Scope, directory: string): Install[] {
   return [{ tool: adapter.name, version, isPinned, directory, commands: ci.commands(scope), leaves: ci.leaves }];
 }
 
-/** Outside a Python target, a tool from PyPI gets an environment only when nothing else provides it. */
-function forPythonTools(
-  scope: Scope,
-  programs: ProgramSpec[],
-  requirements: readonly string[],
-  site: InstallSite,
-): Install[] {
+/** A target, or the top of the config, and what its checks run. */
+interface CheckedPart {
+  readonly target: FoundTarget | undefined;
+  readonly scope: Scope;
+  readonly adapters: readonly Adapter[];
+  readonly programs: readonly ProgramSpec[];
+}
+
+function forTarget({ target, scope, adapters }: CheckedPart, members: readonly string[], site: InstallSite): Install[] {
+  if (!target || target.pack === 'python') return [];
+  const { pack, root: directory, packageManager } = target;
+  // The install at the root covers the members of its workspace.
+  const needsOwnInstall = pack === 'ts' && directory !== '.' && !members.includes(directory);
+  return [
+    needsOwnInstall && packageManager ? forPackage(packageManager, scope.root, directory, site) : [],
+    PACKS[pack].installs?.(scope, { programs: [], requirements: [], site }) ?? [],
+    adapters.flatMap((adapter) => forTool(adapter, scope, directory)),
+  ].flat();
+}
+
+/** Outside a Python target, a tool comes from PyPI only when nothing else provides it. */
+function programsFromPython({ target, scope, programs }: CheckedPart, site: InstallSite): readonly ProgramSpec[] {
+  if (target?.pack === 'python') return programs;
   const isProvided = (program: ProgramSpec): boolean =>
     pinnedByMise(program, scope) !== undefined ||
     (program.npm !== undefined && program.npm in { ...scope.packageJson?.dependencies }) ||
     (site === 'local' && findOnPath(program.bin, { ...scope, staticOnly: false }) !== undefined);
-  const missing = programs.filter((program) => program.python !== undefined && !isProvided(program));
-  if (missing.length + requirements.length === 0) return [];
-  return PACKS.python.installs?.(scope, { programs: missing, requirements, site }) ?? [];
+  return programs.filter((program) => program.python !== undefined && !isProvided(program));
+}
+
+/** The parts in one directory share one Python environment. */
+function forPython(parts: readonly CheckedPart[], site: InstallSite): Install[] {
+  const programs = parts.flatMap((part) => programsFromPython(part, site));
+  const requirements = parts.flatMap(({ target }) => target?.requirements ?? []);
+  const project = parts.find(({ target }) => target?.pack === 'python');
+  const owner = project ?? (programs.length + requirements.length > 0 ? parts.at(-1) : undefined);
+  return (owner && PACKS.python.installs?.(owner.scope, { programs, requirements, site })) ?? [];
 }
 
 /** `manager` is the one that installs checkride, where the root has a `package.json`. */
@@ -91,34 +117,23 @@ export function installsOf(
   site: InstallSite,
 ): Install[] {
   const { root, files, env } = repository;
-  const scopeFor = (target?: FoundTarget): Scope =>
-    scopeOf({ ...repository, targets: setup.targets }, target?.name, files, env);
-  // One target at the root takes the top's Python tools, so that the root gets one environment.
-  const atRoot = setup.targets.filter((target) => target.root === '.');
-  const host = atRoot.find(({ pack }) => pack === 'python') ?? atRoot.find(({ requirements }) => requirements?.length);
-  const shared = programsOf(adaptersOf(undefined, setup), scopeFor());
-  const hasMiseFile = projectEntries({ root, cwd: root, env }).some(({ file }) => file.endsWith('.toml'));
-  let needsMise = (site === 'workflow' && hasMiseFile) || shared.some((one) => pinnedByMise(one, scopeFor()));
-
-  const forTargets = setup.targets.flatMap((target) => {
-    const { pack, root: directory, packageManager, requirements = [] } = target;
-    const scope = scopeFor(target);
+  const parts = [...setup.targets, undefined].map((target): CheckedPart => {
+    const scope = scopeOf({ ...repository, targets: setup.targets }, target?.name, files, env);
     const adapters = adaptersOf(target, setup);
-    const programs = [...programsOf(adapters, scope), ...(target === host ? shared : [])];
-    needsMise ||= programs.some((program) => !program.ambient && pinnedByMise(program, scope));
-    // The install at the root covers the members of its workspace.
-    const needsOwnInstall = pack === 'ts' && directory !== '.' && !setup.members.includes(directory);
-    return [
-      needsOwnInstall && packageManager ? forPackage(packageManager, root, directory, site) : [],
-      PACKS[pack].installs?.(scope, { programs, requirements, site }) ?? [],
-      pack === 'python' ? [] : forPythonTools(scope, programs, requirements, site),
-      adapters.flatMap((adapter) => forTool(adapter, scope, directory)),
-    ].flat();
+    const programs = adapters.flatMap(({ program }) => (program ? resolveField(program, scope) : []));
+    return { target, scope, adapters, programs };
   });
+  const needsMise =
+    (site === 'workflow' && hasMisePins(repository)) ||
+    parts.some(({ scope, programs }) => programs.some((program) => !program.ambient && pinnedByMise(program, scope)));
+  const byDirectory = Map.groupBy(parts, ({ scope }) => scope.cwd);
   return [
     ...(needsMise ? [{ tool: 'mise', directory: '.', commands: [] }] : []),
     ...(manager ? [forPackage(manager, root, '.', site)] : []),
-    ...forTargets,
-    ...(host ? [] : forPythonTools(scopeFor(), shared, [], site)),
-  ].filter((install, index, all) => JSON.stringify(install) !== JSON.stringify(all[index - 1]));
+    ...[...byDirectory.values()].flatMap((here) => [
+      ...here.flatMap((part) => forTarget(part, setup.members, site)),
+      ...forPython(here, site),
+    ]),
+    // Two members of a uv workspace often need the same sync.
+  ].filter((install, index, all) => !isDeepStrictEqual(install, all[index - 1]));
 }

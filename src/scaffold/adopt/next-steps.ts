@@ -55,9 +55,9 @@ export function nextSteps(
     ...edited.filter((one) => !installs.some((other) => isSame(one, other))),
   ];
   const { check } = cliInvocationOf(draft, answers.pm);
-  const hasMisePins = check.startsWith('mise ') || (answers.withoutMise === true && draft.has('mise.toml'));
+  const hasOurPins = check.startsWith('mise ') || (answers.withoutMise === true && draft.has('mise.toml'));
   const needsMise =
-    changes('mise.toml', '.mise.toml') || (isFull && hasMisePins) || all.some(({ tool }) => tool === 'mise');
+    changes('mise.toml', '.mise.toml') || (isFull && hasOurPins) || all.some(({ tool }) => tool === 'mise');
   const steps = all.flatMap(({ tool, directory, commands }) =>
     commands.map((line) => stepIn(directory, needsMise && tool !== answers.pm ? throughMise(line) : line)),
   );

@@ -92,9 +92,9 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
   });
   const updated = withUserFiles(draft, updatedManifest(state, answers, after, before), manifest);
   if (JSON.stringify(updated) !== JSON.stringify(manifest)) addManifest(draft, updated);
+  const hookNotes = isAdopted ? satisfyOwnHooks(draft, repository) : [];
   if (isAdopted) satisfySpellCheckers(draft, repository, !manifest);
   applyProjectStyle(draft);
-  const hookNotes = isAdopted ? satisfyOwnHooks(draft, repository) : [];
 
   const finish = async (): Promise<number> => (await import('./baseline.ts')).finishWithBaseline(root, answers, io);
   const steps = nextSteps(draft, answers, options.install === true, environment.installs);

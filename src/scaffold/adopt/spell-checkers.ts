@@ -1,5 +1,3 @@
-import path from 'node:path';
-
 import { CLIENTS } from '../../agents/clients/all.ts';
 import { withDirectives } from '../../agents/install/settings.ts';
 import { HOOK_SCRIPT } from '../../agents/names.ts';
@@ -49,6 +47,8 @@ const TOOL_NAMES = [
   'pytest',
   'basedpyright',
   'rumdl',
+  'shellcheck',
+  'shfmt',
   'tflint',
   'trivy',
   'venv',
@@ -74,7 +74,7 @@ function withDirective(file: string, text: string, isNew: boolean, checker: Spel
     return insertJson(text, ['$comment'], SKIP_SPELLING, first, file);
   }
   const comment = `# ${checker.directive(TOOL_NAMES.filter((name) => text.includes(name)))}${lineEndingOf(text)}`;
-  if (/^\.(toml|ya?ml)$/.test(path.extname(file))) return text.replace(/^\uFEFF?/, `$&${comment}`);
+  if (/\.(toml|ya?ml|gitignore|in)$/.test(file)) return text.replace(/^\uFEFF?/, `$&${comment}`);
   const settings = Object.values(CLIENTS).find((client) => client.settings.path === file)?.settings;
   return settings ? withDirectives(text, settings, (command) => command.includes(HOOK_SCRIPT), ignoreName) : text;
 }
@@ -83,8 +83,9 @@ function addDirectives(draft: Draft, checker: SpellChecker): void {
   for (const change of draft.toCreation().files) {
     if (!('contents' in change) || typeof change.contents !== 'string') continue;
     const before = change.before && Buffer.from(change.before).toString();
-    const mentionsCheckride = change.path === CONFIG_FILE || /checkride/.test(change.contents);
-    if (mentionsCheckride && !before?.includes('checkride') && !change.path.startsWith(`${RUNTIME_DIR}/`))
+    const word = change.path === '.gitignore' ? 'venv' : 'checkride';
+    const hasWord = change.path === CONFIG_FILE || change.contents.includes(word);
+    if (hasWord && !before?.includes(word) && !change.path.startsWith(`${RUNTIME_DIR}/`))
       draft.write(change.path, withDirective(change.path, change.contents, before === undefined, checker));
   }
 }

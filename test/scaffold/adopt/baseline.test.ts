@@ -168,5 +168,5 @@ test('while the repository is not green, the last step is init --baseline again'
     { devDependencies: { checkride: VERSION, eslint: '10.0.0' } },
   ).cli(['init', '--baseline']);
   expect(exitCode).toBe(1);
-  expect(stderr).toMatch(/Next:\n {2}npm install\n {2}checkride init --baseline\n$/);
+  expect(stderr).toMatch(/Next:\n {2}npm install --no-package-lock\n {2}checkride init --baseline\n$/);
 });

@@ -13,7 +13,7 @@ const OBJECTIONS: readonly (readonly [id: RegExp, files: RegExp])[] = [
   [/insert-licen[cs]e|licen[cs]e-header|addlicense/, /(?<!\.tgz)$/],
 ];
 
-/** The tags that pre-commit gives to our files, besides `file` and `text`. */
+/** The tags that pre-commit gives to our files. */
 const TAGS: Readonly<Record<string, RegExp>> = {
   file: /./,
   text: /(?<!\.tgz)$/,
@@ -51,6 +51,11 @@ function isGiven(file: string, hook: unknown, config: unknown): boolean {
   return hasTypes && isSelected(hook) && isSelected(config);
 }
 
+/** The runtime is about 1 MB, and may grow. */
+function hasRoomForRuntime(hook: unknown): boolean {
+  return Number(/--maxkb[= ](\d+)/.exec(stringsIn(valueAt(hook, 'args')).join(' '))?.[1]) >= 2000;
+}
+
 /** The pattern has no backslash, quote or space, so it means the same in every style of YAML string. */
 function patternFor(files: readonly string[]): string {
   // The runtime's name changes with each upgrade.
@@ -85,7 +90,7 @@ export function withExclusions(text: string, files: readonly string[]): { text: 
       const rejected = OBJECTIONS.find(([ids]) => ids.test(id))?.[1];
       const hook: unknown = rejected && node.toJS(document);
       const given = files.filter((file) => rejected?.test(file) && isGiven(file, hook, config));
-      if (given.length === 0) return;
+      if (given.length === 0 || hasRoomForRuntime(hook)) return;
       // A key of our own would replace an `exclude` that the hook takes from an anchor.
       const isInherited = !node.has('exclude') && valueAt(hook, 'exclude') !== undefined;
       const insertion = isInherited ? undefined : exclusion(text, node, patternFor(given));
