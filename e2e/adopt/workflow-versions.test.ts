@@ -22,7 +22,7 @@ const theirs = (steps: string, job = '') => ({
   '.github/workflows/ci.yml': `on: pull_request\njobs:\n  test:\n    runs-on: ubuntu-latest\n${job}    steps:\n${steps}`,
 });
 
-const stepsIn = (repo: Project, file = WORKFLOW) => Object.values<any>(parse(repo.read(file)).jobs)[0].steps;
+const stepsIn = (repo: Project, file = WORKFLOW) => parse(repo.read(file)).jobs[path.basename(file, '.yml')].steps;
 
 /** Each step on one line, without the version of its action. */
 const linesIn = (repo: Project, file = WORKFLOW): string[] =>
