@@ -113,7 +113,7 @@ test('requirements join what uv.lock pins, and never override it', async (t) => 
       'pyproject.toml':
         '[tool.uv.workspace]\nmembers = ["app"]\n[dependency-groups]\nlint = ["six==1.16.0"]\nmore = ["mccabe"]\n',
       'app/pyproject.toml': `${PROJECT}dependencies = ["idna==3.7"]\n[project.optional-dependencies]\ntest = ["iniconfig"]\n`,
-      'dev.txt': 'idna==3.10\npyflakes\n',
+      'dev.txt': 'pyflakes\n# Newer than the lock.\n idna==3.10\n',
     },
   );
   await mustRun(repo, ['uv', 'lock']);

@@ -133,7 +133,7 @@ test.each([
 
 test('what only the maintainers can state is left to them', async () => {
   const said = await adopt(
-    repoWith({}, { 'REUSE.toml': 'version = 1\n', Makefile: 'a:\n\taddlicense -check .\n' }),
+    repoWith({}, { 'REUSE.toml': 'version = 1\n', Makefile: 'a: ; addlicense -check .\n' }),
     '--ci',
   );
   expect(said).toMatch(/^REUSE needs .*'\.checkride\/\*\*' .*AGENTS\.md/m);

@@ -16,7 +16,7 @@ import { packageOf, pyproject } from './shared/project.ts';
 const LEAVES = ['.venv/', '*.egg-info/'];
 
 /** No check needs what builds the documentation. */
-const isForChecks = (name: string): boolean => !/\bdoc(s|umentation)?\b/.test(name);
+const isForChecks = (name: string): boolean => !/\b(docs?|documentation)\b/.test(name);
 
 const keysOf = (table: unknown): string[] => Object.keys(Object(table));
 

@@ -73,7 +73,7 @@ function forCheckManifest(context: HookContext): string[] {
 /** addlicense skips our scripts, which say that they are generated. It has no config, so the rest need its header. */
 function forAddlicense(context: HookContext): string[] {
   const bare = context.added.filter((file) => /\.(ya?ml|toml)$/.test(file));
-  const recipe = bare.length > 0 && context.recipeWith(/\baddlicense\b/);
+  const recipe = bare.length > 0 && context.recipeWith(/addlicense/);
   return recipe ? [`${recipe} runs addlicense. Have it add your header to ${bare.join(', ')}.`] : [];
 }
 
