@@ -8,7 +8,7 @@ import { isFixName } from '../tasks/names.ts';
 import { isStep, simpleStepsIn, type Step, type TaskNode, type TaskRun } from '../tasks/step.ts';
 import { isCiTask, isHook } from '../tasks/task.ts';
 import { emittingUseIn, type ToolUse, usesIn } from '../tasks/tool-uses.ts';
-import type { Candidate, Invoker, Role, SetAside } from './candidate.ts';
+import { type Candidate, type Invoker, READS_BUILD, type Role, type SetAside } from './candidate.ts';
 import { canStart, isBuild, isCoverageFloor, isGenerator, slotOf, workOf } from './evidence.ts';
 import { roleOf } from './roles.ts';
 
@@ -31,6 +31,8 @@ interface Walk extends AccountingRules, Accounts {
   readonly needs: readonly Candidate[];
   /** Something before this point starts or fills a service. */
   readonly hasService: boolean;
+  /** A CI job has run a build before this point, which no check is known to need. */
+  readonly hasBuilt: boolean;
 }
 
 interface PendingCommands {
@@ -48,7 +50,8 @@ function add(
   nodes: readonly TaskNode[],
 ): Candidate {
   const steps = nodes.flatMap(workOf);
-  const mayUseService = role !== 'build' && (slot === 'test' || (slot === undefined && role === 'check'));
+  const isUnsorted = slot === undefined && role === 'check';
+  const service = walk.hasService && (isUnsorted || (slot === 'test' && role !== 'build')) ? NEEDS_SERVICE : undefined;
   const candidate = {
     invoker,
     role,
@@ -56,7 +59,7 @@ function add(
     directory: nodes[0]?.directory ?? '.',
     steps,
     requirement:
-      nodes.map(requirementOf).find(Boolean) ?? (walk.hasService && mayUseService ? NEEDS_SERVICE : undefined),
+      nodes.map(requirementOf).find(Boolean) ?? service ?? (walk.hasBuilt && isUnsorted ? READS_BUILD : undefined),
     isSelfContained: !walk.hasService && steps.some(({ route }) => route.some(isCiTask)),
     needs: walk.needs,
   };
@@ -198,8 +201,9 @@ function joins({ steps, role }: PendingCommands, step: Step, ownRole: Role, pare
 function takeChildren(parent: TaskRun, outer: Walk): Candidate[] {
   const made: Candidate[] = [];
   let hasService = outer.hasService || parent.task.hasServices === true;
+  let { hasBuilt } = outer;
   let pending: PendingCommands | undefined;
-  const walkNow = (): Walk => ({ ...outer, hasService, needs: [...outer.needs, ...made] });
+  const walkNow = (): Walk => ({ ...outer, hasService, hasBuilt, needs: [...outer.needs, ...made] });
   const flush = (): void => {
     if (pending) made.push(...takeCommands(pending.steps, pending.role, walkNow()));
     pending = undefined;
@@ -218,6 +222,10 @@ function takeChildren(parent: TaskRun, outer: Walk): Candidate[] {
     else {
       flush();
       made.push(...(isStep(child) ? takeKnown(child, later, walkNow()) : takeRun(child, { ...walkNow(), role })));
+    }
+    if (role === 'build' && isCiTask(parent.task)) {
+      flush();
+      hasBuilt = true;
     }
     hasService ||= simpleStepsIn(child).some(startsService);
   }
@@ -238,6 +246,7 @@ export function accountFor(
   rules: AccountingRules,
 ): Accounts {
   const accounts: Accounts = { candidates: [], setAside: [] };
-  for (const [run, role] of entries) takeRun(run, { ...rules, ...accounts, role, needs: [], hasService: false });
+  for (const [run, role] of entries)
+    takeRun(run, { ...rules, ...accounts, role, needs: [], hasService: false, hasBuilt: false });
   return accounts;
 }

@@ -8,7 +8,8 @@ import { scopeOf } from '../plan/scope.ts';
 import { TaskCatalogue } from '../tasks/catalogue.ts';
 import type { Task, Unread } from '../tasks/task.ts';
 import type { ToolUse } from '../tasks/tool-uses.ts';
-import type { Scope } from '../tools/adapter.ts';
+import { pinnedByMise } from '../toolchain/mise-config.ts';
+import type { Adapter, Scope } from '../tools/adapter.ts';
 import { isRepoSlot, PACKS } from '../tools/registry.ts';
 import { type Candidate, useOf } from './candidate.ts';
 import { commandsOf, type FoundCommand } from './commands.ts';
@@ -119,6 +120,14 @@ function whyNotDetected(
   return isCheckedElsewhere(found, target, family) ? "The workspace's scripts check this elsewhere." : undefined;
 }
 
+/** A config of a tool from npm that the repository does not have is there for an editor. */
+function whyNotAtRoot({ program }: Adapter, scope: Scope): string | undefined {
+  if (typeof program !== 'object' || program.npm === undefined || program.python !== undefined) return undefined;
+  const isInstalled = scope.source.has(path.join(scope.root, 'node_modules', program.npm));
+  const isThere = isInstalled || program.npm in { ...scope.packageJson?.dependencies } || pinnedByMise(program, scope);
+  return isThere ? undefined : 'The repository has a config for this tool, but does not depend on it.';
+}
+
 /** Detects a repository's targets and the checks that it already uses. It runs none of the repository's code. */
 export async function detectSetup(
   repository: Repository,
@@ -152,7 +161,7 @@ export async function detectSetup(
     const family = families.get(`${target?.pack} ${target?.top}`) ?? [];
     const detected = detectedIn(target?.pack ?? 'repo', scope, layout.hasTargets ? own : scripted).flatMap((found) => {
       const { adapter } = found;
-      const whyNot = target && whyNotDetected(found, target, family, layout);
+      const whyNot = target ? whyNotDetected(found, target, family, layout) : whyNotAtRoot(adapter, scope);
       if (!isOptIn(adapter) || whyNot === false) return [checkOfDetected(found, target, scope, whyNot)];
       if (whyNot === undefined && WORTH_MENTIONING.has(adapter.slot)) optIn.set(adapter.slot, adapter.name);
       return [];

@@ -55,6 +55,7 @@ export function checkOfDetected(
     adapter,
     entry: whyNot !== false && shortest(whyNot === undefined ? entry : { ...entry, onRequest: true, note: whyNot }),
     evidence: by ? path.posix.join(target?.root ?? '.', by) : 'built in',
+    whyOnRequest: whyNot ? whyNot.replace(/^./, (first) => first.toLowerCase()).replace(/\.$/, '') : undefined,
     isPlaceholder: whyNot !== undefined,
   };
 }

@@ -143,7 +143,9 @@ export function entryOf(
     ...entry,
     ...('command' in entry && customOptions(entry, candidate, context)),
     ...(isFirst && { order: 'first' }),
-    ...(candidate.requirement === READS_BUILD && { order: 'last' }),
+    ...(candidate.requirement === READS_BUILD &&
+      !isSlot(context.name) &&
+      'command' in entry && { slot: 'build', order: 'last' }),
     ...withList('needs', needs),
     ...(whyOnRequest !== undefined && {
       onRequest: true,

@@ -2,7 +2,7 @@
 import path from 'node:path';
 
 import type { SlotName } from '../model/slots.ts';
-import { isChore, isFileChore } from '../tasks/chores.ts';
+import { isChore, isFileChore, isFilter } from '../tasks/chores.ts';
 import { NEEDS_BROWSER, requirementOf } from '../tasks/hazards.ts';
 import { isAuxiliaryName, isBuildName, isCheckName, isGeneratorName, slotNamedBy } from '../tasks/names.ts';
 import { isStep, simpleStepsIn, type Step, stepsIn, type TaskNode, type TaskRun } from '../tasks/step.ts';
@@ -25,7 +25,7 @@ function namesIn({ words }: Step): string[] {
 export function namesOf(node: TaskNode): string[] {
   if (!isStep(node)) return [node.task.name];
   return simpleStepsIn(node)
-    .filter((step) => !isFileChore(step))
+    .filter((step) => !isChore(step) && !isFilter(step) && !isFileChore(step))
     .flatMap((step) =>
       TEST_RUNNER.test(step.words[0] ?? '') || TEST_RUNNER.test(step.words.join(' ')) ? ['test'] : namesIn(step),
     );

@@ -1,7 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 
+import { matcher } from '../lib/fs/globs.ts';
+import { flagValue, withoutOptions } from '../lib/process/arguments.ts';
 import { scriptUsageOf, type ToolUse } from '../tasks/tool-uses.ts';
 import type { ScriptUsage } from '../tools/facets.ts';
+import { toolOf } from '../tools/registry.ts';
 import { joinOperands } from '../tools/shared/arguments.ts';
 
 /** Separates the flags that leave a call's files as they are, each with its value, from the other arguments. */
@@ -38,15 +41,28 @@ export function mergeArgs(
   return isSame ? [...gained.flat(), ...left] : [...one.additive.flat(), ...gained.flat(), ...rest];
 }
 
+/** The arguments without the naming of a config that the tool would find anyway. */
+function withoutUsualConfig({ adapter, args }: ToolUse): readonly string[] {
+  const named = flagValue(args, '-c', '--config')?.replace(/^\.\//, '');
+  const isUsual =
+    adapter && named !== undefined && matcher(toolOf(adapter).config?.files ?? [])(named) && adapter.slot !== 'test';
+  return isUsual ? withoutOptions(args, '-c', '--config') : args;
+}
+
 /** Merges two uses of a tool into one that does the work of both, or returns `undefined` if that is not possible. */
 export function mergeUses(left: ToolUse, right: ToolUse): ToolUse | undefined {
   const isSameTool =
     left.adapter === right.adapter && (left.adapter !== undefined || left.step.words[0] === right.step.words[0]);
+  const usage = scriptUsageOf(left);
   const env = { ...left.step.env, ...right.step.env };
   // A variable that one sets and the other leaves alone is taken to be harmless to the other.
   const isCompatible =
     [left, right].some(({ step }) => isDeepStrictEqual(step.env, env)) &&
     isDeepStrictEqual(env, { ...right.step.env, ...left.step.env });
-  const args = isSameTool && isCompatible ? mergeArgs(left.args, right.args, scriptUsageOf(left)) : undefined;
+  const args =
+    isSameTool && isCompatible
+      ? (mergeArgs(left.args, right.args, usage) ??
+        mergeArgs(withoutUsualConfig(left), withoutUsualConfig(right), usage))
+      : undefined;
   return args && { ...left, args, step: { ...left.step, env, ciEnv: { ...right.step.ciEnv, ...left.step.ciEnv } } };
 }

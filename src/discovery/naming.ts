@@ -74,7 +74,7 @@ export function ownNameOf({ invoker, slot, steps }: Candidate): string {
   if (invoker.by === 'task') {
     const { name, kind } = invoker.run.task;
     const [program = kind] = workOf(invoker.run).at(-1)?.words ?? [];
-    return isSlot(slug(name)) ? `${slug(name)}-${slug(program)}` : slug(name);
+    return isSlot(slug(name)) ? `${slug(name)}-${slug(program === name ? kind : program)}` : slug(name);
   }
   const script = slug(steps[0]?.route.at(-1)?.name ?? '');
   if (invoker.by === 'tool') {
@@ -83,9 +83,11 @@ export function ownNameOf({ invoker, slot, steps }: Candidate): string {
     return isOwnScript ? script : adapter ? nameBeside(adapter) : slug(step.words[0] ?? '');
   }
   const last = invoker.steps.findLast((step) => !isFileChore(step));
-  const words = (last ? namesOf(last) : []).filter((word) => !/^(node|tsx|python[\d.]*|bash|sh)$/.test(word));
+  const words = (last && !last.isOpaque ? namesOf(last) : [last?.label ?? script]).filter(
+    (word) => !/^(node|tsx|python[\d.]*|bash|sh)$/.test(word),
+  );
   const name = slug(words.map(slug).join('-'));
-  return isSlot(name) ? `${name}-${slug(last?.words[0] ?? '')}` : name;
+  return isSlot(name) ? `${name}-${slug(last?.words[0] ?? 'shell')}` : name;
 }
 
 /** Names the candidates that share one table of the config. */

@@ -12,7 +12,7 @@ import {
 import { isStep, simpleStepsIn, type TaskNode, type TaskRun } from '../tasks/step.ts';
 import { isCiTask, isHook, type Task } from '../tasks/task.ts';
 import type { Role } from './candidate.ts';
-import { holdsCheck, isBuild, isGenerator, isNamedAsCheck, namesCheck, namesOf } from './evidence.ts';
+import { holdsCheck, isBuild, isGenerator, isNamedAsCheck, namesCheck, namesOf, workOf } from './evidence.ts';
 
 /** `false` for a task that is not followed, and `undefined` for one in which only known tools and named checks count. */
 export function roleOfTask(task: Task): Role | undefined | false {
@@ -37,10 +37,17 @@ export interface Position {
   readonly readsBuild: (check: TaskNode) => boolean;
 }
 
+/** A long label may mention the tests without running them. */
+function isNamedByLabel({ label = '' }: TaskNode): boolean {
+  return namesCheck(label) && label.split(' ').slice(0, 3).some(isCheckName);
+}
+
 /** A job's name speaks for a step if the job only lints, or has no other work. Tests tend to come after set-up. */
 function isNamedByJob(child: TaskNode, { task, children }: TaskRun): boolean {
-  if (!namesCheck(task.name) || [...namesOf(child), child.label ?? ''].some(isAuxiliaryName)) return false;
-  const isOnlyWork = children.every((other) => other === child || isFileChore(other) || hazardOf(other) !== undefined);
+  if (!namesCheck(task.name)) return false;
+  const isOnlyWork = children.every(
+    (other) => other === child || workOf(other).length === 0 || isFileChore(other) || hazardOf(other) !== undefined,
+  );
   return isOnlyWork || (isStep(child) && (slotNamedBy(task.name) ?? 'test') !== 'test');
 }
 
@@ -52,7 +59,8 @@ function roleInJob(child: TaskNode, { parent, later, hasService, readsBuild }: P
     const isCommitted = later.some((node) => simpleStepsIn(node).some(({ words }) => words[0] === 'git'));
     return later.some(holdsCheck) && !isCommitted && !hasService ? 'prerequisite' : undefined;
   }
-  const isNamed = isNamedAsCheck(child) || (isStep(child) && holdsCheck(child)) || namesCheck(child.label ?? '');
+  if ([...namesOf(child), child.label ?? ''].some(isAuxiliaryName)) return isNamedAsCheck(child) ? 'check' : undefined;
+  const isNamed = isNamedAsCheck(child) || (isStep(child) && holdsCheck(child)) || isNamedByLabel(child);
   return isNamed || isNamedByJob(child, parent) ? 'check' : undefined;
 }
 
@@ -65,10 +73,10 @@ export function roleOf(child: TaskNode, position: Position): Role | undefined {
   if (parentRole === undefined) return roleInJob(child, position);
   if (holdsCheck(child)) return 'check';
   if (isBuild(child)) return later.some(holdsCheck) ? 'prerequisite' : 'build';
-  // The rest of a task that must not run may serve what is left out of it, and a line of a shell script the next line.
-  const isFragment =
-    parent.task.kind === 'shell' ||
-    parent.children.some((other) => other !== child && !holdsCheck(other) && hazardOf(other));
-  if (isFragment && !isGenerator(child)) return undefined;
+  // The rest of a task that must not run may serve what is left out, and a line of a real program the next line.
+  const spoils = (other: TaskNode): boolean =>
+    (!holdsCheck(other) && hazardOf(other) !== undefined) ||
+    (parent.task.kind === 'shell' && isStep(other) && other.isOpaque);
+  if (!isGenerator(child) && parent.children.some((other) => other !== child && spoils(other))) return undefined;
   return later.some(holdsCheck) ? 'prerequisite' : 'check';
 }

@@ -1,7 +1,7 @@
 import { simpleStepsIn, type Step, type TaskNode } from './step.ts';
 
 const CHORE =
-  /^(echo|printf|exit|return|true|:|set|shopt|unset|trap|source|\.|popd|pwd|ls|cat|which|type|command|sleep|wait|date|env|printenv|clear|shift|read|tput)$/;
+  /^(echo|printf|exit|return|true|:|set|shopt|unset|trap|source|\.|popd|pwd|ls|cat|which|type|command|sleep|wait|date|env|printenv|clear|shift|read|tput|id|whoami|hostname)$/;
 const FILE_CHORE = /^(rm|rimraf|del-cli|mkdir|cp|mv|ln|touch|chmod|shx|tar|unzip)$/;
 const FILTER =
   /^(test|\[|false|e?grep|rg|diff|cmp|tee|head|tail|sort|uniq|wc|cut|tr|awk|sed|find|dirname|basename|uname|nproc)$/;
@@ -19,7 +19,8 @@ export function isChore({ words }: Pick<Step, 'words'>): boolean {
 }
 
 export function isFileChore(node: TaskNode): boolean {
-  return simpleStepsIn(node).every((step) => isChore(step) || FILE_CHORE.test(step.words[0] ?? ''));
+  const working = simpleStepsIn(node).filter((step) => !isChore(step));
+  return working.length > 0 && working.every(({ words }) => FILE_CHORE.test(words[0] ?? ''));
 }
 
 /** Whether the step only tests or reshapes what the commands around it print. */

@@ -41,8 +41,12 @@ const hasKnownTool = (node: TaskNode): boolean => stepsIn(node).some((step) => u
 function byLaunch(launch: Launch, command: ShellCommand, context: FollowContext): TaskNode[] {
   const { catalogue, directory } = context;
   const workspace = catalogue.workspaceOf(directory);
+  const fromTop = (filter: string): string =>
+    filter.startsWith('..') && !filter.startsWith('...')
+      ? path.posix.relative(workspace.base, joinPaths(directory, filter)) || '.'
+      : filter;
   const directories = launch.members
-    ? selectMembers(workspace, launch.members).map((member) => joinPaths(workspace.base, member.directory))
+    ? selectMembers(workspace, launch.members.map(fromTop)).map((member) => joinPaths(workspace.base, member.directory))
     : [catalogue.packageDirectoryOf(directory) ?? directory];
   const scripts = (launch.scripts ?? []).flatMap((selects) =>
     directories.flatMap((each) => catalogue.scriptsIn(each).filter(({ name }) => selects(name))),
@@ -110,6 +114,11 @@ function byShell(command: ShellCommand, context: FollowContext): TaskNode[] | un
 function followOpaque(command: ShellCommand, from: FollowContext, context: FollowContext): TaskNode[] {
   const nodes = command.parts.flatMap((part) => follow(part, from, true));
   const working = nodes.filter((node) => !isStep(node) || !(isChore(node) || isFilter(node)));
+  // What a tool's output is piped into only reports it.
+  const [first] = working;
+  const isPiped =
+    first && isStep(first) && hasKnownTool(first) && command.text.slice(first.text.length).trimStart().startsWith('| ');
+  if (isPiped && command.text.startsWith(first.text)) return [first];
   const isUnderstood = working.every((node) => !isStep(node) || usesIn(node).length > 0);
   const whole = stepOf(command, context, nodes.flatMap(simpleStepsIn));
   if (working.length === 0) return canFailByItself(whole) ? [whole] : [];

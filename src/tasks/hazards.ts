@@ -71,6 +71,11 @@ const HAZARDS: readonly (readonly [reason: string, pattern: RegExp])[] = [
       program('git (add|checkout|switch|stash|reset|clean|restore|config|apply|merge|rebase)'),
     ),
   ],
+  [
+    'it measures, and checks nothing',
+    anyOf(flag('-bench|-fuzz|--benchmark-only|--collect-only'), program('(cargo|vitest) bench')),
+  ],
+  ['it builds for another platform', /^cargo .* --target[= ]|^cross /],
   ['it compares the work tree with the last commit', anyOf(program('git (diff|diff-index|diff-files|status)'))],
   [
     'it only writes a report',

@@ -30,7 +30,7 @@ export const isActionName = (name: string): boolean =>
 
 /** Whether the name says that it works beside a check, and is none itself: `test:watch`, `Upload test results`. */
 export const isAuxiliaryName = hasWord(
-  'watch|debug|ui|dev|open|headed|serve|staged|changed|commit|report|results?|inspect|update|updates|record|init|setup|set up|install|upload|download|start|stop|create|clean|cleanup|release|publish|deploy|bench|benchmarks?|fuzz|mutation|html|check out|commitlint|codegen|skip',
+  'watch|debug|ui|dev|open|headed|serve|staged|changed|commit|report|results?|inspect|update|updates|record|init|setup|set up|install|upload|download|start|stop|create|clean|cleanup|release|publish|deploy|bench|benchmarks?|fuzz|mutation|html|check out|commitlint|codegen|skip|comment|summary|notify|artifacts?',
 );
 
 const SLOT_WORDS: readonly (readonly [SlotName, (name: string) => boolean])[] = [

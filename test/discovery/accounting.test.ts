@@ -172,6 +172,25 @@ describe('every source of commands', () => {
     expect(Object.values(await accountsOf(repo))).toEqual(['tool: format']);
   });
 
+  test('what CI runs after its build waits for that build, and a step that reports is no check', async () => {
+    const steps = [
+      'run: npm run build',
+      'run: npm run verify-export',
+      '{ name: Comment with the test summary, run: node post.js }',
+    ];
+    const repo = repoWith({ build: 'vite build', 'verify-export': 'node verify.js' }, workflow(steps));
+    expect((await adoptedConfig(repo)).checks).toEqual({
+      build: expect.objectContaining({ onRequest: true }),
+      'verify-export': expect.objectContaining({ onRequest: true, slot: 'build', order: 'last' }),
+    });
+  });
+
+  test('tests that CI pipes into a reporter are the known tool, and a benchmark is none', async () => {
+    const files = workflow(['run: go test ./... 2>&1 | go-junit-report > report.xml', 'run: go test -bench=. ./...']);
+    const { checks } = await adoptedConfig(project({ 'go.mod': 'module a\n', 'a_test.go': 'package a\n', ...files }));
+    expect(checks).toEqual({ types: 'go-build', format: 'gofmt', test: 'go-test' });
+  });
+
   test('no part of a target that installs runs, though the tests depend on it', async () => {
     const Makefile = 'install:\n\t./stamp.sh\n\tcp app ~/bin\ntest: install\n\tpytest\n';
     expect(await accountsOf(project({ ...PYTHON, Makefile }))).toEqual({

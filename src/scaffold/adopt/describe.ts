@@ -57,7 +57,7 @@ function describeCommands(
   commands: readonly FoundCommand[],
   hasTargets: boolean,
 ): string[] {
-  const shown = checks.filter(({ isPlaceholder }) => !isPlaceholder);
+  const shown = checks.filter(({ isPlaceholder, whyOnRequest }) => !isPlaceholder || whyOnRequest !== undefined);
   const inOrder = [...Map.groupBy(shown, ({ target }) => hasTargets && target).values()].flatMap(inSlotOrder);
   return WAYS.flatMap((way) => {
     const found =

@@ -4,7 +4,7 @@ import type { Install } from '../../model/install.ts';
 import type { Draft } from '../../project/draft.ts';
 import type { InitOptions } from '../options.ts';
 import { hasMisePins, installsOf } from './installs.ts';
-import type { Repository } from './layout.ts';
+import type { Repository } from '../../discovery/projects.ts';
 import type { AdoptionState } from './state.ts';
 import { planWorkflow, unpinnedActionNotes } from './workflow/plan.ts';
 

@@ -8,7 +8,7 @@ import type { Draft } from '../../../project/draft.ts';
 import { checkoutOf } from '../../../project/root.ts';
 import { diffChanges } from '../../../report/creation.ts';
 import { withMissingLines } from '../../merge/add-missing.ts';
-import type { Repository } from '../layout.ts';
+import type { Repository } from '../../../discovery/projects.ts';
 import { withIgnoredPaths } from './license-eye.ts';
 import { withExclusions } from './pre-commit.ts';
 

@@ -8,7 +8,7 @@ import { compareText, withoutBom } from '../../../lib/text.ts';
 import { isRecord, stringAt, valueAt } from '../../../lib/unknown.ts';
 import { WORKFLOWS_DIR } from '../../../model/names.ts';
 import { checkoutOf } from '../../../project/root.ts';
-import type { Repository } from '../layout.ts';
+import type { Repository } from '../../../discovery/projects.ts';
 
 /** A workflow or a composite action that the repository has already. */
 export interface ExistingWorkflow {

@@ -7,7 +7,7 @@ import type { Install } from '../../../model/install.ts';
 import { PRE_COMMIT_FILE, WORKFLOWS_DIR } from '../../../model/names.ts';
 import type { Draft } from '../../../project/draft.ts';
 import { checkoutOf } from '../../../project/root.ts';
-import type { Repository } from '../layout.ts';
+import type { Repository } from '../../../discovery/projects.ts';
 import { actionPins, licenseHeader, readWorkflows } from './existing.ts';
 import { withVersions } from './versions.ts';
 

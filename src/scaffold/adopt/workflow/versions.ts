@@ -13,7 +13,7 @@ import { readPackageJson } from '../../../project/package-json.ts';
 import { checkoutOf } from '../../../project/root.ts';
 import { directives } from '../../../toolchain/go-modules.ts';
 import { projectEntries, shortName } from '../../../toolchain/mise-config.ts';
-import type { Repository } from '../layout.ts';
+import type { Repository } from '../../../discovery/projects.ts';
 import { type ExistingWorkflow, inputValues } from './existing.ts';
 
 // The workflow sets up the versions that the repository uses. It names a file where it can, and so follows later edits.

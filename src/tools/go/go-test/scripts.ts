@@ -4,7 +4,17 @@ import { checkUnless } from '../../shared/check-args.ts';
 import { ALL_PACKAGES } from '../shared/packages.ts';
 import { withPackage } from '../shared/scripts.ts';
 
-const OUTPUT_FLAGS = ['coverprofile', 'cpuprofile', 'memprofile', 'blockprofile', 'mutexprofile', 'trace', 'outputdir'];
+/** `-covermode` only shapes a profile, and one call's may rule out another's `-race`. */
+const OUTPUT_FLAGS = [
+  'covermode',
+  'coverprofile',
+  'cpuprofile',
+  'memprofile',
+  'blockprofile',
+  'mutexprofile',
+  'trace',
+  'outputdir',
+];
 
 /** `-C` must come before our flags, and named files cannot be mixed with packages. `^$` selects no test. */
 const goTestArgs = checkUnless(
@@ -41,5 +51,5 @@ export const goTestScripts: ScriptUsage = {
     const passed = written[0] === 'test' ? args : passedByGotestsum(args);
     return passed && withPackage(goTestArgs(passed, written, slot));
   },
-  additiveFlags: /^--?(v|race|cover|failfast|(covermode|coverpkg|count|timeout|p|parallel|shuffle)=.+)$/,
+  additiveFlags: /^--?(v|race|cover|failfast|(coverpkg|count|timeout|p|parallel|shuffle)=.+)$/,
 };

@@ -17,7 +17,8 @@ export const mypy = defineTool({
       '--junit-xml=',
       ...REPORTS.map((name) => `--${name}-report=`),
     ]),
-    additiveFlags: /^(-v|--(verbose|strict|(warn|disallow|show)-[\w-]+|check-untyped-defs|(no-)?color-output))$/,
+    additiveFlags:
+      /^(-v|--(verbose|strict|no-incremental|(warn|disallow|show)-[\w-]+|check-untyped-defs|(no-)?color-output))$/,
   },
   adoption: false,
   guard: { sections: pythonSections('mypy') },

@@ -21,5 +21,5 @@ export const ruffScripts: ScriptUsage = {
     const isLint = written[0] === 'check' || !written.some((word) => SUBCOMMAND.test(word));
     return isLint ? lintArgs(args, written, slot) : undefined;
   },
-  additiveFlags: /^(-v|--verbose)$/,
+  additiveFlags: /^(-v|--verbose|--force-exclude)$/,
 };
