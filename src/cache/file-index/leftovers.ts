@@ -5,7 +5,7 @@ import { TOOL_LEFTOVERS } from '../../tools/precomputed.ts';
 
 /** Those of build tools, editors, agents and the operating system, and our own. `*` stands for part of a name. */
 const OTHER_LEFTOVERS = [
-  ['.turbo', '.nx', '.nyc_output', '.parcel-cache', '.next/cache', '.next/dev/cache', '.angular/cache'],
+  ['.nyc_output', '.parcel-cache', '.next/cache', '.next/dev/cache', '.angular/cache'],
   ['__pycache__', '.yarn/install-state.gz', '.idea', '.history', '.*.swo', '.*.swp', '*~', '.DS_Store', 'Thumbs.db'],
   [AGENT_WORKTREES, '.claude/settings.local.json', OUT_DIR, STAGING_DIR],
 ].flat();

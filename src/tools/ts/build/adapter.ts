@@ -1,6 +1,6 @@
 import type { AdapterDefinition, RunContext } from '../../adapter.ts';
 import { managerProgram } from '../shared/manager.ts';
-import { BUILD, captureAndPrint, finalTsc, printTypeErrors, stepsOfScript } from '../tsc/failed-build.ts';
+import { BUILD, captureAndPrint, errorsOfTasks, finalTsc, listTypeErrors, stepsOfScript } from '../tsc/failed-build.ts';
 
 async function run(context: RunContext, argv: readonly string[]): Promise<number> {
   const [script = '', ...passedOn] = context.args;
@@ -8,7 +8,8 @@ async function run(context: RunContext, argv: readonly string[]): Promise<number
   // More arguments may change what tsc writes, or which package's script runs.
   if (passedOn.length > 0 || !finalTsc(steps)) return context.exec(argv);
   const { exitCode, stdout, stderr } = await captureAndPrint(context, argv);
-  if (exitCode !== 0) printTypeErrors([{ cwd: context.cwd, steps, output: stdout + stderr }], context);
+  const task = { cwd: context.cwd, steps, output: stdout + stderr };
+  if (exitCode !== 0) listTypeErrors(errorsOfTasks([task], context), context);
   return exitCode;
 }
 

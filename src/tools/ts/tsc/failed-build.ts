@@ -64,13 +64,13 @@ export function listTypeErrors(errors: readonly string[], context: RunContext): 
   if (distinct.length > 0) context.print(`\n${[HEADING + distinct.length, ...distinct].join('\n')}\n`);
 }
 
-/** Lists the type errors of the failed tasks, if each of them failed on nothing else. */
-export function printTypeErrors(tasks: readonly FailedTask[], context: RunContext): void {
+/** The type errors of the failed tasks. There are none unless each of them failed on nothing else. */
+export function errorsOfTasks(tasks: readonly FailedTask[], context: RunContext): string[] {
   const errors = tasks.map(({ cwd, steps, output }) => {
     const args = finalTsc(steps);
     return args ? typeErrorsOf(args, cwd, output, context) : [];
   });
-  if (errors.every((each) => each.length > 0)) listTypeErrors(errors.flat(), context);
+  return errors.every((each) => each.length > 0) ? errors.flat() : [];
 }
 
 /** Runs the tool, and both adds its output to the artifact and hands it back. */

@@ -11,7 +11,14 @@ import { tryReadConfig } from '../../shared/config-reader.ts';
 import { besidePackage } from '../../shared/native.ts';
 import { managerProgram } from '../shared/manager.ts';
 import { nameOf } from '../shared/task-graph.ts';
-import { captureBuild, type FailedTask, PREREQUISITE, printTypeErrors, stepsOfScript } from '../tsc/failed-build.ts';
+import {
+  captureBuild,
+  errorsOfTasks,
+  type FailedTask,
+  listTypeErrors,
+  PREREQUISITE,
+  stepsOfScript,
+} from '../tsc/failed-build.ts';
 import { CONFIG_NAMES, ROOT } from './config.ts';
 
 const PLATFORM = `${process.platform}-${process.arch.replace('x64', '64')}`;
@@ -41,7 +48,7 @@ function failedTasks(output: string, { cwd, files, source }: RunContext): Failed
 
 async function run(context: RunContext, argv: readonly string[]): Promise<number> {
   const { exitCode, stdout } = await captureBuild(context, argv);
-  if (exitCode !== 0) printTypeErrors(failedTasks(stdout, context), context);
+  if (exitCode !== 0) listTypeErrors(errorsOfTasks(failedTasks(stdout, context), context), context);
   return exitCode;
 }
 

@@ -1,0 +1,18 @@
+import { defineTool } from '../../define-tool.ts';
+import { nxAdapter } from './adapter.ts';
+import { readGraph } from './graph.ts';
+
+export const nx = defineTool({
+  name: 'nx',
+  packs: ['ts'],
+  adapters: [nxAdapter],
+  config: { otherFiles: ['nx.json'] },
+  scripts: { readGraph },
+  adoption: false,
+  guard: false,
+  suppressions: false,
+  staticOnly: false,
+  leftovers: ['.nx'],
+  prerequisites: false,
+  init: false,
+});
