@@ -104,6 +104,8 @@ export const nxAdapter: AdapterDefinition = {
   subcommand: ['run-many'],
   args: ['--targets=build'],
   dropFlags: ['--output-style=', '--outputStyle=', '--nx-bail', '--nxBail', '--tui'],
+  // Nx 22 exits with 130 when it has skipped a task.
+  findingExitCodes: [1, 130],
   // In CI, Nx asks nothing, and does not offer to sync the tsconfigs.
   env: {
     CI: 'true',

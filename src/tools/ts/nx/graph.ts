@@ -58,7 +58,7 @@ export class NxGraph implements TaskGraph {
     const nxJson = readNxJson(workspace, unread);
     this.unread = unread;
     this.#projects = readProjects(workspace, files, unread);
-    this.#plugins = readPlugins(nxJson, workspace);
+    this.#plugins = readPlugins(nxJson, workspace, files);
     this.#uses = projectDependencies(workspace, this.#projects);
     const targets = this.#projects.flatMap((project) => targetsOf(project, this.#plugins.targetsOf(project), nxJson));
     this.#byId = new Map(targets.map((target) => [idOf(target), target]));

@@ -181,10 +181,11 @@ const KNOWN: ReadonlyMap<string, (context: PluginContext) => InferredTarget[]> =
 /** The targets that the known plugins infer, and that are not worked out here. */
 const OTHER_TARGETS = /^(dev|serve|serve-static|preview|build-deps|watch-deps)$/;
 const OTHER_OPTIONS = /^(ci|dev|serve|preview|buildDeps|watchDeps)/;
-/** These infer builds, servers and tests in a browser, under other names than `CHECKS` unless their options say so. */
-const BUNDLERS_AND_BROWSERS =
-  /^@nx\/(next|nuxt|webpack|rspack|rollup|playwright|cypress|storybook|expo|react-native|docker)(\/plugin)?$/;
-const CHECKS = /^(lint|test|typecheck)$/;
+/** Plugins, each with the targets that it never infers unless its options name them. */
+const NEVER_INFERRED: readonly (readonly [plugin: RegExp, targets: RegExp])[] = [
+  [/^@nx\/(next|nuxt|webpack|rspack|rollup|expo|react-native|docker)(\/plugin)?$/, /^(lint|test|typecheck)$/],
+  [/^@nx\/(playwright|cypress|storybook)\/plugin$/, /^(lint|test|typecheck|build)$/],
+];
 
 export interface Plugins {
   /** A later target replaces an earlier one of its name. */
@@ -193,7 +194,7 @@ export interface Plugins {
   mayHide(name: string): boolean;
 }
 
-export function readPlugins(nxJson: unknown, workspace: Workspace): Plugins {
+export function readPlugins(nxJson: unknown, workspace: Workspace, files: readonly string[]): Plugins {
   const read = (file: string): unknown => tryReadConfig(path.join(workspace.location, file), workspace.source);
   const version =
     stringAt(read('node_modules/nx/package.json'), 'version') ?? workspace.top.manifest.dependencies['nx'];
@@ -211,6 +212,8 @@ export function readPlugins(nxJson: unknown, workspace: Workspace): Plugins {
       covers: (file: string): boolean => isIncluded(file) && !isExcluded(file),
     };
   });
+  // Nx's starter for React lists this plugin, whether or not a project has its config.
+  const idle = files.some((file) => /(^|\/)react-router\.config\./.test(file)) ? undefined : '@nx/react/router-plugin';
   return {
     targetsOf: (project) =>
       plugins.flatMap(({ plugin, options, covers }) =>
@@ -220,9 +223,10 @@ export function readPlugins(nxJson: unknown, workspace: Workspace): Plugins {
       ),
     mayHide: (name) =>
       plugins.some(({ plugin, options }) => {
+        if (plugin === idle) return false;
         const keys = entriesAtAnyDepth(options).flatMap(([key, value]) => (value === name.split('--')[0] ? key : []));
         if (KNOWN.has(plugin)) return OTHER_TARGETS.test(name) || keys.some((key) => OTHER_OPTIONS.test(key));
-        return keys.length > 0 || !BUNDLERS_AND_BROWSERS.test(plugin) || !CHECKS.test(name);
+        return keys.length > 0 || !NEVER_INFERRED.some(([each, targets]) => each.test(plugin) && targets.test(name));
       }),
   };
 }

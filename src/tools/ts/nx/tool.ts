@@ -7,7 +7,11 @@ export const nx = defineTool({
   packs: ['ts'],
   adapters: [nxAdapter],
   config: { otherFiles: ['nx.json'] },
-  scripts: { readGraph },
+  scripts: {
+    readGraph,
+    // It only sends the command's log to Nx Cloud.
+    unwrap: ([first, second, ...command]) => (first === 'record' && second === '--' ? [command] : undefined),
+  },
   adoption: false,
   guard: false,
   suppressions: false,
