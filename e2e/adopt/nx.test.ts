@@ -35,6 +35,7 @@ describe.runIf(IS_LONG_RUN).each(['24.0.6', '22.7.5'])('Nx %s', (version) => {
     npmTools({
       ...Object.fromEntries(['nx', ...PLUGINS].map((name) => [name, version])),
       eslint: '9.39.5',
+      jest: '30.5.2',
       typescript: '5.9.3',
       vitest: '4.0.18',
     });

@@ -120,6 +120,8 @@ describe.each(IS_LONG_RUN ? [CURRENT, '2.0.14', '1.13.4'] : [CURRENT])('turbo %s
 
     const needed = graph?.dependenciesOf({ directory: 'packages/ui', name: 'test' }) ?? [];
     const built = await theirs(['run', ...(graph?.argsToRun(needed) ?? [])]);
-    expect(built).toEqual(version.startsWith('1.') ? expect.arrayContaining(idsOf(needed)) : idsOf(needed).toSorted());
+    // Version 1 cannot always be asked for just these.
+    const compared = version.startsWith('1.') ? built.filter((id) => idsOf(needed).includes(id)) : built;
+    expect(compared).toEqual(idsOf(needed).toSorted());
   });
 });

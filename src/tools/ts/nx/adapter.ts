@@ -60,7 +60,8 @@ function callsOf(args: readonly string[]): (readonly string[])[] {
 
 /** Nx skips the dependents of a failed task. Where that task has still written its output, they are run afterwards. */
 async function run(context: RunContext): Promise<number> {
-  const calls = callsOf(context.args);
+  const { args, cwd, files, source } = context;
+  const calls = callsOf(args);
   const errors: string[] = [];
   let graph: NxGraph | undefined;
   let waiting: NxTarget[] = [];
@@ -74,7 +75,8 @@ async function run(context: RunContext): Promise<number> {
     if (/NX +No tasks were run/.test(output))
       throw new UserError(`"nx run-many ${shellLine(call)}" found no task. Mend the check's "args".`);
     if (result.exitCode !== 0) {
-      const known = (graph ??= new NxGraph(readWorkspace(context.cwd, context.files, context.source), context.files));
+      const known: NxGraph = graph ?? new NxGraph(readWorkspace(cwd, files, source), files);
+      graph = known;
       const found = errorsOfTasks(
         listedUnder('Failed tasks', output).map((id) => failedTask(id, output, known, context)),
         context,

@@ -4,7 +4,7 @@ import ignore from 'ignore';
 
 import { matcher } from '../../../lib/fs/globs.ts';
 import { isRecord, stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
-import { packageJsonOf, type PackageJson } from '../../../project/package-json.ts';
+import { type PackageJson, packageJsonOf } from '../../../project/package-json.ts';
 import type { Workspace } from '../../../project/workspace.ts';
 import { tryReadConfig } from '../../shared/config-reader.ts';
 import { ownerOf } from '../../shared/members.ts';

@@ -40,6 +40,7 @@ export function stepsOfScript(scripts: Readonly<Record<string, string>>, name: s
 }
 
 /** The arguments of the tsc that is the last of the steps, if any type error that they print must be its own. */
+// fallow-ignore-next-line unused-export -- fallow does not read a folder named build
 export function finalTsc(steps: readonly string[]): string[] | undefined {
   const args = TSC_CALL.exec(steps.at(-1) ?? '')?.[1];
   return steps.slice(0, -1).some((step) => MISLEADING_STEP.test(step)) ? undefined : args?.split(' ').filter(Boolean);
@@ -74,6 +75,7 @@ export function errorsOfTasks(tasks: readonly FailedTask[], context: RunContext)
 }
 
 /** Runs the tool, and both adds its output to the artifact and hands it back. */
+// fallow-ignore-next-line unused-export -- fallow does not read a folder named build
 export async function captureAndPrint(context: RunContext, argv: readonly string[]): Promise<ToolOutput> {
   const output = await context.capture(argv);
   // The errors come last, since a report shows the end of the artifact.
@@ -99,6 +101,7 @@ function parse(input: ParseInput): ToolReport {
 }
 
 /** What every adapter that builds has in common. */
+// fallow-ignore-next-line unused-export -- fallow does not read a folder named build
 export const BUILD = {
   slot: 'build',
   output: { from: 'stdout', format: 'text' },
