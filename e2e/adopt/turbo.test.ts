@@ -108,7 +108,8 @@ describe.each(IS_LONG_RUN ? [CURRENT, '2.0.14', '1.13.4'] : [CURRENT])('turbo %s
       '@acme/web...',
       '...^@acme/lib',
       '...@acme/ui...',
-      '!@acme/ui',
+      // Early releases of version 2 leave out the top when every filter excludes. The graph keeps it, which is safe.
+      ...(version === '2.0.14' ? [] : ['!@acme/ui']),
       './apps/*',
       '{packages/u*}^...',
       '//',

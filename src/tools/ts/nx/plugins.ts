@@ -99,6 +99,7 @@ function vitest(context: PluginContext): InferredTarget[] {
   return [target(context, stringAt(context.options, 'testTargetName') ?? 'test', config, command)];
 }
 
+/** `tsconfig` is the one that build mode names, or `''` for none. Without it, the compiler runs with `--noEmit`. */
 function typecheck(
   context: PluginContext,
   name: string,
@@ -111,15 +112,17 @@ function typecheck(
     const project = own === 'tsconfig.json' ? '' : ` -p ${own}`;
     return own === undefined ? [] : [target(context, name, own, `${compiler}${project} --noEmit`)];
   }
-  if (!has(context, tsconfig)) return [];
-  const command = `${compiler} --build${tsconfig === 'tsconfig.json' ? '' : ` ${tsconfig}`} --emitDeclarationOnly`;
-  return [target(context, name, tsconfig, command, { dependsOn: [...builds.map((each) => each.name), `^${name}`] })];
+  const file = tsconfig || 'tsconfig.json';
+  if (!has(context, file)) return [];
+  const named = tsconfig === '' ? '' : ` ${tsconfig}`;
+  const command = `${compiler} --build${named} --emitDeclarationOnly`;
+  return [target(context, name, file, command, { dependsOn: [...builds.map((each) => each.name), `^${name}`] })];
 }
 
 function vite(context: PluginContext): InferredTarget[] {
   const { options, nxMajor, hasReferences } = context;
   const tests = nxMajor < 23 ? vitest(context) : [];
-  const config = configNamed(context, 'vite');
+  const config = configNamed(context, 'vite') ?? (nxMajor < 23 ? configNamed(context, 'vitest') : undefined);
   if (config === undefined || configNamed(context, 'react-router')) return tests;
   const text = textOf(context, config);
   const name = stringAt(options, 'buildTargetName') ?? 'build';
@@ -129,11 +132,7 @@ function vite(context: PluginContext): InferredTarget[] {
   const checkName = valueAt(options, 'typecheckTargetName') ?? 'typecheck';
   // Nx 24 leaves plain tsc to the plugin for TypeScript.
   if (typeof checkName !== 'string' || (nxMajor >= 24 && compiler !== 'vue-tsc')) return [...tests, ...builds];
-  return [
-    ...tests,
-    ...builds,
-    ...typecheck(context, checkName, compiler, builds, hasReferences ? 'tsconfig.json' : undefined),
-  ];
+  return [...tests, ...builds, ...typecheck(context, checkName, compiler, builds, hasReferences ? '' : undefined)];
 }
 
 /** Nx builds a package with tsc unless its entry points are its sources. */
@@ -165,8 +164,9 @@ function typescript(context: PluginContext): InferredTarget[] {
   const usesBuildMode = hasReferences || nxMajor < 24;
   // Under `noEmit`, the target only prints that it is disabled.
   if (usesBuildMode && !emitsOutput(['--build', tsconfig], pathOf(context, '.'))) return builds;
+  const named = nxMajor >= 24 && tsconfig === 'tsconfig.json' ? '' : tsconfig;
   const checkName = stringAt(options, 'typecheck', 'targetName') ?? 'typecheck';
-  return [...builds, ...typecheck(context, checkName, compiler, builds, usesBuildMode ? tsconfig : undefined)];
+  return [...builds, ...typecheck(context, checkName, compiler, builds, usesBuildMode ? named : undefined)];
 }
 
 const KNOWN: ReadonlyMap<string, (context: PluginContext) => InferredTarget[]> = new Map([
