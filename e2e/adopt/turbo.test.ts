@@ -121,8 +121,8 @@ describe.each(IS_LONG_RUN ? [CURRENT, '2.0.14', '1.13.4'] : [CURRENT])('turbo %s
 
     const needed = graph?.dependenciesOf({ directory: 'packages/ui', name: 'test' }) ?? [];
     const built = await theirs(['run', ...(graph?.argsToRun(needed) ?? [])]);
-    // Version 1 cannot always be asked for just these.
-    const compared = version.startsWith('1.') ? built.filter((id) => idsOf(needed).includes(id)) : built;
+    // Older versions cannot always be asked for just these.
+    const compared = version === CURRENT ? built : built.filter((id) => idsOf(needed).includes(id));
     expect(compared).toEqual(idsOf(needed).toSorted());
   });
 });

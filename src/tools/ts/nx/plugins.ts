@@ -1,13 +1,12 @@
 // The targets that Nx's plugins infer from the configs of tools.
 import path from 'node:path';
 
-import semver from 'semver';
-
 import { matcher } from '../../../lib/fs/globs.ts';
 import { ancestorsOf } from '../../../lib/fs/paths.ts';
 import { entriesAtAnyDepth, isRecord, stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import type { Workspace } from '../../../project/workspace.ts';
 import { tryReadConfig } from '../../shared/config-reader.ts';
+import { runnerVersion } from '../shared/task-graph.ts';
 import { emitsOutput } from '../tsc/emit.ts';
 import type { NxProject } from './projects.ts';
 
@@ -196,9 +195,7 @@ export interface Plugins {
 
 export function readPlugins(nxJson: unknown, workspace: Workspace, files: readonly string[]): Plugins {
   const read = (file: string): unknown => tryReadConfig(path.join(workspace.location, file), workspace.source);
-  const version =
-    stringAt(read('node_modules/nx/package.json'), 'version') ?? workspace.top.manifest.dependencies['nx'];
-  const nxMajor = semver.coerce(version)?.major ?? Infinity;
+  const nxMajor = runnerVersion(workspace, 'nx')?.major ?? Infinity;
   const isComposite = valueAt(read('tsconfig.base.json'), 'compilerOptions', 'composite') === true;
   const hasReferences = workspace.patterns.length > 0 && isComposite && read('tsconfig.json') !== undefined;
   const plugins = [valueAt(nxJson, 'plugins') ?? []].flat().map((entry) => {

@@ -7,7 +7,7 @@ import { stringAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
 import type { Package, Workspace } from '../../../project/workspace.ts';
 import type { GraphTask, TaskGraph } from '../../facets.ts';
-import { readConfig } from '../../shared/config-reader.ts';
+import { readConfig, tryReadConfig } from '../../shared/config-reader.ts';
 
 export type UnreadFile = TaskGraph['unread'][number];
 
@@ -25,6 +25,12 @@ export function readOrNote({ location, source }: Workspace, file: string, unread
     unread.push({ file, reason: error.message.replaceAll(absolute, file) });
     return undefined;
   }
+}
+
+/** The installed version of a runner, or else the least that the workspace allows. */
+export function runnerVersion({ location, source, top }: Workspace, name: string): semver.SemVer | undefined {
+  const installed = tryReadConfig(path.join(location, 'node_modules', name, 'package.json'), source);
+  return semver.coerce(stringAt(installed, 'version') ?? top.manifest.dependencies[name]) ?? undefined;
 }
 
 /** Maps each package's directory to those of the members that it depends on. */

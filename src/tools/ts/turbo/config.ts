@@ -3,7 +3,7 @@ import path from 'node:path';
 import { isRecord, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import type { Workspace } from '../../../project/workspace.ts';
 import type { GraphTask } from '../../facets.ts';
-import { nameOf, readOrNote, type UnreadFile } from '../shared/task-graph.ts';
+import { nameOf, readOrNote, runnerVersion, type UnreadFile } from '../shared/task-graph.ts';
 
 export const CONFIG_NAMES: readonly string[] = ['turbo.json', 'turbo.jsonc'];
 
@@ -23,6 +23,8 @@ export interface TurboConfig {
   readonly names: ReadonlyMap<string, string>;
   readonly directories: ReadonlyMap<string, string>;
   readonly isVersion1: boolean;
+  /** Before 2.2.4, a command line takes `package#task` only if the config spells the task that way. */
+  readonly takesQualifiedTasks: boolean;
   readonly unread: readonly UnreadFile[];
   /** A task's `dependsOn`, or `undefined` when its package has no such task. */
   dependsOn(task: GraphTask): readonly string[] | undefined;
@@ -94,5 +96,6 @@ export function readTurboConfig(workspace: Workspace): TurboConfig | undefined {
     const layers = chainOf(own.get(directory), new Set()).map(({ tasks }) => valueAt(tasks, name));
     return [fromTop, ...layers].reduce<readonly string[] | undefined>(override, undefined);
   };
-  return { names, directories, isVersion1: top.isVersion1, unread, dependsOn };
+  const takesQualifiedTasks = (runnerVersion(workspace, 'turbo')?.compare('2.2.4') ?? -1) >= 0;
+  return { names, directories, isVersion1: top.isVersion1, takesQualifiedTasks, unread, dependsOn };
 }

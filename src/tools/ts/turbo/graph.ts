@@ -23,8 +23,13 @@ function spellingsOf(tasks: readonly GraphTask[], outermost: readonly GraphTask[
   const folders = new Set(tasks.map(({ directory }) => `--filter=./${path.posix.dirname(directory)}/*`));
   const filtered = [...names, ...new Set(outermost.map(filterOf))];
   const qualified = outermost.map(({ directory, name }) => `${config.names.get(directory)}#${name}`);
-  // Version 1 takes `package#task` only if its config spells the task that way.
-  return [[...names, DEPENDENCIES], names, [...names, ...folders], filtered, config.isVersion1 ? filtered : qualified];
+  return [
+    [...names, DEPENDENCIES],
+    names,
+    [...names, ...folders],
+    filtered,
+    config.takesQualifiedTasks ? qualified : filtered,
+  ];
 }
 
 export function readGraph(workspace: Workspace): TaskGraph | undefined {
