@@ -23,7 +23,7 @@ export interface TurboConfig {
   readonly names: ReadonlyMap<string, string>;
   readonly directories: ReadonlyMap<string, string>;
   readonly isVersion1: boolean;
-  /** Before 2.2.4, a command line takes `package#task` only if the config spells the task that way. */
+  /** Before 2.3, a command line takes `package#task` only if the config spells the task that way. */
   readonly takesQualifiedTasks: boolean;
   readonly unread: readonly UnreadFile[];
   /** A task's `dependsOn`, or `undefined` when its package has no such task. */
@@ -96,6 +96,6 @@ export function readTurboConfig(workspace: Workspace): TurboConfig | undefined {
     const layers = chainOf(own.get(directory), new Set()).map(({ tasks }) => valueAt(tasks, name));
     return [fromTop, ...layers].reduce<readonly string[] | undefined>(override, undefined);
   };
-  const takesQualifiedTasks = (runnerVersion(workspace, 'turbo')?.compare('2.2.4') ?? -1) >= 0;
+  const takesQualifiedTasks = (runnerVersion(workspace, 'turbo')?.compare('2.3.0') ?? -1) >= 0;
   return { names, directories, isVersion1: top.isVersion1, takesQualifiedTasks, unread, dependsOn };
 }
