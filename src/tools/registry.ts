@@ -57,6 +57,7 @@ import { jest } from './ts/jest/tool.ts';
 import { knip } from './ts/knip/tool.ts';
 import { npmAudit } from './ts/npm-audit/tool.ts';
 import { nuxt } from './ts/nuxt/tool.ts';
+import { nx } from './ts/nx/tool.ts';
 import { oxfmt } from './ts/oxfmt/tool.ts';
 import { oxlint } from './ts/oxlint/tool.ts';
 import { packContents } from './ts/pack-contents/tool.ts';
@@ -108,6 +109,7 @@ const DEFINITIONS = [
   stryker,
   buildScript,
   turbo,
+  nx,
   publint,
   attw,
   packContents,
