@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test, type TestContext } from 'vitest';
 
 import { MISE_VERSIONS } from '../../generators/blocks/mise/versions.ts';
-import { detectSetup } from '../../src/scaffold/adopt/detect-setup.ts';
+import { detectSetup } from '../../src/discovery/detect-setup.ts';
 import { installsOf } from '../../src/scaffold/adopt/installs.ts';
 import { adopt } from '../../test/support/adopt.ts';
 import { cloneOf } from '../../test/support/ci.ts';

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 
 import { VERSION } from '../../src/model/build.ts';
-import { adoptedConfig, repoWith } from '../../test/support/adopt.ts';
+import { adopt, adoptedConfig, repoWith } from '../../test/support/adopt.ts';
 import { ran } from '../../test/support/checks.ts';
 import { expectExit } from '../../test/support/exit.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import type { Files } from '../../test/support/project.ts';
 import { expectDebtIsHeld } from '../support/debt.ts';
 import { npmTools } from '../support/provision.ts';
-import { uvProject } from '../support/python.ts';
+import { pipProject, uvProject } from '../support/python.ts';
 import { alternates } from './tools.ts';
 
 const depending = (...names: string[]) => ({
@@ -125,4 +125,19 @@ test.runIf(IS_LONG_RUN).each<[string, Files]>([
     expect(theirs.exitCode !== 0, theirs.stdout + theirs.stderr).toBe(isRed);
     expectExit(await repo.cli([]), isRed ? 1 : 0);
   }
+});
+
+test('a syntax error is red where a Makefile runs flake8, and Black and pyright have only their tables', async (t) => {
+  const repo = await pipProject(t, ['black==26.12.0', 'flake8==7.5.0', 'pyright==1.1.414'], {
+    'pyproject.toml': '[project]\nname = "demo"\nversion = "0.1.0"\n[tool.black]\n[tool.pyright]\n',
+    '.flake8': '[flake8]\nmax-line-length = 88\n',
+    Makefile: 'lint:\n\tflake8 src\n',
+    'src/demo.py': 'ONE = 1\n',
+  });
+  await adopt(repo, '--baseline');
+
+  repo.write({ 'src/demo.py': 'def one(:\n' });
+  expectExit(await repo.cli(['--strict']), 1);
+  const failed = repo.json('.check/summary.json').checks.filter(({ ok }) => !ok);
+  expect(failed.map(({ adapter }) => adapter)).toEqual(expect.arrayContaining(['flake8', 'pyright']));
 });

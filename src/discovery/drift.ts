@@ -33,7 +33,7 @@ export interface Drift {
   /** The commands that are new, and that no check of the config runs. */
   readonly gained: readonly FoundCommand[];
   /** The check of the config that does a found one's work. */
-  counterpartOf(check: FoundCheck): ChosenCheck | undefined;
+  readonly counterpartOf: (check: FoundCheck) => ChosenCheck | undefined;
 }
 
 /** The text of each file that `init` generated, as its manifest holds it. */

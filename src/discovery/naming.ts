@@ -20,7 +20,7 @@ export function claimName(wanted: string, taken: Set<string>, count: number = 1)
 }
 
 /** Whether any of the candidate's commands starts the tool, in whatever way. */
-export function mentions({ steps }: Candidate, { name, program }: Adapter): boolean {
+function mentions({ steps }: Candidate, { name, program }: Adapter): boolean {
   const bin = typeof program === 'object' ? program.bin : name;
   return steps.flatMap(simpleStepsIn).some(({ words }) => words.includes(bin));
 }

@@ -20,16 +20,18 @@ export function declaredTargets(
   configFile: string,
   { source = DISK, allowsMissingRoots }: TargetOptions = {},
 ): Target[] {
-  return Object.entries(config.targets ?? {}).map(([name, { lang, root: written = '.', include, exclude, includeNested }]) => {
-    const directory = source.realPath(path.resolve(root, written));
-    const isAccepted = source.isDirectory(directory) || (allowsMissingRoots && !source.has(directory));
-    if (!isInside(root, directory) || !isAccepted) {
-      throw new UserError(
-        `${configFile}: "targets.${name}.root" is "${written}", which is not a directory in the project. Fix it.`,
-      );
-    }
-    return { name, pack: lang, root: relativePath(root, directory), include, exclude, includeNested };
-  });
+  return Object.entries(config.targets ?? {}).map(
+    ([name, { lang, root: written = '.', include, exclude, includeNested }]) => {
+      const directory = source.realPath(path.resolve(root, written));
+      const isAccepted = source.isDirectory(directory) || (allowsMissingRoots && !source.has(directory));
+      if (!isInside(root, directory) || !isAccepted) {
+        throw new UserError(
+          `${configFile}: "targets.${name}.root" is "${written}", which is not a directory in the project. Fix it.`,
+        );
+      }
+      return { name, pack: lang, root: relativePath(root, directory), include, exclude, includeNested };
+    },
+  );
 }
 
 export function withPackageManagers<Each extends Target>(targets: readonly Each[], root: string): Promise<Each[]> {

@@ -54,7 +54,10 @@ export function readWorkspace(directory: string, files: readonly string[], sourc
 }
 
 /** The package in a directory, whether or not it is a member. */
-export function packageAt({ location, source }: Pick<Workspace, 'location' | 'source'>, directory: string): Package | undefined {
+export function packageAt(
+  { location, source }: Pick<Workspace, 'location' | 'source'>,
+  directory: string,
+): Package | undefined {
   const manifest = readPackageJson(path.join(location, directory), source);
   return manifest && { directory: path.posix.join(directory, '.').replace(/\/$/, ''), manifest };
 }

@@ -30,10 +30,10 @@ const OWN_DIRECTORY = /\$\(dirname (-- )?"?\$(0|\{0\}|\{BASH_SOURCE(\[0\])?\}|BA
 
 function stepOf(
   command: ShellCommand,
-  { catalogue: _, budget: __, ...context }: FollowContext,
+  { route, label, ciEnv, isInVenv, isDownloaded, notRun, directory, env }: FollowContext,
   parts: readonly Step[] = [],
 ): Step {
-  return { ...command, ...context, parts };
+  return { ...command, route, label, ciEnv, isInVenv, isDownloaded, notRun, directory, env, parts };
 }
 
 const hasKnownTool = (node: TaskNode): boolean => stepsIn(node).some((step) => usesIn(step).length > 0);

@@ -60,7 +60,9 @@ const HAZARDS: readonly (readonly [reason: string, pattern: RegExp])[] = [
   [
     'it updates snapshots',
     anyOf(
-      flag(String.raw`(?<!python\S* )-u|--?update(-?[Ss]napshots?)?|--snapshot-update|--test-update-snapshots|--bless`),
+      flag(
+        String.raw`(?<!python\S* )-u|--?update(-?snapshots?|Snapshots?)?|--snapshot-update|--test-update-snapshots|--bless`,
+      ),
     ),
   ],
   [

@@ -1,4 +1,4 @@
-import { commandsOf, type FoundCommand, WAYS, wayOf } from '../../discovery/commands.ts';
+import { commandsOf, type FoundCommand, wayOf, WAYS } from '../../discovery/commands.ts';
 import { inSlotOrder, unclaimedPaths } from '../../discovery/config.ts';
 import type { DetectedSetup } from '../../discovery/detect-setup.ts';
 import type { Drift } from '../../discovery/drift.ts';

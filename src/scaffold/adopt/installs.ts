@@ -46,9 +46,9 @@ function forPackage(manager: PackageManager, root: string, directory: string, si
 /** The adapters that the config names for a target, or at its top. */
 function adaptersOf(target: FoundTarget | undefined, { checks }: DetectedSetup): Adapter[] {
   const packs = target ? [target.pack, ...PACK_NAMES] : PACK_NAMES;
-  const adapters = checks.flatMap(({ target: owner, slot, entry }) => {
+  const adapters = checks.flatMap(({ target: owner, slot, entry, isPlaceholder }) => {
     const use = stringAt(entry) ?? stringAt(entry, 'use');
-    if (owner !== target || !use) return [];
+    if (owner !== target || !use || isPlaceholder) return [];
     return packs.map((pack) => findAdapter(pack, slot, use)).find(Boolean) ?? [];
   });
   return [...new Map(adapters.map((adapter) => [adapter.name, adapter])).values()];

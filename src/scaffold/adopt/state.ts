@@ -94,7 +94,10 @@ export async function beginAdoption(
     const { contributions } = await renderProject({ ...answers, tarball: build.tarball });
     addKeys(draft, CONFIG_FILE, { ...contributions.config, ...configOf(setup, repository.files) });
   }
-  addRecord(draft, recordOf(setup, drift ? extendConfig(draft, drift, repository.files, true) : setup.checks, drift?.record));
+  addRecord(
+    draft,
+    recordOf(setup, drift ? extendConfig(draft, drift, repository.files, true) : setup.checks, drift?.record),
+  );
   const configNotes = drift ? [`${CONFIG_FILE} was here already, and where it names a check it decides.`] : [];
   // If the "check" script is taken, no script would name checkride, and a dead-code check would call the dependency
   // unused.

@@ -1,5 +1,6 @@
 import { isScalar, parseDocument, visit, type YAMLMap } from 'yaml';
 
+import { fromPython } from '../../../lib/python-regex.ts';
 import { lineEndingOf } from '../../../lib/text.ts';
 import { stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import { addYamlKey, type TextInsertion, withInsertions } from './yaml-text.ts';
@@ -7,8 +8,8 @@ import { addYamlKey, type TextInsertion, withInsertions } from './yaml-text.ts';
 /** By the id of a hook: which of the files that adoption adds it would reject or rewrite. */
 const OBJECTIONS: readonly (readonly [id: RegExp, files: RegExp])[] = [
   [/^check-added-large-files$/, /\.tgz$/],
-  // These two hold hashes, and the baseline quotes what the tools found.
-  [/^(detect-secrets|codespell|typos(-docker|-src)?)$/, /(manifest|baseline)\.json$/],
+  // The manifest and the baseline hold hashes, and all three quote the repository's own text.
+  [/^(detect-secrets|codespell|typos(-docker|-src)?)$/, /(manifest|baseline|commands)\.json$/],
   [/^pretty-format-json$/, /\.json$/],
   [/insert-licen[cs]e|licen[cs]e-header|addlicense/, /(?<!\.tgz)$/],
 ];
@@ -25,18 +26,11 @@ const TAGS: Readonly<Record<string, RegExp>> = {
   yaml: /\.ya?ml$/,
 };
 
-const FLAGS = /^\s*\(\?([a-z]+)\)/;
-
 /** Whether a Python pattern finds the file. It gives `undefined` when there is none, or JavaScript cannot read it. */
 function finds(pattern: string | undefined, file: string): boolean | undefined {
   if (pattern === undefined) return undefined;
-  const flags = FLAGS.exec(pattern)?.[1] ?? '';
-  const source = pattern.replace(FLAGS, '');
   try {
-    return new RegExp(
-      flags.includes('x') ? source.replaceAll(/#.*|\s/g, '') : source,
-      flags.includes('i') ? 'i' : '',
-    ).test(file);
+    return fromPython(pattern).test(file);
   } catch {
     return undefined;
   }

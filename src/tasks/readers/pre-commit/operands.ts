@@ -2,6 +2,7 @@ import path from 'node:path';
 import vm from 'node:vm';
 
 import { ancestorsOf } from '../../../lib/fs/paths.ts';
+import { fromPython } from '../../../lib/python-regex.ts';
 import { shellWord } from '../../../lib/text.ts';
 import { fieldsOf, scalarText, textsOf } from '../shared/values.ts';
 import type { HookProgram } from './programs.ts';
@@ -28,15 +29,6 @@ const extensionOf = (file: string): string => path.posix.extname(file).slice(1);
 
 function hasType(file: string, type: string): boolean {
   return /^(file|text|(non-)?executable)$/.test(type) || fieldsOf(TYPES.get(type) ?? type).includes(extensionOf(file));
-}
-
-function fromPython(pattern: string): RegExp {
-  const [prefix = '', flags = ''] = /^\s*\(\?([a-z]+)\)/.exec(pattern) ?? [];
-  const body = pattern.slice(prefix.length).replaceAll(/\\.|\[(?:\\.|[^\]\\])*\]|\s|#.*|\(\?P</g, (token) => {
-    if (/^[\s#]/.test(token)) return flags.includes('x') ? '' : token;
-    return { '\\A': '^', '\\Z': '$', '(?P<': '(?<' }[token] ?? token;
-  });
-  return new RegExp(body, flags.includes('i') ? 'i' : '');
 }
 
 /** The files that a `files` and an `exclude` pattern leave. It throws for a pattern that JavaScript cannot run. */
