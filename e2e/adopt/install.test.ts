@@ -68,6 +68,14 @@ test.runIf(IS_LONG_RUN)('a Python package adopts with uv and no mise', async (t)
   await expectAdopts(await withToolchain(t, { ...UV, ...PYTHON }, PACKAGE), PLANTED_TEST);
 });
 
+test('the tests read the sources, though CI installs a copy of the package', async (t) => {
+  const steps = '      - run: pip install .[test]\n      - run: pytest\n';
+  const workflow = `on: pull_request\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n${steps}`;
+  const repo = await withToolchain(t, { ...UV, ...PYTHON }, { ...PACKAGE, '.github/workflows/ci.yml': workflow });
+  await adopt(repo, '--baseline', '--install');
+  expectExit(await repo.write({ 'src/demo/__init__.py': 'ONE = 20\n' }).run([LAUNCHER, '--only', 'test']), 1);
+});
+
 test.runIf(IS_LONG_RUN)('a Rust crate adopts with no mise', async (t) => {
   const files = {
     'Cargo.toml': '[package]\nname = "old"\nversion = "0.1.0"\nedition = "2021"\n',

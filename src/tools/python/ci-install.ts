@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import { readToml } from '../../lib/formats/toml.ts';
-import { isFile } from '../../lib/fs/files.ts';
+import { isDirectory, isFile } from '../../lib/fs/files.ts';
 import { relativePath } from '../../lib/fs/paths.ts';
 import { shellLine } from '../../lib/text.ts';
 import { stringAt, stringsIn, valueAt } from '../../lib/unknown.ts';
@@ -26,6 +26,12 @@ const argumentsOf = (requirement: string): string[] => /^(-\S+)\s+(.+)/.exec(req
 /** The package's name as `uv.lock` spells it. An option or a path has none. */
 const nameOf = (requirement: string): string | undefined =>
   /^\w/.test(requirement) ? packageOf(requirement)?.replaceAll(/[._]+/g, '-') : undefined;
+
+/** CI may install a copy of the repository's own package. The checks would then go on reading it after an edit. */
+function asEditable(requirement: string, { cwd }: Scope): string {
+  const directory = /^(\.[^[]*|[^-[][^[]*\/[^[]*)(\[.*\])?$/.exec(requirement)?.[1];
+  return directory !== undefined && isDirectory(path.resolve(cwd, directory)) ? `-e ${requirement}` : requirement;
+}
 
 /** Two environments of tox may pin one package differently, which no installer accepts. The first pin wins. */
 function withoutRepeats(requirements: readonly string[]): string[] {
@@ -114,7 +120,7 @@ function withoutLock(scope: Scope, wanted: readonly string[], isLocal: boolean):
 
 export function pythonInstall(scope: Scope, { programs, requirements, site }: InstallRequest): Install[] {
   const names = programs.flatMap((program) => (pinnedByMise(program, scope) ? [] : (program.python ?? [])));
-  const wanted = withoutRepeats([...requirements, ...names]);
+  const wanted = withoutRepeats([...requirements.map((one) => asEditable(one, scope)), ...names]);
   const lock = readUvLock(scope);
   return lock ? fromLock(scope, lock, wanted, site === 'local') : [withoutLock(scope, wanted, site === 'local')];
 }
