@@ -13,9 +13,9 @@ describe('the GitHub reader', () => {
     [['push', 'pull_request'], 1, 0],
     [{ merge_group: null }, 1, 0],
     [{ pull_request: { types: ['closed', 'labeled'] } }, 0, 0],
-    ['pull_request_target', 0, 0],
+    ['pull_request_target', 0, 1],
     [{ push: { tags: ['v*'] } }, 0, 0],
-    ['push', 0, 1],
+    ['push', 1, 0],
   ])('reads a workflow only if a pull request starts it: %j', (on, tasks, unread) => {
     const found = workflow({ on, jobs: { it: { steps: [{ run: 'a' }] } } });
     expect([found.tasks.length, found.reasons.length]).toEqual([tasks, unread]);
@@ -61,6 +61,7 @@ jobs:
     [{ shell: 'bash -l {0}' }, 'a'],
     [{ uses: 'psf/black@stable', with: { src: 'src' } }, 'black --check --diff src'],
     [{ uses: 'pre-commit/action@v3' }, 'pre-commit run --all-files'],
+    [{ uses: 'a/setup-xvfb@v1', with: { run: 'b' } }, 'a/setup-xvfb@v1 (it is a GitHub action)'],
     [{ uses: 'some/other@v1' }, 'some/other@v1 (it is a GitHub action)'],
   ])('reads a step with %j', (step, line) => {
     expect(
@@ -71,6 +72,18 @@ jobs:
         ],
       }).texts.it?.[0],
     ).toBe(line);
+  });
+
+  test('gives later steps what a step adds to GITHUB_ENV', () => {
+    const steps = [
+      { run: 'echo "A=1 2" >> "$GITHUB_ENV"\necho B=$(date) >> $GITHUB_ENV' },
+      { run: '{\n  echo C=3\n  echo D=4\n} >> "${GITHUB_ENV}"' },
+      { run: 'echo E=5 >> $GITHUB_ENV', if: 'failure()' },
+      { run: 'lint ${{ env.C }}', env: { D: 'own' } },
+    ];
+    const lines = job({ env: { B: 'old' }, steps }).task('it')?.lines;
+    expect([lines?.[0]?.env, lines?.at(-1)?.env]).toEqual([{ B: 'old' }, { A: '1 2', C: '3', D: 'own' }]);
+    expect(lines?.at(-1)?.text).toBe('lint 3');
   });
 
   test('keeps a job that runs only on macOS, but not one for Windows', () => {
@@ -118,6 +131,14 @@ jobs:
 });
 
 describe('the GitLab reader', () => {
+  test('names an after_script, and a command that YAML reads as a map', () => {
+    const { texts, reasons } = readTasks('gitlab', {
+      '.gitlab-ci.yml': 'after_script: [b]\nit:\n  script:\n    - a\n    - lint --format: x\n',
+    });
+    expect(texts.it).toEqual(['a', expect.stringMatching(/^b \(.*after_script/)]);
+    expect(reasons).toEqual([expect.stringContaining('lint --format')]);
+  });
+
   test('puts a job together from all that it builds on', () => {
     const { texts, task, reasons } = readTasks('gitlab', {
       '.gitlab-ci.yml': `spec:
@@ -159,6 +180,8 @@ far: { extends: .remote }
 describe('files that no reader understands', () => {
   test.each([
     ['api/noxfile.py', '', 1],
+    ['lefthook-local.yml', '', 1],
+    ['.config/lefthook-local.toml', '', 1],
     ['Taskfile.yml', '', 1],
     ['.circleci/config.yml', '', 1],
     ['tasks.py', 'from invoke import task', 1],

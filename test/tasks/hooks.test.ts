@@ -1,3 +1,7 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+
 import { describe, expect, test } from 'vitest';
 
 import { LEFTHOOK } from '../support/task-samples.ts';
@@ -81,6 +85,62 @@ describe('the pre-commit reader', () => {
     expect(selected('pre-commit run --hook-stage push')).toContain('ruff-2');
     expect(selected('pre-commit install')).toBeUndefined();
     expect(() => read('repos: 1')).toThrow('`repos` must be a list');
+  });
+});
+
+describe('an unknown program in a hook', () => {
+  const PRINT = String.raw`printf '%s\n'`;
+  const OLD = ['a.txt', 'gone.txt', 'a.py', 'gen/a.txt', 'web/a.txt', 'web/test_a.py'];
+  const NEW = ['new/é b.txt', 'gen/b.txt', 'web/[a].txt', 'web/b.md', 'web/b.py', 'new/test_b.py'];
+  const TEXTS = ['a.txt', 'new/é b.txt', 'web/[a].txt', 'web/a.txt'];
+
+  /** What the first task prints once the project has changed. */
+  function printed({ repo, tasks: [task] }: ReturnType<typeof readTasks>) {
+    execFileSync('sh', ['-c', 'git init -q && git add .'], { cwd: repo.dir });
+    rmSync(path.join(repo.dir, 'gone.txt'));
+    mkdirSync(path.join(repo.dir, 'new'));
+    for (const file of NEW) writeFileSync(path.join(repo.dir, file), '');
+    const options = { cwd: path.join(repo.dir, task?.directory ?? ''), encoding: 'utf8' } as const;
+    return execFileSync('bash', ['-o', 'pipefail', '-c', task?.lines[0]?.text ?? ''], options)
+      .trim()
+      .split('\n')
+      .toSorted();
+  }
+  const lefthook = (job: object) =>
+    readTasks('lefthook', {
+      'lefthook.yml': { 'pre-commit': { commands: { it: job } } },
+      'package.json': { scripts: { lint: 'eslint --fix' } },
+      ...Object.fromEntries(OLD.map((file) => [file, ''])),
+    });
+
+  test.each([
+    [{ files: String.raw`\.txt$`, exclude: '^gen/' }, TEXTS],
+    [{ files: String.raw`^web/.*\.(txt|md)$` }, ['web/[a].txt', 'web/a.txt', 'web/b.md']],
+    [{ files: '(^|/)test_', types: ['python'] }, ['new/test_b.py', 'web/test_a.py']],
+    [{ files: String.raw`^a\.txt$` }, ['a.txt']],
+    [{ entry: String.raw`bash -ec 'printf "%s\n" "$@"' --`, files: 'txt$', exclude: '^gen/' }, TEXTS],
+  ])('gets from pre-commit the files that there are when it runs: %j', (hook, files) => {
+    const hooks = [{ id: 'it', entry: PRINT, ...hook }];
+    expect(printed(read({ repos: [{ repo: 'local', hooks }] }, OLD))).toEqual(files);
+  });
+
+  test.each([
+    [{ glob: '*.txt', exclude: ['gen/*'] }, TEXTS],
+    [{ glob: '*.txt', exclude: '^gen/' }, TEXTS],
+    [{ glob: ['*.{txt,md}'], root: 'web/' }, ['[a].txt', 'a.txt', 'b.md']],
+  ])('gets from lefthook the files that there are when it runs: %j', (job, files) => {
+    expect(printed(lefthook({ run: `/usr/bin/${PRINT} "{staged_files}"`, ...job }))).toEqual(files);
+  });
+
+  test.each([
+    [{ run: 'npx eslint --fix {staged_files}', stage_fixed: true }, ['npx eslint --fix .']],
+    [{ run: 'npm run lint -- {all_files}', stage_fixed: true }, ['npm run lint -- .']],
+    [{ run: './lint', stage_fixed: true }, ['./lint (it rewrites files)']],
+    [{ run: 'shellcheck {files} && ./a', stage_fixed: true }, ['shellcheck . && true', './a (it rewrites files)']],
+    [{ run: './lint {push_files}', glob: '*.go' }, ['./lint (no file matches it)']],
+    [{ run: 'a | b {files}' }, ['a | b {files} (only lefthook can give it its files)']],
+  ])('is told apart from a known tool in lefthook: %j', (job, lines) => {
+    expect(lefthook(job).texts.it).toEqual(lines);
   });
 });
 

@@ -13,6 +13,7 @@ const FORMATS: readonly UnreadFormat[] = [
   ['**/{magefile.go,magefiles/*.go}', 'it is Go code'],
   ['Jenkinsfile', 'it is Groovy code'],
   ['**/{T,t}askfile{,.dist}.{yml,yaml}', notRead('Taskfiles')],
+  ['{,.,.config/}lefthook-local.{yml,yaml,json,jsonc,toml}', notRead("lefthook's local overrides")],
   ['**/Earthfile', notRead('Earthfiles')],
   ['.circleci/config.{yml,yaml}', notRead("CircleCI's jobs")],
   ['{,.}azure-pipelines.{yml,yaml}', notRead('Azure Pipelines')],

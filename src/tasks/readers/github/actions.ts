@@ -36,6 +36,8 @@ const CHECKING_ACTIONS = new Map<string, ActionCommand>([
 ]);
 
 const PREPARES = /(^|[/_-])(set-?up|cache|checkout|artifacts?|toolchain|install|mise-action|harden-runner)($|[/_-])/;
+/** With one of these inputs, such an action also runs a command. */
+const COMMAND_INPUTS = ['run', 'command', 'commands', 'cmd', 'script'];
 
 /** The line of an action that checks, `none` for one that only prepares the machine, or else `undefined`. */
 export function actionCommand(
@@ -46,7 +48,7 @@ export function actionCommand(
   const command = CHECKING_ACTIONS.get(name)?.(
     (key, fallback = '') => inputs[key]?.trim().replaceAll(/\s*\n\s*/g, ' ') || fallback,
   );
-  if (!command) return PREPARES.test(name) ? 'none' : undefined;
+  if (!command) return PREPARES.test(name) && !COMMAND_INPUTS.some((key) => inputs[key]) ? 'none' : undefined;
   if (inputs['install-only'] === 'true' || inputs.args === '--version') return 'none';
   return { text: command.words.filter(Boolean).join(' '), directory: command.directory ?? '' };
 }

@@ -87,7 +87,7 @@ function taskOf(
     load,
     spend,
   };
-  const scopes = runs.map((run) => ({ ...shared, ...run }));
+  const scopes = runs.map((run) => ({ ...shared, ...run, exported: {} }));
   const lines = listOf(job.steps).flatMap((step) => {
     const variants = variantsOf(recordOf(step), scopes);
     if (variants.length > MAX_VARIANTS)
@@ -144,7 +144,10 @@ function read(file: string, project: TaskSource): TaskFile {
   const workflow = mappingOf(file, project);
   const triggers = triggersOf(workflow);
   const runs = runsOf(triggers);
-  if (runs.length === 0) return { tasks: [], unread: [] };
+  if (runs.length === 0) {
+    const reason = "it runs on `pull_request_target`, with the base branch's code and its secrets";
+    return { tasks: [], unread: 'pull_request_target' in triggers ? [{ file, reason }] : [] };
+  }
   if (!isRecord(workflow.jobs)) throw new UserError(`${file}: \`jobs\` must be a mapping. Fix it there.`);
   const loaded = new Map<string, Mapping | undefined>();
   const load = (other: string): Mapping | undefined => {

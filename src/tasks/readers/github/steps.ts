@@ -1,9 +1,10 @@
 import path from 'node:path';
 
 import { valueAt } from '../../../lib/unknown.ts';
+import { parseShell } from '../../shell.ts';
 import type { TaskLine } from '../../task.ts';
 import { projectPath, type Spend } from '../shared/files.ts';
-import { isKnown, isPosixShell, knownEnv, listOf, recordOf, scalarText } from '../shared/values.ts';
+import { isKnown, isPosixShell, knownEnv, listOf, recordOf, scalarText, unknownValue } from '../shared/values.ts';
 import { actionCommand } from './actions.ts';
 import { type Contexts, holds, interpolate, interpolateAll } from './expressions.ts';
 
@@ -14,6 +15,8 @@ export interface StepScope {
   readonly contexts: Contexts;
   /** As written, with its expressions. */
   readonly env: Mapping;
+  /** What the job's steps have added to `$GITHUB_ENV` so far. Reading a step adds to it. */
+  readonly exported: Record<string, string>;
   /** `defaults.run`. */
   readonly defaults: Mapping;
   /** Where the job checks the project out, from GitHub's workspace. */
@@ -78,8 +81,29 @@ function compositeLines(uses: string, step: Mapping, scope: StepScope): TaskLine
   return steps.flatMap((child) => linesOf(recordOf(child), inner));
 }
 
+const APPENDS_TO_ENV = /\s*(>>|\|\s*tee (-a|--append))\s*"?\$\{?GITHUB_ENV\}?"?$/;
+
+/** The variables that a step's own `echo` commands add to `$GITHUB_ENV`. An unknown value keeps its `$`. */
+function exportsOf({ text, env }: TaskLine): Record<string, string> {
+  // The redirection of a group is not in the text of its commands.
+  const spread = text.replaceAll(/^\s*\{\s([^]*?)\s\}(.*GITHUB_ENV.*)$/gm, (_, body: string, target: string) =>
+    parseShell(body)
+      .commands.map((command) => `\n${command.text}${target}`)
+      .join(''),
+  );
+  const appends = parseShell(spread, env).commands.filter(
+    (command) => command.text.startsWith('echo ') && APPENDS_TO_ENV.test(command.text),
+  );
+  return Object.fromEntries(
+    appends.flatMap(({ parts: [echo] }) => {
+      const [, name, value = ''] = /^(\w+)=(.*)$/.exec(echo?.words.slice(1).join(' ') ?? '') ?? [];
+      return name === undefined ? [] : [[name, echo?.isOpaque ? unknownValue(name) : value]];
+    }),
+  );
+}
+
 export function linesOf(step: Mapping, outer: StepScope): TaskLine[] {
-  const contexts = withEnv(outer.contexts, step.env);
+  const contexts = withEnv(withEnv(outer.contexts, outer.exported), step.env);
   const id = scalarText(step.id);
   const isRead =
     id !== undefined &&
@@ -87,7 +111,7 @@ export function linesOf(step: Mapping, outer: StepScope): TaskLine[] {
   const scope = {
     ...outer,
     contexts,
-    env: { ...outer.env, ...recordOf(step.env) },
+    env: { ...outer.env, ...outer.exported, ...recordOf(step.env) },
     notRun: outer.notRun ?? reasonNotToRun(step, contexts, isRead),
   };
   const fill = (value: unknown): string => interpolate(scalarText(value) ?? '', contexts);
@@ -118,11 +142,13 @@ export function linesOf(step: Mapping, outer: StepScope): TaskLine[] {
     const workspace = path.posix.relative(path.posix.join('/a', scope.checkout, directory), '/a') || '.';
     return interpolate(scalarText(step.run) ?? '', withGithub(contexts, { workspace }));
   };
-  return lineAt(
+  const lines = lineAt(
     fill(step['working-directory'] ?? scope.defaults['working-directory']),
     textIn,
     isPosixShell(shell) || !isKnown(shell) ? undefined : `its shell is ${shell}`,
   );
+  for (const line of lines) if (scope.notRun === undefined) Object.assign(outer.exported, exportsOf(line));
+  return lines;
 }
 
 /** Where a job checks out its own repository. */

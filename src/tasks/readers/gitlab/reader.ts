@@ -97,6 +97,8 @@ function resolveJob(name: string, config: GitlabConfig, missing: Set<string>, sp
   return recordOf(resolve(extended(name, 0), 0));
 }
 
+const itemsOf = (...scripts: unknown[]): unknown[] => scripts.flat(MAX_DEPTH);
+
 function taskOf(name: string, job: GitlabConfig, config: GitlabConfig, file: string): Task {
   const variables = {
     ...(valueAt(job, 'inherit', 'variables') === false ? {} : recordOf(config.variables)),
@@ -106,7 +108,7 @@ function taskOf(name: string, job: GitlabConfig, config: GitlabConfig, file: str
     Object.fromEntries(Object.entries(variables).map(([key, value]) => [key, valueAt(value, 'value') ?? value])),
   );
   // These run in one shell, so that a `cd` holds for the lines after it.
-  const script = textsOf([job.before_script, job.script].flat(MAX_DEPTH))
+  const script = textsOf(itemsOf(job.before_script, job.script))
     .map((line) => line.trimEnd())
     .join('\n');
   const text = script.replaceAll(/'[^'\n]*'|\$(?:(\w+)|\{(\w+)\})/g, (whole, bare?: string, braced?: string) => {
@@ -117,12 +119,16 @@ function taskOf(name: string, job: GitlabConfig, config: GitlabConfig, file: str
   const notRun =
     reasonNotToRun(job) ??
     (textsOf(job.tags).some((tag) => /windows|win32/i.test(tag)) ? 'it does not run on Linux' : undefined);
+  const after = textsOf(itemsOf(job.after_script)).map((line) => ({
+    text: line.trimEnd(),
+    notRun: 'it is in `after_script`, whose failure does not fail the job',
+  }));
   return {
     kind: 'gitlab',
     file,
     name,
     directory: '.',
-    lines: [{ text, env, notRun }],
+    lines: [{ text, env, notRun }, ...after],
     hasServices: listOf(job.services).length > 0,
   };
 }
@@ -131,13 +137,18 @@ function read(file: string, project: TaskSource): TaskFile {
   const unread: Unread[] = [];
   const written = withIncludes(file, project, new Set(), unread);
   const spend = workLimit(file);
-  const defaults = { before_script: written.before_script, services: written.services, ...recordOf(written.default) };
+  const defaults = {
+    before_script: written.before_script,
+    after_script: written.after_script,
+    services: written.services,
+    ...recordOf(written.default),
+  };
   const config = { ...written, default: defaults };
   const names = Object.keys(written).filter((name) => !name.startsWith('.') && !KEYWORDS.has(name));
   const tasks = names.flatMap((name) => {
     const missing = new Set<string>();
     const own = resolveJob(name, config, missing, spend);
-    const job = {
+    const job: GitlabConfig = {
       ...(valueAt(own, 'inherit', 'default') === false ? {} : resolveJob('default', config, missing, spend)),
       ...own,
     };
@@ -147,6 +158,11 @@ function read(file: string, project: TaskSource): TaskFile {
         reason: `its job \`${name}\` builds on ${[...missing].join(', ')}, which cannot be read here`,
       });
     else if (own.script === undefined) unread.push({ file, reason: `its job \`${name}\` has no script of its own` });
+    for (const item of itemsOf(job.before_script, job.script, job.after_script).filter(isRecord))
+      unread.push({
+        file,
+        reason: `its job \`${name}\` has a command that YAML reads as a map, and that needs quotes: ${Object.keys(item).join(' ')}`,
+      });
     return own.script === undefined ? [] : [taskOf(name, job, config, file)];
   });
   return { tasks, unread };

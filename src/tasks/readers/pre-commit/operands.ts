@@ -1,10 +1,8 @@
 import path from 'node:path';
-import vm from 'node:vm';
 
 import { ancestorsOf } from '../../../lib/fs/paths.ts';
-import { fromPython } from '../../../lib/python-regex.ts';
 import { shellWord } from '../../../lib/text.ts';
-import { fieldsOf, scalarText, textsOf } from '../shared/values.ts';
+import { fieldsOf, textsOf } from '../shared/values.ts';
 import type { HookProgram } from './programs.ts';
 
 const MAX_PATHS = 20;
@@ -27,23 +25,10 @@ const TYPES = new Map([
 
 const extensionOf = (file: string): string => path.posix.extname(file).slice(1);
 
-function hasType(file: string, type: string): boolean {
-  return /^(file|text|(non-)?executable)$/.test(type) || fieldsOf(TYPES.get(type) ?? type).includes(extensionOf(file));
-}
+export const extensionsOfType = (type: string): string[] => fieldsOf(TYPES.get(type) ?? type);
 
-/** The files that a `files` and an `exclude` pattern leave. It throws for a pattern that JavaScript cannot run. */
-export function filesLeftBy(settings: Readonly<Record<string, unknown>>, files: readonly string[]): readonly string[] {
-  if (!settings.files && !settings.exclude) return files;
-  const [include, exclude] = [settings.files || '', settings.exclude || '^$'].map((pattern) =>
-    fromPython(scalarText(pattern) ?? '('),
-  );
-  let left = files;
-  const filter = (): void => {
-    left = files.filter((file) => include?.test(file) && !exclude?.test(file));
-  };
-  // Only a timeout can stop a pattern that backtracks without end.
-  vm.runInNewContext('filter()', { filter }, { timeout: 2000 });
-  return left;
+function hasType(file: string, type: string): boolean {
+  return /^(file|text|(non-)?executable)$/.test(type) || extensionsOfType(type).includes(extensionOf(file));
 }
 
 export function filesOfTypes(hook: Readonly<Record<string, unknown>>, files: readonly string[]): string[] {
@@ -92,7 +77,7 @@ function byExtension(
   });
 }
 
-/** For a program that must be given files. git lists them, since not every shell has `**`. */
+/** For a known tool that must be given files. git lists them, since not every shell has `**`. */
 function listedFiles(wanted: readonly string[], files: readonly string[]): string[] {
   const listing = (specs: readonly string[]): string[] => [
     `$(git ls-files --cached --others --exclude-standard -- ${specs.join(' ')})`,
@@ -107,7 +92,7 @@ function listedFiles(wanted: readonly string[], files: readonly string[]): strin
   return listing(specs.length <= MAX_PATHS ? specs : [operand(commonDirectory(wanted))]);
 }
 
-/** The operands, quoted for a shell, with which a program checks the files that pre-commit would give it. */
+/** The operands, quoted for a shell, with which a known tool checks the files that pre-commit would give it. */
 export function operandsFor(
   program: HookProgram | undefined,
   matched: readonly string[],

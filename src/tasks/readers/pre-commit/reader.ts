@@ -1,11 +1,21 @@
 import { shellLine } from '../../../lib/text.ts';
 import { UserError } from '../../../model/errors.ts';
+import { parseShell } from '../../shell.ts';
 import type { Task, TaskCall, TaskFile, TaskLine, TaskReader, TaskSource } from '../../task.ts';
 import { commandLineOf } from '../shared/command-line.ts';
 import { mappingOf, textOf } from '../shared/files.ts';
+import { runsOnlyKnownTools, scriptsIn } from '../shared/known-tools.ts';
+import {
+  filesLeftBy,
+  LISTED_FILES,
+  NO_FILES,
+  type Selection,
+  withListing,
+  wordsInPatterns,
+} from '../shared/listing.ts';
 import { allFound, tasksInGroup, tasksNamed, withUniqueNames } from '../shared/names.ts';
-import { isKnown, listOf, recordOf, scalarText, textsOf, wordsOf } from '../shared/values.ts';
-import { filesLeftBy, filesOfTypes, operandsFor } from './operands.ts';
+import { isKnown, isPosixShell, listOf, recordOf, scalarText, textsOf, wordsOf } from '../shared/values.ts';
+import { extensionsOfType, filesOfTypes, operandsFor } from './operands.ts';
 import { programIn, remoteHook, withoutWriting } from './programs.ts';
 
 type HookSettings = Readonly<Record<string, unknown>>;
@@ -16,7 +26,14 @@ const CHECKING_STAGES = ['pre-commit', 'pre-push', 'pre-merge-commit'];
 const NEEDS_NO_INSTALL = /^(system|script|unsupported(_script)?|python3?)$/;
 /** A script or target decides for itself what it checks. */
 const RUNS_A_TASK =
-  /^((npm|pnpm|yarn|bun)( -\S+)* (?!exec |dlx |x )|(make|just|tox|turbo|nx|cargo|go (vet|test|build)|(ba)?sh -c)( |$))/;
+  /^((npm|pnpm|yarn|bun)( -\S+)* (?!exec |dlx |x )|(make|just|tox|turbo|nx|cargo|go (vet|test|build))( |$))/;
+const USES_ARGUMENTS = /\$\{?[@*#\d]|\bfor \w+\s*(;|\bdo\b)/;
+
+/** The script of a command such as `bash -ec script`. */
+function inlineScriptOf(words: readonly string[]): string | undefined {
+  const flag = words.findIndex((word) => /^-[a-z]*c$/.test(word));
+  return flag > 0 && isPosixShell(words.slice(0, flag).join(' ')) ? words[flag + 1] : undefined;
+}
 
 const stageName = (stage: string): string => stage.replace(/^(commit|push|merge-commit)$/, 'pre-$1');
 
@@ -32,17 +49,25 @@ function lineOf(hook: HookSettings, config: HookSettings, file: string, project:
   const text = shellLine(program ? withoutWriting(written, program) : written);
   if (!program && !NEEDS_NO_INSTALL.test(language) && listOf(hook.additional_dependencies).length > 0)
     return { text, notRun: NOT_INSTALLED };
+  if (hook.pass_filenames === false) return { text };
+  const script = inlineScriptOf(written);
+  const isKnownTool = runsOnlyKnownTools(parseShell(script ?? text).commands, scriptsIn('.', project));
   const takesFiles =
-    hook.pass_filenames !== false && (program?.finds !== undefined || !RUNS_A_TASK.test(written.join(' ')));
+    script === undefined
+      ? program?.finds !== undefined || !RUNS_A_TASK.test(written.join(' '))
+      : USES_ARGUMENTS.test(script) && !isKnownTool;
   if (!takesFiles) return { text };
-  let matched: string[];
+  const select: Selection = (files) => filesOfTypes(hook, filesLeftBy(hook, filesLeftBy(config, files)));
   try {
-    matched = filesOfTypes(hook, filesLeftBy(hook, filesLeftBy(config, project.files)));
+    const matched = select(project.files);
+    if (matched.length === 0) return hook.always_run ? { text } : { text, notRun: NO_FILES };
+    if (program || isKnownTool) return { text: [text, ...operandsFor(program, matched, project.files)].join(' ') };
+    const types = textsOf([hook.types, hook.types_or].flat()).flatMap(extensionsOfType);
+    const extensions = wordsInPatterns([...textsOf([hook.files, config.files]), ...types]);
+    return withListing(`${text} ${LISTED_FILES}`, select, project.files, extensions);
   } catch {
     return { text, notRun: 'only pre-commit can read its `files` or `exclude` pattern' };
   }
-  if (matched.length === 0) return hook.always_run ? { text } : { text, notRun: 'no file matches it' };
-  return { text: [text, ...operandsFor(program, matched, project.files)].join(' ') };
 }
 
 /** A `rev` that is a commit has its version in a comment. */
