@@ -44,7 +44,7 @@ test('on Node 20 it says which Node it needs', async () => {
 
 test('an unchanged run loads no validator, process runner or adapter, and a source edit keeps the plan', async () => {
   const { checkride } = await packedProduct();
-  const place = project({ 'README.md': '# Title\n', 'a.ts': '' }).commit();
+  const place = project({ 'README.md': '# Title\n', 'examples/a.ts': '' }).commit();
   const spy = spyOnLoading();
   place.env = spy.env;
   const loaded = async () => {
@@ -56,7 +56,7 @@ test('an unchanged run loads no validator, process runner or adapter, and a sour
   await loaded();
   expect((await loaded()).match(heavy)).toBeNull();
 
-  place.write({ 'a.ts': '// Edited\n' });
+  place.write({ 'examples/a.ts': '// Edited\n' });
   const isPlanned = async () => (await loaded()).includes('two checks are named');
   expect(await isPlanned()).toBe(false);
   place.write({ 'checkride.config.json': {} });

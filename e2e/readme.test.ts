@@ -32,7 +32,11 @@ test('the README leads from a clone to a green project, an installed command and
   const installed = await runBlock(clone, blockIn('README.md', 'npm install --global'), tempDir());
   expect(installed.stderr).not.toContain('allowScripts');
 
-  const legacy = project({ 'package.json': { name: 'old' }, 'a.js': '', 'README.md': '[a](gone.md)\n' }).commit();
+  const legacy = project({
+    'package.json': { name: 'old', scripts: { test: 'node a.js' } },
+    'a.js': '',
+    'README.md': '[a](gone.md)\n',
+  }).commit();
   legacy.env = await managerEnv('npm');
   await runBlock(legacy, blockIn('README.md', 'checkride init --baseline'), prefix.path('bin'));
   expect(legacy.check('links')).toMatchObject({ ok: true, baselined: 1 });

@@ -147,7 +147,11 @@ test.each<[Record<string, string>, string, object]>([
     LINT,
     { format: running('fmt'), lint: running('lint') },
   ],
-  [{ test: 'vp test', build: 'vp build' }, LINT, { lint: 'vp', test: 'script' }],
+  [
+    { test: 'vp test', build: 'vp build' },
+    LINT,
+    { lint: 'vp', test: 'script', build: { use: 'build', onRequest: true, note: 'No check needs this build.' } },
+  ],
 ])('the scripts %j under { %s } are adopted', async (scripts, blocks, checks) => {
   expect((await adoptedConfig(declaring(scripts, blocks))).checks).toEqual(checks);
 });

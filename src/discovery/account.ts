@@ -3,7 +3,7 @@ import type { SlotName } from '../model/slots.ts';
 import type { TaskCatalogue } from '../tasks/catalogue.ts';
 import { isChore, isFileChore } from '../tasks/chores.ts';
 import { isInProject } from '../tasks/follow.ts';
-import { hazardOf, MIGRATES, NEEDS_SERVICE, requirementOf, REWRITES } from '../tasks/hazards.ts';
+import { hazardOf, MIGRATES, NEEDS_SERVICE, requirementOf, REWRITES, updatesSnapshots } from '../tasks/hazards.ts';
 import { isFixName } from '../tasks/names.ts';
 import { isStep, simpleStepsIn, type Step, type TaskNode, type TaskRun } from '../tasks/step.ts';
 import { isCiTask, isHook } from '../tasks/task.ts';
@@ -73,11 +73,14 @@ function roleOfTool(step: Step, { role }: Walk): Role {
   return fixes && !step.route.some((task) => isHook(task) || isCiTask(task)) ? 'fallback' : 'check';
 }
 
-/** A tool's flags that fix or watch are dropped, so only its file or its directory can rule it out. */
+/** A tool's flags that fix or watch are dropped, so those do not rule it out. */
 function toolsIn(node: TaskNode): ToolUse[] {
   const uses = isStep(node) && isInProject(node.directory) && node.notRun === undefined ? usesIn(node) : [];
   // A linter whose failure is ignored passes once its findings are grandfathered, but failing tests never do.
-  return uses.filter(({ step, adapter }) => !step.cannotFail || adapter?.baseline);
+  return uses.filter(
+    ({ step, adapter, slot, args }) =>
+      (!step.cannotFail || adapter?.baseline) && !(slot === 'test' && updatesSnapshots(step, args)),
+  );
 }
 
 function takeTools(step: Step, walk: Walk): void {
@@ -116,7 +119,9 @@ function takeScript(run: TaskRun, call: Step, walk: Walk): Candidate[] {
   const [lines, count]: [SetAside[], number] = [[], walk.candidates.length];
   const made = takeChildren(run, { ...walk, setAside: lines });
   walk.setAside.push(
-    ...(walk.candidates.length > count ? lines : [{ step: call, reason: hazardOf(run) ?? NOT_NAMED }]),
+    ...(walk.candidates.length > count
+      ? lines
+      : [{ step: call, reason: hazardOf(run) ?? hazardOf(call) ?? NOT_NAMED }]),
   );
   return made;
 }

@@ -11,7 +11,7 @@ import { argsOf } from '../plan/choose.ts';
 import { type ChosenCheck, isConfigured, isOnRequest, outlinePlan, type PlanOutline } from '../plan/outline.ts';
 import { followCheck } from '../plan/tasks-of-check.ts';
 import { TaskCatalogue } from '../tasks/catalogue.ts';
-import { INSTALLS } from '../tasks/hazards.ts';
+import { CHANGES_THE_WORLD, INSTALLS } from '../tasks/hazards.ts';
 import { keyOf, type Step, stepsIn } from '../tasks/step.ts';
 import type { ToolUse } from '../tasks/tool-uses.ts';
 import { toolOf } from '../tools/registry.ts';
@@ -32,6 +32,8 @@ export interface Drift {
   readonly missing: readonly FoundCheck[];
   /** The commands that are new, and that no check of the config runs. */
   readonly gained: readonly FoundCommand[];
+  /** The commands that are new and must not run, but that a check reaches through a script that it runs as written. */
+  readonly unsafe: readonly FoundCommand[];
   /** The check of the config that does a found one's work. */
   readonly counterpartOf: (check: FoundCheck) => ChosenCheck | undefined;
 }
@@ -63,8 +65,8 @@ class Coverage {
     return this.#byDirectory.get(directory) ?? [];
   }
 
-  ofStep(step: Step): ChosenCheck | undefined {
-    return this.#byCommand.get(keyOf(step));
+  ofCommand(key: string): ChosenCheck | undefined {
+    return this.#byCommand.get(key);
   }
 
   /** The checks that start the same tool in the directory, or above it and reach it. */
@@ -95,7 +97,7 @@ function counterpartIn(coverage: Coverage, check: FoundCheck, hasRecord: boolean
     choice.kind === 'custom' &&
     choice.entry.command === stringAt(entry, 'command') &&
     isDeepStrictEqual(choice.entry.args, valueAt(entry, 'args'));
-  const runners = candidate?.steps.map((step) => coverage.ofStep(step)) ?? [];
+  const runners = candidate?.steps.map((step) => coverage.ofCommand(keyOf(step))) ?? [];
   return (
     byTool ??
     coverage.in(directoryOf(check)).find(isSameCommand) ??
@@ -156,12 +158,23 @@ export async function findDrift(repository: Repository, generated?: GeneratedFil
     (check) => !check.isPlaceholder && isNew(check) && !counterpartOf(check) && !isDeclined(check, coverage, record),
   );
   const lost = new Set(
-    missing.flatMap(({ candidate }) => candidate?.steps.filter((step) => !coverage.ofStep(step)).map(keyOf) ?? []),
+    missing.flatMap(
+      ({ candidate }) => candidate?.steps.filter((step) => !coverage.ofCommand(keyOf(step))).map(keyOf) ?? [],
+    ),
   );
   const isSetAside = ({ way, reason }: FoundCommand): boolean =>
     way === 'not-run' && reason !== INSTALLS && record !== undefined && !isGenerated;
   const gained = [...setup.commands].flatMap(([key, command]) =>
-    !seen.has(key) && (lost.has(key) || isSetAside(command)) ? command : [],
+    !seen.has(key) && (lost.has(key) || (isSetAside(command) && !coverage.ofCommand(key))) ? command : [],
   );
-  return { setup, outline, record, missing, gained, counterpartOf };
+  const unsafe = [...setup.commands].flatMap(([key, command]) => {
+    const check = coverage.ofCommand(key);
+    const isUnsafe = command.way === 'not-run' && CHANGES_THE_WORLD.has(command.reason ?? '');
+    return check && isUnsafe && !seen.has(key) ? { ...command, checks: [check.key] } : [];
+  });
+  return { setup, outline, record, missing, gained, unsafe, counterpartOf };
+}
+
+export function describeUnsafe({ command, file, checks, reason }: FoundCommand): string {
+  return `${file}: the check ${checks.join()} now runs "${command}", though ${reason}`;
 }

@@ -59,7 +59,9 @@ function roleInJob(child: TaskNode, { parent, later, hasService, readsBuild }: P
     const isCommitted = later.some((node) => simpleStepsIn(node).some(({ words }) => words[0] === 'git'));
     return later.some(holdsCheck) && !isCommitted && !hasService ? 'prerequisite' : undefined;
   }
-  if ([...namesOf(child), child.label ?? ''].some(isAuxiliaryName)) return isNamedAsCheck(child) ? 'check' : undefined;
+  const isOtherWork = /^(fix|apply|migrate|seed)\b/i.test(child.label ?? '');
+  if (isOtherWork || [...namesOf(child), child.label ?? ''].some(isAuxiliaryName))
+    return isNamedAsCheck(child) ? 'check' : undefined;
   const isNamed = isNamedAsCheck(child) || (isStep(child) && holdsCheck(child)) || isNamedByLabel(child);
   return isNamed || isNamedByJob(child, parent) ? 'check' : undefined;
 }
@@ -71,7 +73,9 @@ export function roleOf(child: TaskNode, position: Position): Role | undefined {
   if (!isStep(child) && (child.task.kind === 'tox' || isHook(child.task))) return roleOfTask(child.task) || undefined;
   if (parentRole === 'build' || parentRole === 'prerequisite') return parentRole;
   if (parentRole === undefined) return roleInJob(child, position);
-  if (holdsCheck(child)) return 'check';
+  // The name `prelint` says when a script runs, and not that it lints.
+  const isPreScript = !isStep(child) && child.task.name === `pre${parent.task.name}`;
+  if (isPreScript ? child.children.some(holdsCheck) : holdsCheck(child)) return 'check';
   if (isBuild(child)) return later.some(holdsCheck) ? 'prerequisite' : 'build';
   // The rest of a task that must not run may serve what is left out, and a line of a real program the next line.
   const spoils = (other: TaskNode): boolean =>

@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import { ADOPTED } from '../../generators/model.ts';
 import type { FoundCommand } from '../discovery/commands.ts';
-import { findDrift } from '../discovery/drift.ts';
+import { describeUnsafe, findDrift } from '../discovery/drift.ts';
 import { readJsonc } from '../lib/formats/json.ts';
 import { oneLine, truncate } from '../lib/text.ts';
 import { stringAt, valueAt } from '../lib/unknown.ts';
@@ -29,10 +29,11 @@ export async function observeDrift(
   const manifest = readJsonc(path.join(root, MANIFEST_FILE));
   const isAdopted = (stringAt(manifest, 'answers', 'shape') ?? ADOPTED) === ADOPTED;
   const generated = isAdopted ? undefined : Object(valueAt(manifest, 'files'));
-  const { gained, setup } = await findDrift({ root, files, env, packageManager }, generated);
+  const { gained, unsafe, setup } = await findDrift({ root, files, env, packageManager }, generated);
   const details = [
     ...drift,
     ...gained.map(describe),
+    ...unsafe.map((command) => `${oneLine(describeUnsafe(command))}.`),
     ...setup.unread.map(({ file, reason }) => `${file} could not be read: ${oneLine(reason)}`),
   ];
   return { commands: gained, observations: details.map((detail) => ({ name: 'drift', status: 'advice', detail })) };

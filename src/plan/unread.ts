@@ -77,12 +77,11 @@ function rootProjects(layout: CodeLayout, detected: readonly Language[]): CodePr
 }
 
 function isReadBy(check: PlannedCheck, { language, root }: CodeProject, targets: readonly Target[]): boolean {
-  const isAtOrAbove = contains(check.cwd, root);
-  if (!CODE_SLOTS.has(check.slot) || !(isAtOrAbove || contains(root, check.cwd))) return false;
+  if (!CODE_SLOTS.has(check.slot) || !(contains(check.cwd, root) || contains(root, check.cwd))) return false;
   const mayRunAnything = check.adapter === null || adapterOf(check)?.scriptDirectories !== undefined;
   if (!mayRunAnything) return check.pack === language;
-  // The commands of a nested target in another language are about that target.
-  return isAtOrAbove || (targets.find(({ name }) => name === check.target)?.pack ?? language) === language;
+  // The commands of a target in another language are about that target.
+  return (targets.find(({ name }) => name === check.target)?.pack ?? language) === language;
 }
 
 /** Finds the projects whose code no check of a plain run reads. A green run would say nothing about them. */

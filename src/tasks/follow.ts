@@ -199,6 +199,14 @@ function followText(text: string, context: FollowContext, args: readonly string[
   return [unreadStep(text, 'it could not be parsed', context)];
 }
 
+/** Puts in the text of each project file that a CI step sources, since its variables hold for the later commands. */
+function withSourced(text: string, { catalogue, directory }: FollowContext): string {
+  return text.replaceAll(/^[ \t]*(?:source|\.) +([\w./-]+)[ \t]*$/gm, (line, operand: string) => {
+    const file = joinPaths(directory, operand);
+    return catalogue.has(file) ? catalogue.read(file) : line;
+  });
+}
+
 function followLine(task: Task, line: TaskLine, args: readonly string[], from: FollowContext): TaskNode[] {
   const variables = isCiTask(task) ? { ciEnv: { ...from.ciEnv, ...line.env } } : { env: { ...from.env, ...line.env } };
   const context = {
@@ -209,6 +217,7 @@ function followLine(task: Task, line: TaskLine, args: readonly string[], from: F
   };
   if (line.notRun !== undefined) return [unreadStep(line.text, line.notRun, context)];
   if (task.kind === 'shell') return followText(line.text, context, args);
+  if (isCiTask(task)) return followText(withSourced(line.text, context), context);
   // A package manager adds the arguments to the end of the script.
   const isExtended = (task.kind === 'script' || task.kind === 'runner') && args.length > 0;
   return followText(isExtended ? `${line.text} ${shellLine(args)}` : line.text, context);

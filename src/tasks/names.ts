@@ -2,7 +2,7 @@
 import type { SlotName } from '../model/slots.ts';
 
 /** Matches a name that has one of the words, as in `test:unit`, `lint-js` or `checkTypes`. */
-function hasWord(words: string): (name: string) => boolean {
+export function hasWord(words: string): (name: string) => boolean {
   const pattern = new RegExp(`(^|[^a-z])(${words})([^a-z]|$)`);
   return (name) => pattern.test(name.replaceAll(/(?<=[a-z])(?=[A-Z])/g, '-').toLowerCase());
 }
@@ -23,10 +23,6 @@ export const isGeneratorName = hasWord('generate|gen|[a-z]+gen|sync|prepare|mock
 export const isFixName = hasWord('[a-z]*fix|write|apply');
 export const isFormatName = hasWord('[a-z]*(format|fmt)|prettify');
 export const isIntegrationName = hasWord('e2e|integration|acceptance');
-
-/** Whether a task of this name changes the machine or the world, whatever its commands look like. */
-export const isActionName = (name: string): boolean =>
-  /^(install|uninstall|deploy|publish|release|migrate)\b/.test(name);
 
 /** Whether the name says that it works beside a check, and is none itself: `test:watch`, `Upload test results`. */
 export const isAuxiliaryName = hasWord(

@@ -163,7 +163,13 @@ function commandsOf(node: SyntaxNode, state: ShellState): ShellCommand[] {
     const fallback = node.operators.at(-1) === '||' && last ? state.source.slice(last.pos, last.end) : undefined;
     if (fallback === undefined) return inTurn(node.commands);
     if (/^exit( [1-9]\d*| \$\?)?$/.test(fallback)) return inTurn(node.commands.slice(0, -1));
-    if (/^(true|exit 0|:)$/.test(fallback))
+    // `lint || failed=1` only puts the failure off.
+    const flag = ASSIGNMENT.exec(fallback)?.[1];
+    if (flag !== undefined) {
+      state.variables = { ...state.variables, [flag]: undefined };
+      return inTurn(node.commands.slice(0, -1));
+    }
+    if (/^(true|exit 0|:|echo [^>]*)$/.test(fallback))
       return inTurn(node.commands.slice(0, -1)).map((command) => Object.assign(command, { cannotFail: true }));
   }
   return [opaque(node, state, partsOf(node, state))];

@@ -40,11 +40,43 @@ describe('a command that must not run hundreds of times a day is only recorded',
     ['solhint --fix .', 'it rewrites files'],
     ['git diff --exit-code', 'it compares the work tree with the last commit'],
     ['mocha || true', 'its failure is ignored'],
+    ['mocha || echo "Never mind"', 'its failure is ignored'],
+    ['node-pg-migrate up', 'it migrates or fills a database'],
+    ['bin/rails db:test:prepare', 'it migrates or fills a database'],
+    ['node lint.js --autofix', 'it rewrites files'],
+    ['UPDATE_SNAPSHOTS=1 node test.js', 'it updates snapshots'],
+    ['UPDATE_GOLDEN=1 jest', 'it updates snapshots'],
     ['cd ../other && mocha', 'it runs outside the project'],
   ])('%s', async (command, reason) => {
     const repo = repoWith({ test: 'npm run inner', inner: command });
     expect(Object.values(await accountsOf(repo))).toEqual([`not-run: ${reason}`]);
     expect((await adoptedConfig(repo)).checks).toEqual({ test: false });
+  });
+
+  test.each([
+    ['db:migrate', 'it migrates or fills a database'],
+    ['db:reset', 'it migrates or fills a database'],
+    ['docs:deploy', 'it deploys or publishes'],
+    ['playwright:install', 'it installs'],
+    ['snapshots:update', 'it updates snapshots'],
+    ['build:watch', 'it watches or serves, and never ends'],
+  ])('a script named %s', async (name, reason) => {
+    const repo = repoWith({ test: `npm run ${name} && mocha`, [name]: 'node a.js' });
+    expect(await accountsOf(repo)).toEqual({
+      'node a.js': `not-run: ${reason}`,
+      mocha: reason.includes('database') ? 'on-request: it needs a service' : 'as-written: test',
+    });
+  });
+
+  test('but a test of a deployment, or a build for a release, runs', async () => {
+    const repo = repoWith({ 'test:deploy': 'npm run build:release && node a.js', 'build:release': 'node b.js' });
+    expect(Object.values(await accountsOf(repo)).join()).not.toContain('not-run');
+  });
+
+  test('a step whose name says that it fixes or migrates', async () => {
+    const steps = ['{ name: Migrate test database, run: node a.js }', '{ name: Fix lint, run: node b.js }'];
+    const accounts = await accountsOf(repoWith({}, workflow(steps)));
+    expect(Object.values(accounts)).toEqual(Array(2).fill('not-run: it is not named as a check'));
   });
 
   test('not even --all runs a script or a build that deploys', async () => {

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 
 import { adopt, repoWith } from '../support/adopt.ts';
 import { initialized } from '../support/aged-project.ts';
+import { expectExit } from '../support/exit.ts';
 import { type Project, project } from '../support/project.ts';
 
 const CONFIG = 'checkride.config.json';
@@ -60,7 +61,32 @@ test("init keeps the user's choices, and their comments", async () => {
   expect(repo.read(CONFIG)).toMatch(/"lint-eslint": \{[^}]*"src",\s+"test"/);
 });
 
+test('init --baseline runs no check whose script has gained a deploy', async () => {
+  const repo = repoWith({ lint: 'node a.js' }, { 'a.js': '' });
+  await adopt(repo);
+  withScripts(repo, { lint: 'node a.js && npm run deploy', deploy: 'touch RELEASED' });
+  const said = 'the check lint now runs "touch RELEASED", though it deploys or publishes';
+  expect((await repo.cli(['doctor'])).stderr).toContain(said);
+  const refused = await repo.cli(['init', '--baseline']);
+  expectExit(refused, 2);
+  expect(refused.stderr).toContain(said);
+  expect(repo.exists('RELEASED')).toBe(false);
+
+  expect(await adopt(repo)).toContain(said);
+  await adopt(repo, '--baseline');
+});
+
 describe('a repository that 0.1.0 adopted', () => {
+  test('is upgraded first, since its own runtime could not read the new checks', async () => {
+    const repo = await adoptedEarlier(repoWith({ test: 'mocha', 'test:unit': 'vitest' }), { checks: {} });
+    const manifest = repo.json('.checkride/manifest.json');
+    repo.write({ '.checkride/manifest.json': { ...manifest, build: { ...manifest.build, version: '0.1.0' } } });
+    const refused = await repo.cli(['init']);
+    expectExit(refused, 2);
+    expect(refused.stderr).toContain('Run "checkride upgrade"');
+    expect(repo.json(CONFIG)).toEqual({ checks: {} });
+  });
+
   test('gains the checks and the prerequisites that were dropped', async () => {
     const scripts = { lint: 'eslint src', typecheck: 'prisma generate && tsc', test: 'mocha', 'test:unit': 'vitest' };
     const lint = { use: 'eslint', args: ['lib'] };

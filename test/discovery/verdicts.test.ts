@@ -100,3 +100,43 @@ test('guard reports a make target that a check runs, once it checks less', async
   repo.commit().write({ Makefile: 'verify:\n\tnode a.js\n' });
   expect(expectExit(await repo.cli(['guard', '--base', 'HEAD']), 1)).toContain('runs a target that may check less');
 });
+
+test('prelint runs before the part of lint that reads its output', async () => {
+  const repo = repoWith(
+    { prelint: 'node copy.js', lint: 'oxlint copy.js && node rules.js' },
+    {
+      '.gitignore': 'node_modules\nmade.js\n',
+      'copy.js': "require('fs').copyFileSync('input.js', 'made.js');\n",
+      'rules.js': "require('./made.js');\n",
+      'input.js': PASSES,
+    },
+  ).link(['oxlint']);
+  await adopt(repo, '--baseline');
+  expect(await failedIn(repo.write({ 'input.js': FAILS }), '--only', 'lint')).toEqual(['rules']);
+});
+
+test('a deploy script that only writes a file never runs', async () => {
+  const scripts = { deploy: 'sh ship.sh', test: 'npm run deploy && node test.js' };
+  const repo = repoWith(scripts, { 'ship.sh': 'echo 1 > RELEASED\n', 'test.js': PASSES });
+  await adopt(repo, '--baseline');
+  expect(repo.exists('RELEASED')).toBe(false);
+});
+
+test.each([
+  ['puts its failure off', ['node lint.js || failed=1', 'if [ -n "$failed" ]; then exit 1; fi'], FAILS],
+  ['sources its variables', ['source env.sh', 'node lint.js'], 'process.exitCode = Number(process.env.STRICT);\n'],
+])('a CI job that %s fails here too', async (_name, script, lint) => {
+  const files = { '.gitlab-ci.yml': JSON.stringify({ lint: { script } }), 'env.sh': 'export STRICT=1\n' };
+  const repo = repoWith({}, { ...files, 'lint.js': PASSES });
+  await adopt(repo, '--baseline');
+  expect(await failedIn(repo.write({ 'lint.js': lint }))).toEqual(['lint']);
+});
+
+test("one language's custom check does not read the code of another", async () => {
+  const targets = {
+    ts: { lang: 'ts', root: '.' },
+    go: { lang: 'go', root: '.', checks: { lint: { command: 'true' } } },
+  };
+  const repo = repoWith({}, { 'go.mod': 'module x\n', 'src/a.js': '', 'checkride.config.json': { targets } });
+  expect(await failedIn(repo, '--only', 'unclaimed')).toEqual(['unclaimed']);
+});

@@ -57,7 +57,7 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
   const repository = { root, files, env: io.env, packageManager: await detectPackageManager(root) };
   const manifest = readManifest(root);
   const state = manifest
-    ? await resumeAdoption(draft, repository, manifest)
+    ? await resumeAdoption(draft, repository, manifest, options)
     : await beginAdoption(draft, repository, options);
   const { tarball } = state.build;
 

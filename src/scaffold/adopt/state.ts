@@ -8,11 +8,12 @@ import { loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/schema.ts';
 import { configOf } from '../../discovery/config.ts';
 import { type DetectedSetup, detectSetup } from '../../discovery/detect-setup.ts';
-import { findDrift } from '../../discovery/drift.ts';
+import { describeUnsafe, findDrift } from '../../discovery/drift.ts';
 import type { Repository } from '../../discovery/projects.ts';
 import { type AdoptionRecord, recordOf } from '../../discovery/record.ts';
 import { DISK, type FileSource } from '../../lib/fs/file-source.ts';
 import { realPath } from '../../lib/fs/files.ts';
+import { VERSION } from '../../model/build.ts';
 import { UserError } from '../../model/errors.ts';
 import { COMMANDS_FILE, CONFIG_FILE, RUNTIME_DIR } from '../../model/names.ts';
 import type { Draft } from '../../project/draft.ts';
@@ -23,6 +24,7 @@ import type { Manifest } from '../manifest.ts';
 import { addKeys } from '../merge/add-missing.ts';
 import type { InitOptions } from '../options.ts';
 import { addRuntime, runningBuild, type RuntimeBuild } from '../runtime.ts';
+import { isOlder } from '../upgrade/runtime.ts';
 import { adviceFor } from './advice.ts';
 import { describeDrift, describeSetup } from './describe.ts';
 import { extendConfig } from './extend-config.ts';
@@ -114,12 +116,33 @@ export async function beginAdoption(
 }
 
 /** Adds the checks for what the scripts and CI have gained since the last run. */
-export async function resumeAdoption(draft: Draft, repository: Repository, manifest: Manifest): Promise<AdoptionState> {
+export async function resumeAdoption(
+  draft: Draft,
+  repository: Repository,
+  manifest: Manifest,
+  options: InitOptions,
+): Promise<AdoptionState> {
   const { answers, build } = manifest;
   const drift = await findDrift(repository, answers.shape === ADOPTED ? undefined : manifest.files);
   const { setup, record, gained } = drift;
   const written = extendConfig(draft, drift, repository.files, false);
-  if (written.length + gained.length > 0) addRecord(draft, recordOf(setup, written, record));
-  const notes = ['checkride is already set up here.', ...describeDrift(drift, written)];
+  const unsafe = drift.unsafe.map(describeUnsafe);
+  if (unsafe.length > 0 && options.baseline) {
+    throw new UserError(
+      `${unsafe[0]}. Take it out of the script that the check runs. To keep it, run init without --baseline first.`,
+    );
+  }
+  // The project's own copy would refuse the options that it does not know.
+  if (written.length > 0 && isOlder(build.version, VERSION) && !options.dryRun) {
+    throw new UserError(
+      `The project has checkride ${build.version}, which cannot read the checks that ${VERSION} would add. Run "checkride upgrade", then init again.`,
+    );
+  }
+  if (written.length + gained.length + unsafe.length > 0) addRecord(draft, recordOf(setup, written, record));
+  const notes = [
+    'checkride is already set up here.',
+    ...describeDrift(drift, written),
+    ...unsafe.map((line) => `${line}.`),
+  ];
   return { answers, build, config: configIn(draft), setup, manifest, notes };
 }

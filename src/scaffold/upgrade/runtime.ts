@@ -14,7 +14,8 @@ import { readPackageJson } from '../../project/package-json.ts';
 import type { Manifest } from '../manifest.ts';
 import { addRuntime, runningBuild, type RuntimeBuild } from '../runtime.ts';
 
-const isOlder = (version: string, than: string): boolean => semver.valid(than) !== null && semver.lt(version, than);
+export const isOlder = (version: string, than: string): boolean =>
+  semver.valid(than) !== null && semver.lt(version, than);
 
 /** Builds of one version cannot be ordered, so the manifest lists those that the project has upgraded from. */
 export function assertNoDowngrade({ build, superseded = [] }: Manifest): void {
