@@ -1,6 +1,8 @@
 import { shellLine } from '../lib/text.ts';
 import type { ShellCommand } from './shell.ts';
-import type { Task } from './task.ts';
+import { isHook, type Task } from './task.ts';
+
+const LISTING = /^git ls-files -z .*? \| (?=\(IFS=)/;
 
 /** One start of a program, once every task that calls another is followed. Its `directory` is from the project root. */
 export interface Step extends Omit<ShellCommand, 'parts'> {
@@ -52,5 +54,8 @@ export function commandOf({ words, text, isOpaque }: Step): string {
 
 /** Two steps with one key do the same work. */
 export function keyOf(step: Step): string {
-  return step.directory === '.' ? commandOf(step) : `${step.directory}: ${commandOf(step)}`;
+  const task = step.route.at(-1);
+  // The globs that list a hook's files are inferred from today's files, so the hook's name stands for them.
+  const command = task && isHook(task) ? commandOf(step).replace(LISTING, () => `${task.name}: `) : commandOf(step);
+  return step.directory === '.' ? command : `${step.directory}: ${command}`;
 }

@@ -70,7 +70,7 @@ test('init --baseline runs no check whose script has gained a deploy', async () 
   const refused = await repo.cli(['init', '--baseline']);
   expectExit(refused, 2);
   expect(refused.stderr).toContain(said);
-  expect(repo.exists('RELEASED')).toBe(false);
+  expect(repo.has('RELEASED')).toBe(false);
 
   expect(await adopt(repo)).toContain(said);
   await adopt(repo, '--baseline');

@@ -119,7 +119,7 @@ test('a deploy script that only writes a file never runs', async () => {
   const scripts = { deploy: 'sh ship.sh', test: 'npm run deploy && node test.js' };
   const repo = repoWith(scripts, { 'ship.sh': 'echo 1 > RELEASED\n', 'test.js': PASSES });
   await adopt(repo, '--baseline');
-  expect(repo.exists('RELEASED')).toBe(false);
+  expect(repo.has('RELEASED')).toBe(false);
 });
 
 test.each([

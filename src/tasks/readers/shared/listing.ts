@@ -5,6 +5,7 @@ import vm from 'node:vm';
 import { ancestorsOf } from '../../../lib/fs/paths.ts';
 import { fromPython } from '../../../lib/python-regex.ts';
 import { shellLine } from '../../../lib/text.ts';
+import { RUNTIME_DIR } from '../../../model/names.ts';
 import type { TaskLine } from '../../task.ts';
 import { scalarText } from './values.ts';
 
@@ -112,7 +113,7 @@ export function withListing(
   );
   const specs = pathspecsOf([...matched, ...select(future)], select, files);
   if (specs.length > MAX_GLOBS) return { text, notRun: 'its files cannot be listed by a few globs' };
-  const listing = `git ls-files -z --cached --others --exclude-standard -- ${shellLine(specs)}`;
+  const listing = `git ls-files -z --cached --others --exclude-standard -- ${shellLine([...specs, `:!${RUNTIME_DIR}`])}`;
   return { text: String.raw`${listing} | (IFS=$'\n'; set -f; ${command})` };
 }
 
