@@ -161,7 +161,8 @@ function follow(command: ShellCommand, from: FollowContext, isFresh: boolean = f
   const tools = command.isOpaque
     ? undefined
     : findTool(program)?.scripts?.unwrap?.(args, context.catalogue.placeOf(context.directory));
-  if (tools) return tools.map((words) => stepOf({ ...command, words }, context));
+  // The tools that a wrapper starts are the project's own, even if the wrapper is downloaded.
+  if (tools) return tools.map((words) => stepOf({ ...command, words }, { ...context, isDownloaded: false }));
   const inner = command.cannotFail ? { ...context, notRun: context.notRun ?? CANNOT_FAIL } : context;
   const launch = launchOf(command.words);
   const nodes =
