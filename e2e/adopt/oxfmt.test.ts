@@ -51,7 +51,7 @@ test.each<[Files, ...string[]]>([
 test('it is opt-in, fixes, and leaves our directories alone', async () => {
   const ours = { '.check/a.js': MESSY, '.checkride/a.js': MESSY };
   const repo = (await formatted({ [CONFIG]: {} }, {})).write({ 'src/a.js': MESSY, '.checkride/a.js': MESSY });
-  expectExit(await repo.cli([]), 0);
+  expect(expectExit(await repo.cli([]), 1)).toContain('1 of 1 check failed: unclaimed');
   await expectRed(repo, 'format', 'src/a.js');
   expectExit(await repo.write(ours).cli(['fix', '--only', 'format']), 0);
   expect(['src/a.js', ...Object.keys(ours)].map((file) => repo.read(file))).toEqual([TIDY, MESSY, MESSY]);

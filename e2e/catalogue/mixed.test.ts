@@ -17,6 +17,7 @@ test('the packed product adopts Python, Terraform and shell with their debt, cac
     'api/app.py': 'import os\nx=1\n',
     'infra/.tflint.hcl': '',
     'infra/main.tf': 'variable "unused" {\ntype=string\n}\n',
+    '.shellcheckrc': '',
     'scripts/run.sh': '#!/bin/sh\necho $1\n',
   }).commit();
   demo.env = { ...onPath, CHECKPOINT_DISABLE: '1' };

@@ -79,7 +79,7 @@ function markOf(status: Observation['status'] | CheckStatus['status'], style: St
 /** Reports the environment and every slot. It runs no check and writes nothing. */
 export async function examine(io: Io, options: DoctorSettings): Promise<DoctorReport> {
   const paths = resolveRunPaths(io, options);
-  const files = await listFiles({ cwd: paths.root, env: io.env, signal: io.signal });
+  const files = await listFiles({ cwd: paths.root, env: ioAt(paths, io).env, signal: io.signal });
   const plan = withNeedsOn(await buildPlan(paths, ioAt(paths, io), files));
   // A reviewer checks with settings of their own, so the repository's config is not what decides.
   const drift = paths.isReviewer ? undefined : await observeDrift(plan, files, io);
