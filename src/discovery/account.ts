@@ -25,7 +25,7 @@ export interface AccountingRules {
   readonly readsBuild: (check: TaskNode) => boolean;
 }
 
-interface Walk extends AccountingRules, Accounts {
+interface TaskWalk extends AccountingRules, Accounts {
   /** What the unknown commands here are for. They are set aside if that is not known. */
   readonly role: Role | undefined;
   readonly needs: readonly Candidate[];
@@ -43,7 +43,7 @@ interface PendingCommands {
 const NOT_NAMED = 'it is not named as a check';
 
 function add(
-  walk: Walk,
+  walk: TaskWalk,
   invoker: Invoker,
   role: Role,
   slot: SlotName | undefined,
@@ -67,7 +67,7 @@ function add(
   return candidate;
 }
 
-function roleOfTool(step: Step, { role }: Walk): Role {
+function roleOfTool(step: Step, { role }: TaskWalk): Role {
   if (role === 'build' || role === 'prerequisite') return 'fallback';
   const fixes = hazardOf(step) === REWRITES || step.route.some(({ name }) => isFixName(name));
   return fixes && !step.route.some((task) => isHook(task) || isCiTask(task)) ? 'fallback' : 'check';
@@ -83,7 +83,7 @@ function toolsIn(node: TaskNode): ToolUse[] {
   );
 }
 
-function takeTools(step: Step, walk: Walk): void {
+function takeTools(step: Step, walk: TaskWalk): void {
   const role = roleOfTool(step, walk);
   for (const use of toolsIn(step)) {
     // A generator may format what it wrote, which says nothing about how the project is checked.
@@ -96,7 +96,7 @@ function takeTools(step: Step, walk: Walk): void {
 const isUnknown = (node: TaskNode): node is Step => isStep(node) && !isChore(node) && usesIn(node).length === 0;
 
 /** Whether a task is best run by its name, which follows later edits. Otherwise its commands are taken one by one. */
-function runsWhole(run: TaskRun, walk: Walk): boolean {
+function runsWhole(run: TaskRun, walk: TaskWalk): boolean {
   if (!canStart(run) || hazardOf(run) !== undefined || workOf(run).every(({ cannotFail }) => cannotFail)) return false;
   const [only, another] = run.children.filter((child) => workOf(child).length > 0);
   // `"pretest": "npm run build"` needs the build.
@@ -115,7 +115,7 @@ function isSplit({ children }: TaskRun): boolean {
 }
 
 /** Lists a shell script in which nothing is a check as one command, and not line by line. */
-function takeScript(run: TaskRun, call: Step, walk: Walk): Candidate[] {
+function takeScript(run: TaskRun, call: Step, walk: TaskWalk): Candidate[] {
   const [lines, count]: [SetAside[], number] = [[], walk.candidates.length];
   const made = takeChildren(run, { ...walk, setAside: lines });
   walk.setAside.push(
@@ -127,7 +127,7 @@ function takeScript(run: TaskRun, call: Step, walk: Walk): Candidate[] {
 }
 
 /** Returns the candidates that later checks must wait for. */
-function takeRun(run: TaskRun, walk: Walk): Candidate[] {
+function takeRun(run: TaskRun, walk: TaskWalk): Candidate[] {
   const { role } = walk;
   const isWhole = role !== undefined && runsWhole(run, walk);
   const prepares = role === 'build' || role === 'prerequisite';
@@ -152,7 +152,7 @@ function whyNotWith(run: TaskRun): string {
   return hazard === undefined ? NOT_NAMED : `"${run.task.name}" must not run, since ${hazard}`;
 }
 
-function takeCommands(steps: readonly Step[], role: Role, walk: Walk): Candidate[] {
+function takeCommands(steps: readonly Step[], role: Role, walk: TaskWalk): Candidate[] {
   const last = steps.findLast((step) => !isFileChore(step));
   if (!last) return [];
   const slot =
@@ -168,7 +168,7 @@ function feedsNext(step: Step, later: readonly TaskNode[]): boolean {
 }
 
 /** Takes a known tool. A compiler that emits is also a prerequisite of the tests after it, which may run its output. */
-function takeKnown(step: Step, later: readonly TaskNode[], walk: Walk): Candidate[] {
+function takeKnown(step: Step, later: readonly TaskNode[], walk: TaskWalk): Candidate[] {
   takeTools(step, walk);
   const use = emittingUseIn(step, walk.catalogue.placeOf(step.directory));
   const precedesTests = later.some((node) =>
@@ -203,12 +203,12 @@ function joins({ steps, role }: PendingCommands, step: Step, ownRole: Role, pare
   return isCoverageFloor(step) || (!isCiTask(parent.task) && (role === ownRole || role === 'prerequisite'));
 }
 
-function takeChildren(parent: TaskRun, outer: Walk): Candidate[] {
+function takeChildren(parent: TaskRun, outer: TaskWalk): Candidate[] {
   const made: Candidate[] = [];
   let hasService = outer.hasService || parent.task.hasServices === true;
   let { hasBuilt } = outer;
   let pending: PendingCommands | undefined;
-  const walkNow = (): Walk => ({ ...outer, hasService, hasBuilt, needs: [...outer.needs, ...made] });
+  const walkNow = (): TaskWalk => ({ ...outer, hasService, hasBuilt, needs: [...outer.needs, ...made] });
   const flush = (): void => {
     if (pending) made.push(...takeCommands(pending.steps, pending.role, walkNow()));
     pending = undefined;

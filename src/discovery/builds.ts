@@ -69,7 +69,7 @@ function prerequisite(
 
 /** The tasks of a runner's graph that lead to the candidate's commands. */
 function graphTasksOf({ steps }: Candidate, { base }: RunnerGraph): GraphTask[] {
-  const tasks = steps.flatMap(({ route }) => route.filter(({ kind }) => kind === 'script' || kind === 'runner'));
+  const tasks = steps.flatMap(({ route }) => route.filter(({ kind }) => kind === 'package' || kind === 'runner'));
   return [...new Set(tasks)].map(({ directory, name }) => ({
     directory: path.posix.relative(base, directory) || '.',
     name,

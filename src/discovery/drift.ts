@@ -44,7 +44,7 @@ type GeneratedFiles = Readonly<Record<string, string>>;
 const directoryOf = ({ candidate, target }: FoundCheck): string => candidate?.directory ?? target?.root ?? '.';
 
 /** Knows which check of a config runs a command. */
-class Coverage {
+class CommandCoverage {
   readonly #byDirectory: ReadonlyMap<string, readonly ChosenCheck[]>;
   readonly #byCommand: ReadonlyMap<string, ChosenCheck>;
   readonly #catalogue: TaskCatalogue;
@@ -82,7 +82,7 @@ class Coverage {
 }
 
 /** Without a record, nothing tells the user's arguments from outdated ones, so those of a check of the same name stand. */
-function counterpartIn(coverage: Coverage, check: FoundCheck, hasRecord: boolean): ChosenCheck | undefined {
+function counterpartIn(coverage: CommandCoverage, check: FoundCheck, hasRecord: boolean): ChosenCheck | undefined {
   const { candidate, adapter, name, entry } = check;
   const use = candidate && useOf(candidate);
   const coversArgs = ({ choice, scope, key, directory }: ChosenCheck): boolean => {
@@ -106,7 +106,7 @@ function counterpartIn(coverage: Coverage, check: FoundCheck, hasRecord: boolean
 }
 
 /** Whether the user has turned the check or its slot off, or has given its slot to another tool. */
-function isDeclined(check: FoundCheck, coverage: Coverage, record: AdoptionRecord | undefined): boolean {
+function isDeclined(check: FoundCheck, coverage: CommandCoverage, record: AdoptionRecord | undefined): boolean {
   const isOff = ({ key, choice, language }: ChosenCheck): boolean => {
     const isOurs = record?.checks[recordKeyOf({ ...check, name: key })] === false;
     const isHere = language === (check.target?.pack ?? language) && (key === check.name || key === check.slot);
@@ -139,7 +139,7 @@ export async function findDrift(repository: Repository, generated?: GeneratedFil
     files,
     env,
   });
-  const coverage = new Coverage(outline.checks, new TaskCatalogue({ root, files, source: DISK }));
+  const coverage = new CommandCoverage(outline.checks, new TaskCatalogue({ root, files, source: DISK }));
   const hasOwnCheck = (use: ToolUse): boolean =>
     coverage.ofTool(use, use.step.directory).some(({ choice }) => isConfigured(choice));
   const setup = await detectSetup(repository, hasOwnCheck);

@@ -13,7 +13,7 @@ import { type Candidate, READS_BUILD } from './candidate.ts';
 import type { FoundTarget } from './layout.ts';
 
 type Entry = SlotEntry | CustomEntry;
-type Variables = Step['env'];
+type StepEnv = Step['env'];
 
 export interface EntryContext {
   readonly name: string;
@@ -22,7 +22,7 @@ export interface EntryContext {
 }
 
 const withList = (key: string, items: readonly string[]): object => (items.length > 0 ? { [key]: [...items] } : {});
-const withEnv = (env: Variables): object => (Object.keys(env).length > 0 ? { env } : {});
+const withEnv = (env: StepEnv): object => (Object.keys(env).length > 0 ? { env } : {});
 
 /** A tool's entry, without the arguments that equal its default. */
 export function toolEntry(
@@ -56,7 +56,7 @@ function byTask(
   { target, scope }: EntryContext,
 ): Entry {
   const variables = withEnv({ ...ciEnv, ...env });
-  if (task.kind !== 'script') {
+  if (task.kind !== 'package') {
     const [command = '', ...words] = task.start ?? [];
     // make and just take a variable's value before the target's name.
     const { values = [], others = [] } = Object.groupBy(args, (arg) =>
@@ -82,7 +82,7 @@ function byCommands(steps: readonly Step[]): Entry {
   const lines = steps.map((step) =>
     needsShell(step) ? step.text : [...assignments(step), shellLine(step.words)].join(' '),
   );
-  const isBash = first?.route.at(-1)?.kind !== 'script' && first?.route.at(-1)?.kind !== 'make';
+  const isBash = first?.route.at(-1)?.kind !== 'package' && first?.route.at(-1)?.kind !== 'make';
   return {
     command: isBash ? 'bash' : 'sh',
     args: [...(isBash ? ['-o', 'pipefail'] : []), '-c', lines.join(' && ')],

@@ -66,5 +66,5 @@ export function slotOf(node: TaskNode): SlotName | undefined {
 }
 
 export function canStart({ task }: TaskRun): boolean {
-  return task.kind === 'script' || task.start !== undefined;
+  return task.kind === 'package' || task.start !== undefined;
 }

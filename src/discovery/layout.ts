@@ -30,7 +30,7 @@ export interface RepositoryLayout {
 /** A package whose script runs in a plain run is a target, so that its files count as checked. */
 function wantedLanguage(candidate: Candidate): Language | undefined {
   const { invoker, role, requirement } = candidate;
-  const isScript = invoker.by === 'task' && invoker.run.task.kind === 'script';
+  const isScript = invoker.by === 'task' && invoker.run.task.kind === 'package';
   return isScript && role !== 'build' && requirement === undefined ? 'ts' : languageOf(candidate);
 }
 
@@ -87,7 +87,7 @@ export function targetOf(candidate: Candidate, { targets, hasTargets }: Reposito
   if (pack !== undefined) return targets.find((target) => target.pack === pack && target.root === directory);
   if (invoker.by === 'tool') return undefined;
   if (!hasTargets) return targets[0];
-  const isOfPackage = steps.some(({ route }) => route.some(({ kind }) => kind === 'script' || kind === 'runner'));
+  const isOfPackage = steps.some(({ route }) => route.some(({ kind }) => kind === 'package' || kind === 'runner'));
   const around = targets
     .filter(({ root }) => isInside(root, directory))
     .toSorted((a, b) => b.root.length - a.root.length);

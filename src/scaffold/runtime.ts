@@ -3,6 +3,7 @@ import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 
 import { createTar } from 'nanotar';
+import semver from 'semver';
 
 import { digestOf } from '../lib/digest.ts';
 import { readText } from '../lib/fs/files.ts';
@@ -81,3 +82,6 @@ export function addRuntime(draft: Draft, directory: string = RUNTIME_DIR): Runti
   for (const [name, contents] of Object.entries(DOTFILES)) draft.create(`${directory}/${name}`, contents);
   return { ...runningBuild(), tarball };
 }
+
+export const isOlder = (version: string, than: string): boolean =>
+  semver.valid(than) !== null && semver.lt(version, than);

@@ -131,7 +131,7 @@ export class TaskCatalogue {
   readonly scriptsIn = memoized((directory): Task[] => {
     const file = joinPaths(directory, 'package.json');
     const scripts = Object.entries(this.packageIn(directory)?.manifest.scripts ?? {});
-    return scripts.map(([name, text]) => ({ kind: 'script', file, name, directory, lines: [{ text }] }));
+    return scripts.map(([name, text]) => ({ kind: 'package', file, name, directory, lines: [{ text }] }));
   });
 
   /** The tasks that task runners' own files define in a workspace. */

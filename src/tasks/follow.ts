@@ -220,7 +220,7 @@ function followLine(task: Task, line: TaskLine, args: readonly string[], from: F
   if (task.kind === 'shell') return followText(line.text, context, args);
   if (isCiTask(task)) return followText(withSourced(line.text, context), context);
   // A package manager adds the arguments to the end of the script.
-  const isExtended = (task.kind === 'script' || task.kind === 'runner') && args.length > 0;
+  const isExtended = (task.kind === 'package' || task.kind === 'runner') && args.length > 0;
   return followText(isExtended ? `${line.text} ${shellLine(args)}` : line.text, context);
 }
 
@@ -232,12 +232,12 @@ function run(task: Task, args: readonly string[], from: FollowContext, siblings:
   const empty = { task, args, children: [], directory: task.directory, env, ciEnv, label, isInVenv };
   if (from.route.some(({ file, name }) => file === task.file && name === task.name)) return [empty];
   const context = { ...from, route: [...from.route, task] };
-  const others = task.kind === 'script' ? from.catalogue.scriptsIn(task.directory) : siblings;
+  const others = task.kind === 'package' ? from.catalogue.scriptsIn(task.directory) : siblings;
   const runAll = (names: readonly string[]): TaskRun[] =>
     names.flatMap((name) =>
       others.filter((other) => other.name === name).flatMap((other) => run(other, [], context, siblings)),
     );
-  const around = (prefix: string): string[] => (task.kind === 'script' ? [prefix + task.name] : []);
+  const around = (prefix: string): string[] => (task.kind === 'package' ? [prefix + task.name] : []);
   const lines = task.kind === 'runner' && task.lines.length === 0 ? undefined : task.lines;
   const own = lines?.flatMap((line) => followLine(task, line, args, context)) ?? [asOneStep(task, context)];
   const children = [...runAll([...around('pre'), ...(task.prerequisites ?? [])]), ...own, ...runAll(around('post'))];

@@ -1,7 +1,7 @@
 import type { FileSource } from '../lib/fs/file-source.ts';
 
 export type TaskKind =
-  'script' | 'runner' | 'shell' | 'make' | 'just' | 'tox' | 'pre-commit' | 'lefthook' | 'github' | 'gitlab';
+  'package' | 'runner' | 'shell' | 'make' | 'just' | 'tox' | 'pre-commit' | 'lefthook' | 'github' | 'gitlab';
 
 /** A piece of shell that a task runs: a recipe's line, a workflow's step, a hook's entry. */
 export interface TaskLine {

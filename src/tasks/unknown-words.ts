@@ -24,7 +24,7 @@ function withoutListing(step: Step): Step | undefined {
 /** CI and tox pass values that only they have, such as a shard, and their tasks cannot run as written. */
 function withoutOptions(step: Step): Step | undefined {
   const task = step.route.at(-1);
-  if (!task || task.start || task.kind === 'script') return undefined;
+  if (!task || task.start || task.kind === 'package') return undefined;
   const isKept = (word: string, index: number, all: readonly string[]): boolean => {
     if (isUnknown(word)) return !isFlag(word) && !takesNext(all[index - 1]);
     return !(takesNext(word) && isUnknown(all[index + 1]) && !isFlag(all[index + 1]));

@@ -49,11 +49,19 @@ test.each([
     'svelte-kit sync && svelte-check --output human --fail-on-warnings',
     { use: 'svelte-check', args: ['--fail-on-warnings'] },
   ],
-  ['astro sync && astro check --noSync && astro build', 'astro'],
+  ['astro sync && astro check --noSync', 'astro'],
   ['nuxt prepare && nuxt typecheck', 'nuxt'],
   ['nuxi typecheck', 'nuxt'],
 ])('the script "%s" is adopted', async (typecheck, entry) => {
   expect((await adoptedConfig(repoWith({ typecheck }, { 'tsconfig.json': {} }))).checks).toEqual({ types: entry });
+});
+
+test('a build after the check in its script is on request', async () => {
+  const repo = repoWith({ typecheck: 'astro check && astro build' }, { 'tsconfig.json': {} });
+  expect((await adoptedConfig(repo)).checks).toMatchObject({
+    types: 'astro',
+    build: { args: ['build'], onRequest: true },
+  });
 });
 
 describe('guard', () => {

@@ -100,7 +100,7 @@ test.for([
 
 test.for([
   ['pytest', '-vv --cov --cov=src -n=auto --cov-fail-under=90', '-k=a -m=slow --ignore=a --no-cov -n'],
-  ['go-test', '-v -race -covermode=atomic -timeout=5m', '-short -run=A -tags=a'],
+  ['go-test', '-v -race -coverpkg=./... -timeout=5m', '-short -run=A -tags=a'],
   ['golangci-lint', '--timeout=5m -v', '--config=a --new'],
   ['clippy', '--locked -- -Dwarnings -D=warnings', '--all-features -A=warnings --lib'],
   ['mypy', '--strict', '--ignore-missing-imports -p=a'],

@@ -64,7 +64,7 @@ function scriptProblem(was: ActiveCheck, now: ActiveCheck, delta: Delta): Proble
     // A package that was deleted takes its scripts with it.
     if (!delta.exists(directory) || scriptChecksNoLess(textOf(task), text)) continue;
     const where = directory === now.root ? '' : ` in ${directory}`;
-    const kind = task.kind === 'script' ? 'script' : 'target';
+    const kind = task.kind === 'package' ? 'script' : 'target';
     return text === ''
       ? `no longer runs the ${kind} "${task.name}"${where}`
       : `runs a ${kind}${where} that may check less: ${text}`;

@@ -9,7 +9,7 @@ import { stringAt, stringsIn, valueAt } from '../../lib/unknown.ts';
 import { CONFIG_FILE } from '../../model/names.ts';
 import { runsScript } from '../../tasks/tool-uses.ts';
 
-type Row = readonly [check: string, command: string, source: string];
+type TableRow = readonly [check: string, command: string, source: string];
 
 const COMMAND_WIDTH = 56;
 const MAX_LISTED = 12;
@@ -30,16 +30,16 @@ const sourceOf = ({ file, task }: FoundCommand, count: number): string =>
   `[${file}: ${task}${count > 1 ? `, and ${count - 1} more` : ''}]`;
 
 /** A workspace's members often have the same command, which then gets one row. */
-function rowsOfNotRun(commands: readonly FoundCommand[]): Row[] {
+function rowsOfNotRun(commands: readonly FoundCommand[]): TableRow[] {
   const notRun = commands.filter(({ way }) => way === 'not-run');
   return [...Map.groupBy(notRun, ({ command, reason }) => `${command} ${reason}`).values()].flatMap(
-    ([first, ...others]): Row[] =>
+    ([first, ...others]): TableRow[] =>
       first ? [['', first.command, `${sourceOf(first, others.length + 1)} ${first.reason}`]] : [],
   );
 }
 
 /** A check's row shows what its entry starts, and the first command that led to it. */
-function rowOf(check: FoundCheck, hasTargets: boolean): Row {
+function rowOf(check: FoundCheck, hasTargets: boolean): TableRow {
   const { entry, evidence, whyOnRequest } = check;
   const commands = [...commandsOf([check], [], hasTargets).values()];
   const program = stringAt(entry) ?? stringAt(entry, 'use') ?? stringAt(entry, 'command') ?? '';

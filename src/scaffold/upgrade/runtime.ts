@@ -1,7 +1,5 @@
 import path from 'node:path';
 
-import semver from 'semver';
-
 import type { Answers } from '../../../generators/model.ts';
 import { type GitContext, nulSeparated, tryGit } from '../../lib/git/git.ts';
 import { stringAt } from '../../lib/unknown.ts';
@@ -12,10 +10,7 @@ import { RUNTIME_DIR } from '../../model/names.ts';
 import type { Draft } from '../../project/draft.ts';
 import { readPackageJson } from '../../project/package-json.ts';
 import type { Manifest } from '../manifest.ts';
-import { addRuntime, runningBuild, type RuntimeBuild } from '../runtime.ts';
-
-export const isOlder = (version: string, than: string): boolean =>
-  semver.valid(than) !== null && semver.lt(version, than);
+import { addRuntime, isOlder, runningBuild, type RuntimeBuild } from '../runtime.ts';
 
 /** Builds of one version cannot be ordered, so the manifest lists those that the project has upgraded from. */
 export function assertNoDowngrade({ build, superseded = [] }: Manifest): void {

@@ -12,7 +12,7 @@ import type { Task, TaskCall, TaskFile, TaskLine, TaskReader, TaskSource } from 
 import { commandLineOf } from './shared/command-line.ts';
 import { mappingOf, projectPath, textOf } from './shared/files.ts';
 import { runsOnlyKnownTools, scriptsIn } from './shared/known-tools.ts';
-import { filesLeftBy, LISTED_FILES, type Selection, withListing, wordsInPatterns } from './shared/listing.ts';
+import { type FileSelection, filesLeftBy, LISTED_FILES, withListing, wordsInPatterns } from './shared/listing.ts';
 import { allFound, tasksInGroup, tasksNamed, withUniqueNames } from './shared/names.ts';
 import { knownEnv, listOf, recordOf, scalarText, textsOf, unknownValue } from './shared/values.ts';
 
@@ -56,7 +56,7 @@ function jobsOf(group: LefthookJob, parent: LefthookJob): LefthookJob[] {
 }
 
 /** It takes paths from the job's `root`, though the patterns start at the top. */
-function selectionOf({ glob = '**', exclude }: LefthookJob, prefix: string, config: LefthookJob): Selection {
+function selectionOf({ glob = '**', exclude }: LefthookJob, prefix: string, config: LefthookJob): FileSelection {
   // In lefthook's default matcher, `*` also matches a slash.
   const options = { dot: true, nocase: true, bash: config.glob_matcher !== 'doublestar' };
   const isTaken = picomatch(textsOf(glob), options);

@@ -6,10 +6,10 @@ import { commandLineOf } from '../shared/command-line.ts';
 import { mappingOf, textOf } from '../shared/files.ts';
 import { runsOnlyKnownTools, scriptsIn } from '../shared/known-tools.ts';
 import {
+  type FileSelection,
   filesLeftBy,
   LISTED_FILES,
   NO_FILES,
-  type Selection,
   withListing,
   wordsInPatterns,
 } from '../shared/listing.ts';
@@ -57,7 +57,7 @@ function lineOf(hook: HookSettings, config: HookSettings, file: string, project:
       ? program?.finds !== undefined || !RUNS_A_TASK.test(written.join(' '))
       : USES_ARGUMENTS.test(script) && !isKnownTool;
   if (!takesFiles) return { text };
-  const select: Selection = (files) => filesOfTypes(hook, filesLeftBy(hook, filesLeftBy(config, files)));
+  const select: FileSelection = (files) => filesOfTypes(hook, filesLeftBy(hook, filesLeftBy(config, files)));
   try {
     const matched = select(project.files);
     if (matched.length === 0) return hook.always_run ? { text } : { text, notRun: NO_FILES };

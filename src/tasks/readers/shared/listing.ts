@@ -10,7 +10,7 @@ import type { TaskLine } from '../../task.ts';
 import { scalarText } from './values.ts';
 
 /** The files that a hook's patterns take. It is also asked about paths that do not exist. */
-export type Selection = (files: readonly string[]) => readonly string[];
+export type FileSelection = (files: readonly string[]) => readonly string[];
 
 export const NO_FILES = 'no file matches it';
 /** Stands for the files in a command. `ls` drops those that git still tracks after they were deleted. */
@@ -77,7 +77,7 @@ function globsOver(files: readonly string[], choose: (globs: string[], file: str
 }
 
 /** git cannot run a hook's patterns, so each glob is the widest whose made-up sample they treat like the real file. */
-function pathspecsOf(wanted: readonly string[], select: Selection, files: readonly string[]): string[] {
+function pathspecsOf(wanted: readonly string[], select: FileSelection, files: readonly string[]): string[] {
   const judged = (globs: readonly string[], isTaken: boolean): string[] => {
     const taken = new Set(select(globs.map(sampleOf)));
     return globs.filter((glob) => taken.has(sampleOf(glob)) === isTaken);
@@ -100,7 +100,7 @@ function pathspecsOf(wanted: readonly string[], select: Selection, files: readon
  */
 export function withListing(
   command: string,
-  select: Selection,
+  select: FileSelection,
   files: readonly string[],
   extensions: readonly string[],
 ): Pick<TaskLine, 'text' | 'notRun'> {

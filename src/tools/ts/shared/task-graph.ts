@@ -66,16 +66,16 @@ export interface TaskEdges {
   directlyBefore(task: GraphTask): readonly GraphTask[];
 }
 
-interface TaskNode {
+interface GraphNode {
   readonly task: GraphTask;
   readonly hasCommand: boolean;
-  before?: readonly TaskNode[];
+  before?: readonly GraphNode[];
 }
 
 /** Walks a runner's tasks. It asks for each task's edges once, and a cycle does not trap it. */
 export class TaskWalker {
   readonly #edges: TaskEdges;
-  readonly #nodes = new Map<string, TaskNode>();
+  readonly #nodes = new Map<string, GraphNode>();
 
   constructor(edges: TaskEdges) {
     this.#edges = edges;
@@ -107,22 +107,22 @@ export class TaskWalker {
     return ran.size === others.length && others.every((task) => ran.has(task));
   }
 
-  #nodeOf({ directory, name }: GraphTask): TaskNode {
+  #nodeOf({ directory, name }: GraphTask): GraphNode {
     const task = { directory, name };
     const node = this.#nodes.get(keyOf(task)) ?? { task, hasCommand: this.#edges.hasCommand(task) };
     this.#nodes.set(keyOf(task), node);
     return node;
   }
 
-  #beforeOf(node: TaskNode): readonly TaskNode[] {
+  #beforeOf(node: GraphNode): readonly GraphNode[] {
     node.before ??= this.#edges.directlyBefore(node.task).map((task) => this.#nodeOf(task));
     return node.before;
   }
 
-  #walk(starts: readonly GraphTask[], goesOn: (node: TaskNode) => boolean): GraphTask[] {
-    const seen = new Set<TaskNode>();
+  #walk(starts: readonly GraphTask[], goesOn: (node: GraphNode) => boolean): GraphTask[] {
+    const seen = new Set<GraphNode>();
     const found: GraphTask[] = [];
-    const visit = (node: TaskNode): void => {
+    const visit = (node: GraphNode): void => {
       if (seen.has(node)) return;
       seen.add(node);
       if (goesOn(node)) for (const each of this.#beforeOf(node)) visit(each);
