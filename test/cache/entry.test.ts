@@ -16,6 +16,8 @@ type Change = (repo: Project) => unknown;
 const touch = (file: string) => (repo: Project) => fs.utimesSync(repo.path(file), 1, 1);
 const sized = (bytes: number) => (repo: Project) => fs.truncateSync(repo.path('file'), bytes);
 const write = (file: string) => (repo: Project) => repo.write({ [file]: 'other' });
+const manifest = (version: string) => (repo: Project) => repo.write({ 'node_modules/a/package.json': { version } });
+const record = (line: string) => (repo: Project) => repo.write({ 'a-1.dist-info/RECORD': line });
 const nothing = () => {};
 
 function remake(directory: string) {
@@ -30,12 +32,12 @@ test.each<[string, string, string, Change, Change, boolean]>([
   ['a touch', 'file', Kind.visible, nothing, touch('file'), false],
   ['a mode', 'file', Kind.visible, nothing, (repo) => fs.chmodSync(repo.path('file'), 0o645), true],
   ['a removal', 'file', Kind.visible, nothing, (repo) => repo.remove('file'), true],
-  ['a touch at 64 kB', 'file', Kind.ignored, sized(2 ** 16), touch('file'), false],
-  ['a touch past 64 kB', 'file', Kind.ignored, sized(2 ** 16 + 1), touch('file'), true],
-  ['a touch past 64 kB', 'file', Kind.visible, sized(2 ** 16 + 1), touch('file'), false],
-  ['a touch past 32 MB', 'file', Kind.visible, sized(2 ** 25 + 1), touch('file'), true],
+  ['a touch at 32 MB', 'file', Kind.ignored, sized(2 ** 25), touch('file'), false],
+  ['a touch past 32 MB', 'file', Kind.ignored, sized(2 ** 25 + 1), touch('file'), true],
+  ['a touch past 32 MB', 'file', Kind.visible, sized(2 ** 25 + 1), touch('file'), false],
+  ['a last byte past 32 MB', 'file', Kind.visible, sized(2 ** 25 + 1), sized(2 ** 25 + 2), true],
   ['a touch', 'file', Kind.rule, nothing, touch('file'), false],
-  ['a touch', 'node_modules/a/file', Kind.rule, nothing, touch('node_modules/a/file'), true],
+  ['a touch', 'node_modules/a/file', Kind.rule, nothing, touch('node_modules/a/file'), false],
   ['a touch', 'node_modules/a/file', Kind.outside, nothing, touch('node_modules/a/file'), false],
   ['a link to its twin', 'file', Kind.visible, nothing, (repo) => symlink(repo, 'node_modules/a/file', 'file'), true],
   ['another dead end', 'link', Kind.visible, (p) => symlink(p, 'a', 'link'), (p) => symlink(p, 'b', 'link'), true],
@@ -49,7 +51,11 @@ test.each<[string, string, string, Change, Change, boolean]>([
   ["pnpm's state", 'node_modules', Kind.store, nothing, write('node_modules/.pnpm-workspace-state-v1.json'), false],
   ['a name like a leftover', 'node_modules', Kind.store, nothing, write('node_modules/a.cache'), true],
   ['another like it', 'node_modules', Kind.store, nothing, write('node_modules/.cached'), true],
-  ['a package made anew', 'node_modules', Kind.store, nothing, remake('node_modules/a'), true],
+  ['a package made anew', 'node_modules', Kind.store, nothing, remake('node_modules/a'), false],
+  ['another version', 'node_modules', Kind.store, manifest('1'), manifest('2'), true],
+  ["Bun's mark of a patch", 'node_modules', Kind.store, manifest('1'), write('node_modules/a/.bun-tag-1'), true],
+  ['another wheel', '.', Kind.store, record('a.py,1'), record('a.py,2'), true],
+  ["a wheel's script", '.', Kind.store, record('../bin/a,1'), record('../bin/a,2'), false],
   ['a folder made anew', 'node_modules', Kind.directory, nothing, remake('node_modules/a'), false],
   ['a file made a folder', '.', Kind.directory, nothing, (repo) => repo.remove('file').write({ 'file/a': '' }), true],
   [

@@ -109,7 +109,7 @@ describe('a stored pass is not reused after a change in', () => {
   });
 
   test.each([
-    ['a package that an install patched', 'node_modules/.package-lock.json', '{}'],
+    ['the record of an install', 'node_modules/.package-lock.json', '{ "packages": {} }'],
     ["Prisma's client under pnpm", 'node_modules/.pnpm/client/node_modules/.prisma/client/index.d.ts', 'new'],
   ])('%s', async (_, file, text) => {
     const client = 'node_modules/.pnpm/client/node_modules/@prisma/client';

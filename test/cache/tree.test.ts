@@ -63,16 +63,15 @@ describe('a scan', () => {
         'src',
         'src/deep',
       ],
-      [Kind.rule]: ['../.gitignore', '.venv/pyvenv.cfg', 'node_modules/.package-lock.json'],
+      [Kind.lookout]: ['../.gitignore', '../node_modules', 'src/node_modules'],
+      [Kind.rule]: ['.venv/pyvenv.cfg', 'node_modules/.package-lock.json'],
       [Kind.store]: [
         '../linked/node_modules',
-        '../node_modules',
         '../store/node_modules/far/package.json',
         '.venv/lib/python3/site-packages',
         'node_modules',
         'node_modules/@scope',
         'node_modules/@scope/@odd',
-        'src/node_modules',
       ],
     });
   });
@@ -86,7 +85,6 @@ describe('a scan', () => {
     const found = await scanned(symlink(repo, `../../${client}`, 'node_modules/@prisma/client'));
     expect(found[Kind.outside]).toEqual(['../a/1', '../b/2', '../c/3']);
     expect(found[Kind.rule]).toEqual([
-      '../.gitignore',
       'node_modules/.pnpm/c/node_modules/.prisma/client/index.d.ts',
       ...records.map((name) => `node_modules/${name}`),
     ]);
@@ -186,7 +184,8 @@ describe('a tree', () => {
     [['.gitignore v changed', 'out v added', 'out i removed'], (repo) => repo.write({ '.gitignore': '' })],
     [['.git/info/exclude r changed', 'a i added', 'a v removed'], (repo) => repo.write({ '.git/info/exclude': 'a' })],
     [['.git/index g changed', 'out v added', 'out i removed'], (repo) => repo.git('add', '--force', 'out')],
-    [['../node_modules s changed'], (repo) => repo.write({ '../node_modules/a': '' })],
+    [['../node_modules s added', '../node_modules l removed'], (repo) => repo.write({ '../node_modules/a': '' })],
+    [['../.gitignore r added', '../.gitignore l removed'], (repo) => repo.write({ '../.gitignore': 'a' })],
   ])('sees %j', async (differences, change) => {
     const { repo, read, tree } = await settled();
     tree.header.memo['question'] = 'answer';

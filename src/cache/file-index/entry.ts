@@ -1,8 +1,11 @@
 import fs from 'node:fs';
+import path from 'node:path';
 
-import { digestOf } from '../../lib/digest.ts';
-import { entriesOf, stampOf, statAt } from '../../lib/fs/lenient.ts';
+import { digestOf, digestOfFile } from '../../lib/digest.ts';
+import { entriesOf, stampOf } from '../../lib/fs/lenient.ts';
+import { isInside } from '../../lib/fs/paths.ts';
 import { errorCode } from '../../model/errors.ts';
+import { digestOfRecord, identifyPackage, installedIn } from './installed.ts';
 
 /** The role that a path has for the cache. Each is one letter, so that a tree can keep its kinds in one string. */
 export const Kind = {
@@ -21,55 +24,58 @@ export const Kind = {
   head: 'h',
   /** Git's index and settings, which decide what is visible. */
   git: 'g',
+  /** A path that no check depends on as it stands, such as an absent `../node_modules`. A change starts a new scan. */
+  lookout: 'l',
   /** A directory that is too large to watch, or a name that is not UTF-8. */
   opaque: 'x',
 } as const;
 
 export type Kind = (typeof Kind)[keyof typeof Kind];
 
-/** A larger file is identified by its stat instead of a hash of its content. */
-const MAX_HASHED_BYTES = { ignored: 64 * 1024, other: 32 * 1024 * 1024 };
-
-/** A build or its runner's cache writes these again with the same content, which their stat would not show. */
-const BUILD_OUTPUT = /\.([cm]?[jt]sx?|map|css|wasm)$|\/dist\//;
+/** A larger git-ignored file, such as a database, is known by its stat. Hashing it after each write would be slow. */
+const MAX_IGNORED_BYTES = 32 * 1024 * 1024;
 
 const NO_THROW = { throwIfNoEntry: false } as const;
 
-/** Tools keep these inside `node_modules`, and rewrite them as they run. */
-export const STORE_LEFTOVERS: RegExp =
-  /^(\.cache|\.vite.*|\.tmp|\.mf|\.astro|\.pnpm-.*state.*|\.DS_Store|__pycache__)$/;
+/** Where a link leads, in words that do not depend on where the checkout is. */
+function targetOf(link: string, checkout: string): string {
+  const text = fs.readlinkSync(link);
+  const target = path.resolve(path.dirname(link), text);
+  if (!isInside(checkout, target)) return target;
+  return path.isAbsolute(text) ? `//${path.relative(checkout, target)}` : text;
+}
 
-function listingOf(directory: string, kind: string): string {
-  const entries = entriesOf(directory).filter(({ name }) => kind !== Kind.store || !STORE_LEFTOVERS.test(name));
-  const lines = entries.map((entry) => {
+function listingOf(directory: string, kind: string, checkout: string): string {
+  const lines = (kind === Kind.directory ? entriesOf(directory) : installedIn(directory)).map((entry) => {
     const file = `${directory}/${entry.name}`;
-    if (entry.isSymbolicLink()) return `${entry.name}>${fs.readlinkSync(file)}`;
-    // Installing another version of a package recreates its directory, which changes the inode or birth time.
-    const packageStats = kind === Kind.store && entry.isDirectory() ? statAt(file) : undefined;
-    const installId = packageStats ? `${packageStats.ino}:${packageStats.birthtimeMs}` : '';
-    return `${entry.name}${entry.isDirectory() ? '/' : ''}${installId}`;
+    if (entry.isSymbolicLink()) return `${entry.name}>${targetOf(file, checkout)}`;
+    if (!entry.isDirectory()) return entry.name;
+    return `${entry.name}/${kind === Kind.store ? identifyPackage(file) : ''}`;
   });
   return lines.toSorted().join('\0');
 }
 
-function contentOf(file: string, kind: string, stats: fs.Stats | undefined): string {
+function contentOf(file: string, kind: string, stats: fs.Stats | undefined, checkout: string): string {
   if (!stats) return 'absent';
-  if (stats.isDirectory())
-    return kind === Kind.directory || kind === Kind.store ? digestOf(listingOf(file, kind)) : 'directory';
+  if (stats.isDirectory()) {
+    const isListed = kind === Kind.directory || kind === Kind.store || kind === Kind.lookout;
+    return isListed ? digestOf(listingOf(file, kind, checkout)) : 'directory';
+  }
   if (!stats.isFile()) return 'special';
-  // An install that only patches or builds packages rewrites this file with the same text, so its mtime counts.
-  if (kind === Kind.rule && file.includes('/node_modules/')) return `${stats.size}:${stats.mtimeMs}`;
-  const limit = kind === Kind.ignored && !BUILD_OUTPUT.test(file) ? MAX_HASHED_BYTES.ignored : MAX_HASHED_BYTES.other;
-  const content = stats.size > limit ? stampOf(file) : digestOf(fs.readFileSync(file));
-  const mode = (stats.mode & 0o777).toString(8);
-  return content + mode;
+  if (kind === Kind.rule) return digestOfRecord(file);
+  const content =
+    kind === Kind.ignored && stats.size > MAX_IGNORED_BYTES ? stampOf(file) : digestOfFile(file, stats.size);
+  return content + (stats.mode & 0o777).toString(8);
 }
 
-/** Returns a short text that changes with the path's content, its mode, or its target if it is a link. */
-export function identify(file: string, kind: string, stats: fs.Stats | undefined): string {
+/**
+ * Returns a short text that changes with the path's content, its mode, or its target if it is a link. It is the same
+ * for the same file in another `checkout`.
+ */
+export function identify(file: string, kind: string, stats: fs.Stats | undefined, checkout: string = '/'): string {
   try {
-    const link = fs.lstatSync(file, NO_THROW)?.isSymbolicLink() ? `>${digestOf(fs.readlinkSync(file))}` : '';
-    return contentOf(file, kind, stats) + link;
+    const link = fs.lstatSync(file, NO_THROW)?.isSymbolicLink() ? `>${digestOf(targetOf(file, checkout))}` : '';
+    return contentOf(file, kind, stats, checkout) + link;
   } catch (error) {
     if (errorCode(error) === undefined) throw error;
     return `unreadable:${stampOf(file)}`;

@@ -6,11 +6,13 @@ import { entriesOf, statAt } from '../../lib/fs/lenient.ts';
 import { ancestorsOf, isInside, relativePath } from '../../lib/fs/paths.ts';
 import { compareText } from '../../lib/text.ts';
 import type { Io } from '../../model/io.ts';
+import { AGENT_WORKTREES } from '../../model/names.ts';
 import { listFiles } from '../../project/list-files.ts';
 import { findGitRoot } from '../../project/root.ts';
 import type { RunPaths } from '../../project/run-paths.ts';
-import { Kind, STORE_LEFTOVERS } from './entry.ts';
+import { identify, Kind } from './entry.ts';
 import { gitFiles } from './git-files.ts';
+import { installedIn } from './installed.ts';
 import { isLeftover } from './leftovers.ts';
 
 /**
@@ -51,10 +53,30 @@ class Scanner {
   scan(): void {
     this.#walkListed(this.#scanRoot);
     for (const directory of ancestorsOf(this.#scanRoot).slice(1)) {
-      this.#addStore(path.join(directory, 'node_modules'));
-      this.found.set(path.join(directory, '.gitignore'), Kind.rule);
+      this.#addOuterStore(path.join(directory, 'node_modules'));
+      this.#addOuterRules(path.join(directory, '.gitignore'));
     }
+    // Only the checkout that holds the other worktrees may have this directory.
+    const worktreesParent = path.join(this.#scanRoot, path.dirname(AGENT_WORKTREES));
+    if (this.found.get(worktreesParent) === Kind.directory) this.found.set(worktreesParent, Kind.lookout);
     for (const directory of this.#linked) this.#addUnlisted(directory, true, Kind.outside);
+  }
+
+  /** A `node_modules` above the checkout counts only if it has a package that the checkout's own does not hide. */
+  #addOuterStore(store: string): void {
+    const names = installedIn(store).flatMap(({ name }) => (name.startsWith('.') ? [] : [name]));
+    const scopes = names.filter((name) => name.startsWith('@'));
+    const scoped = scopes.flatMap((scope) => installedIn(`${store}/${scope}`).map(({ name }) => `${scope}/${name}`));
+    if ([...names, ...scoped].some((name) => !statAt(`${this.#scanRoot}/node_modules/${name}`))) this.#addStore(store);
+    else for (const name of ['', ...scopes]) this.found.set(path.join(store, name), Kind.lookout);
+  }
+
+  /** A worktree inside another has a copy of its own `.gitignore` above it, which adds no rule. */
+  #addOuterRules(file: string): void {
+    const [outer, own] = [file, `${this.#scanRoot}/.gitignore`].map((rules) =>
+      identify(rules, Kind.rule, statAt(rules)),
+    );
+    this.found.set(file, outer === 'absent' || outer === own ? Kind.lookout : Kind.rule);
   }
 
   #walkListed(directory: string): void {
@@ -123,8 +145,9 @@ class Scanner {
   }
 
   #addStore(directory: string): void {
-    this.found.set(directory, Kind.store);
-    const entries = entriesOf(directory).filter(({ name }) => !STORE_LEFTOVERS.test(name));
+    const entries = installedIn(directory);
+    // A tool creates `node_modules` for its cache in a package that has no dependencies.
+    this.found.set(directory, entries.length > 0 ? Kind.store : Kind.lookout);
     if (entries.length > 0 && directory.endsWith('/node_modules')) {
       for (const record of INSTALL_RECORDS)
         if (statAt(`${directory}/${record}`)) this.found.set(`${directory}/${record}`, Kind.rule);
@@ -147,7 +170,7 @@ class Scanner {
  * Returns where the scan starts: the git root, since a project can import from the rest of its repository. A home
  * directory that is kept in git does not count as the project's repository.
  */
-function scanRootOf(root: string, { env }: Pick<Io, 'env'>): string {
+export function scanRootOf(root: string, { env }: Pick<Io, 'env'>): string {
   const gitRoot = findGitRoot(root);
   return gitRoot === undefined || gitRoot === env['HOME'] ? root : gitRoot;
 }

@@ -16,9 +16,23 @@ const ABSENT_INODE = -1;
 const TICK_MS = { fine: 25, wholeSeconds: 2000 };
 
 /** When a path of one of these kinds changes, other paths may have been added or removed. */
-const STRUCTURAL: ReadonlySet<string> = new Set([Kind.directory, Kind.store, Kind.rule, Kind.head, Kind.git]);
+const STRUCTURAL: ReadonlySet<string> = new Set([
+  Kind.directory,
+  Kind.store,
+  Kind.rule,
+  Kind.head,
+  Kind.git,
+  Kind.lookout,
+]);
 
 const isStructural = (name: string, kind: string): boolean => STRUCTURAL.has(kind) || name.endsWith('.gitignore');
+
+/** Where a tree was read. */
+export interface Place {
+  readonly root: string;
+  /** The top of the work tree that holds `root`. */
+  readonly checkout: string;
+}
 
 interface TreeHeader {
   /** A digest of every path's name, kind and content. */
@@ -26,6 +40,7 @@ interface TreeHeader {
   /** One `Kind` letter for each name. */
   readonly kinds: string;
   readonly cacheIgnore: readonly string[];
+  readonly place?: Place;
   /** Answers that depend on the tree alone, such as each check's digest of its files. */
   readonly memo: Record<string, unknown>;
 }
@@ -84,7 +99,8 @@ export class Tree {
       if (old === undefined || earlier.header.kinds[old] !== kind) differences.push({ name, kind, change: 'added' });
       else {
         before.delete(name);
-        const wasTouched = byStat && !STRUCTURAL.has(kind) && changedAt(earlier, old) !== changedAt(this, index);
+        const wasTouched =
+          byStat && (kind === Kind.rule || !STRUCTURAL.has(kind)) && changedAt(earlier, old) !== changedAt(this, index);
         if (wasTouched || earlier.ids[old] !== this.ids[index]) differences.push({ name, kind, change: 'changed' });
       }
     }
@@ -117,16 +133,16 @@ function recordStat(stats: Float64Array, index: number, now: Stats | undefined):
 }
 
 function treeOf(
-  shape: Pick<TreeHeader, 'kinds' | 'cacheIgnore'>,
+  shape: Pick<TreeHeader, 'kinds' | 'cacheIgnore' | 'place'>,
   names: readonly string[],
   stats: Float64Array,
   ids: string[],
   earlier?: Tree,
 ): Tree {
-  const { kinds, cacheIgnore } = shape;
+  const { kinds, cacheIgnore, place } = shape;
   const id = digestOf([names.join('\0'), kinds, ids.join('\0')].join('\n'));
-  const memo = id === earlier?.header.id ? earlier.header.memo : {};
-  return new Tree({ id, kinds, cacheIgnore, memo }, names, stats, ids);
+  const memo = id === earlier?.header.id && place?.root === earlier.header.place?.root ? earlier.header.memo : {};
+  return new Tree({ id, kinds, cacheIgnore, place, memo }, names, stats, ids);
 }
 
 /** Refreshes the earlier tree's paths. Returns `undefined` if paths may have been added or removed. */
@@ -140,7 +156,7 @@ function update(root: string, earlier: Tree): Tree | undefined {
     next ??= { stats: earlier.stats.slice(), ids: [...earlier.ids] };
     const kind = header.kinds.charAt(index);
     recordStat(next.stats, index, now);
-    const id = identify(file, kind, now);
+    const id = identify(file, kind, now, header.place?.checkout);
     if (id !== next.ids[index] && (isStructural(file, kind) || !now?.isFile())) return undefined;
     next.ids[index] = id;
   }
@@ -153,7 +169,8 @@ async function rescan(
   cacheIgnore: readonly string[],
   earlier: Tree | undefined,
 ): Promise<Tree> {
-  const { scan } = await import('./scan.ts');
+  const { scan, scanRootOf } = await import('./scan.ts');
+  const place = { root: paths.root, checkout: scanRootOf(paths.root, io) };
   const started = Date.now() + 1;
   const entries = await scan(paths, io, cacheIgnore);
   const known = new Map(earlier?.names.map((name, index) => [name, index]));
@@ -172,11 +189,11 @@ async function rescan(
     const isSameFile = now && earlier?.header.kinds[old] === kind && isUnchanged(earlier.stats, old, now);
     const oldId = isSameFile ? earlier.ids[old] : undefined;
     // A link's id contains `>`. Its stat is its target's, which does not show that the link itself changed.
-    return oldId === undefined || oldId.includes('>') ? identify(file, kind, now) : oldId;
+    return oldId === undefined || oldId.includes('>') ? identify(file, kind, now, place.checkout) : oldId;
   });
   const kinds = entries.map(([, kind]) => kind).join('');
   return treeOf(
-    { kinds, cacheIgnore },
+    { kinds, cacheIgnore, place },
     entries.map(([name]) => name),
     stats,
     ids,
@@ -191,6 +208,7 @@ export async function readTree(
   earlier: Tree | undefined,
   cacheIgnore: readonly string[] = earlier?.header.cacheIgnore ?? [],
 ): Promise<Tree> {
-  const isSameScan = earlier !== undefined && earlier.header.cacheIgnore.join('\0') === cacheIgnore.join('\0');
+  const isSameScan =
+    earlier?.header.place?.root === paths.root && earlier.header.cacheIgnore.join('\0') === cacheIgnore.join('\0');
   return (isSameScan ? update(paths.root, earlier) : undefined) ?? rescan(paths, io, cacheIgnore, earlier);
 }

@@ -1,10 +1,13 @@
+import path from 'node:path';
+
 import picomatch from 'picomatch';
 
 import { digestOf } from '../../lib/digest.ts';
 import { matcher, pathMatcher } from '../../lib/fs/globs.ts';
+import { isInside } from '../../lib/fs/paths.ts';
 import type { Reads } from '../../model/plan.ts';
 import { Kind } from '../file-index/entry.ts';
-import type { Difference, Tree } from '../file-index/tree.ts';
+import type { Difference, Place, Tree } from '../file-index/tree.ts';
 
 export interface FilesDigest {
   readonly digest: string;
@@ -66,24 +69,37 @@ function sensitivityOf(reads: Reads): (name: string, kind: string) => InputSensi
       case Kind.head:
         return reads.kind === 'code' ? 'content' : 'nothing';
       default:
-        return kind === Kind.git ? 'nothing' : 'content';
+        return kind === Kind.git || kind === Kind.lookout ? 'nothing' : 'content';
     }
   };
 }
 
+/** What every worktree calls a path that is not the checkout's own. Its name in the tree depends on where that is. */
+function sharedNameOf(name: string, kind: string, place: Place | undefined): string | undefined {
+  if (kind === Kind.rule && name.endsWith('/info/exclude')) return 'info/exclude';
+  if (!place || !name.startsWith('../')) return undefined;
+  const file = path.join(place.root, name);
+  return isInside(place.checkout, file) ? undefined : file;
+}
+
+/** The digest is the same in each worktree that has the same files and the same install. */
 export function digestFiles({ names, ids, header }: Tree, reads: Reads): FilesDigest {
   const sensitivityTo = sensitivityOf(reads);
-  const parts: string[] = [];
+  const own: string[] = [];
+  const shared: string[] = [];
   let unwatched: string | undefined;
   for (const [index, name] of names.entries()) {
     const kind = header.kinds.charAt(index);
     const sensitivity = sensitivityTo(name, kind);
     if (sensitivity === 'nothing') continue;
     if (kind === Kind.opaque) unwatched ??= name;
-    parts.push(kind, name, sensitivity === 'content' ? (ids[index] ?? '') : '');
+    const id = sensitivity === 'content' ? (ids[index] ?? '') : '';
+    const sharedName = sharedNameOf(name, kind, header.place);
+    if (sharedName === undefined) own.push(kind, name, id);
+    else shared.push([kind, sharedName, id].join('\0'));
   }
   const unmatched = reads.inputs?.find((glob) => !glob.startsWith('!') && !names.some(pathMatcher([glob])));
-  return { digest: digestOf(parts.join('\0')), unwatched, unmatched };
+  return { digest: digestOf([...own, ...shared.toSorted()].join('\0')), unwatched, unmatched };
 }
 
 /** Keeps the differences that can change the result of a check with these `reads`. */
