@@ -1,5 +1,6 @@
 import path from 'node:path';
 
+import { diskEntries } from '../lib/fs/disk-names.ts';
 import { entryAt } from '../lib/fs/files.ts';
 import { type GitContext, nulSeparated, tryGit } from '../lib/git/git.ts';
 import { compareText } from '../lib/text.ts';
@@ -19,15 +20,19 @@ async function candidates(context: GitContext): Promise<Iterable<string>> {
 }
 
 async function filesUnder(context: GitContext): Promise<string[]> {
-  const files: string[] = [];
+  const files = new Set<string>();
   const nested: Promise<string[]>[] = [];
-  for (const name of await candidates(context)) {
-    const entry = NEVER_LISTED.test(name) ? undefined : entryAt(path.join(context.cwd, name));
-    if (entry && !entry.isDirectory()) files.push(name);
-    else if (entry && !name.endsWith('/') && entryAt(path.join(context.cwd, name, '.git'))) {
+  const names = await candidates(context);
+  const entryOf = diskEntries(context.cwd);
+  for (const listed of names) {
+    const entry = NEVER_LISTED.test(listed) || listed.endsWith('/') ? undefined : entryOf(listed);
+    if (!entry) continue;
+    const { name, isDirectory } = entry;
+    if (!isDirectory) files.add(name);
+    else if (entryAt(path.join(context.cwd, name, '.git'))) {
       // Git lists a submodule as one entry. It adds a slash to an untracked repository, which is another checkout.
       const inner = filesUnder({ ...context, cwd: path.join(context.cwd, name) });
-      nested.push(inner.then((names) => names.map((file) => path.posix.join(name, file))));
+      nested.push(inner.then((inside) => inside.map((file) => path.posix.join(name, file))));
     }
   }
   return [...files, ...(await Promise.all(nested)).flat()];

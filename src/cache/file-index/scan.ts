@@ -7,13 +7,12 @@ import { ancestorsOf, isInside, relativePath } from '../../lib/fs/paths.ts';
 import { compareText } from '../../lib/text.ts';
 import type { Io } from '../../model/io.ts';
 import { AGENT_WORKTREES } from '../../model/names.ts';
-import { listFiles } from '../../project/list-files.ts';
-import { findGitRoot } from '../../project/root.ts';
 import type { RunPaths } from '../../project/run-paths.ts';
 import { identify, Kind } from './entry.ts';
 import { gitFiles } from './git-files.ts';
 import { installedIn } from './installed.ts';
 import { isLeftover } from './leftovers.ts';
+import { type Listing, listingAt } from './listing.ts';
 
 /**
  * How many ignored paths are watched, at one stat each on every run. A directory that exceeds this is not watched, and
@@ -166,28 +165,17 @@ class Scanner {
   }
 }
 
-/**
- * Returns where the scan starts: the git root, since a project can import from the rest of its repository. A home
- * directory that is kept in git does not count as the project's repository.
- */
-export function scanRootOf(root: string, { env }: Pick<Io, 'env'>): string {
-  const gitRoot = findGitRoot(root);
-  return gitRoot === undefined || gitRoot === env['HOME'] ? root : gitRoot;
-}
-
 /** Lists every path that the cache watches, relative to the project root and sorted. */
 export async function scan(
   paths: ScanPaths,
   io: Pick<Io, 'env' | 'signal'>,
   cacheIgnore: readonly string[],
+  listing: Promise<Listing> = listingAt(paths.root, io),
 ): Promise<[string, Kind][]> {
   const { root } = paths;
-  const scanRoot = scanRootOf(root, io);
-  const context = { env: io.env, signal: io.signal };
-  const [own, others, gitEntries] = await Promise.all([
-    listFiles({ ...context, cwd: root }),
-    scanRoot === root ? [] : listFiles({ ...context, cwd: scanRoot }),
-    gitFiles({ ...context, cwd: root }),
+  const [{ checkout: scanRoot, own, others }, gitEntries] = await Promise.all([
+    listing,
+    gitFiles({ env: io.env, signal: io.signal, cwd: root }),
   ]);
 
   const listed = new Map<string, Kind>(ancestorsOf(root).map((directory) => [directory, Kind.directory]));

@@ -1,16 +1,20 @@
 import type { Stats } from 'node:fs';
 
 import { digestOf } from '../../lib/digest.ts';
+import { readText } from '../../lib/fs/files.ts';
 import { statAt } from '../../lib/fs/lenient.ts';
+import { valueAt } from '../../lib/unknown.ts';
 import type { Io } from '../../model/io.ts';
 import type { Store } from '../store/store.ts';
 import { identify, Kind } from './entry.ts';
+import type { Listing } from './listing.ts';
 import type { ScanPaths } from './scan.ts';
 
 /** Each path has five numbers in `Tree.stats`, at these offsets. `recent` flags a stat that was too new to trust. */
 const FIELD = { inode: 0, size: 1, modified: 2, changed: 3, recent: 4 };
 const FIELDS = 5;
 const ABSENT_INODE = -1;
+const UNSETTLED = 'unsettled:';
 
 /** A file can change again within one tick of its file system's clock and keep its stat. */
 const TICK_MS = { fine: 25, wholeSeconds: 2000 };
@@ -41,7 +45,12 @@ interface TreeHeader {
   readonly kinds: string;
   readonly cacheIgnore: readonly string[];
   readonly place?: Place;
-  /** Answers that depend on the tree alone, such as each check's digest of its files. */
+  /** The digest of what git listed. */
+  readonly listing?: string;
+  /**
+   * Answers that depend on the tree alone, such as each check's digest of its files. One that has
+   * `outlivesCommit: true` is kept when only `HEAD` and the index change.
+   */
   readonly memo: Record<string, unknown>;
 }
 
@@ -132,23 +141,30 @@ function recordStat(stats: Float64Array, index: number, now: Stats | undefined):
   stats.set([now.ino, now.size, now.mtimeMs, now.ctimeMs, Number(isRecent)], index * FIELDS);
 }
 
-function treeOf(
-  shape: Pick<TreeHeader, 'kinds' | 'cacheIgnore' | 'place'>,
-  names: readonly string[],
-  stats: Float64Array,
-  ids: string[],
-  earlier?: Tree,
-): Tree {
-  const { kinds, cacheIgnore, place } = shape;
-  const id = digestOf([names.join('\0'), kinds, ids.join('\0')].join('\n'));
-  const memo = id === earlier?.header.id && place?.root === earlier.header.place?.root ? earlier.header.memo : {};
-  return new Tree({ id, kinds, cacheIgnore, place, memo }, names, stats, ids);
+const listingOf = async (root: string, io: Pick<Io, 'env' | 'signal'>): Promise<Listing> =>
+  (await import('./listing.ts')).listingAt(root, io);
+
+type Shape = Omit<TreeHeader, 'id' | 'memo'>;
+
+function treeOf(shape: Shape, names: readonly string[], stats: Float64Array, ids: string[], earlier?: Tree): Tree {
+  const id = digestOf([names.join('\0'), shape.kinds, ids.join('\0')].join('\n'));
+  const isSame = id === earlier?.header.id && shape.place?.root === earlier.header.place?.root;
+  return new Tree({ ...shape, id, memo: isSame ? earlier.header.memo : {} }, names, stats, ids);
+}
+
+/** Whether one of git's files changed as it does in a commit, which leaves the same files to watch. */
+function isAsCommitLeavesIt(file: string, kind: string, { header }: Tree): boolean {
+  if (kind === Kind.git) return file.endsWith('/index');
+  if (kind !== Kind.head) return false;
+  const wasDetached = header.kinds.indexOf(Kind.head) === header.kinds.lastIndexOf(Kind.head);
+  return !file.endsWith('/HEAD') || (wasDetached && /^[0-9a-f]+$/m.test(readText(file) ?? ''));
 }
 
 /** Refreshes the earlier tree's paths. Returns `undefined` if paths may have been added or removed. */
-function update(root: string, earlier: Tree): Tree | undefined {
+async function update(root: string, io: Pick<Io, 'env' | 'signal'>, earlier: Tree): Promise<Tree | undefined> {
   const { names, header } = earlier;
   let next: { stats: Float64Array; ids: string[] } | undefined;
+  const changedKinds = new Set<string>();
   for (let index = 0; index < names.length; index += 1) {
     const file = `${root}/${names[index]}`;
     const now = statAt(file);
@@ -156,11 +172,22 @@ function update(root: string, earlier: Tree): Tree | undefined {
     next ??= { stats: earlier.stats.slice(), ids: [...earlier.ids] };
     const kind = header.kinds.charAt(index);
     recordStat(next.stats, index, now);
-    const id = identify(file, kind, now, header.place?.checkout);
-    if (id !== next.ids[index] && (isStructural(file, kind) || !now?.isFile())) return undefined;
+    const [id, oldId = ''] = [identify(file, kind, now, header.place?.checkout), next.ids[index]];
+    if (id === oldId) continue;
+    if (!now?.isFile() || oldId.startsWith(UNSETTLED)) return undefined;
+    if (isStructural(file, kind) && (oldId === 'absent' || !isAsCommitLeavesIt(file, kind, earlier))) return undefined;
+    changedKinds.add(kind);
     next.ids[index] = id;
   }
-  return next ? treeOf(header, names, next.stats, next.ids, earlier) : earlier;
+  if (!next) return earlier;
+  // With another index, git may list a file that it would otherwise ignore, or no longer list one.
+  if (changedKinds.has(Kind.git) && (await listingOf(root, io)).digest !== header.listing) return undefined;
+  const tree = treeOf(header, names, next.stats, next.ids, earlier);
+  if (changedKinds.size > 0 && [...changedKinds].every((kind) => kind === Kind.git || kind === Kind.head)) {
+    const lasting = Object.entries(header.memo).filter(([, answer]) => valueAt(answer, 'outlivesCommit') === true);
+    Object.assign(tree.header.memo, Object.fromEntries(lasting));
+  }
+  return tree;
 }
 
 async function rescan(
@@ -169,10 +196,12 @@ async function rescan(
   cacheIgnore: readonly string[],
   earlier: Tree | undefined,
 ): Promise<Tree> {
-  const { scan, scanRootOf } = await import('./scan.ts');
-  const place = { root: paths.root, checkout: scanRootOf(paths.root, io) };
+  const { scan } = await import('./scan.ts');
   const started = Date.now() + 1;
-  const entries = await scan(paths, io, cacheIgnore);
+  const listing = listingOf(paths.root, io);
+  const entries = await scan(paths, io, cacheIgnore, listing);
+  const { checkout, digest } = await listing;
+  const place = { root: paths.root, checkout };
   const known = new Map(earlier?.names.map((name, index) => [name, index]));
   const stats = new Float64Array(entries.length * FIELDS);
   const ids = entries.map(([name, kind], index) => {
@@ -184,7 +213,7 @@ async function rescan(
     // The scan may then have missed files. An id that matches nothing forces another scan next time.
     if (changedDuringScan && isStructural(name, kind)) {
       stats[index * FIELDS + FIELD.recent] = 1;
-      return `unsettled:${started}`;
+      return `${UNSETTLED}${started}`;
     }
     const isSameFile = now && earlier?.header.kinds[old] === kind && isUnchanged(earlier.stats, old, now);
     const oldId = isSameFile ? earlier.ids[old] : undefined;
@@ -193,7 +222,7 @@ async function rescan(
   });
   const kinds = entries.map(([, kind]) => kind).join('');
   return treeOf(
-    { kinds, cacheIgnore, place },
+    { kinds, cacheIgnore, place, listing: digest },
     entries.map(([name]) => name),
     stats,
     ids,
@@ -210,5 +239,5 @@ export async function readTree(
 ): Promise<Tree> {
   const isSameScan =
     earlier?.header.place?.root === paths.root && earlier.header.cacheIgnore.join('\0') === cacheIgnore.join('\0');
-  return (isSameScan ? update(paths.root, earlier) : undefined) ?? rescan(paths, io, cacheIgnore, earlier);
+  return (isSameScan ? await update(paths.root, io, earlier) : undefined) ?? rescan(paths, io, cacheIgnore, earlier);
 }

@@ -15,6 +15,8 @@ export interface FilesDigest {
   readonly unwatched?: string;
   /** A glob in the check's `inputs` that matches nothing: it is mistyped, or names paths that the tree leaves out. */
   readonly unmatched?: string;
+  /** Whether the digest leaves out `HEAD` and the index. */
+  readonly outlivesCommit: boolean;
 }
 
 /** What a result can depend on for one path: nothing, only whether the name exists, or its content too. */
@@ -88,18 +90,20 @@ export function digestFiles({ names, ids, header }: Tree, reads: Reads): FilesDi
   const own: string[] = [];
   const shared: string[] = [];
   let unwatched: string | undefined;
+  let outlivesCommit = true;
   for (const [index, name] of names.entries()) {
     const kind = header.kinds.charAt(index);
     const sensitivity = sensitivityTo(name, kind);
     if (sensitivity === 'nothing') continue;
     if (kind === Kind.opaque) unwatched ??= name;
+    if (kind === Kind.head || kind === Kind.git) outlivesCommit = false;
     const id = sensitivity === 'content' ? (ids[index] ?? '') : '';
     const sharedName = sharedNameOf(name, kind, header.place);
     if (sharedName === undefined) own.push(kind, name, id);
     else shared.push([kind, sharedName, id].join('\0'));
   }
   const unmatched = reads.inputs?.find((glob) => !glob.startsWith('!') && !names.some(pathMatcher([glob])));
-  return { digest: digestOf([...own, ...shared.toSorted()].join('\0')), unwatched, unmatched };
+  return { digest: digestOf([...own, ...shared.toSorted()].join('\0')), unwatched, unmatched, outlivesCommit };
 }
 
 /** Keeps the differences that can change the result of a check with these `reads`. */

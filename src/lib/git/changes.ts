@@ -1,4 +1,8 @@
+import path from 'node:path';
+
 import { UserError } from '../../model/errors.ts';
+import { diskEntries } from '../fs/disk-names.ts';
+import { entryAt } from '../fs/files.ts';
 import { compareText } from '../text.ts';
 import { EMPTY_VARIABLE, git, type GitContext, nulSeparated, resolveCommit, tryGit } from './git.ts';
 
@@ -64,10 +68,9 @@ const STATUS: Readonly<Record<string, Change['status']>> = { A: 'added', D: 'del
 export async function changesSince(
   context: GitContext,
   commit: string,
-  isUntrusted: boolean = false,
+  skipsSubmoduleEdits: boolean = false,
 ): Promise<Change[]> {
-  // Looking into a submodule would run its own filters.
-  const submodules = isUntrusted ? ['--ignore-submodules=dirty'] : [];
+  const submodules = skipsSubmoduleEdits ? ['--ignore-submodules=dirty'] : [];
   const diff = [
     'diff',
     '--name-status',
@@ -90,4 +93,30 @@ export async function changesSince(
   }
   for (const file of nulSeparated(untracked)) changes.set(file, changes.has(file) ? 'modified' : 'added');
   return [...changes].map(([file, status]) => ({ file, status })).toSorted((a, b) => compareText(a.file, b.file));
+}
+
+async function submodulesOf(context: GitContext): Promise<string[]> {
+  const entries = nulSeparated(await git(context, 'ls-files', '--stage', '-z'));
+  const names = new Set(entries.flatMap((entry) => /^160000 .*?\t(.*)/s.exec(entry)?.[1] ?? []));
+  return [...names].filter((name) => entryAt(path.join(context.cwd, name, '.git')));
+}
+
+/** The files that differ in a submodule. They are all new when the commit that the base recorded is not at hand. */
+async function changedInSubmodule(outer: GitContext, commit: string, submodule: string): Promise<string[]> {
+  const context = { ...outer, cwd: path.join(outer.cwd, submodule) };
+  const recorded = (await tryGit(outer, 'rev-parse', '--verify', '--quiet', `${commit}:./${submodule}`))?.trim();
+  const base =
+    (recorded && (await resolveCommit(context, recorded))) ||
+    (await git(context, 'hash-object', '-t', 'tree', '/dev/null')).trim();
+  return (await filesChangedSince(context, base)).map((file) => `${submodule}/${file}`);
+}
+
+/** The files that differ from a commit, as a tool names them: in submodules too, and spelled as they are on disk. */
+export async function filesChangedSince(context: GitContext, commit: string): Promise<string[]> {
+  // If git itself looked into a submodule, it would run that one's filters.
+  const [changes, submodules] = await Promise.all([changesSince(context, commit, true), submodulesOf(context)]);
+  const inner = await Promise.all(submodules.map((submodule) => changedInSubmodule(context, commit, submodule)));
+  const entryOf = diskEntries(context.cwd);
+  const own = changes.flatMap(({ file }) => [file, entryOf(file)?.name ?? file]);
+  return [...new Set([...own, ...inner.flat()])].toSorted(compareText);
 }

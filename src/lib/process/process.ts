@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { type ChildProcess, spawn, type StdioOptions } from 'node:child_process';
+import type { Readable } from 'node:stream';
 
-import { execa, type Options } from 'execa';
-import { pidtree } from 'pidtree';
+import { onExit } from 'signal-exit';
 
-import { Interrupted, throwIfInterrupted } from '../../model/errors.ts';
+import { errorCode, Interrupted, throwIfInterrupted } from '../../model/errors.ts';
 import type { Env } from '../../model/io.ts';
 
 const GRACE_MS = 2000;
@@ -49,74 +49,83 @@ function signalAll(pids: readonly number[], signal: NodeJS.Signals | 0): boolean
 
 /** A descendant may have left the process group, so they are listed while their parents are still alive. */
 async function endTree(pid: number): Promise<void> {
+  const { pidtree } = await import('pidtree');
   const tree = [-pid, ...(await pidtree(pid).catch(() => []))];
   signalAll(tree, 'SIGTERM');
   const deadline = Date.now() + GRACE_MS;
   // oxlint-disable-next-line no-await-in-loop -- polls until the tree is gone
-  while (signalAll(tree, 0) && Date.now() < deadline) await sleep(20);
+  while (signalAll(tree, 0) && Date.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 20));
   signalAll(tree, 'SIGKILL');
 }
 
-function stdioOf({ input, stdoutFd, stderrFd }: ProcessOptions): Options {
-  // execa passes any descriptor on, though its types name only the first ten.
-  const stdio: unknown = [input === undefined ? 'ignore' : 'pipe', stdoutFd ?? 'pipe', stderrFd ?? 'pipe'];
-  // oxlint-disable-next-line typescript/no-unsafe-type-assertion
-  return { stdio, ...(input === undefined ? {} : { input }) } as Options;
+/** Collects what a stream gives, and calls `onFull` in place of keeping more than the limit. */
+function capture(stream: Readable | null, { onOutput }: ProcessOptions, onFull: () => void): () => string {
+  const pieces: string[] = [];
+  let length = 0;
+  stream?.setEncoding('utf8').on('data', (piece: string) => {
+    onOutput?.(piece);
+    length += piece.length;
+    if (length > MAX_CAPTURE_BYTES) onFull();
+    else pieces.push(piece);
+  });
+  return () => pieces.join('');
 }
 
-const textOf = (output: unknown): string => (typeof output === 'string' ? output : '');
+type Failure = NonNullable<ProcessResult['failure']>;
 
-/** The only place that starts a process. It never uses a shell, and leaves no descendant running. */
-export async function runProcess(command: readonly string[], options: ProcessOptions): Promise<ProcessResult> {
-  const { signal, timeoutMs, onOutput } = options;
-  throwIfInterrupted(signal);
-  const [program = '', ...args] = command;
-  const child = execa(program, args, {
-    ...stdioOf(options),
-    cwd: options.cwd,
-    env: options.env,
-    extendEnv: false,
-    reject: false,
-    killDescendants: true,
-    stripFinalNewline: false,
-    maxBuffer: MAX_CAPTURE_BYTES,
-  });
-  if (onOutput)
-    for (const stream of [child.stdout, child.stderr]) stream?.on('data', (chunk) => onOutput(String(chunk)));
+function startFailure(program: string, error: unknown): Failure {
+  return { kind: 'start', message: `could not start ${program} (${errorCode(error) ?? String(error)})` };
+}
 
-  const { pid } = child;
+/** Waits for a process that has started, and ends it if it runs too long, prints too much or is interrupted. */
+async function supervise(child: ChildProcess, pid: number, options: ProcessOptions): Promise<ProcessResult> {
+  const { signal, timeoutMs } = options;
   let ending: Promise<void> | undefined;
-  let timedOut = false;
-  const end = (): void => {
-    if (pid !== undefined) ending ??= endTree(pid);
-  };
-  const expire = (): void => {
-    timedOut = true;
+  let failure: Failure | undefined;
+  const end = (): void => void (ending ??= endTree(pid));
+  const fail = (kind: Failure['kind'], message: string) => (): void => {
+    failure ??= { kind, message };
     end();
   };
-  const timer = timeoutMs ? setTimeout(expire, Math.min(timeoutMs, 2 ** 31 - 1)) : undefined;
+  const onFull = fail('signal', `printed more than ${MAX_CAPTURE_BYTES / 1024 / 1024} MB`);
+  const [stdout, stderr] = [capture(child.stdout, options, onFull), capture(child.stderr, options, onFull)];
+  // A program may exit without reading its input.
+  child.stdin?.on('error', () => {}).end(options.input);
+
+  const timer = timeoutMs
+    ? setTimeout(fail('timeout', `timed out after ${timeoutMs / 1000}s`), Math.min(timeoutMs, 2 ** 31 - 1))
+    : undefined;
   signal?.addEventListener('abort', end);
+  const forget = onExit(() => void signalAll([-pid], 'SIGTERM'));
   // What the tool left in the background would otherwise hold its pipes open.
-  child.nodeChildProcess.once('exit', () => {
-    if (pid !== undefined && !ending) signalAll([-pid], 'SIGKILL');
+  child.once('exit', () => {
+    if (!ending) signalAll([-pid], 'SIGKILL');
   });
 
-  const result = await child;
+  await new Promise((resolve) => child.once('close', resolve));
   clearTimeout(timer);
   signal?.removeEventListener('abort', end);
   await ending;
+  forget();
   if (signal?.aborted) throw new Interrupted();
+  if (child.signalCode) failure ??= { kind: 'signal', message: `was killed by ${child.signalCode}` };
+  const output = { stdout: stdout(), stderr: stderr() };
+  return failure ? { exitCode: -1, failure, ...output } : { exitCode: child.exitCode ?? -1, ...output };
+}
 
-  const output = { stdout: textOf(result.stdout), stderr: textOf(result.stderr) };
-  const failed = (kind: 'timeout' | 'signal' | 'start', message: string): ProcessResult => ({
-    exitCode: -1,
-    failure: { kind, message },
-    ...output,
-  });
-  if (timedOut) return failed('timeout', `timed out after ${(timeoutMs ?? 0) / 1000}s`);
-  if (result.isMaxBuffer) return failed('signal', `printed more than ${MAX_CAPTURE_BYTES / 1024 / 1024} MB`);
-  if (result.signal) return failed('signal', `was killed by ${result.signal}`);
-  if (result.exitCode === undefined)
-    return failed('start', `could not start ${program} (${result.code ?? result.shortMessage})`);
-  return { exitCode: result.exitCode, ...output };
+/** The only place that starts a process. It never uses a shell, and leaves no descendant running. */
+export async function runProcess(command: readonly string[], options: ProcessOptions): Promise<ProcessResult> {
+  throwIfInterrupted(options.signal);
+  const { cwd, env, input, stdoutFd = 'pipe', stderrFd = 'pipe' } = options;
+  const [program = '', ...args] = command;
+  const stdio: StdioOptions = [input === undefined ? 'ignore' : 'pipe', stdoutFd, stderrFd];
+  let child: ChildProcess;
+  try {
+    // `detached` gives it a process group of its own, which one signal reaches.
+    child = spawn(program, args, { cwd, env: { ...env }, stdio, detached: true });
+    if (child.pid === undefined) throw await new Promise((resolve) => child.once('error', resolve));
+  } catch (error) {
+    return { exitCode: -1, failure: startFailure(program, error), stdout: '', stderr: '' };
+  }
+  return supervise(child, child.pid, options);
 }
