@@ -18,14 +18,12 @@ async function comparisonFor(
 ): Promise<Pick<Session, 'base' | 'changed'>> {
   const ref = settings.base ?? (io.env['CHECKRIDE_BASE'] || undefined);
   if (!settings.changed && ref === undefined) return { base: undefined, changed: undefined };
-  const { changesSince, findBase } = await import('../lib/git/changes.ts');
+  const { filesChangedSince, findBase } = await import('../lib/git/changes.ts');
   const context = { cwd: paths.root, env: io.env, signal: io.signal };
   const base = await findBase(context, ref ?? configured);
   return {
     base,
-    changed: settings.changed
-      ? (await changesSince(context, base.sha, paths.staticOnly)).map(({ file }) => file)
-      : undefined,
+    changed: settings.changed ? await filesChangedSince(context, base.sha) : undefined,
   };
 }
 
@@ -90,7 +88,7 @@ export async function openSession(
 export async function gitSummaryOf({ paths, io, cache, base }: Session): Promise<GitSummary | undefined> {
   const ask = async (): Promise<GitSummary | null> => {
     const { readGitState } = await import('../project/git-state.ts');
-    return (await readGitState({ cwd: paths.root, env: io.env, signal: io.signal })) ?? null;
+    return (await readGitState({ cwd: paths.root, env: io.env, signal: io.signal }, paths.isReviewer)) ?? null;
   };
   const state = await (cache ? cache.snapshot.memo('git', ask) : ask());
   return state ? { ...state, base } : undefined;
