@@ -7,7 +7,7 @@ import { ancestorsOf } from '../../../lib/fs/paths.ts';
 import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
 import { valueAt } from '../../../lib/unknown.ts';
 import { tryReadConfig } from '../../shared/config-reader.ts';
-import { projectsFrom } from './projects.ts';
+import { projectsFrom } from '../shared/tsconfig-files.ts';
 import { BUILD_FLAGS, stopsBuildOnError } from './run.ts';
 
 export const isSourceFile = (arg: string): boolean => /\.[cm]?[jt]sx?$/.test(arg);

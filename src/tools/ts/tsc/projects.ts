@@ -4,33 +4,17 @@ import { createFilesMatcher, parseTsconfig, type TsConfigResult } from 'get-tsco
 
 import { isFile } from '../../../lib/fs/files.ts';
 import { ancestorsOf } from '../../../lib/fs/paths.ts';
-import { stringAt, valueAt } from '../../../lib/unknown.ts';
+import { stringAt } from '../../../lib/unknown.ts';
 import { isSample } from '../../../project/samples.ts';
 import { readWorkspace } from '../../../project/workspace.ts';
 import type { Scope } from '../../adapter.ts';
-import { tryReadConfig } from '../../shared/config-reader.ts';
 import { ownerOf } from '../../shared/members.ts';
+import { projectsFrom, referencesOf } from '../shared/tsconfig-files.ts';
 
 const TSCONFIG = 'tsconfig.json';
 const TYPESCRIPT_SOURCE = /(?<!\.d|\.config)\.([cm]?ts|tsx)$/;
 
 type ProjectScope = Pick<Scope, 'cwd' | 'files' | 'source'>;
-
-/** The absolute paths of the tsconfigs that `tsconfig` references. */
-function referencesOf(tsconfig: string): string[] {
-  return [valueAt(tryReadConfig(tsconfig), 'references')]
-    .flat()
-    .flatMap((reference) => stringAt(reference, 'path') ?? [])
-    .map((target) => path.resolve(path.dirname(tsconfig), target, target.endsWith('.json') ? '' : TSCONFIG));
-}
-
-/** A tsconfig and all that it references, directly or not. */
-export function projectsFrom(tsconfig: string): Set<string> {
-  const projects = new Set([tsconfig]);
-  // A set's iterator also visits what is added on the way.
-  for (const project of projects) for (const reference of referencesOf(project)) projects.add(reference);
-  return projects;
-}
 
 function readProject(tsconfig: string): TsConfigResult {
   try {
