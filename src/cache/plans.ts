@@ -59,6 +59,8 @@ export async function planFor(
     paths.configFile,
     ...plan.configFiles,
     ...searchPath,
+    // A shared config in a package, or the user's own, can decide what a check reads.
+    ...read.filter((file) => !file.startsWith(`${paths.root}/`) || file.includes('/node_modules/')),
     ...plan.checks.flatMap(({ programs: tools }) => tools.flatMap(filesOfTool)),
   ]);
   const hasReadSource = read.map((file) => path.basename(file)).some(matcher(SOURCES));

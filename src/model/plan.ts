@@ -18,7 +18,7 @@ export interface Reads {
   readonly never?: readonly string[];
   /** The other way to say `never`: it reads the content of no file but these. */
   readonly only?: readonly string[];
-  /** Git-ignored files that an analyser can read, such as generated sources. */
+  /** Git-ignored files that an analyser can read, such as generated sources. `!dist` undoes the globs before it there. */
   readonly ignored?: readonly string[];
   /** It also notices which git-ignored files exist. */
   readonly namesOfIgnored?: true;

@@ -76,6 +76,21 @@ test.each([
   );
 });
 
+test.each([
+  ['a.ts', Kind.ignored, 'content'],
+  ['distant/a.ts', Kind.ignored, 'content'],
+  ['dist/a.ts', Kind.ignored, 'nothing'],
+  ['out/types/a.json', Kind.ignored, 'content'],
+  ['distant', Kind.opaque, 'content'],
+  ['dist', Kind.opaque, 'nothing'],
+  ['.next', Kind.opaque, 'nothing'],
+  ['out', Kind.opaque, 'content'],
+  ['out/other', Kind.opaque, 'nothing'],
+])('globs that leave directories out: %s (%s)', (name, kind, sensitivity) => {
+  const ignored = ['*.ts', '[^.]*/**/*.ts', '!dist', '!out', 'out/types/*.json'];
+  expect(sensitivityOf({ kind: 'analyser', ignored }, name, kind)).toBe(sensitivity);
+});
+
 test('an input that matches no path is named', () => {
   const tree = treeOf(['src/a.ts', Kind.visible, ''], ['other', Kind.visible, '']);
   const unmatched = (...inputs: string[]) => digestFiles(tree, { kind: 'code', inputs }).unmatched;

@@ -43,9 +43,33 @@ function sensitivityOfInputs(inputs: readonly string[]): (name: string, kind: st
   };
 }
 
+/** Whether a glob's leading segments fit a directory. One with a slash between brackets cannot be split, and may. */
+function leadsInto(glob: string, directory: string): boolean {
+  if (/[{(][^})]*\//.test(glob)) return true;
+  const segments = glob.split('/').slice(0, -1);
+  const anyDepth = glob.split('/').findIndex((segment) => segment.includes('**'));
+  const names = directory.split('/').slice(0, anyDepth < 0 ? undefined : anyDepth);
+  return names.every((name, index) => matcher(segments.slice(index, index + 1))(name));
+}
+
+/** Applies `reads.ignored`, where `!` takes a directory out of the globs before it. */
+function ignoredMatcher(
+  globs: readonly string[],
+  testOf: (glob: string) => (name: string) => boolean,
+): (name: string) => boolean {
+  const rules = globs.map((glob) =>
+    glob.startsWith('!') ? { isRead: false, test: pathMatcher([glob.slice(1)]) } : { isRead: true, test: testOf(glob) },
+  );
+  return (name) => rules.findLast(({ test }) => test(name))?.isRead ?? false;
+}
+
 function mayReadUnwatched(reads: Reads, name: string): boolean {
+  const reaches = ignoredMatcher(
+    reads.ignored ?? [],
+    (glob) => () => mayMatchInside([glob], name) && leadsInto(glob, name),
+  );
   const isOutsideOrNotUtf8 = name.startsWith('../') || name.includes('\uFFFD');
-  return reads.namesOfIgnored === true || isOutsideOrNotUtf8 || mayMatchInside(reads.ignored ?? [], name);
+  return reads.namesOfIgnored === true || isOutsideOrNotUtf8 || reaches(name);
 }
 
 /** Without `inputs`, a check depends on the whole tree except what its tool is known never to read. */
@@ -54,7 +78,7 @@ function sensitivityOf(reads: Reads): (name: string, kind: string) => InputSensi
   const runsCode = reads.kind === 'code' || reads.loadsCode === true;
   const isNever = matcher(reads.never ?? []);
   const isOnly = reads.only ? matcher(reads.only) : () => true;
-  const readsIgnored = runsCode ? () => true : matcher(reads.ignored ?? []);
+  const readsIgnored = runsCode ? () => true : ignoredMatcher(reads.ignored ?? [], (glob) => matcher([glob]));
   return (name, kind) => {
     switch (kind) {
       case Kind.visible:
