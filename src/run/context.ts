@@ -101,6 +101,7 @@ export function createLauncher(
     base: session.base?.ref,
     reportFile: capture.pathOf('file'),
     readOnly: paths.isReviewer,
+    useCache: session.useCache,
     get outDir() {
       return ensureDirectory(path.join(paths.outDir, extrasDirectoryOf(check)));
     },

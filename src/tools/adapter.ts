@@ -52,6 +52,8 @@ export interface RunContext extends Invocation {
   readonly outDir: string;
   /** The run must write nothing in the repository, not even a tool's cache. */
   readonly readOnly: boolean;
+  /** False under `--no-cache`, when a tool must not reuse a verdict of its own either. */
+  readonly useCache: boolean;
   /** Runs the tool with exactly these arguments, adds its output to the artifact, and gives its exit code. */
   exec(args: readonly string[], options?: ExecOptions): Promise<number>;
   /** Like `exec`, but hands the output back and keeps it out of the artifact. */
