@@ -117,6 +117,8 @@ export function createLauncher(
     dependsOn: (file) => void (alsoRead[file] ??= stampOf(file)),
     otherCheckouts: () => otherCheckouts(session, invocation.cwd, check.args),
     print: (text) => fs.appendFileSync(capture.stdoutFd, text),
+    printed: () => capture.read('stdout'),
+    neverReplay: (reason) => void (alsoRead[reason] = ''),
   });
 
   return {

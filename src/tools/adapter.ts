@@ -64,6 +64,10 @@ export interface RunContext extends Invocation {
   otherCheckouts(): Promise<readonly string[]>;
   /** Adds text to the artifact's stdout. */
   print(text: string): void;
+  /** The artifact's stdout so far. */
+  printed(): string;
+  /** Tells the cache that the verdict depends on something that it cannot watch, so the next run starts the tool. */
+  neverReplay(reason: string): void;
 }
 
 export interface ToolOutput {

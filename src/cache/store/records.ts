@@ -28,7 +28,8 @@ function whyExpired(check: PlannedCheck, { outcome, storedAt }: ResultHeader): s
   const age = Date.now() - storedAt;
   if (check.slot === 'test' && (age > TEST_LIFETIME_MS || age < 0)) return 'its last pass is over an hour old';
   const changed = Object.entries(outcome.alsoRead ?? {}).find(([file, stamp]) => stampOf(file) !== stamp);
-  return changed && `${changed[0]} changed`;
+  // An entry with no stamp is the reason that was given to `neverReplay`.
+  return changed && (changed[1] === '' ? changed[0] : `${changed[0]} changed`);
 }
 
 export function readResult(store: Store, check: PlannedCheck, key: string): StoredResult | undefined {
