@@ -19,7 +19,7 @@ export class ToolFailure extends Error {}
 export interface Launcher {
   /** Builds the context that the adapter runs in, with these adjustable arguments. */
   contextWith(args: readonly string[]): RunContext;
-  /** The first command whose output went into the artifact. */
+  /** The first command whose output went into the artifact, or else the first of all. */
   argv(): readonly string[] | undefined;
   readonly alsoRead: Readonly<Record<string, string>>;
   dispose(): void;
@@ -44,6 +44,7 @@ export function createLauncher(
     session.useCache ? session.cache?.snapshot.store.subdirectory(name) : undefined;
   const alsoRead: Record<string, string> = {};
   let argv: readonly string[] | undefined;
+  let firstCommand: readonly string[] | undefined;
   let temporary: string | undefined;
 
   const ensureDirectory = (directory: string): string => {
@@ -65,6 +66,7 @@ export function createLauncher(
     if (!program)
       throw new Error(`${check.name} starts ${options.program ?? 'a tool'}, which its adapter does not declare`);
     const command = [...program.command, ...args];
+    firstCommand ??= command;
     if (output.stdoutFd !== undefined) argv ??= command;
     const cwd = path.resolve(invocation.cwd, options.cwd ?? '.');
     // V8 reports coverage less exactly for code that comes from the compile cache.
@@ -123,7 +125,7 @@ export function createLauncher(
 
   return {
     contextWith,
-    argv: () => argv,
+    argv: () => argv ?? firstCommand,
     alsoRead,
     dispose() {
       if (temporary !== undefined) fs.rmSync(temporary, { recursive: true, force: true });
