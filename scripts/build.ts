@@ -42,6 +42,7 @@ if (!fs.existsSync(BUILD_ID_FILE) || fs.readFileSync(BUILD_ID_FILE, 'utf8') !== 
   await build({ config: 'tsup.config.ts' });
   await build((await import('./reminder-bundle.ts')).REMINDER_BUNDLE);
   await build((await import('./protect-bundle.ts')).PROTECT_BUNDLE);
+  for (const bundle of (await import('./probe-bundles.ts')).PROBE_BUNDLES) await build(bundle);
   fs.writeFileSync('dist/THIRD-PARTY-LICENSES', thirdPartyLicenses(readJsonc(METAFILE)));
   (await import('./warm-chunks.ts')).warmChunks(JSON.parse(fs.readFileSync(METAFILE, 'utf8')));
   fs.rmSync(METAFILE);

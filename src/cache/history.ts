@@ -1,5 +1,7 @@
 import { digestOf } from '../lib/digest.ts';
+import type { Tree } from './file-index/tree.ts';
 import type { NonFileInputs } from './fingerprint/non-file-inputs.ts';
+import type { Key } from './keys.ts';
 import type { Store } from './store/store.ts';
 
 export const HISTORY = 'history';
@@ -7,15 +9,21 @@ export const HISTORY = 'history';
 /** The newest stored result of a check, and what it was keyed on. */
 export interface LatestResult {
   readonly key: string;
+  /** The record of the result itself. */
+  readonly record: string;
   readonly treeId: string;
   /** The values are stored as digests, because a variable may hold a secret. */
   readonly nonFileInputs: NonFileInputs;
 }
 
-interface CheckHistory {
+export interface CheckHistory {
   latest?: LatestResult;
   /** How long the check's last run took. */
   durationMs?: number;
+  /** Why the result of its last run was not stored, if it was not. */
+  unstored?: string;
+  /** The same for each of its test files. */
+  unstoredFiles?: Record<string, string>;
   /** The git-ignored path that caused the last cache miss, and how many misses in a row it has caused. */
   misses?: { path: string; count: number };
 }
@@ -43,11 +51,18 @@ export class History {
     return history;
   }
 
+  /** Notes a check's newest result, and keeps the tree that it was made on to compare later ones with. */
+  remember(name: string, key: Key, record: string, tree: Tree): void {
+    const treeId = tree.header.id;
+    if (!this.#store.has(`tree-${treeId}`)) tree.save(this.#store, `tree-${treeId}`);
+    this.of(name).latest = { key: key.id, record, treeId, nonFileInputs: hashValues(key.nonFileInputs, this.#store) };
+  }
+
   /** Saves the history of the named checks only, and returns the names of the records that it still refers to. */
   save(names: readonly string[]): Set<string> | undefined {
     if (!this.#checks) return undefined;
     const kept = [...this.#checks].filter(([name]) => names.includes(name));
     this.#store.write(HISTORY, kept);
-    return new Set(kept.flatMap(([, { latest }]) => (latest ? [`result-${latest.key}`, `tree-${latest.treeId}`] : [])));
+    return new Set(kept.flatMap(([, { latest }]) => (latest ? [`tree-${latest.treeId}`] : [])));
   }
 }

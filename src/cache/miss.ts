@@ -2,23 +2,37 @@ import path from 'node:path';
 
 import { realPath } from '../lib/fs/files.ts';
 import { isInside } from '../lib/fs/paths.ts';
-import type { PlannedCheck, Reads } from '../model/plan.ts';
+import type { PlannedCheck } from '../model/plan.ts';
 import { Kind } from './file-index/entry.ts';
 import { type Difference, Tree } from './file-index/tree.ts';
 import { relevantTo } from './fingerprint/files.ts';
-import type { NonFileInputs } from './fingerprint/non-file-inputs.ts';
-import { hashValues, type LatestResult } from './history.ts';
+import { describeChange, type Input, InputKind } from './fingerprint/inputs.ts';
+import { type CheckHistory, hashValues } from './history.ts';
+import { isExpired, isKnowable, type Key, type Keys } from './keys.ts';
 import type { Snapshot } from './snapshot.ts';
 import { readResult, type StoredResult } from './store/records.ts';
+import { type Change, WHOLE_CHECK } from './store/unit-table.ts';
+import { EXPIRED, TestFiles } from './test-files.ts';
 
-/** Why a check has to run. */
+/** An earlier result that differs from the one wanted only by edited or added files. */
+export interface EarlierResult {
+  readonly result: StoredResult;
+  readonly changed: readonly string[];
+  /** What its run was seen to read. */
+  readonly inputs: readonly Input[];
+}
+
+/** Why a check has to run, and which of its units need not. */
 export interface Miss {
   readonly reason: string;
   /** The git-ignored path that caused the miss, when nothing else changed. */
   readonly ignoredPath?: string;
-  /** Set when the only changes since `result` are edited or added files. A per-file tool can then skip the rest. */
-  readonly since?: { readonly result: StoredResult; readonly changed: readonly string[] };
+  /** For a tool that checks each file alone. */
+  readonly since?: EarlierResult;
+  readonly testFiles?: TestFiles;
 }
+
+const NOT_STORED = 'no result is stored';
 
 const comparisons = new WeakMap<Tree, Map<string, Difference[] | undefined>>();
 
@@ -53,38 +67,77 @@ function isReachableThroughLink(differences: readonly Difference[], { tree, root
   return targets.some((target) => differences.some(({ name }) => isInside(target, path.join(root, name))));
 }
 
-export function explainMiss(
-  check: PlannedCheck,
-  reads: Reads,
-  nonFileInputs: NonFileInputs,
-  latest: LatestResult | undefined,
-  snapshot: Snapshot,
-): Miss {
+/** Whether a change to something that the tool was seen to read is no more than an edited or added project file. */
+function isPlainEdit({ input, before, now }: Change, all: readonly Difference[], { identities }: Keys): boolean {
+  if (input[0] === InputKind.listing)
+    return all.every(({ kind, change }) => change === 'changed' || (change === 'added' && kind === Kind.visible));
+  return (
+    input[0] === InputKind.content &&
+    before !== 'absent' &&
+    now !== 'absent' &&
+    identities.kindOf(input.slice(1)) === Kind.visible
+  );
+}
+
+function summaryOf(reasons: readonly string[]): string | undefined {
+  const [first, ...more] = new Set(reasons);
+  return more.length > 0 ? `${first}, and ${more.length} more` : first;
+}
+
+async function compareWithLatest(check: PlannedCheck, key: Key, { latest }: CheckHistory, keys: Keys): Promise<Miss> {
+  const { snapshot, identities } = keys;
   const allDifferences = latest && differencesSince(latest.treeId, snapshot);
-  if (!latest || !allDifferences) return { reason: 'no result is stored' };
-  const hashed = hashValues(nonFileInputs, snapshot.store);
-  const changedInputs = Object.keys({ ...latest.nonFileInputs, ...hashed }).filter(
+  if (!latest || !allDifferences) return { reason: NOT_STORED };
+  const hashed = hashValues(key.nonFileInputs, snapshot.store);
+  const labels = Object.keys({ ...latest.nonFileInputs, ...hashed }).filter(
     (label) => hashed[label] !== latest.nonFileInputs[label],
   );
   // Directories go last, because a file's name explains a miss better.
-  const differences = relevantTo(reads, allDifferences).toSorted(
+  const differences = relevantTo(key.reads, allDifferences).toSorted(
     (a, b) => Number(a.kind === Kind.directory) - Number(b.kind === Kind.directory),
   );
-  const [first, ...more] = new Set([...differences.map(describe), ...changedInputs.map((label) => `${label} changed`)]);
-  if (first === undefined) return { reason: 'no result is stored' };
-  const reason = more.length > 0 ? `${first}, and ${more.length} more` : first;
-  if (changedInputs.length > 0) return { reason };
+  const table = keys.tableOf(latest.key);
+  const unit = table.resultsOf(WHOLE_CHECK).find(({ record }) => record === latest.record);
+  const changes = unit ? await table.changesOf(unit, identities, keys.environmentOf(check)) : [];
+  const reason = summaryOf([
+    ...differences.map(describe),
+    ...labels.map((label) => `${label} changed`),
+    ...changes.map(({ input, before, now }) => describeChange(input, before, now)),
+  ]);
+  if (reason === undefined) return { reason: unit && isExpired(check, unit) ? EXPIRED : NOT_STORED };
+  if (labels.length > 0) return { reason };
 
-  const ignoredPath = ignoredPathAmong(differences, snapshot.tree);
+  const ignoredPath = changes.length === 0 ? ignoredPathAmong(differences, snapshot.tree) : undefined;
   if (ignoredPath !== undefined) return { reason, ignoredPath };
   const onlyEdits =
     check.perFile &&
     differences.every(({ kind, change }) => kind === Kind.visible && change !== 'removed') &&
-    !isReachableThroughLink(differences, snapshot);
-  const result = onlyEdits ? readResult(snapshot.store, check, latest.key) : undefined;
-  return result && result.expired === undefined
-    ? { reason, since: { result, changed: differences.map(({ name }) => name) } }
-    : { reason };
+    changes.every((change) => isPlainEdit(change, allDifferences, keys)) &&
+    !isReachableThroughLink(allDifferences, snapshot);
+  const result =
+    onlyEdits && unit && !isExpired(check, unit) && readResult(keys.store, check, latest.record, keys.checkout.top);
+  if (!result) return { reason };
+  const edited = changes.flatMap(({ input }) => (input[0] === InputKind.content ? input.slice(1) : []));
+  const changed = [...new Set([...differences.map(({ name }) => name), ...edited])];
+  return { reason, since: { result, changed, inputs: unit.parts.flatMap((id) => [...table.partOf(id).keys()]) } };
+}
+
+export async function explainMiss(
+  check: PlannedCheck,
+  key: Key,
+  testFilesKey: Key | undefined,
+  history: CheckHistory,
+  keys: Keys,
+): Promise<Miss> {
+  const { reads, unmatched, unwatched } = key;
+  if (!isKnowable(reads)) return { reason: 'the cache cannot see what it reads, and it has no "inputs"' };
+  const testFiles = testFilesKey && (await TestFiles.open(check, testFilesKey, history, keys));
+  if (unmatched !== undefined)
+    return { reason: `its input ${unmatched} matches no file that the cache watches`, testFiles };
+  if (unwatched !== undefined)
+    return { reason: `${unwatched} is too large to watch`, ignoredPath: unwatched, testFiles };
+  const miss = await compareWithLatest(check, key, history, keys);
+  return { ...miss, reason: history.unstored ?? miss.reason, testFiles };
 }
 
 /** Returns the git-ignored path that changed, if nothing else did. */

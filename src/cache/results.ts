@@ -1,48 +1,81 @@
-import path from 'node:path';
-
-import { digestOf } from '../lib/digest.ts';
-import { statAt } from '../lib/fs/lenient.ts';
+import type { Env } from '../model/io.ts';
 import { CONFIG_FILE } from '../model/names.ts';
-import type { Outcome, PlannedCheck } from '../model/plan.ts';
+import type { PlannedCheck, Reads } from '../model/plan.ts';
 import type { RunPaths } from '../project/run-paths.ts';
-import { type NonFileInputs, nonFileInputsOf } from './fingerprint/non-file-inputs.ts';
-import { hashValues, HISTORY, History } from './history.ts';
+import { FILE_IDENTITIES } from './fingerprint/file-identities.ts';
+import { HISTORY, History } from './history.ts';
+import { isExpired, isKnowable, type Key, Keys } from './keys.ts';
 import type { Miss } from './miss.ts';
+import type { FinishedCheck, StartedCheck } from './record.ts';
 import { CURRENT_TREE, type Snapshot } from './snapshot.ts';
-import { isStorable, readResult, type StoredResult, writeResult } from './store/records.ts';
+import { readResult, type StoredResult } from './store/records.ts';
+import { changesIn, type StoredUnit, type UnitTable, WHOLE_CHECK } from './store/unit-table.ts';
 
 const MISSES_BEFORE_HINT = 3;
+const MEGABYTE = 1024 * 1024;
+const LOCAL_LIMITS = { records: 400, bytes: 128 * MEGABYTE };
+const RESULT_LIMITS = { records: 20_000, bytes: 512 * MEGABYTE };
 
 export type Lookup =
   { readonly hit: StoredResult; readonly miss?: undefined } | { readonly hit?: undefined; readonly miss: Miss };
 
-type EnvironmentOf = (check: PlannedCheck) => Record<string, string>;
+export interface CacheOptions {
+  readonly readOnly?: boolean;
+  /** For the gate: when the agent's turn began. A pass that was made on this tree since then is accepted. */
+  readonly turnStart?: number | undefined;
+}
 
-/** Stores each check's result under a key of everything that it depends on, so that a hit equals a fresh run. */
+/** Reuses a result while everything that it depended on is the same, so that a hit equals a fresh run. */
 export class ResultCache {
   readonly snapshot: Snapshot;
+  /** The test files of each check, or else the check itself, that have both failed and passed on the same inputs. */
+  readonly flaky = new Map<string, string[]>();
   readonly #paths: RunPaths;
-  readonly #environmentOf: EnvironmentOf;
+  readonly #keys: Keys;
   readonly #history: History;
-  /** Each check's key and non-file inputs, as they were before it ran. */
-  readonly #keys = new Map<PlannedCheck, { key: string; nonFileInputs: NonFileInputs }>();
-  /** The git-ignored path that caused each check's miss, if one did. */
-  readonly #ignoredCauses = new Map<PlannedCheck, string | undefined>();
+  readonly #turnStart: number | undefined;
+  /** What was known of each check before it ran. */
+  readonly #started = new Map<PlannedCheck, StartedCheck>();
   /** The names of the checks that each git-ignored path keeps making run again. */
   readonly #hints = new Map<string, string[]>();
+  #hasStored = false;
 
-  constructor(snapshot: Snapshot, paths: RunPaths, environmentOf: EnvironmentOf) {
+  constructor(
+    snapshot: Snapshot,
+    paths: RunPaths,
+    environmentOf: (check: PlannedCheck) => Env,
+    options: CacheOptions = {},
+  ) {
     this.snapshot = snapshot;
     this.#paths = paths;
-    this.#environmentOf = environmentOf;
+    this.#keys = new Keys(snapshot, environmentOf, options.readOnly ?? false);
     this.#history = new History(snapshot.store);
+    this.#turnStart = options.turnStart;
   }
 
+  /** A stored result that `isUnusable` counts as a miss. */
   // fallow-ignore-next-line unused-class-member -- called through `Session`, which fallow does not follow
-  async lookUp(check: PlannedCheck): Promise<Lookup> {
-    const lookup = await this.#find(check);
-    this.#ignoredCauses.set(check, lookup.miss?.ignoredPath);
-    return lookup;
+  async lookUp(check: PlannedCheck, isUnusable: (hit: StoredResult) => boolean = () => false): Promise<Lookup> {
+    const { reads } = check;
+    if (!reads) return { miss: { reason: check.uncached ?? 'it is never cached' } };
+    const key = await this.#keys.of(check, reads, 'whole');
+    const isKeyed = isKnowable(reads) && key.unmatched === undefined && key.unwatched === undefined;
+    const hit = (isKeyed ? await this.#find(check, key, 0) : undefined) ?? (await this.#findInTurn(check, reads));
+    if (hit && !isUnusable(hit)) return { hit };
+
+    const { explainMiss } = await import('./miss.ts');
+    const [testFiles, turn] = await Promise.all([
+      reads.observed && check.slot === 'test' ? this.#keys.of(check, reads, 'testFiles') : undefined,
+      reads.kind === 'code' || reads.observed ? this.#keys.of(check, reads, 'turn') : undefined,
+    ]);
+    const keys = {
+      whole: isKeyed ? key : undefined,
+      testFiles,
+      turn: turn?.unwatched === undefined ? turn : undefined,
+    };
+    const miss = await explainMiss(check, key, testFiles, this.#history.of(check.name), this.#keys);
+    this.#started.set(check, { ...keys, miss });
+    return { miss };
   }
 
   /** How long the check took when it last ran. */
@@ -50,81 +83,79 @@ export class ResultCache {
     return this.#history.of(name).durationMs;
   }
 
-  /** Reads the tree again after the checks ran, and stores each result whose inputs did not change meanwhile. */
-  async storeResults(outcomes: readonly Outcome[]): Promise<void> {
-    const { store, tree: before } = this.snapshot;
-    await this.snapshot.refresh();
-    const touched = this.snapshot.tree.differencesFrom(before, true);
-    const [{ relevantTo }, { ignoredPathAmong }] = await Promise.all([
-      import('./fingerprint/files.ts'),
-      import('./miss.ts'),
-    ]);
-    let isTreeNeeded = false;
-    for (const outcome of outcomes) {
-      const { check } = outcome;
-      const history = this.#history.of(check.name);
-      if (!outcome.cached && outcome.status !== 'skipped') history.durationMs = outcome.durationMs;
-      const changedInputs = check.reads ? relevantTo(check.reads, touched) : [];
-      this.#countMiss(check, this.#ignoredCauses.get(check) ?? ignoredPathAmong(changedInputs, before));
-      const keyed = this.#keys.get(check);
-      if (!keyed || changedInputs.length > 0 || !isStorable(outcome) || this.#hasFindingInMissingFile(outcome))
-        continue;
-      if (JSON.stringify(this.#nonFileInputsOf(check)) !== JSON.stringify(keyed.nonFileInputs)) continue;
-      if (!writeResult(store, keyed.key, outcome, this.#paths.outDir)) continue;
-      history.latest = {
-        key: keyed.key,
-        treeId: before.header.id,
-        nonFileInputs: hashValues(keyed.nonFileInputs, store),
-      };
-      isTreeNeeded = true;
+  /**
+   * Reads the tree again after the checks ran, and stores each result whose inputs did not change meanwhile. Under
+   * `--no-cache` it only drops the results that the run contradicts.
+   */
+  async record(finished: readonly FinishedCheck[], isFresh: boolean = false): Promise<void> {
+    const { Recording } = await import('./record.ts');
+    const recording = await Recording.open(this.#keys, this.#history, this.#paths.outDir, finished);
+    this.#hasStored = true;
+    for (const each of finished) {
+      const { check, cached, status, durationMs } = each.outcome;
+      if (!cached && status !== 'skipped') this.#history.of(check.name).durationMs = durationMs;
+      const started = this.#started.get(check);
+      if (!started) continue;
+      const flaky = await (isFresh
+        ? recording.dropContradicted(each.outcome, started)
+        : recording.store(each, started));
+      if (flaky.length > 0) this.flaky.set(check.name, flaky);
+      if (!isFresh) this.#countMiss(check, started.miss.ignoredPath ?? recording.ignoredCauseOf(started));
     }
-    if (isTreeNeeded) before.save(store, `tree-${before.header.id}`);
-  }
-
-  /** After `--no-cache`, removes stored results that the fresh run contradicts, as after an edit in `node_modules`. */
-  async dropContradicted(outcomes: readonly Outcome[]): Promise<void> {
-    for (const { check, status, findings, narrowed } of outcomes) {
-      const key = this.#keys.get(check)?.key;
-      const stored = key === undefined || narrowed ? undefined : readResult(this.snapshot.store, check, key)?.outcome;
-      const agrees = stored?.status === status && stored.findings.length === findings.length;
-      if (status !== 'skipped' && !agrees) {
-        if (stored) this.snapshot.store.remove(`result-${key}`);
-        // A per-file tool must not reuse the findings of an older result either.
-        if (status === 'failed') this.#history.of(check.name).latest = undefined;
-      }
-    }
-    await this.snapshot.refresh();
   }
 
   /** Saves the tree and the history, and returns hints about ignored paths that keep causing misses. */
   // fallow-ignore-next-line unused-class-member -- called through `Session`, which fallow does not follow
   close(checkNames: readonly string[]): string[] {
+    const { store, files } = this.#keys;
     this.snapshot.save();
+    files.save();
     const needed = this.#history.save(checkNames);
-    if (needed) this.snapshot.store.prune((name) => name === HISTORY || name === CURRENT_TREE || needed.has(name));
+    const isNeeded = (name: string): boolean =>
+      [HISTORY, CURRENT_TREE, FILE_IDENTITIES].includes(name) || needed?.has(name) === true;
+    if (needed && store !== this.snapshot.store) this.snapshot.store.prune(LOCAL_LIMITS, isNeeded);
+    if (needed && (this.#hasStored || store === this.snapshot.store)) store.prune(RESULT_LIMITS, isNeeded);
     return [...this.#hints].map(
       ([ignored, names]) =>
         `hint: ${ignored} keeps making ${names.join(', ')} run again. If no check reads it, add this to ${CONFIG_FILE}: "cacheIgnore": [${JSON.stringify(ignored)}]`,
     );
   }
 
-  async #find(check: PlannedCheck): Promise<Lookup> {
-    const { reads } = check;
-    const defaultReason = check.adapter === null ? 'it is not cached without "inputs"' : 'it is never cached';
-    if (!reads) return { miss: { reason: check.uncached ?? defaultReason } };
-    const { digest, unwatched, unmatched } = await this.snapshot.digestFor(reads);
-    if (unmatched !== undefined)
-      return { miss: { reason: `its input ${unmatched} matches no file that the cache watches` } };
-    if (unwatched !== undefined)
-      return { miss: { reason: `${unwatched} is too large to watch`, ignoredPath: unwatched } };
-    const nonFileInputs = this.#nonFileInputsOf(check);
-    const key = digestOf(digest + JSON.stringify(nonFileInputs));
-    this.#keys.set(check, { key, nonFileInputs });
+  async #find(check: PlannedCheck, key: Key, since: number): Promise<StoredResult | undefined> {
+    const table = this.#keys.tableOf(key.id);
+    for (const unit of table.resultsOf(WHOLE_CHECK)) {
+      if (isExpired(check, unit) || unit.storedAt < since || !(await this.#holds(check, table, unit))) continue;
+      if (unit.record === undefined) return undefined;
+      // The first edit in a new worktree can then be narrowed too.
+      if (this.snapshot.isFirst && since === 0)
+        this.#history.remember(check.name, key, unit.record, this.snapshot.tree);
+      return readResult(this.#keys.storeOf(key.id), check, unit.record, this.#keys.checkout.top);
+    }
+    return undefined;
+  }
 
-    const stored = readResult(this.snapshot.store, check, key);
-    if (stored) return stored.expired === undefined ? { hit: stored } : { miss: { reason: stored.expired } };
-    const { explainMiss } = await import('./miss.ts');
-    return { miss: explainMiss(check, reads, nonFileInputs, this.#history.of(check.name).latest, this.snapshot) };
+  async #findInTurn(check: PlannedCheck, reads: Reads): Promise<StoredResult | undefined> {
+    if (this.#turnStart === undefined || !(reads.kind === 'code' || reads.observed)) return undefined;
+    return this.#find(check, await this.#keys.of(check, reads, 'turn'), this.#turnStart);
+  }
+
+  /** The inputs that the tree holds are compared once for each tree. Only the others are compared on every run. */
+  async #holds(check: PlannedCheck, table: UnitTable, { parts }: StoredUnit): Promise<boolean> {
+    const { identities, environmentOf } = this.#keys;
+    const environment = environmentOf(check);
+    for (const id of parts) {
+      const part = table.partOf(id);
+      const { elsewhere } = await this.snapshot.memo(`part ${id}`, async () => {
+        const inTree = new Map([...part].filter(([input]) => identities.isInTree(input)));
+        const hasChanged = (await changesIn(inTree, identities, environment)).length > 0;
+        const flags = [...part.keys()].map((input) => Number(!inTree.has(input))).join('');
+        return { elsewhere: hasChanged ? null : flags, outlivesCommit: true };
+      });
+      if (elsewhere === null) return false;
+      const rest = elsewhere.includes('0') ? new Map([...part].filter((_, index) => elsewhere[index] === '1')) : part;
+      if ((await changesIn(rest, identities, environment)).length > 0) return false;
+    }
+    return true;
   }
 
   /** Counts the runs in a row that one git-ignored path has caused. */
@@ -134,16 +165,5 @@ export class ResultCache {
     history.misses = ignored === undefined ? undefined : { path: ignored, count };
     if (ignored !== undefined && count >= MISSES_BEFORE_HINT)
       this.#hints.set(ignored, [...(this.#hints.get(ignored) ?? []), name]);
-  }
-
-  #nonFileInputsOf(check: PlannedCheck): NonFileInputs {
-    return nonFileInputsOf(check, this.#paths.root, this.#environmentOf(check));
-  }
-
-  /** A finding may be in a file that was created and deleted during the run, which comparing trees cannot show. */
-  #hasFindingInMissingFile({ findings }: Outcome): boolean {
-    return [...new Set(findings.map(({ file }) => file))].some(
-      (file) => file !== null && !statAt(path.join(this.#paths.root, file)),
-    );
   }
 }

@@ -11,6 +11,8 @@ export const CURRENT_TREE = 'current-tree';
 /** The project's tree, kept up to date through a run and remembered for the next. */
 export class Snapshot {
   readonly store: Store;
+  /** No earlier run in this checkout left a tree. */
+  readonly isFirst: boolean;
   readonly #paths: RunPaths;
   readonly #io: Pick<Io, 'env' | 'signal'>;
   #tree: Tree;
@@ -24,6 +26,7 @@ export class Snapshot {
     saved: Tree | undefined,
   ) {
     this.store = store;
+    this.isFirst = saved === undefined;
     this.#paths = paths;
     this.#io = io;
     this.#tree = tree;
@@ -32,7 +35,7 @@ export class Snapshot {
 
   /** Reads the tree. If nothing changed since it was last saved, this starts no process and reads no project file. */
   static async take(paths: RunPaths, io: Pick<Io, 'env' | 'signal'>, readOnly: boolean = false): Promise<Snapshot> {
-    const store = new Store(paths, readOnly);
+    const store = Store.local(paths, readOnly);
     const saved = Tree.load(store, CURRENT_TREE);
     return new Snapshot(paths, io, store, await readTree(paths, io, saved), saved);
   }

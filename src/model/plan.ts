@@ -14,6 +14,11 @@ export interface Reads {
    * `code` runs the project's code (tests, custom checks): it may read any file and any variable.
    */
   readonly kind: 'analyser' | 'code';
+  /**
+   * The probe sees everything that the tool reads, so the fields about files add nothing. Otherwise it records only
+   * what a tool that runs on Node reads outside the project's own files. `code` that it cannot see is never replayed.
+   */
+  readonly observed?: true;
   /** Files whose content it never reads. Their names still count. */
   readonly never?: readonly string[];
   /** The other way to say `never`: it reads the content of no file but these. */
@@ -168,8 +173,12 @@ export interface Outcome extends Explanation {
   /** All its artifacts. */
   readonly artifacts?: readonly string[];
   readonly argv?: readonly string[];
-  /** Paths beyond its `reads` that the verdict turned out to depend on, each with its stamp. */
-  readonly alsoRead?: Readonly<Record<string, string>>;
+  /** The reports that its tool left beside the artifacts, such as coverage. A cached result brings them back. */
+  readonly extras?: readonly string[];
+  /** How many test files ran, and how many earlier passes stood in for the others. */
+  readonly testFiles?: { readonly ran: number; readonly reused: number };
+  /** The test files, or else the check, that have both failed and passed on the same inputs. */
+  readonly flaky?: readonly string[];
   readonly cached?: true;
   /** `--changed` narrowed it, so a finding that is absent may not be fixed. */
   readonly narrowed?: true;

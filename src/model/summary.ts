@@ -28,6 +28,10 @@ export interface CheckSummary {
   /** How many findings the baseline holds. */
   baselined?: number;
   cached?: true;
+  /** For a test runner whose files are cached one by one. Its artifact covers only those that ran. */
+  test_files?: { ran: number; reused: number };
+  /** The test files, or else the check, that have both failed and passed on the same inputs. */
+  flaky?: string[];
   origin?: Origin;
   detected_by?: string;
   argv?: string[];

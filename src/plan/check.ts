@@ -122,7 +122,7 @@ async function customCheck(context: CheckContext, choice: Extract<Choice, { kind
     ...(await customPrograms(choice.entry, context.pins)),
     reads: readsFor(
       { ...choice.entry, inputs: inputs && [...inputs, ...scripts] },
-      inputs && { kind: 'code' },
+      { kind: 'code', observed: true },
       check.cwd,
     ),
   };
@@ -151,6 +151,7 @@ async function adapterCheck(
   const mayNamePaths =
     declaredReads &&
     !declaredReads.inputs &&
+    !declaredReads.observed &&
     adapter.program &&
     (pack === 'ts' || pack === 'repo') &&
     !context.pins.staticOnly;

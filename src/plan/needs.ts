@@ -11,15 +11,14 @@ export function mayWrite({ adapter, slot, reads }: PlannedCheck): boolean {
 }
 
 /**
- * Keeps the cache from hiding what a need writes. The cache does not know whether those files are still there, so the
- * need always runs. They may also be where the cache does not look, as in `node_modules`, so its dependents are keyed
- * on every file that they could have been made from.
+ * Keeps the cache from hiding what a need writes. Only the probe knows which files those are, so any other need always
+ * runs. They may also be where the cache does not look, so its dependents are keyed on all that they could be made from.
  */
 export function withSafeReads(checks: readonly PlannedCheck[]): PlannedCheck[] {
   const needsOf = needsAmong(checks.filter(isActive));
   const needed = needsOf(checks);
   return checks.map((check) => {
-    if (needed.has(check) && mayWrite(check))
+    if (needed.has(check) && mayWrite(check) && !(check.reads?.observed && !check.reads.inputs))
       return { ...check, reads: undefined, uncached: 'other checks need what it writes' };
     const isPrepared = check.reads && [...needsOf([check])].some(mayWrite);
     return isPrepared ? { ...check, reads: { ...check.reads, never: undefined, only: undefined } } : check;

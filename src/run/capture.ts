@@ -12,17 +12,17 @@ type OutputStream = Adapter['output']['from'];
 export class Capture {
   readonly stdoutFd: number;
   readonly stderrFd: number;
-  readonly #directory: string;
+  readonly directory: string;
 
   constructor(workDir: string) {
     fs.mkdirSync(workDir, { recursive: true });
-    this.#directory = fs.mkdtempSync(path.join(workDir, 'check-'));
+    this.directory = fs.mkdtempSync(path.join(workDir, 'check-'));
     this.stdoutFd = fs.openSync(this.pathOf('stdout'), 'a');
     this.stderrFd = fs.openSync(this.pathOf('stderr'), 'a');
   }
 
   pathOf(source: OutputStream): string {
-    return path.join(this.#directory, source === 'file' ? 'report.json' : source);
+    return path.join(this.directory, source === 'file' ? 'report.json' : source);
   }
 
   sizeOf(source: OutputStream): number {
@@ -68,6 +68,6 @@ export class Capture {
   dispose(): void {
     fs.closeSync(this.stdoutFd);
     fs.closeSync(this.stderrFd);
-    fs.rmSync(this.#directory, { recursive: true, force: true });
+    fs.rmSync(this.directory, { recursive: true, force: true });
   }
 }

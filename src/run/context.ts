@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 
+import type { Observer } from '../cache/observe/observer.ts';
 import { elapsedMs } from '../lib/clock.ts';
-import { stampOf } from '../lib/fs/lenient.ts';
 import { type ProcessOptions, type ProcessResult, runProcess } from '../lib/process/process.ts';
 import type { PlannedCheck } from '../model/plan.ts';
 import { scopeOf } from '../plan/scope.ts';
@@ -21,7 +21,6 @@ export interface Launcher {
   contextWith(args: readonly string[]): RunContext;
   /** The first command whose output went into the artifact, or else the first of all. */
   argv(): readonly string[] | undefined;
-  readonly alsoRead: Readonly<Record<string, string>>;
   dispose(): void;
 }
 
@@ -36,13 +35,13 @@ export function createLauncher(
   adapter: Adapter | undefined,
   session: Session,
   capture: Capture,
+  observer?: Observer,
 ): Launcher {
   const { paths, io } = session;
   const invocation = invocationOf(check, session);
   const deadline = elapsedMs() + check.timeout * 1000;
   const cacheDirectory = (name: string): string | undefined =>
     session.useCache ? session.cache?.snapshot.store.subdirectory(name) : undefined;
-  const alsoRead: Record<string, string> = {};
   let argv: readonly string[] | undefined;
   let firstCommand: readonly string[] | undefined;
   let temporary: string | undefined;
@@ -53,6 +52,7 @@ export function createLauncher(
   };
   const temporaryDir = (name: string): string => {
     temporary ??= fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), 'checkride-')));
+    observer?.ignore(temporary);
     return ensureDirectory(path.join(temporary, name));
   };
 
@@ -74,15 +74,16 @@ export function createLauncher(
       check.reads?.kind === 'analyser' || adapter?.allowsCompileCache?.(invocation)
         ? { NODE_COMPILE_CACHE: cacheDirectory('node') }
         : {};
+    const env = {
+      ...invocation.env,
+      ...cacheEnv,
+      PWD: cwd,
+      ...resolveField(adapter?.env ?? {}, invocation),
+      ...options.env,
+    };
     const result = await runProcess(command, {
       cwd,
-      env: {
-        ...invocation.env,
-        ...cacheEnv,
-        PWD: cwd,
-        ...resolveField(adapter?.env ?? {}, invocation),
-        ...options.env,
-      },
+      env: { ...env, ...observer?.variablesFor({ words: command, cwd, env }, options) },
       signal: io.signal,
       timeoutMs: check.timeout === 0 ? 0 : Math.max(1, deadline - elapsedMs()),
       ...output,
@@ -104,6 +105,7 @@ export function createLauncher(
     reportFile: capture.pathOf('file'),
     readOnly: paths.isReviewer,
     useCache: session.useCache,
+    isObserved: observer?.isComplete ?? false,
     get outDir() {
       return ensureDirectory(path.join(paths.outDir, extrasDirectoryOf(check)));
     },
@@ -116,17 +118,16 @@ export function createLauncher(
     exec: async (words, options = {}) =>
       (await start(words, options, { stdoutFd: capture.stdoutFd, stderrFd: capture.stderrFd })).exitCode,
     capture: (words, options = {}) => start(words, options, {}),
-    dependsOn: (file) => void (alsoRead[file] ??= stampOf(file)),
+    dependsOn: (file) => observer?.dependsOn(file),
     otherCheckouts: () => otherCheckouts(session, invocation.cwd, check.args),
     print: (text) => fs.appendFileSync(capture.stdoutFd, text),
     printed: () => capture.read('stdout'),
-    neverReplay: (reason) => void (alsoRead[reason] = ''),
+    neverReplay: (reason) => observer?.neverReplay(reason),
   });
 
   return {
     contextWith,
     argv: () => argv ?? firstCommand,
-    alsoRead,
     dispose() {
       if (temporary !== undefined) fs.rmSync(temporary, { recursive: true, force: true });
     },

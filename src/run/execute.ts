@@ -1,19 +1,22 @@
 import path from 'node:path';
 
 import type { Miss } from '../cache/miss.ts';
+import type { FinishedCheck } from '../cache/record.ts';
 import { elapsedMs } from '../lib/clock.ts';
+import { entriesOf } from '../lib/fs/lenient.ts';
 import { errorCode, explainError, Interrupted } from '../model/errors.ts';
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
-import { artifactStem, MAX_ARTIFACT_BYTES } from '../report/artifacts.ts';
+import { artifactStem, extrasDirectoryOf, MAX_ARTIFACT_BYTES } from '../report/artifacts.ts';
 import { type Adapter, resolveField, type RunContext } from '../tools/adapter.ts';
 import { EXIT_CODE_ONLY } from '../tools/custom/exit-code-only.ts';
 import { adapterOf } from '../tools/registry.ts';
 import { type Verdict, verdictOf } from '../tools/verdict.ts';
 import { Capture } from './capture.ts';
 import { createLauncher, type Launcher, ToolFailure } from './context.ts';
-import { type Narrowed, narrowToChanges, narrowToEdits } from './narrow.ts';
+import { narrow, type Narrowed } from './narrow.ts';
 import { avoidingOtherCheckouts, withoutOtherCheckouts } from './other-checkouts.ts';
 import { skipped } from './outcomes.ts';
+import { changesFor, type WatchedRun, startWatching, type Watch } from './observe.ts';
 import type { Session } from './session.ts';
 
 type ToolResult = Verdict & { readonly exitCode: number };
@@ -28,6 +31,7 @@ function verdictOfCapture(
   capture: Capture,
   { args, cwd, root }: RunContext,
   exitCode: number,
+  reusedTests: number | undefined,
 ): Verdict {
   const { from } = adapter.output;
   if (!adapter.parse) return verdictOf(adapter, { text: '', stderr: '', exitCode, args, cwd }, root);
@@ -37,13 +41,7 @@ function verdictOfCapture(
   }
   const otherStreams =
     from === 'stderr' ? { stderr: '', stdout: capture.tail('stdout') } : { stderr: capture.read('stderr') };
-  return verdictOf(adapter, { text: capture.read(from), ...otherStreams, exitCode, args, cwd }, root);
-}
-
-async function runTool(adapter: Adapter, capture: Capture, context: RunContext): Promise<ToolResult> {
-  const exitCode = await startTool(adapter, await avoidingOtherCheckouts(adapter, context));
-  const verdict = verdictOfCapture(adapter, capture, context, exitCode);
-  return { exitCode, ...(await withoutOtherCheckouts(verdict, adapter, context)) };
+  return verdictOf(adapter, { text: capture.read(from), ...otherStreams, exitCode, args, cwd, reusedTests }, root);
 }
 
 /** Whatever goes wrong inside one check fails that check, and the others still run. */
@@ -58,25 +56,47 @@ function excerptOf(adapter: Adapter, capture: Capture, isRecognized: boolean): s
   return [isReport ? '' : capture.tail('stdout'), capture.tail('stderr')].filter(Boolean).join('\n');
 }
 
-async function runWith(
-  check: PlannedCheck,
-  adapter: Adapter,
-  session: Session,
-  capture: Capture,
-  launcher: Launcher,
-  since: Miss['since'],
-): Promise<Outcome> {
+function extrasOf(check: PlannedCheck, { extras }: Adapter, { paths }: Session): string[] | undefined {
+  if (extras === undefined) return undefined;
+  const directory = path.posix.join(extrasDirectoryOf(check), extras);
+  return entriesOf(path.join(paths.outDir, directory)).flatMap((entry) =>
+    entry.isFile() ? `${directory}/${entry.name}` : [],
+  );
+}
+
+interface Attempt {
+  readonly check: PlannedCheck;
+  readonly adapter: Adapter;
+  readonly session: Session;
+  readonly miss: Miss;
+  readonly capture: Capture;
+  readonly launcher: Launcher;
+  readonly watch: Watch | undefined;
+}
+
+async function runWith({ check, adapter, session, miss, capture, launcher, watch }: Attempt): Promise<FinishedCheck> {
   const started = elapsedMs();
-  const changed = check.isWhole ? undefined : session.changed;
+  const changed = changesFor(check, session);
   let narrowed: Narrowed;
+  let seen: WatchedRun | undefined;
   const narrowAndRun = async (): Promise<ToolResult | undefined> => {
-    const fullContext = launcher.contextWith(check.args);
-    if (changed) narrowed = await narrowToChanges(check, adapter, fullContext, changed);
-    else if (since) narrowed = narrowToEdits(check, adapter, fullContext, since.changed, since.result.outcome);
-    return narrowed === 'none' ? undefined : runTool(adapter, capture, launcher.contextWith(narrowed ?? check.args));
+    narrowed = await narrow(check, adapter, launcher.contextWith(check.args), miss, changed);
+    if (narrowed === 'none') return undefined;
+    const context = launcher.contextWith(narrowed ?? check.args);
+    const exitCode = await startTool(adapter, await avoidingOtherCheckouts(adapter, context));
+    seen = await watch?.finish();
+    const verdict = verdictOfCapture(adapter, capture, context, exitCode, seen?.reusedTests);
+    return { exitCode, ...(await withoutOtherCheckouts(verdict, adapter, context)) };
   };
   const result = await narrowAndRun().catch(asFailure);
-  if (!result) return since?.result.restore(session.paths.outDir) ?? skipped(check, 'no change affects it');
+  const isPartial = !changed && narrowed !== undefined;
+  const unaffected = { outcome: skipped(check, 'no change affects it') };
+  if (!result) {
+    const outcome = isPartial ? miss.since?.result.restore(session.paths.outDir) : undefined;
+    return outcome ? { outcome, isPartial, observation: (await watch?.finish())?.observation } : unaffected;
+  }
+  const { testFiles, observation, hasLeftOut = false } = seen ?? {};
+  if (hasLeftOut && !testFiles && result.exitCode === 0) return unaffected;
 
   const { exitCode, passed, findings, reason, reasonCode, install, isRecognized } = result;
   const excerpt = reason === undefined ? undefined : excerptOf(adapter, capture, isRecognized);
@@ -91,8 +111,8 @@ async function runWith(
     argv: launcher.argv(),
   };
   if (exitCode === check.skipExitCode)
-    return { ...skipped(check, `exited with its skipExitCode, ${exitCode}`), ...ran };
-  return {
+    return { outcome: { ...skipped(check, `exited with its skipExitCode, ${exitCode}`), ...ran } };
+  const outcome: Outcome = {
     ...ran,
     status: passed ? 'passed' : 'failed',
     exitCode,
@@ -101,9 +121,11 @@ async function runWith(
     reasonCode,
     install,
     excerpt,
-    alsoRead: launcher.alsoRead,
-    narrowed: changed && narrowed && true,
+    extras: extrasOf(check, adapter, session),
+    testFiles,
+    narrowed: (changed !== undefined && narrowed !== undefined) || hasLeftOut || undefined,
   };
+  return { outcome, observation, isPartial };
 }
 
 /** Only a custom check with `findings` loads their parsers. */
@@ -113,16 +135,32 @@ async function adapterFor(check: PlannedCheck): Promise<Adapter> {
   return customAdapter(check.programs[0]?.bin ?? check.name, check.findings);
 }
 
+/** The probe makes `process.env` a proxy, which Node refuses to copy to another thread. */
+function mayBeProbesFault({ status, findings, excerpt = '' }: Outcome): boolean {
+  return (
+    status === 'failed' &&
+    [excerpt, ...findings.map(({ message }) => message)].some((text) => text.includes('could not be cloned'))
+  );
+}
+
 /** Runs one check's tool, and leaves its artifacts in the output directory. */
-export async function executeCheck(check: PlannedCheck, session: Session, since: Miss['since']): Promise<Outcome> {
+export async function executeCheck(
+  check: PlannedCheck,
+  session: Session,
+  miss: Miss,
+  mayWatch: boolean = true,
+): Promise<FinishedCheck> {
   const adapter = await adapterFor(check);
   const capture = new Capture(path.join(session.paths.stateDir, 'work'));
   let launcher: Launcher | undefined;
   try {
-    launcher = createLauncher(check, adapter, session, capture);
-    return await runWith(check, adapter, session, capture, launcher, since);
+    const watch = mayWatch ? startWatching(check, session, miss, capture.directory) : undefined;
+    launcher = createLauncher(check, adapter, session, capture, watch?.observer);
+    const finished = await runWith({ check, adapter, session, miss, capture, launcher, watch });
+    if (!watch || !mayBeProbesFault(finished.outcome)) return finished;
   } finally {
     launcher?.dispose();
     capture.dispose();
   }
+  return executeCheck(check, session, { reason: miss.reason }, false);
 }

@@ -1,9 +1,10 @@
 import path from 'node:path';
 
+import type { EarlierResult, Miss } from '../cache/miss.ts';
 import { isFile } from '../lib/fs/files.ts';
 import { matcher } from '../lib/fs/globs.ts';
 import { ALL_LOCKFILES } from '../model/lockfiles.ts';
-import type { Outcome, PlannedCheck } from '../model/plan.ts';
+import type { PlannedCheck } from '../model/plan.ts';
 import type { Adapter, Invocation, RunContext } from '../tools/adapter.ts';
 import { toolOf } from '../tools/registry.ts';
 import { pathsNamedBy } from '../tools/shared/config-paths.ts';
@@ -45,30 +46,48 @@ function narrowToFiles(
   return files.length > MAX_FILES ? undefined : perFile.args(files.toSorted(), invocation);
 }
 
-/** Narrows a check to the edited files and those that had findings, which gives the same findings as a full run. */
-export function narrowToEdits(
+/** Checking the edited files and those that had findings gives the same findings as a full run. */
+function narrowToEdits(
   check: PlannedCheck,
   adapter: Adapter,
   invocation: Invocation,
-  edited: readonly string[],
-  earlier: Outcome,
+  { changed, result }: EarlierResult,
 ): Narrowed {
-  const hadFindings = earlier.findings.flatMap(({ file }) => file ?? []);
-  if (hadFindings.length < earlier.findings.length) return undefined;
-  const narrowed = narrowToFiles(check, adapter, invocation, edited, hadFindings);
+  const { findings } = result.outcome;
+  const hadFindings = findings.flatMap(({ file }) => file ?? []);
+  if (hadFindings.length < findings.length) return undefined;
+  const narrowed = narrowToFiles(check, adapter, invocation, changed, hadFindings);
   return narrowed === 'none' && hadFindings.length > 0 ? undefined : narrowed;
 }
 
-/** Narrows a check for `--changed`. A tool that analyses the whole project at once runs in full. */
-export async function narrowToChanges(
+/** A tool that analyses the whole project at once runs in full. */
+async function narrowToChanges(
   check: PlannedCheck,
-  adapter: Adapter | undefined,
+  adapter: Adapter,
   context: RunContext,
   changed: readonly string[],
 ): Promise<Narrowed> {
   const configs = context.plan.configFiles.map((file) => path.relative(context.root, file));
-  if (changed.some((file) => configs.includes(file))) return undefined;
-  if (check.changedArgs) return changed.some(isSharedConfig) ? undefined : [...check.args, ...check.changedArgs];
-  if (adapter?.perFile) return narrowToFiles(check, adapter, context, changed);
-  return changed.some(isSharedConfig) ? undefined : adapter?.affected?.(fromCwd(changed, check), context);
+  if (changed.some((file) => configs.includes(file) || isSharedConfig(file))) return undefined;
+  if (check.changedArgs) return [...check.args, ...check.changedArgs];
+  if (adapter.perFile) return narrowToFiles(check, adapter, context, changed);
+  if (adapter.affected) return adapter.affected(fromCwd(changed, check), context);
+  return changed.length === 0 && adapter.slot === 'test' && check.reads?.observed && check.adapter !== null
+    ? 'none'
+    : undefined;
+}
+
+/**
+ * Chooses the files or packages that a tool gets on its command line: those that the cache has no result for, or
+ * under `--changed` those that a change reaches. A test runner's driver chooses its test files.
+ */
+export async function narrow(
+  check: PlannedCheck,
+  adapter: Adapter,
+  context: RunContext,
+  { since }: Miss,
+  changed: readonly string[] | undefined,
+): Promise<Narrowed> {
+  if (changed) return narrowToChanges(check, adapter, context, changed);
+  return since && narrowToEdits(check, adapter, context, since);
 }

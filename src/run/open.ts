@@ -75,7 +75,7 @@ export async function openSession(
     planAgain: async () => (latest = await planNow()).plan,
     files: () => latest.files(),
     environmentOf,
-    cache: snapshot && new ResultCache(snapshot, paths, environmentOf),
+    cache: snapshot && new ResultCache(snapshot, paths, environmentOf, { readOnly, turnStart: request.turnStart }),
     useCache: settings.cache !== false && snapshot !== undefined,
     ...(await comparisonFor(paths, io, settings, plan.changedBase)),
   };

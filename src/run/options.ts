@@ -27,6 +27,8 @@ export interface RunRequest extends RunSettings, ExactSelection {
   readonly ratchet?: boolean;
   /** Whether the caller is about to grandfather a failure. A need that fails so does not block its dependents. */
   readonly willRecord?: (outcome: Outcome) => boolean;
+  /** For the gate: when the turn began. A check that passed on this tree since then need not run again. */
+  readonly turnStart?: number | undefined;
   /** A snapshot that the caller has just taken, so that the run need not take another. */
   readonly snapshot?: Snapshot | undefined;
 }

@@ -40,6 +40,12 @@ async function openBaseline({ root, stateDir }: RunPaths, { env, signal }: Io): 
   return (await import('../baseline/session.ts')).BaselineSession.open({ cwd: root, env, signal }, stateDir);
 }
 
+const flakyNotes = ({ flaky = [] }: Outcome): string[] =>
+  flaky.map(
+    (name) =>
+      `warning: ${name} is flaky. It has both failed and passed on the same inputs, so its result is not stored.`,
+  );
+
 /** Does a run for a caller that already holds the lock. */
 export async function runAt(paths: RunPaths, io: Io, request: RunRequest): Promise<CompletedRun> {
   const started = elapsedMs();
@@ -62,16 +68,22 @@ export async function runAt(paths: RunPaths, io: Io, request: RunRequest): Promi
     willRecord: request.willRecord,
   };
   let hints: readonly string[] = [];
-  const outcomes = await runWaves(checks, session, schedule).finally(async () => {
+  const finished = await runWaves(checks, session, schedule).finally(async () => {
     progress.close();
     await git;
     hints = session.cache?.close(plan.checks.map(({ name }) => name)) ?? [];
   });
 
+  const outcomes = finished.map((outcome) => ({ ...outcome, flaky: session.cache?.flaky.get(outcome.check.name) }));
   const hasBailed = schedule.bail && outcomes.some(({ status }) => status === 'failed');
   const run = describeRun(settings, paths, hasBailed);
   const mayRatchet = request.ratchet !== false && !run.partial && !paths.isReviewer && !isCi(io.env);
-  const notes = [...((await baseline?.close(outcomes, mayRatchet)) ?? []), ...hints, ...plan.drift];
+  const notes = [
+    ...((await baseline?.close(outcomes, mayRatchet)) ?? []),
+    ...outcomes.flatMap(flakyNotes),
+    ...hints,
+    ...plan.drift,
+  ];
   const summary = summarize(outcomes, {
     plan,
     run,

@@ -1,4 +1,7 @@
+import type { Miss } from '../cache/miss.ts';
+import type { FinishedCheck } from '../cache/record.ts';
 import type { Lookup } from '../cache/results.ts';
+import type { StoredResult } from '../cache/store/records.ts';
 import { runPool } from '../lib/pool.ts';
 import { throwIfInterrupted } from '../model/errors.ts';
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
@@ -24,13 +27,11 @@ const USUAL_DURATIONS: Partial<Record<SlotName, number>> = { test: 1000, spell: 
 
 /** Looks a check up in the cache. A result that this run may not use counts as a miss. */
 export async function lookUp(check: PlannedCheck, { cache, useCache, changed }: Session): Promise<Lookup> {
-  const lookup = await cache?.lookUp(check);
-  if (!lookup || !useCache) return { miss: { reason: 'the cache is off' } };
-  if (!changed || check.isWhole) return lookup;
   // A stored result with findings is not used, since `--changed` must leave out those in unchanged files.
-  return lookup.hit?.outcome.findings.length === 0
-    ? lookup
-    : { miss: { reason: lookup.miss?.reason ?? '--changed narrows it' } };
+  const isUnusable = ({ outcome }: StoredResult): boolean =>
+    !useCache || (changed !== undefined && !check.isWhole && outcome.findings.length > 0);
+  const lookup = await cache?.lookUp(check, isUnusable);
+  return lookup && useCache ? lookup : { miss: { reason: 'the cache is off' } };
 }
 
 async function runWave(
@@ -40,7 +41,7 @@ async function runWave(
   record: (outcome: Outcome) => Promise<void>,
 ): Promise<void> {
   const { cache, paths, io } = session;
-  const toRun: { check: PlannedCheck; lookup: Lookup }[] = [];
+  const toRun: { check: PlannedCheck; miss: Miss }[] = [];
   for (const check of wave) {
     throwIfInterrupted(io.signal);
     if (check.skip !== undefined) await record(skipped(check, check.skip, check.skipCode));
@@ -48,19 +49,19 @@ async function runWave(
     else {
       const lookup = await lookUp(check, session);
       if (lookup.hit) await record(lookup.hit.restore(paths.outDir));
-      else toRun.push({ check, lookup });
+      else toRun.push({ check, miss: lookup.miss });
     }
   }
   if (toRun.length === 0) return;
 
   const { executeCheck } = await import('./execute.ts');
-  const ran: Outcome[] = [];
-  const run = async ({ check, lookup }: (typeof toRun)[number]): Promise<void> => {
+  const ran: FinishedCheck[] = [];
+  const run = async ({ check, miss }: (typeof toRun)[number]): Promise<void> => {
     throwIfInterrupted(io.signal);
     schedule.progress.start(check.name);
-    const outcome = await executeCheck(check, session, lookup.miss?.since);
-    ran.push(outcome);
-    await record(outcome);
+    const finished = await executeCheck(check, session, miss);
+    ran.push(finished);
+    await record(finished.outcome);
   };
   const durationOf = ({ check }: (typeof toRun)[number]): number =>
     cache?.durationOf(check) ?? (check.slot && USUAL_DURATIONS[check.slot]) ?? 100;
@@ -69,7 +70,7 @@ async function runWave(
     await runPool(longestFirst, schedule.concurrency, run, ({ check }) => check.exclusive);
   } finally {
     // The checks that finished before an interrupt are stored too, so that `watch` makes progress between quick saves.
-    await (session.useCache ? cache?.storeResults(ran) : cache?.dropContradicted(ran));
+    await cache?.record(ran, !session.useCache);
   }
 }
 

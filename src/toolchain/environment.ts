@@ -1,13 +1,14 @@
 import path from 'node:path';
 
-import { isDirectory } from '../lib/fs/files.ts';
+import { isDirectory, isFile, readText } from '../lib/fs/files.ts';
 import { ancestorsOf, isInside } from '../lib/fs/paths.ts';
+import { isRecord, parsedJson, valueAt } from '../lib/unknown.ts';
 import type { Env } from '../model/io.ts';
 import { REVIEWER_VARIABLE, TOOL_NODE_VARIABLE } from '../model/names.ts';
-import type { PlannedCheck } from '../model/plan.ts';
+import type { PlannedCheck, Reads } from '../model/plan.ts';
 import { findOnPath } from './path.ts';
 
-// A variable is either part of a check's cache key or withheld from its tool, so this file decides both.
+// A variable is part of a check's cache key, watched by the probe, or withheld from its tool. This file decides which.
 
 /** A reviewer's settings, and a run's own, must not steer a checkride that a check starts. */
 const isOurs = (name: string): boolean => REVIEWER_VARIABLE.test(name) || /^CHECKRIDE_(DEBUG|RUNNING_IN)$/.test(name);
@@ -25,6 +26,15 @@ const INCIDENTAL = new RegExp(
     'GEMINI_(CLI.*|PROJECT_DIR|SESSION_ID|CWD|PLANS_DIR)|NoDefaultCurrentDirectoryInExePath|COREPACK_ENABLE_AUTO_PIN|OTEL_EXPORTER_OTLP_METRICS_TEMPORALITY_PREFERENCE',
   ].join('|')})$`,
 );
+
+/** A project may have variables of its own with these names, such as a key. Those that mark a client are left out. */
+const LOOKS_LIKE_AN_AGENTS =
+  /^(?!(CLAUDE_CODE_ENTRYPOINT|CODEX_(SANDBOX.*|THREAD_ID)|CURSOR_(AGENT|TRACE_ID)|COPILOT_(AGENT|CLI))$)(AGENT|(CLAUDE_CODE|CODEX|CURSOR|COPILOT)_.*)$/;
+const IS_SETTING = /_(KEY|TOKEN|SECRET|URL|MODEL)$/;
+
+/** Node, Vite and test runners read these in native code, or pick them out of a list of all. */
+const READ_UNSEEN =
+  /^(PATH|TMP|TEMP|(NODE|LC|SSL|OPENSSL|UV|ICU|LD|VITE|VITEST|JEST|ESBUILD|SWC|ROLLDOWN|TSX|NPM_CONFIG)_.*|DEBUG.*|BROWSERSLIST.*)$/i;
 
 const ANALYSER_VARIABLES = [
   'HOME',
@@ -99,6 +109,33 @@ export function lastingVariables(env: Env): [string, string | undefined][] {
     .map((name) => [name, env[name]]);
 }
 
+/** The names of the variables that a key with these `reads` holds, in order. */
+export function keyedVariables({ kind, observed, inputs }: Reads, environment: Env): string[] {
+  const names = Object.keys(environment).toSorted();
+  if (observed)
+    return names.filter(
+      (name) => ANALYSER_VARIABLES.includes(name) || (READ_UNSEEN.test(name) && !INCIDENTAL.test(name)),
+    );
+  // Such a result lasts for one turn, and the gate has other variables than the agent's shell.
+  return kind === 'code' && !inputs ? lastingVariables(environment).map(([name]) => name) : names;
+}
+
+/** What a package manager tells the `test` script about its package. */
+function scriptVariables(directory: string): Record<string, string> {
+  const file = path.join(directory, 'package.json');
+  const manifest = isFile(file) ? parsedJson(readText(file) ?? '') : undefined;
+  const config = valueAt(manifest, 'config');
+  const fields = [
+    ...['name', 'version'].map((key) => [key, valueAt(manifest, key)]),
+    ...Object.entries(isRecord(config) ? config : {}).map(([key, value]) => [`config_${key}`, value]),
+  ].flatMap(([key, value]) =>
+    value === undefined || typeof value === 'object' ? [] : [[`npm_package_${String(key)}`, String(value)]],
+  );
+  return manifest === undefined
+    ? {}
+    : { ...Object.fromEntries(fields), npm_package_json: file, npm_lifecycle_event: 'test', INIT_CWD: directory };
+}
+
 function declaredBy(entries: readonly string[]): (name: string) => boolean {
   const names = new Set(entries);
   const prefixes = entries.filter((entry) => entry.endsWith('*')).map((entry) => entry.slice(0, -1));
@@ -117,7 +154,7 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
   const toolNode = staticOnly ? undefined : env[TOOL_NODE_VARIABLE];
   const projectBins = new Map<string, string[]>();
 
-  return ({ slot, reads, programs, cwd, env: configured }) => {
+  return ({ slot, adapter, pack, reads, programs, cwd, env: configured }) => {
     const isAnalyser = reads?.kind === 'analyser' && !reads.loadsCode;
     // Under Plug'n'Play a tool is started by Yarn, which may be a shim too.
     const mayBeShim = programs.some(
@@ -130,7 +167,12 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
       ...(reads?.env ?? []),
     ];
     const isDeclared = declaredBy(declared);
-    const passed = inherited.filter(([name]) => !reads || isDeclared(name) || (!isAnalyser && !INCIDENTAL.test(name)));
+    const getsAll = !reads || (adapter === null && !reads.inputs);
+    const isProjects = (name: string): boolean =>
+      reads?.kind === 'code' && LOOKS_LIKE_AN_AGENTS.test(name) && (!reads.inputs || IS_SETTING.test(name));
+    const passed = inherited.filter(
+      ([name]) => getsAll || isDeclared(name) || (!isAnalyser && (!INCIDENTAL.test(name) || isProjects(name))),
+    );
     const variables = Object.fromEntries(passed);
     // pnpm's shim sets this for our own package. A tool's pin sets it for that tool's.
     const modules = variables['NODE_PATH']?.split(path.delimiter).filter((entry) => !entry.includes('/.pnpm/'));
@@ -158,6 +200,7 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
       ...variables,
       // A project's tests may be about colour.
       ...(slot === 'test' ? {} : { NO_COLOR: '1' }),
+      ...(slot === 'test' && pack === 'ts' ? scriptVariables(path.join(root, cwd)) : {}),
       ...FIXED,
       ...configured,
       ...Object.fromEntries(programs.toReversed().flatMap((program) => Object.entries(program.env ?? {}))),

@@ -1,6 +1,7 @@
 import type { FileSource } from '../lib/fs/file-source.ts';
 import type { Finding } from '../model/finding.ts';
 import type { Env } from '../model/io.ts';
+import type { ProbeSettings } from '../model/observation.ts';
 import type { Plan, Reads } from '../model/plan.ts';
 import type { ProgramSpec } from '../model/program.ts';
 import type { NotInstalled } from '../model/reasons.ts';
@@ -29,7 +30,7 @@ export interface Invocation extends Scope {
   readonly version: string | undefined;
 }
 
-export interface ExecOptions {
+export interface ExecOptions extends Pick<ProbeSettings, 'driver' | 'allowsBundling'> {
   /** Starts another program in place of the check's own. It must be the `bin` of one of `alsoUses`. */
   readonly program?: string;
   readonly cwd?: string;
@@ -54,11 +55,13 @@ export interface RunContext extends Invocation {
   readonly readOnly: boolean;
   /** False under `--no-cache`, when a tool must not reuse a verdict of its own either. */
   readonly useCache: boolean;
+  /** The probe is to see all that the tool reads, so the tool must not hide a read behind a cache of its own. */
+  readonly isObserved: boolean;
   /** Runs the tool with exactly these arguments, adds its output to the artifact, and gives its exit code. */
   exec(args: readonly string[], options?: ExecOptions): Promise<number>;
   /** Like `exec`, but hands the output back and keeps it out of the artifact. */
   capture(args: readonly string[], options?: ExecOptions): Promise<ToolOutput>;
-  /** Tells the cache of an absolute path, existing or not, that the verdict depends on and `reads` does not cover. */
+  /** Tells the cache of a file's content, a directory's listing or an absence that `reads` does not cover; absolute. */
   dependsOn(file: string): void;
   /** The worktrees and clones below `cwd`, from there, that are no part of the project. A tool must not check them. */
   otherCheckouts(): Promise<readonly string[]>;
@@ -89,6 +92,8 @@ export interface ParseInput {
   readonly args: readonly string[];
   /** Where the tool ran; absolute. */
   readonly cwd: string;
+  /** The run covered only a part of the suite. This many tests passed in the files that it reused. */
+  readonly reusedTests?: number | undefined;
 }
 
 export interface ToolReport {
@@ -171,6 +176,8 @@ export interface AdapterDefinition {
     readonly from: 'stdout' | 'stderr' | 'file';
     readonly format: 'json' | 'jsonl' | 'report.txt' | 'text';
   };
+  /** A directory in `outDir` where it leaves reports, which a cached result must bring back. */
+  readonly extras?: string;
   /** The exit codes that mean "it ran, and found something". Any other but 0 is a crash. The default is 1. */
   readonly findingExitCodes?: readonly number[];
   /** Throws on output that it does not recognize, which fails the check. Without it the exit code alone decides. */

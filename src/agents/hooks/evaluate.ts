@@ -33,6 +33,8 @@ export interface EvaluationRequest {
   readonly root: string;
   /** The guard compares the project with this, or with `HEAD` when no start was recorded. */
   readonly start: TurnStart | undefined;
+  /** When the turn began, if that is known. */
+  readonly turnStart: number | undefined;
   readonly snapshot: Snapshot;
   readonly deadlineSeconds: number;
 }
@@ -72,9 +74,11 @@ async function runGuard({ guard, start, snapshot }: EvaluationRequest, io: Io): 
   return weakenings;
 }
 
-async function runCheck({ snapshot }: EvaluationRequest, io: Io): Promise<GateFindings> {
+async function runCheck({ snapshot, turnStart }: EvaluationRequest, io: Io): Promise<GateFindings> {
   const { executeRun } = await import('../../run/run.ts');
-  return findingsOfRun(await executeRun(io, { strict: true, digest: true, snapshot, refine: (plan) => plan.gate }));
+  return findingsOfRun(
+    await executeRun(io, { strict: true, digest: true, snapshot, turnStart, refine: (plan) => plan.gate }),
+  );
 }
 
 /** Runs the guard and the checks. An error or a missed deadline gives "could not run"; only an interrupt throws. */

@@ -54,7 +54,9 @@ async function advanceTurn(request: GateRequest, io: Io, saved: Turn): Promise<T
   if (request.ifDirty && turn.start?.digest === digestBefore)
     return { ...turn, last: stopOf({ verdict: 'unchanged' }, digestBefore) };
 
-  const findings = await evaluateTurn({ ...request, root: call.root, start: turn.start, snapshot }, io);
+  // A client that has no hook for a prompt starts a turn unannounced, after the stop that ended the last.
+  const turnStart = hasEnded(saved) ? saved.last?.time : (turn.start?.time ?? saved.last?.time);
+  const findings = await evaluateTurn({ ...request, root: call.root, start: turn.start, turnStart, snapshot }, io);
   const repeats = turn.last?.digest === digestBefore ? turn.repeats : 0;
   const decision = decideStop(findings, { ...turn, repeats });
   if (decision.verdict === 'green') return { ...turn, last: stopOf(decision, digestBefore) };

@@ -12,7 +12,7 @@ import type { ScanPaths } from './scan.ts';
 
 /** Each path has five numbers in `Tree.stats`, at these offsets. `recent` flags a stat that was too new to trust. */
 const FIELD = { inode: 0, size: 1, modified: 2, changed: 3, recent: 4 };
-const FIELDS = 5;
+export const FIELDS = 5;
 const ABSENT_INODE = -1;
 const UNSETTLED = 'unsettled:';
 
@@ -119,7 +119,7 @@ export class Tree {
   }
 }
 
-function isUnchanged(stats: Float64Array, index: number, now: Stats | undefined): boolean {
+export function isUnchanged(stats: Float64Array, index: number, now: Stats | undefined): boolean {
   const at = index * FIELDS;
   if (!now) return stats[at + FIELD.inode] === ABSENT_INODE;
   return (
@@ -131,7 +131,7 @@ function isUnchanged(stats: Float64Array, index: number, now: Stats | undefined)
   );
 }
 
-function recordStat(stats: Float64Array, index: number, now: Stats | undefined): void {
+export function recordStat(stats: Float64Array, index: number, now: Stats | undefined): void {
   if (!now) {
     stats.set([ABSENT_INODE, 0, 0, 0, 0], index * FIELDS);
     return;

@@ -72,9 +72,26 @@ function mayReadUnwatched(reads: Reads, name: string): boolean {
   return reads.namesOfIgnored === true || isOutsideOrNotUtf8 || reaches(name);
 }
 
+/** Native resolvers, compilers and version managers read these where the probe cannot see. */
+const READ_NATIVELY = matcher([
+  '**/{package.json,tsconfig*.json,jsconfig*.json,.swcrc,.browserslistrc,.npmrc}',
+  '**/{.nvmrc,.node-version,.tool-versions,mise.toml,.mise.toml}',
+]);
+
+/** The probe records the rest. A linter's resolver is not watched, so the name of each project file counts for it. */
+function sensitivityOfObserved(reads: Reads): (name: string, kind: string) => InputSensitivity {
+  return (name, kind) => {
+    if (kind === Kind.store || kind === Kind.rule) return 'content';
+    if (kind !== Kind.visible && kind !== Kind.outside) return 'nothing';
+    if (READ_NATIVELY(withoutParents(name))) return 'content';
+    return reads.kind === 'analyser' ? 'name' : 'nothing';
+  };
+}
+
 /** Without `inputs`, a check depends on the whole tree except what its tool is known never to read. */
 function sensitivityOf(reads: Reads): (name: string, kind: string) => InputSensitivity {
   if (reads.inputs) return sensitivityOfInputs(reads.inputs);
+  if (reads.observed) return sensitivityOfObserved(reads);
   const runsCode = reads.kind === 'code' || reads.loadsCode === true;
   const isNever = matcher(reads.never ?? []);
   const isOnly = reads.only ? matcher(reads.only) : () => true;
@@ -117,7 +134,9 @@ export function digestFiles({ names, ids, header }: Tree, reads: Reads): FilesDi
   let outlivesCommit = true;
   for (const [index, name] of names.entries()) {
     const kind = header.kinds.charAt(index);
-    const sensitivity = sensitivityTo(name, kind);
+    // A resolver follows links in native code, and the probe sees only where it ends up.
+    const isFollowed = reads.observed && kind === Kind.visible && ids[index]?.includes('>');
+    const sensitivity = isFollowed ? 'content' : sensitivityTo(name, kind);
     if (sensitivity === 'nothing') continue;
     if (kind === Kind.opaque) unwatched ??= name;
     if (kind === Kind.head || kind === Kind.git) outlivesCommit = false;

@@ -1,11 +1,15 @@
 import path from 'node:path';
 
 import { stampOf, statAt } from '../../lib/fs/lenient.ts';
-import { ancestorsOf } from '../../lib/fs/paths.ts';
-import type { PlannedCheck } from '../../model/plan.ts';
+import { ancestorsWithin } from '../../lib/fs/paths.ts';
+import type { Env } from '../../model/io.ts';
+import type { PlannedCheck, Reads } from '../../model/plan.ts';
 import type { ResolvedProgram } from '../../model/program.ts';
+import { keyedVariables } from '../../toolchain/environment.ts';
+import type { Identities } from './identities.ts';
+import { type Checkout, InputKind, isBelow, portableName } from './inputs.ts';
 
-/** Everything besides the tree that a result depends on. Each key is the label that `--list` prints for it. */
+/** Everything besides the tree that a result's key holds. Each key is the label that `--list` prints for it. */
 export type NonFileInputs = Record<string, string>;
 
 /**
@@ -20,35 +24,58 @@ export function filesOfTool({ command, evidence = [] }: ResolvedProgram): string
   return [...command.filter((word) => path.isAbsolute(word)), ...evidence];
 }
 
-function identityOf(tool: ResolvedProgram): string {
+function identityOfTool(tool: ResolvedProgram, checkout: Checkout, identities: Identities): string {
   // An npm package is identified without its command, which may be either its shim or its native binary.
   const isPackage = tool.pinSource === 'js-lockfile' && tool.version !== undefined && !tool.launcherVariables;
-  const files = isPackage ? (tool.evidence ?? []) : filesOfTool(tool);
-  return JSON.stringify([tool.version, isPackage || tool.command, files.map(installStampOf)]);
+  // Each worktree has its own copy of what is in the checkout, so only the content of that can count.
+  const files = (isPackage ? (tool.evidence ?? []) : filesOfTool(tool)).map((file) =>
+    isBelow(checkout.top, file)
+      ? identities.of(InputKind.content + portableName(checkout, file), {})
+      : installStampOf(file),
+  );
+  return JSON.stringify([tool.version, isPackage || tool.command, files]);
 }
 
-/** Expands an entry of `reads.outside`. A relative name is looked for in every directory above the root. */
-function outsidePaths(name: string, root: string, home: string | undefined): string[] {
-  if (path.isAbsolute(name)) return [name];
-  if (name.startsWith('~/')) return home === undefined ? [] : [path.join(home, name.slice(2))];
-  return ancestorsOf(path.dirname(root)).map((directory) => `${directory === '/' ? '' : directory}/${name}`);
+/** Identifies an entry of `reads.outside`. A relative name is looked for in every directory above the root. */
+function identityOfOutside(
+  name: string,
+  { root, top }: Checkout,
+  identities: Identities,
+  home: string | undefined,
+): string {
+  if (path.isAbsolute(name)) return identities.of(InputKind.content + portableName({ root, top }, name), {});
+  if (name.startsWith('~/')) return home === undefined ? 'absent' : stampOf(path.join(home, name.slice(2)));
+  const within = ancestorsWithin(top, root).slice(1);
+  const inputs = [
+    ...within.map((directory) => InputKind.content + path.relative(root, path.join(directory, name))),
+    InputKind.above + name,
+  ];
+  return (
+    inputs
+      .map((input) => identities.of(input, {}))
+      .filter((identity) => identity !== 'absent')
+      .join() || 'absent'
+  );
 }
 
+/** None of them holds the checkout's path, so that worktrees get the same key. */
 export function nonFileInputsOf(
   check: PlannedCheck,
-  root: string,
-  environment: Readonly<Record<string, string>>,
+  reads: Reads,
+  checkout: Checkout,
+  identities: Identities,
+  environment: Env,
 ): NonFileInputs {
-  const { name, slot, adapter, pack, cwd, args, timeout, skipExitCode, findings, reads, programs: tools } = check;
-  const nonFileInputs: NonFileInputs = {
-    'its settings': JSON.stringify([name, slot, adapter, pack, cwd, args, timeout, skipExitCode, findings, reads]),
-  };
-  for (const tool of tools) nonFileInputs[`the tool ${tool.bin}`] = identityOf(tool);
-  for (const variable of Object.keys(environment).toSorted())
-    nonFileInputs[`the variable ${variable}`] = environment[variable] ?? '';
-  for (const file of (reads?.outside ?? []).flatMap((entry) => outsidePaths(entry, root, environment['HOME']))) {
-    const stamp = stampOf(file);
-    if (stamp !== 'absent') nonFileInputs[file] = stamp;
+  const { name, slot, adapter, pack, cwd, args, timeout, skipExitCode, findings, programs: tools } = check;
+  const project = path.relative(checkout.top, checkout.root);
+  const settings = [project, name, slot, adapter, pack, cwd, args, timeout, skipExitCode, findings, reads];
+  const entries: [label: string, value: string][] = [['its settings', JSON.stringify(settings)]];
+  for (const tool of tools) entries.push([`the tool ${tool.bin}`, identityOfTool(tool, checkout, identities)]);
+  for (const variable of keyedVariables(reads, environment))
+    entries.push([`the variable ${variable}`, environment[variable] ?? '']);
+  for (const entry of reads.outside ?? []) {
+    const identity = identityOfOutside(entry, checkout, identities, environment['HOME']);
+    if (identity !== 'absent') entries.push([/^[~/]/.test(entry) ? entry : `${entry} above the project`, identity]);
   }
-  return nonFileInputs;
+  return Object.fromEntries(entries.map(([label, value]) => [label, value.replaceAll(checkout.top, '\0')]));
 }

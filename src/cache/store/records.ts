@@ -1,72 +1,71 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
+import { digestOfData } from '../../lib/digest.ts';
 import { statOf, writeAtomic } from '../../lib/fs/files.ts';
-import { stampOf } from '../../lib/fs/lenient.ts';
 import type { Outcome, PlannedCheck } from '../../model/plan.ts';
 import type { Store } from './store.ts';
 
-/** A test result expires, because a test can depend on the date or on a service. */
-const TEST_LIFETIME_MS = 60 * 60 * 1000;
 const MAX_RECORD_BYTES = 160 * 1024 * 1024;
 
 interface ResultHeader {
   /** The outcome before masking. Each run applies the baseline again. */
   readonly outcome: Omit<Outcome, 'check'>;
-  readonly storedAt: number;
+  /** The checkout that it ran in, whose path the tool may have printed. */
+  readonly top: string;
 }
 
 export interface StoredResult {
   readonly outcome: Outcome;
-  /** Why the result cannot be reused although its key matches, if it cannot. */
-  readonly expired: string | undefined;
   /** Writes the artifacts back to the output directory, and returns the outcome. */
   restore(outDir: string): Outcome;
 }
 
-function whyExpired(check: PlannedCheck, { outcome, storedAt }: ResultHeader): string | undefined {
-  const age = Date.now() - storedAt;
-  if (check.slot === 'test' && (age > TEST_LIFETIME_MS || age < 0)) return 'its last pass is over an hour old';
-  const changed = Object.entries(outcome.alsoRead ?? {}).find(([file, stamp]) => stampOf(file) !== stamp);
-  // An entry with no stamp is the reason that was given to `neverReplay`.
-  return changed && (changed[1] === '' ? changed[0] : `${changed[0]} changed`);
+const filesOf = ({ artifacts = [], extras = [] }: Omit<Outcome, 'check'>): string[] => [...artifacts, ...extras];
+
+/** Makes a text from another worktree name this one. */
+function relocate(text: string, from: string, to: string, isJson: boolean): string {
+  const spell = (top: string): string => (isJson ? JSON.stringify(top).slice(1, -1) : top);
+  return text.replaceAll(spell(from), () => spell(to));
 }
 
-export function readResult(store: Store, check: PlannedCheck, key: string): StoredResult | undefined {
-  const record = store.read<ResultHeader>(`result-${key}`);
-  if (!record) return undefined;
-  const outcome: Outcome = { ...record.header.outcome, check, durationMs: 0, cached: true };
+export function readResult(store: Store, check: PlannedCheck, name: string, top: string): StoredResult | undefined {
+  const { header, sections = [] } = store.read<ResultHeader>(name) ?? {};
+  if (!header) return undefined;
+  const isHere = header.top === top;
+  const stored: ResultHeader['outcome'] = isHere
+    ? header.outcome
+    : JSON.parse(relocate(JSON.stringify(header.outcome), header.top, top, true));
+  const testFiles = stored.testFiles && { ran: 0, reused: stored.testFiles.ran + stored.testFiles.reused };
+  const outcome: Outcome = { ...stored, check, durationMs: 0, cached: true, testFiles };
   return {
     outcome,
-    expired: whyExpired(check, record.header),
     restore(outDir) {
-      for (const [index, name] of (outcome.artifacts ?? []).entries())
-        writeAtomic(path.join(outDir, name), record.sections[index] ?? '');
+      for (const [index, file] of filesOf(outcome).entries()) {
+        const bytes = sections[index] ?? '';
+        const contents = isHere ? bytes : relocate(bytes.toString(), header.top, top, /\.jsonl?$/.test(file));
+        writeAtomic(path.join(outDir, file), contents);
+      }
       return outcome;
     },
   };
 }
 
-/** A result is stored only if its inputs fully explain it: never a crash, a timeout, a failed test or a partial run. */
-export function isStorable({ check, status, reason, narrowed }: Outcome): boolean {
-  return status !== 'skipped' && reason === undefined && !narrowed && (status === 'passed' || check.slot !== 'test');
-}
-
-/** Returns whether the result was stored. It is not if an artifact is missing, or they are too large. */
+/** Returns the new record's name, or `undefined` if an artifact is missing or they are too large. */
 export function writeResult(
   store: Store,
-  key: string,
-  { check: _check, ...outcome }: Outcome,
+  { check, ...outcome }: Outcome,
   outDir: string,
-): boolean {
-  const files = (outcome.artifacts ?? []).map((name) => path.join(outDir, name));
+  top: string,
+): string | undefined {
+  const files = filesOf(outcome).map((name) => path.join(outDir, name));
   const totalBytes = files.reduce((sum, file) => sum + (statOf(file)?.size ?? Infinity), 0);
-  if (totalBytes > MAX_RECORD_BYTES) return false;
-  const header: ResultHeader = { outcome, storedAt: Date.now() };
+  if (totalBytes > MAX_RECORD_BYTES) return undefined;
+  const name = `result-${digestOfData(check.name, process.pid, Date.now(), Math.random())}`;
   store.write(
-    `result-${key}`,
-    header,
+    name,
+    { outcome, top } satisfies ResultHeader,
     files.map((file) => fs.readFileSync(file)),
   );
-  return true;
+  return name;
 }

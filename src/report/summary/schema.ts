@@ -27,6 +27,8 @@ const Check = z.object({
   blocked_by: z.string().optional().describe('With need-failed: the check whose failure kept it from running.'),
   baselined: count.optional(),
   cached: flag,
+  test_files: z.object({ ran: count, reused: count }).optional().describe('The artifact covers only those that ran.'),
+  flaky: tokens.describe('The test files, or else the check, that have both failed and passed on the same inputs.'),
   origin: z.enum(['config', 'detected', 'built-in', 'custom', 'defaults']).optional(),
   detected_by: z.string().optional(),
   argv: tokens,

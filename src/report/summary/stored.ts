@@ -59,6 +59,8 @@ export function verdictOfArtifact(check: CheckSummary, runDir: string, root: str
     exitCode,
     args: check.argv?.slice(1) ?? [],
     cwd: path.join(ranIn, check.cwd ?? '.'),
+    // The summary counts files, not tests. Only whether any test passed matters.
+    reusedTests: check.test_files?.reused,
   };
   const verdict = verdictOf(adapter, input, ranIn);
   return verdict.isRecognized ? verdict : undefined;

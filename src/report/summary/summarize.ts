@@ -19,6 +19,8 @@ function summarizeCheck(outcome: Outcome): CheckSummary {
     blocked_by: outcome.blockedBy,
     baselined: outcome.baselined?.length || undefined,
     cached: outcome.cached,
+    test_files: outcome.testFiles,
+    flaky: outcome.flaky && [...outcome.flaky],
     origin: check.origin,
     detected_by: check.detectedBy,
     argv: argv && [...argv],

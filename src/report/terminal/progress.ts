@@ -39,11 +39,13 @@ export function countsOf({ findings, baselined = [] }: Outcome): string[] {
 function statusLine(outcome: Outcome, columns: string, style: Style): string {
   if (outcome.status === 'skipped') return style.dim(`- ${columns}  skipped: ${outcome.reason}`);
   if (outcome.blockedBy !== undefined) return `${style.red('✗')} ${columns}  ${style.dim(outcome.reason ?? '')}`;
+  const { testFiles } = outcome;
   const mark = outcome.status === 'passed' ? style.green('✓') : style.red('✗');
   const time = (outcome.cached ? 'cached' : formatDuration(outcome.durationMs)).padStart(6);
   const details = [
     ...(outcome.status === 'failed' ? ['failed'] : []),
     ...countsOf(outcome),
+    ...(testFiles && !outcome.cached ? [`${plural(testFiles.ran, 'file')} ran, ${testFiles.reused} reused`] : []),
     ...(outcome.narrowed ? ['changes only'] : []),
   ];
   return [`${mark} ${columns}`, style.dim(time), details.join(', '), style.dim(tagOf(outcome.check))]

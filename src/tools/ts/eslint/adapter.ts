@@ -50,6 +50,6 @@ export const eslintAdapter: AdapterDefinition = {
   output: { from: 'file', format: 'json' },
   parse: (input) => parseEslintReport('eslint', input),
   baseline: true,
-  reads: { kind: 'analyser', loadsCode: true, outside: CONFIGS },
+  reads: { kind: 'analyser', loadsCode: true, observed: true, outside: CONFIGS },
   perFile: eslintPerFile,
 };

@@ -69,5 +69,5 @@ export const knipAdapter: AdapterDefinition = {
     return { findings: issues.map((issue) => findingOf(issue, exitCode !== 0)) };
   },
   baseline: true,
-  reads: { kind: 'analyser', loadsCode: true, outside: ['.gitignore'] },
+  reads: { kind: 'analyser', loadsCode: true, observed: true, outside: ['.gitignore'] },
 };

@@ -80,6 +80,7 @@ export const prettierAdapter: AdapterDefinition = {
   reads: {
     kind: 'analyser',
     loadsCode: true,
+    observed: true,
     outside: [...PRETTIER_CONFIGS, '.editorconfig', 'package.json', 'package.yaml'],
   },
   perFile: {

@@ -67,5 +67,5 @@ export const scriptAdapter: AdapterDefinition = {
   run,
   output: { from: 'stdout', format: 'text' },
   parse,
-  reads: { kind: 'code' },
+  reads: { kind: 'code', observed: true },
 };

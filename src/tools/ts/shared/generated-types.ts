@@ -60,7 +60,7 @@ export async function generateTypes(context: RunContext): Promise<void> {
 function reads(invocation: Invocation): Reads | undefined {
   const own: Reads = { kind: 'analyser', loadsCode: true, outside: ['tsconfig.json', 'package.json', '~/.nuxtrc'] };
   const framework = frameworkOf(invocation);
-  if (!framework) return own;
+  if (!framework) return { ...own, observed: true };
   const alsoReads = ['tsconfig.json', ...framework.configs.map((stem) => `${stem}.*`)];
   // The plan does not look for paths outside the repository once there are `inputs`.
   if (typeof withNamedPaths(own, { alsoReads }, invocation) === 'string') return undefined;

@@ -56,7 +56,7 @@ export const NARROWING_FLAGS: readonly string[] = [...EMPTY_RUN_FLAGS, '--change
 export const NO_TEST_RAN = 'no test ran. Add one, or turn the check off in the config';
 
 /** Parses the JSON report, whose format vitest and Jest share. */
-export function parseTestReport({ text, stderr, args }: ParseInput): ToolReport {
+export function parseTestReport({ text, stderr, args, reusedTests = 0 }: ParseInput): ToolReport {
   const report = parseJson(text, Report);
   const failures = report.testResults.flatMap(({ name, status, message, assertionResults }) => {
     const failed = assertionResults.filter((test) => test.status === 'failed');
@@ -81,7 +81,7 @@ export function parseTestReport({ text, stderr, args }: ParseInput): ToolReport 
   ];
   if (findings.length > 0)
     return { findings, incomplete: shortfall('the test runner', report.numFailedTests, failures.length) };
-  if (report.numPassedTests + report.numFailedTests === 0 && !hasFlag(args, ...NARROWING_FLAGS)) {
+  if (report.numPassedTests + report.numFailedTests + reusedTests === 0 && !hasFlag(args, ...NARROWING_FLAGS)) {
     const hasTests = report.testResults.some(({ assertionResults }) => assertionResults.length > 0);
     return { findings, incomplete: hasTests ? 'every test is skipped, so none ran' : NO_TEST_RAN };
   }

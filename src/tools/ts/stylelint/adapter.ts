@@ -129,6 +129,7 @@ export const stylelintAdapter: AdapterDefinition = {
   reads: {
     kind: 'analyser',
     loadsCode: true,
+    observed: true,
     outside: [...CONFIGS, 'package.json', '.browserslistrc', '~/.config/stylelint'],
   },
 };

@@ -1,11 +1,10 @@
-import fs from 'node:fs';
 import path from 'node:path';
 
-import { isFile, statOf } from '../../../lib/fs/files.ts';
+import { packageRoot } from '../../../model/build.ts';
 import type { AdapterDefinition, RunContext } from '../../adapter.ts';
 import { excludeWith } from '../../shared/exclude.ts';
-import { asOperand } from '../../shared/reads.ts';
 import { EMPTY_RUN_FLAGS, parseTestReport } from '../shared/test-report.ts';
+import { tsconfigFiles } from '../shared/tsconfig-files.ts';
 import { withoutWrites } from './writes.ts';
 
 /**
@@ -14,23 +13,31 @@ import { withoutWrites } from './writes.ts';
  */
 const supportsUpdateNone = (version = ''): boolean => Number.parseInt(version) >= 5;
 
-const RELATED = 'related';
-const EMPTY_REPORT = JSON.stringify({ success: true, numPassedTests: 0, numFailedTests: 0, testResults: [] });
-
 /**
- * vitest's module graph holds only sources that still exist. A test may read any other file, so a change to one runs
- * every test.
+ * vitest's cache of transformed modules hides what its plugins read, and keeps an import's old target when a new file
+ * should win.
  */
-async function affected(changed: readonly string[], { args, cwd }: RunContext): Promise<string[] | 'none' | undefined> {
-  if (changed.length === 0) return 'none';
-  const isModule = (file: string): boolean =>
-    /\.[cm]?[jt]sx?$/.test(file) &&
-    !/(^|\/)\.\.\/|config|setup|workspace|fixture|__mocks__/i.test(file) &&
-    isFile(path.join(cwd, file));
-  if (changed.length > 500 || !changed.every(isModule) || args.some((arg) => !arg.startsWith('-'))) return undefined;
-  // Thresholds are for the whole suite.
-  const flags = args.filter((arg) => !/^--(no-)?coverage/.test(arg));
-  return [RELATED, ...changed.map(asOperand), ...flags, '--passWithNoTests', '--coverage.enabled=false'];
+function moduleCacheOff(version: string): string[] {
+  if (Number.parseInt(version) >= 5) return ['--fsModuleCache=false'];
+  return /^4\.(?!0\.(\d|10)$)/.test(version) ? ['--experimental.fsModuleCache=false'] : [];
+}
+
+function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  const { isObserved, version = '', root, files, cwd } = context;
+  const hasDriver = isObserved && Number.parseInt(version) >= 3;
+  if (isObserved && !hasDriver) context.neverReplay('vitest before version 3 cannot be watched');
+  if (hasDriver) {
+    // Vite's compiler and resolver read these in native code.
+    const tsconfigs = files
+      .filter((file) => /(^|\/)[jt]sconfig\.json$/.test(file))
+      .flatMap((file) => tsconfigFiles(path.join(cwd, file)));
+    for (const file of new Set([...tsconfigs, ...tsconfigFiles(path.join(root, 'tsconfig.json'))]))
+      context.dependsOn(file);
+  }
+  const driver = hasDriver ? [`--reporter=${path.join(packageRoot(), 'dist/vitest-driver.js')}`] : [];
+  return context.exec([...withoutWrites(argv, context), ...moduleCacheOff(version), ...driver], {
+    allowsBundling: hasDriver,
+  });
 }
 
 export const vitestAdapter: AdapterDefinition = {
@@ -68,18 +75,10 @@ export const vitestAdapter: AdapterDefinition = {
     'watch',
     'dev',
   ],
-  async run(context, argv) {
-    const isRelated = context.args[0] === RELATED;
-    const words = isRelated ? [RELATED, '--run', ...argv.slice(1).filter((arg) => arg !== RELATED)] : argv;
-    const exitCode = await context.exec(withoutWrites(words, context));
-    // Before version 3, vitest writes no report when no test is related.
-    const isSilent = Number.parseInt(context.version ?? '') < 3 && !statOf(context.reportFile)?.size;
-    if (isRelated && exitCode === 0 && isSilent) fs.writeFileSync(context.reportFile, EMPTY_REPORT);
-    return exitCode;
-  },
+  run,
   exclude: excludeWith((glob) => `--exclude=${glob}/**`),
   output: { from: 'file', format: 'json' },
   parse: parseTestReport,
-  reads: { kind: 'code' },
-  affected,
+  extras: 'coverage',
+  reads: { kind: 'code', observed: true },
 };

@@ -51,9 +51,8 @@ function withCoverageRedirected(argv: readonly string[], { outDir, readOnly }: R
 
 /** Turns vitest's caches off in a read-only run, or when they would create `node_modules`. */
 function cacheSwitches(context: RunContext): string[] {
-  const { readOnly, cwd, version = '' } = context;
-  if (!readOnly && !plugAndPlayFile(context)) return isDirectory(path.join(cwd, 'node_modules')) ? [] : ['--no-cache'];
-  return ['--no-cache', ...(Number.parseInt(version) >= 5 ? ['--fsModuleCache=false'] : [])];
+  const { readOnly, cwd } = context;
+  return !readOnly && !plugAndPlayFile(context) && isDirectory(path.join(cwd, 'node_modules')) ? [] : ['--no-cache'];
 }
 
 /** The arguments of a run that leaves the project's files alone. A read-only one writes nothing in the repository. */

@@ -48,5 +48,5 @@ export const xoAdapter: AdapterDefinition = {
   // The report is the last line, after whatever a config or a plugin printed.
   parse: (input) => parseEslintReport('xo', { ...input, text: nonBlankLines(input.text).at(-1) ?? '' }),
   baseline: true,
-  reads: { kind: 'analyser', loadsCode: true, outside: [...CONFIGS, 'package.json', 'tsconfig.json'] },
+  reads: { kind: 'analyser', loadsCode: true, observed: true, outside: [...CONFIGS, 'package.json', 'tsconfig.json'] },
 };

@@ -1,0 +1,206 @@
+import path from 'node:path';
+
+import { digestOf, digestOfData } from '../../lib/digest.ts';
+import { entriesOf, statAt } from '../../lib/fs/lenient.ts';
+import { ancestorsOf } from '../../lib/fs/paths.ts';
+import type { Env } from '../../model/io.ts';
+import { AGENT_WORKTREES, OUT_DIR } from '../../model/names.ts';
+import type { GlobSearch } from '../../model/observation.ts';
+import { Kind } from '../file-index/entry.ts';
+import { installedIn } from '../file-index/installed.ts';
+import type { Tree } from '../file-index/tree.ts';
+import type { FileIdentities } from './file-identities.ts';
+import { absolutePath, type Checkout, type Input, InputKind, isInstalled } from './inputs.ts';
+
+/** A shell changes these as it goes. */
+const SHELL_STATE = /^(_|OLDPWD|SHLVL)$/;
+
+/** Every checkout has some of these, and they come and go as tools run. */
+const BOOKKEEPING = new Set(['.git', OUT_DIR]);
+
+/** No import leads to a test or a story, though it shares its module's name. */
+const COMPANION = /\.(test|spec|stories|bench)(-d)?\./;
+
+const stemOf = (name: string): string => /^\.?[^.]*/.exec(name)?.[0] ?? name;
+
+/** The name by which an import finds a file: that of its directory, if the file is an index or a manifest. */
+function importNameOf(name: string): string {
+  const stem = stemOf(name.slice(name.lastIndexOf('/') + 1));
+  return stem === 'index' || stem === 'package' ? stemOf(path.basename(path.dirname(name))) : stem;
+}
+
+/** Gives the identity that each input has while the project is as one tree has it. */
+export class Identities {
+  readonly tree: Tree;
+  readonly #checkout: Checkout;
+  readonly #files: FileIdentities;
+  readonly #salt: string;
+  readonly #known = new Map<Input, string>();
+  readonly #listings = new Map<string, Map<string, string[]>>();
+  #namesakes: Map<string, string> | undefined;
+
+  /** The `salt` keeps the digest of a variable from giving its value away. */
+  constructor(checkout: Checkout, tree: Tree, files: FileIdentities, salt: string) {
+    this.tree = tree;
+    this.#checkout = checkout;
+    this.#files = files;
+    this.#salt = salt;
+  }
+
+  /** Runs the searches among `inputs`. It must come before `of`, which cannot wait for them. */
+  async prepare(inputs: Iterable<Input>): Promise<void> {
+    for (const input of inputs) {
+      if (input[0] !== InputKind.glob || this.#known.has(input)) continue;
+      const { cwd, include, exclude }: GlobSearch = JSON.parse(input.slice(1));
+      const { globby } = await import('globby');
+      const ignore = [...exclude, ...[...BOOKKEEPING, AGENT_WORKTREES].map((name) => `**/${name}/**`)];
+      const options = {
+        cwd: absolutePath(this.#checkout, cwd),
+        ignore,
+        dot: true,
+        expandDirectories: false,
+        suppressErrors: true,
+      };
+      this.#known.set(input, digestOfData((await globby(include, options)).toSorted()));
+    }
+  }
+
+  of(input: Input, environment: Env): string {
+    if (input[0] === InputKind.variable) return this.#ofVariables(input.slice(1), environment);
+    const identity = this.#known.get(input) ?? this.#identify(input[0], input.slice(1));
+    this.#known.set(input, identity);
+    return identity;
+  }
+
+  /** Whether the input cannot change unless the tree does. */
+  isInTree(input: Input): boolean {
+    const name = input.slice(1);
+    const isDirectory = (directory: string): boolean => this.kindOf(directory) === Kind.directory;
+    switch (input[0]) {
+      case InputKind.glob:
+        return !this.tree.header.kinds.includes(Kind.opaque) && isDirectory(JSON.parse(name).cwd);
+      case InputKind.namesakes:
+        return !name.startsWith('/');
+      case InputKind.listing:
+        return isDirectory(name);
+      case InputKind.content:
+      case InputKind.module:
+      case InputKind.presence:
+        if (this.#idInTree(name) !== undefined || isDirectory(name)) return true;
+        return isDirectory(path.dirname(name)) && this.of(input, {}) === 'absent';
+      default:
+        return false;
+    }
+  }
+
+  /** For a search or a resolution: tells which paths, from the project root, could change what it finds. */
+  async candidateTest(input: Input): Promise<(name: string) => boolean> {
+    if (input[0] === InputKind.namesakes)
+      return (name) =>
+        importNameOf(name) === importNameOf(input.slice(1)) &&
+        this.kindOf(name) !== Kind.ignored &&
+        !COMPANION.test(name);
+    const { cwd, include, exclude }: GlobSearch = JSON.parse(input.slice(1));
+    const { matcher } = await import('../../lib/fs/globs.ts');
+    const [isIncluded, isExcluded] = [
+      matcher(include.filter((glob) => !glob.startsWith('!'))),
+      matcher(exclude.filter((glob) => !glob.startsWith('!'))),
+    ];
+    return (name) => isIncluded(path.relative(cwd, name)) && !isExcluded(path.relative(cwd, name));
+  }
+
+  kindOf(name: string): string | undefined {
+    return this.tree.header.kinds[this.#indexOf(name)];
+  }
+
+  #indexOf(name: string): number {
+    const { names } = this.tree;
+    let [low, high] = [0, isInstalled(name) ? 0 : names.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((names[middle] ?? '') < name) low = middle + 1;
+      else high = middle;
+    }
+    return names[low] === name ? low : -1;
+  }
+
+  #idInTree(name: string): string | undefined {
+    const index = this.#indexOf(name);
+    const kind = this.tree.header.kinds[index];
+    return kind === Kind.visible || kind === Kind.ignored || kind === Kind.outside ? this.tree.ids[index] : undefined;
+  }
+
+  #identify(kind: string | undefined, name: string): string {
+    const file = absolutePath(this.#checkout, name);
+    switch (kind) {
+      case InputKind.content:
+      case InputKind.module:
+        return this.#idInTree(name) ?? this.#files.of(file);
+      case InputKind.presence: {
+        const stats = statAt(file);
+        return stats ? (stats.isDirectory() ? 'directory' : 'file') : 'absent';
+      }
+      case InputKind.listing:
+        return statAt(file) ? digestOfData([...this.#listingOf(file).values()].flat()) : 'absent';
+      case InputKind.namesakes:
+        return this.#ofNamesakes(name, file);
+      case InputKind.above:
+        return this.#ofAncestors(name);
+      case InputKind.location:
+        return digestOf(this.#checkout.top);
+      default:
+        throw new Error(`${kind}${name} has no identity`);
+    }
+  }
+
+  /** A directory's entries in order, by their stems. */
+  #listingOf(directory: string): Map<string, string[]> {
+    const isStore = directory.endsWith('/node_modules');
+    const list = (): string[] =>
+      (isStore ? installedIn(directory) : entriesOf(directory))
+        .filter(({ name }) => !BOOKKEEPING.has(name))
+        .map((entry) => (entry.isDirectory() ? `${entry.name}/` : entry.name));
+    const listing =
+      this.#listings.get(directory) ?? Map.groupBy(list().toSorted(), (name) => stemOf(name.replace('/', '')));
+    this.#listings.set(directory, listing);
+    return listing;
+  }
+
+  /**
+   * An alias, a list of roots or a folder of mocks can lead an import anywhere in the project. Of the files that git
+   * ignores, only those beside the path count, or every build would look like a new candidate.
+   */
+  #ofNamesakes(name: string, file: string): string {
+    const { names, header } = this.tree;
+    const isCandidate = (each: string, index: number): boolean =>
+      (header.kinds[index] === Kind.visible || header.kinds[index] === Kind.outside) && !COMPANION.test(each);
+    this.#namesakes ??= new Map(
+      [...Map.groupBy(names.filter(isCandidate), importNameOf)].map(([stem, files]) => [stem, digestOfData(files)]),
+    );
+    const isIndex = stemOf(path.basename(file)) === 'index';
+    const beside = (isIndex ? [file, path.dirname(file)] : [file]).map((each) =>
+      this.#listingOf(path.dirname(each))
+        .get(stemOf(path.basename(each)))
+        ?.filter((entry) => !COMPANION.test(entry)),
+    );
+    return digestOfData(this.#namesakes.get(importNameOf(name)), beside);
+  }
+
+  /** A worktree may lie inside another. A file up there that equals the project's own tells a tool nothing new. */
+  #ofAncestors(name: string): string {
+    const found = ancestorsOf(path.dirname(this.#checkout.top))
+      .map((directory) => this.#files.of(path.join(directory, name)))
+      .filter((identity) => identity !== 'absent');
+    const own = found.length > 0 ? this.#files.of(path.join(this.#checkout.top, name)) : undefined;
+    return found.filter((identity) => identity !== own).join() || 'absent';
+  }
+
+  #ofVariables(pattern: string, environment: Env): string {
+    const matches = (name: string): boolean => name.startsWith(pattern.slice(0, -1)) && !SHELL_STATE.test(name);
+    const names = pattern.endsWith('*') ? Object.keys(environment).filter(matches).toSorted() : [pattern];
+    const entries = names.flatMap((name) =>
+      Object.hasOwn(environment, name) ? [name, environment[name]?.replaceAll(this.#checkout.top, '\0')] : [],
+    );
+    return entries.length === 0 ? 'absent' : digestOfData(this.#salt, entries);
+  }
+}

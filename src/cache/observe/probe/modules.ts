@@ -1,0 +1,93 @@
+import Module from 'node:module';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import vm from 'node:vm';
+
+import { stringAt, stringsIn } from '../../../lib/unknown.ts';
+import { pathOf, recordAccess } from './files.ts';
+import type { Recorder } from './recorder.ts';
+
+const PACKAGE_NAME = /^(@[^/]+\/)?[^/]+/;
+const EXTENSIONS = ['', '.js', '.json', '.node'];
+
+/** Node looks for a module in native code, so this records the places where one would have won over `found`. */
+function recordSearch(
+  recorder: Recorder,
+  request: string,
+  directories: readonly string[],
+  found: string | undefined,
+): void {
+  if (request.startsWith('.') || request.startsWith('/')) {
+    const base = path.resolve(directories[0] ?? '/', request);
+    const extensions = [...new Set([...EXTENSIONS, ...Object.keys(Object(Reflect.get(Module, '_extensions')))])];
+    for (const file of [base, `${base}/index`].flatMap((stem) => extensions.map((extension) => stem + extension))) {
+      if (file === found) return;
+      recordAccess(recorder, 'read', file);
+      if (file === base + extensions.at(-1)) recordAccess(recorder, 'read', `${base}/package.json`);
+    }
+    return;
+  }
+  // Packages that are found change only with an install, which the key of every check holds.
+  const name = PACKAGE_NAME.exec(request)?.[0] ?? request;
+  if (found === undefined)
+    for (const directory of directories) recordAccess(recorder, 'exists', path.join(directory, name));
+  if (found === undefined || (name !== request && !found.endsWith(request)))
+    recorder.record('resolve', found ?? request);
+}
+
+function watchImports(recorder: Recorder): void {
+  const record = (specifier: string, parent: string | undefined, url: string | undefined): void => {
+    if (url?.startsWith('file:')) recordAccess(recorder, 'module', fileURLToPath(url));
+    else if (url === 'node:sqlite') recorder.record('unknown', 'used node:sqlite');
+    else if (url === 'node:wasi') recorder.record('unknown', 'used node:wasi');
+    if (url !== undefined && !parent?.startsWith('file:')) return;
+    const named = /^(\.{0,2}\/|file:)/.test(specifier) ? URL.parse(specifier, parent ?? 'file:///') : null;
+    // A name that differs from the file's is a link, or was completed by a loader.
+    if (named?.protocol === 'file:' && named.href !== url && !url?.includes('/node_modules/')) {
+      recordAccess(recorder, 'read', fileURLToPath(named));
+      recorder.record('resolve', fileURLToPath(named));
+    }
+  };
+  Module.registerHooks({
+    resolve(specifier, context, nextResolve) {
+      let url: string | undefined;
+      try {
+        const resolved = nextResolve(specifier, context);
+        url = resolved.url;
+        return resolved;
+      } finally {
+        recorder.safely(() => record(specifier, context.parentURL, url));
+      }
+    },
+  });
+}
+
+/** Test runners evaluate a module themselves, under its file's name, whether or not they had to read it again. */
+function watchEvaluation(recorder: Recorder): void {
+  const record = (code: unknown, options: unknown): void => {
+    const name =
+      typeof options === 'string' ? options : (stringAt(options, 'filename') ?? stringAt(options, 'identifier'));
+    const file = name?.startsWith('file:') ? pathOf(new URL(name)) : name?.replace(/\?.*/s, '');
+    if (!file?.startsWith('/')) return;
+    recordAccess(recorder, 'module', file);
+    // Coverage is a list of offsets in this code.
+    if (String(code).includes(`${recorder.settings.top}/`) && !file.includes('/node_modules/'))
+      recorder.record('location', '');
+  };
+  for (const name of ['Script', 'runInThisContext', 'SourceTextModule'])
+    recorder.watch(vm, name, ([code, options]) => record(code, options));
+  for (const name of ['compileFunction', 'runInContext', 'runInNewContext'])
+    recorder.watch(vm, name, ([code, , options]) => record(code, options));
+}
+
+export function watchModules(recorder: Recorder): void {
+  watchImports(recorder);
+  watchEvaluation(recorder);
+  recorder.watch(Module, '_findPath', undefined, ([request, directories], _, found) => {
+    if (typeof found === 'string') recordAccess(recorder, 'module', found);
+    recordSearch(recorder, String(request), stringsIn(directories), typeof found === 'string' ? found : undefined);
+  });
+  recorder.watch(process, 'getBuiltinModule', ([name]) => {
+    if (/^(node:)?(sqlite|wasi)$/.test(String(name))) recorder.record('unknown', `used ${String(name)}`);
+  });
+}

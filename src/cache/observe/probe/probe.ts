@@ -1,0 +1,36 @@
+import { createRequire, syncBuiltinESMExports } from 'node:module';
+import { getEnvironmentData, isMainThread, setEnvironmentData } from 'node:worker_threads';
+
+import { type Probe, PROBE_VARIABLE, type ProbeSettings } from '../../../model/observation.ts';
+import { removeProbeVariables } from '../programs.ts';
+import { watchChildren } from './children.ts';
+import { watchFiles } from './files.ts';
+import { watchModules } from './modules.ts';
+import { watchNetwork } from './network.ts';
+import { Recorder } from './recorder.ts';
+import { watchVariables } from './variables.ts';
+
+function install(settings: ProbeSettings): Probe {
+  const recorder = new Recorder(settings);
+  const probe = Object.assign(recorder, {
+    watchVariables: (variables: NodeJS.ProcessEnv) => watchVariables(recorder, variables),
+  });
+  recorder.safely(() => {
+    if (isMainThread) removeProbeVariables(process.env, __filename);
+    // Node's own threads, such as the one that runs loaders, find the settings here.
+    setEnvironmentData(PROBE_VARIABLE, settings);
+    if (settings.driver !== undefined) createRequire(__filename)(settings.driver).install(probe);
+    for (const watch of [watchFiles, watchChildren, watchNetwork, watchModules]) watch(recorder);
+    process.env = probe.watchVariables(process.env);
+    syncBuiltinESMExports();
+    recorder.record('start', settings.child);
+  });
+  return probe;
+}
+
+const settings: ProbeSettings | null = isMainThread
+  ? JSON.parse(process.env[PROBE_VARIABLE] ?? 'null')
+  : Object(getEnvironmentData(PROBE_VARIABLE));
+
+/** Node loads this file before the tool. A driver gets the probe by requiring it again. */
+export const probe: Probe | undefined = settings?.log === undefined ? undefined : install(settings);

@@ -1,0 +1,53 @@
+import { callSites, type Recorder } from './recorder.ts';
+
+/**
+ * These list the environment only to hand it to a child, which is watched too, or to find their own variables, which
+ * are in every key.
+ */
+const COPIERS =
+  /^node:(child_process|internal\/(worker|test_runner|cluster|util\/debuglog))|\/node_modules\/(vite|vite-node|vitest|@vitest\/[^/]+|tinypool|jest-[^/]+|@jest\/[^/]+|debug|obug|execa|tinyexec|npm-run-path|path-key|npm|@npmcli\/[^/]+|tsx)\//;
+
+const callerFile = (): string => callSites()[0]?.getFileName() ?? '';
+
+/** Returns the file of the code that is listing the environment, if that is no read of it. */
+function copierOnStack(): string | undefined {
+  const [caller, outer] = callSites();
+  const file = caller?.getFileName() ?? '';
+  // A config can ask Vite for every variable.
+  const isOnBehalf = caller?.getFunctionName() === 'loadEnv' && !COPIERS.test(outer?.getFileName() ?? '');
+  return COPIERS.test(file) && !isOnBehalf ? file : undefined;
+}
+
+export function watchVariables(recorder: Recorder, variables: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  let copier: string | undefined;
+  /** The names that `copier` has listed and not yet read. */
+  let listed = new Set<string | symbol>();
+  const record = (name: string | symbol): void => {
+    if (typeof name === 'string' && !recorder.isQuiet) recorder.record('variable', name);
+  };
+  const watched: NodeJS.ProcessEnv = new Proxy(variables, {
+    get(target, name) {
+      if (!(listed.has(name) && callerFile() === copier && listed.delete(name))) record(name);
+      return Reflect.get(target, name);
+    },
+    has(target, name) {
+      record(name);
+      return Reflect.has(target, name);
+    },
+    getOwnPropertyDescriptor(target, name) {
+      if (!(listed.has(name) && callerFile() === copier)) record(name);
+      return Reflect.getOwnPropertyDescriptor(target, name);
+    },
+    ownKeys(target) {
+      const names = Reflect.ownKeys(target);
+      if (recorder.isQuiet) return names;
+      copier = copierOnStack();
+      listed = new Set(copier === undefined ? [] : names);
+      if (copier === undefined) record('*');
+      return names;
+    },
+    // Node's own object accepts only a plain assignment.
+    set: (target, name, value, receiver) => Reflect.set(target, name, value, receiver === watched ? target : receiver),
+  });
+  return watched;
+}

@@ -1,0 +1,117 @@
+import { digestOfData } from '../../lib/digest.ts';
+import type { Env } from '../../model/io.ts';
+import type { Identities } from '../fingerprint/identities.ts';
+import type { Fingerprint, Input } from '../fingerprint/inputs.ts';
+import type { Store } from './store.ts';
+
+/** The name of the unit that is a whole check. A test file's is its path from the project root. */
+export const WHOLE_CHECK = '';
+
+/** A unit keeps a few results, for a branch that is checked out again and for other worktrees. */
+const MAX_RESULTS = 4;
+
+export interface StoredUnit {
+  readonly name: string;
+  readonly storedAt: number;
+  /** The record that holds its result. A failed test has none: it is remembered only to recognize a flaky one. */
+  readonly record: string | undefined;
+  /** How many of its tests passed. */
+  readonly tests: number;
+  /** Its fingerprint in parts, by their ids. Test files have most of their inputs in common. */
+  readonly parts: readonly string[];
+}
+
+export type NewUnit = Omit<StoredUnit, 'parts'> & { readonly fingerprints: readonly Fingerprint[] };
+
+export interface Change {
+  readonly input: Input;
+  readonly before: string;
+  readonly now: string;
+}
+
+/** The stored results under one key, newest first, and what each depended on. */
+export class UnitTable {
+  readonly #store: Store;
+  readonly #record: string;
+  #units: Map<string, StoredUnit[]>;
+  /** Each part is its inputs and their identities in turn, joined by NUL. */
+  readonly #parts: Map<string, Buffer>;
+  readonly #changes = new WeakMap<Identities, Map<string, Change[]>>();
+  readonly #ids = new WeakMap<Fingerprint, string>();
+
+  constructor(store: Store, record: string) {
+    const { header: [units, ids] = [[], []], sections = [] } = store.read<[StoredUnit[], string[]]>(record) ?? {};
+    this.#store = store;
+    this.#record = record;
+    this.#units = Map.groupBy(units, ({ name }) => name);
+    this.#parts = new Map(sections.map((part, index) => [ids[index] ?? '', part]));
+  }
+
+  get names(): string[] {
+    return [...this.#units.keys()];
+  }
+
+  resultsOf(name: string): readonly StoredUnit[] {
+    return this.#units.get(name) ?? [];
+  }
+
+  partOf(id: string): Map<Input, string> {
+    const words = this.#parts.get(id)?.toString().split('\0') ?? [];
+    const part = new Map<Input, string>();
+    for (let index = 1; index < words.length; index += 2) part.set(words[index - 1] ?? '', words[index] ?? '');
+    return part;
+  }
+
+  /** Lists the inputs of a result that are no longer what they were. */
+  async changesOf({ parts }: StoredUnit, identities: Identities, environment: Env): Promise<Change[]> {
+    const known = this.#changes.get(identities) ?? new Map<string, Change[]>();
+    this.#changes.set(identities, known);
+    for (const id of parts)
+      if (!known.has(id)) known.set(id, await changesIn(this.partOf(id), identities, environment));
+    return parts.flatMap((id) => known.get(id) ?? []);
+  }
+
+  add({ fingerprints, ...unit }: NewUnit): void {
+    const parts = fingerprints.filter(({ size }) => size > 0).map((fingerprint) => this.#intern(fingerprint));
+    const others = this.resultsOf(unit.name).filter((other) => other.parts.join() !== parts.join());
+    this.#units.set(unit.name, [{ ...unit, parts }, ...others].slice(0, MAX_RESULTS));
+  }
+
+  remove(isRemoved: (unit: StoredUnit) => boolean): void {
+    const kept = [...this.#units.values()].flat().filter((unit) => !isRemoved(unit));
+    this.#units = Map.groupBy(kept, ({ name }) => name);
+  }
+
+  save(): void {
+    const units = [...this.#units.values()].flat();
+    const ids = [...new Set(units.flatMap(({ parts }) => parts))];
+    this.#store.write(
+      this.#record,
+      [units, ids],
+      ids.map((id) => this.#parts.get(id) ?? Buffer.alloc(0)),
+    );
+  }
+
+  #intern(fingerprint: Fingerprint): string {
+    const known = this.#ids.get(fingerprint);
+    if (known !== undefined) return known;
+    const text = [...fingerprint]
+      .map((pair) => pair.join('\0'))
+      .toSorted()
+      .join('\0');
+    const id = digestOfData(text);
+    this.#ids.set(fingerprint, id);
+    if (!this.#parts.has(id)) this.#parts.set(id, Buffer.from(text));
+    return id;
+  }
+}
+
+export async function changesIn(fingerprint: Fingerprint, identities: Identities, environment: Env): Promise<Change[]> {
+  await identities.prepare(fingerprint.keys());
+  const changes: Change[] = [];
+  for (const [input, before] of fingerprint) {
+    const now = identities.of(input, environment);
+    if (now !== before) changes.push({ input, before, now });
+  }
+  return changes;
+}
