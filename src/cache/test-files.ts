@@ -1,4 +1,8 @@
+import path from 'node:path';
+
+import { ancestorsOf } from '../lib/fs/paths.ts';
 import type { PlannedCheck } from '../model/plan.ts';
+import { importNameOf } from './fingerprint/identities.ts';
 import { describeChange, type Input, InputKind } from './fingerprint/inputs.ts';
 import type { CheckHistory } from './history.ts';
 import { isExpired, type Key, type Keys } from './keys.ts';
@@ -55,8 +59,15 @@ export class TestFiles {
 
   /** For `--changed`: the files that would run, though they are known to read none of the `changed` files. */
   unreachedBy(changed: readonly string[]): string[] {
-    const names = new Set(changed.flatMap((file) => [file, file.slice(0, Math.max(file.lastIndexOf('/'), 0)) || '.']));
-    const isReached = (input: Input): boolean => names.has(input.slice(1));
+    const [names, directories, stems] = [
+      changed,
+      changed.flatMap((file) => ancestorsOf(path.dirname(file))),
+      changed.map(importNameOf),
+    ].map((each) => new Set(each));
+    const isReached = (input: Input): boolean => {
+      if (input[0] === InputKind.namesakes) return stems?.has(importNameOf(input.slice(1))) === true;
+      return (input[0] === InputKind.listing ? directories : names)?.has(input.slice(1)) === true;
+    };
     const reached = new Map<string, boolean>();
     const isPartReached = (id: string): boolean => {
       if (!reached.has(id)) reached.set(id, [...this.table.partOf(id).keys()].some(isReached));

@@ -16,7 +16,7 @@ export type Narrowed = readonly string[] | 'none' | undefined;
 const MAX_FILES = 500;
 
 /** Matches the files that can change what any tool says about any file. */
-const isSharedConfig = matcher([
+export const isSharedConfig: (file: string) => boolean = matcher([
   `**/{package.json,pnpm-workspace.yaml,${ALL_LOCKFILES.join()}}`,
   '**/{mise.toml,.mise.toml,mise.lock,.tool-versions,.gitignore,.ignore,.editorconfig,checkride.config.json}',
 ]);

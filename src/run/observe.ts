@@ -7,6 +7,7 @@ import { Observer } from '../cache/observe/observer.ts';
 import type { ReusableUnit } from '../model/observation.ts';
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
 import { checkoutOf } from '../project/root.ts';
+import { isSharedConfig } from './narrow.ts';
 import type { Session } from './session.ts';
 
 /** What watching a check showed. */
@@ -37,7 +38,7 @@ export function startWatching(
   if (!session.useCache || !reads || !isKnowable(reads) || (reads.inputs && !testFiles)) return undefined;
   const { root, outDir } = session.paths;
   const changed = changesFor(check, session);
-  const leftOut = new Set(changed && testFiles?.unreachedBy(changed));
+  const leftOut = new Set(changed && !changed.some(isSharedConfig) ? testFiles?.unreachedBy(changed) : []);
   function* reusable(): Generator<ReusableUnit> {
     for (const name of testFiles?.states.keys() ?? []) {
       const data = leftOut.has(name) ? null : testFiles?.dataOf(name);

@@ -1,6 +1,8 @@
 import fs from 'node:fs';
+import http from 'node:http';
+import type { AddressInfo } from 'node:net';
 
-import { vi } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 
 import type { PlannedCheck } from '../../src/model/plan.ts';
 import { resolveRunPaths } from '../../src/project/run-paths.ts';
@@ -31,3 +33,18 @@ export const plannedCheck = (more: Partial<PlannedCheck>): PlannedCheck => ({
   args: [],
   ...more,
 });
+
+/** What `--list` says of one check. */
+export async function listed(repo: Project, name: string, ...flags: string[]) {
+  const { checks } = JSON.parse((await repo.cli(['--list', '--json', ...flags])).stdout);
+  return checks.find((check: { name: string }) => check.name === name);
+}
+
+/** A server on loopback that answers every request, and its port. It is closed when the test ends. */
+export async function serve(port = 0) {
+  const server = http.createServer((_, response) => response.end('up'));
+  await new Promise<void>((resolve) => server.listen(port, '127.0.0.1', resolve));
+  const close = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
+  onTestFinished(async () => void (await close()));
+  return { port: (server.address() as AddressInfo).port, close };
+}

@@ -24,7 +24,7 @@ const COMPANION = /\.(test|spec|stories|bench)(-d)?\./;
 const stemOf = (name: string): string => /^\.?[^.]*/.exec(name)?.[0] ?? name;
 
 /** The name by which an import finds a file: that of its directory, if the file is an index or a manifest. */
-function importNameOf(name: string): string {
+export function importNameOf(name: string): string {
   const stem = stemOf(name.slice(name.lastIndexOf('/') + 1));
   return stem === 'index' || stem === 'package' ? stemOf(path.basename(path.dirname(name))) : stem;
 }

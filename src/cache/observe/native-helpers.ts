@@ -29,3 +29,7 @@ export const ESBUILD = {
   file: inPackage('@esbuild/[^/]+|esbuild'),
   build: '\u0007\0\0\0command\u0003\u0005\0\0\0build',
 };
+
+/** Lines of shell with which worker pools and native packages ask about the machine. */
+export const MACHINE_QUERY: RegExp =
+  /^(cat \/proc\/cpuinfo \| grep "(physical|core) id" \|\s*sort \|\s*uniq \|\s*wc -l|sysctl -n hw\.\w+|ldd --version|which ldd)$/;

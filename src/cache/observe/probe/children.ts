@@ -5,7 +5,7 @@ import workerThreads from 'node:worker_threads';
 import { stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import type { Env } from '../../../model/io.ts';
 import { PROBE_VARIABLE, type ProbeSettings } from '../../../model/observation.ts';
-import { ESBUILD, NATIVE_HELPERS } from '../native-helpers.ts';
+import { ESBUILD, MACHINE_QUERY, NATIVE_HELPERS } from '../native-helpers.ts';
 import { type Command, isSeenByProbe, probeVariables } from '../programs.ts';
 import { pathOf, recordAccess } from './files.ts';
 import type { Hook, Recorder } from './recorder.ts';
@@ -34,7 +34,7 @@ const isEsbuild = ([file = '', ...args]: readonly string[]): boolean =>
 /** Returns the variables to add to a child's, which are none if the probe cannot go with it. */
 function follow(recorder: Recorder, command: Command): Record<string, string> {
   const name = path.basename(command.words[0] ?? '');
-  if (isEsbuild(command.words)) return {};
+  if (isEsbuild(command.words) || MACHINE_QUERY.test(command.words.slice(2).join(' '))) return {};
   // A checkride that a check starts brings its own probe.
   if (!(PROBE_VARIABLE in command.env) && isSeenByProbe(command, (kind, value) => recorder.record(kind, value)))
     return probeVariables(command.env, __filename, settingsForChild(recorder, name));

@@ -107,10 +107,13 @@ export function watchFiles(recorder: Recorder): void {
     if (!isForced) recordAccess(recorder, 'exists', file);
     if (file !== undefined) recorder.record('remove', file);
   };
+  const rewritten = new Set<string | undefined>();
   const open: Hook = (args, self) => {
     const [name, flags] = args;
     const bits = typeof flags === 'number' ? flags : 0;
     const letters = typeof flags === 'string' ? flags : '';
+    // `writeFile` opens the file through this function.
+    if (rewritten.delete(pathOf(name)) && recorder.callers()[0] === 'node:fs') return;
     if (letters.includes('x')) recordAccess(recorder, 'exists', pathOf(name));
     if (letters.includes('w') || bits & O_TRUNC) write(pathOf(name));
     else if (/[a+]/.test(letters) || bits & (O_WRONLY | O_RDWR | O_APPEND)) modify(args, self, undefined);
@@ -140,8 +143,10 @@ export function watchFiles(recorder: Recorder): void {
     writeFile([name, data, options], self) {
       const [file, flag] = [pathOf(name), valueAt(options, 'flag')];
       if (flag !== undefined && flag !== 'w') open([name, flag], self, undefined);
-      else if (file !== undefined && existsSync(file) && holds(file, data, options)) recorder.record('rewrite', file);
-      else write(file);
+      else if (file !== undefined && existsSync(file) && holds(file, data, options)) {
+        rewritten.add(file);
+        recorder.record('rewrite', file);
+      } else write(file);
     },
     appendFile: modify,
     truncate: modify,

@@ -43,7 +43,7 @@ function watchImports(recorder: Recorder): void {
     if (url !== undefined && !parent?.startsWith('file:')) return;
     const named = /^(\.{0,2}\/|file:)/.test(specifier) ? URL.parse(specifier, parent ?? 'file:///') : null;
     // A name that differs from the file's is a link, or was completed by a loader.
-    if (named?.protocol === 'file:' && named.href !== url && !url?.includes('/node_modules/')) {
+    if (named?.protocol === 'file:' && named.href !== url && !named.href.includes('/node_modules/')) {
       recordAccess(recorder, 'read', fileURLToPath(named));
       recorder.record('resolve', fileURLToPath(named));
     }
@@ -81,7 +81,9 @@ function watchEvaluation(recorder: Recorder): void {
 }
 
 export function watchModules(recorder: Recorder): void {
-  watchImports(recorder);
+  // A runner with this flag resolves imports itself, by options of `require.resolve` that Node drops once it has a hook.
+  if (![...process.execArgv, process.env['NODE_OPTIONS']].join().includes('--experimental-vm-modules'))
+    watchImports(recorder);
   watchEvaluation(recorder);
   recorder.watch(Module, '_findPath', undefined, ([request, directories], _, found) => {
     if (typeof found === 'string') recordAccess(recorder, 'module', found);
