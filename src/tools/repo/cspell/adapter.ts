@@ -19,6 +19,7 @@ import {
 import { excludeWith } from '../../shared/exclude.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { asOperand, DATA_FILES } from '../../shared/reads.ts';
+import { preloadVariables } from './preload.ts';
 
 export const CSPELL_CONFIG_GLOB = '{.,}c{s,S}pell{.config,}.{json,jsonc,yaml,yml,toml,js,cjs,mjs,ts,mts,cts}';
 const isConfigName = baseNameMatcher([CSPELL_CONFIG_GLOB]);
@@ -88,8 +89,8 @@ function skipsIgnored(invocation: Invocation): boolean {
  * cspell reads `.gitignore` but not git's exclude files. The cache never sees what those hide, so cspell must skip it
  * too.
  */
-async function run(context: RunContext, argv: readonly string[]): Promise<number> {
-  if (!skipsIgnored(context)) return context.exec(argv);
+async function excludedByGit(context: RunContext): Promise<string[]> {
+  if (!skipsIgnored(context)) return [];
   const ignoredBy = async (rules: string): Promise<string[]> =>
     nulSeparated((await tryGit(context, 'ls-files', '--others', '--ignored', '--directory', '-z', rules)) ?? '');
   const [all, known] = await Promise.all([
@@ -97,10 +98,16 @@ async function run(context: RunContext, argv: readonly string[]): Promise<number
     ignoredBy('--exclude-per-directory=.gitignore'),
   ]);
   const knownNames = new Set(known);
-  const excludes = all
+  return all
     .filter((name) => !knownNames.has(name))
     .map((name) => `--exclude=/${name.replace(/\/$/, '').replaceAll(/[\s\\*?!()[\]{}]/g, '?')}`);
-  return context.exec([...argv.slice(0, 1), ...excludes, ...argv.slice(1)]);
+}
+
+async function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  const excludes = await excludedByGit(context);
+  // Code in a config may use cspell's modules in ways that the preload does not allow for.
+  const env = configsOf(context, context.args).some(isCode) ? {} : preloadVariables(context);
+  return context.exec([...argv.slice(0, 1), ...excludes, ...argv.slice(1)], { env });
 }
 
 function reads(invocation: Invocation): Reads | undefined {
