@@ -1,0 +1,189 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+
+import { projectWith } from '../../support/checks.ts';
+import { IS_LONG_RUN } from '../../support/long-run.ts';
+import { type Files, type Project, REPO_ROOT, tempDir } from '../../support/project.ts';
+
+// cspell:ignore recieve teh zorb blat Zorb ZORB zörb zorbblat Blat Xv
+
+const SEEDS = IS_LONG_RUN ? [1, 2, 3, 4, 5, 6] : [1];
+const ROUNDS = IS_LONG_RUN ? 5 : 2;
+
+const INVENTED = ['zorb', 'Zorb', 'ZORB', 'zörb', 'blat', 'zorbblat', 'zorbBlat', 'blorp', 'wrold', 'øyvind', 'qwzx'];
+const REAL = [
+  'river',
+  'Paris',
+  'paris',
+  "don't",
+  'café',
+  'colour',
+  'errorcode',
+  'stdout',
+  'whitelist',
+  'recieve',
+  'teh',
+];
+const word = fc.constantFrom(...INVENTED, ...REAL);
+
+/** A list must be this long to be stored. */
+const PADDING = Array.from({ length: 100 }, (_, index) => `padding${index}`);
+
+/** Forbidden words, compounds, exact case, suggestions, and the directives of a list. */
+const entry = fc
+  .tuple(fc.constantFrom('$', '$', '!$', '*$*', '$+', '+$', '=$', '~$', '$:river', '!$:river', '# $'), word)
+  .map(([form, text]) => form.replace('$', text));
+const entries = fc.array(fc.oneof({ arbitrary: entry, weight: 9 }, fc.constant('# cspell-tools: split')), {
+  minLength: 2,
+  maxLength: 6,
+});
+
+const STOCK = { import: ['./more.yaml'] };
+const TRIMMED = {
+  loadDefaultConfiguration: false,
+  import: ['@cspell/dict-en_us/cspell-ext.json', '@cspell/dict-software-terms/cspell-ext.json', './more.yaml'],
+};
+
+const settings = fc
+  .record({
+    base: fc.constantFrom(TRIMMED, STOCK),
+    options: fc.record({ caseSensitive: fc.boolean(), allowCompoundWords: fc.boolean() }),
+    definition: fc.record(
+      {
+        supportNonStrictSearches: fc.boolean(),
+        noSuggest: fc.boolean(),
+        ignoreForbiddenWords: fc.boolean(),
+        type: fc.constantFrom('S', 'W', 'C'),
+        repMap: fc.constant([['ö', 'o']]),
+      },
+      { requiredKeys: [] },
+    ),
+    listed: entries,
+    inline: entries,
+    flagged: word,
+  })
+  .map(({ base, options, definition, listed, inline, flagged }): Files => ({
+    'cspell.json': {
+      ...base,
+      ...options,
+      files: ['pages/**'],
+      words: [...inline, ...PADDING],
+      dictionaryDefinitions: [{ name: 'own', path: './own.txt', ...definition }],
+      dictionaries: ['own'],
+    },
+    'own.txt': [...listed, ...PADDING].join('\n'),
+    'more.yaml': `flagWords:\n  - ${flagged}\n`,
+  }));
+
+const line = fc
+  .tuple(
+    fc.constantFrom('', '', '', '', 'cspell:words ', 'cspell:ignore ', 'cspell:disable-line ', 'https://example.com/'),
+    fc.array(word, { minLength: 1, maxLength: 5 }),
+    fc.constantFrom(' ', ' ', '_', '-', ''),
+  )
+  .map(([start, words, joint]) => start + words.join(joint));
+/** The last word is in no dictionary and no directive, so each page has a finding. */
+const page = fc.array(line, { minLength: 8, maxLength: 16 }).map((lines) => `${lines.join('\n')}\n\nxqzy\n`);
+const pages = fc.record({ 'pages/a.md': page, 'pages/b.ts': page, 'pages/c.py': page });
+
+const spellProject = (files: Files, directory?: string) =>
+  projectWith({ spell: 'cspell', links: false }, { '.gitignore': 'node_modules\n', 'package.json': {}, ...files })
+    .link(['cspell'], directory)
+    .link(['@cspell/dict-en_us', '@cspell/dict-software-terms'])
+    .commit();
+
+const REPORT = '.check/spell.stdout.txt';
+
+const sortedLines = (text: string) => text.split('\n').filter(Boolean).toSorted();
+
+/** Gives the findings, once they are seen to be those of cspell alone. */
+async function expectSameAsPlain(place: Project) {
+  const [ours, plain] = await Promise.all([
+    place.cli(['--only', 'spell']),
+    place.run([process.execPath, 'node_modules/cspell/bin.mjs', 'lint', '--no-progress', '--no-color']),
+  ]);
+  const findings = sortedLines(place.has(REPORT) ? place.read(REPORT) : '');
+  expect(findings).toEqual(sortedLines(plain.stdout));
+  expect(ours.exitCode).toBe(plain.exitCode);
+  return findings.join('\n');
+}
+
+const storedFiles = (place: Project) =>
+  fs
+    .globSync('.check/.state/*/tools/spell/*', { cwd: place.dir })
+    .filter((file) => !file.endsWith('.cjs'))
+    .map((file) => place.path(file));
+const writeTimes = (place: Project) => storedFiles(place).map((file) => fs.statSync(file).mtimeMs);
+
+test.each(SEEDS)('stored dictionaries give the findings of plain cspell, with seed %i', async (seed) => {
+  const place = spellProject({});
+  for (const [config, ...edits] of await fc.sample(fc.tuple(settings, pages, pages), { seed, numRuns: ROUNDS })) {
+    place.write(config);
+    for (const edit of edits) expect(await expectSameAsPlain(place.write(edit))).toContain('(xqzy)');
+  }
+});
+
+const SMALL: Files = {
+  'cspell.json': {
+    loadDefaultConfiguration: false,
+    import: ['./more.yaml'],
+    files: ['*.md'],
+    dictionaryDefinitions: [
+      { name: 'list', path: './list.txt' },
+      { name: 'trie', path: './own.trie' },
+    ],
+    dictionaries: ['list', 'trie'],
+  },
+  'list.txt': ['zorb', ...PADDING].join('\n'),
+  'own.trie': 'TrieXv3\nbase=10\n__DATA__\nblat$4\n',
+  'more.yaml': 'words: [qwzx]\n',
+  'a.md': 'zorb blat qwzx\n',
+};
+
+test('what is stored is reused, and gives way when it is damaged or its source changes', async () => {
+  const place = spellProject(SMALL);
+  expect(await expectSameAsPlain(place)).toBe('');
+  const written = writeTimes(place);
+  expect(written).toHaveLength(3);
+
+  expect(await expectSameAsPlain(place.write({ 'a.md': 'zorb blat qwzx wrold\n' }))).toMatch(/^.*\(wrold\).*$/);
+  expect(writeTimes(place)).toEqual(written);
+
+  for (const file of storedFiles(place)) {
+    fs.writeFileSync(file, fs.readFileSync(file, 'latin1').replace('qwzx', 'xqzy'), 'latin1');
+    if (!fs.readFileSync(file).includes('xqzy')) fs.truncateSync(file, 100);
+  }
+  expect(await expectSameAsPlain(place.write({ 'a.md': 'zorb blat qwzx xqzy\n' }))).toMatch(/^.*\(xqzy\).*$/);
+
+  for (const file of ['list.txt', 'own.trie', 'more.yaml'])
+    place.write({ [file]: place.read(file).replace(/zorb|blat|qwzx/, 'xqzy') });
+  const unknown = (await expectSameAsPlain(place)).match(/(?<=\()\w+(?=\))/g);
+  expect(unknown?.toSorted()).toEqual(['blat', 'qwzx', 'zorb']);
+  expect(storedFiles(place)).toHaveLength(3);
+});
+
+test.each([
+  ['a dictionary that is not a trie', { 'own.trie': 'nonsense' }],
+  ['YAML that is not a map', { 'more.yaml': '- a\n' }],
+])('%s fails the check as it fails plain cspell', async (_, files) => {
+  const place = spellProject({ ...SMALL, ...files });
+  await expectSameAsPlain(place);
+  expect(place.check('spell').ok).toBe(false);
+});
+
+test('a version that is not known starts as it is', async () => {
+  const modules = path.join(tempDir(), 'node_modules');
+  const installed = path.join(REPO_ROOT, 'node_modules/cspell');
+  fs.mkdirSync(path.join(modules, 'cspell'), { recursive: true });
+  fs.symlinkSync(path.join(installed, 'bin.mjs'), path.join(modules, 'cspell/bin.mjs'));
+  fs.writeFileSync(
+    path.join(modules, 'cspell/package.json'),
+    '{ "version": "99.0.0", "bin": { "cspell": "bin.mjs" } }',
+  );
+  const place = spellProject({ ...SMALL, 'a.md': 'zorb wrold\n' }, modules);
+  expect(await expectSameAsPlain(place)).toContain('(wrold)');
+  expect(storedFiles(place)).toEqual([]);
+});
