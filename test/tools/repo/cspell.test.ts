@@ -4,9 +4,8 @@ import path from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 
-import { projectWith } from '../../support/checks.ts';
 import { IS_LONG_RUN } from '../../support/long-run.ts';
-import { type Files, type Project, REPO_ROOT, tempDir } from '../../support/project.ts';
+import { type Files, Project, REPO_ROOT, tempDir } from '../../support/project.ts';
 
 // cspell:ignore recieve teh zorb blat Zorb ZORB zörb zorbblat Blat Xv
 
@@ -25,6 +24,7 @@ const REAL = [
   'stdout',
   'whitelist',
   'recieve',
+  'constructor',
   'teh',
 ];
 const word = fc.constantFrom(...INVENTED, ...REAL);
@@ -50,7 +50,10 @@ const TRIMMED = {
 const settings = fc
   .record({
     base: fc.constantFrom(TRIMMED, STOCK),
-    options: fc.record({ caseSensitive: fc.boolean(), allowCompoundWords: fc.boolean() }),
+    options: fc.record({
+      caseSensitive: fc.boolean(),
+      allowCompoundWords: fc.boolean(),
+    }),
     definition: fc.record(
       {
         supportNonStrictSearches: fc.boolean(),
@@ -64,13 +67,15 @@ const settings = fc
     listed: entries,
     inline: entries,
     flagged: word,
+    corrected: fc.array(fc.tuple(word, word), { minLength: 3, maxLength: 6 }),
   })
-  .map(({ base, options, definition, listed, inline, flagged }): Files => ({
+  .map(({ base, options, definition, listed, inline, flagged, corrected }): Files => ({
     'cspell.json': {
       ...base,
       ...options,
       files: ['pages/**'],
       words: [...inline, ...PADDING],
+      suggestWords: [...corrected.map(([from, to]) => `${from}->${to}`), ...PADDING],
       dictionaryDefinitions: [{ name: 'own', path: './own.txt', ...definition }],
       dictionaries: ['own'],
     },
@@ -89,9 +94,15 @@ const line = fc
 const page = fc.array(line, { minLength: 8, maxLength: 16 }).map((lines) => `${lines.join('\n')}\n\nxqzy\n`);
 const pages = fc.record({ 'pages/a.md': page, 'pages/b.ts': page, 'pages/c.py': page });
 
-const spellProject = (files: Files, directory?: string) =>
-  projectWith({ spell: 'cspell', links: false }, { '.gitignore': 'node_modules\n', 'package.json': {}, ...files })
-    .link(['cspell'], directory)
+const spellProject = (files: Files, { modules, directory }: { modules?: string; directory?: string } = {}) =>
+  new Project(directory)
+    .write({
+      'checkride.config.json': { checks: { spell: 'cspell' } },
+      '.gitignore': 'node_modules\n',
+      'package.json': {},
+      ...files,
+    })
+    .link(['cspell'], modules)
     .link(['@cspell/dict-en_us', '@cspell/dict-software-terms'])
     .commit();
 
@@ -131,6 +142,7 @@ const SMALL: Files = {
     loadDefaultConfiguration: false,
     import: ['./more.yaml'],
     files: ['*.md'],
+    suggestWords: ['wrold->world', ...PADDING],
     dictionaryDefinitions: [
       { name: 'list', path: './list.txt' },
       { name: 'trie', path: './own.trie' },
@@ -147,9 +159,11 @@ test('what is stored is reused, and gives way when it is damaged or its source c
   const place = spellProject(SMALL);
   expect(await expectSameAsPlain(place)).toBe('');
   const written = writeTimes(place);
-  expect(written).toHaveLength(3);
+  expect(written).toHaveLength(4);
 
-  expect(await expectSameAsPlain(place.write({ 'a.md': 'zorb blat qwzx wrold\n' }))).toMatch(/^.*\(wrold\).*$/);
+  expect(await expectSameAsPlain(place.write({ 'a.md': 'zorb blat qwzx wrold\n' }))).toMatch(
+    /^.*\(wrold\) fix: \(world\)$/,
+  );
   expect(writeTimes(place)).toEqual(written);
 
   for (const file of storedFiles(place)) {
@@ -162,7 +176,7 @@ test('what is stored is reused, and gives way when it is damaged or its source c
     place.write({ [file]: place.read(file).replace(/zorb|blat|qwzx/, 'xqzy') });
   const unknown = (await expectSameAsPlain(place)).match(/(?<=\()\w+(?=\))/g);
   expect(unknown?.toSorted()).toEqual(['blat', 'qwzx', 'zorb']);
-  expect(storedFiles(place)).toHaveLength(3);
+  expect(storedFiles(place)).toHaveLength(4);
 });
 
 test.each([
@@ -174,6 +188,16 @@ test.each([
   expect(place.check('spell').ok).toBe(false);
 });
 
+test('a path with a space and a quote, and the options that the user gives Node, both survive', async () => {
+  const place = spellProject(SMALL, { directory: tempDir('a "b" c') });
+  const marker = path.join(tempDir(), 'mark.cjs');
+  fs.writeFileSync(marker, "require('node:fs').writeFileSync(`${__filename}.seen`, '');");
+  const { exitCode } = await place.cli(['--only', 'spell'], { env: { NODE_OPTIONS: `--require ${marker}` } });
+  expect(exitCode).toBe(0);
+  expect(storedFiles(place)).toHaveLength(4);
+  expect(fs.existsSync(`${marker}.seen`)).toBe(true);
+});
+
 test('a version that is not known starts as it is', async () => {
   const modules = path.join(tempDir(), 'node_modules');
   const installed = path.join(REPO_ROOT, 'node_modules/cspell');
@@ -183,7 +207,7 @@ test('a version that is not known starts as it is', async () => {
     path.join(modules, 'cspell/package.json'),
     '{ "version": "99.0.0", "bin": { "cspell": "bin.mjs" } }',
   );
-  const place = spellProject({ ...SMALL, 'a.md': 'zorb wrold\n' }, modules);
+  const place = spellProject({ ...SMALL, 'a.md': 'zorb wrold\n' }, { modules });
   expect(await expectSameAsPlain(place)).toContain('(wrold)');
   expect(storedFiles(place)).toEqual([]);
 });

@@ -14,6 +14,9 @@ const MAY_HOOK_MODULES = /--(experimental[-_])?loader|--import|\.pnp\./;
 const STORE = "globalThis[Symbol.for('checkride.cspell')]";
 const REQUIRE = "process.getBuiltinModule('node:module').createRequire(import.meta.url)";
 
+/** A shorter list, such as the words of one file's directives, is quicker to parse than to store. */
+const LONG_LIST = 100;
+
 const YAML_NAMES =
   'Document as YamlDocument, isAlias, isMap, isNode, isPair, isScalar, isSeq, parseDocument, Scalar, stringify, visit as yamlWalkAst, YAMLMap, YAMLSeq';
 
@@ -28,7 +31,6 @@ const EDITS: Readonly<Record<string, readonly (readonly [from: string, to: strin
       const d = ${STORE}.dictionary(name, data, () => decodeTrie(data), decodeTrie, create);`,
     ],
   ],
-  // A short list, such as the words of one file's directives, is quicker to parse than to store.
   'cspell-dictionary/dist/SpellingDictionary/createSpellingDictionary.js': [
     ['import { buildITrieFromWords,', 'import { buildITrieFromWords, decodeTrie,'],
     [
@@ -39,9 +41,27 @@ const EDITS: Readonly<Record<string, readonly (readonly [from: string, to: strin
     [
       'const d = new SpellingDictionaryFromTrie(trie, name, opts, source);',
       `const create = (trie, size) => new SpellingDictionaryFromTrie(trie, name, opts, source, size);
-      const d = lines.length < 100
+      const d = lines.length < ${LONG_LIST}
         ? create(parse())
         : ${STORE}.dictionary(name, JSON.stringify([lines, parseOptions]), parse, decodeTrie, create);`,
+    ],
+  ],
+  // Its list of common misspellings is large, and is looked at only for a word that is already reported.
+  'cspell-dictionary/dist/SpellingDictionary/SuggestDictionary.js': [
+    [
+      'const def = processEntriesToTyposDef(entries);',
+      `if (entries.length >= ${LONG_LIST} && Array.isArray(entries) && entries.every((entry) => typeof entry === 'string')) {
+        const { size, load } = ${STORE}.corrections(name, entries, () => processEntriesToTyposDef(entries));
+        let whole;
+        const lazy = (field) => ({ get: () => (whole ??= new SuggestDictionaryImpl(name, source, load()))[field] });
+        return Object.defineProperties(new SuggestDictionaryImpl(name, source, {}), {
+          size: { value: size },
+          typosDef: { get: load },
+          suggestions: lazy('suggestions'),
+          suggestionsLower: lazy('suggestionsLower'),
+        });
+      }
+      const def = processEntriesToTyposDef(entries);`,
     ],
   ],
   // `lint` never edits a config, so it needs only the settings of one in YAML.
@@ -109,7 +129,7 @@ ${STORE} = {
   // cspell orders dictionaries by a size that it walks each one to find, so that is stored too.
   dictionary(name, input, parse, decode, create) {
     let parsed;
-    const stored = remembered('dictionary ' + name, [dictionaryCode.toSorted().join(), input], () => {
+    const stored = remembered('dictionary ' + name, [...dictionaryCode.toSorted(), input], () => {
       const trie = parse();
       parsed = create(trie);
       // The older formats are parsed into another structure, which the binary format would not bring back.
@@ -118,6 +138,14 @@ ${STORE} = {
     });
     // The copy aligns the bytes, which cspell reads four at a time.
     return parsed ?? (stored ? create(decode(new Uint8Array(stored.bytes)), stored.size) : create(parse()));
+  },
+  corrections(name, entries, parse) {
+    let table;
+    const { size, json } = remembered('corrections ' + name, [...dictionaryCode.toSorted(), JSON.stringify(entries)], () => {
+      table = parse();
+      return { size: Object.keys(table).length, json: JSON.stringify(table) };
+    });
+    return { size, load: () => (table ??= Object.setPrototypeOf(JSON.parse(json), null)) };
   },
   yaml({ url, content }, parserFile, parse) {
     const directory = path.dirname(parserFile);
@@ -152,5 +180,5 @@ export function preloadVariables(context: RunContext): Record<string, string> {
   if (!KNOWN_VERSIONS.has(context.version ?? '') || MAY_HOOK_MODULES.test(options)) return {};
   const file = path.join(context.stateDir, 'preload.cjs');
   if (readText(file) !== SCRIPT) writeAtomic(file, SCRIPT);
-  return { NODE_OPTIONS: `${options} --require "${file.replaceAll(/["\\]/g, '\\$&')}"`.trim() };
+  return { NODE_OPTIONS: `${options} --require ${JSON.stringify(file)}`.trim() };
 }
