@@ -190,12 +190,20 @@ test.each([
 
 test('a path with a space and a quote, and the options that the user gives Node, both survive', async () => {
   const place = spellProject(SMALL, { directory: tempDir('a "b" c') });
-  const marker = path.join(tempDir(), 'mark.cjs');
-  fs.writeFileSync(marker, "require('node:fs').writeFileSync(`${__filename}.seen`, '');");
-  const { exitCode } = await place.cli(['--only', 'spell'], { env: { NODE_OPTIONS: `--require ${marker}` } });
+  const profiles = tempDir();
+  const { exitCode } = await place.cli(['--only', 'spell'], {
+    env: { NODE_OPTIONS: `--cpu-prof --cpu-prof-dir=${profiles}` },
+  });
   expect(exitCode).toBe(0);
   expect(storedFiles(place)).toHaveLength(4);
-  expect(fs.existsSync(`${marker}.seen`)).toBe(true);
+  expect(fs.readdirSync(profiles)).not.toEqual([]);
+});
+
+test('it starts as it is when the user has Node load a script', async () => {
+  const place = spellProject({ ...SMALL, 'own.cjs': '' });
+  const { exitCode } = await place.cli(['--only', 'spell'], { env: { NODE_OPTIONS: '-r ./own.cjs' } });
+  expect(exitCode).toBe(0);
+  expect(storedFiles(place)).toEqual([]);
 });
 
 test('a version that is not known starts as it is', async () => {

@@ -8,8 +8,8 @@ import type { RunContext } from '../../adapter.ts';
 /** The edits below were checked against the source of these versions. Any other starts as it is. */
 const KNOWN_VERSIONS = new Set(['10.7.0']);
 
-/** Node's two kinds of module hook do not work together in every version. */
-const MAY_HOOK_MODULES = /--(experimental[-_])?loader|--import|\.pnp\./;
+/** Another script may register Node's older kind of module hook, and Node 22 crashes when both kinds are in use. */
+const LOADS_SCRIPT = /(^|[\s"])(-r|--(require|import|(experimental[-_])?loader))\b/;
 
 const STORE = "globalThis[Symbol.for('checkride.cspell')]";
 const REQUIRE = "process.getBuiltinModule('node:module').createRequire(import.meta.url)";
@@ -23,7 +23,10 @@ const YAML_NAMES =
 /** What to replace in each module as it loads. A module that lacks one of its texts is left as it is. */
 const EDITS: Readonly<Record<string, readonly (readonly [from: string, to: string])[]>> = {
   // It reads the configs of its sixty dictionaries ahead of need, even for a project that turns them off.
-  'cspell-lib/dist/lib/Settings/DefaultSettings.js': [['this.getDefaultSettingsAsync().catch(() => undefined);', '']],
+  // All its modules are loaded by this point, so the hook is taken out before any code of a config runs.
+  'cspell-lib/dist/lib/Settings/DefaultSettings.js': [
+    ['this.getDefaultSettingsAsync().catch(() => undefined);', `${STORE}.unhook();`],
+  ],
   'cspell-dictionary/dist/SpellingDictionary/SpellingDictionaryFromTrie.js': [
     [
       'const trie = decodeTrie(data);\n    const d = new SpellingDictionaryFromTrie(trie, name, options, source);',
@@ -126,6 +129,7 @@ function remembered(name, inputs, compute) {
 }
 
 ${STORE} = {
+  unhook: () => hooks.deregister(),
   // cspell orders dictionaries by a size that it walks each one to find, so that is stored too.
   dictionary(name, input, parse, decode, create) {
     let parsed;
@@ -160,7 +164,7 @@ ${STORE} = {
   },
 };
 
-registerHooks?.({
+const hooks = registerHooks?.({
   load(url, context, nextLoad) {
     const loaded = nextLoad(url, context);
     const name = url.split('/node_modules/').pop();
@@ -177,7 +181,7 @@ registerHooks?.({
 /** The variables that make cspell load the script, where that is known to be safe. */
 export function preloadVariables(context: RunContext): Record<string, string> {
   const options = context.env['NODE_OPTIONS'] ?? '';
-  if (!KNOWN_VERSIONS.has(context.version ?? '') || MAY_HOOK_MODULES.test(options)) return {};
+  if (!KNOWN_VERSIONS.has(context.version ?? '') || LOADS_SCRIPT.test(options)) return {};
   const file = path.join(context.stateDir, 'preload.cjs');
   if (readText(file) !== SCRIPT) writeAtomic(file, SCRIPT);
   return { NODE_OPTIONS: `${options} --require ${JSON.stringify(file)}`.trim() };
