@@ -97,6 +97,7 @@ const fs = require('node:fs');
 const { registerHooks } = require('node:module');
 const path = require('node:path');
 const v8 = require('node:v8');
+const { isMainThread } = require('node:worker_threads');
 
 const EDITS = new Map(${JSON.stringify(Object.entries(EDITS))});
 
@@ -164,7 +165,9 @@ ${STORE} = {
   },
 };
 
-const hooks = registerHooks?.({
+// Any thread or process that a config starts loads this script too.
+const isCspell = isMainThread && /cspell.bin\.mjs$/.test(process.argv[1]);
+const hooks = isCspell && registerHooks?.({
   load(url, context, nextLoad) {
     const loaded = nextLoad(url, context);
     const name = url.split('/node_modules/').pop();
@@ -181,7 +184,7 @@ const hooks = registerHooks?.({
 /** The variables that make cspell load the script, where that is known to be safe. */
 export function preloadVariables(context: RunContext): Record<string, string> {
   const options = context.env['NODE_OPTIONS'] ?? '';
-  if (!KNOWN_VERSIONS.has(context.version ?? '') || LOADS_SCRIPT.test(options)) return {};
+  if (!context.useCache || !KNOWN_VERSIONS.has(context.version ?? '') || LOADS_SCRIPT.test(options)) return {};
   const file = path.join(context.stateDir, 'preload.cjs');
   if (readText(file) !== SCRIPT) writeAtomic(file, SCRIPT);
   return { NODE_OPTIONS: `${options} --require ${JSON.stringify(file)}`.trim() };
