@@ -2,21 +2,38 @@ import fs from 'node:fs';
 
 import { afterEach, describe, expect, test, vi } from 'vitest';
 
-import { projectWith, ran, sh } from '../support/checks.ts';
+import { projectWith, ran, sh, until } from '../support/checks.ts';
 import { type Files, Project, project, tempDir } from '../support/project.ts';
 
-/** The package's `test` script is cached as any test is: it may read anything. */
-function testProject(script = 'true', files: Files = {}, config = {}) {
+const READER = `
+const fs = require('node:fs');
+const read = (file) => (fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file, 'utf8') : '');
+for (const file of ['data.txt', 'new/file', 'link', '.env', 'linked', 'node_modules/linked/index.js', '../common/config.json']) read(file);
+void process.env.DATABASE_URL;
+`;
+
+/** A project whose test script reads a few files, and then runs `script`. */
+function testProject(script = '', files: Files = {}, config = {}) {
   return project({
     '.gitignore': 'node_modules\nlogs\n.env\ncoverage\n',
-    'package.json': { scripts: { test: script } },
-    'checkride.config.json': { ...config, checks: { links: false } },
+    'package.json': { scripts: { test: 'node test.js' } },
+    'checkride.config.json': { ...config, checks: { links: false, unclaimed: false } },
     // A stand-in for npm keeps these many runs quick.
-    'bin/npm': `#!/bin/sh\n${script}\n`,
+    'bin/npm': `#!${process.execPath}\n${READER}${script}\n`,
     'node_modules/dep/package.json': {},
     'data.txt': 'one',
     ...files,
   }).commit();
+}
+
+/** A project with one analyser whose config is code, so that it may read any file. */
+function analysedProject() {
+  return project({
+    '.gitignore': 'node_modules\nlogs\n',
+    'checkride.config.json': { checks: { links: false, docs: 'markdownlint-cli2' } },
+    '.markdownlint-cli2.cjs': "module.exports = { globs: ['*.md'] };\n",
+    'README.md': '# Title\n',
+  }).link(['markdownlint-cli2']).commit();
 }
 
 async function warmed(repo: Project) {
@@ -47,11 +64,9 @@ describe('a test runs again, and --list says why, after', () => {
     ['data.txt changed', (repo) => fs.chmodSync(repo.path('data.txt'), 0o755)],
     ['data.txt was removed', (repo) => repo.remove('data.txt')],
     ['new/file was added', (repo) => repo.write({ 'new/file': '' })],
-    ['link was added', (repo) => fs.symlinkSync('nowhere', repo.path('link'))],
+    ['link was added', (repo) => fs.symlinkSync('data.txt', repo.path('link'))],
     ['.env was added', (repo) => repo.write({ '.env': 'A=1' })],
     ['the installed dependencies changed', (repo) => repo.write({ 'node_modules/@scope/other/package.json': {} })],
-    ['HEAD moved', (repo) => repo.commit()],
-    ['HEAD moved', (repo) => repo.git('switch', '--quiet', '--create', 'other')],
     ['.git/info/exclude changed', (repo) => repo.write({ '.git/info/exclude': 'more\n' })],
     ['the variable DATABASE_URL changed', (repo) => (repo.env.DATABASE_URL = 'secret-value')],
     ['its last pass is over an hour old', () => vi.useFakeTimers({ now: Date.now() + 3_700_000, toFake: ['Date'] })],
@@ -61,7 +76,7 @@ describe('a test runs again, and --list says why, after', () => {
     expect(await reasonFor(repo)).toContain(reason);
     await repo.cli();
     expect(ran(repo)).toEqual(['test']);
-    expect((await repo.run(['grep', '-r', 'secret-value', '.check'])).exitCode).toBe(1);
+    expect((await repo.run(['grep', '-r', 'secret-value', '.check', '.git'])).exitCode).toBe(1);
   });
 
   test('a change in what a link leads to, outside the project', async () => {
@@ -87,8 +102,8 @@ describe('a test runs again, and --list says why, after', () => {
 });
 
 describe('it still hits', () => {
-  test('after a touch, an edit that was undone, a tool leaving files and a change of launcher, and restores the artifact', async () => {
-    const repo = await warmed(testProject('echo "output $npm_lifecycle_event$CLAUDECODE"'));
+  test('after a touch, an edit that was undone, a tool leaving files, a commit and a change of launcher, and restores the artifact', async () => {
+    const repo = await warmed(testProject("console.log('output', process.env.npm_lifecycle_event, process.env.CLAUDECODE)"));
     await repo.write({ 'data.txt': 'two' }).cli();
     repo.write({
       'data.txt': 'one',
@@ -96,17 +111,19 @@ describe('it still hits', () => {
       'node_modules/.vite/x': '',
       '.check/test.stdout.txt': 'tampered',
     });
+    repo.commit().git('switch', '--quiet', '--create', 'other');
     const PATH = `${repo.path('node_modules/.bin')}:/tmp/yarn--1-0.5:${repo.env.PATH}`;
     const { stderr } = await repo.cli([], {
       env: { PATH, npm_lifecycle_event: 'check', CLAUDECODE: '1', TERM: 'other' },
     });
     expect(stderr).toMatch(/^✓ test .* cached .*\]$/m);
     expect(repo.json('.check/summary.json').checks_run).toBe(1);
-    expect(repo.read('.check/test.stdout.txt')).toBe('output \n');
+    expect(repo.read('.check/test.stdout.txt')).toBe('output test undefined\n');
   });
 
   test('once cacheIgnore names a log folder, which a hint suggests after three misses', async () => {
-    const repo = await warmed(testProject());
+    const repo = analysedProject();
+    await repo.cli();
     const outputs = [];
     for (const line of ['1', '2', '3'])
       outputs.push(
@@ -115,7 +132,7 @@ describe('it still hits', () => {
     expect(outputs).toEqual([false, false, true]);
     await repo.write({ 'checkride.config.json': { cacheIgnore: ['logs'], checks: { links: false } } }).cli();
     await repo.write({ 'logs/dev/server.log': '4', 'logs/new.log': '' }).cli();
-    expect(ran(repo)).toEqual(['test (cached)']);
+    expect(ran(repo)).toEqual(['docs (cached)']);
   });
 
   test('for a custom check, until one of its inputs changes', async () => {
@@ -137,13 +154,9 @@ describe('it still hits', () => {
 
 describe('nothing is stored', () => {
   test.each([
-    ['for a failed test', 'false'],
-    ['for a tool that a signal killed', 'kill -9 $$'],
-    ['when a file is edited while its check runs', 'echo $$ > data.txt'],
-    [
-      'when a file is edited and put back while its check runs',
-      'sleep 0.05; printf two > data.txt; printf one > data.txt',
-    ],
+    ['for a failed test', 'process.exit(1)'],
+    ['for a tool that a signal killed', "process.kill(process.pid, 'SIGKILL')"],
+    ['when a file is edited while its check runs', "fs.writeFileSync('data.txt', String(process.pid))"],
   ])('%s', async (_, script) => {
     const repo = testProject(script);
     repo.env.PATH = `${repo.path('bin')}:/usr/bin:/bin`;
@@ -152,11 +165,23 @@ describe('nothing is stored', () => {
     expect(ran(repo)).toEqual(['test']);
   });
 
-  test('past the budget of ignored files', async () => {
-    const repo = await warmed(testProject());
+  test('when someone else edits a file and puts it back while its check runs', async () => {
+    const wait = "console.log('ready'); process.once('SIGUSR2', () => process.exit()); setInterval(() => {}, 99);";
+    const marker = `${tempDir()}/pid`;
+    const repo = testProject(`${wait} fs.writeFileSync(${JSON.stringify(marker)}, String(process.pid));`);
+    repo.env.PATH = `${repo.path('bin')}:/usr/bin:/bin`;
+    const run = repo.cli();
+    await until(() => fs.existsSync(marker) && fs.readFileSync(marker, 'utf8'));
+    repo.write({ 'data.txt': 'two' }).write({ 'data.txt': 'one' });
+    process.kill(Number(fs.readFileSync(marker, 'utf8')), 'SIGUSR2');
+    expect([(await run).exitCode, await reasonFor(repo)]).toEqual([0, 'data.txt changed while it ran']);
+  });
+
+  test('past the budget of ignored files, for a tool that may read them', async () => {
+    const repo = analysedProject();
     for (let index = 0; index < 10_001; index += 1) fs.mkdirSync(repo.path(`logs/${index}`), { recursive: true });
     await repo.cli();
-    expect(await reasonFor(repo)).toBe('logs is too large to watch');
+    expect(await reasonFor(repo, 'docs')).toBe('logs is too large to watch');
   });
 });
 
@@ -170,22 +195,39 @@ test('a later wave sees what an earlier one wrote', async () => {
 });
 
 test('--no-cache runs afresh, and drops a stored pass that it contradicts', async () => {
-  const repo = await warmed(testProject('! grep -q broken node_modules/dep/package.json'));
+  const probe = sh('! grep -q broken other', { inputs: ['data.txt'] });
+  const repo = projectWith({ links: false, probe }, { 'data.txt': '', other: '' });
+  await repo.cli();
   await repo.cli(['--no-cache']);
-  expect(ran(repo)).toEqual(['test']);
-  await repo.write({ 'node_modules/dep/package.json': '{ "broken": true }' }).cli();
-  expect(ran(repo)).toEqual(['test (cached)']);
+  expect(ran(repo)).toEqual(['probe']);
+  await repo.write({ other: 'broken' }).cli();
+  expect(ran(repo)).toEqual(['probe (cached)']);
   expect([(await repo.cli(['--no-cache'])).exitCode, (await repo.cli()).exitCode]).toEqual([1, 1]);
 });
 
 test('a cache that was copied, even to the same path, or that is corrupt, is ignored', async () => {
   const repo = await warmed(testProject());
   const copy = tempDir();
-  await repo.run(['sh', '-c', 'cp -a .check "$0"; rm -r .check; cp -a "$0/.check" .', copy]);
+  await repo.run(['sh', '-c', 'cp -a .check .git "$0"; rm -r .check .git; cp -a "$0/." .', copy]);
   await repo.cli();
   expect(ran(repo)).toEqual(['test']);
-  await repo.run(['sh', '-c', 'for file in .check/.state/cache-*/*; do [ -d "$file" ] || echo x >> "$file"; done']);
+  const corrupt = 'for file in .check/.state/cache-*/* .git/checkride-cache/*/*; do [ -d "$file" ] || echo x >> "$file"; done';
+  await repo.run(['sh', '-c', corrupt]);
   expect((await repo.cli()).exitCode).toBe(0);
   expect(ran(repo)).toEqual(['test']);
-  expect(fs.readdirSync(repo.path('.check/.state')).filter((name) => name.startsWith('cache-'))).toHaveLength(1);
+});
+
+test("where git's directory cannot be written, results stay in the output directory", async () => {
+  const repo = await warmed(testProject().write({ '.git/checkride-cache': '' }));
+  await repo.remove('.check').cli();
+  expect(ran(repo)).toEqual(['test']);
+});
+
+test('two versions of Node each keep their results', async () => {
+  const repo = await warmed(testProject());
+  const version = vi.spyOn(process, 'version', 'get').mockReturnValue('v22.18.0');
+  await warmed(repo);
+  version.mockRestore();
+  await repo.cli();
+  expect(ran(repo)).toEqual(['test (cached)']);
 });

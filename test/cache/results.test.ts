@@ -5,7 +5,6 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { planFor } from '../../src/cache/plans.ts';
 import { ResultCache } from '../../src/cache/results.ts';
 import { CURRENT_TREE, Snapshot } from '../../src/cache/snapshot.ts';
-import { stampOf } from '../../src/lib/fs/lenient.ts';
 import type { Finding } from '../../src/model/finding.ts';
 import type { Outcome, PlannedCheck } from '../../src/model/plan.ts';
 import { ioOf, plannedCheck, runPathsOf, symlink, travel } from '../support/cache.ts';
@@ -28,16 +27,16 @@ interface Run {
 function cached(more: Partial<PlannedCheck> = {}, files: Files = {}) {
   const repo = project({ '.gitignore': '*.log\nlogs\n', 'a.ts': '1', 'src/b.ts': '1', 'src/dev.log': '', ...files });
   repo.write({ '.check/.gitignore': '*\n' }).git('init', '--quiet');
-  const check = plannedCheck({ reads: { kind: 'code' }, ...more });
+  const check = plannedCheck({ reads: { kind: 'analyser', loadsCode: true }, ...more });
   const variables: Record<string, string> = {};
   const paths = runPathsOf(repo);
   async function run({ outcome, during, afresh }: Run = {}) {
     const cache = new ResultCache(await Snapshot.take(paths, ioOf(repo)), paths, () => ({ ...variables }));
-    const { hit, miss } = await cache.lookUp(check);
-    if (miss || afresh) {
+    const { hit, miss } = await cache.lookUp(check, () => afresh === true);
+    if (miss) {
       during?.();
       const ran: Outcome = { check, status: 'passed', exitCode: 0, durationMs: 7, findings: [], outputFile: null };
-      await (afresh ? cache.dropContradicted([{ ...ran, ...outcome }]) : cache.storeResults([{ ...ran, ...outcome }]));
+      await cache.record([{ outcome: { ...ran, ...outcome } }], afresh);
     }
     return { hit, miss, cache, reason: miss?.reason ?? 'hit', hints: cache.close([check.name]) };
   }
@@ -74,14 +73,16 @@ describe('a result', () => {
     await run({ during: () => (variables.A = '1') });
     delete variables.A;
     expect((await run({ during: () => fs.utimesSync(repo.path('a.ts'), 1, 1) })).hit).toBeUndefined();
-    expect([(await run()).reason, (await run()).reason]).toEqual(['no result is stored', 'hit']);
+    expect([(await run()).reason, (await run()).reason]).toEqual(['a.ts changed while it ran', 'hit']);
   });
 
   test('of a test is stored only for a pass, and for an hour', async () => {
     const { run, reason } = cached({ slot: 'test' });
     await run({ outcome: { status: 'failed' } });
     travel(0);
-    expect([await reason(), await reason()]).toEqual(['no result is stored', 'hit']);
+    expect([await reason(), await reason()]).toEqual(['no result is stored', expect.stringContaining('flaky')]);
+    vi.advanceTimersByTime(3_601_000);
+    await run();
     vi.advanceTimersByTime(3_600_000);
     expect(await reason()).toBe('hit');
     vi.advanceTimersByTime(1);
@@ -90,16 +91,18 @@ describe('a result', () => {
     expect(await reason()).toBe('its last pass is over an hour old');
   });
 
-  test('of an analyser lasts until a file that it turned out to read changes', async () => {
-    const { repo, run, reason } = cached({ perFile: true }, { '../far': '' });
-    const far = repo.path('../far');
-    await run({ outcome: { alsoRead: { [far]: stampOf(far) } } });
+  test('of an analyser does not expire', async () => {
+    const { run, reason } = cached();
+    await run();
     travel(9_000_000);
     expect(await reason()).toBe('hit');
-    repo.write({ '../far': 'edited', 'a.ts': '2' });
-    expect((await run()).miss).toEqual({ reason: 'a.ts changed' });
-    repo.write({ 'a.ts': '1' });
-    expect(await reason()).toBe(`${far} changed`);
+  });
+
+  test('goes when a fresh run gives other findings, though as many', async () => {
+    const { run, reason } = cached();
+    await run({ outcome: { status: 'failed', findings: [finding('a.ts')] } });
+    await run({ outcome: { status: 'failed', findings: [finding('src/b.ts')] }, afresh: true });
+    expect(await reason()).toBe('no result is stored');
   });
 
   test.each<[Partial<Outcome>, string]>([
@@ -145,7 +148,7 @@ describe('a miss', () => {
   });
 
   test.each<[Partial<PlannedCheck>, string]>([
-    [{ reads: undefined }, 'it is not cached without "inputs"'],
+    [{ reads: { kind: 'code' } }, 'the cache cannot see what it reads, and it has no "inputs"'],
     [{ reads: undefined, adapter: 'tool' }, 'it is never cached'],
     [{ reads: undefined, uncached: 'its own reason' }, 'its own reason'],
     [{ reads: { kind: 'code', inputs: ['none'] } }, 'its input none matches no file that the cache watches'],
@@ -159,13 +162,12 @@ describe('a miss', () => {
   test.each<[string, object, Change]>([
     ['a.ts changed', { changed: ['a.ts'] }, (repo) => repo.write({ 'a.ts': '2' })],
     ['a.ts changed, and 1 more', { changed: ['a.ts', 'z.ts'] }, (repo) => repo.write({ 'a.ts': '2', 'z.ts': '' })],
-    ['new/c.ts was added, and 1 more', {}, (repo) => repo.write({ 'new/c.ts': '' })],
+    ['new/c.ts was added', { changed: ['new/c.ts'] }, (repo) => repo.write({ 'new/c.ts': '' })],
     ['a.ts was removed', {}, (repo) => repo.remove('a.ts')],
     ['src/dev.log changed', { ignoredPath: 'src/dev.log' }, (repo) => repo.write({ 'src/dev.log': '2' })],
-    ['logs/a/b was added, and 2 more', { ignoredPath: 'logs' }, (repo) => repo.write({ 'logs/a/b': '' })],
+    ['logs/a/b was added', { ignoredPath: 'logs' }, (repo) => repo.write({ 'logs/a/b': '' })],
     ['a.ts changed, and 1 more', {}, (repo) => repo.write({ 'a.ts': '2', 'src/dev.log': '2' })],
     ['the installed dependencies changed', {}, (repo) => repo.write({ 'node_modules/.yarn-integrity': '' })],
-    ['HEAD moved', {}, (repo) => repo.write({ '.git/HEAD': 'ref: refs/heads/other\n' })],
     ['the variable A changed', {}, (_, variables) => (variables.A = 'other')],
     ['a.ts changed, and 1 more', {}, (repo, variables) => repo.write({ 'a.ts': '2' }) && delete variables.A],
   ])('says: %s (%#)', async (reason, more, change) => {
@@ -210,7 +212,7 @@ test('a run keeps the one tree that a result is compared with, and forgets check
   repo.write({ 'a.ts': '2' });
   const { cache } = await run();
   const records = () => fs.readdirSync(cache.snapshot.store.directory).map((name) => name.replace(/-[\da-f]{32}$/, ''));
-  expect(records().toSorted()).toEqual(['current-tree', 'history', 'result', 'result', 'tree']);
+  expect(records().toSorted()).toEqual(['current-tree', 'history', 'tree']);
   cache.close([]);
   expect(records()).not.toContain('tree');
   expect((await run()).cache.durationOf(check)).toBeUndefined();

@@ -7,10 +7,12 @@ import { Store } from '../../src/cache/store/store.ts';
 import { runPathsOf } from '../support/cache.ts';
 import { project } from '../support/project.ts';
 
+const LIMITS = { records: 400, bytes: 256 * 1024 * 1024 };
+
 function fresh() {
   const repo = project();
   const paths = runPathsOf(repo);
-  return { repo, paths, store: new Store(paths) };
+  return { repo, paths, store: Store.local(paths) };
 }
 
 const namesIn = ({ directory }: Store) => fs.readdirSync(directory).toSorted();
@@ -20,8 +22,8 @@ test('a record comes back whole, to a later store of the same checkout', () => {
   const sections = [Buffer.from('a\nb'), Buffer.alloc(0), Buffer.from([255, 0])];
   store.write('one', { text: 'é\n' }, sections);
   store.write('two', 2);
-  expect(new Store(paths).read('one')).toEqual({ header: { text: 'é\n' }, sections });
-  expect(new Store(paths, true).read('two')).toEqual({ header: 2, sections: [] });
+  expect(Store.local(paths).read('one')).toEqual({ header: { text: 'é\n' }, sections });
+  expect(Store.local(paths, true).read('two')).toEqual({ header: 2, sections: [] });
   expect(repo.read('.check/.gitignore')).toBe('*\n');
   store.remove('two');
   store.remove('two');
@@ -43,42 +45,46 @@ test('a record with any byte changed, cut short, or under another name is not re
   }
 });
 
-test('a store belongs to one root and one anchor', () => {
+test('a store belongs to one place and one anchor', () => {
   const { repo, paths, store } = fresh();
-  expect(new Store({ ...paths, root: '/other' }).directory).not.toBe(store.directory);
+  expect(Store.local({ ...paths, stateDir: repo.path('other') }).directory).not.toBe(store.directory);
   fs.renameSync(repo.path('.check/.state'), repo.path('moved'));
   fs.cpSync(repo.path('moved'), repo.path('.check/.state'), { recursive: true });
-  expect(new Store(paths).directory).not.toBe(store.directory);
+  expect(Store.local(paths).directory).not.toBe(store.directory);
 });
 
 test('a read-only store makes nothing', () => {
   const repo = project();
-  new Store(runPathsOf(repo), true).write('one', 1);
+  Store.local(runPathsOf(repo), true).write('one', 1);
   expect(fs.readdirSync(repo.dir)).toEqual([]);
 });
 
 test('a store that cannot be written is empty, but a mistake of ours is thrown', () => {
   const repo = project({ '.check/.state': 'a file' });
-  const store = new Store(runPathsOf(repo));
+  const store = Store.local(runPathsOf(repo));
   store.write('one', 1);
-  store.prune(() => false);
+  store.prune(LIMITS, () => false);
   expect([store.read('one'), store.subdirectory('tool')]).toEqual([undefined, undefined]);
 
   const working = fresh().store;
   working.write('one', 1);
-  expect(() => working.prune(() => JSON.parse(''))).toThrow(SyntaxError);
+  expect(() => working.prune(LIMITS, () => JSON.parse(''))).toThrow(SyntaxError);
 });
 
-test('pruning drops other caches and spare trees, and keeps what is needed and what is not a cache', () => {
+test('pruning drops all but three other caches, and spare trees, and keeps what is needed and what is not a cache', () => {
   const { repo, store } = fresh();
-  repo.write({ '.check/.state/cache-other/one': '', '.check/.state/turns/one': '' });
+  repo.write({ '.check/.state/turns/one': '' });
+  for (const age of [1, 2, 3, 4]) fs.utimesSync(repo.write({ [`.check/.state/cache-x${age}/one`]: '' }).path(`.check/.state/cache-x${age}`), 9 - age, 9 - age);
   for (const name of ['tree-spare', 'tree-needed', 'result-spare']) store.write(name, 1);
   expect(store.subdirectory('tree-of/tool')).toBe(`${store.directory}/tree-of/tool`);
-  store.prune((name) => name === 'tree-needed');
+  store.prune(LIMITS, (name) => name === 'tree-needed');
   expect(namesIn(store)).toEqual(['result-spare', 'tree-needed', 'tree-of']);
   expect(fs.readdirSync(repo.path('.check/.state')).toSorted()).toEqual([
     'anchor',
     path.basename(store.directory),
+    'cache-x1',
+    'cache-x2',
+    'cache-x3',
     'turns',
   ]);
 });
@@ -97,6 +103,6 @@ test.each([
     fs.truncateSync(file, bytes);
     fs.utimesSync(file, index, index);
   }
-  store.prune((name) => name === names[0]);
+  store.prune(LIMITS, (name) => name === names[0]);
   expect(namesIn(store)).toEqual([names[0], ...names.slice(-kept)].toSorted());
 });

@@ -81,6 +81,7 @@ test('an unwritable cache is no error', async () => {
   );
   fs.rmSync(directory, { recursive: true });
   fs.writeFileSync(directory, '');
+  repo.remove('.git/checkride-cache').write({ '.git/checkride-cache': '' });
   expect((await repo.cli(['--only', 'types'])).exitCode).toBe(0);
   expect(executed(repo)).toEqual(['types']);
 });

@@ -56,11 +56,12 @@ test.each([
   expect([place.check('struct').ok, place.check('test').ok]).toEqual([false, false]);
 });
 
-test('tests narrow to those that import a change, and whole-program tools run whole', async () => {
+test('tests narrow to those that were seen to read a change, and whole-program tools run whole', async () => {
   const place = onBranch({
     'src/old.ts': 'export const a: string = 1;\n',
     'test/old.test.ts': "throw new Error('unrelated');\n",
   });
+  await place.cli(['--only', 'test']);
   await place
     .write({ 'src/add.ts': 'export const add = (a: number, b: number): number => b + a;\n' })
     .cli(['--changed', '--only', 'test,types']);
