@@ -5,8 +5,9 @@ import type { ProgramSpec } from '../../../model/program.ts';
 import { GO, GO_OFFLINE, mainModules } from '../../../toolchain/go-modules.ts';
 import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { parseJson } from '../../shared/parsing.ts';
+import { runAnalyser } from '../shared/analyse.ts';
 import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
-import { ALL_PACKAGES, analyserReads, modulePathOf, runOnMembers } from '../shared/packages.ts';
+import { ALL_PACKAGES, analyserReads, modulePathOf } from '../shared/packages.ts';
 import { pinOf } from '../shared/pinned.ts';
 
 const PACKAGE = 'golang.org/x/tools/cmd/deadcode';
@@ -50,7 +51,7 @@ export const deadcodeAdapter: AdapterDefinition = {
   args: ['-test', ALL_PACKAGES],
   dropFlags: ['-f=', '-json', '-whylive='],
   env: GO_OFFLINE,
-  run: runOnMembers,
+  run: runAnalyser,
   output: { from: 'stdout', format: 'json' },
   parse,
   baseline: true,

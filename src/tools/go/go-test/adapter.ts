@@ -9,7 +9,8 @@ import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
 import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
 import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
-import { affectedDirectories, ALL_PACKAGES, argsForDirectories, runOnMembers, testReads } from '../shared/packages.ts';
+import { affectedDirectories, ALL_PACKAGES, argsForDirectories, testReads } from '../shared/packages.ts';
+import { run } from './run.ts';
 
 const Event = z.object({
   Action: z.string(),
@@ -104,12 +105,11 @@ export const goTestAdapter: AdapterDefinition = {
   detect: { files: ['**/*_test.go'] },
   program: GO,
   subcommand: ['test'],
-  // Go's own test cache misses what a test's child processes read.
-  reportArgs: ['-json', '-fullpath', '-count=1'],
+  reportArgs: ['-json', '-fullpath'],
   args: [ALL_PACKAGES],
   dropFlags: ['-json', '-c', '-o=', '-coverprofile=', '-n', '-x'],
   env: GO_OFFLINE,
-  run: runOnMembers,
+  run,
   output: { from: 'stdout', format: 'jsonl' },
   parse,
   reads: testReads,

@@ -4,8 +4,9 @@ import type { Finding } from '../../../model/finding.ts';
 import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
 import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
 import { parseJson } from '../../shared/parsing.ts';
+import { runAnalyser } from '../shared/analyse.ts';
 import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
-import { affectedPackages, ALL_PACKAGES, analyserReads, runOnMembers } from '../shared/packages.ts';
+import { affectedPackages, ALL_PACKAGES, analyserReads } from '../shared/packages.ts';
 
 /** The diagnostics by package, and then by analyser. */
 const Report = z.record(z.string(), z.record(z.string(), z.array(z.object({ posn: z.string(), message: z.string() }))));
@@ -55,7 +56,7 @@ export const goVetAdapter: AdapterDefinition = {
   args: [ALL_PACKAGES],
   dropFlags: ['-json', '-fix', '-diff', '-c=', '-v', '-x', '-n'],
   env: GO_OFFLINE,
-  run: runOnMembers,
+  run: runAnalyser,
   output: { from: 'stdout', format: 'text' },
   parse,
   baseline: true,

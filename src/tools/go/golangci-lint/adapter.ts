@@ -14,6 +14,7 @@ import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
 import type { AdapterDefinition, Invocation, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { tryReadConfig } from '../../shared/config-reader.ts';
 import { parseJson } from '../../shared/parsing.ts';
+import { watchPackages } from '../shared/analyse.ts';
 import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
 import { affectedPackages, ALL_PACKAGES, analyserReads, withMembers } from '../shared/packages.ts';
 import { pinOf } from '../shared/pinned.ts';
@@ -33,6 +34,8 @@ const EVERY_FINDING = ['--max-same-issues=0', '--max-issues-per-linter=0', '--un
 const NO_OTHER_REPORTS = ['text', 'tab', 'html', 'checkstyle', 'code-climate', 'junit-xml', 'teamcity', 'sarif'].map(
   (format) => `--output.${format}.path=`,
 );
+
+const BUILD_TAGS_KEY = /build-tags$/i;
 
 const Report = z.object({
   Issues: z.nullable(
@@ -57,7 +60,15 @@ async function reportFlags(context: RunContext): Promise<string[]> {
   return flags.filter((flag) => stdout.includes(flag.replace(/=.*/s, ' ')));
 }
 
+/** The build tags of its arguments and configs, as `go list` takes them. */
+function tagFlags(context: RunContext): string[] {
+  const configured = (settingsOf(context) ?? []).filter(([key]) => BUILD_TAGS_KEY.test(key)).map(([, value]) => value);
+  const tags = [...configured, flagValue(context.args, '--build-tags') ?? []].flat();
+  return tags.length === 0 ? [] : [`-tags=${tags.join(',')}`];
+}
+
 async function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  if (context.useCache) await watchPackages(context, tagFlags(context));
   const args = ['run', ...(await reportFlags(context)), ...withMembers(argv.slice(1), context)];
   // Its shared cache answers with the paths of whichever checkout first had the same code.
   return context.exec(args, { env: { GOLANGCI_LINT_CACHE: context.stateDir } });
@@ -112,7 +123,7 @@ function reads(invocation: Invocation): Reads | undefined {
 
 /** Build tags can bring in imports that the listing of affected packages would not show. */
 function mayHaveBuildTags(invocation: Invocation): boolean {
-  return settingsOf(invocation)?.some(([key]) => /build-tags$/i.test(key)) ?? true;
+  return settingsOf(invocation)?.some(([key]) => BUILD_TAGS_KEY.test(key)) ?? true;
 }
 
 export const golangciLintAdapter: AdapterDefinition = {

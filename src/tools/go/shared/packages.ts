@@ -40,8 +40,8 @@ export function withMembers(args: readonly string[], scope: Pick<Scope, 'cwd' | 
   return replaceAll(args, memberDirectories(scope).map(patternFor));
 }
 
-export function runOnMembers(context: RunContext, argv: readonly string[]): Promise<number> {
-  return context.exec(withMembers(argv, context));
+export function patternsIn(args: readonly string[]): string[] {
+  return args.filter(isPattern);
 }
 
 export function modulePathOf(directory: string): string {
@@ -56,7 +56,7 @@ export async function affectedDirectories(
   context: RunContext,
 ): Promise<string[] | undefined> {
   const { args, cwd } = context;
-  const namesPackages = args.filter(isPattern).some((pattern) => pattern !== ALL_PACKAGES);
+  const namesPackages = patternsIn(args).some((pattern) => pattern !== ALL_PACKAGES);
   const modules = mainModules(context).map((directory) => ({ directory, name: modulePathOf(directory) }));
   if (modules.length < 2 || namesPackages || changed.some((file) => GOVERNING.test(file))) return undefined;
   // Build tags can bring in imports that the listing below would not show.
@@ -111,14 +111,24 @@ function settingsFiles({ env }: Scope): string[] {
   return [...GO_PROJECT, ...saved, ...[env['GOENV'], env['GOWORK']].flatMap((file) => file || [])];
 }
 
+/** These flags make Go read files, or start programs, that no listing of its packages shows. */
+export const REDIRECTS_FILES: RegExp = /-(overlay|modfile|toolexec|vettool|pgo)\b/;
+
+/** What steers the compilers and linkers that cgo starts, and the usual wrappers of those. */
+const C_VARIABLES = [
+  ['CC', 'CXX', 'FC', 'AR', 'GCCGO', 'PKG_CONFIG*', 'SWIG_*', 'SOURCE_DATE_EPOCH'],
+  ['CPATH', 'C_INCLUDE_PATH', 'CPLUS_INCLUDE_PATH', 'OBJC_INCLUDE_PATH', 'OBJCPLUS_INCLUDE_PATH'],
+  ['LIBRARY_PATH', 'COMPILER_PATH', 'GCC_*', 'CLANG_*', 'CCC_*', 'LD_*', 'LDEMULATION', 'GNUTARGET'],
+  ['SDKROOT', 'DEVELOPER_DIR', 'TOOLCHAINS', 'MACOSX_DEPLOYMENT_TARGET', 'IPHONEOS_DEPLOYMENT_TARGET', 'DYLD_*'],
+  ['NIX_*', 'CONDA_BUILD_SYSROOT', 'CCACHE_*', 'SCCACHE_*', 'DISTCC_*', 'ZIG_*'],
+].flat();
+
 /** For a tool that compiles or type-checks packages. `go:embed` makes the mere presence of an ignored file count. */
 export function analyserReads(
   invocation: Invocation,
   more: Pick<Reads, 'env' | 'outside' | 'never'> = {},
 ): Reads | undefined {
-  const redirectsFiles = [...invocation.args, invocation.env['GOFLAGS'] ?? ''].some((arg) =>
-    /-(overlay|modfile|toolexec)\b/.test(arg),
-  );
+  const redirectsFiles = [...invocation.args, invocation.env['GOFLAGS'] ?? ''].some((arg) => REDIRECTS_FILES.test(arg));
   if (redirectsFiles || buildsFromOutside(invocation)) return undefined;
   return {
     kind: 'analyser',
@@ -128,7 +138,7 @@ export function analyserReads(
       '**/{go.mod,go.sum,go.work,go.work.sum,modules.txt,staticcheck.conf,.golangci.*}',
     ],
     namesOfIgnored: true,
-    env: ['GO*', 'CGO_*', 'CC', 'CXX', 'PKG_CONFIG*', 'XDG_*', ...(more.env ?? [])],
+    env: ['GO*', 'CGO_*', 'XDG_*', ...C_VARIABLES, ...(more.env ?? [])],
     outside: [...settingsFiles(invocation), ...(more.outside ?? [])],
   };
 }

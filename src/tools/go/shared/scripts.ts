@@ -1,6 +1,6 @@
 import { splitArgs } from '../../../lib/process/operands.ts';
 
-const SWITCHES = /^--?(v|a|race|msan|asan|cover|short|failfast|fullpath|trimpath|benchmem|buildvcs)$/;
+export const SWITCHES: RegExp = /^--?(v|a|race|msan|asan|cover|short|failfast|fullpath|trimpath|benchmem|buildvcs)$/;
 
 /** Go reads no package as the one in its directory, where a check would read it as all of them. */
 export function withPackage(args: readonly string[] | undefined): readonly string[] | undefined {

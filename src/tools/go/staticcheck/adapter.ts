@@ -5,8 +5,9 @@ import type { ProgramSpec } from '../../../model/program.ts';
 import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
 import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
 import { parseJson, wholeLines } from '../../shared/parsing.ts';
+import { runAnalyser } from '../shared/analyse.ts';
 import { compilerErrors, missingModules } from '../shared/compiler-errors.ts';
-import { affectedPackages, ALL_PACKAGES, analyserReads, runOnMembers } from '../shared/packages.ts';
+import { affectedPackages, ALL_PACKAGES, analyserReads } from '../shared/packages.ts';
 import { pinOf } from '../shared/pinned.ts';
 
 const PROGRAM: ProgramSpec = {
@@ -52,7 +53,7 @@ export const staticcheckAdapter: AdapterDefinition = {
   args: [ALL_PACKAGES],
   dropFlags: ['-f='],
   env: GO_OFFLINE,
-  run: runOnMembers,
+  run: runAnalyser,
   output: { from: 'stdout', format: 'jsonl' },
   parse,
   baseline: true,
