@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import { expect, test, type TestContext } from 'vitest';
 
 import { MISE_VERSIONS } from '../../generators/blocks/mise/versions.ts';
-import type { Files } from '../../test/support/project.ts';
+import { IS_LONG_RUN } from '../../test/support/long-run.ts';
+import type { Files, Project } from '../../test/support/project.ts';
 import { miseTools } from '../support/mise.ts';
 import { mustRun } from '../support/provision.ts';
 import { append, committed, expectGreen, expectRed, findingsOf } from './support.ts';
@@ -183,3 +184,48 @@ test('cargo-deny leaves no lockfile behind', async (t) => {
   expectGreen(await place.remove('Cargo.lock').commit().cli(['--only', 'security']));
   expect(place.git('status', '--porcelain')).toBe('');
 });
+
+const isShort = (file: string) => `const _: () = assert!(include_str!("${file}").len() < 9);\n`;
+
+/** Runs the check twice, to show that it is replayed. */
+async function expectReplayed(place: Project, slot: string) {
+  expectGreen(await place.cli(['--only', slot]));
+  expectGreen(await place.cli(['--only', slot]));
+  expect(place.check(slot).cached).toBe(true);
+}
+
+test.for(IS_LONG_RUN ? ['types', 'lint'] : ['types'])(
+  '%s sees what a crate reads outside the tree',
+  async (slot, t) => {
+    const script = `fn main() {
+    println!("cargo:rerun-if-changed=../settings");
+    assert!(std::fs::read_to_string("../settings/deep/mode").unwrap() == "on");
+}\n`;
+    const outside = {
+      '../a note.txt': 'Short.',
+      '../settings/deep/mode': 'on',
+      '../base/Cargo.toml': manifest('base'),
+      '../base/src/lib.rs': 'mod inner;\npub use inner::one;\n',
+      '../base/src/inner.rs': 'pub fn one() {}\n',
+    };
+    const place = await rustProject(t, {
+      ...outside,
+      'Cargo.toml': manifest('one-app', '[dependencies]\nbase = { path = "../base" }\n'),
+      'build.rs': script,
+      'src/lib.rs': `pub use base::one;\n${isShort('../../a note.txt')}`,
+    });
+    const faults: Files = {
+      '../a note.txt': 'Much too long.',
+      '../settings/deep/mode': 'off',
+      '../base/src/inner.rs': '',
+      '../base/Cargo.toml': manifest('other'),
+      '../base/build.rs': 'fn main() { panic!() }\n',
+    };
+    for (const [file, fault] of Object.entries(faults)) {
+      await expectReplayed(place, slot);
+      expectRed(await place.write({ [file]: fault }).cli(['--only', slot]));
+      place.remove(file).write(Object.fromEntries(Object.entries(outside).filter(([name]) => name === file)));
+    }
+    await expectReplayed(place, slot);
+  },
+);

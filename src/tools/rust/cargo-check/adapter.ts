@@ -1,7 +1,8 @@
 import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
 import { runCargo } from '../shared/build.ts';
-import { affectedPackages, CARGO, CARGO_ENV, cargoReads, COMPILE_READS, lockedFlag } from '../shared/cargo.ts';
+import { affectedPackages, CARGO, CARGO_ENV, compileReads, lockedFlag } from '../shared/cargo.ts';
 import { cargoFailure, distinct, parseBuilds, renderedErrors } from '../shared/diagnostics.ts';
+import { watchingInputs } from '../shared/inputs.ts';
 
 function parse({ text, stderr, exitCode }: ParseInput): ToolReport {
   const [build] = parseBuilds(text);
@@ -31,11 +32,11 @@ export const cargoCheckAdapter: AdapterDefinition = {
     '--allow-no-vcs',
   ],
   env: CARGO_ENV,
-  run: runCargo,
+  run: (context, argv) => watchingInputs(context, () => runCargo(context, argv)),
   output: { from: 'stdout', format: 'jsonl' },
   findingExitCodes: [101],
   parse,
   exclusive: 'cargo',
-  reads: (invocation) => cargoReads(invocation, COMPILE_READS),
+  reads: (invocation) => compileReads(invocation),
   affected: affectedPackages,
 };

@@ -2,13 +2,14 @@ import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { cargoCheckAdapter } from '../cargo-check/adapter.ts';
 import { inBuildDirectory } from '../shared/build.ts';
-import { CARGO, cargoReads, COMPILE_READS } from '../shared/cargo.ts';
+import { CARGO, compileReads } from '../shared/cargo.ts';
 import { cargoFailure, type Diagnostic, distinct, parseBuilds, renderedErrors } from '../shared/diagnostics.ts';
+import { watchingInputs } from '../shared/inputs.ts';
 
 export const CONFIGS = ['clippy.toml', '.clippy.toml'];
 
 /** A denied lint in a library keeps cargo from linting all that uses it. With lints capped, a second pass sees the rest. */
-function run(context: RunContext, argv: readonly string[]): Promise<number> {
+function lint(context: RunContext, argv: readonly string[]): Promise<number> {
   return inBuildDirectory(context, async (options) => {
     const exitCode = await context.exec(argv, options);
     if (exitCode !== 0)
@@ -53,8 +54,8 @@ export const clippyAdapter: AdapterDefinition = {
   alsoUses: [CARGO],
   subcommand: ['clippy'],
   fixArgs: ({ args }) => ['clippy', '--fix', '--allow-dirty', '--allow-staged', '--allow-no-vcs', ...args],
-  run,
+  run: (context, argv) => watchingInputs(context, () => lint(context, argv)),
   parse,
   baseline: true,
-  reads: (invocation) => cargoReads(invocation, { ...COMPILE_READS, outside: CONFIGS }),
+  reads: (invocation) => compileReads(invocation, CONFIGS),
 };

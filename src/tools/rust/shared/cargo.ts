@@ -114,11 +114,17 @@ function settingsFiles({ env }: Scope): string[] {
   ];
 }
 
-/** `undefined` when a path dependency leads out of the project, where the cache sees no change. */
-export function cargoReads(scope: Scope, reads: Reads): Reads | undefined {
-  if (crateDirectories(scope).some((directory) => !isInside(scope.root, directory))) return undefined;
+function withSettings(scope: Scope, reads: Reads): Reads {
   return { ...reads, env: ['CARGO*', 'RUST*', 'XDG_*'], outside: [...settingsFiles(scope), ...(reads.outside ?? [])] };
 }
 
+/** `undefined` when a path dependency leads out of the project, where the cache sees no change. */
+export function cargoReads(scope: Scope, reads: Reads): Reads | undefined {
+  if (crateDirectories(scope).some((directory) => !isInside(scope.root, directory))) return undefined;
+  return withSettings(scope, reads);
+}
+
 /** Build scripts and macros are code, and `include_str!` reads Markdown, so a compile may read anything. */
-export const COMPILE_READS: Reads = { kind: 'analyser', loadsCode: true };
+export function compileReads(scope: Scope, outside: readonly string[] = []): Reads {
+  return withSettings(scope, { kind: 'analyser', loadsCode: true, outside });
+}

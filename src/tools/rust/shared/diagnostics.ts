@@ -22,6 +22,16 @@ const RustcSpan = z.object({
 });
 type RustcSpan = z.infer<typeof RustcSpan>;
 
+const CompiledTarget = z.object({
+  reason: z.literal('compiler-artifact'),
+  package_id: z.string(),
+  manifest_path: z.string(),
+  target: z.object({ name: z.string(), src_path: z.string() }),
+  filenames: z.array(z.string()),
+});
+
+const ScriptRun = z.object({ reason: z.literal('build-script-executed'), package_id: z.string(), out_dir: z.string() });
+
 const Line = z.union([
   z.object({
     reason: z.literal('compiler-message'),
@@ -35,7 +45,8 @@ const Line = z.union([
     }),
   }),
   z.object({ reason: z.literal('build-finished'), success: z.boolean() }),
-  z.object({ reason: z.enum(['compiler-artifact', 'build-script-executed']) }),
+  CompiledTarget,
+  ScriptRun,
 ]);
 
 export interface Diagnostic {
@@ -46,9 +57,23 @@ export interface Diagnostic {
   readonly notes: string;
 }
 
+export interface CrateArtifact {
+  readonly package_id: string;
+  readonly manifest_path: string;
+  readonly target: { readonly name: string; readonly src_path: string };
+  readonly filenames: readonly string[];
+}
+
+export interface BuildScriptRun {
+  readonly package_id: string;
+  readonly out_dir: string;
+}
+
 /** One start of cargo. */
 export interface CargoBuild {
   readonly diagnostics: readonly Diagnostic[];
+  readonly artifacts: readonly CrateArtifact[];
+  readonly scripts: readonly BuildScriptRun[];
   readonly succeeded: boolean;
 }
 
@@ -99,14 +124,22 @@ const FROM_CARGO = /^\{"reason"|"reason":"(compiler|build)-|"(\$message_type|is_
 /** Cargo's JSON messages. A macro may print lines of its own between them. */
 export function parseBuilds(text: string): CargoBuild[] {
   const builds: CargoBuild[] = [];
-  let diagnostics: Diagnostic[] = [];
+  const diagnostics: Diagnostic[] = [];
+  const artifacts: CrateArtifact[] = [];
+  const scripts: BuildScriptRun[] = [];
   for (const line of nonBlankLines(text)
     .filter((each) => FROM_CARGO.test(each))
     .map((each) => parseJson(each, Line))) {
     if (line.reason === 'compiler-message') diagnostics.push(...diagnosticOf(line));
+    if (line.reason === 'compiler-artifact') artifacts.push(line);
+    if (line.reason === 'build-script-executed') scripts.push(line);
     if (line.reason !== 'build-finished') continue;
-    builds.push({ diagnostics, succeeded: line.success });
-    diagnostics = [];
+    builds.push({
+      diagnostics: diagnostics.splice(0),
+      artifacts: artifacts.splice(0),
+      scripts: scripts.splice(0),
+      succeeded: line.success,
+    });
   }
   if (diagnostics.length > 0) throw new Error('the report ends early');
   return builds;
