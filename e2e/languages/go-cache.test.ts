@@ -62,7 +62,8 @@ test.runIf(IS_LONG_RUN)('a test that skipped while its service was down runs onc
   const server = net.createServer((socket) => socket.destroy());
   onTestFinished(() => void server.close());
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as net.AddressInfo;
+  const address = server.address();
+  const port = typeof address === 'object' ? address?.port : undefined;
   await once(server.close(), 'close');
   const code = `func TestIt(t *testing.T) {\n\tif _, err := net.Dial("tcp", "127.0.0.1:${port}"); err != nil {\n\t\tt.Skip()\n\t}\n\tt.Fail()\n}`;
   const place = await goProject(t, { ...PURE, 'client/it_test.go': source('client', ['net', 'testing'], code) });

@@ -19,10 +19,11 @@ export function dependOnLoaded(context: RunContext, loaded: Iterable<string>, be
   const own = context.files.map((file) => path.join(context.cwd, file));
   const covered = new Set([...own, ...own.map((file) => path.dirname(file))]);
   for (const file of new Set(loaded)) {
+    const stats = statAt(file);
     // Through a link, `..` leads elsewhere than it reads.
-    for (const name of new Set([path.resolve(file), realPath(file)])) {
+    for (const name of new Set([path.resolve(file), ...(stats ? [realPath(file)] : [])])) {
       if (covered.has(name)) continue;
-      if ((statAt(name)?.ctimeMs ?? 0) > began) context.neverReplay(`${name} changed while it last ran`);
+      if (stats && stats.ctimeMs > began) context.neverReplay(`${name} changed while it last ran`);
       context.dependsOn(name);
     }
   }

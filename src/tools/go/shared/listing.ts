@@ -60,7 +60,8 @@ function packageOf(listed: z.infer<typeof Listed>): GoPackage {
   const filesIn = (wanted: readonly string[]): string[] =>
     Object.entries(fields).flatMap(([field, value]) => (wanted.includes(field) && Array.isArray(value) ? value : []));
   // Its one file is in Go's cache, so it is named in full.
-  const isTestMain = listed.Name === 'main' && name.endsWith('.test') && filesIn(GO_FILES).every(path.isAbsolute);
+  const isTestMain =
+    listed.Name === 'main' && name.endsWith('.test') && filesIn(GO_FILES).every((file) => path.isAbsolute(file));
   return {
     name,
     directory,
@@ -101,19 +102,20 @@ export function loadingFlags(args: readonly string[]): string[] {
 }
 
 /** All that a listing depends on, given the packages of the last one. */
-function stateOf(context: RunContext, patterns: readonly string[], last: Listing): unknown[] {
+function stateOf(context: RunContext, patterns: readonly string[], last: Listing | undefined): unknown[] {
+  const packages = last?.packages ?? [];
   const searched = patterns
     .filter((pattern) => pattern.includes('...'))
     .flatMap((pattern) => directoriesUnder(path.resolve(context.cwd, pattern.replace(/[^/]*\.\.\..*/, ''))));
-  const directories = [...new Set([...searched, ...last.packages.map(({ directory }) => directory)])];
+  const directories = [...new Set([...searched, ...packages.map(({ directory }) => directory)])];
   const work = workFile(context);
   const roots = [...mainModules(context), ...(work ? [path.dirname(work)] : [])];
   const manifests = new Set([
     ...roots.flatMap((root) => ['go.mod', 'go.sum', 'vendor/modules.txt'].map((name) => path.join(root, name))),
     ...(work ? [work, `${work}.sum`] : []),
   ]);
-  const isDownloaded = (file: string): boolean => isInside(last.settings.GOMODCACHE, file);
-  const others = last.packages.flatMap(({ directory, files, manifest = '' }) => {
+  const isDownloaded = (file: string): boolean => last !== undefined && isInside(last.settings.GOMODCACHE, file);
+  const others = packages.flatMap(({ directory, files, manifest = '' }) => {
     if (isDownloaded(directory)) return files;
     return manifests.has(manifest) || manifest === '' ? [] : [manifest];
   });
@@ -132,21 +134,23 @@ export async function listPackages(
   flags: readonly string[],
   patterns: readonly string[],
 ): Promise<Listing | undefined> {
-  const settings = await settingsOf(context);
-  if (!settings) return undefined;
-  const file = new StateFile<{ readonly key: string; readonly packages: readonly GoPackage[] }>({
+  const file = new StateFile<Listing & { readonly key: string }>({
     path: path.join(context.stateDir, 'packages.json'),
     version: VERSION,
-    isIntact: ({ packages }) => Array.isArray(packages),
+    isIntact: ({ settings, packages }) => Settings.safeParse(settings).success && Array.isArray(packages),
   });
   const stored = file.read();
-  const last = { settings, packages: stored?.packages ?? [] };
-  // It is taken before Go looks, so that an edit made meanwhile changes the next run's.
-  const key = digestOfData(context.cwd, settings, flags, patterns, stateOf(context, patterns, last));
-  if (stored?.key === key) return last;
+  // The state is read before Go lists anything, so that an edit made meanwhile changes the next run's key.
+  const [settings, state] = await Promise.all([
+    settingsOf(context),
+    Promise.resolve().then(() => stateOf(context, patterns, stored)),
+  ]);
+  if (!settings) return undefined;
+  const key = digestOfData(context.cwd, settings, flags, patterns, state);
+  if (stored?.key === key) return stored;
   const packages = await askGo(context, [...flags, ...patterns]);
   // Only a relative pattern says where a new package could appear.
   const isBounded = patterns.every((pattern) => pattern.startsWith('.')) && mainModules(context).length > 0;
-  if (packages && isBounded) file.write({ key, packages });
+  if (packages && isBounded) file.write({ key, settings, packages });
   return packages && { settings, packages };
 }
