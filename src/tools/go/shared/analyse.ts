@@ -2,15 +2,15 @@ import path from 'node:path';
 
 import type { RunContext } from '../../adapter.ts';
 import { dependOnLoaded } from '../../shared/loaded-files.ts';
-import { type Listing, listPackages, loadingFlags } from './listing.ts';
+import { type PackageListing, listPackages, loadingFlags } from './listing.ts';
 import { patternsIn, REDIRECTS_FILES, withMembers } from './packages.ts';
 
-export function usesC(listing: Listing | undefined): boolean {
+export function usesC(listing: PackageListing | undefined): boolean {
   return listing?.packages.some((each) => each.usesC) ?? false;
 }
 
 /** Go turns cgo on or off by whether it finds the C compiler. */
-function toolchainFiles({ settings }: Listing, { cwd, env }: RunContext): string[] {
+function toolchainFiles({ settings }: PackageListing, { cwd, env }: RunContext): string[] {
   const [compiler = 'gcc'] = settings.CC.split(' ');
   const directories = (env['PATH'] ?? '').split(path.delimiter);
   return [
@@ -23,7 +23,7 @@ function toolchainFiles({ settings }: Listing, { cwd, env }: RunContext): string
 export async function watchPackages(
   context: RunContext,
   flags: readonly string[] = loadingFlags(context.args),
-): Promise<Listing | undefined> {
+): Promise<PackageListing | undefined> {
   const began = Date.now();
   const listing = await listPackages(context, flags, patternsIn(withMembers(context.args, context)));
   if (!listing) context.neverReplay('go could not list every package that it loads');

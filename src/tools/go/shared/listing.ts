@@ -50,7 +50,7 @@ const Settings = z.looseObject({ GOFLAGS: z.string(), GOROOT: z.string(), GOMODC
 /** These too choose a package's files, and a version manager or `go env -w` can change them. */
 const SELECTORS = ['GOVERSION', 'GOOS', 'GOARCH', 'GOAMD64', 'GOARM64', 'GOEXPERIMENT', 'CGO_ENABLED', 'GO111MODULE'];
 
-export interface Listing {
+export interface PackageListing {
   readonly settings: Readonly<Record<'GOFLAGS' | 'GOROOT' | 'GOMODCACHE' | 'CC', string>>;
   readonly packages: readonly GoPackage[];
 }
@@ -86,7 +86,7 @@ async function askGo(context: RunContext, args: readonly string[]): Promise<GoPa
     .map(packageOf);
 }
 
-async function settingsOf(context: RunContext): Promise<Listing['settings'] | undefined> {
+async function settingsOf(context: RunContext): Promise<PackageListing['settings'] | undefined> {
   const names = [...Object.keys(Settings.shape), ...SELECTORS];
   const { exitCode, stdout } = await context.capture(['env', '-json', ...names], { program: 'go' });
   return exitCode === 0 ? parseJson(stdout, Settings) : undefined;
@@ -102,7 +102,7 @@ export function loadingFlags(args: readonly string[]): string[] {
 }
 
 /** All that a listing depends on, given the packages of the last one. */
-function stateOf(context: RunContext, patterns: readonly string[], last: Listing | undefined): unknown[] {
+function stateOf(context: RunContext, patterns: readonly string[], last: PackageListing | undefined): unknown[] {
   const packages = last?.packages ?? [];
   const searched = patterns
     .filter((pattern) => pattern.includes('...'))
@@ -133,8 +133,8 @@ export async function listPackages(
   context: RunContext,
   flags: readonly string[],
   patterns: readonly string[],
-): Promise<Listing | undefined> {
-  const file = new StateFile<Listing & { readonly key: string }>({
+): Promise<PackageListing | undefined> {
+  const file = new StateFile<PackageListing & { readonly key: string }>({
     path: path.join(context.stateDir, 'packages.json'),
     version: VERSION,
     isIntact: ({ settings, packages }) => Settings.safeParse(settings).success && Array.isArray(packages),
