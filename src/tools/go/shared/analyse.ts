@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import type { RunContext } from '../../adapter.ts';
 import { dependOnLoaded } from '../../shared/loaded-files.ts';
-import { type PackageListing, listPackages, loadingFlags } from './listing.ts';
+import { listPackages, loadingFlags, type PackageListing } from './listing.ts';
 import { patternsIn, REDIRECTS_FILES, withMembers } from './packages.ts';
 
 export function usesC(listing: PackageListing | undefined): boolean {
