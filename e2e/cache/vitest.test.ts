@@ -7,7 +7,7 @@ import { listed, serve, travel } from '../../test/support/cache.ts';
 import { executed } from '../../test/support/checks.ts';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { type Files, Project, project, tempDir } from '../../test/support/project.ts';
-import { npmTools } from '../support/provision.ts';
+import { mustRun, npmTools } from '../support/provision.ts';
 
 const VERSIONS = IS_LONG_RUN ? ['5.1.2', '4.1.12', '3.2.7'] : ['5.1.2'];
 const ONLY = ['--only', 'test'];
@@ -214,6 +214,13 @@ describe.each(VERSIONS)('under vitest %s', (version) => {
       expect(await listed(repo.write({ 'a.js': BAD }), 'test')).toMatchObject({ reason: 'a.js changed' });
     },
   );
+});
+
+test("--no-cache does not use vitest's own cache of modules, which misses a new file that wins an import", async () => {
+  const [files, fault] = WAYS.shadowed;
+  const repo = await suite(VERSIONS[0], files);
+  await mustRun(repo, ['node_modules/.bin/vitest', 'run']);
+  expect((await repo.write(fault).cli([...ONLY, '--no-cache'])).exitCode).toBe(1);
 });
 
 test('a test that skips itself while a service is down runs again, and makes only itself unknown', async () => {

@@ -9,7 +9,7 @@ import type { Checkout } from './fingerprint/inputs.ts';
 import { type NonFileInputs, nonFileInputsOf } from './fingerprint/non-file-inputs.ts';
 import type { Snapshot } from './snapshot.ts';
 import { Store } from './store/store.ts';
-import { type StoredUnit, UnitTable } from './store/unit-table.ts';
+import { type StoredUnit, UnitTable } from './unit-table.ts';
 
 /** The result of code expires, because code can depend on the date. */
 const LIFETIME_MS = 60 * 60 * 1000;

@@ -11,7 +11,7 @@ import { type CheckHistory, hashValues } from './history.ts';
 import { isExpired, isKnowable, type Key, type Keys } from './keys.ts';
 import type { Snapshot } from './snapshot.ts';
 import { readResult, type StoredResult } from './store/records.ts';
-import { type Change, WHOLE_CHECK } from './store/unit-table.ts';
+import { type InputChange, WHOLE_CHECK } from './unit-table.ts';
 import { EXPIRED, TestFiles } from './test-files.ts';
 
 /** An earlier result that differs from the one wanted only by edited or added files. */
@@ -68,7 +68,7 @@ function isReachableThroughLink(differences: readonly Difference[], { tree, root
 }
 
 /** Whether a change to something that the tool was seen to read is no more than an edited or added project file. */
-function isPlainEdit({ input, before, now }: Change, all: readonly Difference[], { identities }: Keys): boolean {
+function isPlainEdit({ input, before, now }: InputChange, all: readonly Difference[], { identities }: Keys): boolean {
   if (input[0] === InputKind.listing)
     return all.every(({ kind, change }) => change === 'changed' || (change === 'added' && kind === Kind.visible));
   return (

@@ -4,7 +4,7 @@ import { digestOf } from '../lib/digest.ts';
 import { statAt } from '../lib/fs/lenient.ts';
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
 import type { Difference } from './file-index/tree.ts';
-import { FingerprintCapture, type RunInterval } from './fingerprint/capture.ts';
+import { FingerprintCapture, type RunInterval } from './observe/capture.ts';
 import { relevantTo } from './fingerprint/files.ts';
 import { type Fingerprint, InputKind, isInstalled } from './fingerprint/inputs.ts';
 import { nonFileInputsOf } from './fingerprint/non-file-inputs.ts';
@@ -14,7 +14,7 @@ import { ignoredPathAmong, type Miss } from './miss.ts';
 import { emptyFootprint, mergeInto } from './observe/footprint.ts';
 import type { Observation } from './observe/log.ts';
 import { readResult, writeResult } from './store/records.ts';
-import { type StoredUnit, type UnitTable, WHOLE_CHECK } from './store/unit-table.ts';
+import { type StoredUnit, type UnitTable, WHOLE_CHECK } from './unit-table.ts';
 
 /** The keys of a check from before it ran. It lacks each that can have no result. */
 export interface StartedCheck {

@@ -9,7 +9,7 @@ import type { Miss } from './miss.ts';
 import type { FinishedCheck, StartedCheck } from './record.ts';
 import { CURRENT_TREE, type Snapshot } from './snapshot.ts';
 import { readResult, type StoredResult } from './store/records.ts';
-import { changesIn, type StoredUnit, type UnitTable, WHOLE_CHECK } from './store/unit-table.ts';
+import { changesIn, type StoredUnit, type UnitTable, WHOLE_CHECK } from './unit-table.ts';
 
 const MISSES_BEFORE_HINT = 3;
 const MEGABYTE = 1024 * 1024;

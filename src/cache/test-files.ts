@@ -6,7 +6,7 @@ import { importNameOf } from './fingerprint/identities.ts';
 import { describeChange, type Input, InputKind } from './fingerprint/inputs.ts';
 import type { CheckHistory } from './history.ts';
 import { isExpired, type Key, type Keys } from './keys.ts';
-import type { StoredUnit, UnitTable } from './store/unit-table.ts';
+import type { StoredUnit, UnitTable } from './unit-table.ts';
 
 export const EXPIRED = 'its last pass is over an hour old';
 

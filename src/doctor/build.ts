@@ -4,10 +4,10 @@ import { readJsonc } from '../lib/formats/json.ts';
 import { stringAt } from '../lib/unknown.ts';
 import { buildId, describeBuild, VERSION } from '../model/build.ts';
 import { MANIFEST_FILE } from '../model/names.ts';
-import type { Observation } from './observation.ts';
+import type { DoctorObservation } from './observation.ts';
 
 /** Whether the running build is the one that last wrote the project. Nothing, where `init` never ran. */
-export function observeBuild(root: string): Observation[] {
+export function observeBuild(root: string): DoctorObservation[] {
   const manifest = readJsonc(path.join(root, MANIFEST_FILE));
   const [version, id] = [stringAt(manifest, 'build', 'version'), stringAt(manifest, 'build', 'id')];
   if (version === undefined || id === undefined) return [];

@@ -11,7 +11,7 @@ import { columnsFor, tagOf } from '../report/terminal/progress.ts';
 import { type Style, styleFor } from '../report/terminal/style.ts';
 import { type DriftReport, observeDrift } from './drift.ts';
 import { observeBase, observeEnvironment } from './environment.ts';
-import type { Observation } from './observation.ts';
+import type { DoctorObservation } from './observation.ts';
 
 export interface DoctorSettings extends ReviewerOptions {
   /** A run's base, to report whether it can be found. */
@@ -35,7 +35,7 @@ export interface DoctorReport {
   /** A plain run can start every one of its checks. */
   readonly ok: boolean;
   readonly root: string;
-  readonly environment: readonly Observation[];
+  readonly environment: readonly DoctorObservation[];
   readonly checks: readonly CheckStatus[];
   /** The commands that the scripts or CI have gained, and that no check runs. */
   readonly drift: DriftReport['commands'];
@@ -70,7 +70,7 @@ function withNeedsOn(plan: Plan): Plan {
   };
 }
 
-function markOf(status: Observation['status'] | CheckStatus['status'], style: Style): string {
+function markOf(status: DoctorObservation['status'] | CheckStatus['status'], style: Style): string {
   if (status === 'ok' || status === 'ready') return style.green('✓');
   if (status === 'problem' || status === 'missing') return style.red('✗');
   return status === 'advice' ? style.yellow('!') : style.dim('-');

@@ -9,11 +9,11 @@ import { stringAt, valueAt } from '../lib/unknown.ts';
 import type { Io } from '../model/io.ts';
 import { MANIFEST_FILE } from '../model/names.ts';
 import type { Plan } from '../model/plan.ts';
-import type { Observation } from './observation.ts';
+import type { DoctorObservation } from './observation.ts';
 
 export interface DriftReport {
   readonly commands: readonly FoundCommand[];
-  readonly observations: readonly Observation[];
+  readonly observations: readonly DoctorObservation[];
 }
 
 function describe({ command, file, task, reason, way }: FoundCommand): string {

@@ -16,7 +16,7 @@ import type { RunPaths } from '../project/run-paths.ts';
 import { findOnPath } from '../toolchain/path.ts';
 import { findTool } from '../tools/registry.ts';
 import { observeBuild } from './build.ts';
-import type { Observation } from './observation.ts';
+import type { DoctorObservation } from './observation.ts';
 
 /** A TypeScript project's `mise.toml` is advice: the project works without mise. */
 function advisedVersion({ root, pinsFile }: RunPaths, tool: string): string | undefined {
@@ -24,7 +24,7 @@ function advisedVersion({ root, pinsFile }: RunPaths, tool: string): string | un
   return typeof pin === 'string' ? pin : stringAt(pin, 'version');
 }
 
-function observeNode(paths: RunPaths): Observation {
+function observeNode(paths: RunPaths): DoctorObservation {
   const running = process.versions.node;
   const advised = advisedVersion(paths, 'node');
   const differs = advised !== undefined && /^\d/.test(advised) && !`${running}.`.startsWith(`${advised}.`);
@@ -35,7 +35,7 @@ function observeNode(paths: RunPaths): Observation {
   };
 }
 
-async function observeGit({ root }: RunPaths, { env, signal }: Io): Promise<Observation> {
+async function observeGit({ root }: RunPaths, { env, signal }: Io): Promise<DoctorObservation> {
   const version = (await tryGit({ cwd: root, env, signal }, '--version'))?.replace('git version', '').trim();
   if (version === undefined) return { name: 'git', status: 'problem', detail: 'not installed. Install git.' };
   if (findGitRoot(root) !== undefined) return { name: 'git', status: 'ok', detail: version };
@@ -47,7 +47,7 @@ async function observeGit({ root }: RunPaths, { env, signal }: Io): Promise<Obse
 }
 
 /** The manager is never started, because under Corepack even asking for its version may download it. */
-function observeManager(paths: RunPaths, { env }: Io, manager: PackageManager): Observation {
+function observeManager(paths: RunPaths, { env }: Io, manager: PackageManager): DoctorObservation {
   const found = findOnPath(manager, { ...paths, cwd: paths.root, env });
   const advised = advisedVersion(paths, manager);
   const pin = advised === undefined ? '' : ` (mise.toml pins ${advised})`;
@@ -59,7 +59,7 @@ function observeManager(paths: RunPaths, { env }: Io, manager: PackageManager): 
   };
 }
 
-function observeInstall({ root, staticOnly }: RunPaths, manager: PackageManager): Observation {
+function observeInstall({ root, staticOnly }: RunPaths, manager: PackageManager): DoctorObservation {
   const directories = packageDirectories({ root, cwd: root });
   const development = Object.keys(Object(valueAt(readPackageJson(root)?.raw, 'devDependencies')));
   const regular = Object.keys(Object(valueAt(readPackageJson(root)?.raw, 'dependencies')));
@@ -79,11 +79,11 @@ function observeInstall({ root, staticOnly }: RunPaths, manager: PackageManager)
 }
 
 /** The programs that a check's tool takes from `PATH`, which no pin covers. */
-function observePrerequisites(paths: RunPaths, { env }: Io, { checks }: Plan): Observation[] {
+function observePrerequisites(paths: RunPaths, { env }: Io, { checks }: Plan): DoctorObservation[] {
   const active = checks.filter(({ skip }) => skip === undefined);
   const observations = active.flatMap((check) => {
     const programs = findTool(check.adapter ?? '')?.prerequisites?.programs ?? [];
-    return programs.map(({ bin, install }): Observation => {
+    return programs.map(({ bin, install }): DoctorObservation => {
       const found = findOnPath(bin, { ...paths, cwd: paths.root, env });
       if (found !== undefined) return { name: bin, status: 'ok', detail: found };
       const detail = `not on PATH, and ${check.name} needs it. Run: ${install}`;
@@ -93,7 +93,7 @@ function observePrerequisites(paths: RunPaths, { env }: Io, { checks }: Plan): O
   return observations.filter(({ name }, index) => observations.findIndex((other) => other.name === name) === index);
 }
 
-export async function observeEnvironment(paths: RunPaths, io: Io, plan: Plan): Promise<Observation[]> {
+export async function observeEnvironment(paths: RunPaths, io: Io, plan: Plan): Promise<DoctorObservation[]> {
   const { packageManager } = plan;
   return [
     observeNode(paths),
@@ -105,7 +105,11 @@ export async function observeEnvironment(paths: RunPaths, io: Io, plan: Plan): P
 }
 
 /** A run that is given a base stops when it cannot find it, as in a shallow clone. */
-export async function observeBase({ root }: RunPaths, { env, signal }: Io, given?: string): Promise<Observation[]> {
+export async function observeBase(
+  { root }: RunPaths,
+  { env, signal }: Io,
+  given?: string,
+): Promise<DoctorObservation[]> {
   const ref = given ?? (env['CHECKRIDE_BASE'] || undefined);
   if (ref === undefined) return [];
   try {

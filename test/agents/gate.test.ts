@@ -255,3 +255,21 @@ describe('weakening', () => {
     expect(await stop(repo.commit())).toEqual({});
   });
 });
+
+test('a check that the cache cannot see into is never replayed, but the gate accepts its pass from this turn', async () => {
+  const repo = probed().commit();
+  await repo.cli();
+  await startTurn(repo);
+  await stop(repo.write({ 'a.txt': '1' }));
+  expect(repo.runs()).toBe(2);
+
+  await startTurn(repo);
+  await repo.write({ 'a.txt': '2' }).cli();
+  await repo.cli();
+  expect([await stop(repo), repo.runs()]).toEqual([{}, 4]);
+
+  await repo.write({ 'a.txt': '3' }).cli();
+  await startTurn(repo.write({ 'a.txt': '2' }));
+  await stop(repo.write({ 'a.txt': '3' }));
+  expect(repo.runs()).toBe(6);
+});

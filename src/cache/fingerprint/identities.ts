@@ -80,7 +80,9 @@ export class Identities {
       case InputKind.glob:
         return !this.tree.header.kinds.includes(Kind.opaque) && isDirectory(JSON.parse(name).cwd);
       case InputKind.namesakes:
-        return !name.startsWith('/');
+        return (
+          !name.startsWith('/') && (isDirectory(path.dirname(name)) || !this.tree.header.kinds.includes(Kind.opaque))
+        );
       case InputKind.listing:
         return isDirectory(name);
       case InputKind.content:

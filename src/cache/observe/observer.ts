@@ -5,7 +5,7 @@ import { statAt } from '../../lib/fs/lenient.ts';
 import { packageRoot } from '../../model/build.ts';
 import { type ProbeEvent, type ProbeSettings, type ReusableUnit, SHARED_SCOPE } from '../../model/observation.ts';
 import { type LogContext, LogReader, type Observation } from './log.ts';
-import { type Command, isSeenByProbe, probeVariables } from './programs.ts';
+import { type ProcessStart, isSeenByProbe, probeVariables } from './programs.ts';
 
 /** Watches the commands of one check. */
 export class Observer {
@@ -33,7 +33,7 @@ export class Observer {
 
   /** Returns the variables that put a command under the probe. One that the probe cannot follow gets none. */
   variablesFor(
-    command: Command,
+    command: ProcessStart,
     { driver, allowsBundling }: Pick<ProbeSettings, 'driver' | 'allowsBundling'>,
   ): Record<string, string> {
     const add = (...[kind, value]: [ProbeEvent[1], string]): void => this.#reader.add([SHARED_SCOPE, kind, value]);

@@ -8,7 +8,7 @@ import { statAt } from '../../lib/fs/lenient.ts';
 import type { Env } from '../../model/io.ts';
 import { type EventKind, type GlobSearch, PROBE_VARIABLE, type ProbeSettings } from '../../model/observation.ts';
 
-export interface Command {
+export interface ProcessStart {
   /** The program, then its arguments. */
   readonly words: readonly string[];
   readonly cwd: string;
@@ -26,7 +26,7 @@ const BIN_SHIM = /^\s*exec node\s+"\$basedir\/[^"]+" "\$@"$/m;
 const SHELLS = /^(sh|bash|dash)$/;
 const HARMLESS_BUILT_INS = /^(echo|true|false|exit|:)$/;
 
-function findProgram({ words: [name = ''], cwd, env }: Command, report: Report): string | undefined {
+function findProgram({ words: [name = ''], cwd, env }: ProcessStart, report: Report): string | undefined {
   const directories = name.includes('/') ? [''] : (env['PATH'] ?? '').split(path.delimiter);
   for (const file of directories.map((directory) => path.resolve(cwd, directory, name))) {
     const isFound = statAt(file)?.isFile() ?? false;
@@ -37,7 +37,7 @@ function findProgram({ words: [name = ''], cwd, env }: Command, report: Report):
 }
 
 /** Node reads these files before it loads the probe. */
-function isNodeSeen({ words, cwd, env }: Command, report: Report): boolean {
+function isNodeSeen({ words, cwd, env }: ProcessStart, report: Report): boolean {
   for (const [index, word] of words.entries()) {
     const [, flag, value = words[index + 1] ?? ''] = /^(--env-file(?:-if-exists)?)(?:=(.*))?$/s.exec(word) ?? [];
     if (flag) report(statAt(path.resolve(cwd, value)) ? 'read' : 'absent', path.resolve(cwd, value));
@@ -48,7 +48,7 @@ function isNodeSeen({ words, cwd, env }: Command, report: Report): boolean {
 }
 
 /** Splits a line of shell into its commands. It gives up on whatever lets the shell itself read a file. */
-function commandsOf(line: string, { cwd, env }: Command, report: Report): string[][] | undefined {
+function commandsOf(line: string, { cwd, env }: ProcessStart, report: Report): string[][] | undefined {
   if (/[`\n~]|\$[({]/.test(line)) return undefined;
   const commands: string[][] = [[]];
   const expand = (name: string): string => {
@@ -68,7 +68,7 @@ function commandsOf(line: string, { cwd, env }: Command, report: Report): string
   return commands;
 }
 
-function isShellLineSeen(line: string, shell: Command, report: Report): boolean {
+function isShellLineSeen(line: string, shell: ProcessStart, report: Report): boolean {
   const isSeen = (command: readonly string[]): boolean => {
     const start = command.findIndex((word) => !/^\w+=/.test(word));
     const words = command.slice(start);
@@ -79,7 +79,7 @@ function isShellLineSeen(line: string, shell: Command, report: Report): boolean 
 }
 
 /** Whether all the work of a command is done by Node with the probe loaded. It reports what is read on the way there. */
-export function isSeenByProbe(command: Command, report: Report): boolean {
+export function isSeenByProbe(command: ProcessStart, report: Report): boolean {
   const file = findProgram(command, report);
   if (file === undefined) return false;
   const [, flag, line] = command.words;

@@ -6,25 +6,25 @@ import { stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import type { Env } from '../../../model/io.ts';
 import { PROBE_VARIABLE, type ProbeSettings } from '../../../model/observation.ts';
 import { ESBUILD, MACHINE_QUERY, NATIVE_HELPERS } from '../native-helpers.ts';
-import { type Command, isSeenByProbe, probeVariables } from '../programs.ts';
+import { type ProcessStart, isSeenByProbe, probeVariables } from '../programs.ts';
 import { pathOf, recordAccess } from './files.ts';
-import type { Hook, Recorder } from './recorder.ts';
+import type { Hook, EventRecorder } from './recorder.ts';
 
 let children = 0;
 
 /** A worker of the test runner need not report its start: it may be ended before it gets any work. */
-function settingsForChild(recorder: Recorder, name: string): ProbeSettings {
+function settingsForChild(recorder: EventRecorder, name: string): ProbeSettings {
   const child = `${name} ${process.pid}.${workerThreads.threadId}.${(children += 1)}`;
   const scope = recorder.childScope?.();
   if (scope === undefined) recorder.record('spawn', child);
   return { ...recorder.settings, scope: scope ?? recorder.scope, child, allowsBundling: false };
 }
 
-function recordBundling(recorder: Recorder): void {
+function recordBundling(recorder: EventRecorder): void {
   if (!recorder.allowsBundling) recorder.record('unknown', 'had a native bundler or compiler read files');
 }
 
-function recordEsbuildInput(recorder: Recorder, input: unknown): void {
+function recordEsbuildInput(recorder: EventRecorder, input: unknown): void {
   if (input instanceof Uint8Array && Buffer.from(input).includes(ESBUILD.build)) recordBundling(recorder);
 }
 
@@ -32,7 +32,7 @@ const isEsbuild = ([file = '', ...args]: readonly string[]): boolean =>
   ESBUILD.file.test(file) && args.some((arg) => arg.startsWith('--service='));
 
 /** Returns the variables to add to a child's, which are none if the probe cannot go with it. */
-function follow(recorder: Recorder, command: Command): Record<string, string> {
+function follow(recorder: EventRecorder, command: ProcessStart): Record<string, string> {
   const name = path.basename(command.words[0] ?? '');
   if (isEsbuild(command.words) || MACHINE_QUERY.test(command.words.slice(2).join(' '))) return {};
   // A checkride that a check starts brings its own probe.
@@ -45,7 +45,7 @@ function follow(recorder: Recorder, command: Command): Record<string, string> {
 const cwdOf = (options: unknown): string => pathOf(valueAt(options, 'cwd') || '.') ?? '/';
 
 /** Every asynchronous way to start a process ends in this method, with its arguments parsed. */
-function watchSpawn(recorder: Recorder): void {
+function watchSpawn(recorder: EventRecorder): void {
   const wordsOf = (options: unknown): string[] => [
     stringAt(options, 'file') ?? '',
     ...stringsIn(valueAt(options, 'args')).slice(1),
@@ -62,7 +62,7 @@ function watchSpawn(recorder: Recorder): void {
   });
 }
 
-function watchSpawnSync(recorder: Recorder, name: 'spawnSync' | 'execFileSync' | 'execSync'): void {
+function watchSpawnSync(recorder: EventRecorder, name: 'spawnSync' | 'execFileSync' | 'execSync'): void {
   recorder.watch(childProcess, name, (args) => {
     const hasList = name !== 'execSync' && (Array.isArray(args[1]) || args.length > 2);
     const index = hasList ? 2 : 1;
@@ -81,7 +81,7 @@ function watchSpawnSync(recorder: Recorder, name: 'spawnSync' | 'execFileSync' |
 }
 
 /** A thread takes its settings from the environment data, and its preloads from its parent unless it has its own. */
-function watchThreads(recorder: Recorder): void {
+function watchThreads(recorder: EventRecorder): void {
   recorder.watch(
     workerThreads,
     'Worker',
@@ -101,7 +101,7 @@ function watchThreads(recorder: Recorder): void {
   );
 }
 
-function watchAddons(recorder: Recorder): void {
+function watchAddons(recorder: EventRecorder): void {
   recorder.watch(process, 'dlopen', undefined, ([module, name]) => {
     const file = String(name);
     const helper = NATIVE_HELPERS.find((each) => each.file.test(file));
@@ -114,7 +114,7 @@ function watchAddons(recorder: Recorder): void {
 }
 
 /** Watches the ways in which work leaves this thread's JavaScript. */
-export function watchChildren(recorder: Recorder): void {
+export function watchChildren(recorder: EventRecorder): void {
   watchSpawn(recorder);
   for (const name of ['spawnSync', 'execFileSync', 'execSync'] as const) watchSpawnSync(recorder, name);
   watchThreads(recorder);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 import { valueAt } from '../../../lib/unknown.ts';
-import type { Hook, Recorder } from './recorder.ts';
+import type { Hook, EventRecorder } from './recorder.ts';
 
 const { existsSync, readdirSync, readFileSync, statSync } = fs;
 const realpath = fs.realpathSync.native;
@@ -25,7 +25,7 @@ export function pathOf(value: unknown): string | undefined {
 }
 
 /** Records a path as absent if it is, so that one that disappears later in the run is noticed. */
-export function recordAccess(recorder: Recorder, access: Access, file: string | undefined): void {
+export function recordAccess(recorder: EventRecorder, access: Access, file: string | undefined): void {
   const scope = file && recorder.scopeOf(access, file);
   if (!file || !scope || !recorder.isNew(`${access}?${file}`, scope)) return;
   // Node reads a module right after it resolves it.
@@ -40,7 +40,7 @@ export function recordAccess(recorder: Recorder, access: Access, file: string | 
   if (real && real !== file) recorder.record(isPresent ? access : 'absent', real, scope);
 }
 
-function recordTree(recorder: Recorder, start: string | undefined, withContent: boolean): void {
+function recordTree(recorder: EventRecorder, start: string | undefined, withContent: boolean): void {
   if (start === undefined || !existsSync(start) || !statSync(start).isDirectory())
     return recordAccess(recorder, 'read', start);
   recordAccess(recorder, 'listing', start);
@@ -63,7 +63,7 @@ function holds(file: string, data: unknown, options: unknown): boolean {
 }
 
 /** The name of a temporary directory is known only once it has been made. */
-function watchTemporaryDirectories(recorder: Recorder): void {
+function watchTemporaryDirectories(recorder: EventRecorder): void {
   const created = (result: unknown): void => {
     const directory = pathOf(valueAt(result, 'path') ?? result);
     if (directory !== undefined) for (const name of [directory, realpath(directory)]) recorder.record('create', name);
@@ -89,7 +89,7 @@ function watchTemporaryDirectories(recorder: Recorder): void {
 }
 
 /** Watches every function of `node:fs` that takes a path, in its three forms. */
-export function watchFiles(recorder: Recorder): void {
+export function watchFiles(recorder: EventRecorder): void {
   const access =
     (kind: Access): Hook =>
     ([file]) =>
@@ -129,7 +129,10 @@ export function watchFiles(recorder: Recorder): void {
   };
 
   const hooks: Record<string, Hook> = {
-    readFile: access('read'),
+    readFile([name]) {
+      const isImport = recorder.findsModulesByReads && /\.[cm]?[jt]sx?$/.test(pathOf(name) ?? '');
+      recordAccess(recorder, isImport ? 'module' : 'read', pathOf(name));
+    },
     openAsBlob: access('read'),
     stat: access('stat'),
     lstat: access('stat'),

@@ -2,17 +2,20 @@ import Module from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import vm from 'node:vm';
+import workerThreads from 'node:worker_threads';
 
 import { stringAt, stringsIn } from '../../../lib/unknown.ts';
 import { pathOf, recordAccess } from './files.ts';
-import type { Recorder } from './recorder.ts';
+import type { EventRecorder } from './recorder.ts';
 
 const PACKAGE_NAME = /^(@[^/]+\/)?[^/]+/;
+/** Up to this version, Node's loader was shown to read modules through `node:fs`. */
+const LAST_NODE_WITH_OPEN_LOADER = 26;
 const EXTENSIONS = ['', '.js', '.json', '.node'];
 
 /** Node looks for a module in native code, so this records the places where one would have won over `found`. */
 function recordSearch(
-  recorder: Recorder,
+  recorder: EventRecorder,
   request: string,
   directories: readonly string[],
   found: string | undefined,
@@ -35,7 +38,7 @@ function recordSearch(
     recorder.record('resolve', found ?? request);
 }
 
-function watchImports(recorder: Recorder): void {
+function hookImports(recorder: EventRecorder): { deregister(): void } {
   const record = (specifier: string, parent: string | undefined, url: string | undefined): void => {
     if (url?.startsWith('file:')) recordAccess(recorder, 'module', fileURLToPath(url));
     else if (url === 'node:sqlite') recorder.record('unknown', 'used node:sqlite');
@@ -48,7 +51,7 @@ function watchImports(recorder: Recorder): void {
       recorder.record('resolve', fileURLToPath(named));
     }
   };
-  Module.registerHooks({
+  return Module.registerHooks({
     resolve(specifier, context, nextResolve) {
       let url: string | undefined;
       try {
@@ -62,8 +65,29 @@ function watchImports(recorder: Recorder): void {
   });
 }
 
+/**
+ * A hook also shows the imports that fail, but can change what works. With one, Node 22 crashes when the older kind of
+ * hook is in use, and Node drops the options of `require.resolve` that a runner in a VM relies on. Without one, the
+ * loader's own reads show which modules were loaded.
+ */
+function watchImports(recorder: EventRecorder): void {
+  const watchLoader = (): void => {
+    recorder.findsModulesByReads = true;
+    if (Number.parseInt(process.versions.node) > LAST_NODE_WITH_OPEN_LOADER)
+      recorder.record('unknown', 'uses a module loader that cannot be watched');
+  };
+  const options = [...process.execArgv, process.env['NODE_OPTIONS']].join(' ');
+  const isLoaderThread = Reflect.get(workerThreads, 'isInternalThread') === true;
+  if (isLoaderThread || /--(experimental-vm-modules|(experimental-)?loader)\b/.test(options)) return watchLoader();
+  const hooks = hookImports(recorder);
+  recorder.watch(Module, 'register', () => {
+    hooks.deregister();
+    watchLoader();
+  });
+}
+
 /** Test runners evaluate a module themselves, under its file's name, whether or not they had to read it again. */
-function watchEvaluation(recorder: Recorder): void {
+function watchEvaluation(recorder: EventRecorder): void {
   const record = (code: unknown, options: unknown): void => {
     const name =
       typeof options === 'string' ? options : (stringAt(options, 'filename') ?? stringAt(options, 'identifier'));
@@ -80,10 +104,8 @@ function watchEvaluation(recorder: Recorder): void {
     recorder.watch(vm, name, ([code, , options]) => record(code, options));
 }
 
-export function watchModules(recorder: Recorder): void {
-  // A runner with this flag resolves imports itself, by options of `require.resolve` that Node drops once it has a hook.
-  if (![...process.execArgv, process.env['NODE_OPTIONS']].join().includes('--experimental-vm-modules'))
-    watchImports(recorder);
+export function watchModules(recorder: EventRecorder): void {
+  watchImports(recorder);
   watchEvaluation(recorder);
   recorder.watch(Module, '_findPath', undefined, ([request, directories], _, found) => {
     if (typeof found === 'string') recordAccess(recorder, 'module', found);

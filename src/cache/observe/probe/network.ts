@@ -4,7 +4,7 @@ import net from 'node:net';
 
 import { stringAt, valueAt } from '../../../lib/unknown.ts';
 import { pathOf } from './files.ts';
-import type { Hook, Recorder } from './recorder.ts';
+import type { Hook, EventRecorder } from './recorder.ts';
 
 const THIS_MACHINE = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|::1?|::ffff:127\.0\.0\.1|)$/;
 
@@ -19,7 +19,7 @@ function addressOf(args: readonly unknown[]): string {
   return THIS_MACHINE.test(host) ? port : `${host}:${port}`;
 }
 
-export function watchNetwork(recorder: Recorder): void {
+export function watchNetwork(recorder: EventRecorder): void {
   recorder.watch(net.Socket.prototype, 'connect', (args) => recorder.record('connect', addressOf(args)));
   // Every way to listen ends in this method, after which the port is known.
   recorder.watch(net.Server.prototype, '_listen2', undefined, ([host, port], server) => {

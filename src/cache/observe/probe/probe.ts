@@ -7,11 +7,11 @@ import { watchChildren } from './children.ts';
 import { watchFiles } from './files.ts';
 import { watchModules } from './modules.ts';
 import { watchNetwork } from './network.ts';
-import { Recorder } from './recorder.ts';
+import { EventRecorder } from './recorder.ts';
 import { watchVariables } from './variables.ts';
 
 function install(settings: ProbeSettings): Probe {
-  const recorder = new Recorder(settings);
+  const recorder = new EventRecorder(settings);
   const probe = Object.assign(recorder, {
     watchVariables: (variables: NodeJS.ProcessEnv) => watchVariables(recorder, variables),
   });

@@ -29,12 +29,14 @@ export function callSites(): NodeJS.CallSite[] {
 }
 
 /** Writes each event at once, because a test runner may kill the process without warning. */
-export class Recorder implements Omit<Probe, 'watchVariables'> {
+export class EventRecorder implements Omit<Probe, 'watchVariables'> {
   readonly settings: ProbeSettings;
   scope: string;
   route?: Probe['route'];
   childScope?: Probe['childScope'];
   allowsBundling: boolean;
+  /** No hook reports imports, so each read of a script counts as one. */
+  findsModulesByReads = false;
   #isQuiet = false;
   #descriptor: number | undefined;
   readonly #seen = new Set<string>();

@@ -1,4 +1,4 @@
-import { callSites, type Recorder } from './recorder.ts';
+import { callSites, type EventRecorder } from './recorder.ts';
 
 /**
  * These list the environment only to hand it to a child, which is watched too, or to find their own variables, which
@@ -18,7 +18,7 @@ function copierOnStack(): string | undefined {
   return COPIERS.test(file) && !isOnBehalf ? file : undefined;
 }
 
-export function watchVariables(recorder: Recorder, variables: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+export function watchVariables(recorder: EventRecorder, variables: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   let copier: string | undefined;
   /** The names that `copier` has listed and not yet read. */
   let listed = new Set<string | symbol>();

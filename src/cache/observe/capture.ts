@@ -3,9 +3,16 @@ import fs from 'node:fs';
 import { statAt } from '../../lib/fs/lenient.ts';
 import type { Env } from '../../model/io.ts';
 import type { Difference } from '../file-index/tree.ts';
-import type { Footprint, Seen } from '../observe/footprint.ts';
-import type { Identities } from './identities.ts';
-import { absolutePath, type Checkout, type Fingerprint, type Input, InputKind, isInstalled } from './inputs.ts';
+import type { Footprint, Seen } from './footprint.ts';
+import type { Identities } from '../fingerprint/identities.ts';
+import {
+  absolutePath,
+  type Checkout,
+  type Fingerprint,
+  type Input,
+  InputKind,
+  isInstalled,
+} from '../fingerprint/inputs.ts';
 
 const MAX_SEARCHED_BYTES = 8 * 1024 * 1024;
 

@@ -1,8 +1,8 @@
-import { digestOfData } from '../../lib/digest.ts';
-import type { Env } from '../../model/io.ts';
-import type { Identities } from '../fingerprint/identities.ts';
-import type { Fingerprint, Input } from '../fingerprint/inputs.ts';
-import type { Store } from './store.ts';
+import { digestOfData } from '../lib/digest.ts';
+import type { Env } from '../model/io.ts';
+import type { Identities } from './fingerprint/identities.ts';
+import type { Fingerprint, Input } from './fingerprint/inputs.ts';
+import type { Store } from './store/store.ts';
 
 /** The name of the unit that is a whole check. A test file's is its path from the project root. */
 export const WHOLE_CHECK = '';
@@ -23,7 +23,7 @@ export interface StoredUnit {
 
 export type NewUnit = Omit<StoredUnit, 'parts'> & { readonly fingerprints: readonly Fingerprint[] };
 
-export interface Change {
+export interface InputChange {
   readonly input: Input;
   readonly before: string;
   readonly now: string;
@@ -36,7 +36,7 @@ export class UnitTable {
   #units: Map<string, StoredUnit[]>;
   /** Each part is its inputs and their identities in turn, joined by NUL. */
   readonly #parts: Map<string, Buffer>;
-  readonly #changes = new WeakMap<Identities, Map<string, Change[]>>();
+  readonly #changes = new WeakMap<Identities, Map<string, InputChange[]>>();
   readonly #ids = new WeakMap<Fingerprint, string>();
 
   constructor(store: Store, record: string) {
@@ -63,8 +63,8 @@ export class UnitTable {
   }
 
   /** Lists the inputs of a result that are no longer what they were. */
-  async changesOf({ parts }: StoredUnit, identities: Identities, environment: Env): Promise<Change[]> {
-    const known = this.#changes.get(identities) ?? new Map<string, Change[]>();
+  async changesOf({ parts }: StoredUnit, identities: Identities, environment: Env): Promise<InputChange[]> {
+    const known = this.#changes.get(identities) ?? new Map<string, InputChange[]>();
     this.#changes.set(identities, known);
     for (const id of parts)
       if (!known.has(id)) known.set(id, await changesIn(this.partOf(id), identities, environment));
@@ -106,9 +106,13 @@ export class UnitTable {
   }
 }
 
-export async function changesIn(fingerprint: Fingerprint, identities: Identities, environment: Env): Promise<Change[]> {
+export async function changesIn(
+  fingerprint: Fingerprint,
+  identities: Identities,
+  environment: Env,
+): Promise<InputChange[]> {
   await identities.prepare(fingerprint.keys());
-  const changes: Change[] = [];
+  const changes: InputChange[] = [];
   for (const [input, before] of fingerprint) {
     const now = identities.of(input, environment);
     if (now !== before) changes.push({ input, before, now });
