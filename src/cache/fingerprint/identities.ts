@@ -8,7 +8,7 @@ import { AGENT_WORKTREES, OUT_DIR } from '../../model/names.ts';
 import type { GlobSearch } from '../../model/observation.ts';
 import { Kind } from '../file-index/entry.ts';
 import { installedIn } from '../file-index/installed.ts';
-import type { Tree } from '../file-index/tree.ts';
+import type { Difference, Tree } from '../file-index/tree.ts';
 import type { FileIdentities } from './file-identities.ts';
 import { absolutePath, type Checkout, type Input, InputKind, isInstalled } from './inputs.ts';
 
@@ -20,6 +20,9 @@ const BOOKKEEPING = new Set(['.git', OUT_DIR]);
 
 /** No import leads to a test or a story, though it shares its module's name. */
 const COMPANION = /\.(test|spec|stories|bench)(-d)?\./;
+
+const isImportable = (name: string, kind: string | undefined): boolean =>
+  (kind === Kind.visible || kind === Kind.outside) && !COMPANION.test(name);
 
 const stemOf = (name: string): string => /^\.?[^.]*/.exec(name)?.[0] ?? name;
 
@@ -95,20 +98,16 @@ export class Identities {
     }
   }
 
-  /** For a search or a resolution: tells which paths, from the project root, could change what it finds. */
-  async candidateTest(input: Input): Promise<(name: string) => boolean> {
+  /** For a search or a resolution: tells which added or removed paths could change what it finds. */
+  async candidateTest(input: Input): Promise<(difference: Difference) => boolean> {
     if (input[0] === InputKind.namesakes)
-      return (name) =>
-        importNameOf(name) === importNameOf(input.slice(1)) &&
-        this.kindOf(name) !== Kind.ignored &&
-        !COMPANION.test(name);
+      return ({ name, kind }) => isImportable(name, kind) && importNameOf(name) === importNameOf(input.slice(1));
     const { cwd, include, exclude }: GlobSearch = JSON.parse(input.slice(1));
     const { matcher } = await import('../../lib/fs/globs.ts');
-    const [isIncluded, isExcluded] = [
-      matcher(include.filter((glob) => !glob.startsWith('!'))),
-      matcher(exclude.filter((glob) => !glob.startsWith('!'))),
-    ];
-    return (name) => isIncluded(path.relative(cwd, name)) && !isExcluded(path.relative(cwd, name));
+    const [isIncluded, isExcluded] = [include, exclude].map((globs) =>
+      matcher(globs.filter((glob) => !glob.startsWith('!'))),
+    );
+    return ({ name }) => isIncluded?.(path.relative(cwd, name)) === true && !isExcluded?.(path.relative(cwd, name));
   }
 
   kindOf(name: string): string | undefined {
@@ -174,8 +173,7 @@ export class Identities {
    */
   #ofNamesakes(name: string, file: string): string {
     const { names, header } = this.tree;
-    const isCandidate = (each: string, index: number): boolean =>
-      (header.kinds[index] === Kind.visible || header.kinds[index] === Kind.outside) && !COMPANION.test(each);
+    const isCandidate = (each: string, index: number): boolean => isImportable(each, header.kinds[index]);
     this.#namesakes ??= new Map(
       [...Map.groupBy(names.filter(isCandidate), importNameOf)].map(([stem, files]) => [stem, digestOfData(files)]),
     );

@@ -88,8 +88,8 @@ export class FingerprintCapture {
   /** A file that came or went during the run may or may not have been found by a search. */
   async #addedOrRemoved(input: Input): Promise<string | undefined> {
     const { after, touched } = this.#interval;
-    const moved = [...touched.values()].filter(({ change }) => change !== 'changed').map(({ name }) => name);
-    return moved.length === 0 ? undefined : moved.find(await after.candidateTest(input));
+    const moved = [...touched.values()].filter(({ change }) => change !== 'changed');
+    return moved.length === 0 ? undefined : moved.find(await after.candidateTest(input))?.name;
   }
 
   #isModified(input: Input, file: string): boolean {
