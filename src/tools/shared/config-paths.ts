@@ -8,6 +8,7 @@ import type { Reads } from '../../model/plan.ts';
 import { checkoutOf } from '../../project/root.ts';
 import type { Invocation } from '../adapter.ts';
 import type { ToolConfig } from '../facets.ts';
+import { asGlob } from './reads.ts';
 
 // A config can point its tool at any path, which `reads` cannot foresee. So each word that looks like a path is an
 // input.
@@ -61,8 +62,7 @@ export function withNamedPaths(reads: Reads, config: ToolConfig | undefined, inv
   const texts = named.filter((file) => IS_TEXT.test(file) && isInside(root, file));
   const listed = new Set(texts.length > 0 ? files : []);
   const unlisted = texts.filter((file) => !listed.has(path.relative(cwd, file)));
-  // A character that may be special in a glob becomes `?`, which matches any character.
-  const globs = unlisted.map((file) => path.relative(root, file).replaceAll(/[^\w./-]/g, '?'));
+  const globs = unlisted.map((file) => asGlob(path.relative(root, file)));
   return reads.kind === 'code' || globs.length === 0
     ? reads
     : { ...reads, ignored: [...(reads.ignored ?? []), ...globs] };

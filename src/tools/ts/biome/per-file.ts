@@ -73,12 +73,19 @@ function checksEachFileAlone(invocation: Invocation): boolean {
   return isKnown && !found.flatMap(settingsIn).some(mayCrossFiles);
 }
 
+/** Whether a rule that reads other files may be on. A flag such as `--only` can turn one on. */
+export function mayFollowImports(invocation: Invocation): boolean {
+  const hasOtherFlag = invocation.args.some(
+    (arg) => arg.startsWith('-') && !SWITCHES.test(arg) && arg !== '--files-ignore-unknown=true',
+  );
+  return hasOtherFlag || !checksEachFileAlone(invocation);
+}
+
 export const lintPerFile: PerFile = {
   configs: formatPerFile.configs,
   args(files, invocation) {
     const { args } = invocation;
-    if (args.some((arg) => arg.startsWith('-') && !SWITCHES.test(arg)) || !checksEachFileAlone(invocation))
-      return undefined;
+    if (mayFollowImports(invocation)) return undefined;
     const command = asksForAssists(args) ? args.slice(0, 1) : [];
     const narrowed = argsForFiles(files, args.slice(command.length));
     return Array.isArray(narrowed) ? [...command, ...narrowed] : narrowed;

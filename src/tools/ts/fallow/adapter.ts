@@ -7,7 +7,7 @@ import { isRecord, stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts'
 import type { Finding } from '../../../model/finding.ts';
 import type { Reads } from '../../../model/plan.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
-import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, Invocation, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
 import {
   allSettings,
   isUnparsed,
@@ -15,9 +15,12 @@ import {
   stringsInConfig,
   type ToolSettings,
 } from '../../shared/config-settings.ts';
+import { hiddenDirectories } from '../../shared/hidden-directories.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { DATA_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
+import { ignoredReadBy } from '../shared/loads/includes.ts';
+import { filesAround, projectsAround, runWithLoads } from '../shared/loads/linter.ts';
 
 export const FALLOW_CONFIGS = ['fallow.toml', '.fallow.toml', '.fallowrc.json', '.fallowrc.jsonc'];
 
@@ -43,15 +46,29 @@ function mayExtendRemote(config: ToolSettings): boolean {
   return isUnparsed(config) || stringsInConfig(config).some((text) => /https:|npm:/.test(text));
 }
 
-function reads(scope: Scope): Reads | undefined {
+/** It looks into some git-ignored directories by name, such as those of agents, so only a build's are left out. */
+const BUILD_OUTPUT = /(^|\/)(dist|build|\.next)$/;
+
+function reads(scope: Invocation): Reads | undefined {
   if (configsOf(scope).some(mayExtendRemote)) return undefined;
+  const outputs = hiddenDirectories(scope).filter((glob) => BUILD_OUTPUT.test(glob));
+  const projects = configsOf(scope).some(mayBeTypeAware) ? projectsAround(scope) : [];
+  const loaded = ignoredReadBy(scope, projects, []).filter((glob) => !glob.startsWith('!'));
   return {
     kind: 'analyser',
     never: ['**/*.md'],
-    ignored: [SCRIPT_FILES, DATA_FILES],
+    ignored: [SCRIPT_FILES, DATA_FILES, ...outputs.map((glob) => `!${glob}`), ...loaded],
     env: ['FALLOW_*'],
     outside: [...FALLOW_CONFIGS, 'tsconfig.json'],
   };
+}
+
+/** It resolves each import, and reads the manifest of each dependency for its programs and its peers. */
+function run(context: RunContext, argv: readonly string[]): Promise<number> {
+  const hasTypes =
+    configsOf(context).some(mayBeTypeAware) || context.args.some((arg) => arg.startsWith('--type-aware'));
+  const manifests = filesAround(context, 'package.json');
+  return runWithLoads(context, context.exec(argv), { reach: hasTypes ? ['entries', 'types'] : ['entries'], manifests });
 }
 
 /** What the `dead`, `dupes` and `health` adapters share. */
@@ -80,6 +97,7 @@ export const FALLOW_COMMON = {
     '--save-baseline=',
   ],
   output: { from: 'stdout', format: 'json' },
+  run,
   baseline: true,
   reads,
 } satisfies Partial<AdapterDefinition>;

@@ -7,7 +7,8 @@ import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../.
 import { findConfig, NUXT } from '../shared/frameworks.ts';
 import { assertMayGenerate, FRAMEWORK_CHECKER, GENERATING_ORDER, movedTo } from '../shared/generated-types.ts';
 import { unlessBuildIsMissing } from '../shared/missing-build.ts';
-import { hasCrashed, parseTsc, TSC_PROGRAM } from '../tsc/adapter.ts';
+import { parseTsc, TSC_PROGRAM } from '../tsc/adapter.ts';
+import { hasCrashed } from '../tsc/run.ts';
 import { detectionOf } from '../tsc/choice.ts';
 import { VUE_TSC_PROGRAM } from '../vue-tsc/adapter.ts';
 import { assertComponentsParse } from '../vue-tsc/components.ts';

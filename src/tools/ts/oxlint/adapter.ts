@@ -1,52 +1,21 @@
 import path from 'node:path';
 
 import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
-import { valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
-import type { Reads } from '../../../model/plan.ts';
 import { plugAndPlayFile } from '../../../project/find-upward.ts';
 import type { AdapterDefinition, Invocation, ParseInput, RunContext } from '../../adapter.ts';
-import {
-  hasSetting,
-  isTurnedOn,
-  isUnparsed,
-  loadSettings,
-  settingAt,
-  type ToolSettings,
-} from '../../shared/config-settings.ts';
+import { isTurnedOn, loadSettings, type ToolSettings } from '../../shared/config-settings.ts';
 import { excludeWith } from '../../shared/exclude.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
-import { MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
+import { runWithLoads } from '../shared/loads/linter.ts';
+import { CONFIG_NAMES, loadsOf, reads } from './reads.ts';
 import { parseOxlintReport } from './report.ts';
 
-/** This also matches the configs in subdirectories, with any extension of a script. */
-const CONFIG = /(^|\/)(\.oxlintrc\.jsonc?|oxlint\.config\.[cm]?[jt]s)$/;
-export const CONFIG_NAMES = ['.oxlintrc.json', '.oxlintrc.jsonc', 'oxlint.config.ts', 'oxlint.config.mts'];
 export const OXLINT_DROPPED_FLAGS = ['--format=', '-f=', '--fix', '--fix-suggestions', '--fix-dangerously', '--silent'];
 
 function mainConfig({ args, cwd }: Pick<ParseInput, 'args' | 'cwd'>): ToolSettings | undefined {
   const names = [flagValue(args, '--config', '-c') ?? [], CONFIG_NAMES].flat();
   return names.map((name) => loadSettings(path.resolve(cwd, name))).find(Boolean);
-}
-
-function mayLoadCode(config: ToolSettings | undefined): boolean {
-  if (isUnparsed(config) || hasSetting(config, 'jsPlugins')) return true;
-  const overrides = [settingAt(config, 'overrides')].flat();
-  return overrides.some((override) => valueAt(override, 'jsPlugins') !== undefined);
-}
-
-function reads({ files, cwd, args }: Invocation): Reads {
-  const named = flagValue(args, '--config', '-c');
-  const configs = [...files.filter((file) => CONFIG.test(file)), ...(named ? [named] : [])];
-  if (configs.some((file) => mayLoadCode(loadSettings(path.resolve(cwd, file)))))
-    return { kind: 'analyser', loadsCode: true };
-  return {
-    kind: 'analyser',
-    never: [MARKDOWN_FILES],
-    ignored: [SCRIPT_FILES, '**/*.{json,jsonc}'],
-    env: ['OXLINT_*', 'OXC_*'],
-    outside: [...CONFIG_NAMES, '.eslintignore', 'tsconfig.json', 'tsconfig.base.json'],
-  };
 }
 
 /**
@@ -67,7 +36,7 @@ function run(context: RunContext, argv: readonly string[]): Promise<number> {
       `oxlint's type-aware rules cannot see packages under Yarn Plug'n'Play. Set "nodeLinker: node-modules" in .yarnrc.yml, or turn them off.`,
     );
   }
-  return context.exec(argv);
+  return runWithLoads(context, context.exec(argv), loadsOf(context));
 }
 
 export const oxlintAdapter: AdapterDefinition = {

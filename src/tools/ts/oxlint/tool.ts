@@ -1,6 +1,7 @@
 import { defineTool } from '../../define-tool.ts';
 import { withAnyExtension } from '../../shared/config-names.ts';
-import { CONFIG_NAMES, oxlintAdapter } from './adapter.ts';
+import { oxlintAdapter } from './adapter.ts';
+import { CONFIG_NAMES } from './reads.ts';
 
 export const oxlint = defineTool({
   name: 'oxlint',

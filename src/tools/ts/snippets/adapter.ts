@@ -1,7 +1,8 @@
-import { type AdapterDefinition, resolveField } from '../../adapter.ts';
+import type { AdapterDefinition } from '../../adapter.ts';
 import { builtIn } from '../../shared/built-in.ts';
+import { ignoredReadBy } from '../shared/loads/includes.ts';
 import { needsNodeModules } from '../shared/tarball.ts';
-import { TSC_PROGRAM, tscAdapter } from '../tsc/adapter.ts';
+import { TSC_PROGRAM } from '../tsc/adapter.ts';
 import { findSnippetErrors, taggedDocuments } from './compile.ts';
 
 export const snippetsAdapter: AdapterDefinition = {
@@ -12,9 +13,6 @@ export const snippetsAdapter: AdapterDefinition = {
   program: TSC_PROGRAM,
   unavailable: needsNodeModules,
   baseline: true,
-  // The check reads all that tsc does, and also the Markdown files that tsc never reads.
-  reads: (invocation) => {
-    const reads = resolveField(tscAdapter.reads, invocation);
-    return reads && { ...reads, never: undefined };
-  },
+  // The check reads the Markdown files that tsc never does, and nothing by `include`.
+  reads: (invocation) => ({ kind: 'analyser', ignored: ignoredReadBy(invocation, [], []) }),
 };

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { isDirectory, isFile, readText } from '../../../lib/fs/files.ts';
-import { isMarkdown } from '../../../lib/fs/paths.ts';
+import { isDirectory, isFile, readText, realPath } from '../../../lib/fs/files.ts';
+import { isInside, isMarkdown } from '../../../lib/fs/paths.ts';
 import { flagValue } from '../../../lib/process/arguments.ts';
 import { UserError } from '../../../model/errors.ts';
 import { type Finding, locationOf } from '../../../model/finding.ts';
@@ -11,8 +11,11 @@ import { readWorkspace } from '../../../project/workspace.ts';
 import type { RunContext, Scope } from '../../adapter.ts';
 import { ownerOf } from '../../shared/members.ts';
 import { libraries, requireLibraries } from '../shared/libraries.ts';
+import { dependOnLoads } from '../shared/loads/depend.ts';
+import { readTsProject } from '../shared/loads/project.ts';
 import { installTarball, link } from '../shared/tarball.ts';
 import { parseTsc } from '../tsc/adapter.ts';
+import { parseListing } from '../tsc/listing.ts';
 import type { Fence } from './fences.ts';
 import { installSources } from './source-package.ts';
 
@@ -72,6 +75,15 @@ function consumerFor(context: RunContext, directories: readonly string[]): strin
   return consumer;
 }
 
+/** The consumer is made anew for each run, so a result depends only on what its links lead to. */
+function withoutScratch(context: RunContext): RunContext {
+  const dependsOn = (file: string): void => {
+    const target = isInside(context.scratchDir, file) ? realPath(file) : file;
+    if (!isInside(path.dirname(context.scratchDir), target)) context.dependsOn(target);
+  };
+  return { ...context, dependsOn };
+}
+
 /** `home` is the directory of the package that the documents belong to, from `cwd`. */
 async function compile(
   context: RunContext,
@@ -115,8 +127,19 @@ async function compile(
   };
   fs.writeFileSync(path.join(consumer, 'tsconfig.json'), JSON.stringify(config));
 
-  const { exitCode, stdout, stderr } = await context.capture(['--project', consumer, '--pretty', 'false']);
-  const { findings, incomplete } = parseTsc({ text: stdout, args: [] });
+  const { exitCode, stdout, stderr } = await context.capture([
+    '--project',
+    consumer,
+    '--pretty',
+    'false',
+    '--listFiles',
+  ]);
+  const { diagnostics, read, missing } = parseListing(stdout);
+  const inProject = withoutScratch(context);
+  for (const file of missing) inProject.dependsOn(file);
+  const projects = [{ ...readTsProject(path.join(consumer, 'tsconfig.json')), include: [] }];
+  dependOnLoads(inProject, { projects, sources: read, reach: ['listed'] });
+  const { findings, incomplete } = parseTsc({ text: diagnostics, args: [] });
   const inSnippets = findings.flatMap((finding): Finding[] => {
     const snippet = byFile.get(path.resolve(cwd, finding.file ?? ''));
     if (!snippet) return [];

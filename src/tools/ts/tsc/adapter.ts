@@ -1,18 +1,22 @@
 import { hasFlag } from '../../../lib/process/arguments.ts';
 import { stringAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
+import type { Reads } from '../../../model/plan.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { readPackageJson } from '../../../project/package-json.ts';
-import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { wholeLines } from '../../shared/parsing.ts';
-import { MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
+import { MARKDOWN_FILES } from '../../shared/reads.ts';
 import { isFromChecker } from '../shared/error-codes.ts';
+import { ignoredReadBy } from '../shared/loads/includes.ts';
+import { readTsProject } from '../shared/loads/project.ts';
 import { unlessBuildIsMissing } from '../shared/missing-build.ts';
 import { typeErrorIdentity } from '../shared/type-errors.ts';
+import { BUILD_FLAGS, runsMappers, splitProjects, tsconfigsOf } from './arguments.ts';
 import { TSC_DETECTION } from './choice.ts';
 import { needsBuild, workspaceProjects } from './projects.ts';
-import { BUILD_FLAGS, runTsc, splitProjects } from './run.ts';
+import { runTsc } from './run.ts';
 
 export const TSC_PROGRAM: ProgramSpec = {
   bin: 'tsc',
@@ -60,16 +64,19 @@ export function parseTypeErrors(input: ParseInput): ToolReport {
   return unlessBuildIsMissing(parseTsc(input), input.cwd);
 }
 
-/** A build prints each project's errors as it goes, and an exception then has the exit code of errors. */
-export function hasCrashed(stderr: string): boolean {
-  return /^\s+at .*\/(typescript|@volar|@vue)\/.*:\d+:\d+\)?$|^FATAL ERROR: /m.test(stderr);
-}
-
 function defaultArgs(scope: Scope): string[] {
   const projects = workspaceProjects(scope);
   const named = projects.join() === 'tsconfig.json' ? [] : projects;
   // A plain build would write beside the sources, over any script of the same name.
   return needsBuild(scope.cwd, projects) ? ['--build', ...named, '--noEmit'] : named.flatMap((each) => ['-p', each]);
+}
+
+/** A run reports the rest, from tsc's own listing. That does not show what a content mapper reads. */
+function reads(invocation: Invocation): Reads | undefined {
+  const { args, cwd } = invocation;
+  if (runsMappers(args)) return undefined;
+  const projects = tsconfigsOf(args, cwd).map(readTsProject);
+  return { kind: 'analyser', never: [MARKDOWN_FILES], ignored: ignoredReadBy(invocation, projects, args) };
 }
 
 export const tscAdapter: AdapterDefinition = {
@@ -85,6 +92,8 @@ export const tscAdapter: AdapterDefinition = {
     '--verbose',
     '--emitDeclarationOnly',
     '--listFiles',
+    '--listEmittedFiles',
+    '--tsBuildInfoFile=',
     '--extendedDiagnostics',
     '--diagnostics',
     '--locale=',
@@ -98,10 +107,5 @@ export const tscAdapter: AdapterDefinition = {
   findingExitCodes: [1, 2],
   parse: parseTypeErrors,
   baseline: true,
-  reads: {
-    kind: 'analyser',
-    never: [MARKDOWN_FILES],
-    ignored: [SCRIPT_FILES, '**/*.json'],
-    outside: ['tsconfig.json', 'tsconfig.base.json', 'package.json'],
-  },
+  reads,
 };

@@ -1,28 +1,10 @@
-import path from 'node:path';
-
 import { parseTsconfig } from 'get-tsconfig';
 
-import { isFile } from '../../../lib/fs/files.ts';
-import { ancestorsOf } from '../../../lib/fs/paths.ts';
 import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
 import { valueAt } from '../../../lib/unknown.ts';
 import { tryReadConfig } from '../../shared/config-reader.ts';
-import { projectsFrom } from '../shared/tsconfig-files.ts';
-import { BUILD_FLAGS, stopsBuildOnError } from './run.ts';
-
-export const isSourceFile = (arg: string): boolean => /\.[cm]?[jt]sx?$/.test(arg);
-
-/** The absolute paths of the tsconfigs that a call compiles. A call that names source files reads none. */
-function tsconfigsOf(args: readonly string[], cwd: string): string[] {
-  const resolve = (name: string): string => path.resolve(cwd, name, name.endsWith('.json') ? '' : 'tsconfig.json');
-  if (hasFlag(args, ...BUILD_FLAGS)) {
-    const named = args.filter((arg) => !/^(-|(true|false)$)/.test(arg));
-    return (named.length > 0 ? named : ['.']).flatMap((name) => [...projectsFrom(resolve(name))]);
-  }
-  const project = flagValue(args, '--project', '-p');
-  if (project !== undefined) return [resolve(project)];
-  return args.some(isSourceFile) ? [] : [ancestorsOf(cwd).map(resolve).find(isFile) ?? resolve('.')];
-}
+import { BUILD_FLAGS, tsconfigsOf } from './arguments.ts';
+import { stopsBuildOnError } from './run.ts';
 
 /** A tsconfig with all that it extends. When those cannot be read, it is only what the file itself says. */
 function read(tsconfig: string): { config: unknown; isWhole: boolean } {

@@ -8,8 +8,9 @@ import { UserError } from '../../../model/errors.ts';
 import type { AdapterDefinition, ParseInput, RunContext, ToolOutput, ToolReport } from '../../adapter.ts';
 import { wholeLines } from '../../shared/parsing.ts';
 import { typeScriptVersion } from '../shared/installed.ts';
-import { hasCrashed, parseTsc, parseTypeErrors } from './adapter.ts';
+import { parseTsc, parseTypeErrors } from './adapter.ts';
 import { emitsDespiteErrors } from './emit.ts';
+import { hasCrashed } from './run.ts';
 
 export interface FailedTask {
   /** Absolute. */

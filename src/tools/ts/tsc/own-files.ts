@@ -16,7 +16,7 @@ export async function copyWithOwnFiles(
   context: RunContext,
   project: string,
   alsoReads: readonly string[],
-): Promise<{ cwd: string; project: string } | undefined> {
+): Promise<{ shadow: string; project: string } | undefined> {
   // Its wildcards skip hidden directories.
   const others = (await context.otherCheckouts()).filter((directory) => !/(^|\/)\./.test(directory));
   if (others.length === 0) return undefined;
@@ -35,5 +35,5 @@ export async function copyWithOwnFiles(
   const derived = path.join(shadow, path.relative(top, config), '../tsconfig.own-files.json');
   const references = valueAt(shown, 'references');
   fs.writeFileSync(derived, JSON.stringify({ extends: `./${path.basename(config)}`, include: [], files, references }));
-  return { cwd: path.join(shadow, path.relative(top, context.cwd)), project: derived };
+  return { shadow, project: derived };
 }

@@ -4,8 +4,8 @@ import { hasFlag } from '../../../lib/process/arguments.ts';
 import type { ScriptUsage } from '../../facets.ts';
 import { adjustableArgs } from '../../shared/arguments.ts';
 import { tscAdapter } from './adapter.ts';
-import { emitsOutput, isSourceFile } from './emit.ts';
-import { BUILD_FLAGS, splitProjects, withoutSwitches } from './run.ts';
+import { BUILD_FLAGS, isSourceFile, splitProjects, withoutSwitches } from './arguments.ts';
+import { emitsOutput } from './emit.ts';
 
 const SWITCHES = ['--noEmit', '--pretty', ...(tscAdapter.dropFlags ?? []).filter((flag) => !flag.endsWith('='))];
 

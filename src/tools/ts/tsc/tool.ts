@@ -1,7 +1,7 @@
 import { defineTool } from '../../define-tool.ts';
 import { tscAdapter } from './adapter.ts';
+import { withoutOutput } from './arguments.ts';
 import { tscBuildAdapter } from './build-adapter.ts';
-import { withoutOutput } from './run.ts';
 import { tscScripts } from './scripts.ts';
 
 export const tsc = defineTool({

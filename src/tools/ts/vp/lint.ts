@@ -4,6 +4,7 @@ import { parsedJson, valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
 import type { ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { parseOxlintReport } from '../oxlint/report.ts';
+import { runWithLoads } from '../shared/loads/linter.ts';
 import { typeErrorIdentity } from '../shared/type-errors.ts';
 import { requirePackage, stepCall } from './command.ts';
 
@@ -32,7 +33,9 @@ export async function runLint(context: RunContext): Promise<number> {
   requirePackage(context);
   const { args, isSkipped } = stepCall('lint', context);
   const mode = isSkipped ? await typeCheckArgs(context, args) : [];
-  const { exitCode, stdout, stderr } = await context.capture(['lint', '--format=json', ...mode, ...args]);
+  const linting = context.capture(['lint', '--format=json', ...mode, ...args]);
+  // Its config is code, which may turn on any rule.
+  const { exitCode, stdout, stderr } = await runWithLoads(context, linting, { reach: ['types', 'scripts'] });
   const start = stdout.search(REPORT_START);
   context.print((start < 0 ? stdout : stdout.slice(0, start)) + stderr);
   if (start < 0) return exitCode;

@@ -1,13 +1,14 @@
 import path from 'node:path';
 
 import type { ProgramSpec } from '../../../model/program.ts';
-import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, RunContext } from '../../adapter.ts';
 import { frameworkOf, NUXT } from '../shared/frameworks.ts';
 import { FRAMEWORK_CHECKER, generateTypes } from '../shared/generated-types.ts';
 import { typeScriptVersion } from '../shared/installed.ts';
-import { hasCrashed, parseTypeErrors, tscAdapter } from '../tsc/adapter.ts';
+import { tscAdapter } from '../tsc/adapter.ts';
+import { withoutOutput } from '../tsc/arguments.ts';
 import { detectionOf } from '../tsc/choice.ts';
-import { runTsc, withoutOutput } from '../tsc/run.ts';
+import { runTsc } from '../tsc/run.ts';
 import { compilationOf } from '../tsc/scripts.ts';
 import { assertComponentsParse } from './components.ts';
 
@@ -27,16 +28,9 @@ async function run(context: RunContext): Promise<number> {
     ...context,
     args: withoutOutput(context.args),
     version: typeScriptVersion(context, 'vue-tsc'),
-    // Before 3.4, its build info outlives a change of `vueCompilerOptions`, so none is kept.
-    stateDir: context.scratchDir,
   };
   // Nuxt's tsconfigs reach into node_modules by relative paths.
   return runTsc(asTsc, { alsoReads: possibleComponents(context), buildsInPlace: frameworkOf(context) === NUXT });
-}
-
-function parse(input: ParseInput): ToolReport {
-  const report = parseTypeErrors(input);
-  return hasCrashed(input.stderr) ? { ...report, incomplete: 'vue-tsc crashed before it checked every type' } : report;
 }
 
 export const vueTscAdapter: AdapterDefinition = {
@@ -46,5 +40,4 @@ export const vueTscAdapter: AdapterDefinition = {
   detect: detectionOf('vue-tsc'),
   program: VUE_TSC_PROGRAM,
   run,
-  parse,
 };

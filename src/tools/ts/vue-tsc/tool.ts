@@ -1,6 +1,6 @@
 import { defineTool } from '../../define-tool.ts';
 import { SYNC_COMMANDS } from '../shared/frameworks.ts';
-import { withoutOutput } from '../tsc/run.ts';
+import { withoutOutput } from '../tsc/arguments.ts';
 import { tscScripts } from '../tsc/scripts.ts';
 import { vueTscAdapter } from './adapter.ts';
 
