@@ -4,18 +4,20 @@ import type { Project } from './project.ts';
 import { type LastLint, readLastLint } from './records/last-run.ts';
 import type { RuleOutcome } from './report/report.ts';
 import type { Rule } from './rules/rule.ts';
-import { ruleFingerprintsOf } from './scope/fingerprints.ts';
+import { type Fingerprints, ruleFingerprintsOf } from './scope/fingerprints.ts';
 
 const NEXT_STEP = `Run "prosecheck lint --last-run-write 1" until it passes, and commit ${LAST_RUN_FILE}.`;
 
-function verdictOn({ entries, problem }: LastLint, ruleId: string, fingerprint: string | undefined): RuleVerdict {
+function verdictOn({ entries, problem }: LastLint, ruleId: string, fingerprints: Fingerprints): RuleVerdict {
   const entry = entries.get(ruleId);
-  if (entry && entry.fingerprint === fingerprint) {
+  const isSameScope = entry !== undefined && entry.fingerprint === fingerprints.of(ruleId);
+  if (isSameScope && fingerprints.upholds(entry.grounds)) {
     return entry.status === 'warn'
       ? { status: 'warn', headline: 'The last run warned about this rule.', comments: [] }
       : { status: 'pass', headline: 'The last run covers this content.', comments: [] };
   }
-  const cause = entry ? 'The rule or its scope changed after the last run' : 'The last run did not pass this rule';
+  const changed = isSameScope ? 'A file that the judge looked at' : 'The rule or its scope';
+  const cause = entry ? `${changed} changed after the last run` : 'The last run did not pass this rule';
   return { status: 'fail', headline: `${problem ?? cause}. ${NEXT_STEP}`, comments: [] };
 }
 
@@ -23,5 +25,5 @@ function verdictOn({ entries, problem }: LastLint, ruleId: string, fingerprint: 
 export async function hashCheck(project: Project, rules: readonly Rule[]): Promise<RuleOutcome[]> {
   const lastRun = readLastLint(project.root);
   const fingerprints = await ruleFingerprintsOf(project, rules);
-  return rules.map((rule) => ({ rule, judgement: verdictOn(lastRun, rule.id, fingerprints.get(rule.id)) }));
+  return rules.map((rule) => ({ rule, judgement: verdictOn(lastRun, rule.id, fingerprints) }));
 }

@@ -40,6 +40,29 @@ describe('a pass', () => {
     expect(await made.judged(['--ref', 'HEAD', '--last-run-read', '0'])).toEqual(['a', 'b']);
   });
 
+  test.each<[string, object, Record<string, string>, Record<string, string>]>([
+    ['Read', { file_path: 'c/x' }, { 'c/y': '' }, { 'c/x': '' }],
+    ['Grep', { pattern: 'x', path: 'c' }, { 'd/y': '' }, { 'c/y': '' }],
+    ['Glob', { pattern: '**/*' }, { z: '2' }, { 'd/y': '' }],
+    ['Agent', {}, {}, { z: '2' }],
+  ])(
+    'is judged again after a change outside its scope that the judge saw with %s',
+    async (name, input, unseen, seen) => {
+      const events = [{ type: 'assistant', message: { content: [{ type: 'tool_use', id: 'call', name, input }] } }];
+      const made = branched({ ...FILES, z: '1' })
+        .write({ 'a/x': '2\n' })
+        .script({ events });
+      const recorded = ['--last-run-read', '1', '--last-run-write', '1'];
+      const hashCheck = async () => (await made.lint(['--hash-check'])).exitCode;
+      expect(await made.judged(recorded)).toEqual(['a']);
+      expect(await made.write(unseen).judged([...recorded, '--rules', 'A'])).toEqual([]);
+      await made.judged(recorded);
+      expect(await hashCheck()).toBe(0);
+      expect((await made.write(seen).lint(['--hash-check', '--rules', 'A'])).exitCode).toBe(1);
+      expect(await made.judged([...recorded, '--rules', 'A'])).toEqual(['a']);
+    },
+  );
+
   test('is judged again after an edit inside a submodule', async () => {
     const made = edited();
     made.git('clone', '--quiet', project({ y: '1\n' }).commit().dir, 'a/inner');

@@ -23,6 +23,7 @@ const results = ids.flatMap((ruleId) => {
 const result = { type: 'result', is_error: false, total_cost_usd: 0.25, structured_output: { results }, ...script.result };
 setTimeout(() => {
   log({ ended: true });
+  for (const event of script.events ?? []) process.stdout.write(JSON.stringify(event) + '\\n');
   process.stdout.write(script.stdout ?? JSON.stringify(result) + '\\n');
   process.stderr.write(script.stderr ?? '');
   process.exitCode = script.exitCode ?? 0;
@@ -33,6 +34,8 @@ export interface Script {
   /** By the rule's name slug: 'skip', 'skip in company', or fields of its answer. The default is a pass. */
   answers?: Record<string, string | object>;
   result?: object;
+  /** What it prints before the result. */
+  events?: object[];
   /** Files that change while it works. */
   edit?: Record<string, string>;
   stdout?: string;

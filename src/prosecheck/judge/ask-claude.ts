@@ -63,6 +63,6 @@ export function askClaude({ cwd, env, signal }: GitContext, request: ClaudeReque
       timeoutMs: request.timeoutSeconds * 1000,
       input: await request.prompt(attach),
     });
-    return replyFrom(result);
+    return replyFrom(result, cwd);
   });
 }

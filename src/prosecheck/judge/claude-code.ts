@@ -86,7 +86,10 @@ async function replyTo(state: JudgeRunState, call: Call): Promise<Reply> {
 function judgementIn(reply: Reply, ruleId: string, root: string): Judgement {
   if (reply.problem) return reply.problem;
   const judgement = judgementOf(ruleId, [valueAt(reply.output, 'results')].flat(), root);
-  return reply.hasLostSubagent && isVerdict(judgement) && judgement.status === 'pass' ? LOST_SUBAGENT : judgement;
+  if (!isVerdict(judgement)) return judgement;
+  return reply.hasLostSubagent && judgement.status === 'pass'
+    ? LOST_SUBAGENT
+    : { ...judgement, evidence: reply.evidence };
 }
 
 async function makeCalls(state: JudgeRunState, calls: readonly Call[]): Promise<void> {

@@ -1,12 +1,18 @@
 import type { ProcessResult } from '../../lib/process/process.ts';
 import { oneLine, splitLines, truncate } from '../../lib/text.ts';
 import { parsedJson, stringAt, stringsIn, valueAt } from '../../lib/unknown.ts';
+import { type Evidence, evidenceIn } from './evidence.ts';
 import type { MissingVerdict } from './verdict.ts';
 
 /** What came of one call of Claude Code. */
 export type Reply = { readonly costUsd?: number | undefined } & (
   | { readonly problem: MissingVerdict }
-  | { readonly problem?: undefined; readonly output: unknown; readonly hasLostSubagent: boolean }
+  | {
+      readonly problem?: undefined;
+      readonly output: unknown;
+      readonly hasLostSubagent: boolean;
+      readonly evidence: Evidence;
+    }
 );
 
 const detailOf = (text: string): string => truncate(oneLine(text), 300);
@@ -58,7 +64,7 @@ function problemWithoutResult(
 }
 
 /** Reads the client's `stream-json` output. */
-export function replyFrom(run: ProcessResult): Reply {
+export function replyFrom(run: ProcessResult, root: string): Reply {
   const events = splitLines(run.stdout).flatMap((line) => parsedJson(line) ?? []);
   const result = events.findLast((event) => stringAt(event, 'type') === 'result');
   const cost = valueAt(result, 'total_cost_usd');
@@ -66,7 +72,13 @@ export function replyFrom(run: ProcessResult): Reply {
   if (valueAt(result, 'is_error')) return { costUsd, problem: problemFromErrorResult(result) };
   if (!result || run.exitCode !== 0) return { costUsd, problem: problemWithoutResult(run, events) };
   const output = valueAt(result, 'structured_output');
-  if (output) return { costUsd, output, hasLostSubagent: Boolean(valueAt(result, 'subagent_stats', 'failed')) };
+  if (output)
+    return {
+      costUsd,
+      output,
+      hasLostSubagent: Boolean(valueAt(result, 'subagent_stats', 'failed')),
+      evidence: evidenceIn(events, root),
+    };
   const said = detailOf(stringAt(result, 'result') ?? '');
   return { costUsd, problem: { kind: 'malformed', message: `The answer was malformed: only the text "${said}".` } };
 }

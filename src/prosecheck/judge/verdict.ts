@@ -4,6 +4,7 @@ import * as z from 'zod';
 
 import { isInside } from '../../lib/fs/paths.ts';
 import { valueAt } from '../../lib/unknown.ts';
+import type { Evidence } from './evidence.ts';
 
 /** The statuses, ordered from best to worst. */
 const STATUSES = ['pass', 'warn', 'fail'] as const;
@@ -32,6 +33,8 @@ export interface RuleVerdict {
   readonly status: 'pass' | 'warn' | 'fail';
   readonly headline: string;
   readonly comments: readonly RuleComment[];
+  /** Absent when the judge could not be watched. */
+  readonly evidence?: Evidence;
 }
 
 /** Why a rule got no verdict. */

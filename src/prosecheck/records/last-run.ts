@@ -11,9 +11,14 @@ import { Draft } from '../../project/draft.ts';
 import { writeCreation } from '../../project/writer.ts';
 import { LAST_RUN_FILE } from '../paths.ts';
 import type { Project } from '../project.ts';
+import type { Grounds } from '../scope/fingerprints.ts';
 import type { PassInputs } from './passes.ts';
 
 const SCHEMA_VERSION = 1;
+
+export const GroundsSchema: z.ZodType<Grounds | undefined> = z
+  .object({ read: z.array(z.string()), listed: z.array(z.string()), digest: z.string() })
+  .optional();
 
 const Entry = z.object({
   /** `unchanged` is a rule that the run had no cause to judge. */
@@ -24,6 +29,7 @@ const Entry = z.object({
     .string()
     .regex(/^[\da-f]+$/)
     .optional(),
+  grounds: GroundsSchema.optional(),
 });
 
 const LastRunFile = z.object({ schemaVersion: z.literal(SCHEMA_VERSION), rules: z.record(z.string(), Entry) });

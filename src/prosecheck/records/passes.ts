@@ -7,8 +7,15 @@ import { errorCode } from '../../model/errors.ts';
 import { INSTRUCTIONS } from '../judge/prompt.ts';
 import { stateDir } from '../paths.ts';
 import type { Project } from '../project.ts';
+import type { Grounds } from '../scope/fingerprints.ts';
+import { GroundsSchema } from './last-run.ts';
 
-/** Everything that a pass depends on. */
+export interface Pass {
+  readonly headline: string;
+  readonly grounds: Grounds | undefined;
+}
+
+/** Everything that a pass depends on, besides its grounds. */
 export interface PassInputs {
   readonly ruleId: string;
   readonly fingerprint: string;
@@ -23,28 +30,29 @@ function keyOf({ git }: Project, { fingerprint, model, base }: PassInputs): stri
 }
 
 /** Each rule has a file that holds its latest pass, so the store stays small and concurrent runs need no lock. */
-function passFileOf(project: Project, inputs: PassInputs): StateFile<{ readonly headline: string | undefined }> {
+function passFileOf(project: Project, inputs: PassInputs): StateFile<Partial<Pass>> {
   return new StateFile({
     path: path.join(stateDir(project.root, project.git.env), 'passes', `${digestOfData(inputs.ruleId)}.json`),
     version: keyOf(project, inputs),
-    isIntact: ({ headline }) => typeof headline === 'string',
+    isIntact: ({ headline, grounds }) => typeof headline === 'string' && GroundsSchema.safeParse(grounds).success,
   });
 }
 
-/** Returns the headline of an earlier pass that had the same inputs. */
-export function storedPass(project: Project, inputs: PassInputs): string | undefined {
+/** Returns an earlier pass that had the same inputs. */
+export function storedPass(project: Project, inputs: PassInputs): Pass | undefined {
   try {
-    return passFileOf(project, inputs).read()?.headline;
+    const { headline, grounds } = passFileOf(project, inputs).read() ?? {};
+    return headline === undefined ? undefined : { headline, grounds };
   } catch {
     // `stateDir` may have to create the directory, which can fail.
     return undefined;
   }
 }
 
-/** Stores a pass, or forgets the rule's pass when there is no headline. A failed write only costs a later call. */
-export function storePass(project: Project, inputs: PassInputs, headline: string | undefined): void {
+/** Stores a pass, or forgets the rule's pass when there is none. A failed write only costs a later call. */
+export function storePass(project: Project, inputs: PassInputs, pass: Pass | undefined): void {
   try {
-    passFileOf(project, inputs).write({ headline });
+    passFileOf(project, inputs).write(pass ?? {});
   } catch (error) {
     if (errorCode(error) === undefined) throw error;
   }

@@ -30,9 +30,11 @@ export interface RuleOutcome {
 const nameOf = ({ id, name, source }: Rule): RuleName => ({ ruleId: id, rule: name, source });
 
 export function reportOf(outcomes: readonly RuleOutcome[], warnAsError: boolean): LintReport {
-  const results = outcomes.flatMap(({ rule, judgement }) =>
-    isVerdict(judgement) ? [{ ...nameOf(rule), ...judgement }] : [],
-  );
+  const results = outcomes.flatMap(({ rule, judgement }) => {
+    if (!isVerdict(judgement)) return [];
+    const { evidence: _, ...verdict } = judgement;
+    return [{ ...nameOf(rule), ...verdict }];
+  });
   const problems = outcomes.flatMap(({ rule, judgement }) => (isVerdict(judgement) ? [] : [{ rule, ...judgement }]));
   const errors = Map.groupBy(
     problems.filter((problem) => !isModelsFault(problem)),
