@@ -8,6 +8,7 @@ import type { Reads } from '../../../model/plan.ts';
 import type { AdapterDefinition, Invocation, ParseInput, ToolReport } from '../../adapter.ts';
 import { fileList } from '../../shared/file-list.ts';
 import { parseJson } from '../../shared/parsing.ts';
+import { userConfigs } from '../../shared/reads.ts';
 import { SCRIPT_CANDIDATES, shellScripts } from '../shared/scripts.ts';
 
 export const CONFIGS = ['.shellcheckrc', 'shellcheckrc'];
@@ -47,7 +48,7 @@ function reads({ args, cwd, files, env }: Invocation): Reads | undefined {
     kind: 'analyser',
     only: args.length === 0 ? [...SCRIPT_CANDIDATES, '**/.shellcheckrc'] : undefined,
     ignored: ['**/{.shellcheckrc,shellcheckrc}'],
-    outside: [...CONFIGS, '~/.shellcheckrc', '~/.config/shellcheckrc'],
+    outside: [...CONFIGS, '~/.shellcheckrc', ...userConfigs({ cwd, env }, 'shellcheckrc')],
   };
 }
 

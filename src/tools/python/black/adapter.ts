@@ -11,11 +11,13 @@ import { withArgs } from '../../shared/arguments.ts';
 import { tryReadConfig } from '../../shared/config-reader.ts';
 import { unformatted } from '../../shared/file-list.ts';
 import { nonBlankLines, shortfall } from '../../shared/parsing.ts';
+import { userConfigs } from '../../shared/reads.ts';
 import { detectionOf } from '../shared/detection.ts';
 import { argsOfHook } from '../shared/hook-args.ts';
 import { withOwnCache } from '../shared/own-cache.ts';
 import { OTHER_LANGUAGES, PYTHON_FILES, pythonProgram } from '../shared/project.ts';
 import { anyPathOf, outOfScope } from '../shared/sources.ts';
+import { watchingPython } from '../shared/watch.ts';
 
 const BLACK = pythonProgram('black');
 
@@ -53,7 +55,9 @@ function argsInScope(invocation: Invocation): string[] {
 
 function run(context: RunContext, argv: readonly string[]): Promise<number> {
   const args = withArgs(argv, context, argsInScope(context));
-  return withOwnCache(context, (cache) => context.exec(args, { env: { BLACK_CACHE_DIR: cache } }));
+  return withOwnCache(context, (cache, tracked) =>
+    watchingPython(tracked, (watched) => watched.exec(args, { env: { BLACK_CACHE_DIR: cache } })),
+  );
 }
 
 const TOTALS = /^\d+ files? would (be reformatted|be left unchanged|fail to reformat).*\.$/;
@@ -93,11 +97,11 @@ export const blackAdapter: AdapterDefinition = {
   output: { from: 'stderr', format: 'text' },
   parse,
   baseline: true,
-  reads: {
+  reads: (scope) => ({
     kind: 'analyser',
     never: [OTHER_LANGUAGES],
     ignored: [PYTHON_FILES, '**/*.toml'],
     env: ['PYTHON*'],
-    outside: ['pyproject.toml', '~/.config/black'],
-  },
+    outside: ['pyproject.toml', ...userConfigs(scope, 'black')],
+  }),
 };

@@ -5,12 +5,14 @@ import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, Invocation, ParseInput, ToolReport } from '../../adapter.ts';
 import { measured } from '../../shared/measures.ts';
 import { nonBlankLines, shortfall } from '../../shared/parsing.ts';
+import { userConfigs } from '../../shared/reads.ts';
 import { detectionOf } from '../shared/detection.ts';
 import { argsOfHook } from '../shared/hook-args.ts';
 import { pythonProgram, readsWithPackages } from '../shared/project.ts';
 import { configOf, type PythonTool, settingOf } from '../shared/settings.ts';
 import { argvInScope, type Walk } from '../shared/sources.ts';
 import { withoutPointers } from '../shared/type-errors.ts';
+import { watchingPython } from '../shared/watch.ts';
 
 export const CONFIGS = ['.flake8'];
 const FLAKE8: PythonTool = { program: pythonProgram('flake8'), files: CONFIGS };
@@ -106,7 +108,10 @@ export const flake8Adapter: AdapterDefinition = {
   ]),
   // Only its log tells of a config that it could not parse, and only its benchmark counts the files.
   reportArgs: ['--format=default', '--no-show-source', '--count', '--benchmark', '--verbose'],
-  run: (context, argv) => context.exec([...argvInScope('flake8', WALK, context, argv), ...syntaxFlags(context)]),
+  run: (context, argv) =>
+    watchingPython(context, (watched) =>
+      watched.exec([...argvInScope('flake8', WALK, context, argv), ...syntaxFlags(context)]),
+    ),
   output: { from: 'stdout', format: 'text' },
   parse,
   baseline: true,
@@ -115,6 +120,7 @@ export const flake8Adapter: AdapterDefinition = {
     readsWithPackages(scope, FLAKE8.program, {
       kind: 'analyser',
       loadsCode: true,
-      outside: [...CONFIGS, 'setup.cfg', 'tox.ini'],
+      // Before version 4 it has a config for each user.
+      outside: [...CONFIGS, 'setup.cfg', 'tox.ini', ...userConfigs(scope, 'flake8')],
     }),
 };

@@ -8,6 +8,7 @@ import { argsOfHook } from '../shared/hook-args.ts';
 import { OTHER_LANGUAGES, pythonProgram } from '../shared/project.ts';
 import { configOf, hookOf, type PythonTool, settingOf } from '../shared/settings.ts';
 import { argsInScope, argvInScope, noSources, type Walk } from '../shared/sources.ts';
+import { watchingPython } from '../shared/watch.ts';
 
 export const CONFIGS = ['.isort.cfg'];
 const ISORT: PythonTool = { program: pythonProgram('isort'), files: CONFIGS };
@@ -42,7 +43,7 @@ async function run(context: RunContext, argv: readonly string[]): Promise<number
   const args = argvInScope('isort', WALK, context, argv);
   const { exitCode, stdout } = await context.capture(['--show-files', ...args]);
   if (exitCode === 0 && stdout.trim() === '') throw noSources('isort');
-  return context.exec(args);
+  return watchingPython(context, (watched) => watched.exec(args));
 }
 
 const UNSORTED = /^ERROR: (.+) Imports are incorrectly sorted and\/or formatted\.$/;

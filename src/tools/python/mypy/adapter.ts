@@ -7,15 +7,20 @@ import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, ParseInput, RunContext, Scope, ToolReport } from '../../adapter.ts';
 import { tryReadConfig } from '../../shared/config-reader.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
+import { userConfigs } from '../../shared/reads.ts';
 import { declaredIn, runBeside } from '../shared/detection.ts';
 import { IMPORT_ADVICE, uninstalledDependency } from '../shared/imports.ts';
+import { dependOnModules } from '../shared/modules.ts';
 import { withOwnCache } from '../shared/own-cache.ts';
 import { configuredIn, pyproject, pythonProgram, readsWithPackages, requiredIn } from '../shared/project.ts';
 import { anyPathOf, outOfScope } from '../shared/sources.ts';
 import { stableTypeMessage } from '../shared/type-errors.ts';
+import { watchingPython } from '../shared/watch.ts';
 
 const MYPY = pythonProgram('mypy');
 export const CONFIGS = ['mypy.ini', '.mypy.ini'];
+
+const configsOf = (scope: Scope): string[] => [...CONFIGS, '~/.mypy.ini', ...userConfigs(scope, 'mypy/config')];
 
 function evidence(scope: Scope): string | undefined {
   const configured = configuredIn(scope, 'mypy');
@@ -37,7 +42,10 @@ function defaultArgs(scope: Scope): string[] {
 function run(context: RunContext, argv: readonly string[]): Promise<number> {
   const ignored = context.args.includes('.') ? outOfScope(context) : [];
   const exclude = ignored.length > 0 ? [`--exclude=^${anyPathOf(ignored)}`] : [];
-  return withOwnCache(context, (cache) => context.exec([`--cache-dir=${cache}`, ...exclude, ...argv]));
+  return withOwnCache(context, (cache, tracked) => {
+    dependOnModules(tracked, 'mypy', configsOf(context));
+    return watchingPython(tracked, (watched) => watched.exec([`--cache-dir=${cache}`, ...exclude, ...argv]));
+  });
 }
 
 const Diagnostic = z.object({
@@ -99,6 +107,6 @@ export const mypyAdapter: AdapterDefinition = {
     readsWithPackages(scope, MYPY, {
       kind: 'analyser',
       loadsCode: true,
-      outside: [...CONFIGS, '~/.mypy.ini', '~/.config/mypy/config'],
+      outside: configsOf(scope),
     }),
 };

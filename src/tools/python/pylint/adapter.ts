@@ -3,12 +3,15 @@ import path from 'node:path';
 import { readText } from '../../../lib/fs/files.ts';
 import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
 import type { AdapterDefinition, RunContext } from '../../adapter.ts';
+import { pathsInVariables } from '../../shared/reads.ts';
 import { detectionOf } from '../shared/detection.ts';
 import { argsOfHook } from '../shared/hook-args.ts';
 import { IMPORT_ADVICE } from '../shared/imports.ts';
+import { dependOnModules } from '../shared/modules.ts';
 import { pythonProgram, readsWithPackages } from '../shared/project.ts';
 import { type PythonTool, settingOf } from '../shared/settings.ts';
 import { argvInScope, noSources, type Walk } from '../shared/sources.ts';
+import { watchingPython } from '../shared/watch.ts';
 import { FINDING_EXIT_CODES, parseReport } from './report.ts';
 
 export const CONFIGS = ['pylintrc', 'pylintrc.toml', '.pylintrc', '.pylintrc.toml'];
@@ -29,7 +32,10 @@ async function run(context: RunContext, argv: readonly string[]): Promise<number
   const summary = path.join(context.scratchDir, 'summary.txt');
   // Paths among the arguments would override those of the config.
   const args = settingOf(context, PYLINT, 'files').length > 0 ? argv : argvInScope('pylint', WALK, context, argv);
-  const exitCode = await context.exec([`--output-format=json,text:${summary}`, ...args, '--score=y', '--reports=n']);
+  dependOnModules(context, 'pylint', CONFIGS);
+  const exitCode = await watchingPython(context, (watched) =>
+    watched.exec([`--output-format=json,text:${summary}`, ...args, '--score=y', '--reports=n']),
+  );
   const givesNoScore =
     hasFlag(context.args, '-E', '--errors-only') || settingOf(context, PYLINT, 'errors-only').length > 0;
   if (exitCode === 0 && !givesNoScore && !/Your code has been rated|^\*+ Module (?!\/)/m.test(readText(summary) ?? ''))
@@ -65,6 +71,13 @@ export const pylintAdapter: AdapterDefinition = {
     readsWithPackages(scope, PYLINT.program, {
       kind: 'analyser',
       loadsCode: true,
-      outside: [...CONFIGS, 'pyproject.toml', '~/.pylintrc', '~/.config/pylintrc', '/etc/pylintrc'],
+      outside: [
+        ...CONFIGS,
+        'pyproject.toml',
+        '~/.pylintrc',
+        '~/.config/pylintrc',
+        '/etc/pylintrc',
+        ...pathsInVariables(scope, 'PYLINTRC'),
+      ],
     }),
 };

@@ -7,6 +7,7 @@ import type { AdapterDefinition, RunContext } from '../../adapter.ts';
 import { tryReadConfig } from '../../shared/config-reader.ts';
 import { detectionOf } from '../shared/detection.ts';
 import { IMPORT_ADVICE } from '../shared/imports.ts';
+import { dependOnModules } from '../shared/modules.ts';
 import { OTHER_LANGUAGES, PYTHON_FILES, pythonProgram, readsWithPackages } from '../shared/project.ts';
 import { argvInScope, type Walk } from '../shared/sources.ts';
 import { parseReport } from './report.ts';
@@ -34,6 +35,7 @@ function run(tool: string, context: RunContext, argv: readonly string[]): Promis
     hasFlag(context.args, '-p', '--project') ||
     (configs.length === 0 && context.cwd !== context.root) ||
     configs.some((config) => (valueAt(config, 'include') ?? valueAt(config, 'extends')) !== undefined);
+  dependOnModules(context, tool, ['pyrightconfig.json']);
   return context.exec(mayNamePaths ? argv : argvInScope(tool, walkOf(tool), context, argv));
 }
 

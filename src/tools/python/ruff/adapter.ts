@@ -1,12 +1,15 @@
 import * as z from 'zod/mini';
 
+import { isFile } from '../../../lib/fs/files.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { excludeWith } from '../../shared/exclude.ts';
 import { unformatted } from '../../shared/file-list.ts';
 import { measured } from '../../shared/measures.ts';
 import { nonBlankLines, parseJson, shortfall } from '../../shared/parsing.ts';
+import { userConfigs } from '../../shared/reads.ts';
 import { declaredIn, runBeside } from '../shared/detection.ts';
+import { configPaths, namedPaths } from '../shared/named-paths.ts';
 import { configuredIn, OTHER_LANGUAGES, pyproject, PYTHON_FILES, pythonProgram } from '../shared/project.ts';
 
 const RUFF = pythonProgram('ruff', 'ruff');
@@ -82,6 +85,12 @@ function parseFormat({ text, stderr, exitCode }: ParseInput): ToolReport {
 /** `ruff format` has no flag for this. With `./` the pattern is not taken for a name at any depth. */
 const excludeBySetting = excludeWith((glob) => `--config=extend-exclude=["./${glob}"]`);
 
+function configsOf(scope: Scope): string[] {
+  const names = [...CONFIGS, 'pyproject.toml'];
+  const own = names.map((name) => `ruff/${name}`);
+  return [...names, ...userConfigs(scope, ...own), ...own.map((name) => `~/Library/Application Support/${name}`)];
+}
+
 /** Ruff checks a whole project in the time that narrowing it would take, so it has no `perFile`. */
 const SHARED = {
   program: RUFF,
@@ -89,17 +98,18 @@ const SHARED = {
   // A setting can be passed from version 0.3.
   exclude: (directories, argv, invocation) =>
     /^0\.[0-2]\./.test(invocation.version ?? '') ? argv : excludeBySetting(directories, argv, invocation),
-  reads: {
+  run(context, argv) {
+    const named = namedPaths(context, 'ruff', configPaths(context, configsOf(context)));
+    // A config can extend any file.
+    for (const file of named) if (isFile(file) && !/\.(pyi?|ipynb)$/.test(file)) context.dependsOn(file);
+    return context.exec(argv);
+  },
+  reads: (scope) => ({
     kind: 'analyser',
     never: [OTHER_LANGUAGES],
     ignored: [PYTHON_FILES, '**/*.toml'],
-    outside: [
-      ...CONFIGS,
-      'pyproject.toml',
-      '.ignore',
-      ...[...CONFIGS, 'pyproject.toml'].map((name) => `~/.config/ruff/${name}`),
-    ],
-  },
+    outside: [...configsOf(scope), '.ignore'],
+  }),
 } satisfies Partial<AdapterDefinition>;
 
 const REPORT_FLAGS = ['--output-format=', '--diff', '--no-cache', '-n', '--quiet', '-q', '--silent', '-s'];

@@ -1,16 +1,24 @@
 import { DISK } from '../../../lib/fs/file-source.ts';
 import type { Finding } from '../../../model/finding.ts';
-import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
+import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { excludeWith } from '../../shared/exclude.ts';
 import { nonBlankLines, shortfall } from '../../shared/parsing.ts';
+import { pathsInVariables, userConfigs } from '../../shared/reads.ts';
 import { detectionOf } from '../shared/detection.ts';
 import { IMPORT_ADVICE, uninstalledDependency } from '../shared/imports.ts';
+import { dependOnModules } from '../shared/modules.ts';
 import { pythonProgram, readsWithPackages } from '../shared/project.ts';
 import { type PythonTool, settingOf } from '../shared/settings.ts';
 import { stableTypeMessage } from '../shared/type-errors.ts';
 
 export const CONFIGS = ['ty.toml'];
 const TY: PythonTool = { program: { ...pythonProgram('ty'), mise: ['ty', 'pipx:ty'] }, files: CONFIGS };
+
+const configsOf = (scope: Scope): string[] => [
+  ...CONFIGS,
+  ...userConfigs(scope, 'ty/ty.toml'),
+  ...pathsInVariables(scope, 'TY_CONFIG_FILE'),
+];
 
 const DIAGNOSTIC = /^(?:(.+?)(?::cell \d+)?(?::(\d+):(\d+))?: )?(fatal|error|warning|info)\[([\w-]+)\]:? (.*)$/;
 const TOTALS = /^(?:Found (\d+) diagnostics?\b.*|All checks passed!)$/;
@@ -77,6 +85,10 @@ export const tyAdapter: AdapterDefinition = {
     '-qq',
   ],
   exclude: excludeWith((glob) => `--exclude=${glob}/**`),
+  run(context, argv) {
+    dependOnModules(context, 'ty', configsOf(context));
+    return context.exec(argv);
+  },
   output: { from: 'stdout', format: 'text' },
   parse,
   advice: { 'import-not-found': IMPORT_ADVICE, 'unresolved-import': IMPORT_ADVICE },
@@ -86,6 +98,6 @@ export const tyAdapter: AdapterDefinition = {
       kind: 'analyser',
       ignored: ['**/*.{py,pyi,ipynb,toml,json}'],
       env: ['PYTHON*', 'TY_*', 'CONDA_*'],
-      outside: [...CONFIGS, 'pyproject.toml', '.ignore', '~/.config/ty/ty.toml'],
+      outside: [...configsOf(scope), 'pyproject.toml', '.ignore'],
     }),
 };

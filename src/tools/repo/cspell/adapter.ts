@@ -18,7 +18,7 @@ import {
 } from '../../shared/config-settings.ts';
 import { excludeWith } from '../../shared/exclude.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
-import { asOperand, DATA_FILES } from '../../shared/reads.ts';
+import { asOperand, DATA_FILES, userConfigs } from '../../shared/reads.ts';
 import { preloadVariables } from './preload.ts';
 
 export const CSPELL_CONFIG_GLOB = '{.,}c{s,S}pell{.config,}.{json,jsonc,yaml,yml,toml,js,cjs,mjs,ts,mts,cts}';
@@ -126,7 +126,7 @@ function reads(invocation: Invocation): Reads | undefined {
       'cspell.config.yaml',
       'cspell.config.json',
       'cspell.yaml',
-      '~/.config/cspell/cspell.json',
+      ...userConfigs(invocation, 'cspell/cspell.json', 'configstore/cspell.json'),
       '~/Library/Preferences/cspell/cspell.json',
     ],
   };

@@ -15,7 +15,7 @@ import { allSettings, hasSetting, isUnparsed, loadSettings, type ToolSettings } 
 import { measured, quotedWithDigits } from '../../shared/measures.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson } from '../../shared/parsing.ts';
-import { asOperand } from '../../shared/reads.ts';
+import { asOperand, userConfigs } from '../../shared/reads.ts';
 import { mayEscapeWalk } from '../../shared/walk.ts';
 
 export const RUMDL_CONFIGS = ['.rumdl.toml', 'rumdl.toml', '.config/rumdl.toml'];
@@ -93,7 +93,8 @@ function reads(invocation: Invocation): Reads | undefined {
     'pyproject.toml',
     '.editorconfig',
     '.ignore',
-    '~/.config/rumdl/rumdl.toml',
+    ...userConfigs(invocation, ...[...RUMDL_CONFIGS, 'pyproject.toml'].map((name) => `rumdl/${name}`)),
+    '~/rumdl.toml',
     '~/.rumdl.toml',
   ];
   const common = { kind: 'analyser', env: ['RUMDL_*', 'XDG_*'], outside } as const;

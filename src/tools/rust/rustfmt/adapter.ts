@@ -1,6 +1,7 @@
 import type { AdapterDefinition, ParseInput, ToolReport } from '../../adapter.ts';
 import { findingsInHunks } from '../../shared/diff-findings.ts';
 import { wholeLines } from '../../shared/parsing.ts';
+import { userConfigs } from '../../shared/reads.ts';
 import { CARGO, CARGO_ENV, cargoReads } from '../shared/cargo.ts';
 import { renderedErrors } from '../shared/diagnostics.ts';
 
@@ -60,7 +61,7 @@ export const rustfmtAdapter: AdapterDefinition = {
       outside: CONFIGS.flatMap((name) => [
         name,
         `~/${name}`,
-        `~/.config/rustfmt/${name}`,
+        ...userConfigs(invocation, `rustfmt/${name}`),
         `~/Library/Application Support/rustfmt/${name}`,
       ]),
     }),

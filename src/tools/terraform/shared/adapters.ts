@@ -11,6 +11,7 @@ import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../ada
 import { fileList, listedAsUnformatted } from '../../shared/file-list.ts';
 import { shortfall, sumOf } from '../../shared/parsing.ts';
 import { parsePerDirectory, runPerDirectory } from '../../shared/per-directory.ts';
+import { pathsInVariables, userConfigs } from '../../shared/reads.ts';
 import { readsWithPlugins, rootModules } from './modules.ts';
 import { initCommand } from './programs.ts';
 
@@ -86,7 +87,13 @@ export function validateAndFormat(
     },
     output: { from: 'stdout', format: 'json' },
     parse: (input) => parseValidate(bin, input),
-    reads: (scope) => readsWithPlugins(scope, ['~/.terraformrc', '~/.tofurc']),
+    reads: (scope) =>
+      readsWithPlugins(scope, [
+        '~/.terraformrc',
+        '~/.tofurc',
+        ...userConfigs(scope, 'opentofu/tofurc'),
+        ...pathsInVariables(scope, 'TF_CLI_CONFIG_FILE', 'TERRAFORM_CONFIG', 'TF_DATA_DIR'),
+      ]),
   };
   const format: AdapterDefinition = {
     ...shared,

@@ -8,6 +8,7 @@ import { findUpward } from '../../../project/find-upward.ts';
 import { pinnedByMise } from '../../../toolchain/mise-config.ts';
 import type { AdapterDefinition, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
+import { pathsInVariables } from '../../shared/reads.ts';
 import { readsWithPlugins } from '../shared/modules.ts';
 
 const TFLINT: ProgramSpec = { bin: 'tflint', mise: ['tflint'] };
@@ -73,5 +74,11 @@ export const tflintAdapter: AdapterDefinition = {
   findingExitCodes: [2],
   parse,
   baseline: true,
-  reads: (scope) => readsWithPlugins(scope, [CONFIG, `~/${CONFIG}`]),
+  reads: (scope) =>
+    readsWithPlugins(scope, [
+      CONFIG,
+      `~/${CONFIG}`,
+      '~/.tflint.d/plugins',
+      ...pathsInVariables(scope, 'TFLINT_CONFIG_FILE', 'TFLINT_PLUGIN_DIR'),
+    ]),
 };

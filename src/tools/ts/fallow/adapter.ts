@@ -18,7 +18,7 @@ import {
 import { hiddenDirectories } from '../../shared/hidden-directories.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson } from '../../shared/parsing.ts';
-import { DATA_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
+import { DATA_FILES, pathsInVariables, SCRIPT_FILES } from '../../shared/reads.ts';
 import { ignoredReadBy } from '../shared/loads/includes.ts';
 import { filesAround, projectsAround, runWithLoads } from '../shared/loads/linter.ts';
 
@@ -59,7 +59,7 @@ function reads(scope: Invocation): Reads | undefined {
     never: ['**/*.md'],
     ignored: [SCRIPT_FILES, DATA_FILES, ...outputs.map((glob) => `!${glob}`), ...loaded],
     env: ['FALLOW_*'],
-    outside: [...FALLOW_CONFIGS, 'tsconfig.json'],
+    outside: [...FALLOW_CONFIGS, 'tsconfig.json', ...pathsInVariables(scope, 'FALLOW_COVERAGE')],
   };
 }
 

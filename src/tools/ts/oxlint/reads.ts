@@ -7,7 +7,7 @@ import type { Reads } from '../../../model/plan.ts';
 import type { Invocation } from '../../adapter.ts';
 import { allSettings, isUnparsed, loadSettings, settingAt, type ToolSettings } from '../../shared/config-settings.ts';
 import { hiddenDirectories } from '../../shared/hidden-directories.ts';
-import { MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
+import { MARKDOWN_FILES, pathsInVariables, SCRIPT_FILES } from '../../shared/reads.ts';
 import { ignoredReadBy } from '../shared/loads/includes.ts';
 import { filesAround, type LinterLoads, projectsAround } from '../shared/loads/linter.ts';
 
@@ -54,7 +54,12 @@ export function loadsOf(invocation: Invocation, configs = configsOf(invocation))
 
 export function reads(invocation: Invocation): Reads {
   const configs = configsOf(invocation);
-  const outside = [...CONFIG_NAMES, '.eslintignore', 'tsconfig.json'];
+  const outside = [
+    ...CONFIG_NAMES,
+    '.eslintignore',
+    'tsconfig.json',
+    ...pathsInVariables(invocation, 'OXLINT_TSGOLINT_PATH'),
+  ];
   if (maySet(configs, (key) => key === 'jsPlugins')) return { kind: 'analyser', loadsCode: true, outside };
   const projects = loadsOf(invocation, configs).reach.includes('types') ? projectsAround(invocation) : [];
   // It lints a file that only git's other lists ignore, whatever a tsconfig excludes.
