@@ -12,7 +12,7 @@ export interface LintReport {
   /** `fail` whenever the exit code is not 0. */
   readonly overallStatus: RuleVerdict['status'];
   /** Every verdict, including the reused passes. */
-  readonly results: readonly (RuleName & RuleVerdict)[];
+  readonly results: readonly (RuleName & Omit<RuleVerdict, 'evidence'>)[];
   /** The rules that got no verdict. */
   readonly dropped: readonly (RuleName & { readonly reason: string })[];
   /** The results that were reused. */

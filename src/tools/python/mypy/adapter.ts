@@ -42,9 +42,12 @@ function defaultArgs(scope: Scope): string[] {
 function run(context: RunContext, argv: readonly string[]): Promise<number> {
   const ignored = context.args.includes('.') ? outOfScope(context) : [];
   const exclude = ignored.length > 0 ? [`--exclude=^${anyPathOf(ignored)}`] : [];
-  return withOwnCache(context, (cache, tracked) => {
+  return withOwnCache(context, async (cache, tracked) => {
+    const exitCode = await watchingPython(tracked, (watched) =>
+      watched.exec([`--cache-dir=${cache}`, ...exclude, ...argv]),
+    );
     dependOnModules(tracked, 'mypy', configsOf(context));
-    return watchingPython(tracked, (watched) => watched.exec([`--cache-dir=${cache}`, ...exclude, ...argv]));
+    return exitCode;
   });
 }
 

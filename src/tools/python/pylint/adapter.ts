@@ -32,10 +32,10 @@ async function run(context: RunContext, argv: readonly string[]): Promise<number
   const summary = path.join(context.scratchDir, 'summary.txt');
   // Paths among the arguments would override those of the config.
   const args = settingOf(context, PYLINT, 'files').length > 0 ? argv : argvInScope('pylint', WALK, context, argv);
-  dependOnModules(context, 'pylint', CONFIGS);
   const exitCode = await watchingPython(context, (watched) =>
     watched.exec([`--output-format=json,text:${summary}`, ...args, '--score=y', '--reports=n']),
   );
+  dependOnModules(context, 'pylint', CONFIGS);
   const givesNoScore =
     hasFlag(context.args, '-E', '--errors-only') || settingOf(context, PYLINT, 'errors-only').length > 0;
   if (exitCode === 0 && !givesNoScore && !/Your code has been rated|^\*+ Module (?!\/)/m.test(readText(summary) ?? ''))

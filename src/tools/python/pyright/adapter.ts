@@ -29,14 +29,15 @@ const walkOf = (tool: string): Walk => ({
 });
 
 /** Paths among the arguments would override those of a config, so it gets them only when no config can have any. */
-function run(tool: string, context: RunContext, argv: readonly string[]): Promise<number> {
+async function run(tool: string, context: RunContext, argv: readonly string[]): Promise<number> {
   const configs = configsIn(context.cwd);
   const mayNamePaths =
     hasFlag(context.args, '-p', '--project') ||
     (configs.length === 0 && context.cwd !== context.root) ||
     configs.some((config) => (valueAt(config, 'include') ?? valueAt(config, 'extends')) !== undefined);
+  const exitCode = await context.exec(mayNamePaths ? argv : argvInScope(tool, walkOf(tool), context, argv));
   dependOnModules(context, tool, ['pyrightconfig.json']);
-  return context.exec(mayNamePaths ? argv : argvInScope(tool, walkOf(tool), context, argv));
+  return exitCode;
 }
 
 /** What pyright has in common with basedpyright, which is a fork of it. */

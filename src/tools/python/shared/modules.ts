@@ -85,7 +85,8 @@ function sitesOf({ cwd, env }: RunContext, named: readonly string[]): string[] {
 
 /**
  * Makes a result depend on the modules that `tool` may load from outside the project's files, and on what its configs
- * name. pylint reports its own reads, so it needs only the first step, for the imports that fail.
+ * name. pylint reports its own reads, so it needs only the first step, for the imports that fail. Call this after
+ * Python has run, since its first start adds `__pycache__` to a site.
  */
 export function dependOnModules(context: RunContext, tool: string, configs: readonly string[]): void {
   const { root, cwd, env } = context;

@@ -162,5 +162,5 @@ export function dependOnLoads(context: RunContext, loads: Loads): void {
   const linked = [...new Set(inputs.map((file) => path.dirname(file)))].filter(
     (directory) => !directories.has(directory) && !IN_PACKAGE.test(directory) && realPath(directory) !== directory,
   );
-  report(context, directories, [...inputs, ...resolver.found, ...linked], resolver.missing);
+  report(context, directories, [...inputs, ...resolver.found, ...linked.map(realPath)], resolver.missing);
 }
