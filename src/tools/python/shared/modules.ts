@@ -89,6 +89,7 @@ function sitesOf({ cwd, env }: RunContext, named: readonly string[]): string[] {
  * Python has run, since its first start adds `__pycache__` to a site.
  */
 export function dependOnModules(context: RunContext, tool: string, configs: readonly string[]): void {
+  if (!context.useCache) return;
   const { root, cwd, env } = context;
   const named = namedPaths(context, tool, configPaths(context, configs));
   const sites = sitesOf(context, named);

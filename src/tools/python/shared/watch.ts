@@ -55,6 +55,7 @@ export async function watchingPython(
   context: RunContext,
   work: (context: RunContext) => Promise<number>,
 ): Promise<number> {
+  if (!context.useCache) return work(context);
   const directory = path.join(context.scratchDir, 'watch');
   fs.mkdirSync(directory, { recursive: true });
   fs.writeFileSync(path.join(directory, 'sitecustomize.py'), HOOK);

@@ -140,6 +140,7 @@ function rootsOf(context: RunContext, directories: ReadonlySet<string>, resolver
  * change that. The tool's `reads.ignored` must cover `BESIDE_SOURCES`, and `ignoredReadBy` if it loads types.
  */
 export function dependOnLoads(context: RunContext, loads: Loads): void {
+  if (!context.useCache) return;
   const { projects, reach, written = [] } = loads;
   const hasTypes = reach.includes('listed') || reach.includes('types');
   const resolver = new Resolver({
