@@ -14,7 +14,8 @@ import { type Pass, type PassInputs, storedPass, storePass } from './records/pas
 import type { RuleOutcome } from './report/report.ts';
 import type { Rule } from './rules/rule.ts';
 import { baseFor } from './scope/base.ts';
-import { type Fingerprints, type Grounds, ruleFingerprintsOf } from './scope/fingerprints.ts';
+import { type Fingerprints, ruleFingerprintsOf } from './scope/fingerprints.ts';
+import type { Grounds } from './scope/grounds.ts';
 import { findTriggers, type Triggers } from './scope/triggers.ts';
 
 export interface Evaluation {

@@ -3,19 +3,13 @@ import path from 'node:path';
 import { realPath } from '../../lib/fs/files.ts';
 import { isInside, relativePath } from '../../lib/fs/paths.ts';
 import { stringAt, valueAt } from '../../lib/unknown.ts';
-
-/** What a judge looked at, as files or directories from the project root. A pass holds only while they stay the same. */
-export interface Evidence {
-  readonly read: readonly string[];
-  /** It saw only the names of the files in these. */
-  readonly listed: readonly string[];
-}
+import type { JudgeEvidence } from '../scope/grounds.ts';
 
 /** For a judge that we cannot watch. */
-export const WHOLE_PROJECT: Evidence = { read: ['.'], listed: [] };
+export const WHOLE_PROJECT: JudgeEvidence = { read: ['.'], listed: [] };
 
 /** Finds the calls of tools in Claude Code's `stream-json` events. */
-export function evidenceIn(events: readonly unknown[], root: string): Evidence {
+export function evidenceIn(events: readonly unknown[], root: string): JudgeEvidence {
   const calls = events
     .flatMap((event) => valueAt(event, 'message', 'content'))
     .filter((block) => stringAt(block, 'type') === 'tool_use');

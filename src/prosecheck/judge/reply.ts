@@ -1,7 +1,8 @@
 import type { ProcessResult } from '../../lib/process/process.ts';
 import { oneLine, splitLines, truncate } from '../../lib/text.ts';
 import { parsedJson, stringAt, stringsIn, valueAt } from '../../lib/unknown.ts';
-import { type Evidence, evidenceIn } from './evidence.ts';
+import type { JudgeEvidence } from '../scope/grounds.ts';
+import { evidenceIn } from './evidence.ts';
 import type { MissingVerdict } from './verdict.ts';
 
 /** What came of one call of Claude Code. */
@@ -11,7 +12,7 @@ export type Reply = { readonly costUsd?: number | undefined } & (
       readonly problem?: undefined;
       readonly output: unknown;
       readonly hasLostSubagent: boolean;
-      readonly evidence: Evidence;
+      readonly evidence: JudgeEvidence;
     }
 );
 

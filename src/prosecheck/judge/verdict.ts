@@ -4,7 +4,7 @@ import * as z from 'zod';
 
 import { isInside } from '../../lib/fs/paths.ts';
 import { valueAt } from '../../lib/unknown.ts';
-import type { Evidence } from './evidence.ts';
+import type { JudgeEvidence } from '../scope/grounds.ts';
 
 /** The statuses, ordered from best to worst. */
 const STATUSES = ['pass', 'warn', 'fail'] as const;
@@ -34,7 +34,7 @@ export interface RuleVerdict {
   readonly headline: string;
   readonly comments: readonly RuleComment[];
   /** Absent when the judge could not be watched. */
-  readonly evidence?: Evidence;
+  readonly evidence?: JudgeEvidence;
 }
 
 /** Why a rule got no verdict. */

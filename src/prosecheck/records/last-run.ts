@@ -11,14 +11,10 @@ import { Draft } from '../../project/draft.ts';
 import { writeCreation } from '../../project/writer.ts';
 import { LAST_RUN_FILE } from '../paths.ts';
 import type { Project } from '../project.ts';
-import type { Grounds } from '../scope/fingerprints.ts';
+import { GroundsSchema } from '../scope/grounds.ts';
 import type { PassInputs } from './passes.ts';
 
 const SCHEMA_VERSION = 1;
-
-export const GroundsSchema: z.ZodType<Grounds | undefined> = z
-  .object({ read: z.array(z.string()), listed: z.array(z.string()), digest: z.string() })
-  .optional();
 
 const Entry = z.object({
   /** `unchanged` is a rule that the run had no cause to judge. */

@@ -7,8 +7,7 @@ import { errorCode } from '../../model/errors.ts';
 import { INSTRUCTIONS } from '../judge/prompt.ts';
 import { stateDir } from '../paths.ts';
 import type { Project } from '../project.ts';
-import type { Grounds } from '../scope/fingerprints.ts';
-import { GroundsSchema } from './last-run.ts';
+import { type Grounds, GroundsSchema } from '../scope/grounds.ts';
 
 export interface Pass {
   readonly headline: string;

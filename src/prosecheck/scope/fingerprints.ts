@@ -7,9 +7,9 @@ import { withoutFilters } from '../../lib/git/changes.ts';
 import { git, type GitContext, nulSeparated, runGit } from '../../lib/git/git.ts';
 import { compareText } from '../../lib/text.ts';
 import { scopeFilter } from '../filters.ts';
-import type { Evidence } from '../judge/evidence.ts';
 import type { Project } from '../project.ts';
 import { type Rule, wordingDigestOf } from '../rules/rule.ts';
+import type { JudgeEvidence, Grounds } from './grounds.ts';
 
 const FILES_PER_COMMAND = 500;
 
@@ -77,17 +77,12 @@ async function contentIds(context: GitContext): Promise<Map<string, string>> {
   return new Map(present.toSorted(([left], [right]) => compareText(left, right)));
 }
 
-/** The evidence for a verdict, with a digest of the files as they then were. */
-export interface Grounds extends Evidence {
-  readonly digest: string;
-}
-
 /** The project's content at one moment. */
 export interface Fingerprints {
   /** A digest of a rule's wording and of every file in its scope. */
   of(ruleId: string): string | undefined;
   /** `undefined` when the judge looked at nothing. */
-  groundsOf(evidence: Evidence): Grounds | undefined;
+  groundsOf(evidence: JudgeEvidence): Grounds | undefined;
   /** Whether the files behind an earlier verdict are still the same. */
   upholds(grounds: Grounds | undefined): boolean;
 }
@@ -96,7 +91,7 @@ export async function ruleFingerprintsOf(project: Project, rules: readonly Rule[
   // A judge can open a file that the settings keep out of every scope.
   const all = [...(await contentIds(project.git))];
   const ids = all.filter(([file]) => !project.isIgnored(file));
-  const digestOf = ({ read, listed }: Evidence): string => {
+  const digestOf = ({ read, listed }: JudgeEvidence): string => {
     const isUnder = (places: readonly string[], file: string): boolean =>
       places.some((place) => place === '.' || `${file}/`.startsWith(`${place}/`) || place.startsWith(`${file}/`));
     const names = ids.map(([file]) => file).filter((file) => isUnder(listed, file));

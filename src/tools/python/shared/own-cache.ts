@@ -12,7 +12,7 @@ import { PYTHON_FILES } from './project.ts';
 /** File times come from a coarser clock than `Date.now()`, so they can be this far behind it. */
 const CLOCK_LAG_MS = 20;
 
-interface LastRun {
+interface CacheRecord {
   readonly began: number;
   readonly ended: number;
   /** The stamp of each path that the tool depended on, besides the project's sources. */
@@ -29,13 +29,13 @@ export async function withOwnCache(
 ): Promise<number> {
   const { cwd, files, stateDir } = context;
   const cache = path.join(stateDir, 'cache');
-  const record = new StateFile<LastRun>({
+  const record = new StateFile<CacheRecord>({
     path: path.join(stateDir, 'last-run.json'),
     version: 1,
     isIntact: ({ began, ended, loaded }) => typeof began === 'number' && typeof ended === 'number' && isRecord(loaded),
   });
   const last = record.read();
-  const isTrusted = ({ began, ended, loaded }: LastRun): boolean => {
+  const isTrusted = ({ began, ended, loaded }: CacheRecord): boolean => {
     const hidesItsChange = (file: string): boolean => {
       const stats = statOf(path.join(cwd, file));
       return stats !== undefined && stats.ctimeMs >= began && Math.floor(stats.mtimeMs / 1000) * 1000 <= ended;

@@ -39,7 +39,7 @@ export function tsconfigsOf(args: readonly string[], cwd: string): string[] {
     const named = args.filter((arg) => !/^(-|(true|false)$)/.test(arg));
     return (named.length > 0 ? named : ['.']).flatMap((name) => [...projectsFrom(resolve(name))]);
   }
-  const { projects } = splitProjects(args);
+  const { projects } = splitProjects(args.flatMap((arg) => /^(--project|-p)=(.*)/.exec(arg)?.slice(1) ?? arg));
   if (projects.length > 0) return projects.map(resolve);
   return args.some(isSourceFile) ? [] : [ancestorsOf(cwd).map(resolve).find(isFile) ?? resolve('.')];
 }

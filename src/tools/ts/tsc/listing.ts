@@ -1,12 +1,10 @@
-import path from 'node:path';
-
 import { isFile } from '../../../lib/fs/files.ts';
 import { splitLines } from '../../../lib/text.ts';
 
 const MISSING_FILE = /error TS(?:6053|6231|6305): [^']*'(\/[^']+)'/;
 
 /** What tsc prints under `--listFiles` and `--listEmittedFiles`. Every path is absolute. */
-export interface Listing {
+export interface CompilerListing {
   /** The rest of the output. */
   readonly diagnostics: string;
   readonly read: readonly string[];
@@ -16,7 +14,7 @@ export interface Listing {
 }
 
 /** `relocate` gives the path in the project of a file in a copy of it. */
-export function parseListing(stdout: string, relocate: (file: string) => string = path.normalize): Listing {
+export function parseListing(stdout: string, relocate: (file: string) => string = (file) => file): CompilerListing {
   const kindOf = (line: string): string => {
     if (line.startsWith('TSFILE: ')) return 'written';
     return line.startsWith('/') && !line.includes(': error TS') ? 'read' : 'diagnostic';

@@ -9,7 +9,7 @@ import type { RunContext } from '../../adapter.ts';
 import { dependOnLoads } from '../shared/loads/depend.ts';
 import { readTsProject } from '../shared/loads/project.ts';
 import { BUILD_FLAGS, runsMappers, splitProjects, tsconfigsOf, withoutSwitches } from './arguments.ts';
-import { type Listing, parseListing } from './listing.ts';
+import { type CompilerListing, parseListing } from './listing.ts';
 import { copyWithOwnFiles } from './own-files.ts';
 import { makeShadow } from './shadow.ts';
 
@@ -21,7 +21,7 @@ interface Compiler {
   readonly buildsInPlace?: boolean;
 }
 
-interface Compilation extends Listing {
+interface CompilerRun extends CompilerListing {
   readonly exitCode: number;
 }
 
@@ -47,7 +47,7 @@ function assertFindsPackages(context: RunContext, diagnostics: string): void {
 }
 
 /** Runs tsc once, in the project or in a copy of its checkout, and prints all but the listing. */
-async function compile(context: RunContext, args: readonly string[], shadow?: string): Promise<Compilation> {
+async function compile(context: RunContext, args: readonly string[], shadow?: string): Promise<CompilerRun> {
   const top = checkoutOf(context.root);
   const cwd = path.join(shadow ?? top, path.relative(top, context.cwd));
   const { exitCode, stdout, stderr } = await context.capture([...args, '--listFiles'], { cwd });
@@ -66,7 +66,7 @@ async function build(
   args: readonly string[],
   context: RunContext,
   { alsoReads = [], buildsInPlace }: Compiler,
-): Promise<Compilation> {
+): Promise<CompilerRun> {
   // Without --force, build mode trusts timestamps and overlooks changed dependencies.
   const own = ['--build', '--force', '--pretty', 'false', '--listEmittedFiles'];
   const argv = [...own, ...withoutSwitches(args, ...BUILD_FLAGS)];
@@ -90,18 +90,18 @@ function incrementalFlags(context: RunContext, index: number, { alsoReads }: Com
   return ['--incremental', '--tsBuildInfoFile', buildInfo, ...thorough];
 }
 
-async function checkEach(args: readonly string[], context: RunContext, compiler: Compiler): Promise<Compilation[]> {
+async function checkEach(args: readonly string[], context: RunContext, compiler: Compiler): Promise<CompilerRun[]> {
   const { projects, rest } = splitProjects(withoutSwitches(args, '--noEmit'));
   // Older versions refuse `--noEmit` when the config has `emitDeclarationOnly`.
   const onlyDeclarations = Number.parseInt(context.version ?? '') < 7 ? ['--emitDeclarationOnly', 'false'] : [];
   const noEmit = ['--noEmit', ...onlyDeclarations, '--pretty', 'false'];
-  const check = async (project: string | undefined, index: number): Promise<Compilation> => {
+  const check = async (project: string | undefined, index: number): Promise<CompilerRun> => {
     const copy = await copyWithOwnFiles(context, project ?? '.', compiler.alsoReads ?? []);
     if (copy) return compile(context, [...noEmit, '-p', copy.project, ...rest], copy.shadow);
     const named = project === undefined ? [] : ['-p', project];
     return compile(context, [...noEmit, ...named, ...rest, ...incrementalFlags(context, index, compiler)]);
   };
-  const compilations: Compilation[] = [];
+  const compilations: CompilerRun[] = [];
   for (const [index, project] of (projects.length > 0 ? projects : [undefined]).entries()) {
     // oxlint-disable-next-line no-await-in-loop -- they write to one artifact
     compilations.push(await check(project, index));

@@ -62,7 +62,7 @@ export function readTsProject(tsconfig: string): TsProject {
     files: absolute(files),
     include: absolute(include ?? (files ? [] : '**/*')),
     exclude: absolute(exclude),
-    allowsScripts: Boolean(options.allowJs ?? options.checkJs ?? path.basename(tsconfig) === 'jsconfig.json'),
+    allowsScripts: options.allowJs ?? options.checkJs ?? path.basename(tsconfig) === 'jsconfig.json',
     aliases: [Object.fromEntries(paths), { '*': [baseUrl ?? [], ownRoots].flat().map((root) => `${root}/*`) }],
     rootDirs: absolute(options.rootDirs),
     suffixes: stringsIn(options.moduleSuffixes),
