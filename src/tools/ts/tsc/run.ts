@@ -48,6 +48,7 @@ function assertFindsPackages(context: RunContext, diagnostics: string): void {
 
 /** Runs tsc once, in the project or in a copy of its checkout, and prints all but the listing. */
 async function compile(context: RunContext, args: readonly string[], shadow?: string): Promise<CompilerRun> {
+  if (shadow !== undefined && context.isObserved) context.neverReplay('it ran in a copy of the project');
   const top = checkoutOf(context.root);
   const cwd = path.join(shadow ?? top, path.relative(top, context.cwd));
   const { exitCode, stdout, stderr } = await context.capture([...args, '--listFiles'], { cwd });

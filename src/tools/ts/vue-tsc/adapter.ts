@@ -1,7 +1,8 @@
 import path from 'node:path';
 
+import type { Reads } from '../../../model/plan.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
-import type { AdapterDefinition, RunContext } from '../../adapter.ts';
+import type { AdapterDefinition, Invocation, RunContext } from '../../adapter.ts';
 import { frameworkOf, NUXT } from '../shared/frameworks.ts';
 import { FRAMEWORK_CHECKER, generateTypes } from '../shared/generated-types.ts';
 import { typeScriptVersion } from '../shared/installed.ts';
@@ -33,6 +34,12 @@ async function run(context: RunContext): Promise<number> {
   return runTsc(asTsc, { alsoReads: possibleComponents(context), buildsInPlace: frameworkOf(context) === NUXT });
 }
 
+/** A build runs in a copy, so the probe would not see it read the project's own files. */
+function reads(invocation: Invocation): Reads | undefined {
+  const common = FRAMEWORK_CHECKER.reads(invocation);
+  return common && compilationOf(invocation.args).isBuild ? { ...common, observed: undefined } : common;
+}
+
 export const vueTscAdapter: AdapterDefinition = {
   ...tscAdapter,
   ...FRAMEWORK_CHECKER,
@@ -40,4 +47,5 @@ export const vueTscAdapter: AdapterDefinition = {
   detect: detectionOf('vue-tsc'),
   program: VUE_TSC_PROGRAM,
   run,
+  reads,
 };
