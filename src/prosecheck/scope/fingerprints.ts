@@ -9,7 +9,7 @@ import { compareText } from '../../lib/text.ts';
 import { scopeFilter } from '../filters.ts';
 import type { Project } from '../project.ts';
 import { type Rule, wordingDigestOf } from '../rules/rule.ts';
-import type { JudgeEvidence, Grounds } from './grounds.ts';
+import type { Grounds, JudgeEvidence } from './grounds.ts';
 
 const FILES_PER_COMMAND = 500;
 
