@@ -3,7 +3,8 @@ language: TypeScript
 severity: error
 message: Take this from Io, so that the library and the tests can set it.
 files: ['src/**', 'generators/**']
-ignores: ['src/cli/**', 'src/commands/invoke.ts']
+# The probe runs in a tool's process, and watches that.
+ignores: ['src/cli/**', 'src/commands/invoke.ts', 'src/cache/observe/probe/**']
 rule:
   any:
     - pattern: process.env

@@ -3,7 +3,8 @@ language: TypeScript
 severity: error
 message: Start processes with runProcess, which ends their whole tree on a timeout or an interrupt.
 files: ['src/**', 'generators/**']
-ignores: ['src/lib/process/process.ts']
+# The probe starts nothing. It watches what a tool starts.
+ignores: ['src/lib/process/process.ts', 'src/cache/observe/probe/children.ts']
 rule:
   kind: string_fragment
   regex: ^(execa|(node:)?child_process)$

@@ -25,7 +25,9 @@ function tableOf(name: PackName): string {
   const rows = SLOT_NAMES.flatMap((slot) => adaptersFor(name, slot)).map((adapter) => {
     const { guard } = toolOf(adapter);
     const slot = `\`${adapter.slot}\`${(SLOTS[adapter.slot].optIn ?? adapter.optIn) ? ' (opt-in)' : ''}`;
-    return `| ${[slot, `\`${adapter.name}\``, detectionOf(adapter), ...[adapter.fixArgs, adapter.baseline, adapter.reads, guard].map(mark)].join(' | ')} |\n`;
+    const cached =
+      adapter.slot === 'test' && typeof adapter.reads === 'function' ? 'with `inputs`' : mark(adapter.reads);
+    return `| ${[slot, `\`${adapter.name}\``, detectionOf(adapter), mark(adapter.fixArgs), mark(adapter.baseline), cached, mark(guard)].join(' | ')} |\n`;
   });
   return `\n## ${name}\n\n| Slot | Tool | Detected by | Fix | Baseline | Cached | Config guarded |\n| --- | --- | --- | --- | --- | --- | --- |\n${rows.join('')}`;
 }

@@ -10,6 +10,8 @@ import { type Files, Project, project, tempDir } from '../../test/support/projec
 import { mustRun, npmTools } from '../support/provision.ts';
 
 const VERSIONS = IS_LONG_RUN ? ['5.1.2', '4.1.12', '3.2.7'] : ['5.1.2'];
+/** Spelled out, it would apply to this file. */
+const PRAGMA = ['@vitest', 'environment'].join('-');
 const ONLY = ['--only', 'test'];
 
 afterEach(() => vi.useRealTimers());
@@ -198,7 +200,7 @@ describe.each(VERSIONS)('under vitest %s', (version) => {
     'suites with jsdom and supertest keep their cache in the pool %s',
     async (pool) => {
       const files = {
-        'dom.test.js': `// @vitest-${'environment'} jsdom\n${testOf("expect(document.createElement('p').tagName).toBe('P')")}`,
+        'dom.test.js': `// ${PRAGMA} jsdom\n${testOf("expect(document.createElement('p').tagName).toBe('P')")}`,
         'http.test.js': testOf(
           "await request(http.createServer((_, response) => response.end(value))).get('/').expect('good')",
           "import http from 'node:http';\nimport request from 'supertest';\nimport value from './a.js';",

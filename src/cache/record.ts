@@ -86,11 +86,13 @@ export class Recording {
   }
 
   /** Returns the git-ignored path that changed under a check, if nothing else did. */
+  // fallow-ignore-next-line unused-class-member -- its callers get the object in a way that fallow does not follow
   ignoredCauseOf({ whole }: StartedCheck): string | undefined {
     return whole && ignoredPathAmong(this.#touchedUnder(whole), this.#interval.before.tree);
   }
 
   /** Returns the names of what turned out to be flaky. */
+  // fallow-ignore-next-line unused-class-member -- its callers get the object in a way that fallow does not follow
   async store(finished: FinishedCheck, started: StartedCheck): Promise<string[]> {
     const { outcome, observation } = finished;
     const { check } = outcome;
@@ -114,6 +116,7 @@ export class Recording {
   }
 
   /** After `--no-cache`, removes the stored results that the fresh run contradicts. A test that had passed is flaky. */
+  // fallow-ignore-next-line unused-class-member -- its callers get the object in a way that fallow does not follow
   async dropContradicted(outcome: Outcome, { whole, testFiles, turn }: StartedCheck): Promise<string[]> {
     const { check, status, findings, narrowed } = outcome;
     if (status === 'skipped' || narrowed) return [];
@@ -224,7 +227,7 @@ export class Recording {
     key: Key,
     capture: FingerprintCapture,
   ): Promise<Fingerprint | string> {
-    if (key.reads.inputs) return new Map();
+    if (key.reads.inputs && key.reads.kind === 'code') return new Map();
     if (!observation) return key.reads.observed ? 'it could not be watched' : new Map();
     const footprints = [
       observation.shared,

@@ -50,6 +50,7 @@ export class TestFiles {
   }
 
   /** What the driver stored with a reusable file. */
+  // fallow-ignore-next-line unused-class-member -- its callers get the object in a way that fallow does not follow
   dataOf(name: string): string | undefined {
     const { reason, unit } = this.states.get(name) ?? {};
     return reason === undefined && unit?.record
@@ -58,6 +59,7 @@ export class TestFiles {
   }
 
   /** For `--changed`: the files that would run, though they are known to read none of the `changed` files. */
+  // fallow-ignore-next-line unused-class-member -- its callers get the object in a way that fallow does not follow
   unreachedBy(changed: readonly string[]): string[] {
     const [names, directories, stems] = [
       changed,

@@ -71,17 +71,20 @@ export class UnitTable {
     return parts.flatMap((id) => known.get(id) ?? []);
   }
 
+  // fallow-ignore-next-line unused-class-member -- its callers get the object in a way that fallow does not follow
   add({ fingerprints, ...unit }: NewUnit): void {
     const parts = fingerprints.filter(({ size }) => size > 0).map((fingerprint) => this.#intern(fingerprint));
     const others = this.resultsOf(unit.name).filter((other) => other.parts.join() !== parts.join());
     this.#units.set(unit.name, [{ ...unit, parts }, ...others].slice(0, MAX_RESULTS));
   }
 
+  // fallow-ignore-next-line unused-class-member -- its callers get the object in a way that fallow does not follow
   remove(isRemoved: (unit: StoredUnit) => boolean): void {
     const kept = [...this.#units.values()].flat().filter((unit) => !isRemoved(unit));
     this.#units = Map.groupBy(kept, ({ name }) => name);
   }
 
+  // fallow-ignore-next-line unused-class-member -- its callers get the object in a way that fallow does not follow
   save(): void {
     const units = [...this.#units.values()].flat();
     const ids = [...new Set(units.flatMap(({ parts }) => parts))];

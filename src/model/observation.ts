@@ -1,5 +1,8 @@
 // The probe is a script that Node loads before a tool. It appends what the tool does to a log, one event on each line.
 
+/** The probe's name in `dist/`, beside the drivers. */
+export const PROBE_FILE = 'probe.cjs';
+
 /** Carries `ProbeSettings` to a process. The probe removes it before the tool starts. */
 export const PROBE_VARIABLE = 'CHECKRIDE_PROBE';
 

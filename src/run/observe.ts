@@ -34,8 +34,9 @@ export function startWatching(
   directory: string,
 ): Watch | undefined {
   const { reads } = check;
-  // The user's `inputs` say all that a whole check depends on.
-  if (!session.useCache || !reads || !isKnowable(reads) || (reads.inputs && !testFiles)) return undefined;
+  // `inputs` say all that code depends on, but an analyser's dependencies still count.
+  if (!session.useCache || !reads || !isKnowable(reads) || (reads.inputs && reads.kind === 'code' && !testFiles))
+    return undefined;
   const { root, outDir } = session.paths;
   const changed = changesFor(check, session);
   const leftOut = new Set(changed && !changed.some(isSharedConfig) ? testFiles?.unreachedBy(changed) : []);
@@ -50,7 +51,7 @@ export function startWatching(
     top: checkoutOf(root),
     startedAt: Date.now(),
     ownDirectories: new Set([outDir]),
-    isComplete: reads.observed === true,
+    isComplete: reads.observed === true && (!reads.inputs || testFiles !== undefined),
   };
   const observer = new Observer(context, directory, reusable());
   return {

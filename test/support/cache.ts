@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import http from 'node:http';
-import type { AddressInfo } from 'node:net';
 
 import { onTestFinished, vi } from 'vitest';
 
@@ -44,7 +43,7 @@ export async function listed(repo: Project, name: string, ...flags: string[]) {
 export async function serve(port = 0) {
   const server = http.createServer((_, response) => response.end('up'));
   await new Promise<void>((resolve) => server.listen(port, '127.0.0.1', resolve));
-  const close = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
-  onTestFinished(async () => void (await close()));
-  return { port: (server.address() as AddressInfo).port, close };
+  const close = () => new Promise<void>((resolve) => server.close(() => resolve()).closeAllConnections());
+  onTestFinished(close);
+  return { port: Number(Object(server.address()).port), close };
 }

@@ -43,13 +43,7 @@ export const typescript: ToolBlock<'tsc'> = {
       ],
       checks: {
         types: 'tsc',
-        'typecheck-tests': {
-          command: 'tsc',
-          args: ['--project', 'test', '--pretty', 'false'],
-          description: 'Type errors in the tests outside src/',
-          order: 'any',
-          inputs: ['**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,json}'],
-        },
+        'typecheck-tests': { use: 'tsc', args: ['--project', 'test'] },
       },
     };
   },

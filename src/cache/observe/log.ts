@@ -75,7 +75,7 @@ export class LogReader {
       if (!servers?.has(scope) && !servers?.has(SHARED_SCOPE))
         footprint.unknown ??= `connected to ${/^\d+$/.test(value) ? `port ${value}` : value}`;
     } else if (/^(create|overwrite|rewrite|remove)$/.test(kind)) this.#addWrite(scope, value, kind === 'rewrite');
-    else if (/^\/proc\//.test(value)) footprint.unknown ??= 'looked at other processes';
+    else if (value.startsWith('/proc/')) footprint.unknown ??= 'looked at other processes';
     else if (!this.#isOwn(scope, value)) this.#addRead(footprint, [scope, kind, value]);
   }
 

@@ -3,9 +3,15 @@ import path from 'node:path';
 
 import { statAt } from '../../lib/fs/lenient.ts';
 import { packageRoot } from '../../model/build.ts';
-import { type ProbeEvent, type ProbeSettings, type ReusableUnit, SHARED_SCOPE } from '../../model/observation.ts';
+import {
+  PROBE_FILE,
+  type ProbeEvent,
+  type ProbeSettings,
+  type ReusableUnit,
+  SHARED_SCOPE,
+} from '../../model/observation.ts';
 import { type LogContext, LogReader, type Observation } from './log.ts';
-import { type ProcessStart, isSeenByProbe, probeVariables } from './programs.ts';
+import { isSeenByProbe, probeVariables, type ProcessStart } from './programs.ts';
 
 /** Watches the commands of one check. */
 export class Observer {
@@ -22,7 +28,7 @@ export class Observer {
     this.#context = context;
     this.#log = path.join(directory, 'events');
     this.#reusable = path.join(directory, 'reusable');
-    for (const name of ['probe.cjs', 'vitest-driver.js', 'jest-driver.cjs'])
+    for (const name of [PROBE_FILE, 'vitest-driver.js', 'jest-driver.cjs'])
       this.ignore(path.join(packageRoot(), 'dist', name));
     this.#reader = new LogReader(context);
     fs.writeFileSync(this.#log, '');
@@ -53,7 +59,7 @@ export class Observer {
       driver,
       allowsBundling,
     };
-    return probeVariables(command.env, path.join(packageRoot(), 'dist/probe.cjs'), settings);
+    return probeVariables(command.env, path.join(packageRoot(), 'dist', PROBE_FILE), settings);
   }
 
   dependsOn(file: string): void {

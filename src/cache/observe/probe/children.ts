@@ -2,13 +2,15 @@ import childProcess from 'node:child_process';
 import path from 'node:path';
 import workerThreads from 'node:worker_threads';
 
-import { stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
+import { isRecord, stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import type { Env } from '../../../model/io.ts';
 import { PROBE_VARIABLE, type ProbeSettings } from '../../../model/observation.ts';
 import { ESBUILD, MACHINE_QUERY, NATIVE_HELPERS } from '../native-helpers.ts';
-import { type ProcessStart, isSeenByProbe, probeVariables } from '../programs.ts';
+import { isSeenByProbe, probeVariables, type ProcessStart } from '../programs.ts';
 import { pathOf, recordAccess } from './files.ts';
-import type { Hook, EventRecorder } from './recorder.ts';
+import type { EventRecorder, Hook } from './recorder.ts';
+
+export const THREAD_PRELOAD = `--require=${__filename}`;
 
 let children = 0;
 
@@ -69,7 +71,7 @@ function watchSpawnSync(recorder: EventRecorder, name: 'spawnSync' | 'execFileSy
     const options: object = Object(args[index]);
     const given = [String(args[0]), ...(hasList ? [args[1] ?? []].flat().map(String) : [])];
     const shell = valueAt(options, 'shell') || name === 'execSync';
-    const words = shell ? [shell === true ? '/bin/sh' : String(shell), '-c', given.join(' ')] : given;
+    const words = shell ? [typeof shell === 'string' ? shell : '/bin/sh', '-c', given.join(' ')] : given;
     const env: Env = Object(valueAt(options, 'env') ?? process.env);
     if (isEsbuild(words)) recordEsbuildInput(recorder, valueAt(options, 'input'));
     const added = follow(recorder, { words, cwd: cwdOf(options), env });
@@ -82,22 +84,16 @@ function watchSpawnSync(recorder: EventRecorder, name: 'spawnSync' | 'execFileSy
 
 /** A thread takes its settings from the environment data, and its preloads from its parent unless it has its own. */
 function watchThreads(recorder: EventRecorder): void {
-  recorder.watch(
-    workerThreads,
-    'Worker',
-    (args) => {
-      workerThreads.setEnvironmentData(PROBE_VARIABLE, settingsForChild(recorder, 'a thread'));
-      const [execArgv, env] = [valueAt(args[1], 'execArgv'), valueAt(args[1], 'env')];
-      const inherited = process.execArgv.filter((arg) =>
-        /^--(experimental-|no-|conditions=|import=|require=|enable-source-maps)/.test(arg),
-      );
-      if (execArgv !== undefined || (env !== undefined && typeof env === 'object'))
-        args[1] = {
-          ...Object(args[1]),
-          execArgv: [`--require=${__filename}`, ...(execArgv === undefined ? inherited : stringsIn(execArgv))],
-        };
-    },
-    () => workerThreads.setEnvironmentData(PROBE_VARIABLE, recorder.settings),
+  const before: Hook = (args) => {
+    const settings = settingsForChild(recorder, 'a thread');
+    workerThreads.setEnvironmentData(PROBE_VARIABLE, settings);
+    const [execArgv, env] = [valueAt(args[1], 'execArgv'), valueAt(args[1], 'env')];
+    if (Array.isArray(execArgv)) args[1] = { ...Object(args[1]), execArgv: [THREAD_PRELOAD, ...execArgv] };
+    else if (isRecord(env))
+      args[1] = { ...Object(args[1]), env: { ...env, ...probeVariables(Object(env), __filename, settings) } };
+  };
+  recorder.watch(workerThreads, 'Worker', before, () =>
+    workerThreads.setEnvironmentData(PROBE_VARIABLE, recorder.settings),
   );
 }
 
@@ -105,10 +101,10 @@ function watchAddons(recorder: EventRecorder): void {
   recorder.watch(process, 'dlopen', undefined, ([module, name]) => {
     const file = String(name);
     const helper = NATIVE_HELPERS.find((each) => each.file.test(file));
-    if (!helper) return recorder.record('unknown', `loaded the native addon ${path.basename(file)}`);
-    recordAccess(recorder, 'read', file);
+    if (helper) recordAccess(recorder, 'read', file);
+    else recorder.record('unknown', `loaded the native addon ${path.basename(file)}`);
     const exports: object = Object(valueAt(module, 'exports'));
-    for (const reading of Object.keys(exports).filter((each) => helper.reading?.test(each)))
+    for (const reading of Object.keys(exports).filter((each) => helper?.reading?.test(each)))
       recorder.watch(exports, reading, () => recordBundling(recorder));
   });
 }

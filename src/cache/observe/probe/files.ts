@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-import { valueAt } from '../../../lib/unknown.ts';
-import type { Hook, EventRecorder } from './recorder.ts';
+import { stringAt, valueAt } from '../../../lib/unknown.ts';
+import type { EventRecorder, Hook } from './recorder.ts';
 
 const { existsSync, readdirSync, readFileSync, statSync } = fs;
 const realpath = fs.realpathSync.native;
@@ -41,8 +41,10 @@ export function recordAccess(recorder: EventRecorder, access: Access, file: stri
 }
 
 function recordTree(recorder: EventRecorder, start: string | undefined, withContent: boolean): void {
-  if (start === undefined || !existsSync(start) || !statSync(start).isDirectory())
-    return recordAccess(recorder, 'read', start);
+  if (start === undefined || !existsSync(start) || !statSync(start).isDirectory()) {
+    recordAccess(recorder, 'read', start);
+    return;
+  }
   recordAccess(recorder, 'listing', start);
   for (const entry of readdirSync(start, { recursive: true, withFileTypes: true })) {
     const file = path.join(entry.parentPath, entry.name);
@@ -52,12 +54,8 @@ function recordTree(recorder: EventRecorder, start: string | undefined, withCont
 }
 
 function holds(file: string, data: unknown, options: unknown): boolean {
-  if (
-    options !== undefined &&
-    typeof options !== 'function' &&
-    !/^utf-?8$/.test(String(valueAt(options, 'encoding') ?? options))
-  )
-    return false;
+  const encoding = stringAt(options, 'encoding') ?? stringAt(options) ?? 'utf8';
+  if (!/^utf-?8$/.test(encoding)) return false;
   const bytes = typeof data === 'string' ? Buffer.from(data) : data;
   return bytes instanceof Uint8Array && statSync(file).size === bytes.length && readFileSync(file).equals(bytes);
 }

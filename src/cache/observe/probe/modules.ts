@@ -77,8 +77,11 @@ function watchImports(recorder: EventRecorder): void {
       recorder.record('unknown', 'uses a module loader that cannot be watched');
   };
   const options = [...process.execArgv, process.env['NODE_OPTIONS']].join(' ');
-  const isLoaderThread = Reflect.get(workerThreads, 'isInternalThread') === true;
-  if (isLoaderThread || /--(experimental-vm-modules|(experimental-)?loader)\b/.test(options)) return watchLoader();
+  const isLoaderThread = workerThreads.isInternalThread;
+  if (isLoaderThread || /--(experimental-vm-modules|(experimental-)?loader)\b/.test(options)) {
+    watchLoader();
+    return;
+  }
   const hooks = hookImports(recorder);
   recorder.watch(Module, 'register', () => {
     hooks.deregister();

@@ -4,7 +4,7 @@ import net from 'node:net';
 
 import { stringAt, valueAt } from '../../../lib/unknown.ts';
 import { pathOf } from './files.ts';
-import type { Hook, EventRecorder } from './recorder.ts';
+import type { EventRecorder, Hook } from './recorder.ts';
 
 const THIS_MACHINE = /^(localhost|127(\.\d+){3}|0\.0\.0\.0|::1?|::ffff:127\.0\.0\.1|)$/;
 
@@ -32,7 +32,7 @@ export function watchNetwork(recorder: EventRecorder): void {
     recorder.watch(dgram.Socket.prototype, name, () => recorder.record('connect', 'a UDP socket'));
 
   const lookUp: Hook = ([host]) => {
-    const name = String(host ?? '');
+    const name = stringAt(host) ?? '';
     if (!THIS_MACHINE.test(name) && !net.isIP(name)) recorder.record('connect', name);
   };
   for (const owner of [dns, dns.promises, dns.Resolver.prototype, dns.promises.Resolver.prototype]) {

@@ -3,7 +3,7 @@ import { getEnvironmentData, isMainThread, setEnvironmentData } from 'node:worke
 
 import { type Probe, PROBE_VARIABLE, type ProbeSettings } from '../../../model/observation.ts';
 import { removeProbeVariables } from '../programs.ts';
-import { watchChildren } from './children.ts';
+import { THREAD_PRELOAD, watchChildren } from './children.ts';
 import { watchFiles } from './files.ts';
 import { watchModules } from './modules.ts';
 import { watchNetwork } from './network.ts';
@@ -16,7 +16,8 @@ function install(settings: ProbeSettings): Probe {
     watchVariables: (variables: NodeJS.ProcessEnv) => watchVariables(recorder, variables),
   });
   recorder.safely(() => {
-    if (isMainThread) removeProbeVariables(process.env, __filename);
+    if (PROBE_VARIABLE in process.env) removeProbeVariables(process.env, __filename);
+    process.execArgv = process.execArgv.filter((arg) => arg !== THREAD_PRELOAD);
     // Node's own threads, such as the one that runs loaders, find the settings here.
     setEnvironmentData(PROBE_VARIABLE, settings);
     if (settings.driver !== undefined) createRequire(__filename)(settings.driver).install(probe);

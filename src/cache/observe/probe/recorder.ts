@@ -38,6 +38,7 @@ export class EventRecorder implements Omit<Probe, 'watchVariables'> {
   /** No hook reports imports, so each read of a script counts as one. */
   findsModulesByReads = false;
   #isQuiet = false;
+  #hasLostEvent = false;
   #descriptor: number | undefined;
   readonly #seen = new Set<string>();
 
@@ -76,6 +77,8 @@ export class EventRecorder implements Omit<Probe, 'watchVariables'> {
 
   record(kind: EventKind, value: string, scope: string | undefined = this.scopeOf(kind, value)): void {
     if (scope === undefined || !(REPEATED.test(kind) || this.isNew(`${kind}\0${value}`, scope))) return;
+    // A test that mocks the file system can make the first attempt fail too.
+    if (this.#hasLostEvent) this.#giveUp();
     const line = `${stringify([scope, kind, value])}\n`;
     try {
       // Without `O_CREAT`, a log that was given up is not started again.
@@ -118,6 +121,7 @@ export class EventRecorder implements Omit<Probe, 'watchVariables'> {
 
   /** A log that lacks an event would prove too much, and a missing one proves nothing. */
   #giveUp(): void {
+    this.#hasLostEvent = true;
     try {
       unlinkSync(this.settings.log);
     } catch {

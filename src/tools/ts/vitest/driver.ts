@@ -2,13 +2,13 @@ import { createRequire } from 'node:module';
 
 import type { TestModule, TestProject, TestSpecification, Vitest } from 'vitest/node';
 
-import { valueAt } from '../../../lib/unknown.ts';
-import { type GlobSearch, type Probe, SHARED_SCOPE, SUITE_SCOPE } from '../../../model/observation.ts';
+import { stringsIn, valueAt } from '../../../lib/unknown.ts';
+import { type GlobSearch, type Probe, PROBE_FILE, SHARED_SCOPE, SUITE_SCOPE } from '../../../model/observation.ts';
 import { readReusable, reportResult, wrapMethod } from '../shared/driver-support.ts';
 import { StoredCoverage } from './stored-coverage.ts';
 import { attributeReads, type Phase } from './vite-reads.ts';
 
-const { probe }: { probe: Probe | undefined } = createRequire(import.meta.url)('./probe.cjs');
+const { probe }: { probe: Probe | undefined } = createRequire(import.meta.url)(`./${PROBE_FILE}`);
 
 /** Without isolation, one file's test can pass only because of another's. */
 function isIsolated({ config }: TestProject, { config: root }: Vitest): boolean {
@@ -19,9 +19,9 @@ function isIsolated({ config }: TestProject, { config: root }: Vitest): boolean 
 }
 
 function searchesOf({ projects }: Vitest): GlobSearch[] {
-  return projects.map(({ config: { dir, root, include, includeSource = [], exclude, typecheck } }) => ({
+  return projects.map(({ config: { dir, root, include, includeSource, exclude, typecheck } }) => ({
     cwd: dir || root,
-    include: [...include, ...includeSource, ...(typecheck.enabled ? typecheck.include : [])],
+    include: [...include, ...stringsIn(includeSource), ...(typecheck.enabled ? typecheck.include : [])],
     exclude,
   }));
 }
