@@ -1,15 +1,18 @@
 import fs from 'node:fs';
 
 import { MANAGER_PINS } from '../../generators/blocks/ts/versions.ts';
-import type { Files, Project } from '../../test/support/project.ts';
+import { type Files, type Project, tempDir } from '../../test/support/project.ts';
 import { generatedProject } from '../support/generated.ts';
 import { mustRun } from '../support/provision.ts';
 
 const TURBO_VERSION = '2.11.18';
+const VITE_PLUS_VERSION = '1.12.0';
 
 export const CHECKRIDE = 'node_modules/.bin/checkride';
 
 export const turbo = (tasks: string[]) => ['node_modules/.bin/turbo', 'run', ...tasks, '--output-logs=errors-only'];
+
+export const VITE_TASK = ['node_modules/.bin/vp', 'run', '--cache', 'all'];
 
 const SOURCES = ['src/**/*.ts', 'package.json', 'tsconfig.json'];
 const ALL_CODE = [...SOURCES, 'test/**/*.ts', 'test/tsconfig.json', 'vitest.config.ts'];
@@ -40,47 +43,64 @@ const stockSpelling = ({ words, files, ignorePaths, ignoreRegExpList, useGitigno
   useGitignore,
 });
 
-async function installTurbo(place: Project, scripts: Record<string, string>, tasks: object) {
-  place.env = {
-    ...place.env,
-    TURBO_TELEMETRY_DISABLED: '1',
-    TURBO_NO_UPDATE_NOTIFIER: '1',
-    pnpm_config_verify_deps_before_run: 'false',
-  };
+async function installPeer(place: Project, scripts: Record<string, string>, packages: Record<string, string>) {
   editJson(place, 'package.json', (manifest) => ({
-    // Turborepo needs it.
+    // Both peers need it.
     packageManager: `pnpm@${MANAGER_PINS.pnpm.version}`,
-    scripts: { ...Object(manifest.scripts), ...scripts, turbo: 'turbo run' },
-    devDependencies: { ...Object(manifest.devDependencies), turbo: TURBO_VERSION },
+    scripts: { ...Object(manifest.scripts), ...scripts },
+    devDependencies: { ...Object(manifest.devDependencies), ...packages },
   }));
   editJson(place, 'cspell.json', ({ words }) => ({ words: [words, 'turbo', 'sgconfig'].flat() }));
-  place.write({
-    'turbo.json': { tasks },
-    '.gitignore': `${place.read('.gitignore')}.turbo\n`,
-    'cspell.stock.json': stockSpelling(place.json('cspell.json')),
-  });
+  place.write({ 'cspell.stock.json': stockSpelling(place.json('cspell.json')) });
   await mustRun(place, ['pnpm', 'install', '--no-frozen-lockfile']);
   return place.commit();
 }
 
-/** A new flat project with both programs installed. The task `spell-stock` is cspell with its default dictionaries. */
+function installTurbo(place: Project, scripts: Record<string, string>, tasks: object) {
+  place.env = { ...place.env, TURBO_TELEMETRY_DISABLED: '1', TURBO_NO_UPDATE_NOTIFIER: '1' };
+  place.write({ 'turbo.json': { tasks }, '.gitignore': `${place.read('.gitignore')}.turbo\n` });
+  return installPeer(place, { ...scripts, turbo: 'turbo run' }, { turbo: TURBO_VERSION });
+}
+
+/** Tools keep caches in the temporary directory too, so each project has its own. */
+async function isolatedProject(shape: string) {
+  const place = await generatedProject(shape);
+  place.env = { ...place.env, TMPDIR: tempDir('tmp'), pnpm_config_verify_deps_before_run: 'false' };
+  return place;
+}
+
+/** A new flat project. Its tests have a coverage floor. */
 export async function flatProject(files: Files = {}) {
-  const place = (await generatedProject('flat')).write(files);
-  const tasks = Object.entries({
+  return (await isolatedProject('flat')).write(files).commit();
+}
+
+const scriptsOf = (tasks: typeof TASKS) =>
+  Object.fromEntries(Object.entries(tasks).map(([name, [script]]) => [name, script]));
+
+/** Gives a flat project to Turborepo. The task `spell-stock` is cspell with its default dictionaries. */
+export function withTurbo(place: Project) {
+  const tasks: typeof TASKS = {
     ...TASKS,
     'spell-stock': ['cspell lint --no-progress --no-config-search --config cspell.stock.json', ['$TURBO_DEFAULT$']],
-  });
-  const scripts = Object.fromEntries(tasks.map(([name, [script]]) => [name, String(script)]));
-  return installTurbo(place, scripts, Object.fromEntries(tasks.map(([name, [, inputs]]) => [name, { inputs }])));
+  };
+  const inputs = Object.entries(tasks).map(([name, [, globs]]) => [name, { inputs: globs }]);
+  return installTurbo(place, scriptsOf(tasks), Object.fromEntries(inputs));
+}
+
+/** Gives a flat project to Vite Task, which finds each script's inputs by watching it. */
+export function withViteTask(place: Project) {
+  const config = { run: { tasks: { all: { command: 'true', dependsOn: TASK_NAMES } } } };
+  place.write({ 'vite.config.ts': `export default ${JSON.stringify(config)};\n` });
+  return installPeer(place, { ...scriptsOf(TASKS), vp: 'vp run' }, { 'vite-plus': VITE_PLUS_VERSION });
 }
 
 const partName = (index: number) => `part${index}`;
 
-/** Modules of ten files each, the first `tests` of them with a test file. */
-export function modules(sourceFiles: number, tests: number): Files {
-  const names = Array.from({ length: sourceFiles / 10 }, (_, index) => partName(index));
-  const steps = Array.from({ length: 9 }, (_, index) => `step${index}`);
-  const filesOf = (name: string, index: number) => [
+/** Modules that each have an index, a file for each step, and a test file. */
+export function modules(count: number, stepCount = 9): Files {
+  const names = Array.from({ length: count }, (_, index) => partName(index));
+  const steps = Array.from({ length: stepCount }, (_, index) => `step${index}`);
+  const filesOf = (name: string) => [
     ...steps.map((step) => [
       `src/${name}/${step}.ts`,
       `/** Adds a fixed amount to a total. */\nexport function ${step}(total: number): number {\n  return total + 1;\n}\n`,
@@ -89,14 +109,10 @@ export function modules(sourceFiles: number, tests: number): Files {
       `src/${name}/index.ts`,
       `${steps.map((step) => `import { ${step} } from './${step}.ts';\n`).join('')}\nexport function ${name}(total: number): number {\n  return ${steps.join('(')}(total${')'.repeat(steps.length)};\n}\n`,
     ],
-    ...(index < tests
-      ? [
-          [
-            `src/${name}/__tests__/${name}.test.ts`,
-            `import { expect, test } from 'vitest';\n\nimport { ${name} } from '../index.ts';\n\ntest('adds nine', () => {\n  expect(${name}(1)).toBe(10);\n});\n`,
-          ],
-        ]
-      : []),
+    [
+      `src/${name}/__tests__/${name}.test.ts`,
+      `import { expect, test } from 'vitest';\n\nimport { ${name} } from '../index.ts';\n\ntest('adds each step', () => {\n  expect(${name}(1)).toBe(${stepCount + 1});\n});\n`,
+    ],
   ];
   const index = [
     `export { formatDuration, parseDuration } from './duration/index.ts';\n`,
@@ -114,10 +130,16 @@ export function dataFiles(count: number): Files {
   );
 }
 
-/** Twenty packages. Turborepo has a task for each tool in each, and runs the tools that judge the whole repository once. */
+/** Twenty packages. */
 export async function monorepoProject() {
-  const place = await generatedProject('monorepo');
+  const place = await isolatedProject('monorepo');
   for (let index = 0; index < 18; index += 1) await mustRun(place, [CHECKRIDE, 'generate', 'lib', partName(index)]);
+  await mustRun(place, ['pnpm', 'install', '--no-frozen-lockfile']);
+  return place.commit();
+}
+
+/** Turborepo gets a task for each tool in each package, and runs the tools that judge the whole repository once. */
+export function withTurboInPackages(place: Project) {
   const packages = ['apps', 'libs'].flatMap((group) =>
     fs.readdirSync(place.path(group)).map((name) => `${group}/${name}`),
   );
@@ -142,14 +164,4 @@ export async function monorepoProject() {
     ...Object.fromEntries([...inPackages, ...rootTasks]),
     transit: { dependsOn: ['^transit'] },
   });
-}
-
-/** Each call leaves the file as no earlier run has seen it. */
-export function editor(place: Project, file: string) {
-  let edits = 0;
-  return () =>
-    fs.appendFileSync(
-      place.path(file),
-      file.endsWith('.md') ? `\nEdit ${(edits += 1)}.\n` : `// Edit ${(edits += 1)}.\n`,
-    );
 }

@@ -9,6 +9,8 @@ export interface Runner {
   input?: () => string;
   /** Runs before each timing, and is not timed. */
   prepare?: () => unknown;
+  /** Where it runs, if `prepare` decides that. */
+  place?: () => Project;
 }
 
 export interface Race {
@@ -17,7 +19,11 @@ export interface Race {
   theirs: Runner | string[];
   /** Where theirs runs, if not where ours does. */
   theirPlace?: Project;
-  /** The most that ours ÷ theirs should be. */
+  /** A third side. The ratio is against it only with `countsIfQuicker`. */
+  otherPeer?: { name: string; place: Project; runner: Runner | string[]; countsIfQuicker?: boolean };
+  /** The most that ours ÷ theirs may be. */
+  required?: number;
+  /** The goal for that ratio. */
   target?: number;
   rounds: number;
   /** An edit that both then see. */
@@ -29,8 +35,10 @@ const roundsOf = (usual: number) => Number(process.env.BENCH_ROUNDS ?? usual);
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
-export function timeOnce(place: Project, runner: Runner | string[]) {
-  const { commands, input, prepare }: Runner = Array.isArray(runner) ? { commands: [runner] } : runner;
+export function timeOnce(usualPlace: Project, runner: Runner | string[]) {
+  const { commands, input, prepare, place: placeOf }: Runner = Array.isArray(runner) ? { commands: [runner] } : runner;
+  prepare?.();
+  const place = placeOf?.() ?? usualPlace;
   const options = {
     cwd: place.dir,
     env: cleanEnv(place.env),
@@ -38,7 +46,6 @@ export function timeOnce(place: Project, runner: Runner | string[]) {
     encoding: 'utf8',
     maxBuffer: 2 ** 30,
   } as const;
-  prepare?.();
   const started = performance.now();
   for (const [program, ...args] of commands) {
     const { status, stdout, stderr } = spawnSync(program, args, options);
@@ -56,18 +63,27 @@ export function medianTime(place: Project, runner: Runner | string[], rounds: nu
   return Math.round(median(Array.from({ length: roundsOf(rounds) + 1 }, () => timeOnce(place, runner)).slice(1)));
 }
 
-/** Times both in turn, swapping who goes first, and prints the medians and their ratio. The first round only warms up. */
-export function race(place: Project, { name, target, rounds, beforeRound, theirPlace = place, ...runners }: Race) {
-  const times = { ours: [] as number[], theirs: [] as number[] };
+/** Times the sides in turn, changing who goes first, and prints the medians and their ratio. The first round only warms up. */
+export function race(place: Project, { name, rounds, beforeRound, theirPlace = place, otherPeer, ...rest }: Race) {
+  const sides = [
+    { place, runner: rest.ours },
+    { place: theirPlace, runner: rest.theirs },
+    ...(otherPeer ? [otherPeer] : []),
+  ].map((side) => ({ ...side, times: [] as number[] }));
   for (let round = 0; round <= roundsOf(rounds); round += 1) {
     beforeRound?.(round);
-    for (const side of round % 2 ? (['ours', 'theirs'] as const) : (['theirs', 'ours'] as const)) {
-      const time = timeOnce(side === 'ours' ? place : theirPlace, runners[side]);
-      if (round > 0) times[side].push(time);
+    const first = (round + 1) % sides.length;
+    for (const side of [...sides.slice(first), ...sides.slice(0, first)]) {
+      const time = timeOnce(side.place, side.runner);
+      if (round > 0) side.times.push(time);
     }
   }
-  const [ours, theirs] = [median(times.ours), median(times.theirs)];
-  const digits = Number(theirs < 100);
-  const verdict = target === undefined ? '' : `${target}${ours / theirs > target ? ', missed' : ''}`;
-  printRow(name, ours.toFixed(digits), theirs.toFixed(digits), (ours / theirs).toFixed(2), verdict);
+  const [ours, theirs, other] = sides.map(({ times }) => median(times));
+  const ratio = ours / (otherPeer?.countsIfQuicker ? Math.min(theirs, other) : theirs);
+  const shown = (time: number) => time.toFixed(Number(theirs < 100));
+  const verdicts = Object.entries({ required: rest.required, goal: rest.target }).flatMap(([label, most]) =>
+    most === undefined ? [] : [`${label} ${most}${ratio > most ? ', missed' : ''}`],
+  );
+  const peers = shown(theirs) + (otherPeer ? `; ${otherPeer.name}, ${shown(other)}` : '');
+  printRow(name, shown(ours), peers, ratio.toFixed(2), verdicts.join('; '));
 }

@@ -6,7 +6,8 @@ import { expect, test } from 'vitest';
 import { toolProject } from '../../test/support/checks.ts';
 import { project, REPO_ROOT } from '../../test/support/project.ts';
 import { mustRun, packedProduct } from '../support/provision.ts';
-import { dataFiles, editor } from './projects.ts';
+import { proseEditor } from './edits.ts';
+import { dataFiles } from './projects.ts';
 import { medianTime, printRow } from './race.ts';
 
 function pages(count: number) {
@@ -40,7 +41,7 @@ test.for([10, 1000])('links in %i pages', async (count) => {
   printRow(`\`links\`, ${count} pages of 20 links, cold`, medianTime(place, [checkride, '--no-cache'], 3));
   printRow(
     `\`links\`, ${count} pages, after one edit`,
-    medianTime(place, { commands: [[checkride]], prepare: editor(place, 'docs/0.md') }, 5),
+    medianTime(place, { commands: [[checkride]], prepare: proseEditor([place], 'docs/0.md') }, 5),
   );
 });
 
