@@ -102,9 +102,11 @@ describe('100 test files', () => {
   const sides = once(() => againstTurbo(make));
   const viteTask = once(async () => {
     const place = await withViteTask(await make());
-    await mustRun(place, VITE_TASK);
-    // A peer that is set up so badly that it never hits would be no peer.
-    expect((await mustRun(place, VITE_TASK)).stdout).not.toContain('cache miss');
+    // Its tasks see the folders that other tasks create, so it takes a few runs before every one hits.
+    let output = 'cache miss';
+    for (let runs = 0; runs < 5 && output.includes('cache miss'); runs += 1)
+      output = (await mustRun(place, VITE_TASK)).stdout;
+    expect(output).not.toContain('cache miss');
     return { name: 'Vite Task', place, runner: VITE_TASK };
   });
 

@@ -205,6 +205,27 @@ describe('a tree', () => {
     expect(later.header).toEqual(tree.header);
   });
 
+  test.each([['main'], ['--detach']])('is not scanned again after a commit on %s', async (branch) => {
+    const { repo, read } = await settled();
+    repo.commit().git('switch', '--quiet', branch);
+    const earlier = await read();
+    repo.write({ a: 'two' });
+    const edited = await read(earlier);
+    Object.assign(edited.header.memo, { git: {}, digest: { outlivesCommit: true } });
+    repo.commit();
+    const later = await read(edited);
+    expect(later.names).toBe(edited.names);
+    expect(Object.keys(later.header.memo)).toEqual(['digest']);
+    expect(later.header.id).toBe((await read()).header.id);
+
+    repo.git('switch', '--quiet', '--create', 'other');
+    repo.git('add', '--force', 'out');
+    const forced = await read(later);
+    expect(forced.names).toContain('.git/refs/heads/other');
+    repo.git('rm', '--quiet', '--cached', 'out');
+    expect(described(await read(forced), forced)).toEqual(['.git/index g changed', 'out i added', 'out v removed']);
+  });
+
   test('is scanned anew for another cacheIgnore, which it then keeps', async () => {
     const { read, tree } = await settled();
     const narrower = await read(tree, ['o', 'ut']);

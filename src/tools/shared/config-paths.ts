@@ -15,7 +15,7 @@ import { asGlob } from './reads.ts';
 
 const MAY_BE_CONFIG = /\.(jsonc?|ya?ml|toml)$|config\.|rc\.|\.markdownlint/;
 const IS_DATA = /\.(jsonc?|ya?ml|toml)$/;
-const IS_TEXT = /\.(jsonc?|json5|ya?ml|toml|txt|dic|list|words|gz)$/;
+const IS_TEXT = /\.(jsonc?|json5|ya?ml|toml|txt|dic|list|words|trie|gz)$/;
 const WORD = /[^\s"'`,=:[\]{}()]+/g;
 const MAX_CONFIG_BYTES = 1024 * 1024;
 

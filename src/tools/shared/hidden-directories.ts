@@ -35,3 +35,9 @@ export function hiddenDirectories({ root, cwd, files, args }: Invocation): strin
     return path.join(home, pattern.includes('/') ? '.' : '**', pattern);
   });
 }
+
+/** Entries for `reads.ignored` that leave those directories out, except any on a path that the tool's settings name. */
+export function notInHiddenDirectories(invocation: Invocation, named: readonly string[] = []): string[] {
+  const args = named.map((file) => `./${file.replaceAll(/[*?]/g, '')}`);
+  return hiddenDirectories({ ...invocation, args }).map((glob) => `!${glob}`);
+}

@@ -6,8 +6,9 @@ import { readText } from '../../../lib/fs/files.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { findGitRoot } from '../../../project/root.ts';
 import type { AdapterDefinition, Invocation } from '../../adapter.ts';
-import { hasSetting, isUnparsed, loadSettings } from '../../shared/config-settings.ts';
+import { hasSetting, isUnparsed, loadSettings, stringsInConfig } from '../../shared/config-settings.ts';
 import { excludeWith } from '../../shared/exclude.ts';
+import { notInHiddenDirectories } from '../../shared/hidden-directories.ts';
 import { besidePackage, PLATFORM } from '../../shared/native.ts';
 import { parseJson } from '../../shared/parsing.ts';
 import { asOperand } from '../../shared/reads.ts';
@@ -47,6 +48,14 @@ function mayScanIgnored({ args, root, cwd, files }: Invocation): boolean {
   return args.length > 0 || findGitRoot(root) === undefined || files.some(bringsBack);
 }
 
+function ignoredReads(invocation: Invocation): string[] {
+  if (mayScanIgnored(invocation)) return ['**'];
+  const named = AST_GREP_CONFIGS.flatMap((name) =>
+    stringsInConfig(loadSettings(path.join(invocation.cwd, name)) ?? {}),
+  );
+  return ['**/*.{yml,yaml}', '**/.ignore', ...notInHiddenDirectories(invocation, named)];
+}
+
 export const astGrepAdapter: AdapterDefinition = {
   slot: 'struct',
   description: 'Structure rules (ast-grep)',
@@ -77,7 +86,7 @@ export const astGrepAdapter: AdapterDefinition = {
   reads: (invocation) => ({
     kind: 'analyser',
     loadsCode: mayLoadCustomLanguage(invocation),
-    ignored: mayScanIgnored(invocation) ? ['**'] : ['**/*.{yml,yaml}', '**/.ignore'],
+    ignored: ignoredReads(invocation),
     outside: [...AST_GREP_CONFIGS, '.ignore'],
   }),
   perFile: { configs: ['**/*.{yml,yaml}'], args: argsForFiles },

@@ -17,6 +17,7 @@ import {
   type ToolSettings,
 } from '../../shared/config-settings.ts';
 import { excludeWith } from '../../shared/exclude.ts';
+import { notInHiddenDirectories } from '../../shared/hidden-directories.ts';
 import { nonBlankLines } from '../../shared/parsing.ts';
 import { asOperand, DATA_FILES, userConfigs } from '../../shared/reads.ts';
 import { preloadVariables } from './preload.ts';
@@ -115,10 +116,13 @@ function reads(invocation: Invocation): Reads | undefined {
   const isBroken = configs.some((config) => isUnparsed(config) && !isCode(config));
   const namesUrl = configs.flatMap(stringsInConfig).some((text) => /https?:\/\//.test(text));
   if (isBroken || namesUrl) return undefined;
+  const named = configs.flatMap(stringsInConfig).filter((text) => /^[^*]*\w\.\w+$/.test(text));
   return {
     kind: 'analyser',
     loadsCode: configs.some(isCode),
-    ignored: skipsIgnored(invocation) ? ['**/*.{txt,dic,trie}', '**/*c{s,S}pell*'] : ['**'],
+    ignored: skipsIgnored(invocation)
+      ? ['**/*.{txt,dic,trie}', '**/*c{s,S}pell*', ...notInHiddenDirectories(invocation, named)]
+      : ['**'],
     env: ['CSPELL_*'],
     outside: [
       'cspell.json',

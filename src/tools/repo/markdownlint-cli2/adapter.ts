@@ -15,9 +15,11 @@ import {
   isTurnedOn,
   isUnparsed,
   loadSettings,
+  settingAt,
   type ToolSettings,
 } from '../../shared/config-settings.ts';
 import { excludeWith } from '../../shared/exclude.ts';
+import { notInHiddenDirectories } from '../../shared/hidden-directories.ts';
 import { sizesIn } from '../../shared/measures.ts';
 import { shortfall, wholeLines, withoutNumbers } from '../../shared/parsing.ts';
 import { DATA_FILES, MARKDOWN_FILES, SCRIPT_FILES } from '../../shared/reads.ts';
@@ -100,10 +102,22 @@ function lintsOnlyMarkdown({ args, cwd }: Invocation): boolean {
   );
 }
 
+/** The `gitignore` option is `true` for every `.gitignore`, or else a glob of the files to obey. */
+function skippedDirectories(invocation: Invocation): string[] {
+  const options = DATA_CONFIGS.map((name) => loadSettings(path.join(invocation.cwd, name))).find(Boolean);
+  const option = settingAt(options, 'gitignore');
+  if (option === true) return notInHiddenDirectories(invocation);
+  return option === '.gitignore' ? notInHiddenDirectories({ ...invocation, files: [option] }) : [];
+}
+
 function reads(invocation: Invocation): Reads {
   if (loadsCode(invocation)) return { kind: 'analyser', loadsCode: true };
   if (!lintsOnlyMarkdown(invocation)) return { kind: 'analyser', ignored: ['**'] };
-  return { kind: 'analyser', never: [SCRIPT_FILES], ignored: [MARKDOWN_FILES, '**/.markdownlint*'] };
+  return {
+    kind: 'analyser',
+    never: [SCRIPT_FILES],
+    ignored: [MARKDOWN_FILES, '**/.markdownlint*', ...skippedDirectories(invocation)],
+  };
 }
 
 /** The files are passed as globs, since a literal `:path` would bypass the tool's `gitignore` option. */

@@ -1,6 +1,7 @@
 import path from 'node:path';
 
 import { pathMatcher } from '../../../lib/fs/globs.ts';
+import { stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import type { Finding } from '../../../model/finding.ts';
 import { CONFIG_FILE, RUNTIME_DIR } from '../../../model/names.ts';
 import type { Target, UnreadProject } from '../../../model/plan.ts';
@@ -8,6 +9,8 @@ import { filesOfTarget } from '../../../project/target-files.ts';
 import type { AdapterDefinition, RunContext, Scope } from '../../adapter.ts';
 import { LANGUAGE_PACKS } from '../../language-packs.ts';
 import { builtIn } from '../../shared/built-in.ts';
+import { loadSettings } from '../../shared/config-settings.ts';
+import { notInHiddenDirectories } from '../../shared/hidden-directories.ts';
 import { ownerOf } from '../../shared/members.ts';
 import { untypedMembers } from '../../ts/tsc/projects.ts';
 import { straysIn, WORKSPACES } from './strays.ts';
@@ -89,6 +92,16 @@ function findUnclaimed(context: RunContext): Finding[] {
   return [...unread.filter((project) => !isInStray(project)).map(unreadFinding), ...kept];
 }
 
+function namedByTsconfigs({ cwd, files }: Scope): string[] {
+  return files
+    .filter((file) => /(^|\/)tsconfig[^/]*\.json$/.test(file))
+    .map((file) => loadSettings(path.join(cwd, file))?.data)
+    .flatMap((config) => [
+      ...stringsIn(valueAt(config, 'extends')),
+      ...[valueAt(config, 'references')].flat().flatMap((reference) => stringAt(reference, 'path') ?? []),
+    ]);
+}
+
 /** It has no baseline: one entry would hide a whole project, and all that is added to it. `unclaimed.ignore` says so openly. */
 export const unclaimedAdapter: AdapterDefinition = {
   slot: 'unclaimed',
@@ -96,11 +109,11 @@ export const unclaimedAdapter: AdapterDefinition = {
   detect: { always: true },
   isNeeded: (scope, { targets, unread }) => targets.length > 0 || unread.length > 0 || outsideRoot(scope).length > 0,
   ...builtIn(async (context) => findUnclaimed(context)),
-  reads: {
+  reads: (scope) => ({
     kind: 'analyser',
     only: ['**/*.{json,jsonc,toml}', '**/go.{mod,work}', '**/pnpm-workspace.yaml'],
-    ignored: ['**/go.work', '**/tsconfig*.json'],
+    ignored: ['**/go.work', '**/tsconfig*.json', ...notInHiddenDirectories(scope, namedByTsconfigs(scope))],
     env: ['GOWORK'],
     outside: ['go.work', 'go.mod'],
-  },
+  }),
 };
