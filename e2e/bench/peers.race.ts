@@ -7,6 +7,7 @@ import { codeEditor, proseEditor } from './edits.ts';
 import {
   CHECKRIDE,
   dataFiles,
+  editJson,
   flatProject,
   modules,
   monorepoProject,
@@ -196,6 +197,8 @@ const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.log(proce
 
 test.for([500, 2000])('the memory of %i tests', async (count) => {
   const place = await flatProject(modules(count, 1));
+  // The first run starts every test file, which may take longer than a check usually gets.
+  editJson(place, 'checkride.config.json', () => ({ timeout: 0 }));
   const time = medianTime(place, OURS, 7);
   const { stdout } = await mustRun(place, ['node', '--import', PRINT_PEAK, 'node_modules/checkride/dist/bin.js']);
   expect(executed(place)).toEqual([]);
