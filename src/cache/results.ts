@@ -141,18 +141,19 @@ export class ResultCache {
 
   /** The inputs that the tree holds are compared once for each tree. Only the others are compared on every run. */
   async #holds(check: PlannedCheck, table: UnitTable, { parts }: StoredUnit): Promise<boolean> {
-    const { identities, environmentOf } = this.#keys;
+    const { identities, environmentOf, files } = this.#keys;
     const environment = environmentOf(check);
     for (const id of parts) {
-      const part = table.partOf(id);
-      const { elsewhere } = await this.snapshot.memo(`part ${id}`, async () => {
-        const inTree = new Map([...part].filter(([input]) => identities.isInTree(input)));
-        const hasChanged = (await changesIn(inTree, identities, environment)).length > 0;
-        const flags = [...part.keys()].map((input) => Number(!inTree.has(input))).join('');
-        return { elsewhere: hasChanged ? null : flags, outlivesCommit: true };
+      const { saved, others } = await this.snapshot.memo(`part ${id} ${files.version}`, async () => {
+        const inputs = Map.groupBy(table.partOf(id), ([input, identity]) =>
+          identities.isInTree(input) ? 'inTree' : (identities.indexOf(input, identity) ?? 'other'),
+        );
+        const hasChanged = (await changesIn(new Map(inputs.get('inTree')), identities, environment)).length > 0;
+        const indexes = [...inputs.keys()].filter((key) => typeof key === 'number');
+        return { saved: hasChanged ? null : indexes, others: inputs.get('other') ?? [], outlivesCommit: true };
       });
-      if (elsewhere === null) return false;
-      const rest = elsewhere.includes('0') ? new Map([...part].filter((_, index) => elsewhere[index] === '1')) : part;
+      if (saved === null) return false;
+      const rest = identities.areAsSaved(saved) ? new Map(others) : table.partOf(id);
       if ((await changesIn(rest, identities, environment)).length > 0) return false;
     }
     return true;

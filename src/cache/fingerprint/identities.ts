@@ -39,6 +39,7 @@ export class Identities {
   readonly #files: FileIdentities;
   readonly #salt: string;
   readonly #known = new Map<Input, string>();
+  readonly #verified = new Set<number>();
   readonly #listings = new Map<string, Map<string, string[]>>();
   #namesakes: Map<string, string> | undefined;
 
@@ -73,6 +74,20 @@ export class Identities {
     const identity = this.#known.get(input) ?? this.#identify(input[0], input.slice(1));
     this.#known.set(input, identity);
     return identity;
+  }
+
+  /** For a file outside the tree that has this identity: the index by which `areAsSaved` can confirm that. */
+  indexOf(input: Input, identity: string): number | undefined {
+    const isContent = input[0] === InputKind.content || input[0] === InputKind.module;
+    if (!isContent || this.of(input, {}) !== identity || /^(absent|directory|special)$/.test(identity))
+      return undefined;
+    return this.#files.indexOf(absolutePath(this.#checkout, input.slice(1)));
+  }
+
+  areAsSaved(indexes: readonly number[]): boolean {
+    return indexes.every(
+      (index) => this.#verified.has(index) || (this.#files.isAsSaved(index) && this.#verified.add(index)),
+    );
   }
 
   /** Whether the input cannot change unless the tree does. */
