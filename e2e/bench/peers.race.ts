@@ -71,7 +71,7 @@ describe('a new project', () => {
 
   test('cold', async () => {
     const { place, both } = await sides();
-    const caches = ['.check', '.git/checkride', '.turbo', '.fallow', 'coverage', '.vitest'];
+    const caches = ['.check', '.git/checkride-cache', '.turbo', '.fallow', 'coverage', '.vitest'];
     const inModules = ['.cache', '.vite', '.vitest-cache'].map((name) => `node_modules/${name}`);
     const cold = (side: Project, command: string[]): Runner => ({
       commands: [command],
