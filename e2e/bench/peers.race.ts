@@ -107,7 +107,7 @@ describe('100 test files', () => {
     let output = 'cache miss';
     for (let runs = 0; runs < 5 && output.includes('cache miss'); runs += 1)
       output = (await mustRun(place, VITE_TASK)).stdout;
-    expect(output).not.toContain('cache miss');
+    if (output.includes('cache miss')) throw new Error(`Vite Task still misses on an unchanged project:\n${output}`);
     return { name: 'Vite Task', place, runner: VITE_TASK };
   });
 

@@ -19,12 +19,16 @@ async function candidates(context: GitContext): Promise<Iterable<string>> {
   return entries.filter((entry) => !entry.endsWith('/'));
 }
 
-async function filesUnder(context: GitContext): Promise<string[]> {
+async function filesUnder(context: GitContext, known?: ReadonlySet<string>): Promise<string[]> {
   const files = new Set<string>();
   const nested: Promise<string[]>[] = [];
   const names = await candidates(context);
   const entryOf = diskEntries(context.cwd);
   for (const listed of names) {
+    if (known?.has(listed)) {
+      files.add(listed);
+      continue;
+    }
     const entry = NEVER_LISTED.test(listed) || listed.endsWith('/') ? undefined : entryOf(listed);
     if (!entry) continue;
     const { name, isDirectory } = entry;
@@ -38,7 +42,12 @@ async function filesUnder(context: GitContext): Promise<string[]> {
   return [...files, ...(await Promise.all(nested)).flat()];
 }
 
-/** The project's files and links, from `cwd`, sorted: all that exist and that git does not ignore. Git is optional. */
-export async function listFiles(context: GitContext): Promise<string[]> {
-  return (await filesUnder(context)).filter((file) => !`${file}/`.startsWith(`${OUT_DIR}/`)).toSorted(compareText);
+/**
+ * The project's files and links, from `cwd`, sorted: all that exist and that git does not ignore. Git is optional.
+ * The `known` files are not looked for on disk.
+ */
+export async function listFiles(context: GitContext, known?: ReadonlySet<string>): Promise<string[]> {
+  return (await filesUnder(context, known))
+    .filter((file) => !`${file}/`.startsWith(`${OUT_DIR}/`))
+    .toSorted(compareText);
 }

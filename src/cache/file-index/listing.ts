@@ -15,11 +15,15 @@ export interface Listing {
 }
 
 /** A project can import from the rest of its repository, unless that is a home directory that is kept in git. */
-export async function listingAt(root: string, { env, signal }: Pick<Io, 'env' | 'signal'>): Promise<Listing> {
+export async function listingAt(
+  root: string,
+  { env, signal }: Pick<Io, 'env' | 'signal'>,
+  known: readonly string[] = [],
+): Promise<Listing> {
   const gitRoot = findGitRoot(root);
   const checkout = gitRoot === undefined || gitRoot === env['HOME'] ? root : gitRoot;
   const [own, others] = await Promise.all([
-    listFiles({ env, signal, cwd: root }),
+    listFiles({ env, signal, cwd: root }, new Set(known)),
     checkout === root ? [] : listFiles({ env, signal, cwd: checkout }),
   ]);
   return { checkout, own, others, digest: digestOf([...own, '', ...others].join('\0')) };

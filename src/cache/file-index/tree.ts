@@ -141,8 +141,8 @@ export function recordStat(stats: Float64Array, index: number, now: Stats | unde
   stats.set([now.ino, now.size, now.mtimeMs, now.ctimeMs, Number(isRecent)], index * FIELDS);
 }
 
-const listingOf = async (root: string, io: Pick<Io, 'env' | 'signal'>): Promise<Listing> =>
-  (await import('./listing.ts')).listingAt(root, io);
+const listingOf = async (root: string, io: Pick<Io, 'env' | 'signal'>, known?: string[]): Promise<Listing> =>
+  (await import('./listing.ts')).listingAt(root, io, known);
 
 type Shape = Omit<TreeHeader, 'id' | 'memo'>;
 
@@ -181,7 +181,8 @@ async function update(root: string, io: Pick<Io, 'env' | 'signal'>, earlier: Tre
   }
   if (!next) return earlier;
   // With another index, git may list a file that it would otherwise ignore, or no longer list one.
-  if (changedKinds.has(Kind.git) && (await listingOf(root, io)).digest !== header.listing) return undefined;
+  if (changedKinds.has(Kind.git) && (await listingOf(root, io, earlier.files())).digest !== header.listing)
+    return undefined;
   const tree = treeOf(header, names, next.stats, next.ids, earlier);
   if (changedKinds.size > 0 && [...changedKinds].every((kind) => kind === Kind.git || kind === Kind.head)) {
     const lasting = Object.entries(header.memo).filter(([, answer]) => valueAt(answer, 'outlivesCommit') === true);
