@@ -192,7 +192,8 @@ export class Identities {
     this.#namesakes ??= new Map(
       [...Map.groupBy(names.filter(isCandidate), importNameOf)].map(([stem, files]) => [stem, digestOfData(files)]),
     );
-    const isIndex = stemOf(path.basename(file)) === 'index';
+    // No import names the checkout's own directory, which each worktree calls something else.
+    const isIndex = stemOf(path.basename(file)) === 'index' && path.dirname(file) !== this.#checkout.top;
     const beside = (isIndex ? [file, path.dirname(file)] : [file]).map((each) =>
       this.#listingOf(path.dirname(each))
         .get(stemOf(path.basename(each)))
