@@ -18,6 +18,8 @@ const sized = (bytes: number) => (repo: Project) => fs.truncateSync(repo.path('f
 const write = (file: string) => (repo: Project) => repo.write({ [file]: 'other' });
 const manifest = (version: string) => (repo: Project) => repo.write({ 'node_modules/a/package.json': { version } });
 const record = (line: string) => (repo: Project) => repo.write({ 'a-1.dist-info/RECORD': line });
+const MODULES = 'node_modules/.modules.yaml';
+const modules = (line: string) => (repo: Project) => repo.write({ [MODULES]: line });
 const nothing = () => {};
 
 function remake(directory: string) {
@@ -54,6 +56,8 @@ test.each<[string, string, string, Change, Change, boolean]>([
   ['a package made anew', 'node_modules', Kind.store, nothing, remake('node_modules/a'), false],
   ['another version', 'node_modules', Kind.store, manifest('1'), manifest('2'), true],
   ["Bun's mark of a patch", 'node_modules', Kind.store, manifest('1'), write('node_modules/a/.bun-tag-1'), true],
+  ['another date', MODULES, Kind.outside, modules('"prunedAt": "1",'), modules('"prunedAt": "2",'), false],
+  ['another setting', MODULES, Kind.outside, modules('"nodeLinker": "a",'), modules('"nodeLinker": "b",'), true],
   ['another wheel', '.', Kind.store, record('a.py,1'), record('a.py,2'), true],
   ["a wheel's script", '.', Kind.store, record('../bin/a,1'), record('../bin/a,2'), false],
   ['a folder made anew', 'node_modules', Kind.directory, nothing, remake('node_modules/a'), false],

@@ -5,7 +5,7 @@ import { digestOf, digestOfFile } from '../../lib/digest.ts';
 import { entriesOf, stampOf } from '../../lib/fs/lenient.ts';
 import { isInside } from '../../lib/fs/paths.ts';
 import { errorCode } from '../../model/errors.ts';
-import { digestOfRecord, identifyPackage, installedIn } from './installed.ts';
+import { digestOfRecord, identifyPackage, installedIn, isRecordOfInstall } from './installed.ts';
 
 /** The role that a path has for the cache. Each is one letter, so that a tree can keep its kinds in one string. */
 export const Kind = {
@@ -62,7 +62,7 @@ function contentOf(file: string, kind: string, stats: fs.Stats | undefined, chec
     return isListed ? digestOf(listingOf(file, kind, checkout)) : 'directory';
   }
   if (!stats.isFile()) return 'special';
-  if (kind === Kind.rule) return digestOfRecord(file);
+  if (kind === Kind.rule || (kind !== Kind.visible && isRecordOfInstall(file))) return digestOfRecord(file);
   const content =
     kind === Kind.ignored && stats.size > MAX_IGNORED_BYTES ? stampOf(file) : digestOfFile(file, stats.size);
   return content + (stats.mode & 0o777).toString(8);

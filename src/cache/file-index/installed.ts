@@ -8,9 +8,10 @@ import { entriesOf, statAt } from '../../lib/fs/lenient.ts';
 /** Tools keep these inside `node_modules`, and rewrite them as they run. */
 const STORE_LEFTOVERS = /^(\.cache|\.vite.*|\.tmp|\.mf|\.astro|\.pnpm-.*state.*|\.DS_Store|__pycache__)$/;
 
-/** The parts of an installer's records that name the checkout's directory, by the record's name. */
+/** The parts of an installer's records that say where or when it ran, by the record's name. */
 const LOCAL_PARTS: readonly [name: string, part: RegExp][] = [
   ['/node_modules/.package-lock.json', /^ {2}"name": .*/m],
+  ['/node_modules/.modules.yaml', /^ *"?prunedAt"?: .*/m],
   ['/pyvenv.cfg', /^(command|prompt) = .*/gm],
   // A script's first line holds the interpreter's path, and so its hash differs.
   ['.dist-info/RECORD', /^\.\.\/.*/gm],
@@ -19,6 +20,8 @@ const LOCAL_PARTS: readonly [name: string, part: RegExp][] = [
 export function installedIn(directory: string): fs.Dirent[] {
   return entriesOf(directory).filter(({ name }) => !STORE_LEFTOVERS.test(name));
 }
+
+export const isRecordOfInstall = (file: string): boolean => LOCAL_PARTS.some(([name]) => file.endsWith(name));
 
 /** Hashes a file that says what is installed. */
 export function digestOfRecord(file: string): string {
