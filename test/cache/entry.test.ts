@@ -5,11 +5,13 @@ import { expect, test } from 'vitest';
 
 import { identify, Kind } from '../../src/cache/file-index/entry.ts';
 import { isLeftover } from '../../src/cache/file-index/leftovers.ts';
-import { nonFileInputsOf } from '../../src/cache/fingerprint/non-file-inputs.ts';
+import { Keys } from '../../src/cache/keys.ts';
+import { Snapshot } from '../../src/cache/snapshot.ts';
 import { statAt } from '../../src/lib/fs/lenient.ts';
+import type { PlannedCheck } from '../../src/model/plan.ts';
 import type { ResolvedProgram } from '../../src/model/program.ts';
-import { plannedCheck, symlink } from '../support/cache.ts';
-import { type Project, project } from '../support/project.ts';
+import { ioOf, plannedCheck, runPathsOf, symlink } from '../support/cache.ts';
+import { Project, project } from '../support/project.ts';
 
 type Change = (repo: Project) => unknown;
 
@@ -108,34 +110,35 @@ test.each<[string, string[] | undefined, boolean]>([
   expect(isLeftover(name, repo.path(name), entries !== undefined)).toBe(expected);
 });
 
-test("the non-file inputs are a check's settings, tools, variables and the outside files that exist", () => {
-  const repo = project({ 'a/b/rc': '', 'a/rc': '', rc: '', 'home/.rc': '', absolute: '' });
-  const reads = { kind: 'analyser', outside: ['rc', '~/.rc', '~/none', repo.path('absolute'), 'tmp'] } as const;
+async function nonFileInputsIn(place: Project, check: PlannedCheck, environment: Record<string, string> = {}) {
+  const keys = new Keys(await Snapshot.take(runPathsOf(place), ioOf(place)), () => environment, false);
+  return (await keys.of(check, check.reads ?? { kind: 'analyser' }, 'whole')).nonFileInputs;
+}
+
+test("the non-file inputs are a check's settings, tools, variables and the outside files that exist", async () => {
+  const repo = project({ 'a/b/own': '', 'a/rc': 'one', rc: 'two', 'home/.rc': '', absolute: '' });
+  const place = new Project(repo.path('a/b'));
+  const reads = { kind: 'analyser', outside: ['rc', 'own', '~/.rc', '~/none', repo.path('absolute')] } as const;
   const programs: ResolvedProgram[] = [{ bin: 'tool', command: ['/bin/sh'], pinSource: 'path' }];
-  const labels = (environment: Record<string, string>) =>
-    Object.keys(nonFileInputsOf(plannedCheck({ reads, programs }), repo.path('a/b'), environment));
-  const files = ['a/rc', 'rc', 'home/.rc', 'absolute'].map((file) => repo.path(file));
-  expect(labels({ HOME: repo.path('home'), A: '' })).toEqual([
-    'its settings',
-    'the tool tool',
-    'the variable A',
-    'the variable HOME',
-    ...files,
-    '/tmp',
-  ]);
-  expect(labels({})).not.toContain(files[2]);
-  expect(nonFileInputsOf(plannedCheck({}), '/', { A: 'value' })).toEqual({
-    'its settings': expect.not.stringMatching(/--flag/),
+  const check = plannedCheck({ reads, programs, args: ['--flag'] });
+  const inputs = await nonFileInputsIn(place, check, { HOME: repo.path('home'), A: 'value' });
+  expect(inputs).toEqual({
+    'its settings': expect.stringContaining('--flag'),
+    'the tool tool': expect.any(String),
     'the variable A': 'value',
+    'the variable HOME': repo.path('home'),
+    'rc above the project': expect.stringMatching(/^\w+,\w+$/),
+    '~/.rc': expect.any(String),
+    [repo.path('absolute')]: expect.any(String),
   });
-  expect(nonFileInputsOf(plannedCheck({ args: ['--flag'] }), '/', {})['its settings']).toContain('--flag');
+  expect(Object.keys(await nonFileInputsIn(place, check))).not.toContain('~/.rc');
 });
 
 test.each<[ResolvedProgram['pinSource'], string | undefined, string[]]>([
   ['js-lockfile', '1.0.0', ['manifest', 'version']],
   ['js-lockfile', undefined, ['program', 'manifest', 'command', 'version']],
   ['mise', '1.0.0', ['program', 'manifest', 'command', 'version']],
-])('a tool from %s at version %s is known by %j', (pinSource, version, expected) => {
+])('a tool from %s at version %s is known by %j', async (pinSource, version, expected) => {
   const changes: Record<string, (repo: Project) => Partial<ResolvedProgram> | void> = {
     program: touch('program'),
     manifest: touch('manifest'),
@@ -143,7 +146,8 @@ test.each<[ResolvedProgram['pinSource'], string | undefined, string[]]>([
     command: (repo) => ({ command: [repo.path('program'), 'other'] }),
     version: () => ({ version: '2.0.0' }),
   };
-  const counted = Object.entries(changes).filter(([, change]) => {
+  const counted = Object.entries(changes).map(async ([name, change]) => {
+    const place = project();
     const repo = project({ program: '', manifest: '' });
     const tool: ResolvedProgram = {
       bin: 'tool',
@@ -152,9 +156,9 @@ test.each<[ResolvedProgram['pinSource'], string | undefined, string[]]>([
       version,
       evidence: [repo.path('manifest')],
     };
-    const identityOf = (more: object | void) =>
-      nonFileInputsOf(plannedCheck({ programs: [{ ...tool, ...more }] }), '/', {})['the tool tool'];
-    return identityOf() !== identityOf(change(repo));
+    const identityOf = async (more: object | void) =>
+      (await nonFileInputsIn(place, plannedCheck({ programs: [{ ...tool, ...more }] })))['the tool tool'];
+    return (await identityOf()) === (await identityOf(change(repo))) ? [] : [name];
   });
-  expect(counted.map(([name]) => name)).toEqual(expected);
+  expect((await Promise.all(counted)).flat()).toEqual(expected);
 });

@@ -169,7 +169,7 @@ describe('a tree', () => {
     const { repo, read, tree } = await settled();
     expect(await read(tree)).toBe(tree);
     expect(tree.files()).toEqual(['.gitignore', 'a', 'b/c']);
-    const store = new Store(runPathsOf(repo));
+    const store = Store.local(runPathsOf(repo));
     tree.save(store, 'one');
     Tree.load(store, 'one')?.save(store, 'two');
     const { header, names, stats, ids } = tree;

@@ -144,9 +144,9 @@ export function recordStat(stats: Float64Array, index: number, now: Stats | unde
 const listingOf = async (root: string, io: Pick<Io, 'env' | 'signal'>, known?: string[]): Promise<Listing> =>
   (await import('./listing.ts')).listingAt(root, io, known);
 
-type Shape = Omit<TreeHeader, 'id' | 'memo'>;
+type TreeShape = Omit<TreeHeader, 'id' | 'memo'>;
 
-function treeOf(shape: Shape, names: readonly string[], stats: Float64Array, ids: string[], earlier?: Tree): Tree {
+function treeOf(shape: TreeShape, names: readonly string[], stats: Float64Array, ids: string[], earlier?: Tree): Tree {
   const id = digestOf([names.join('\0'), shape.kinds, ids.join('\0')].join('\n'));
   const isSame = id === earlier?.header.id && shape.place?.root === earlier.header.place?.root;
   return new Tree({ ...shape, id, memo: isSame ? earlier.header.memo : {} }, names, stats, ids);

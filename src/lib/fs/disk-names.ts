@@ -10,7 +10,7 @@ export interface DiskEntry {
   readonly isDirectory: boolean;
 }
 
-interface Listing {
+interface DirectoryNames {
   readonly prefix: string;
   readonly entries: ReadonlyMap<string, fs.Dirent>;
   folded?: ReadonlyMap<string, fs.Dirent>;
@@ -23,7 +23,7 @@ const folded = (name: string): string => name.normalize().toLowerCase();
  * its case changed.
  */
 export function diskEntries(root: string): (name: string) => DiskEntry | undefined {
-  const listings = new Map<string, Listing>();
+  const listings = new Map<string, DirectoryNames>();
 
   function find(name: string): DiskEntry | undefined {
     const cut = name.lastIndexOf('/') + 1;
