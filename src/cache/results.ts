@@ -100,7 +100,12 @@ export class ResultCache {
         ? recording.dropContradicted(each.outcome, started)
         : recording.store(each, started));
       if (flaky.length > 0) this.flaky.set(check.name, flaky);
-      if (!isFresh) this.#countMiss(check, started.miss.ignoredPath ?? recording.ignoredCauseOf(started));
+      if (isFresh) continue;
+      this.#countMiss(check, started.miss.ignoredPath ?? recording.ignoredCauseOf(started));
+      // The identities are at hand now, so this spares the next run most of its comparing.
+      const table = started.whole && this.#keys.tableOf(started.whole.id);
+      const [newest] = table?.resultsOf(WHOLE_CHECK) ?? [];
+      if (table && newest) await this.#holds(check, table, newest);
     }
   }
 
@@ -108,8 +113,8 @@ export class ResultCache {
   // fallow-ignore-next-line unused-class-member -- called through `Session`, which fallow does not follow
   close(checkNames: readonly string[]): string[] {
     const { store, files } = this.#keys;
-    this.snapshot.save();
-    files.save();
+    // The tree's answers refer to the files by their indexes.
+    if (files.save()) this.snapshot.save();
     const needed = this.#history.save(checkNames);
     const isNeeded = (name: string): boolean =>
       [HISTORY, CURRENT_TREE, FILE_IDENTITIES].includes(name) || needed?.has(name) === true;

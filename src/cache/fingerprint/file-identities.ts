@@ -1,4 +1,7 @@
-import { statAt } from '../../lib/fs/lenient.ts';
+import type { Stats } from 'node:fs';
+
+import { digestOfData } from '../../lib/digest.ts';
+import { entriesOf, statAt } from '../../lib/fs/lenient.ts';
 import { identify, Kind } from '../file-index/entry.ts';
 import { FIELDS, isUnchanged, recordStat } from '../file-index/tree.ts';
 import type { Store } from '../store/store.ts';
@@ -9,10 +12,12 @@ export const FILE_IDENTITIES = 'file-identities';
 /** Past this many files that a run did not ask for, those are forgotten. */
 const MAX_SPARE = 50_000;
 
+const newVersion = (): string => `${Date.now()}-${Math.random()}`;
+
 /** Identifies files that the tree does not hold, such as installed ones. It reads a file only when its stamp changed. */
 export class FileIdentities {
-  /** Differs each time that the record is saved. A file's index holds for one version. */
-  readonly version: string;
+  /** Within one version, an index always stands for the same file with the same identity. */
+  version: string;
   readonly #store: Store;
   readonly #top: string;
   readonly #files: string[];
@@ -20,12 +25,10 @@ export class FileIdentities {
   readonly #ids: string[];
   #stats: Float64Array;
   readonly #used = new Set<number>();
-  /** The indexes that no longer hold what `version` had. */
-  readonly #rewritten = new Set<number>();
   #hasChanged = false;
 
   constructor(store: Store, top: string) {
-    const { header = '', sections: [files, stats, ids] = [] } = store.read<string>(FILE_IDENTITIES) ?? {};
+    const { header = newVersion(), sections: [files, stats, ids] = [] } = store.read<string>(FILE_IDENTITIES) ?? {};
     this.version = header;
     this.#store = store;
     this.#top = top;
@@ -38,6 +41,27 @@ export class FileIdentities {
     const stats = statAt(file);
     if (!stats) return 'absent';
     if (!stats.isFile()) return stats.isDirectory() ? 'directory' : 'special';
+    // An installed file is hashed however large it is, since its stat differs in each worktree.
+    return this.#remember(file, stats, () =>
+      identify(file, isInstalled(file) ? Kind.outside : Kind.ignored, stats, this.#top),
+    );
+  }
+
+  /** The index of a directory's stamp, which vouches for the names that are and are not in it. */
+  indexOfDirectory(directory: string): number | undefined {
+    const stats = statAt(directory);
+    if (!stats?.isDirectory()) return undefined;
+    this.#remember(directory, stats, () =>
+      digestOfData(
+        entriesOf(directory).map(({ name }) => name),
+        stats.ino,
+        stats.ctimeMs,
+      ),
+    );
+    return this.indexOf(directory);
+  }
+
+  #remember(file: string, stats: Stats, identityOf: () => string): string {
     this.#indexes ??= new Map(this.#files.map((each, index) => [each, index]));
     const known = this.#indexes.get(file);
     const index = known ?? this.#files.push(file) - 1;
@@ -50,27 +74,28 @@ export class FileIdentities {
       this.#stats = larger;
     }
     this.#indexes.set(file, index);
-    this.#rewritten.add(index);
     this.#hasChanged = true;
     recordStat(this.#stats, index, stats);
-    // An installed file is hashed however large it is, since its stat differs in each worktree.
-    return (this.#ids[index] = identify(file, isInstalled(file) ? Kind.outside : Kind.ignored, stats, this.#top));
+    const id = identityOf();
+    if (known !== undefined && id !== this.#ids[index]) this.version = newVersion();
+    return (this.#ids[index] = id);
   }
 
-  /** The index of a file that `of` found as `version` has it. */
+  /** The index of a file that `of` has just identified. */
   indexOf(file: string): number | undefined {
     const index = this.#indexes?.get(file);
-    return index !== undefined && this.#used.has(index) && !this.#rewritten.has(index) ? index : undefined;
+    return index !== undefined && this.#used.has(index) ? index : undefined;
   }
 
   /** Whether the file at an index still is as `version` has it. This is far quicker than `of`. */
   isAsSaved(index: number): boolean {
     this.#used.add(index);
-    return !this.#rewritten.has(index) && isUnchanged(this.#stats, index, statAt(this.#files[index] ?? ''));
+    return isUnchanged(this.#stats, index, statAt(this.#files[index] ?? ''));
   }
 
-  save(): void {
-    if (!this.#hasChanged) return;
+  /** Returns whether the record is now up to date. */
+  save(): boolean {
+    if (!this.#hasChanged) return true;
     const isCrowded = this.#files.length > this.#used.size + MAX_SPARE;
     const kept = this.#files
       .map((file, index) => [file, index] as const)
@@ -80,7 +105,7 @@ export class FileIdentities {
       stats.set(this.#stats.subarray(index * FIELDS, (index + 1) * FIELDS), position * FIELDS);
     const joined = (texts: readonly (string | undefined)[]): Buffer => Buffer.from(texts.join('\0'));
     const [files, ids] = [joined(kept.map(([file]) => file)), joined(kept.map(([, index]) => this.#ids[index]))];
-    this.#store.write(FILE_IDENTITIES, `${Date.now()}-${Math.random()}`, [files, new Uint8Array(stats.buffer), ids]);
-    this.#hasChanged = false;
+    const version = isCrowded ? newVersion() : this.version;
+    return this.#store.write(FILE_IDENTITIES, version, [files, new Uint8Array(stats.buffer), ids]);
   }
 }

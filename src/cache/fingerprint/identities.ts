@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import { digestOf, digestOfData } from '../../lib/digest.ts';
-import { entriesOf, statAt } from '../../lib/fs/lenient.ts';
+import { entriesOf, isLink, statAt } from '../../lib/fs/lenient.ts';
 import { ancestorsOf } from '../../lib/fs/paths.ts';
 import type { Env } from '../../model/io.ts';
 import { AGENT_WORKTREES, OUT_DIR } from '../../model/names.ts';
@@ -10,7 +10,7 @@ import { Kind } from '../file-index/entry.ts';
 import { installedIn } from '../file-index/installed.ts';
 import type { Difference, Tree } from '../file-index/tree.ts';
 import type { FileIdentities } from './file-identities.ts';
-import { absolutePath, type Checkout, type Input, InputKind, isInstalled } from './inputs.ts';
+import { absolutePath, type Checkout, type Input, InputKind, isInstalled, portableName } from './inputs.ts';
 
 /** A shell changes these as it goes. */
 const SHELL_STATE = /^(_|OLDPWD|SHLVL)$/;
@@ -40,6 +40,7 @@ export class Identities {
   readonly #salt: string;
   readonly #known = new Map<Input, string>();
   readonly #verified = new Set<number>();
+  readonly #directories = new Map<string, boolean>();
   readonly #listings = new Map<string, Map<string, string[]>>();
   #namesakes: Map<string, string> | undefined;
 
@@ -76,12 +77,26 @@ export class Identities {
     return identity;
   }
 
-  /** For a file outside the tree that has this identity: the index by which `areAsSaved` can confirm that. */
+  /**
+   * For a path outside the tree that has this identity: the index by which `areAsSaved` can confirm that. A package's
+   * directories seldom change, so one of them vouches for all the paths that are merely there, or not there.
+   */
   indexOf(input: Input, identity: string): number | undefined {
     const isContent = input[0] === InputKind.content || input[0] === InputKind.module;
-    if (!isContent || this.of(input, {}) !== identity || /^(absent|directory|special)$/.test(identity))
-      return undefined;
-    return this.#files.indexOf(absolutePath(this.#checkout, input.slice(1)));
+    if (!(isContent || input[0] === InputKind.presence) || this.of(input, {}) !== identity) return undefined;
+    const file = absolutePath(this.#checkout, input.slice(1));
+    if (isContent && !/^(absent|directory|special)$/.test(identity)) return this.#files.indexOf(file);
+    const directory = this.#deciderOf(file);
+    return directory !== undefined && isInstalled(directory) ? this.#files.indexOfDirectory(directory) : undefined;
+  }
+
+  /** The directory whose entries decide whether a path is there. There is none if a link does. */
+  #deciderOf(file: string): string | undefined {
+    const directory = path.dirname(file);
+    if (this.#directories.get(directory) === undefined)
+      this.#directories.set(directory, statAt(directory)?.isDirectory() ?? false);
+    if (isLink(file) || directory === file) return undefined;
+    return this.#directories.get(directory) ? directory : this.#deciderOf(directory);
   }
 
   areAsSaved(indexes: readonly number[]): boolean {
@@ -107,7 +122,7 @@ export class Identities {
       case InputKind.module:
       case InputKind.presence:
         if (this.#idInTree(name) !== undefined || isDirectory(name)) return true;
-        return isDirectory(path.dirname(name)) && this.of(input, {}) === 'absent';
+        return this.#isAbsentFromTree(input);
       default:
         return false;
     }
@@ -123,6 +138,14 @@ export class Identities {
       matcher(globs.filter((glob) => !glob.startsWith('!'))),
     );
     return ({ name }) => isIncluded?.(path.relative(cwd, name)) === true && !isExcluded?.(path.relative(cwd, name));
+  }
+
+  #isAbsentFromTree(input: Input): boolean {
+    const file = absolutePath(this.#checkout, input.slice(1));
+    const directory = this.of(input, {}) === 'absent' ? this.#deciderOf(file) : undefined;
+    const name = directory === undefined ? '/' : portableName(this.#checkout, directory);
+    const kind = this.tree.header.kinds[this.#indexOf(name)];
+    return kind === Kind.directory || (kind === Kind.store && !/\/node_modules\/\./.test(file));
   }
 
   kindOf(name: string): string | undefined {

@@ -92,12 +92,17 @@ export class Store {
     return { header, sections };
   }
 
-  write(name: string, header: unknown, sections: readonly Uint8Array[] = []): void {
-    if (this.#readOnly) return;
+  /** Returns whether it was written. */
+  write(name: string, header: unknown, sections: readonly Uint8Array[] = []): boolean {
+    if (this.#readOnly) return false;
     const firstLine = JSON.stringify([this.#pathOf(name), header, sections.map(({ length }) => length)]);
     const record = Buffer.concat([Buffer.alloc(DIGEST_LENGTH), Buffer.from(`${firstLine}\n`), ...sections]);
     record.write(digestOf(record.subarray(DIGEST_LENGTH)), 'latin1');
-    ignoringFsErrors(() => writeAtomic(this.#pathOf(name), record));
+    const isWritten = ignoringFsErrors(() => {
+      writeAtomic(this.#pathOf(name), record);
+      return true;
+    });
+    return isWritten ?? false;
   }
 
   has(name: string): boolean {

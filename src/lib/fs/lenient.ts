@@ -27,3 +27,11 @@ export function entriesOf(directory: string): fs.Dirent[] {
     return [];
   }
 }
+
+export function isLink(file: string): boolean {
+  try {
+    return fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+  } catch {
+    return false;
+  }
+}
