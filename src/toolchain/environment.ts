@@ -154,7 +154,15 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
   const toolNode = staticOnly ? undefined : env[TOOL_NODE_VARIABLE];
   const projectBins = new Map<string, string[]>();
 
-  return ({ slot, adapter, pack, reads, programs, cwd, env: configured }) => {
+  const environmentOf = ({
+    slot,
+    adapter,
+    pack,
+    reads,
+    programs,
+    cwd,
+    env: configured,
+  }: PlannedCheck): Record<string, string> => {
     const isAnalyser = reads?.kind === 'analyser' && !reads.loadsCode;
     // Under Plug'n'Play a tool is started by Yarn, which may be a shim too.
     const mayBeShim = programs.some(
@@ -208,5 +216,11 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
       PWD: path.join(root, cwd),
       CHECKRIDE_RUNNING_IN: root,
     };
+  };
+  const known = new WeakMap<PlannedCheck, Record<string, string>>();
+  return (check) => {
+    const environment = known.get(check) ?? environmentOf(check);
+    known.set(check, environment);
+    return environment;
   };
 }

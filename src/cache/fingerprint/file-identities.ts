@@ -22,7 +22,8 @@ export class FileIdentities {
   readonly #top: string;
   readonly #files: string[];
   #indexes: Map<string, number> | undefined;
-  readonly #ids: string[];
+  /** A run that only confirms stamps never decodes them. */
+  #savedIds: Buffer | string[];
   #stats: Float64Array;
   readonly #used = new Set<number>();
   #hasChanged = false;
@@ -33,8 +34,13 @@ export class FileIdentities {
     this.#store = store;
     this.#top = top;
     this.#files = files?.toString().split('\0') ?? [];
-    this.#ids = ids?.toString().split('\0') ?? [];
+    this.#savedIds = ids ?? [];
     this.#stats = new Float64Array(new Uint8Array(stats ?? []).buffer);
+  }
+
+  get #ids(): string[] {
+    if (Buffer.isBuffer(this.#savedIds)) this.#savedIds = this.#savedIds.toString().split('\0');
+    return this.#savedIds;
   }
 
   of(file: string): string {

@@ -83,10 +83,12 @@ export class Identities {
    */
   indexOf(input: Input, identity: string): number | undefined {
     const isContent = input[0] === InputKind.content || input[0] === InputKind.module;
-    if (!(isContent || input[0] === InputKind.presence) || this.of(input, {}) !== identity) return undefined;
+    const isListing = input[0] === InputKind.listing;
+    if (!(isContent || isListing || input[0] === InputKind.presence) || this.of(input, {}) !== identity)
+      return undefined;
     const file = absolutePath(this.#checkout, input.slice(1));
     if (isContent && !/^(absent|directory|special)$/.test(identity)) return this.#files.indexOf(file);
-    const directory = this.#deciderOf(file);
+    const directory = isListing && identity !== 'absent' ? file : this.#deciderOf(file);
     return directory !== undefined && isInstalled(directory) ? this.#files.indexOfDirectory(directory) : undefined;
   }
 
