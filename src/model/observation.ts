@@ -77,6 +77,8 @@ export interface ProbeSettings {
   readonly scope: string;
   /** What the process reports with `start`. */
   readonly child: string;
+  /** Only the files that it opens are wanted, because its adapter declares all the rest. That is much cheaper. */
+  readonly opensOnly?: boolean;
   /** A file with a line of `ReusableUnit` for each test file that need not run. */
   readonly reusable?: string;
   /** The process starts with `allowsBundling` set, for a driver that reports what the bundling of a config read. */

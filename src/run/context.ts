@@ -42,6 +42,8 @@ export function createLauncher(
   const deadline = elapsedMs() + check.timeout * 1000;
   const cacheDirectory = (name: string): string | undefined =>
     session.useCache ? session.cache?.snapshot.store.subdirectory(name) : undefined;
+  // Filling the compile cache takes time, and a checkout's first run is often its only one, as in CI.
+  const isWorthWarming = session.cache?.snapshot.isFirst === false;
   let argv: readonly string[] | undefined;
   let firstCommand: readonly string[] | undefined;
   let temporary: string | undefined;
@@ -71,7 +73,7 @@ export function createLauncher(
     const cwd = path.resolve(invocation.cwd, options.cwd ?? '.');
     // V8 reports coverage less exactly for code that comes from the compile cache.
     const cacheEnv =
-      check.reads?.kind === 'analyser' || adapter?.allowsCompileCache?.(invocation)
+      isWorthWarming && (check.reads?.kind === 'analyser' || adapter?.allowsCompileCache?.(invocation))
         ? { NODE_COMPILE_CACHE: cacheDirectory('node') }
         : {};
     const env = {

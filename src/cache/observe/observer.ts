@@ -55,6 +55,7 @@ export class Observer {
       top: this.#context.top,
       scope: SHARED_SCOPE,
       child,
+      opensOnly: !this.isComplete,
       reusable: this.#reusable,
       driver,
       allowsBundling,

@@ -1,4 +1,4 @@
-import childProcess from 'node:child_process';
+import type * as childProcesses from 'node:child_process';
 import path from 'node:path';
 import workerThreads from 'node:worker_threads';
 
@@ -11,6 +11,9 @@ import { pathOf, recordAccess } from './files.ts';
 import type { EventRecorder, Hook } from './recorder.ts';
 
 export const THREAD_PRELOAD = `--require=${__filename}`;
+
+/** It is slow to load, and not needed where only files are watched. */
+const loadChildProcess = (): typeof childProcesses => process.getBuiltinModule('node:child_process');
 
 let children = 0;
 
@@ -48,6 +51,7 @@ const cwdOf = (options: unknown): string => pathOf(valueAt(options, 'cwd') || '.
 
 /** Every asynchronous way to start a process ends in this method, with its arguments parsed. */
 function watchSpawn(recorder: EventRecorder): void {
+  const childProcess = loadChildProcess();
   const wordsOf = (options: unknown): string[] => [
     stringAt(options, 'file') ?? '',
     ...stringsIn(valueAt(options, 'args')).slice(1),
@@ -65,7 +69,7 @@ function watchSpawn(recorder: EventRecorder): void {
 }
 
 function watchSpawnSync(recorder: EventRecorder, name: 'spawnSync' | 'execFileSync' | 'execSync'): void {
-  recorder.watch(childProcess, name, (args) => {
+  recorder.watch(loadChildProcess(), name, (args) => {
     const hasList = name !== 'execSync' && (Array.isArray(args[1]) || args.length > 2);
     const index = hasList ? 2 : 1;
     const options: object = Object(args[index]);

@@ -25,14 +25,20 @@ export function pathOf(value: unknown): string | undefined {
 }
 
 /** Records a path as absent if it is, so that one that disappears later in the run is noticed. */
-export function recordAccess(recorder: EventRecorder, access: Access, file: string | undefined): void {
+export function recordAccess(
+  recorder: EventRecorder,
+  access: Access,
+  file: string | undefined,
+  isKnownToExist: boolean = false,
+): void {
   const scope = file && recorder.scopeOf(access, file);
   if (!file || !scope || !recorder.isNew(`${access}?${file}`, scope)) return;
   // Node reads a module right after it resolves it.
   if (access === 'module') recorder.isNew(`read?${file}`, scope);
-  const isPresent = existsSync(file);
+  const isPresent = isKnownToExist || existsSync(file);
   recorder.record(isPresent ? access : 'absent', file, scope);
-  if (file.startsWith(`${recorder.settings.top}/node_modules/`) || /^\/(dev|proc)\//.test(file)) return;
+  if (isKnownToExist || file.startsWith(`${recorder.settings.top}/node_modules/`) || /^\/(dev|proc)\//.test(file))
+    return;
   // The way to a file may be a link in a temporary directory, which is no input.
   const real = isPresent
     ? realpath(file)
@@ -172,8 +178,11 @@ export function watchFiles(recorder: EventRecorder): void {
     rmdir: ([name]) => remove(name, false),
     unlink: ([name]) => remove(name, false),
   };
-  for (const resolver of [fs.realpath, fs.realpathSync]) recorder.watch(resolver, 'native', access('exists'));
+  const { opensOnly } = recorder.settings;
+  for (const resolver of opensOnly ? [] : [fs.realpath, fs.realpathSync])
+    recorder.watch(resolver, 'native', access('exists'));
   for (const [name, hook] of Object.entries(hooks)) {
+    if (opensOnly && !/^(readFile|open|writeFile)$/.test(name)) continue;
     recorder.watch(fs, name, hook);
     recorder.watch(fs, `${name}Sync`, hook);
     recorder.watch(fs.promises, name, hook);

@@ -10,7 +10,7 @@ import type { EventRecorder } from './recorder.ts';
 
 const PACKAGE_NAME = /^(@[^/]+\/)?[^/]+/;
 /** Up to this version, Node's loader was shown to read modules through `node:fs`. */
-const LAST_NODE_WITH_OPEN_LOADER = 26;
+export const HAS_OPEN_LOADER: boolean = Number.parseInt(process.versions.node) <= 26;
 const EXTENSIONS = ['', '.js', '.json', '.node'];
 
 /** Node looks for a module in native code, so this records the places where one would have won over `found`. */
@@ -40,10 +40,14 @@ function recordSearch(
 
 function hookImports(recorder: EventRecorder): { deregister(): void } {
   const record = (specifier: string, parent: string | undefined, url: string | undefined): void => {
-    if (url?.startsWith('file:')) recordAccess(recorder, 'module', fileURLToPath(url));
+    if (url?.startsWith('file:')) recordAccess(recorder, 'module', fileURLToPath(url), true);
     else if (url === 'node:sqlite') recorder.record('unknown', 'used node:sqlite');
     else if (url === 'node:wasi') recorder.record('unknown', 'used node:wasi');
-    if (url !== undefined && !parent?.startsWith('file:')) return;
+    if (
+      url !== undefined &&
+      (!parent?.startsWith('file:') || (parent.includes('/node_modules/') && url.includes('/node_modules/')))
+    )
+      return;
     const named = /^(\.{0,2}\/|file:)/.test(specifier) ? URL.parse(specifier, parent ?? 'file:///') : null;
     // A name that differs from the file's is a link, or was completed by a loader.
     if (named?.protocol === 'file:' && named.href !== url && !named.href.includes('/node_modules/')) {
@@ -55,7 +59,9 @@ function hookImports(recorder: EventRecorder): { deregister(): void } {
     resolve(specifier, context, nextResolve) {
       let url: string | undefined;
       try {
-        const resolved = nextResolve(specifier, context);
+        // Node's own resolver is next, and its result says all. That of `require` is watched where it searches.
+        const resolve = (): ReturnType<typeof nextResolve> => nextResolve(specifier, context);
+        const resolved = new Set(context.conditions).has('import') ? recorder.quietly(resolve) : resolve();
         url = resolved.url;
         return resolved;
       } finally {
@@ -73,8 +79,7 @@ function hookImports(recorder: EventRecorder): { deregister(): void } {
 function watchImports(recorder: EventRecorder): void {
   const watchLoader = (): void => {
     recorder.findsModulesByReads = true;
-    if (Number.parseInt(process.versions.node) > LAST_NODE_WITH_OPEN_LOADER)
-      recorder.record('unknown', 'uses a module loader that cannot be watched');
+    if (!HAS_OPEN_LOADER) recorder.record('unknown', 'uses a module loader that cannot be watched');
   };
   const options = [...process.execArgv, process.env['NODE_OPTIONS']].join(' ');
   const isLoaderThread = workerThreads.isInternalThread;
@@ -111,7 +116,7 @@ export function watchModules(recorder: EventRecorder): void {
   watchImports(recorder);
   watchEvaluation(recorder);
   recorder.watch(Module, '_findPath', undefined, ([request, directories], _, found) => {
-    if (typeof found === 'string') recordAccess(recorder, 'module', found);
+    if (typeof found === 'string') recordAccess(recorder, 'module', found, true);
     recordSearch(recorder, String(request), stringsIn(directories), typeof found === 'string' ? found : undefined);
   });
   recorder.watch(process, 'getBuiltinModule', ([name]) => {

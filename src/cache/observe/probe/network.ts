@@ -1,7 +1,3 @@
-import dgram from 'node:dgram';
-import dns from 'node:dns';
-import net from 'node:net';
-
 import { stringAt, valueAt } from '../../../lib/unknown.ts';
 import { pathOf } from './files.ts';
 import type { EventRecorder, Hook } from './recorder.ts';
@@ -20,6 +16,11 @@ function addressOf(args: readonly unknown[]): string {
 }
 
 export function watchNetwork(recorder: EventRecorder): void {
+  const [net, dgram, dns] = [
+    process.getBuiltinModule('node:net'),
+    process.getBuiltinModule('node:dgram'),
+    process.getBuiltinModule('node:dns'),
+  ];
   recorder.watch(net.Socket.prototype, 'connect', (args) => recorder.record('connect', addressOf(args)));
   // Every way to listen ends in this method, after which the port is known.
   recorder.watch(net.Server.prototype, '_listen2', undefined, ([host, port], server) => {

@@ -5,10 +5,19 @@ import { type Probe, PROBE_VARIABLE, type ProbeSettings } from '../../../model/o
 import { removeProbeVariables } from '../programs.ts';
 import { THREAD_PRELOAD, watchChildren } from './children.ts';
 import { watchFiles } from './files.ts';
-import { watchModules } from './modules.ts';
+import { HAS_OPEN_LOADER, watchModules } from './modules.ts';
 import { watchNetwork } from './network.ts';
 import { EventRecorder } from './recorder.ts';
 import { watchVariables } from './variables.ts';
+
+function watchAll(probe: EventRecorder & Probe): void {
+  const { driver } = probe.settings;
+  if (PROBE_VARIABLE in process.env) removeProbeVariables(process.env, __filename);
+  process.execArgv = process.execArgv.filter((arg) => arg !== THREAD_PRELOAD);
+  if (driver !== undefined) createRequire(__filename)(driver).install(probe);
+  for (const watch of [watchFiles, watchChildren, watchNetwork, watchModules]) watch(probe);
+  process.env = probe.watchVariables(process.env);
+}
 
 function install(settings: ProbeSettings): Probe {
   const recorder = new EventRecorder(settings);
@@ -16,13 +25,13 @@ function install(settings: ProbeSettings): Probe {
     watchVariables: (variables: NodeJS.ProcessEnv) => watchVariables(recorder, variables),
   });
   recorder.safely(() => {
-    if (PROBE_VARIABLE in process.env) removeProbeVariables(process.env, __filename);
-    process.execArgv = process.execArgv.filter((arg) => arg !== THREAD_PRELOAD);
     // Node's own threads, such as the one that runs loaders, find the settings here.
     setEnvironmentData(PROBE_VARIABLE, settings);
-    if (settings.driver !== undefined) createRequire(__filename)(settings.driver).install(probe);
-    for (const watch of [watchFiles, watchChildren, watchNetwork, watchModules]) watch(recorder);
-    process.env = probe.watchVariables(process.env);
+    if (settings.opensOnly && HAS_OPEN_LOADER) {
+      // The variables stay, so its children load the probe too.
+      recorder.findsModulesByReads = true;
+      watchFiles(recorder);
+    } else watchAll(probe);
     syncBuiltinESMExports();
     recorder.record('start', settings.child);
   });

@@ -23,7 +23,7 @@ const callerOf = (probe: Probe): string => probe.callers().find((file) => !file.
  */
 function scopeOf(probe: Probe, phase: Phase, kind: EventKind, value: string): string | undefined {
   const scope = phase === 'reporting' ? SUITE_SCOPE : SHARED_SCOPE;
-  if (!/^(read|stat|exists|listing)$/.test(kind)) return scope;
+  if (!/^(read|stat|exists|listing)$/.test(kind) || (kind === 'read' && value.includes('/node_modules/'))) return scope;
   const caller = callerOf(probe);
   // Node's promises hide the caller of some steps of a search.
   if (!RUNNER.test(caller) && caller !== '') return scope;
