@@ -12,5 +12,6 @@ const COMMON: Options = {
 /** The scripts that run inside a project's tools. The probe is CommonJS, because `--require` loads it before all else. */
 export const PROBE_BUNDLES: readonly Options[] = [
   { ...COMMON, entry: { probe: 'src/cache/observe/probe/probe.ts' }, format: 'cjs' },
+  { ...COMMON, entry: { 'vitest-shard-driver': 'src/tools/ts/vitest/shard-driver.ts' }, format: 'esm' },
   { ...COMMON, entry: { 'vitest-driver': 'src/tools/ts/vitest/driver.ts' }, format: 'esm' },
 ];

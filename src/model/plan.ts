@@ -2,6 +2,7 @@ import type { Finding } from './finding.ts';
 import type { FindingsFormat } from './findings-format.ts';
 import type { MissingProgram, ResolvedProgram } from './program.ts';
 import type { Explanation, ReasonCode } from './reasons.ts';
+import type { Shard } from './shard.ts';
 import type { Language, Order, PackageManager, PackName, SlotName } from './slots.ts';
 
 /**
@@ -101,6 +102,10 @@ export interface PlannedCheck {
   readonly baselinable?: true;
   /** Its tool checks each file alone. */
   readonly perFile?: true;
+  /** Its tool can run a share of its files. */
+  readonly splits?: boolean;
+  /** In a run with `--shard`: it runs only this share. */
+  readonly shard?: Shard;
   /** In a run that has needs: the number of its wave, which overrides `order`. */
   readonly wave?: number;
   /** In a run that has needs: `--changed` does not narrow it. */
@@ -179,6 +184,8 @@ export interface Outcome extends Explanation {
   readonly testFiles?: { readonly ran: number; readonly reused: number };
   /** The test files, or else the check, that have both failed and passed on the same inputs. */
   readonly flaky?: readonly string[];
+  /** What `merge` needs of a check that ran one shard's share. Only its adapter reads it. */
+  readonly share?: unknown;
   readonly cached?: true;
   /** `--changed` narrowed it, so a finding that is absent may not be fixed. */
   readonly narrowed?: true;

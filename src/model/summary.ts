@@ -46,6 +46,8 @@ export interface CheckSummary {
   needs?: string[];
   /** From the project root. */
   cwd?: string;
+  /** Only after `merge`: how many shards each ran a share of its files. The artifact is then checkride's, not the tool's. */
+  shards?: number;
   /** Only after `merge`: where the project was when this check ran, which paths in its artifact may start with. */
   root?: string;
 }

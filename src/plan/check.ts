@@ -166,6 +166,7 @@ async function adapterCheck(
     advice: adapter.advice,
     baselinable: adapter.baseline,
     perFile: adapter.perFile && true,
+    splits: adapter.splitting?.applies(invocation),
   };
 }
 

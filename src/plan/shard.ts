@@ -1,14 +1,9 @@
 import { UserError } from '../model/errors.ts';
 import { needsAmong } from '../model/needs.ts';
 import type { PlannedCheck } from '../model/plan.ts';
+import type { Shard } from '../model/shard.ts';
 import type { SlotName } from '../model/slots.ts';
 import { compareOrder } from './order.ts';
-
-export interface Shard {
-  /** Counts from 1. */
-  readonly index: number;
-  readonly count: number;
-}
 
 const MAX_SHARDS = 1000;
 
@@ -42,11 +37,19 @@ const weightOf = (unit: readonly PlannedCheck[]): number =>
   unit.reduce((sum, { slot }) => sum + ((slot && WEIGHTS[slot]) ?? 1), 0);
 
 /**
- * Skips the checks that belong to other shards. What runs before the main group prepares for it, so each shard runs
- * that, and also the needs of its own checks.
+ * Skips the checks that belong to other shards, and gives this one its share of those that split. What runs before the
+ * main group prepares for it, so each shard runs that, and also the needs of its own checks.
  */
-export function keepShard(checks: readonly PlannedCheck[], { index, count }: Shard): PlannedCheck[] {
-  const divisible = checks.filter((check) => check.skip === undefined && compareOrder(check, { order: 'any' }) >= 0);
+export function keepShard(checks: readonly PlannedCheck[], shard: Shard, isChanged: boolean = false): PlannedCheck[] {
+  const { index, count } = shard;
+  const active = checks.filter(({ skip }) => skip === undefined);
+  const needsOf = needsAmong(active);
+  const allNeeds = needsOf(active);
+  // Another check may read what all of its files write. What `--changed` reaches depends on each machine's cache.
+  const isSplit = (check: PlannedCheck): boolean =>
+    check.splits === true && check.order === 'any' && !check.exclusive && !allNeeds.has(check) && !isChanged;
+  const split = new Set(count > 1 ? active.filter(isSplit) : []);
+  const divisible = active.filter((check) => !split.has(check) && compareOrder(check, { order: 'any' }) >= 0);
   const loads = Array.from({ length: count }, () => 0);
   const owners = new Map<PlannedCheck, number>();
   for (const unit of unitsOf(divisible).toSorted((a, b) => weightOf(b) - weightOf(a))) {
@@ -54,9 +57,9 @@ export function keepShard(checks: readonly PlannedCheck[], { index, count }: Sha
     loads[lightest] = (loads[lightest] ?? 0) + weightOf(unit);
     for (const check of unit) owners.set(check, lightest + 1);
   }
-  const active = checks.filter(({ skip }) => skip === undefined);
-  const needed = needsAmong(active)(active.filter((check) => (owners.get(check) ?? index) === index));
+  const needed = needsOf(active.filter((check) => (owners.get(check) ?? index) === index));
   return checks.map((check) => {
+    if (split.has(check)) return { ...check, shard };
     const owner = owners.get(check) ?? index;
     return owner === index || needed.has(check)
       ? check

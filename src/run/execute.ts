@@ -7,7 +7,7 @@ import { entriesOf } from '../lib/fs/lenient.ts';
 import { errorCode, explainError, Interrupted } from '../model/errors.ts';
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
 import { artifactStem, extrasDirectoryOf, MAX_ARTIFACT_BYTES } from '../report/artifacts.ts';
-import { type Adapter, resolveField, type RunContext } from '../tools/adapter.ts';
+import { type Adapter, resolveField, type RunContext, type Splitting } from '../tools/adapter.ts';
 import { EXIT_CODE_ONLY } from '../tools/custom/exit-code-only.ts';
 import { adapterOf } from '../tools/registry.ts';
 import { type Verdict, verdictOf } from '../tools/verdict.ts';
@@ -19,11 +19,21 @@ import { skipped } from './outcomes.ts';
 import { changesFor, type WatchedRun, startWatching, type Watch } from './observe.ts';
 import type { Session } from './session.ts';
 
-type ToolResult = Verdict & { readonly exitCode: number };
+type ToolResult = Verdict & Pick<Outcome, 'share'> & { readonly exitCode: number };
 
 async function startTool(adapter: Adapter, context: RunContext): Promise<number> {
   const argv = [...(adapter.subcommand ?? []), ...resolveField(adapter.reportArgs ?? [], context), ...context.args];
   return adapter.run ? adapter.run(context, argv) : context.exec(argv);
+}
+
+async function runShare(
+  { shard }: PlannedCheck,
+  { splitting }: Adapter,
+  context: RunContext,
+  start: (args: readonly string[]) => Promise<number>,
+): ReturnType<Splitting['run']> {
+  const { args } = context;
+  return shard && splitting ? splitting.run(context, shard, start) : { exitCode: await start(args), args };
 }
 
 function verdictOfCapture(
@@ -79,16 +89,21 @@ async function runWith({ check, adapter, session, miss, capture, launcher, watch
   const changed = changesFor(check, session);
   let narrowed: Narrowed;
   let seen: WatchedRun | undefined;
-  const narrowAndRun = async (): Promise<ToolResult | undefined> => {
+  const narrowAndRun = async (): Promise<ToolResult | 'other-shard' | undefined> => {
     narrowed = await narrow(check, adapter, launcher.contextWith(check.args), miss, changed);
     if (narrowed === 'none') return undefined;
-    const context = launcher.contextWith(narrowed ?? check.args);
-    const exitCode = await startTool(adapter, await avoidingOtherCheckouts(adapter, context));
+    const run = await runShare(check, adapter, launcher.contextWith(narrowed ?? check.args), async (args) =>
+      startTool(adapter, await avoidingOtherCheckouts(adapter, launcher.contextWith(args))),
+    );
+    if (!run) return 'other-shard';
+    const { exitCode, args, share } = run;
+    const context = launcher.contextWith(args);
     seen = await watch?.finish();
     const verdict = verdictOfCapture(adapter, capture, context, exitCode, seen?.reusedTests);
-    return { exitCode, ...(await withoutOtherCheckouts(verdict, adapter, context)) };
+    return { exitCode, share, ...(await withoutOtherCheckouts(verdict, adapter, context)) };
   };
   const result = await narrowAndRun().catch(asFailure);
+  if (result === 'other-shard') return { outcome: skipped(check, `in shard 1/${check.shard?.count}`, result) };
   const isPartial = !changed && narrowed !== undefined;
   const unaffected = { outcome: skipped(check, 'no change affects it') };
   if (!result) {
@@ -123,6 +138,7 @@ async function runWith({ check, adapter, session, miss, capture, launcher, watch
     excerpt,
     extras: extrasOf(check, adapter, session),
     testFiles,
+    share: result.share,
     narrowed: (changed !== undefined && narrowed !== undefined) || hasLeftOut || undefined,
   };
   return { outcome, observation, isPartial };

@@ -45,7 +45,7 @@ export async function checksToRun({ checks }: Plan, settings: RunSettings): Prom
   const selected = await selectInOrder(checks, settings);
   if (settings.shard === undefined) return selected;
   const { keepShard, parseShard } = await import('../plan/shard.ts');
-  return keepShard(selected, parseShard(settings.shard));
+  return keepShard(selected, parseShard(settings.shard), settings.changed);
 }
 
 export function describeRun(

@@ -76,9 +76,9 @@ async function runWave(
 
 /** A need may write a config or a program, so the later checks take their commands from the plan as it is then. */
 function asPlannedIn(latest: ReadonlyMap<string, PlannedCheck> | undefined, check: PlannedCheck): PlannedCheck {
-  const { name, skip, needs, wave, isWhole, prepares } = check;
+  const { name, skip, needs, wave, isWhole, prepares, shard } = check;
   const current = skip === undefined ? latest?.get(name) : undefined;
-  return current ? { ...current, needs, wave, isWhole, prepares } : check;
+  return current ? { ...current, needs, wave, isWhole, prepares, shard } : check;
 }
 
 /** Runs the checks wave by wave. The outcomes are in the checks' order, whichever finished first. */

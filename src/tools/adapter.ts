@@ -5,6 +5,7 @@ import type { ProbeSettings } from '../model/observation.ts';
 import type { Plan, Reads } from '../model/plan.ts';
 import type { ProgramSpec } from '../model/program.ts';
 import type { NotInstalled } from '../model/reasons.ts';
+import type { Shard } from '../model/shard.ts';
 import type { Order, PackageManager, SlotName } from '../model/slots.ts';
 import type { PackageJson } from '../project/package-json.ts';
 
@@ -136,6 +137,34 @@ export interface PerFile {
   args(files: readonly string[], invocation: Invocation): readonly string[] | 'none' | undefined;
 }
 
+/** What the shares of a split check show only together. */
+export interface JoinedShares {
+  /** `file` is from the project root. */
+  readonly findings: readonly Finding[];
+  /** Why it cannot pass, though every shard did. */
+  readonly incomplete: string | undefined;
+  /** How many tests ran. */
+  readonly tests: number;
+  /** The text of each report to leave among the extras. */
+  readonly extras: Readonly<Record<string, string>>;
+}
+
+/** How a test runner's files are split among shards. A `share` is JSON that holds no path of its machine. */
+export interface Splitting {
+  applies(invocation: Invocation): boolean;
+  /**
+   * Runs one shard's share through `start`, and gives the adjustable arguments for the parser. A suite that turns out
+   * not to split runs whole in the first shard, with no share, and gives `undefined` in the others.
+   */
+  run(
+    context: RunContext,
+    shard: Shard,
+    start: (args: readonly string[]) => Promise<number>,
+  ): Promise<{ exitCode: number; args: readonly string[]; share?: unknown } | undefined>;
+  /** It runs where the tool may not be installed. */
+  join(shares: readonly unknown[]): Promise<JoinedShares>;
+}
+
 type Field<T, From> = T | ((from: From) => T);
 
 /**
@@ -203,6 +232,7 @@ export interface AdapterDefinition {
   /** What the tool reads, which the cache keys its result on. Without this, or with `undefined`, it always runs. */
   readonly reads?: Field<Reads | undefined, Invocation>;
   readonly perFile?: PerFile;
+  readonly splitting?: Splitting;
   /**
    * For `--changed`: the adjustable arguments that cover all that `changed` (from `cwd`, deleted files too) can affect.
    * `undefined` runs it whole, and `'none'` skips it. A `perFile` tool needs none.

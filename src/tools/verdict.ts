@@ -17,7 +17,7 @@ export interface Verdict extends Explanation {
   readonly isRecognized: boolean;
 }
 
-function compareFindings(a: Finding, b: Finding): number {
+export function compareFindings(a: Finding, b: Finding): number {
   const byPosition =
     compareText(a.file ?? '', b.file ?? '') || (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0);
   return byPosition || compareText(a.rule, b.rule) || compareText(a.message, b.message);

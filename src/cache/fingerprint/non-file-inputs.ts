@@ -68,7 +68,7 @@ export function nonFileInputsOf(
 ): NonFileInputs {
   const { name, slot, adapter, pack, cwd, args, timeout, skipExitCode, findings, programs: tools } = check;
   const project = path.relative(checkout.top, checkout.root);
-  const settings = [project, name, slot, adapter, pack, cwd, args, timeout, skipExitCode, findings, reads];
+  const settings = [project, name, slot, adapter, pack, cwd, args, timeout, skipExitCode, findings, reads, check.shard];
   const entries: [label: string, value: string][] = [['its settings', JSON.stringify(settings)]];
   for (const tool of tools) entries.push([`the tool ${tool.bin}`, identityOfTool(tool, checkout, identities)]);
   for (const variable of keyedVariables(reads, environment))

@@ -60,7 +60,7 @@ function coverageOf(check: CheckSummary, { paths, summary }: LastRun): Reading |
     score,
     summary: `${score}% covered (${covered} of ${total}${age})`,
     spots: worst.map((each) => ({
-      file: path.isAbsolute(each.file) ? path.relative(paths.root, each.file) : each.file,
+      file: path.isAbsolute(each.file) ? path.relative(check.root ?? paths.root, each.file) : each.file,
       line: null,
       message: `${missed(each)} of ${each.total} not covered`,
     })),

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { FindingsOptions } from '../../config/findings.ts';
 import { REASON_CODES } from '../../model/reasons.ts';
 import { PACK_NAMES, SLOT_NAMES } from '../../model/slots.ts';
+import type { Finding } from '../../model/finding.ts';
 import type { Summary } from '../../model/summary.ts';
 
 const tokens = z.array(z.string()).optional();
@@ -42,6 +43,7 @@ const Check = z.object({
   pack: z.enum(PACK_NAMES).optional(),
   needs: tokens.describe('The full names of the checks that must pass first.'),
   cwd: z.string().optional(),
+  shards: count.optional().describe('Only after merge: how many shards each ran a share of its files.'),
   root: z.string().optional().describe('Only after merge: where the project was when this check ran.'),
 });
 
@@ -75,3 +77,15 @@ export const SummarySchema: z.ZodType<Summary> = z.object({
     .optional(),
   checks: z.array(Check),
 });
+
+/** Findings as a shard or a merge stores them. */
+export const Findings: z.ZodType<Finding[]> = z.array(
+  z.object({
+    file: z.string().nullable(),
+    line: z.number().nullable(),
+    column: z.number().optional(),
+    rule: z.string(),
+    message: z.string(),
+    gates: z.boolean(),
+  }),
+);

@@ -4,7 +4,7 @@ import { validate } from '../../config/validate.ts';
 import { readJsonc } from '../../lib/formats/json.ts';
 import { isFile, readText, realPath, statOf } from '../../lib/fs/files.ts';
 import { isInside } from '../../lib/fs/paths.ts';
-import { valueAt } from '../../lib/unknown.ts';
+import { parsedJson, valueAt } from '../../lib/unknown.ts';
 import { UserError } from '../../model/errors.ts';
 import { mayHaveBaseline } from '../../model/findings-format.ts';
 import type { Outcome } from '../../model/plan.ts';
@@ -13,7 +13,7 @@ import { customAdapter } from '../../tools/custom/adapter.ts';
 import { findAdapter } from '../../tools/registry.ts';
 import { type Verdict, verdictOf } from '../../tools/verdict.ts';
 import { artifactStem, MAX_ARTIFACT_BYTES, SUMMARY_FILE } from '../artifacts.ts';
-import { SummarySchema } from './schema.ts';
+import { Findings, SummarySchema } from './schema.ts';
 
 /** `undefined` when the directory holds no finished run. */
 export function readSummary(runDir: string): Summary | undefined {
@@ -37,8 +37,17 @@ export function readArtifact(runDir: string, name: string): string | undefined {
   return file && (statOf(file)?.size ?? 0) <= MAX_ARTIFACT_BYTES ? readText(file, MAX_ARTIFACT_BYTES) : undefined;
 }
 
+/** The artifact that `merge` writes for a split check holds the findings themselves. */
+function verdictOfMerged({ ok, reason, output_file: outputFile }: CheckSummary, runDir: string): Verdict | undefined {
+  const findings = Findings.safeParse(
+    valueAt(parsedJson(readArtifact(runDir, outputFile ?? '') ?? ''), 'findings'),
+  ).data;
+  return findings && { passed: ok, reason, findings, isRecognized: true };
+}
+
 /** Parses a finished check's artifact again. Returns `undefined` when its parser cannot, or the tool crashed. */
 export function verdictOfArtifact(check: CheckSummary, runDir: string, root: string): Verdict | undefined {
+  if (check.shards !== undefined) return verdictOfMerged(check, runDir);
   const { exit_code: exitCode, output_file: outputFile } = check;
   const adapter = check.findings_format
     ? customAdapter(check.name, check.findings_format)

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import path from 'node:path';
 
 import { realPath, writeAtomic } from '../../lib/fs/files.ts';
@@ -7,16 +6,17 @@ import { UserError } from '../../model/errors.ts';
 import { type Io, isGitHubActions } from '../../model/io.ts';
 import type { Summary } from '../../model/summary.ts';
 import { resolveRunPaths } from '../../project/run-paths.ts';
-import { artifactStem, checksOfLastRun, clearArtifacts } from '../../report/artifacts.ts';
+import { checksOfLastRun, clearArtifacts } from '../../report/artifacts.ts';
 import { escapingWorkflowCommands } from '../../report/github/log.ts';
 import { writeJobSummary } from '../../report/github/run-report.ts';
 import { publishRun, type ReportSettings } from '../../report/publish.ts';
 import { claimReportFile } from '../../report/report-file.ts';
 import { sarifOf } from '../../report/sarif/results.ts';
-import { artifactPath, outcomeOf } from '../../report/summary/stored.ts';
 import { exitCodeOf } from '../../report/summary/summarize.ts';
 import { exclusively } from '../exclusive.ts';
-import { mergeChecks, type MergedCheck, readShards, type ShardResult } from './read.ts';
+import { mergeChecks } from './merge-checks.ts';
+import { readShards, type ShardResult } from './read.ts';
+import type { MergedCheck } from './shard-check.ts';
 
 export interface MergeSettings extends ReportSettings {
   /** Where the result goes, in place of `.check/`. */
@@ -25,23 +25,18 @@ export interface MergeSettings extends ReportSettings {
   readonly directories?: readonly string[];
 }
 
-function copyArtifacts({ check, details, shard }: MergedCheck, outDir: string): void {
-  for (const name of details.artifacts) {
-    const source = artifactPath(shard.directory, name);
+function writeFiles({ files }: MergedCheck, outDir: string): void {
+  for (const { name, contents } of files) {
     const destination = path.join(outDir, name);
-    if (source === undefined || !name.startsWith(`${artifactStem(check)}.`) || !isInside(outDir, destination)) {
-      throw new UserError(`${path.join(shard.directory, name)} is missing. Copy the shard's whole output directory.`);
-    }
-    writeAtomic(destination, fs.readFileSync(source));
+    if (!isInside(outDir, destination)) throw new UserError(`A shard names the file ${name}, outside its directory.`);
+    writeAtomic(destination, contents);
   }
 }
 
 function mergedSummary(shards: readonly [ShardResult, ...ShardResult[]], merged: readonly MergedCheck[]): Summary {
   const [{ summary: first }] = shards;
   const { shard: _, ...run } = first.run;
-  const checks = merged.map(({ check, shard }) =>
-    check.output_file === null ? check : { ...check, root: shard.details.root },
-  );
+  const checks = merged.map(({ check }) => check);
   const hasBailed = checks.some((check) => check.reason_code === 'bail');
   return {
     ...first,
@@ -66,15 +61,15 @@ export function mergeShards(io: Io, settings: MergeSettings): Promise<{ exitCode
   return exclusively(paths, io, async () => {
     clearArtifacts(paths.outDir, checksOfLastRun(paths.outDir));
     const shards = readShards(directories);
-    const merged = mergeChecks(shards);
+    const merged = await mergeChecks(shards, paths.root);
     const summary = mergedSummary(shards, merged);
     clearArtifacts(paths.outDir, summary.checks);
-    for (const each of merged) copyArtifacts(each, paths.outDir);
+    for (const each of merged) writeFiles(each, paths.outDir);
 
-    const outcomes = merged.map(({ check, details }) => outcomeOf(check, details));
+    const outcomes = merged.map(({ outcome }) => outcome);
     publishRun({ summary, outcomes, outDir: paths.outDir, notes: [] }, settings, escapingWorkflowCommands(io));
     if (sarifFile !== undefined) {
-      const results = merged.flatMap(({ details }) => details.sarif);
+      const results = merged.flatMap(({ sarif }) => sarif);
       writeAtomic(sarifFile, sarifOf(outcomes, results));
     }
     if (isGitHubActions(io.env)) writeJobSummary(outcomes, summary, io);

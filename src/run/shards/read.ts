@@ -3,8 +3,9 @@ import path from 'node:path';
 
 import { isDirectory, isFile, realPath } from '../../lib/fs/files.ts';
 import { UserError } from '../../model/errors.ts';
-import type { CheckSummary, Summary } from '../../model/summary.ts';
-import { parseShard, type Shard } from '../../plan/shard.ts';
+import type { Shard } from '../../model/shard.ts';
+import type { Summary } from '../../model/summary.ts';
+import { parseShard } from '../../plan/shard.ts';
 import { SUMMARY_FILE } from '../../report/artifacts.ts';
 import { readSummary } from '../../report/summary/stored.ts';
 import { readShardFile, type ShardFile } from './shard-file.ts';
@@ -13,13 +14,6 @@ export interface ShardResult extends Shard {
   readonly directory: string;
   readonly summary: Summary;
   readonly details: ShardFile;
-}
-
-/** One check, as reported by the shard whose result counts. */
-export interface MergedCheck {
-  readonly check: CheckSummary;
-  readonly details: ShardFile['checks'][number];
-  readonly shard: ShardResult;
 }
 
 /** Returns the directory if it holds a run, or else its subdirectories that do, as in a download of CI artifacts. */
@@ -87,28 +81,4 @@ export function readShards(directories: readonly string[]): [ShardResult, ...Sha
   if (!first) throw new UserError('Name the output directory of each shard, as in "checkride merge shards/*".');
   assertOneRun(first, [first, ...rest]);
   return [first, ...rest];
-}
-
-const isInOtherShard = (check: CheckSummary): boolean => check.reason_code === 'other-shard';
-
-/** Where several shards ran a check, a failure wins over a pass, and a pass over a skip. */
-export function mergeChecks(shards: readonly [ShardResult, ...ShardResult[]]): MergedCheck[] {
-  return shards[0].summary.checks.map(({ name }, position) => {
-    const all = shards.flatMap((shard): MergedCheck[] => {
-      const [check, details] = [shard.summary.checks[position], shard.details.checks[position]];
-      return check && details?.name === name ? [{ check, details, shard }] : [];
-    });
-    const own = all.filter(({ check }) => !isInOtherShard(check));
-    const ran =
-      own.find(({ check }) => !check.ok) ??
-      own.find(({ check }) => !check.skipped) ??
-      own.find(({ check }) => check.argv !== undefined || check.reason_code === 'bail');
-    // A shard that skips a check by its own plan may be the one that the others left it to.
-    const owners = new Set(all.flatMap(({ check }) => (isInOtherShard(check) ? [check.reason] : [])));
-    const isSkippedByAll = owners.size === 0 && own.length === shards.length;
-    const isSkippedByOwner = owners.size === 1 && own.length === 1;
-    const chosen = ran ?? (isSkippedByAll || isSkippedByOwner ? own[0] : undefined);
-    if (chosen) return chosen;
-    throw new UserError(`No shard ran ${name}, since their plans differ. Give every shard the same files and config.`);
-  });
 }

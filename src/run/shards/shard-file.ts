@@ -10,19 +10,17 @@ import { VERSION } from '../../model/build.ts';
 import { UserError } from '../../model/errors.ts';
 import { MAX_ARTIFACT_BYTES, SHARD_FILE } from '../../report/artifacts.ts';
 import { sarifResultsOf } from '../../report/sarif/results.ts';
+import { Findings } from '../../report/summary/schema.ts';
 import type { CompletedRun } from '../run.ts';
 
-const position = { line: z.number().nullable(), column: z.number().optional() };
-const Findings = z.array(
-  z.object({ file: z.string().nullable(), ...position, rule: z.string(), message: z.string(), gates: z.boolean() }),
-);
 const SarifResults = z.array(
   z.object({
     ruleId: z.string(),
     level: z.enum(['error', 'warning', 'note']),
     message: z.string(),
     file: z.string(),
-    ...position,
+    line: z.number().nullable(),
+    column: z.number().optional(),
     identity: z.string().optional(),
     baselined: z.boolean(),
   }),
@@ -38,6 +36,8 @@ const ShardFile = z.object({
     z.object({
       name: z.string(),
       artifacts: z.array(z.string()),
+      extras: z.array(z.string()),
+      share: z.unknown().optional(),
       excerpt: z.string().optional(),
       findings: Findings,
       baselined: Findings,
@@ -50,8 +50,9 @@ export type ShardFile = z.infer<typeof ShardFile>;
 
 export function writeShardFile({ paths, summary, outcomes }: CompletedRun): void {
   const checks = outcomes.map((outcome) => {
-    const { check, artifacts = [], excerpt, findings, baselined = [] } = outcome;
-    return { name: check.name, artifacts, excerpt, findings, baselined, sarif: sarifResultsOf(outcome, paths.root) };
+    const { check, artifacts = [], extras = [], share, excerpt, findings, baselined = [] } = outcome;
+    const sarif = sarifResultsOf(outcome, paths.root);
+    return { name: check.name, artifacts, extras, share, excerpt, findings, baselined, sarif };
   });
   const file = { version: VERSION, timestamp: summary.timestamp, root: paths.root, checks };
   writeAtomic(path.join(paths.outDir, SHARD_FILE), `${JSON.stringify(file)}\n`);

@@ -4,6 +4,7 @@ import type { AdapterDefinition } from '../../adapter.ts';
 import { EMPTY_RUN_FLAGS, NARROWING_FLAGS, parseTestReport } from '../shared/test-report.ts';
 import { affectedJestTests } from './affected.ts';
 import { runJest } from './run.ts';
+import { jestSplitting } from './splitting.ts';
 
 export const jestAdapter: AdapterDefinition = {
   slot: 'test',
@@ -44,6 +45,8 @@ export const jestAdapter: AdapterDefinition = {
     ...EMPTY_RUN_FLAGS,
   ],
   run: runJest,
+  splitting: jestSplitting,
+  extras: 'coverage',
   output: { from: 'file', format: 'json' },
   parse(input) {
     const report = parseTestReport(input);

@@ -55,6 +55,28 @@ export const NARROWING_FLAGS: readonly string[] = [...EMPTY_RUN_FLAGS, '--change
 
 export const NO_TEST_RAN = 'no test ran. Add one, or turn the check off in the config';
 
+export interface TestCounts {
+  readonly ran: number;
+  /** Those that were skipped too. */
+  readonly found: number;
+}
+
+const countsIn = ({ numPassedTests, numFailedTests, testResults }: z.infer<typeof Report>): TestCounts => ({
+  ran: numPassedTests + numFailedTests,
+  found: testResults.reduce((sum, { assertionResults }) => sum + assertionResults.length, 0),
+});
+
+/** `undefined` for a value that is not a report. */
+export function testCountsOf(value: unknown): TestCounts | undefined {
+  const report = Report.safeParse(value).data;
+  return report && countsIn(report);
+}
+
+export function whyNoneRan({ ran, found }: TestCounts): string | undefined {
+  if (ran > 0) return undefined;
+  return found > 0 ? 'every test is skipped, so none ran' : NO_TEST_RAN;
+}
+
 /** Parses the JSON report, whose format vitest and Jest share. */
 export function parseTestReport({ text, stderr, args, reusedTests = 0 }: ParseInput): ToolReport {
   const report = parseJson(text, Report);
@@ -81,9 +103,7 @@ export function parseTestReport({ text, stderr, args, reusedTests = 0 }: ParseIn
   ];
   if (findings.length > 0)
     return { findings, incomplete: shortfall('the test runner', report.numFailedTests, failures.length) };
-  if (report.numPassedTests + report.numFailedTests + reusedTests === 0 && !hasFlag(args, ...NARROWING_FLAGS)) {
-    const hasTests = report.testResults.some(({ assertionResults }) => assertionResults.length > 0);
-    return { findings, incomplete: hasTests ? 'every test is skipped, so none ran' : NO_TEST_RAN };
-  }
+  const noneRan = reusedTests > 0 || hasFlag(args, ...NARROWING_FLAGS) ? undefined : whyNoneRan(countsIn(report));
+  if (noneRan !== undefined) return { findings, incomplete: noneRan };
   return { findings, incomplete: report.success && report.numFailedTests === 0 ? undefined : 'the tests failed' };
 }

@@ -10,7 +10,7 @@ const Spans = z.record(z.string(), z.object({ loc: Span }));
 const Hits = z.record(z.string(), z.number());
 
 /** Istanbul's record of one file. */
-const FileCoverage = z.object({
+export const CoverageRecord = z.object({
   statementMap: z.record(z.string(), Span),
   fnMap: Spans,
   branchMap: Spans,
@@ -22,7 +22,7 @@ const FileCoverage = z.object({
 const missed = (hits: Record<string, number | number[]>): string[] =>
   Object.keys(hits).filter((id) => [hits[id]].flat().includes(0));
 
-function uncoveredLines({ statementMap, fnMap, branchMap, s, f, b }: z.infer<typeof FileCoverage>): number[] {
+function uncoveredLines({ statementMap, fnMap, branchMap, s, f, b }: z.infer<typeof CoverageRecord>): number[] {
   const spans = [
     ...missed(s).map((id) => statementMap[id]),
     ...missed(f).map((id) => fnMap[id]?.loc),
@@ -33,7 +33,7 @@ function uncoveredLines({ statementMap, fnMap, branchMap, s, f, b }: z.infer<typ
 
 /** A missed threshold names no file, so these are the files where a test would gain the most. */
 export function leastCovered(coverageMap: unknown): Finding[] {
-  return Object.entries(z.record(z.string(), FileCoverage).safeParse(coverageMap).data ?? {})
+  return Object.entries(z.record(z.string(), CoverageRecord).safeParse(coverageMap).data ?? {})
     .map(([file, coverage]) => ({ file, lines: uncoveredLines(coverage) }))
     .filter(({ lines }) => lines.length > 0)
     .toSorted((left, right) => right.lines.length - left.lines.length)

@@ -5,6 +5,7 @@ import type { AdapterDefinition, RunContext } from '../../adapter.ts';
 import { excludeWith } from '../../shared/exclude.ts';
 import { EMPTY_RUN_FLAGS, parseTestReport } from '../shared/test-report.ts';
 import { tsconfigFiles } from '../shared/tsconfig-files.ts';
+import { vitestSplitting } from './splitting.ts';
 import { withoutWrites } from './writes.ts';
 
 /**
@@ -79,6 +80,7 @@ export const vitestAdapter: AdapterDefinition = {
   exclude: excludeWith((glob) => `--exclude=${glob}/**`),
   output: { from: 'file', format: 'json' },
   parse: parseTestReport,
+  splitting: vitestSplitting,
   extras: 'coverage',
   reads: { kind: 'code', observed: true },
 };

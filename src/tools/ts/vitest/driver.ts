@@ -1,22 +1,15 @@
 import { createRequire } from 'node:module';
 
-import type { TestModule, TestProject, TestSpecification, Vitest } from 'vitest/node';
+import type { TestModule, TestSpecification, Vitest } from 'vitest/node';
 
 import { stringsIn, valueAt } from '../../../lib/unknown.ts';
 import { type GlobSearch, type Probe, PROBE_FILE, SHARED_SCOPE, SUITE_SCOPE } from '../../../model/observation.ts';
 import { readReusable, reportResult, wrapMethod } from '../shared/driver-support.ts';
+import { isIsolated } from './isolation.ts';
 import { StoredCoverage } from './stored-coverage.ts';
 import { attributeReads, type Phase } from './vite-reads.ts';
 
 const { probe }: { probe: Probe | undefined } = createRequire(import.meta.url)(`./${PROBE_FILE}`);
-
-/** Without isolation, one file's test can pass only because of another's. */
-function isIsolated({ config }: TestProject, { config: root }: Vitest): boolean {
-  const settings = [config, root].flatMap((each) => [each, valueAt(each, 'poolOptions', config.pool)]);
-  return !settings.some(
-    (each) => valueAt(each, 'isolate') === false || valueAt(each, 'singleFork') || valueAt(each, 'singleThread'),
-  );
-}
 
 function searchesOf({ projects }: Vitest): GlobSearch[] {
   return projects.map(({ config: { dir, root, include, includeSource, exclude, typecheck } }) => ({
