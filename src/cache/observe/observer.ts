@@ -28,7 +28,7 @@ export class Observer {
     this.#context = context;
     this.#log = path.join(directory, 'events');
     this.#reusable = path.join(directory, 'reusable');
-    for (const name of [PROBE_FILE, 'vitest-driver.js', 'jest-driver.cjs'])
+    for (const name of [PROBE_FILE, 'vitest-driver.js', 'vitest-shard-driver.js', 'jest-driver.cjs'])
       this.ignore(path.join(packageRoot(), 'dist', name));
     this.#reader = new LogReader(context);
     fs.writeFileSync(this.#log, '');

@@ -50,13 +50,15 @@ export const jestAdapter: AdapterDefinition = {
   output: { from: 'file', format: 'json' },
   parse(input) {
     const report = parseTestReport(input);
-    const thresholds = [...input.stderr.matchAll(/^Jest: (.*coverage.*)$/gim)].map(([, message = '']): Finding => ({
-      file: null,
-      line: null,
-      rule: 'coverage',
-      message,
-      gates: true,
-    }));
+    const thresholds = [...input.stderr.matchAll(/^Jest: (.*coverage.*|Uncovered count .*)$/gim)].map(
+      ([, message = '']): Finding => ({
+        file: null,
+        line: null,
+        rule: 'coverage',
+        message,
+        gates: true,
+      }),
+    );
     return thresholds.length === 0 ? report : { findings: [...report.findings, ...thresholds] };
   },
   reads: { kind: 'code' },
