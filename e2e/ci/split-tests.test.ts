@@ -121,7 +121,8 @@ const inOneWording = (message: string) =>
 
 /** The verdict, the findings and each file's coverage, without the machine's path. */
 function resultIn(place: Project) {
-  const portable = (value: unknown) => JSON.parse(JSON.stringify(value).replaceAll(`${place.dir}/`, ''));
+  const { root = place.dir } = place.check('test');
+  const portable = (value: unknown) => JSON.parse(JSON.stringify(value).replaceAll(`${root}/`, ''));
   const findings = portable(findingsIn(place.path('.check'), place.dir).test ?? []);
   const file = '.check/coverage/coverage-summary.json';
   const coverage = Object.entries<object>(place.has(file) ? portable(place.json(file)) : {});
@@ -241,6 +242,15 @@ describe.for(Object.entries({ vitest: VITEST, ...(IS_LONG_RUN && { jest: JEST })
     const checks = { make: sh('touch made.out'), test: { use: tool, needs: ['make'] } };
     const { place } = await expectWholeResult(await machines(runner, { thresholds: MISSED[tool], checks }), 2);
     expect(place.check('test').shards).toBe(2);
+  });
+
+  test.runIf(IS_LONG_RUN)("a reviewer's run splits too", async () => {
+    const machine = await machines(runner, { thresholds: MISSED[tool] });
+    const [whole, shards] = [machine(), new Project(tempDir('shards'))];
+    await whole.cli();
+    for (const index of [1, 2]) await machine().cli(['--shard', `${index}/2`, '--out', shards.path(String(index))]);
+    expect(resultIn((await merge(shards)).place)).toEqual(resultIn(whole));
+    expect([1, 2].map((index) => testIn(shards, index).ok)).toEqual([true, true]);
   });
 
   test.runIf(IS_LONG_RUN)('shards with different test files do not merge', async () => {

@@ -161,3 +161,21 @@ test('any plan splits into shards that cover it once, with ordered checks togeth
     { seed: 1, numRuns: 200 },
   );
 });
+
+test('a check that splits runs in every shard with its needs, unless something asks for all of it', () => {
+  const sharesOf = (plan: object[], isChanged = false) =>
+    [1, 2].map((index) =>
+      keepShard(plan, { index, count: 2 }, isChanged).flatMap(({ name, skip, shard }) =>
+        skip ? [] : `${name}${shard?.index ?? ''}`,
+      ),
+    );
+  const suite = { name: 'test', slot: 'test', order: 'any', splits: true };
+  const other = { name: 'other', order: 'any' };
+  expect(sharesOf([other, { ...suite, needs: ['other'] }])).toEqual([
+    ['other', 'test1'],
+    ['other', 'test2'],
+  ]);
+  expect(sharesOf([suite], true)).toEqual([['test'], []]);
+  expect(sharesOf([{ ...suite, order: 'middle' }])).toEqual([['test'], []]);
+  expect(sharesOf([suite, { ...other, needs: ['test'] }])).toEqual([['test'], ['test', 'other']]);
+});
