@@ -235,7 +235,7 @@ describe.for(Object.entries({ vitest: VITEST, ...(IS_LONG_RUN && { jest: JEST })
     expect((await place.cli()).exitCode).toBe(1);
     expect((await place.cli(['--shard', '1/2'])).exitCode).toBe(0);
     expect(shareOf()).toEqual(share);
-    if (tool === 'vitest') expect(place.check('test').cached).toBe(true);
+    expect(place.check('test').cached).toBe(true);
   });
 
   test.runIf(IS_LONG_RUN)('each share runs after its need', async () => {

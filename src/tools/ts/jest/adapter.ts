@@ -46,7 +46,6 @@ export const jestAdapter: AdapterDefinition = {
   ],
   run: runJest,
   splitting: jestSplitting,
-  extras: 'coverage',
   output: { from: 'file', format: 'json' },
   parse(input) {
     const report = parseTestReport(input);

@@ -13,7 +13,7 @@ import { UserError } from '../../../model/errors.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { JoinedShares } from '../../adapter.ts';
 import { whyNoneRan } from './test-report.ts';
-import { CoverageRecord, leastCovered } from './uncovered.ts';
+import { CoverageRecord } from './uncovered.ts';
 
 type SharedFile = FileCoverageData & { readonly isLoaded: boolean };
 
@@ -81,11 +81,14 @@ function joinRecords(records: readonly SharedFile[]): FileCoverage {
 /** The coverage of a whole suite. Files are named from the project root. */
 export class JoinedCoverage {
   readonly files: readonly string[];
+  /** As in a runner's JSON report. */
+  readonly map: Readonly<Record<string, FileCoverageData>>;
   readonly #records: Map<string, FileCoverage>;
 
   constructor(records: readonly SharedFile[]) {
     const byFile = Map.groupBy(records, ({ path }) => path);
     this.#records = new Map([...byFile].map(([file, own]) => [file, joinRecords(own)]));
+    this.map = Object.fromEntries([...this.#records].map(([file, { data }]) => [file, data]));
     this.files = [...byFile.keys()].toSorted();
   }
 
@@ -93,10 +96,6 @@ export class JoinedCoverage {
     const summary = createCoverageSummary();
     for (const record of files.flatMap((file) => this.#records.get(file) ?? [])) summary.merge(record.toSummary());
     return summary;
-  }
-
-  leastCovered(): Finding[] {
-    return leastCovered(Object.fromEntries([...this.#records].map(([file, { data }]) => [file, data])));
   }
 
   /** In the format of istanbul's `json-summary` reporter. */

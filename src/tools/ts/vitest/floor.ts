@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import type { Finding } from '../../../model/finding.ts';
 import type { JoinedShares } from '../../adapter.ts';
 import { type JoinedCoverage, joinShares, Limits, missedLimits } from '../shared/join-shares.ts';
+import { leastCovered } from '../shared/uncovered.ts';
 
 const Groups = z.array(
   z.object({
@@ -41,6 +42,6 @@ function judge(floors: readonly unknown[], coverage: JoinedCoverage): Finding[] 
 export function joinVitestShares(shares: readonly unknown[]): JoinedShares {
   return joinShares(shares, (floors, coverage) => {
     const missed = judge(floors, coverage);
-    return missed.length === 0 ? [] : [...missed, ...coverage.leastCovered()];
+    return missed.length === 0 ? [] : [...missed, ...leastCovered(coverage.map)];
   });
 }
