@@ -265,7 +265,7 @@ test.runIf(IS_LONG_RUN).for<[string, Runner, Setup]>([
   ["vitest 3's default V8 coverage", VITEST_3, {}],
   ["Jest's V8 coverage", JEST, { settings: { coverageProvider: 'v8' } }],
   ['a --shard of its own', VITEST, { checks: { test: { use: 'vitest', args: ['--shard=1/2'] } } }],
-  ['a check that needs it', VITEST, { checks: { after: sh('true', { needs: ['test'] }) } }],
+  ['an order', VITEST, { checks: { test: { use: 'vitest', order: 'middle' } } }],
 ])('a suite stays in one shard with %s', async ([, runner, setup]) => {
   const machine = await machines(runner, { thresholds: MISSED[runner.tool], ...setup });
   const { place, shards, result } = await expectWholeResult(machine, 2);

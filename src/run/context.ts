@@ -83,9 +83,10 @@ export function createLauncher(
       ...resolveField(adapter?.env ?? {}, invocation),
       ...options.env,
     };
+    const watcher = options.isWatched === false ? undefined : observer;
     const result = await runProcess(command, {
       cwd,
-      env: { ...env, ...observer?.variablesFor({ words: command, cwd, env }, options) },
+      env: { ...env, ...watcher?.variablesFor({ words: command, cwd, env }, options) },
       signal: io.signal,
       timeoutMs: check.timeout === 0 ? 0 : Math.max(1, deadline - elapsedMs()),
       ...output,

@@ -35,6 +35,8 @@ export interface ExecOptions extends Pick<ProbeSettings, 'driver' | 'allowsBundl
   /** Starts another program in place of the check's own. It must be the `bin` of one of `alsoUses`. */
   readonly program?: string;
   readonly cwd?: string;
+  /** `false` keeps the probe out of a command that reads nothing but what the check's watched run does. */
+  readonly isWatched?: false;
   readonly env?: Readonly<Record<string, string>>;
 }
 

@@ -8,7 +8,9 @@ import { coversWholeSuite, shardFlags, shareOf } from '../shared/test-share.ts';
 
 /** Gives the JSON that starts at the first line to match, since a config may print before it. */
 async function ask(context: RunContext, flags: readonly string[], start: RegExp): Promise<unknown> {
-  const { stdout } = await context.capture([...flags, ...context.args]);
+  const own = withoutOptions(context.args, '--cacheDirectory', '--cache-directory');
+  const cache = [`--cacheDirectory=${path.join(context.scratchDir, 'listing')}`, '--watchman=false'];
+  const { stdout } = await context.capture([...flags, ...cache, ...own], { isWatched: false });
   return parsedJson(stdout.slice(stdout.search(start)));
 }
 
