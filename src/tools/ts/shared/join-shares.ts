@@ -27,14 +27,14 @@ const Share = z.object({
 });
 
 const MEASURES = ['statements', 'branches', 'lines', 'functions'] as const;
-type Measure = (typeof MEASURES)[number];
+type CoverageMeasure = (typeof MEASURES)[number];
 
 /** A percentage that must be covered or, below 0, how many may be uncovered. */
-export type Limits = Partial<Record<Measure, number | undefined>>;
+export type Limits = Partial<Record<CoverageMeasure, number | undefined>>;
 export const Limits: z.ZodMiniType<Limits> = z.partialRecord(z.enum(MEASURES), z.number());
 
 export interface MissedLimit {
-  readonly measure: Measure;
+  readonly measure: CoverageMeasure;
   readonly limit: number;
   /** A percentage, or for a limit below 0 a count. */
   readonly actual: number;
