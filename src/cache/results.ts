@@ -3,6 +3,7 @@ import { CONFIG_FILE } from '../model/names.ts';
 import type { PlannedCheck, Reads } from '../model/plan.ts';
 import type { RunPaths } from '../project/run-paths.ts';
 import { FILE_IDENTITIES } from './fingerprint/file-identities.ts';
+import { absolutePath, InputKind, isInstalled } from './fingerprint/inputs.ts';
 import { HISTORY, History } from './history.ts';
 import { isExpired, isKnowable, type Key, Keys } from './keys.ts';
 import type { Miss } from './miss.ts';
@@ -81,6 +82,16 @@ export class ResultCache {
   /** How long the check took when it last ran. */
   durationOf({ name }: PlannedCheck): number | undefined {
     return this.#history.of(name).durationMs;
+  }
+
+  /** Hashes the installed files that a check read while the others still run, which leaves `record` only their stamps. */
+  // fallow-ignore-next-line unused-class-member -- called through `Session`, which fallow does not follow
+  prepare({ observation }: FinishedCheck): void {
+    const { files, checkout } = this.#keys;
+    for (const [input, seen] of observation?.shared.inputs ?? []) {
+      const isFile = input[0] === InputKind.content || input[0] === InputKind.module;
+      if (isFile && seen === 'present' && isInstalled(input)) files.of(absolutePath(checkout, input.slice(1)));
+    }
   }
 
   /**

@@ -16,7 +16,7 @@ import { createLauncher, type Launcher, ToolFailure } from './context.ts';
 import { narrow, type Narrowed } from './narrow.ts';
 import { avoidingOtherCheckouts, withoutOtherCheckouts } from './other-checkouts.ts';
 import { skipped } from './outcomes.ts';
-import { changesFor, type WatchedRun, startWatching, type Watch } from './observe.ts';
+import { changesFor, startWatching, type Watch, type WatchedRun } from './observe.ts';
 import type { Session } from './session.ts';
 
 type ToolResult = Verdict & Pick<Outcome, 'share'> & { readonly exitCode: number };

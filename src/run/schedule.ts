@@ -62,6 +62,8 @@ async function runWave(
     const finished = await executeCheck(check, session, miss);
     ran.push(finished);
     await record(finished.outcome);
+    // This waits a turn, so that the next check starts first.
+    setImmediate(() => cache?.prepare(finished));
   };
   const durationOf = ({ check }: (typeof toRun)[number]): number =>
     cache?.durationOf(check) ?? (check.slot && USUAL_DURATIONS[check.slot]) ?? 100;

@@ -33,7 +33,9 @@ function analysedProject() {
     'checkride.config.json': { checks: { links: false, docs: 'markdownlint-cli2' } },
     '.markdownlint-cli2.cjs': "module.exports = { globs: ['*.md'] };\n",
     'README.md': '# Title\n',
-  }).link(['markdownlint-cli2']).commit();
+  })
+    .link(['markdownlint-cli2'])
+    .commit();
 }
 
 async function warmed(repo: Project) {
@@ -103,7 +105,9 @@ describe('a test runs again, and --list says why, after', () => {
 
 describe('it still hits', () => {
   test('after a touch, an edit that was undone, a tool leaving files, a commit and a change of launcher, and restores the artifact', async () => {
-    const repo = await warmed(testProject("console.log('output', process.env.npm_lifecycle_event, process.env.CLAUDECODE)"));
+    const repo = await warmed(
+      testProject("console.log('output', process.env.npm_lifecycle_event, process.env.CLAUDECODE)"),
+    );
     await repo.write({ 'data.txt': 'two' }).cli();
     repo.write({
       'data.txt': 'one',
@@ -211,7 +215,8 @@ test('a cache that was copied, even to the same path, or that is corrupt, is ign
   await repo.run(['sh', '-c', 'cp -a .check .git "$0"; rm -r .check .git; cp -a "$0/." .', copy]);
   await repo.cli();
   expect(ran(repo)).toEqual(['test']);
-  const corrupt = 'for file in .check/.state/cache-*/* .git/checkride-cache/*/*; do [ -d "$file" ] || echo x >> "$file"; done';
+  const corrupt =
+    'for file in .check/.state/cache-*/* .git/checkride-cache/*/*; do [ -d "$file" ] || echo x >> "$file"; done';
   await repo.run(['sh', '-c', corrupt]);
   expect((await repo.cli()).exitCode).toBe(0);
   expect(ran(repo)).toEqual(['test']);

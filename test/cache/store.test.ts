@@ -74,7 +74,12 @@ test('a store that cannot be written is empty, but a mistake of ours is thrown',
 test('pruning drops all but three other caches, and spare trees, and keeps what is needed and what is not a cache', () => {
   const { repo, store } = fresh();
   repo.write({ '.check/.state/turns/one': '' });
-  for (const age of [1, 2, 3, 4]) fs.utimesSync(repo.write({ [`.check/.state/cache-x${age}/one`]: '' }).path(`.check/.state/cache-x${age}`), 9 - age, 9 - age);
+  for (const age of [1, 2, 3, 4])
+    fs.utimesSync(
+      repo.write({ [`.check/.state/cache-x${age}/one`]: '' }).path(`.check/.state/cache-x${age}`),
+      9 - age,
+      9 - age,
+    );
   for (const name of ['tree-spare', 'tree-needed', 'result-spare']) store.write(name, 1);
   expect(store.subdirectory('tree-of/tool')).toBe(`${store.directory}/tree-of/tool`);
   store.prune(LIMITS, (name) => name === 'tree-needed');
