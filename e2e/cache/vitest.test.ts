@@ -256,6 +256,13 @@ test('a test that fails twice and then passes is named as flaky and not stored, 
   expect((await listed(repo, 'test')).test_files.run['plain.test.js']).toBe('its last pass is over an hour old');
 });
 
+test('a suite that passes once its config is mended is not flaky', async () => {
+  const repo = await suite(VERSIONS[0], { 'a.test.js': testOf('') }, '{');
+  expect((await repo.cli(ONLY)).exitCode).toBe(1);
+  await repo.write({ 'vitest.config.js': 'export default {};' }).cli(ONLY);
+  expect([repo.check('test').ok, repo.check('test').flaky]).toEqual([true, undefined]);
+});
+
 test('--changed follows a test into its child, leaves out an old failure, and never passes on nothing', async () => {
   const repo = await suite(VERSIONS[0], { ...WAYS.spawned[0], 'old.test.js': testOf('throw 1') });
   const changed = [...ONLY, '--changed', '--base', 'HEAD'];

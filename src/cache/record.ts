@@ -41,8 +41,9 @@ const FLAKY = 'it is flaky: it has both failed and passed on these inputs';
 const isStorable = ({ check, status, reason, narrowed }: Outcome): boolean =>
   status !== 'skipped' && reason === undefined && !narrowed && (status === 'passed' || check.slot !== 'test');
 
-const isFailedTest = ({ check, status, exitCode, narrowed }: Outcome): boolean =>
-  check.slot === 'test' && status === 'failed' && exitCode !== -1 && !narrowed;
+/** A runner that crashed, as on a broken config, may not have shown what it read. */
+const isFailedTest = ({ check, status, exitCode, reasonCode, narrowed }: Outcome): boolean =>
+  check.slot === 'test' && status === 'failed' && exitCode !== -1 && reasonCode === undefined && !narrowed;
 
 /** Installed files are the larger part, and are the same for most test files and from one edit to the next. */
 function split(fingerprint: Fingerprint): Fingerprint[] {
@@ -108,10 +109,10 @@ export class Recording {
         : {};
     const whole = await this.#storeWhole(finished, started, capture, files);
     history.unstoredFiles = files;
-    history.unstored = whole;
+    history.unstored = typeof whole === 'string' ? whole : undefined;
     const flaky = Object.keys(files).filter((name) => files[name] === FLAKY);
     if (whole === FLAKY) flaky.push(check.name);
-    if (flaky.length === 0) this.#storeForTurn(finished, started, whole !== undefined || !started.whole);
+    if (flaky.length === 0) this.#storeForTurn(outcome, started, typeof whole === 'string' ? undefined : whole);
     return flaky;
   }
 
@@ -248,13 +249,13 @@ export class Recording {
     return typeof own === 'string' ? own : new Map([...own, ...earlier]);
   }
 
-  /** Returns why the result was not stored, unless that is plain from the result itself. */
+  /** Returns the stored fingerprint, or else why there is none, unless that is plain from the result itself. */
   async #storeWhole(
     finished: FinishedCheck,
     started: StartedCheck,
     capture: FingerprintCapture,
     files: Unstored,
-  ): Promise<string | undefined> {
+  ): Promise<Fingerprint | string | undefined> {
     const { outcome, observation } = finished;
     const { check } = outcome;
     const key = started.whole;
@@ -280,27 +281,24 @@ export class Recording {
     table.add({ name: WHOLE_CHECK, storedAt, record, tests: 0, fingerprints: split(fingerprint) });
     table.save();
     if (record !== undefined) this.#history.remember(check.name, key, record, this.#interval.before.tree);
-    return undefined;
+    return fingerprint;
   }
 
-  /** The gate starts with other variables than the agent's shell, so a check that lists them needs this too. */
-  #storeForTurn({ outcome, observation }: FinishedCheck, { turn }: StartedCheck, isUnstored: boolean): void {
+  /**
+   * Keeps a pass that no run can reuse for the gate. The gate has other variables than the agent's shell, so a check
+   * that lists them needs this too, and is then still held to the rest of its fingerprint.
+   */
+  #storeForTurn(outcome: Outcome, { turn }: StartedCheck, stored: Fingerprint | undefined): void {
     if (!turn) return;
     const { store } = this.#keys.snapshot;
-    const footprints = observation
-      ? [observation.shared, ...[...observation.units.values()].map(({ footprint }) => footprint)]
-      : [];
-    const isNeeded =
-      isUnstored ||
-      footprints.some(({ inputs }) => inputs.has(`${InputKind.variable}*`)) ||
-      Boolean(observation?.reused.length);
-    const isPass =
-      outcome.status === 'passed' && isStorable(outcome) && this.#whyKeyIsStale(outcome.check, turn) === undefined;
     store.remove(turn.id);
-    const record = isNeeded && isPass ? writeResult(store, outcome, this.#outDir, this.#keys.checkout.top) : undefined;
+    const isPass = outcome.status === 'passed' && isStorable(outcome);
+    if (!isPass || stored?.has(`${InputKind.variable}*`) === false || this.#whyKeyIsStale(outcome.check, turn)) return;
+    const record = writeResult(store, outcome, this.#outDir, this.#keys.checkout.top);
     if (record === undefined) return;
+    const fingerprints = [new Map([...(stored ?? [])].filter(([input]) => input[0] !== InputKind.variable))];
     const table = this.#keys.tableOf(turn.id);
-    table.add({ name: WHOLE_CHECK, storedAt: Date.now() - outcome.durationMs, record, tests: 0, fingerprints: [] });
+    table.add({ name: WHOLE_CHECK, storedAt: Date.now() - outcome.durationMs, record, tests: 0, fingerprints });
     table.save();
   }
 

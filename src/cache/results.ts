@@ -15,7 +15,10 @@ import { changesIn, type StoredUnit, type UnitTable, WHOLE_CHECK } from './unit-
 const MISSES_BEFORE_HINT = 3;
 const MEGABYTE = 1024 * 1024;
 const LOCAL_LIMITS = { records: 400, bytes: 128 * MEGABYTE };
-const RESULT_LIMITS = { records: 20_000, bytes: 512 * MEGABYTE };
+const RESULT_LIMITS = { records: 10_000, bytes: 256 * MEGABYTE };
+
+/** Pruning looks at every record, which is too slow for each run once the store is full. */
+const PRUNING = { record: 'pruned', everyMs: 10 * 60 * 1000 };
 
 export type Lookup =
   { readonly hit: StoredResult; readonly miss?: undefined } | { readonly hit?: undefined; readonly miss: Miss };
@@ -39,7 +42,6 @@ export class ResultCache {
   readonly #started = new Map<PlannedCheck, StartedCheck>();
   /** The names of the checks that each git-ignored path keeps making run again. */
   readonly #hints = new Map<string, string[]>();
-  #hasStored = false;
 
   constructor(
     snapshot: Snapshot,
@@ -101,7 +103,6 @@ export class ResultCache {
   async record(finished: readonly FinishedCheck[], isFresh: boolean = false): Promise<void> {
     const { Recording } = await import('./record.ts');
     const recording = await Recording.open(this.#keys, this.#history, this.#paths.outDir, finished);
-    this.#hasStored = true;
     for (const each of finished) {
       const { check, cached, status, durationMs } = each.outcome;
       if (!cached && status !== 'skipped') this.#history.of(check.name).durationMs = durationMs;
@@ -130,7 +131,10 @@ export class ResultCache {
     const isNeeded = (name: string): boolean =>
       [HISTORY, CURRENT_TREE, FILE_IDENTITIES].includes(name) || needed?.has(name) === true;
     if (needed && store !== this.snapshot.store) this.snapshot.store.prune(LOCAL_LIMITS, isNeeded);
-    if (needed && (this.#hasStored || store === this.snapshot.store)) store.prune(RESULT_LIMITS, isNeeded);
+    const isDue = (): boolean =>
+      Math.abs(Date.now() - (store.read<number>(PRUNING.record)?.header ?? 0)) > PRUNING.everyMs;
+    if (needed && (store === this.snapshot.store || (isDue() && store.write(PRUNING.record, Date.now()))))
+      store.prune(RESULT_LIMITS, isNeeded);
     return [...this.#hints].map(
       ([ignored, names]) =>
         `hint: ${ignored} keeps making ${names.join(', ')} run again. If no check reads it, add this to ${CONFIG_FILE}: "cacheIgnore": [${JSON.stringify(ignored)}]`,

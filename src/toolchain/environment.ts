@@ -129,7 +129,9 @@ function scriptVariables(directory: string): Record<string, string> {
     ...['name', 'version'].map((key) => [key, valueAt(manifest, key)]),
     ...Object.entries(isRecord(config) ? config : {}).map(([key, value]) => [`config_${key}`, value]),
   ].flatMap(([key, value]) =>
-    value === undefined || typeof value === 'object' ? [] : [[`npm_package_${String(key)}`, String(value)]],
+    typeof value === 'string' || typeof value === 'number' || value === true
+      ? [[`npm_package_${String(key)}`, String(value)]]
+      : [],
   );
   return manifest === undefined
     ? {}

@@ -16,6 +16,7 @@ export const NATIVE_HELPERS: readonly NativeHelper[] = [
   { file: inPackage('@rollup/rollup-[^/]+') },
   { file: inPackage('@swc/core(-[^/]+)?|@next/swc-[^/]+'), reading: /File(Sync)?$|^bundle$|^project/ },
   { file: inPackage('@oxc-(parser|transform|minify|resolver)/binding-[^/]+|@unrs/resolver-binding-[^/]+') },
+  { file: inPackage('@tailwindcss/oxide(-[^/]+)?'), reading: /^Scanner$/ },
   { file: inPackage('lightningcss(-[^/]+)?'), reading: /^bundle/ },
   {
     file: inPackage(
