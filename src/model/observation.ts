@@ -106,6 +106,6 @@ export interface Probe {
   callers(): string[];
   /** Runs synchronous code and records nothing of it. */
   quietly<T>(work: () => T): T;
-  /** Wraps a copy of the environment, so that reading it is recorded too. */
-  watchVariables(variables: NodeJS.ProcessEnv): NodeJS.ProcessEnv;
+  /** Wraps a copy of the environment, so that reading it is recorded too, in `scope` if one is given. */
+  watchVariables(variables: NodeJS.ProcessEnv, scope?: string): NodeJS.ProcessEnv;
 }

@@ -22,7 +22,12 @@ function settingsForChild(recorder: EventRecorder, name: string): ProbeSettings 
   const child = `${name} ${process.pid}.${workerThreads.threadId}.${(children += 1)}`;
   const scope = recorder.childScope?.();
   if (scope === undefined) recorder.record('spawn', child);
-  return { ...recorder.settings, scope: scope ?? recorder.scope, child, allowsBundling: false };
+  return {
+    ...recorder.settings,
+    scope: scope ?? recorder.scopeOf('spawn', child) ?? recorder.scope,
+    child,
+    allowsBundling: false,
+  };
 }
 
 function recordBundling(recorder: EventRecorder): void {

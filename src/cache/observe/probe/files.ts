@@ -187,6 +187,8 @@ export function watchFiles(recorder: EventRecorder): void {
     recorder.watch(fs, `${name}Sync`, hook);
     recorder.watch(fs.promises, name, hook);
   }
+  // A stream opens its file later, when the code that asked for it has left the stack.
+  recorder.watch(fs, 'createReadStream', access('read'));
   watchTemporaryDirectories(recorder);
   recorder.watch(process, 'loadEnvFile', ([name = '.env']) => recordAccess(recorder, 'read', pathOf(name)));
 }

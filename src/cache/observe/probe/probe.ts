@@ -22,7 +22,7 @@ function watchAll(probe: EventRecorder & Probe): void {
 function install(settings: ProbeSettings): Probe {
   const recorder = new EventRecorder(settings);
   const probe = Object.assign(recorder, {
-    watchVariables: (variables: NodeJS.ProcessEnv) => watchVariables(recorder, variables),
+    watchVariables: (variables: NodeJS.ProcessEnv, scope?: string) => watchVariables(recorder, variables, scope),
   });
   recorder.safely(() => {
     // Node's own threads, such as the one that runs loaders, find the settings here.

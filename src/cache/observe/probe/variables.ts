@@ -18,12 +18,16 @@ function copierOnStack(): string | undefined {
   return COPIERS.test(file) && !isOnBehalf ? file : undefined;
 }
 
-export function watchVariables(recorder: EventRecorder, variables: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+export function watchVariables(
+  recorder: EventRecorder,
+  variables: NodeJS.ProcessEnv,
+  scope?: string,
+): NodeJS.ProcessEnv {
   let copier: string | undefined;
   /** The names that `copier` has listed and not yet read. */
   let listed = new Set<string | symbol>();
   const record = (name: string | symbol): void => {
-    if (typeof name === 'string' && !recorder.isQuiet) recorder.record('variable', name);
+    if (typeof name === 'string' && !recorder.isQuiet) recorder.record('variable', name, scope);
   };
   const watched: NodeJS.ProcessEnv = new Proxy(variables, {
     get(target, name) {
