@@ -14,4 +14,5 @@ export const PROBE_BUNDLES: readonly Options[] = [
   { ...COMMON, entry: { probe: 'src/cache/observe/probe/probe.ts' }, format: 'cjs' },
   { ...COMMON, entry: { 'vitest-shard-driver': 'src/tools/ts/vitest/shard-driver.ts' }, format: 'esm' },
   { ...COMMON, entry: { 'vitest-driver': 'src/tools/ts/vitest/driver.ts' }, format: 'esm' },
+  { ...COMMON, entry: { 'jest-driver': 'src/tools/ts/jest/driver.ts' }, format: 'cjs' },
 ];

@@ -2,7 +2,6 @@ import { hasFlag } from '../../../lib/process/arguments.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition } from '../../adapter.ts';
 import { EMPTY_RUN_FLAGS, NARROWING_FLAGS, parseTestReport } from '../shared/test-report.ts';
-import { affectedJestTests } from './affected.ts';
 import { runJest } from './run.ts';
 import { jestSplitting } from './splitting.ts';
 
@@ -39,6 +38,9 @@ export const jestAdapter: AdapterDefinition = {
     '--outputFile=',
     '--coverageDirectory=',
     '--coverageReporters=',
+    '--cacheDirectory=',
+    '--cache-directory=',
+    '--watchman',
     '--notify',
     '--colors',
     '--all',
@@ -60,6 +62,6 @@ export const jestAdapter: AdapterDefinition = {
     );
     return thresholds.length === 0 ? report : { findings: [...report.findings, ...thresholds] };
   },
-  reads: { kind: 'code' },
-  affected: affectedJestTests,
+  extras: 'coverage',
+  reads: { kind: 'code', observed: true },
 };
