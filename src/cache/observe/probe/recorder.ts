@@ -6,7 +6,8 @@ import type { EventKind, Probe, ProbeSettings } from '../../../model/observation
 const { openSync, writeSync, unlinkSync } = fs;
 const { stringify } = JSON;
 
-const STACK_DEPTH = 16;
+/** The calls of the probe, of a driver and of Node itself count too, and one read may pass through each twice. */
+const STACK_DEPTH = 32;
 
 /** These events count each time, and in order. */
 const REPEATED = /^(create|overwrite|rewrite|remove|result)$/;
