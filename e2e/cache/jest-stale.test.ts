@@ -60,6 +60,7 @@ const longCases = (header: string): Record<string, Case> => ({
     spec: spec("require('dep')"),
     files: { 'node_modules/dep/index.js': ONE },
     change: { write: { 'node_modules/dep/index.js': TWO } },
+    isShared: true,
   },
   "a package's new entry point": {
     spec: spec("require('dep')"),

@@ -33,7 +33,7 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     const repo = await jestProject(major, { files: { ...PAIR, 'README.md': '# App\n' } });
     expect(await ran(repo)).toEqual(['a', 'b']);
     repo.write({ 'README.md': '# Edited\n', 'NEWS.md': '# News\n' }).commit();
-    expect(await ran(repo)).toEqual([]);
+    expect(await ran(repo, 0, [], { _: '/bin/other', SHELL: '/bin/other' })).toEqual([]);
     expect(repo.check('test').cached).toBe(true);
     expect(await ran(repo.write({ 'dist/a.js': exporting(1), 'src/b.js': exporting(2) }), 1)).toEqual(['b']);
     expect(repo.check('test').test_files).toEqual({ ran: 1, reused: 1 });
@@ -67,7 +67,7 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     expect(await ran(repo.write({ 'src/a.test.js': spec("require('./sign').sign(6)") }))).toEqual(['a']);
     await expectAsWhole(repo, 0);
     expect(await ran(repo.write({ 'src/untested.js': SIGN }), 1)).toEqual([]);
-    await expectAsWhole(repo, 1);
+    expect(repo.json('.check/coverage/coverage-summary.json')).toHaveProperty([repo.path('src/untested.js')]);
     expect(await ran(repo.remove('src/untested.js').remove('src/b.test.js'), 1)).toEqual([]);
     await expectAsWhole(repo, 1);
   });

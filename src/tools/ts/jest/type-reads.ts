@@ -126,9 +126,11 @@ export class TypeReads {
   #within<T>(isConfig: boolean, work: () => T): T {
     const scopes = this.#scopes;
     const isForSuite = (kind: EventKind, value: string): boolean => {
-      if (!/^(read|stat|exists|listing)$/.test(kind) || `${value}/`.includes('/node_modules/')) return false;
+      if (!/^(read|module|stat|exists|listing)$/.test(kind) || `${value}/`.includes('/node_modules/')) return false;
       if (value.endsWith(isConfig ? '.json' : '/package.json')) return false;
-      return (kind !== 'read' || SOURCE.test(value)) && COMPILER.test(scopes.caller());
+      if (kind === 'read' && !SOURCE.test(value)) return false;
+      const { caller, isLoading } = scopes.origin();
+      return COMPILER.test(caller) && !isLoading;
     };
     return scopes.during((kind, value) => (isForSuite(kind, value) ? SUITE_SCOPE : scopes.common), work);
   }
