@@ -8,14 +8,14 @@ import { watchFiles } from './files.ts';
 import { HAS_OPEN_LOADER, watchModules } from './modules.ts';
 import { watchNetwork } from './network.ts';
 import { EventRecorder } from './recorder.ts';
-import { watchVariables } from './variables.ts';
+import { watchCloning, watchVariables } from './variables.ts';
 
 function watchAll(probe: EventRecorder & Probe): void {
   const { driver } = probe.settings;
   if (PROBE_VARIABLE in process.env) removeProbeVariables(process.env, __filename);
   process.execArgv = process.execArgv.filter((arg) => arg !== THREAD_PRELOAD);
   if (driver !== undefined) createRequire(__filename)(driver).install(probe);
-  for (const watch of [watchFiles, watchChildren, watchNetwork, watchModules]) watch(probe);
+  for (const watch of [watchFiles, watchChildren, watchNetwork, watchModules, watchCloning]) watch(probe);
   process.env = probe.watchVariables(process.env);
 }
 

@@ -5,7 +5,10 @@ import { callSites, type EventRecorder } from './recorder.ts';
  * are in every key.
  */
 const COPIERS =
-  /^node:(child_process|internal\/(worker|test_runner|cluster|util\/debuglog))|\/node_modules\/(vite|vite-node|vitest|@vitest\/[^/]+|tinypool|jest-[^/]+|@jest\/[^/]+|debug|obug|execa|tinyexec|npm-run-path|path-key|npm|@npmcli\/[^/]+|tsx)\//;
+  /^node:(child_process|internal\/(worker|test_runner|cluster|util\/debuglog))|\/node_modules\/(vite|vite-node|vitest|@vitest\/[^/]+|tinypool|jest-util|jest-worker|debug|obug|execa|tinyexec|npm-run-path|path-key|npm|@npmcli\/[^/]+|tsx)\//;
+
+/** For each watched environment: records a read of all of it, and returns the object behind it. */
+const readersOfAll = new WeakMap<object, () => object>();
 
 const callerFile = (): string => callSites()[0]?.getFileName() ?? '';
 
@@ -53,5 +56,17 @@ export function watchVariables(
     // Node's own object accepts only a plain assignment.
     set: (target, name, value, receiver) => Reflect.set(target, name, value, receiver === watched ? target : receiver),
   });
+  readersOfAll.set(watched, () => {
+    recorder.record('variable', '*', scope);
+    return variables;
+  });
   return watched;
+}
+
+/** A test may save the environment this way, and a proxy cannot be cloned. */
+export function watchCloning(recorder: EventRecorder): void {
+  recorder.watch(globalThis, 'structuredClone', (args) => {
+    const readAll = readersOfAll.get(Object(args[0]));
+    if (readAll) args[0] = readAll();
+  });
 }
