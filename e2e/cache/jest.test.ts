@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { Project, tempDir } from '../../test/support/project.ts';
 import type { Major } from '../adopt/tools.ts';
+import { npmTools } from '../support/provision.ts';
 import { environment, expectAsWhole, exporting, install, jestProject, ran, spec } from './jest-project.ts';
 
 const PAIR = {
@@ -132,6 +133,18 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     expect(await ran(repo)).toEqual(['c', 'd', 'e']);
   });
 
+  long('passes the tests that spy on what the probe uses', async () => {
+    const spying = "const spy = jest.spyOn(require('fs'), 'existsSync');\nrequire('./b');";
+    const files = {
+      ...PAIR,
+      'src/a.test.js': spec('Number(structuredClone(process.env).VALUE ?? 1)'),
+      'src/b.test.js': spec("spy.mock.calls.filter(([file]) => !file.includes('__mocks__')).length + 1", spying),
+    };
+    const repo = await jestProject(major, { files });
+    await ran(repo);
+    expect(await ran(repo, 1, [], { VALUE: '2' })).toEqual(['a']);
+  });
+
   long('keeps its cache with jsdom and supertest', async () => {
     const server = exporting("(request, response) => response.end('1')");
     const page = environment('jsdom');
@@ -205,4 +218,11 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     await ran(repo);
     expect(await ran(repo.write({ 'src/.swcrc': '{ "unknown": true }' }), 1)).toEqual(['a', 'a2', 'b']);
   });
+});
+
+test.runIf(IS_LONG_RUN)('Jest 28 always runs whole', async () => {
+  const repo = await jestProject('previous', { files: PAIR });
+  repo.remove('node_modules').link(['jest'], await npmTools({ jest: '28.1.3' }));
+  await ran(repo.write({ 'package.json': { devDependencies: { jest: '28.1.3' } } }));
+  expect(await ran(repo)).toEqual(['a', 'b']);
 });

@@ -16,12 +16,15 @@ interface Search {
 type Step = readonly [kind: EventKind, value: string];
 type Find<Result> = (request: string, search: Search) => Result;
 
+// A test may replace this, so it is taken before one runs.
+const { existsSync } = fs;
+
 const PACKAGE_NAME = /^(@[^/]+\/)?[^/]+/;
 
-const lookAt = (file: string, kind: EventKind = 'exists'): Step => [fs.existsSync(file) ? kind : 'absent', file];
+const lookAt = (file: string, kind: EventKind = 'exists'): Step => [existsSync(file) ? kind : 'absent', file];
 
 const manifestIn = (directory: string): Step[] =>
-  fs.existsSync(`${directory}/`) ? [lookAt(`${directory}/package.json`, 'read')] : [];
+  existsSync(`${directory}/`) ? [lookAt(`${directory}/package.json`, 'read')] : [];
 
 function stepsToPath(base: string, { extensions = ['.js'] }: Search, found: string | null): Step[] {
   if (!isInstalled(base)) return [['resolve', base], ...manifestIn(base)];
@@ -47,7 +50,7 @@ function stepsToPackage(request: string, search: Search, found: string | null): 
     // What one package finds of another changes only with an install, which the key of every check holds.
     if (found === null || !isInstalled(basedir)) steps.push(lookAt(root), ...manifestIn(root));
     if (base !== root) steps.push(...manifestIn(base));
-    if (found !== null && fs.existsSync(root)) break;
+    if (found !== null && existsSync(root)) break;
   }
   return steps;
 }

@@ -9,6 +9,9 @@ import type { TypeReads } from './type-reads.ts';
 type Transform = (file: string, ...rest: unknown[]) => unknown;
 type CreateTransformer = (config: object, ...rest: unknown[]) => Promise<object>;
 
+// A test may replace these, so they are taken before it runs.
+const { readFileSync, statSync } = fs;
+
 /** Jest calls these for each test file that loads a module. It calls `transformSource` directly for a host module. */
 const FOR_SANDBOX = ['transform', 'transformAsync', 'transformJson'];
 const FOR_HOST = ['transformSource', 'transformSourceAsync'];
@@ -85,9 +88,9 @@ export class TransformReads {
       ...named.flatMap((file) => (typeof file === 'string' ? path.resolve(file) : [])),
     ];
     const texts = configs.map((file) => {
-      const isFile = probe.quietly(() => fs.statSync(file, { throwIfNoEntry: false })?.isFile());
+      const isFile = probe.quietly(() => statSync(file, { throwIfNoEntry: false })?.isFile());
       if (isFile !== false) probe.record(isFile ? 'read' : 'absent', file, common);
-      return isFile ? probe.quietly(() => fs.readFileSync(file, 'utf8')) : '';
+      return isFile ? probe.quietly(() => readFileSync(file, 'utf8')) : '';
     });
     const settings = [...texts, JSON.stringify(memberAt(options, 'jsc', 'experimental') ?? {})];
     if (settings.some((text) => /"plugins"\s*:\s*\[\s*\[/.test(text)))
