@@ -133,11 +133,12 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     expect(await ran(repo)).toEqual(['c', 'd', 'e']);
   });
 
-  long('passes the tests that spy on what the probe uses', async () => {
+  long('passes the tests that spy on or clone what the probe wraps', async () => {
     const spying = "const spy = jest.spyOn(require('fs'), 'existsSync');\nrequire('./b');";
     const files = {
       ...PAIR,
-      'src/a.test.js': spec('Number(structuredClone(process.env).VALUE ?? 1)'),
+      'src/a.test.js': spec("Number(require('child_process').execFileSync('node', ['clone.js']))"),
+      'clone.js': "console.log(structuredClone(process.env).VALUE ?? '1');\n",
       'src/b.test.js': spec("spy.mock.calls.filter(([file]) => !file.includes('__mocks__')).length + 1", spying),
     };
     const repo = await jestProject(major, { files });
