@@ -251,6 +251,6 @@ describe.each<Major>(IS_LONG_RUN ? ['current', 'previous'] : ['current'])('Jest 
     const { spec: text, config, files, change } = SHORT['a file that a transformer read once'];
     const repo = await jestProject(major, { config, files: { 'a.test.js': text, ...files } });
     await ran(repo, 0, ['--no-cache']);
-    await ran(repo.write(change.write ?? {}), 1, ['--no-cache']);
+    expect(await ran(repo.write(change.write ?? {}), 1, ['--no-cache'])).toEqual(['a']);
   });
 });

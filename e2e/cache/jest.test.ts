@@ -27,9 +27,6 @@ const FLOOR = {
 };
 
 describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (major) => {
-  const long = test.runIf(IS_LONG_RUN);
-  const short = test.runIf(IS_LONG_RUN || major === 'current');
-
   test('runs only the files that a change reaches', async () => {
     const repo = await jestProject(major, { files: { ...PAIR, 'README.md': '# App\n' } });
     expect(await ran(repo)).toEqual(['a', 'b']);
@@ -40,7 +37,7 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     expect(repo.check('test').test_files).toEqual({ ran: 1, reused: 1 });
   });
 
-  long('reuses every file in a new worktree, with its coverage', async () => {
+  test.runIf(IS_LONG_RUN)('reuses every file in a new worktree, with its coverage', async () => {
     const repo = await jestProject(major, { config: FLOOR, files: COVERED });
     await ran(repo);
     const other = new Project(tempDir('a-longer-name'));
@@ -50,7 +47,7 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     await expectAsWhole(other, 0);
   });
 
-  short('holds the merged coverage of workers to the floor', async () => {
+  test.runIf(IS_LONG_RUN || major === 'current')('holds the merged coverage of workers to the floor', async () => {
     const repo = await jestProject(major, { config: FLOOR, args: ['--maxWorkers=2'], files: COVERED });
     await ran(repo);
     expect(await ran(repo.write({ 'src/a.test.js': spec("require('./sign').sign(6)") }))).toEqual(['a']);
@@ -58,7 +55,7 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     await expectAsWhole(repo, 1);
   });
 
-  long.each([
+  test.runIf(IS_LONG_RUN).each([
     ['v8', {}],
     ['v8', { transform: undefined }],
     ['babel', { transform: undefined }],
@@ -73,7 +70,7 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     await expectAsWhole(repo, 1);
   });
 
-  long('judges no floor when --changed leaves a file out', async () => {
+  test.runIf(IS_LONG_RUN)('judges no floor when --changed leaves a file out', async () => {
     const files = { ...PAIR, 'src/b.test.js': spec("require('./b') + 1") };
     const repo = await jestProject(major, { config: FLOOR, files });
     await ran(repo, 1);
@@ -83,7 +80,7 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     expect(await ran(repo, 1)).toEqual(['b']);
   });
 
-  long.each<[string, string[], object]>([
+  test.runIf(IS_LONG_RUN).each<[string, string[], object]>([
     ['a shard', ['--shard=1/1'], {}],
     ["the user's reporter", ['--reporters=./reporter.js'], {}],
     ['a results processor', [], { testResultsProcessor: './processor.js' }],
@@ -103,7 +100,7 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     expect(await ran(repo.write({ 'src/a.js': exporting(2) }), 1)).toEqual(['a', 'b']);
   });
 
-  long.each<[string, string[], object]>([
+  test.runIf(IS_LONG_RUN).each<[string, string[], object]>([
     ['threads', ['--maxWorkers=2'], { workerThreads: true }],
     ['workers that are replaced', ['--maxWorkers=2'], { workerIdleMemoryLimit: '1MB' }],
     ["the user's sequencer", ['-i'], { testSequencer: './sequencer.js' }],
@@ -116,7 +113,7 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     expect(await ran(repo.write({ 'src/a.js': exporting(1) }))).toEqual([]);
   });
 
-  long('reruns only the file that did what cannot be watched', async () => {
+  test.runIf(IS_LONG_RUN)('reruns only the file that did what cannot be watched', async () => {
     const files = {
       ...PAIR,
       'src/c.test.js': spec('1', "require('child_process').execSync('ls');"),
@@ -133,7 +130,7 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     expect(await ran(repo)).toEqual(['c', 'd', 'e']);
   });
 
-  long('passes the tests that spy on or clone what the probe wraps', async () => {
+  test.runIf(IS_LONG_RUN)('passes the tests that spy on or clone what the probe wraps', async () => {
     const spying = "const spy = jest.spyOn(require('fs'), 'existsSync');\nrequire('./b');";
     const files = {
       ...PAIR,
@@ -146,7 +143,7 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     expect(await ran(repo, 1, [], { VALUE: '2' })).toEqual(['a']);
   });
 
-  long('keeps its cache with jsdom and supertest', async () => {
+  test.runIf(IS_LONG_RUN)('keeps its cache with jsdom and supertest', async () => {
     const server = exporting("(request, response) => response.end('1')");
     const page = environment('jsdom');
     const files = {
@@ -177,7 +174,7 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     'src/b.test.ts': spec('b', "import { b } from './b';\nexport const error: Error = { name: '', message: '' };"),
   };
 
-  long.each(['--runInBand', '--maxWorkers=2'])("follows ts-jest's types, with %s", async (flag) => {
+  test.runIf(IS_LONG_RUN).each(['--runInBand', '--maxWorkers=2'])("follows ts-jest's types, with %s", async (flag) => {
     const config = {
       transform: { '\\.ts$': 'ts-jest' },
       collectCoverage: true,
@@ -201,7 +198,7 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     expect(await ran(repo.write({ 'src/unused.ts': ambient.replace('code', 'other') }), 1)).toEqual(['a', 'a2', 'b']);
   });
 
-  long.each<[string, unknown]>([
+  test.runIf(IS_LONG_RUN).each<[string, unknown]>([
     ['@swc/jest', '@swc/jest'],
     ['ts-jest and isolated modules', ['ts-jest', { tsconfig: { isolatedModules: true } }]],
   ])('keeps its cache with %s', async (_, transformer) => {
@@ -213,7 +210,7 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     expect(await ran(repo.write({ 'NEWS.md': '', 'src/b.ts': 'export const b = 2;\n' }), 1)).toEqual(['b']);
   });
 
-  long('sees a new .swcrc that only swc itself reads', async () => {
+  test.runIf(IS_LONG_RUN)('sees a new .swcrc that only swc itself reads', async () => {
     const config = { transform: { '\\.ts$': '@swc/jest' } };
     const repo = await jestProject(major, { config, uses: ['@swc/jest', '@swc/core'], files: TYPED });
     await ran(repo);

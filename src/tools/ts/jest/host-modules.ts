@@ -15,26 +15,31 @@ export function guarded(probe: Probe, work: () => void): void {
   }
 }
 
+function patchExports(module: object, patch: Patch): void {
+  const patched = patch(Reflect.get(module, 'exports'));
+  if (patched) Reflect.set(module, 'exports', patched);
+}
+
 /** Patches each host module as it is loaded. A key is a file's path below `node_modules`. */
 export function patchModules(probe: Probe, patches: Readonly<Record<string, Patch>>): void {
   const byPath = new Map(Object.entries(patches));
-  replaceMethod(Module.prototype, 'load', (load: (file: string) => void, module: Module, file) => {
+  replaceMethod(Module.prototype, 'load', (load: (file: string) => void, module, file) => {
     load(file);
     const patch = byPath.get(file.replace(/^.*\/node_modules\//, ''));
-    if (patch) guarded(probe, () => (module.exports = patch(module.exports) ?? module.exports));
+    if (patch) guarded(probe, () => patchExports(module, patch));
   });
 }
 
 /** Like `wrapMethod`, but it also hands over the object, and throws if there is no such method. */
-export function replaceMethod<Self, Args extends unknown[], Result>(
+export function replaceMethod<Args extends unknown[], Result>(
   owner: unknown,
   name: string,
-  replacement: (original: (...args: Args) => Result, self: Self, ...args: Args) => Result,
+  replacement: (original: (...args: Args) => Result, self: object, ...args: Args) => Result,
 ): void {
   const original: unknown = Reflect.get(Object(owner), name);
   const isReplaced =
     typeof original === 'function' &&
-    Reflect.set(Object(owner), name, function (this: Self, ...args: Args): Result {
+    Reflect.set(Object(owner), name, function (this: object, ...args: Args): Result {
       return replacement((...given) => Reflect.apply(original, this, given), this, ...args);
     });
   if (!isReplaced) throw new Error(`it has no ${name}`);

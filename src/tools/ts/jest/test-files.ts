@@ -76,8 +76,8 @@ export class TestFiles {
   }
 
   patchRunner(exports: object): void {
-    replaceMethod(memberAt(exports, 'default', 'prototype'), 'runTests', (run: RunTests, runner: Runner, ...args) =>
-      this.#run(run, runner, ...args),
+    replaceMethod(memberAt(exports, 'default', 'prototype'), 'runTests', (run: RunTests, runner, ...args) =>
+      this.#run(run, Object(runner), ...args),
     );
   }
 

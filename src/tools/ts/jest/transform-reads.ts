@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { ancestorsOf } from '../../../lib/fs/paths.ts';
+import { stringAt } from '../../../lib/unknown.ts';
 import { guarded, memberAt, replaceMethod, withWritable } from './host-modules.ts';
 import type { Judge, Scopes } from './scopes.ts';
 import type { TypeReads } from './type-reads.ts';
@@ -79,7 +80,7 @@ export class TransformReads {
 
   #recordSwc(options: unknown): void {
     const { probe, common } = this.#scopes;
-    const directory = path.dirname(path.resolve(String(memberAt(options, 'filename') ?? 'file')));
+    const directory = path.dirname(path.resolve(stringAt(options, 'filename') ?? 'file'));
     const named = [memberAt(options, 'configFile'), memberAt(options, 'env', 'path')];
     const configs = [
       ...[...ancestorsOf(directory), process.cwd()].flatMap((each) =>
