@@ -129,7 +129,7 @@ describe.each<Major>(['current', 'previous'])('in its %s major version', (major)
     expect(repo.read('src/lib.js').match(/export/g)).toHaveLength(1);
   });
 
-  test('Jest writes nothing in the tree, and narrows only where imports tell the whole story', async () => {
+  test('Jest writes nothing in the tree, and reruns only what a change reaches', async () => {
     const spec = (name: string) => `test('${name}', () => {\n  expect(require('./${name}')).toBe(1);\n});\n`;
     const repo = await repoUsing(
       'jest',

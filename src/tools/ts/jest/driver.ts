@@ -4,8 +4,8 @@ import { guarded, patchModules, replaceMethod, withWritable } from './host-modul
 import { CACHE_DIRECTORY } from './protocol.ts';
 import { ResolverReads } from './resolver-reads.ts';
 import { Role, Scopes } from './scopes.ts';
-import { StoredCoverage } from './stored-coverage.ts';
-import { TestFiles } from './test-files.ts';
+import { JestCoverage } from './stored-coverage.ts';
+import { TestFileRuns } from './test-files.ts';
 import { TransformReads } from './transform-reads.ts';
 import { TypeReads } from './type-reads.ts';
 
@@ -35,8 +35,8 @@ export function install(probe: Probe): void {
   const types = new TypeReads(scopes);
   const transforms = new TransformReads(scopes, types);
   const resolver = new ResolverReads(scopes);
-  const coverage = new StoredCoverage(probe);
-  const testFiles = new TestFiles({ scopes, resolver, transforms, types, coverage });
+  const coverage = new JestCoverage(probe);
+  const testFiles = new TestFileRuns({ scopes, resolver, transforms, types, coverage });
   patchModules(probe, {
     'jest-haste-map/build/index.js': crawlPatch(probe),
     'jest-resolve/build/index.js': (exports) => resolver.patchResolve(exports),

@@ -13,7 +13,7 @@ interface Search {
   readonly paths?: readonly string[];
 }
 
-type Step = readonly [kind: EventKind, value: string];
+type SearchStep = readonly [kind: EventKind, value: string];
 type Find<Result> = (request: string, search: Search) => Result;
 
 // A test may replace this, so it is taken before one runs.
@@ -21,25 +21,25 @@ const { existsSync } = fs;
 
 const PACKAGE_NAME = /^(@[^/]+\/)?[^/]+/;
 
-const lookAt = (file: string, kind: EventKind = 'exists'): Step => [existsSync(file) ? kind : 'absent', file];
+const lookAt = (file: string, kind: EventKind = 'exists'): SearchStep => [existsSync(file) ? kind : 'absent', file];
 
-const manifestIn = (directory: string): Step[] =>
+const manifestIn = (directory: string): SearchStep[] =>
   existsSync(`${directory}/`) ? [lookAt(`${directory}/package.json`, 'read')] : [];
 
-function stepsToPath(base: string, { extensions = ['.js'] }: Search, found: string | null): Step[] {
+function stepsToPath(base: string, { extensions = ['.js'] }: Search, found: string | null): SearchStep[] {
   if (!isInstalled(base)) return [['resolve', base], ...manifestIn(base)];
   if (found === base || found === base + extensions[0]) return [];
   return [...['', ...extensions].map((extension) => lookAt(base + extension)), ...manifestIn(base)];
 }
 
-function stepsToPackage(request: string, search: Search, found: string | null): Step[] {
+function stepsToPackage(request: string, search: Search, found: string | null): SearchStep[] {
   const { basedir, moduleDirectory = ['node_modules'], paths = [] } = search;
   const directories = [
     ...ancestorsOf(basedir).flatMap((directory) => moduleDirectory.map((name) => path.resolve(directory, name))),
     ...(process.env['NODE_PATH']?.split(path.delimiter).filter(Boolean) ?? []),
     ...paths,
   ];
-  const steps: Step[] = [];
+  const steps: SearchStep[] = [];
   for (const directory of new Set(directories)) {
     const base = path.resolve(directory, request);
     if (!directory.endsWith('/node_modules')) {
@@ -56,7 +56,7 @@ function stepsToPackage(request: string, search: Search, found: string | null): 
 }
 
 /** What decides where a request leads. From version 30, Jest looks in native code. */
-function stepsOf(request: string, search: Search, found: string | null): Step[] {
+function stepsOf(request: string, search: Search, found: string | null): SearchStep[] {
   const steps = /^(\.\.?(\/|$)|\/)/.test(request)
     ? stepsToPath(path.resolve(search.basedir, request), search, found)
     : stepsToPackage(request, search, found);
@@ -69,7 +69,7 @@ function stepsOf(request: string, search: Search, found: string | null): Step[] 
 export class ResolverReads {
   readonly #scopes: Scopes;
   readonly #resolvers = new Set<object>();
-  readonly #steps = new Map<string, Step[]>();
+  readonly #steps = new Map<string, SearchStep[]>();
 
   constructor(scopes: Scopes) {
     this.#scopes = scopes;

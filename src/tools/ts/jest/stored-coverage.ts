@@ -21,7 +21,7 @@ interface Covered {
 type OnTestResult = (test: { readonly path: string }, result: Covered, ...rest: unknown[]) => unknown;
 
 /** Keeps each test file's raw coverage, and gives it back to Jest, which then merges and judges it as in a whole run. */
-export class StoredCoverage {
+export class JestCoverage {
   /** A part of the suite cannot meet the thresholds. */
   isPartial = false;
   readonly #probe: Probe;

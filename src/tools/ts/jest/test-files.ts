@@ -4,7 +4,7 @@ import { readReusable, reportResult, toPortable } from '../shared/driver-support
 import { guarded, memberAt, replaceMethod } from './host-modules.ts';
 import type { ResolverReads } from './resolver-reads.ts';
 import type { Scopes } from './scopes.ts';
-import type { StoredCoverage } from './stored-coverage.ts';
+import type { JestCoverage } from './stored-coverage.ts';
 import type { TransformReads } from './transform-reads.ts';
 import type { TypeReads } from './type-reads.ts';
 
@@ -48,7 +48,7 @@ export interface Watchers {
   readonly resolver: ResolverReads;
   readonly transforms: TransformReads;
   readonly types: TypeReads;
-  readonly coverage: StoredCoverage;
+  readonly coverage: JestCoverage;
 }
 
 /** Jest fails the run for an obsolete snapshot too. */
@@ -66,7 +66,7 @@ function hasUnits({ shard, reporters = [], testResultsProcessor }: GlobalConfig,
 }
 
 /** Gives each test file a scope, leaves out those that need not run, and reports the others. */
-export class TestFiles {
+export class TestFileRuns {
   readonly #watchers: Watchers;
   /** A file may run in several projects. */
   readonly #results = new Map<string, (TestResult | undefined)[]>();

@@ -16,7 +16,7 @@ interface SourceFile {
   readonly symbol?: { readonly globalExports?: unknown };
 }
 
-interface Program {
+interface TypeProgram {
   getSourceFiles(): readonly SourceFile[];
   getSourceFile(file: string): SourceFile | undefined;
   getTypeChecker(): {
@@ -43,10 +43,10 @@ const isAmbient = (file: SourceFile): boolean =>
 const isTsJest = (transformer: unknown): boolean => typeof memberAt(transformer, '_configsFor') === 'function';
 
 /** There is none under `isolatedModules`. */
-function programOf(transformer: unknown): Program | undefined {
+function programOf(transformer: unknown): TypeProgram | undefined {
   const compiler = memberAt(transformer, '_compiler', '_compilerInstance') ?? memberAt(transformer, '_compiler');
   if (!compiler || memberAt(compiler, 'configSet', 'isolatedModules')) return undefined;
-  const service: { getProgram(): Program } = Object(memberAt(compiler, '_languageService'));
+  const service: { getProgram(): TypeProgram } = Object(memberAt(compiler, '_languageService'));
   const program = service.getProgram();
   // Only now does a file know what kind of module it is.
   program.getTypeChecker();
@@ -135,7 +135,7 @@ export class TypeReads {
     return scopes.during((kind, value) => (isForSuite(kind, value) ? SUITE_SCOPE : scopes.common), work);
   }
 
-  #learn(program: Program | undefined, compiled: string): void {
+  #learn(program: TypeProgram | undefined, compiled: string): void {
     if (!program) return;
     const checker = program.getTypeChecker();
     const ambient = program.getSourceFiles().filter((file) => !isInstalled(file.fileName) && isAmbient(file));
