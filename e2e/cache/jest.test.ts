@@ -1,8 +1,10 @@
+import { globSync, readFileSync } from 'node:fs';
+
 import { describe, expect, test } from 'vitest';
 
 import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { Project, tempDir } from '../../test/support/project.ts';
-import type { Major } from '../adopt/tools.ts';
+import { alternates, type Major } from '../adopt/tools.ts';
 import { npmTools } from '../support/provision.ts';
 import { environment, expectAsWhole, exporting, install, jestProject, ran, spec } from './jest-project.ts';
 
@@ -114,20 +116,18 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
   });
 
   test.runIf(IS_LONG_RUN)('reruns only the file that did what cannot be watched', async () => {
+    const [addon] = globSync(`${await alternates('current')}/@unrs/resolver-binding-*/*.node`);
     const files = {
       ...PAIR,
+      'src/addon.node': readFileSync(addon),
       'src/c.test.js': spec('1', "require('child_process').execSync('ls');"),
-      'src/d.test.js': spec('1', "require('node:sqlite');"),
-      'src/e.test.js': spec('1', "require('node:sqlite');"),
+      'src/d.test.js': spec('1', "require('./addon.node');"),
+      'src/e.test.js': spec('1', "require('./addon.node');"),
+      'src/f.test.js': spec('1', "process.getBuiltinModule('node:sqlite');"),
     };
-    const repo = await jestProject(major, {
-      files:
-        major === 'current'
-          ? files
-          : { ...files, 'src/d.test.js': files['src/c.test.js'], 'src/e.test.js': files['src/c.test.js'] },
-    });
+    const repo = await jestProject(major, { files });
     await ran(repo);
-    expect(await ran(repo)).toEqual(['c', 'd', 'e']);
+    expect(await ran(repo)).toEqual(['c', 'd', 'e', 'f']);
   });
 
   test.runIf(IS_LONG_RUN)('passes the tests that spy on or clone what the probe wraps', async () => {
