@@ -115,6 +115,7 @@ test.for(SHAPES)(
     expect(clone.git('status', '--porcelain')).toBe('');
 
     // The stop hook starts outside mise, and must still find what the agent's own run stored.
+    await mustRun(clone, ['sh', '.checkride/hook.sh', 'dirty', 'claude'], { input: '{"session_id":"one"}' });
     append(clone, 'README.md', '\nMore.\n');
     expectGreen(await clone.run(MISE_CHECK));
     await mustRun(clone, ['sh', '.checkride/hook.sh', 'gate', 'claude'], { input: '{"session_id":"one"}' });

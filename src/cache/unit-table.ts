@@ -1,7 +1,7 @@
 import { digestOfData } from '../lib/digest.ts';
 import type { Env } from '../model/io.ts';
 import type { Identities } from './fingerprint/identities.ts';
-import type { Fingerprint, Input } from './fingerprint/inputs.ts';
+import { type Fingerprint, type Input, InputKind } from './fingerprint/inputs.ts';
 import type { Store } from './store/store.ts';
 
 /** The name of the unit that is a whole check. A test file's is its path from the project root. */
@@ -9,6 +9,9 @@ export const WHOLE_CHECK = '';
 
 /** A unit keeps a few results, for a branch that is checked out again and for other worktrees. */
 const MAX_RESULTS = 4;
+
+/** Stands for a part that was pruned. No checkout has this identity. */
+const LOST_PART = [InputKind.location, 'lost'];
 
 export interface StoredUnit {
   readonly name: string;
@@ -34,17 +37,23 @@ export class UnitTable {
   readonly #store: Store;
   readonly #record: string;
   #units: Map<string, StoredUnit[]>;
-  /** Each part is its inputs and their identities in turn, joined by NUL. */
-  readonly #parts: Map<string, Buffer>;
+  #loadedParts: Map<string, Buffer> | undefined;
   readonly #changes = new WeakMap<Identities, Map<string, InputChange[]>>();
   readonly #ids = new WeakMap<Fingerprint, string>();
 
   constructor(store: Store, record: string) {
-    const { header: [units, ids] = [[], []], sections = [] } = store.read<[StoredUnit[], string[]]>(record) ?? {};
     this.#store = store;
     this.#record = record;
-    this.#units = Map.groupBy(units, ({ name }) => name);
-    this.#parts = new Map(sections.map((part, index) => [ids[index] ?? '', part]));
+    this.#units = Map.groupBy(store.read<StoredUnit[]>(record)?.header ?? [], ({ name }) => name);
+  }
+
+  /** Each part is its inputs and their identities in turn, joined by NUL. An unchanged run reads none. */
+  get #parts(): Map<string, Buffer> {
+    if (!this.#loadedParts) {
+      const { header: ids = [], sections = [] } = this.#store.read<string[]>(`parts-${this.#record}`) ?? {};
+      this.#loadedParts = new Map(sections.map((part, index) => [ids[index] ?? '', part]));
+    }
+    return this.#loadedParts;
   }
 
   get names(): string[] {
@@ -56,7 +65,7 @@ export class UnitTable {
   }
 
   partOf(id: string): Map<Input, string> {
-    const words = this.#parts.get(id)?.toString().split('\0') ?? [];
+    const words = this.#parts.get(id)?.toString().split('\0') ?? LOST_PART;
     const part = new Map<Input, string>();
     for (let index = 1; index < words.length; index += 2) part.set(words[index - 1] ?? '', words[index] ?? '');
     return part;
@@ -87,12 +96,13 @@ export class UnitTable {
   // fallow-ignore-next-line unused-class-member -- its callers get the object in a way that fallow does not follow
   save(): void {
     const units = [...this.#units.values()].flat();
-    const ids = [...new Set(units.flatMap(({ parts }) => parts))];
+    const ids = [...new Set(units.flatMap(({ parts }) => parts))].filter((id) => this.#parts.has(id));
     this.#store.write(
-      this.#record,
-      [units, ids],
-      ids.map((id) => this.#parts.get(id) ?? Buffer.alloc(0)),
+      `parts-${this.#record}`,
+      ids,
+      ids.flatMap((id) => this.#parts.get(id) ?? []),
     );
+    this.#store.write(this.#record, units);
   }
 
   #intern(fingerprint: Fingerprint): string {

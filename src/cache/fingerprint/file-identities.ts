@@ -9,7 +9,7 @@ import { isInstalled } from './inputs.ts';
 
 export const FILE_IDENTITIES = 'file-identities';
 
-/** Past this many files that a run did not ask for, those are forgotten. */
+/** Past this many files that a run did not identify, those are forgotten. */
 const MAX_SPARE = 50_000;
 
 const newVersion = (): string => `${Date.now()}-${Math.random()}`;
@@ -36,6 +36,10 @@ export class FileIdentities {
     this.#files = files?.toString().split('\0') ?? [];
     this.#savedIds = ids ?? [];
     this.#stats = new Float64Array(new Uint8Array(stats ?? []).buffer);
+  }
+
+  get count(): number {
+    return this.#files.length;
   }
 
   get #ids(): string[] {
@@ -93,10 +97,14 @@ export class FileIdentities {
     return index !== undefined && this.#used.has(index) ? index : undefined;
   }
 
-  /** Whether the file at an index still is as `version` has it. This is far quicker than `of`. */
-  isAsSaved(index: number): boolean {
-    this.#used.add(index);
-    return isUnchanged(this.#stats, index, statAt(this.#files[index] ?? ''));
+  /** Whether the files at these indexes still are as `version` has them. It skips those that `verified` flags. */
+  areAsSaved(indexes: readonly number[], verified: Uint8Array): boolean {
+    for (const index of indexes) {
+      if (verified[index]) continue;
+      if (!isUnchanged(this.#stats, index, statAt(this.#files[index] ?? ''))) return false;
+      verified[index] = 1;
+    }
+    return true;
   }
 
   /** Returns whether the record is now up to date. */

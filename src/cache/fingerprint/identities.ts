@@ -39,7 +39,7 @@ export class Identities {
   readonly #files: FileIdentities;
   readonly #salt: string;
   readonly #known = new Map<Input, string>();
-  readonly #verified = new Set<number>();
+  readonly #verified: Uint8Array;
   readonly #directories = new Map<string, boolean>();
   readonly #listings = new Map<string, Map<string, string[]>>();
   #namesakes: Map<string, string> | undefined;
@@ -50,6 +50,7 @@ export class Identities {
     this.#checkout = checkout;
     this.#files = files;
     this.#salt = salt;
+    this.#verified = new Uint8Array(files.count);
   }
 
   /** Runs the searches among `inputs`. It must come before `of`, which cannot wait for them. */
@@ -102,9 +103,7 @@ export class Identities {
   }
 
   areAsSaved(indexes: readonly number[]): boolean {
-    return indexes.every(
-      (index) => this.#verified.has(index) || (this.#files.isAsSaved(index) && this.#verified.add(index)),
-    );
+    return this.#files.areAsSaved(indexes, this.#verified);
   }
 
   /** Whether the input cannot change unless the tree does. */

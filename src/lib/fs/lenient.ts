@@ -5,10 +5,12 @@ import { stampFrom } from './files.ts';
 
 // These read the disk without failing: whatever cannot be reached counts as absent.
 
+const NO_THROW = { throwIfNoEntry: false } as const;
+
 /** Follows links. */
 export function statAt(file: string): fs.Stats | undefined {
   try {
-    return fs.statSync(file, { throwIfNoEntry: false });
+    return fs.statSync(file, NO_THROW);
   } catch {
     return undefined;
   }
@@ -30,7 +32,7 @@ export function entriesOf(directory: string): fs.Dirent[] {
 
 export function isLink(file: string): boolean {
   try {
-    return fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+    return fs.lstatSync(file, NO_THROW)?.isSymbolicLink() ?? false;
   } catch {
     return false;
   }

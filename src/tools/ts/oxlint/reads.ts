@@ -48,6 +48,7 @@ export function loadsOf(invocation: Invocation, configs = configsOf(invocation))
     maySet(configs, (key, value) => key === 'plugins' && stringsIn(value).some((name) => name.includes('import')));
   return {
     reach: [...(hasTypes ? ['types' as const] : []), ...(hasImports ? ['scripts' as const] : [])],
+    skipsLazyImports: true,
     configs: [...configs.keys()],
   };
 }

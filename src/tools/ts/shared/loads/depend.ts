@@ -31,6 +31,8 @@ export interface Loads {
   readonly projects: readonly TsProject[];
   readonly sources: readonly string[];
   readonly reach: readonly Reach[];
+  /** It does not follow `import()` in a package's code. */
+  readonly skipsLazyImports?: true;
   /** Manifests, of whose dependencies it reads the manifests too. */
   readonly manifests?: readonly string[];
   /** JSON configs, whose `extends` and `plugins` it follows. */
@@ -41,6 +43,7 @@ export interface Loads {
 
 export const MAY_IMPORT: RegExp = /\.([cm]?[jt]sx?|vue|svelte|astro)$/;
 const TYPESCRIPT = /\.[cm]?tsx?$/;
+const PACKAGE_DECLARATION = /\/node_modules\/.*\.d\.[cm]?ts$/;
 const IN_PACKAGE = /^(?!.*\/node_modules(\/@[^/]+)?$).*\/node_modules\//;
 const IN_STORE = /^(.*?)\/node_modules(\/@[^/]+)?(\/[^./][^/]*)?$/;
 const DEPENDENCY_KEYS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
@@ -49,9 +52,9 @@ function followImports(
   context: RunContext,
   resolver: Resolver,
   starts: Iterable<string>,
-  { reach }: Loads,
+  { reach, skipsLazyImports }: Loads,
 ): Set<string> {
-  const specifiers = new ImportMemo(context.stateDir, specifiersIn);
+  const specifiers = new ImportMemo(context.stateDir, (text, file) => specifiersIn(text, file, skipsLazyImports));
   const isFollowed = (file: string): boolean =>
     reach.includes('scripts') || reach.includes('imported types')
       ? MAY_IMPORT.test(file)
@@ -63,7 +66,10 @@ function followImports(
     // TypeScript's own libraries are large, and import nothing.
     if (!MAY_IMPORT.test(file) || /\/(typescript[^/]*)\/lib\/lib\.[\w.]*d\.ts$/.test(file)) continue;
     for (const specifier of specifiers.of(file)) {
-      for (const target of resolver.resolve(specifier, directory)) if (isFollowed(target)) loaded.add(target);
+      const targets = resolver.resolve(specifier, directory).filter(isFollowed);
+      // Only a type checker reads a package's declarations, and from there it goes on to other declarations.
+      const typed = PACKAGE_DECLARATION.test(file) ? targets.filter((target) => TYPESCRIPT.test(target)) : [];
+      for (const target of typed.length > 0 ? typed : targets) loaded.add(target);
     }
   }
   specifiers.save();

@@ -9,7 +9,7 @@ import { projectsFrom } from '../tsconfig-files.ts';
 import { dependOnLoads, type Loads, MAY_IMPORT } from './depend.ts';
 import { readTsProject, type TsProject } from './project.ts';
 
-export type LinterLoads = Pick<Loads, 'reach' | 'manifests' | 'configs'>;
+export type LinterLoads = Pick<Loads, 'reach' | 'skipsLazyImports' | 'manifests' | 'configs'>;
 
 /** The files with these names in the project's directories or above them, git-ignored or not; absolute. */
 export function filesAround(invocation: Invocation, ...names: readonly string[]): string[] {
