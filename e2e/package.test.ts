@@ -16,7 +16,7 @@ import { mustRun, npmTools, packedProduct } from './support/provision.ts';
 test('the packed package brings no dependency, and carries the licences of what it bundles', async () => {
   const { packageDir, checkride, prosecheck } = await packedProduct();
   expect(fs.readdirSync(path.dirname(packageDir)).filter((name) => !name.startsWith('.'))).toEqual(['checkride']);
-  expect(new Project(packageDir).read('dist/THIRD-PARTY-LICENSES')).toMatch(/^execa \d[^]*^zod \d/m);
+  expect(new Project(packageDir).read('dist/THIRD-PARTY-LICENSES')).toMatch(/^pidtree \d[^]*^zod \d/m);
   for (const program of [checkride, prosecheck])
     expect((await project().run([program, '--help'])).stdout).toContain('Usage:');
 });
@@ -51,7 +51,7 @@ test('an unchanged run loads no validator, process runner or adapter, and a sour
     await mustRun(place, [checkride]);
     return spy.take();
   };
-  const heavy = /ZodError|killDescendants|markdownlint-cli2 found/g;
+  const heavy = /ZodError|could not start|markdownlint-cli2 found/g;
   expect(new Set((await loaded()).match(heavy)).size).toBe(3);
   await loaded();
   expect((await loaded()).match(heavy)).toBeNull();
