@@ -30,8 +30,6 @@ test('beside a dev server, watch fills the cache for the check script and the ba
   }
 
   try {
-    expect(await executedAfterWatch()).toEqual([['test'], ['test']]);
-    place.write({ 'checkride.config.json': { ...place.json('checkride.config.json'), cacheIgnore: ['logs'] } });
     expect(await executedAfterWatch()).toEqual([[], []]);
   } finally {
     server.kill();

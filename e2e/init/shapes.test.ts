@@ -53,8 +53,9 @@ describe.each(PACKAGE_MANAGERS)('under %s', (pm) => {
     const project = await generatedProject(shape, { pm, ...answers });
     expect(project.git('ls-files')).not.toMatch(/node_modules|\.yarn\//);
     await expectGreen(project, pm);
+    const { stderr: reasons } = await mustRun(project, ['node_modules/.bin/checkride', '--list']);
     await mustRun(project, ['node_modules/.bin/checkride']);
-    expect(executed(project), 'after the script, the bare command is all hits').toEqual([]);
+    expect(executed(project), `after the script, the bare command is all hits:\n${reasons}`).toEqual([]);
     await expectBuildWorks(project, pm, shape);
     project.remove('node_modules');
 
