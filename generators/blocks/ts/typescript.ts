@@ -43,7 +43,7 @@ export const typescript: ToolBlock<'tsc'> = {
       ],
       checks: {
         types: 'tsc',
-        'typecheck-tests': { use: 'tsc', args: ['--project', 'test'] },
+        'typecheck-tests': { use: 'tsc', args: ['--project', 'test', '--pretty', 'false'] },
       },
     };
   },
