@@ -14,10 +14,13 @@ export function packageRoot(): string {
   return directory;
 }
 
+let knownBuildId: string | undefined;
+
 /** Differs between any two builds whose sources differ. */
 export function buildId(): string {
+  if (knownBuildId !== undefined) return knownBuildId;
   const file = path.join(packageRoot(), 'dist/build-id');
-  return existsSync(file) ? readFileSync(file, 'utf8') : VERSION;
+  return (knownBuildId = existsSync(file) ? readFileSync(file, 'utf8') : VERSION);
 }
 
 export function describeBuild({ version, id }: { readonly version: string; readonly id: string }): string {

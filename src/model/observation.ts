@@ -83,6 +83,10 @@ export interface ProbeSettings {
   readonly reusable?: string;
   /** The process starts with `allowsBundling` set, for a driver that reports what the bundling of a config read. */
   readonly allowsBundling?: boolean;
+  /** Directories through which a runner hands its own work to its workers. A driver may add to the list. */
+  readonly unwatched: string[];
+  /** A file in which a driver may keep work from one run to the next. */
+  readonly memo?: string;
   /** A script that the probe loads in each process, for a test runner that has no other way in. Its `install` gets the `Probe`. */
   readonly driver?: string;
 }

@@ -13,19 +13,39 @@ import { findOnPath } from './path.ts';
 /** A reviewer's settings, and a run's own, must not steer a checkride that a check starts. */
 const isOurs = (name: string): boolean => REVIEWER_VARIABLE.test(name) || /^CHECKRIDE_(DEBUG|RUNNING_IN)$/.test(name);
 
-/** Set by whatever started us: a package manager, a shell, a terminal or a coding agent. */
-const INCIDENTAL = new RegExp(
-  `^(${[
-    'npm_.*|pnpm_.*|PNPM_(?!HOME).*|YARN_WRAP_OUTPUT|BERRY_BIN_FOLDER|PROJECT_CWD|INIT_CWD|COREPACK_ROOT|BUN_(WHICH_IGNORE_CWD|INTERNAL_.*)',
-    'NODE|NODE_RUN_.*|NODE_COMPILE_CACHE|COLOR|EDITOR|VISUAL|PAGER|GH_(PAGER|PROMPT_DISABLED)|SSH_ASKPASS|GCM_INTERACTIVE',
-    'GIT_(TERMINAL_PROMPT|OPTIONAL_LOCKS|CONFIG_(COUNT|KEY_.*|VALUE_.*)|EDITOR|PAGER|ASKPASS|PREFIX|INDEX_FILE|DIR|WORK_TREE|EXEC_PATH)',
-    '_|HYPERFINE_.*|PWD|OLDPWD|SHLVL|PS[0-9]|LS_?COLORS|LESS(OPEN|CLOSE|HISTFILE|CHARSET|_TERMCAP_.*)?|HIST(FILE|SIZE|FILESIZE|CONTROL|IGNORE|TIMEFORMAT)|DIRENV_.*|STARSHIP_.*|ATUIN_.*|__MISE_.*|__CF.*|XPC_.*',
-    'TERM(_.*|INFO.*|CAP)?|TERMINAL(_EMULATOR)?|TERMINATOR_.*|COLORTERM|COLORFGBG|COLUMNS|LINES|NO_COLOR|FORCE_COLOR|CLICOLOR.*|TMUX.*|STY|WINDOW(ID)?|SSH_(TTY|CLIENT|CONNECTION)',
-    '(ITERM|KITTY|WEZTERM|ALACRITTY|GHOSTTY|WARP|WT|VTE|KONSOLE|GNOME_TERMINAL|ZELLIJ|VSCODE|LC_TERMINAL)(_.*)?',
-    'CLAUDECODE|CLAUDE_(CODE_.*|PROJECT_DIR|PLUGIN_.*|ENV_FILE|PID|EFFORT)|AI_AGENT|AGENT|CODEX_.*|CURSOR_.*|COPILOT_.*',
-    'GEMINI_(CLI.*|PROJECT_DIR|SESSION_ID|CWD|PLANS_DIR)|NoDefaultCurrentDirectoryInExePath|COREPACK_ENABLE_AUTO_PIN|OTEL_EXPORTER_OTLP_METRICS_TEMPORALITY_PREFERENCE',
-  ].join('|')})$`,
+/** Tells whether a name is among `entries`, where a trailing `*` matches a prefix. */
+function declaredBy(entries: readonly string[]): (name: string) => boolean {
+  const names = new Set(entries);
+  const prefixes = entries.filter((entry) => entry.endsWith('*')).map((entry) => entry.slice(0, -1));
+  const initials = new Set(prefixes.map((prefix) => prefix.slice(0, 2)));
+  return (name) =>
+    names.has(name) || (initials.has(name.slice(0, 2)) && prefixes.some((prefix) => name.startsWith(prefix)));
+}
+
+const TERMINALS = 'ITERM KITTY WEZTERM ALACRITTY GHOSTTY WARP WT VTE KONSOLE GNOME_TERMINAL ZELLIJ VSCODE LC_TERMINAL';
+
+/** One regular expression for these would take a millisecond to compile on every run. */
+const isLaunchers = declaredBy(
+  [
+    'npm_* pnpm_* PNPM_* YARN_WRAP_OUTPUT BERRY_BIN_FOLDER PROJECT_CWD INIT_CWD COREPACK_ROOT BUN_WHICH_IGNORE_CWD BUN_INTERNAL_*',
+    'NODE NODE_RUN_* NODE_COMPILE_CACHE COLOR EDITOR VISUAL PAGER GH_PAGER GH_PROMPT_DISABLED SSH_ASKPASS GCM_INTERACTIVE',
+    'GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS GIT_CONFIG_COUNT GIT_CONFIG_KEY_* GIT_CONFIG_VALUE_* GIT_EDITOR GIT_PAGER',
+    'GIT_ASKPASS GIT_PREFIX GIT_INDEX_FILE GIT_DIR GIT_WORK_TREE GIT_EXEC_PATH',
+    '_ HYPERFINE_* PWD OLDPWD SHLVL PS0 PS1 PS2 PS3 PS4 LS_COLORS LSCOLORS LESS LESSOPEN LESSCLOSE LESSHISTFILE LESSCHARSET LESS_TERMCAP_*',
+    'HISTFILE HISTSIZE HISTFILESIZE HISTCONTROL HISTIGNORE HISTTIMEFORMAT DIRENV_* STARSHIP_* ATUIN_* __MISE_* __CF* XPC_*',
+    'TERM TERM_* TERMINFO* TERMCAP TERMINAL TERMINAL_EMULATOR TERMINATOR_* COLORTERM COLORFGBG COLUMNS LINES NO_COLOR FORCE_COLOR',
+    'CLICOLOR* TMUX* STY WINDOW WINDOWID SSH_TTY SSH_CLIENT SSH_CONNECTION',
+    ...TERMINALS.split(' ').map((terminal) => `${terminal} ${terminal}_*`),
+    'CLAUDECODE CLAUDE_CODE_* CLAUDE_PROJECT_DIR CLAUDE_PLUGIN_* CLAUDE_ENV_FILE CLAUDE_PID CLAUDE_EFFORT AI_AGENT AGENT CODEX_* CURSOR_* COPILOT_*',
+    'GEMINI_CLI* GEMINI_PROJECT_DIR GEMINI_SESSION_ID GEMINI_CWD GEMINI_PLANS_DIR NoDefaultCurrentDirectoryInExePath',
+    'COREPACK_ENABLE_AUTO_PIN OTEL_EXPORTER_OTLP_METRICS_TEMPORALITY_PREFERENCE',
+  ]
+    .join(' ')
+    .split(' '),
 );
+
+/** Set by whatever started us: a package manager, a shell, a terminal or a coding agent. */
+const isIncidental = (name: string): boolean => isLaunchers(name) && !name.startsWith('PNPM_HOME');
 
 /** A project may have variables of its own with these names, such as a key. Those that mark a client are left out. */
 const LOOKS_LIKE_AN_AGENTS =
@@ -102,7 +122,7 @@ export function usersPath(env: Env, { root, staticOnly }: Location): string[] {
 /** The variables that are the same whichever launcher, terminal or agent started us. `PATH` is not among them. */
 export function lastingVariables(env: Env): [string, string | undefined][] {
   const isLasting = (name: string): boolean =>
-    !isOurs(name) && !INCIDENTAL.test(name) && name !== 'PATH' && name !== 'NODE_PATH';
+    !isOurs(name) && !isIncidental(name) && name !== 'PATH' && name !== 'NODE_PATH';
   return Object.keys(env)
     .filter(isLasting)
     .toSorted()
@@ -113,9 +133,7 @@ export function lastingVariables(env: Env): [string, string | undefined][] {
 export function keyedVariables({ kind, observed, inputs }: Reads, environment: Env): string[] {
   const names = Object.keys(environment).toSorted();
   if (observed)
-    return names.filter(
-      (name) => ANALYSER_VARIABLES.includes(name) || (READ_UNSEEN.test(name) && !INCIDENTAL.test(name)),
-    );
+    return names.filter((name) => ANALYSER_VARIABLES.includes(name) || (READ_UNSEEN.test(name) && !isIncidental(name)));
   // Such a result lasts for one turn, and the gate has other variables than the agent's shell.
   return kind === 'code' && !inputs ? lastingVariables(environment).map(([name]) => name) : names;
 }
@@ -136,12 +154,6 @@ function scriptVariables(directory: string): Record<string, string> {
   return manifest === undefined
     ? {}
     : { ...Object.fromEntries(fields), npm_package_json: file, npm_lifecycle_event: 'test', INIT_CWD: directory };
-}
-
-function declaredBy(entries: readonly string[]): (name: string) => boolean {
-  const names = new Set(entries);
-  const prefixes = entries.filter((entry) => entry.endsWith('*')).map((entry) => entry.slice(0, -1));
-  return (name) => names.has(name) || prefixes.some((prefix) => name.startsWith(prefix));
 }
 
 /** Gives each check of a run the environment of its tool. */
@@ -181,7 +193,7 @@ export function environments(env: Env, location: Location): (check: PlannedCheck
     const isProjects = (name: string): boolean =>
       reads?.kind === 'code' && LOOKS_LIKE_AN_AGENTS.test(name) && (!reads.inputs || IS_SETTING.test(name));
     const passed = inherited.filter(
-      ([name]) => getsAll || isDeclared(name) || (!isAnalyser && (!INCIDENTAL.test(name) || isProjects(name))),
+      ([name]) => getsAll || isDeclared(name) || (!isAnalyser && (!isIncidental(name) || isProjects(name))),
     );
     const variables = Object.fromEntries(passed);
     // pnpm's shim sets this for our own package. A tool's pin sets it for that tool's.

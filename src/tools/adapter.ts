@@ -31,7 +31,7 @@ export interface Invocation extends Scope {
   readonly version: string | undefined;
 }
 
-export interface ExecOptions extends Pick<ProbeSettings, 'driver' | 'allowsBundling'> {
+export interface ExecOptions extends Pick<ProbeSettings, 'driver' | 'allowsBundling' | 'memo'> {
   /** Starts another program in place of the check's own. It must be the `bin` of one of `alsoUses`. */
   readonly program?: string;
   readonly cwd?: string;

@@ -42,6 +42,7 @@ export class Identities {
   readonly #verified: Uint8Array;
   readonly #directories = new Map<string, boolean>();
   readonly #listings = new Map<string, Map<string, string[]>>();
+  #above: string[] | undefined;
   #namesakes: Map<string, string> | undefined;
 
   /** The `salt` keeps the digest of a variable from giving its value away. */
@@ -171,6 +172,7 @@ export class Identities {
   }
 
   #identify(kind: string | undefined, name: string): string {
+    if (kind === InputKind.above) return this.#ofAncestors(name);
     const file = absolutePath(this.#checkout, name);
     switch (kind) {
       case InputKind.content:
@@ -184,8 +186,6 @@ export class Identities {
         return statAt(file) ? digestOfData([...this.#listingOf(file).values()].flat()) : 'absent';
       case InputKind.namesakes:
         return this.#ofNamesakes(name, file);
-      case InputKind.above:
-        return this.#ofAncestors(name);
       case InputKind.location:
         return digestOf(this.#checkout.top);
       default:
@@ -228,8 +228,11 @@ export class Identities {
 
   /** A worktree may lie inside another. A file up there that equals the project's own tells a tool nothing new. */
   #ofAncestors(name: string): string {
-    const found = ancestorsOf(path.dirname(this.#checkout.top))
-      .map((directory) => this.#files.of(path.join(directory, name)))
+    this.#above ??= ancestorsOf(path.dirname(this.#checkout.top)).map((directory) =>
+      directory === '/' ? '' : directory,
+    );
+    const found = this.#above
+      .map((directory) => this.#files.of(`${directory}/${name}`))
       .filter((identity) => identity !== 'absent');
     const own = found.length > 0 ? this.#files.of(path.join(this.#checkout.top, name)) : undefined;
     return found.filter((identity) => identity !== own).join() || 'absent';

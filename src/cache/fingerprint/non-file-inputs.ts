@@ -45,7 +45,7 @@ function identityOfOutside(
 ): string {
   if (path.isAbsolute(name)) return identities.of(InputKind.content + portableName({ root, top }, name), {});
   if (name.startsWith('~/')) return home === undefined ? 'absent' : stampOf(path.join(home, name.slice(2)));
-  const within = ancestorsWithin(top, root).slice(1);
+  const within = top === root ? [] : ancestorsWithin(top, root).slice(1);
   const inputs = [
     ...within.map((directory) => InputKind.content + path.relative(root, path.join(directory, name))),
     InputKind.above + name,
@@ -67,7 +67,7 @@ export function nonFileInputsOf(
   environment: Env,
 ): NonFileInputs {
   const { name, slot, adapter, pack, cwd, args, timeout, skipExitCode, findings, programs: tools } = check;
-  const project = path.relative(checkout.top, checkout.root);
+  const project = checkout.root.slice(checkout.top.length);
   const settings = [project, name, slot, adapter, pack, cwd, args, timeout, skipExitCode, findings, reads, check.shard];
   const entries: [label: string, value: string][] = [['its settings', JSON.stringify(settings)]];
   for (const tool of tools) entries.push([`the tool ${tool.bin}`, identityOfTool(tool, checkout, identities)]);

@@ -40,7 +40,7 @@ export class Observer {
   /** Returns the variables that put a command under the probe. One that the probe cannot follow gets none. */
   variablesFor(
     command: ProcessStart,
-    { driver, allowsBundling }: Pick<ProbeSettings, 'driver' | 'allowsBundling'>,
+    { driver, memo, allowsBundling }: Pick<ProbeSettings, 'driver' | 'allowsBundling' | 'memo'>,
   ): Record<string, string> {
     const add = (...[kind, value]: [ProbeEvent[1], string]): void => this.#reader.add([SHARED_SCOPE, kind, value]);
     const name = path.basename(command.words[0] ?? '');
@@ -58,6 +58,8 @@ export class Observer {
       opensOnly: !this.isComplete,
       reusable: this.#reusable,
       driver,
+      memo,
+      unwatched: [],
       allowsBundling,
     };
     return probeVariables(command.env, path.join(packageRoot(), 'dist', PROBE_FILE), settings);

@@ -11,6 +11,8 @@ const { O_APPEND, O_RDWR, O_TRUNC, O_WRONLY } = fs.constants;
 // A test may mock `process.cwd`, which does not move its reads.
 const cwd = process.cwd.bind(process);
 
+const TWO_PATHS = /^(copyFile|cp|link|symlink|rename)$/;
+
 type Access = 'read' | 'stat' | 'module' | 'exists' | 'listing';
 
 /** The absolute path that an argument of `node:fs` names. A descriptor names none, as it was seen when it was opened. */
@@ -37,7 +39,7 @@ export function recordAccess(
   if (access === 'module') recorder.isNew(`read?${file}`, scope);
   const isPresent = isKnownToExist || existsSync(file);
   recorder.record(isPresent ? access : 'absent', file, scope);
-  if (isKnownToExist || file.startsWith(`${recorder.settings.top}/node_modules/`) || /^\/(dev|proc)\//.test(file))
+  if (access === 'module' || file.startsWith(`${recorder.settings.top}/node_modules/`) || /^\/(dev|proc)\//.test(file))
     return;
   // The way to a file may be a link in a temporary directory, which is no input.
   const real = isPresent
@@ -181,7 +183,12 @@ export function watchFiles(recorder: EventRecorder): void {
   const { opensOnly } = recorder.settings;
   for (const resolver of opensOnly ? [] : [fs.realpath, fs.realpathSync])
     recorder.watch(resolver, 'native', access('exists'));
-  for (const [name, hook] of Object.entries(hooks)) {
+  for (const [name, watcher] of Object.entries(hooks)) {
+    const isOwnWork = (args: readonly unknown[]): boolean =>
+      typeof args[0] === 'string' &&
+      recorder.isUnwatched(args[0]) &&
+      (!TWO_PATHS.test(name) || recorder.isUnwatched(String(args[1])));
+    const hook: Hook = (args, self, result) => void (isOwnWork(args) || watcher(args, self, result));
     if (opensOnly && !/^(readFile|open|writeFile)$/.test(name)) continue;
     recorder.watch(fs, name, hook);
     recorder.watch(fs, `${name}Sync`, hook);

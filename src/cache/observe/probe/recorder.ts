@@ -72,7 +72,12 @@ export class EventRecorder implements Omit<Probe, 'watchVariables'> {
     return this.#seen.size < this.#seen.add(`${scope}\0${key}`).size;
   }
 
+  isUnwatched(file: string | undefined): boolean {
+    return this.settings.unwatched.some((directory) => file?.startsWith(directory));
+  }
+
   scopeOf(kind: EventKind, value: string): string | undefined {
+    if (this.isUnwatched(value)) return undefined;
     return this.route ? this.route(kind, value) : this.scope;
   }
 

@@ -38,6 +38,7 @@ function run(context: RunContext, argv: readonly string[]): Promise<number> {
   const driver = hasDriver ? [`--reporter=${path.join(packageRoot(), 'dist/vitest-driver.js')}`] : [];
   return context.exec([...withoutWrites(argv, context), ...moduleCacheOff(version), ...driver], {
     allowsBundling: hasDriver,
+    memo: hasDriver ? path.join(context.stateDir, 'coverage.json') : undefined,
   });
 }
 

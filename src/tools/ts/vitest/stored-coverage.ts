@@ -6,6 +6,7 @@ import type { Vitest } from 'vitest/node';
 import { stringAt, stringsIn, valueAt } from '../../../lib/unknown.ts';
 import { type GlobSearch, type Probe, SUITE_SCOPE } from '../../../model/observation.ts';
 import { fromPortable, toPortable, wrapMethod } from '../shared/driver-support.ts';
+import { rememberConversions } from './converted-coverage.ts';
 
 /** What a worker sends when it has run a test file. From version 5, `coverage` is the path of a file that holds it. */
 interface SuiteRun {
@@ -21,6 +22,8 @@ export class StoredCoverage {
   readonly #probe: Probe;
   readonly #provider: object | undefined;
   readonly #runs = new Map<string, string[]>();
+  /** The URLs of the scripts that this run's test files loaded. */
+  readonly #justRun = new Set<string | undefined>();
   #send: ((run: SuiteRun) => unknown) | undefined;
   #replayed = 0;
 
@@ -40,6 +43,10 @@ export class StoredCoverage {
       );
       return original(run);
     });
+    const { memo } = probe.settings;
+    // Before version 4, each conversion goes through every module that Vite has compiled.
+    if (memo !== undefined && Number.parseInt(vitest.version) >= 4 && stringAt(provider, 'name') === 'v8')
+      rememberConversions(probe, provider, memo, (url) => this.#justRun.has(url));
     wrapMethod(provider, 'generateCoverage', (original: (context: unknown) => unknown, context) => {
       onReporting();
       for (const search of this.#searches(vitest)) probe.record('glob', JSON.stringify(search), SUITE_SCOPE);
@@ -71,6 +78,7 @@ export class StoredCoverage {
     if (!sent) return;
     const isInFile = typeof sent === 'string';
     const coverage: unknown = isInFile ? JSON.parse(this.#probe.quietly(() => fs.readFileSync(sent, 'utf8'))) : sent;
+    for (const script of [valueAt(coverage, 'result')].flat()) this.#justRun.add(stringAt(script, 'url'));
     const line = toPortable(this.#probe, { ...run, coverage, isInFile });
     for (const file of testFiles.map((name) => path.resolve(root, name)))
       this.#runs.set(file, [...(this.#runs.get(file) ?? []), line]);

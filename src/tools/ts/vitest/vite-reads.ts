@@ -73,8 +73,7 @@ export function attributeReads(probe: Probe, vitest: Vitest, phase: () => Phase)
   const temporary = [vitest, ...vitest.projects].flatMap(
     (each) => stringAt(each, 'tmpDir') ?? stringAt(each, '_tmpDir') ?? [],
   );
-  for (const directory of temporary) probe.record('create', directory, SHARED_SCOPE);
-  probe.route = (kind, value) =>
-    temporary.some((directory) => value.startsWith(directory)) ? undefined : scopeOf(probe, phase(), kind, value);
+  probe.settings.unwatched.push(...temporary);
+  probe.route = (kind, value) => scopeOf(probe, phase(), kind, value);
   probe.childScope = () => (POOL.test(callerOf(probe)) ? `worker ${(workers += 1)}` : undefined);
 }
