@@ -115,7 +115,7 @@ export class ResultCache {
       if (isFresh) continue;
       this.#countMiss(check, started.miss.ignoredPath ?? recording.ignoredCauseOf(started));
       // The identities are at hand now, so this spares the next run most of its comparing.
-      const table = started.whole && this.#keys.tableOf(started.whole.id);
+      const table = this.snapshot.isFirst ? undefined : started.whole && this.#keys.tableOf(started.whole.id);
       const [newest] = table?.resultsOf(WHOLE_CHECK) ?? [];
       if (table && newest) await this.#holds(check, table, newest);
     }

@@ -99,6 +99,8 @@ export class Store {
     const record = Buffer.concat([Buffer.alloc(DIGEST_LENGTH), Buffer.from(`${firstLine}\n`), ...sections]);
     record.write(digestOf(record.subarray(DIGEST_LENGTH)), 'latin1');
     const isWritten = ignoringFsErrors(() => {
+      // ext4 flushes a file to disk when it is renamed over another, which takes milliseconds.
+      fs.rmSync(this.#pathOf(name), { force: true });
       writeAtomic(this.#pathOf(name), record);
       return true;
     });

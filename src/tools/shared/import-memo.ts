@@ -13,6 +13,10 @@ const TICK_MS = 2000;
 type Finder = (text: string, file: string) => readonly string[];
 type Entries = Record<string, readonly [stamp: string, specifiers: readonly string[]]>;
 
+/** Several checks of one run load the same declarations, and every finder agrees on those. */
+const declarations: Entries = {};
+const DECLARATION = /\.d\.[cm]?ts$/;
+
 /** What each file imports, remembered between runs. */
 export class ImportMemo {
   readonly #file: StateFile<{ readonly entries: Entries }>;
@@ -32,9 +36,11 @@ export class ImportMemo {
     const stats = statAt(file);
     if (!stats?.isFile()) return [];
     const [stamp, earlier] = [stampFrom(stats), this.#earlier[file]];
-    const specifiers = earlier?.[0] === stamp ? earlier[1] : this.#find(fs.readFileSync(file, 'utf8'), file);
+    const known = [earlier, declarations[file]].find((entry) => entry?.[0] === stamp);
+    const specifiers = known?.[1] ?? this.#find(fs.readFileSync(file, 'utf8'), file);
     if (Date.now() - stats.ctimeMs > TICK_MS) {
       this.#entries[file] = [stamp, specifiers];
+      if (DECLARATION.test(file)) declarations[file] = [stamp, specifiers];
       this.#hasGrown ||= earlier?.[0] !== stamp;
     }
     return specifiers;

@@ -39,7 +39,13 @@ export function recordAccess(
   if (access === 'module') recorder.isNew(`read?${file}`, scope);
   const isPresent = isKnownToExist || existsSync(file);
   recorder.record(isPresent ? access : 'absent', file, scope);
-  if (access === 'module' || file.startsWith(`${recorder.settings.top}/node_modules/`) || /^\/(dev|proc)\//.test(file))
+  // A runner's read of a module has a scope of its own, and is by its real path.
+  if (
+    access === 'module' ||
+    scope === file ||
+    file.startsWith(`${recorder.settings.top}/node_modules/`) ||
+    /^\/(dev|proc)\//.test(file)
+  )
     return;
   // The way to a file may be a link in a temporary directory, which is no input.
   const real = isPresent
