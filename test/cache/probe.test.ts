@@ -87,6 +87,12 @@ describe('a script is cached until a change to what it met through', () => {
       "good((await import('./out/link.cjs')).default)",
       (repo) => symlink(repo, '../node_modules/dep/bad.js', 'out/link.cjs'),
     ],
+    [
+      'a module, after it registered a loader',
+      "require('node:module').register('data:text/javascript,'); good((await import('./a.mjs')).default)",
+      { 'a.mjs': "export default 'bad';" },
+      { 'a.mjs': "export default 'good';" },
+    ],
     ['a variable', 'assert(!process.env.GAUGE)', (repo) => (repo.env.GAUGE = '1')],
     [
       'the list of variables',
@@ -131,6 +137,7 @@ describe('a script always runs, and --list says why, when', () => {
     ['it started sh', "cp.execSync('NODE_OPTIONS= node child.cjs')"],
     ['it started node, which could not be watched', "cp.execFileSync('node', ['--version'])"],
     ['it used node:sqlite', "await import('node:sqlite')"],
+    ['it used node:sqlite', "require('node:module').register('data:text/javascript,'); await import('node:sqlite')"],
     [
       'it had a native bundler or compiler read files',
       `require('${REPO_ROOT}/node_modules/esbuild').buildSync({ entryPoints: ['child.cjs'], write: false })`,

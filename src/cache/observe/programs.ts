@@ -36,6 +36,16 @@ function findProgram({ words: [name = ''], cwd, env }: ProcessStart, report: Rep
   return undefined;
 }
 
+/** A program may be executable and no more. */
+function isReadable(file: string): boolean {
+  try {
+    fs.accessSync(file, fs.constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Node reads these files before it loads the probe. */
 function isNodeSeen({ words, cwd, env }: ProcessStart, report: Report): boolean {
   for (const [index, word] of words.entries()) {
@@ -85,7 +95,7 @@ export function isSeenByProbe(command: ProcessStart, report: Report): boolean {
   const [, flag, line] = command.words;
   if (file === process.execPath || /^node(js)?$/.test(path.basename(file))) return isNodeSeen(command, report);
   if (SHELLS.test(path.basename(file))) return flag === '-c' && isShellLineSeen(line ?? '', command, report);
-  const start = readStart(file, 256).toString();
+  const start = isReadable(file) ? readStart(file, 256).toString() : '';
   const [shebang = ''] = NODE_SHEBANG.test(start) ? start.split('\n') : [];
   if (shebang) {
     report('read', file);

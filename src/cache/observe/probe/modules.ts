@@ -38,11 +38,15 @@ function recordSearch(
     recorder.record('resolve', found ?? request);
 }
 
+/** These two open files in native code. */
+function recordBuiltin(recorder: EventRecorder, name: unknown): void {
+  if (name === 'node:sqlite' || name === 'node:wasi' || name === 'wasi') recorder.record('unknown', `used ${name}`);
+}
+
 function hookImports(recorder: EventRecorder): { deregister(): void } {
   const record = (specifier: string, parent: string | undefined, url: string | undefined): void => {
     if (url?.startsWith('file:')) recordAccess(recorder, 'module', fileURLToPath(url), true);
-    else if (url === 'node:sqlite') recorder.record('unknown', 'used node:sqlite');
-    else if (url === 'node:wasi') recorder.record('unknown', 'used node:wasi');
+    else recordBuiltin(recorder, url);
     if (
       url !== undefined &&
       (!parent?.startsWith('file:') || (parent.includes('/node_modules/') && url.includes('/node_modules/')))
@@ -79,6 +83,11 @@ function hookImports(recorder: EventRecorder): { deregister(): void } {
 function watchImports(recorder: EventRecorder): void {
   const watchLoader = (): void => {
     recorder.findsModulesByReads = true;
+    recorder.watch(Module, '_load', ([name]) => recordBuiltin(recorder, name));
+    process.once('exit', () => {
+      for (const entry of stringsIn(Reflect.get(process, 'moduleLoadList')))
+        recordBuiltin(recorder, entry.replace('NativeModule ', 'node:'));
+    });
     if (!HAS_OPEN_LOADER) recorder.record('unknown', 'uses a module loader that cannot be watched');
   };
   const options = [...process.execArgv, process.env['NODE_OPTIONS']].join(' ');
@@ -119,7 +128,5 @@ export function watchModules(recorder: EventRecorder): void {
     if (typeof found === 'string') recordAccess(recorder, 'module', found, true);
     recordSearch(recorder, String(request), stringsIn(directories), typeof found === 'string' ? found : undefined);
   });
-  recorder.watch(process, 'getBuiltinModule', ([name]) => {
-    if (/^(node:)?(sqlite|wasi)$/.test(String(name))) recorder.record('unknown', `used ${String(name)}`);
-  });
+  recorder.watch(process, 'getBuiltinModule', ([name]) => recordBuiltin(recorder, name));
 }
