@@ -194,7 +194,9 @@ export function watchFiles(recorder: EventRecorder): void {
       typeof args[0] === 'string' &&
       recorder.isUnwatched(args[0]) &&
       (!TWO_PATHS.test(name) || recorder.isUnwatched(String(args[1])));
-    const hook: Hook = (args, self, result) => void (isOwnWork(args) || watcher(args, self, result));
+    const hook: Hook = (args, self, result) => {
+      if (!isOwnWork(args)) watcher(args, self, result);
+    };
     if (opensOnly && !/^(readFile|open|writeFile)$/.test(name)) continue;
     recorder.watch(fs, name, hook);
     recorder.watch(fs, `${name}Sync`, hook);
