@@ -5,6 +5,7 @@ import type { TestModule, TestSpecification, Vitest } from 'vitest/node';
 import { stringsIn, valueAt } from '../../../lib/unknown.ts';
 import { type GlobSearch, type Probe, PROBE_FILE, SHARED_SCOPE, SUITE_SCOPE } from '../../../model/observation.ts';
 import { readReusable, reportResult, wrapMethod } from '../shared/driver-support.ts';
+import { compileAhead } from './compile-ahead.ts';
 import { isIsolated } from './isolation.ts';
 import { StoredCoverage } from './stored-coverage.ts';
 import { attributeReads, type Phase } from './vite-reads.ts';
@@ -34,8 +35,11 @@ export default class Driver {
     const isDriven = wrapMethod(
       vitest,
       'runFiles',
-      (runFiles: (specs: TestSpecification[], isAll: boolean) => unknown, specs, isAll) =>
-        runFiles(this.#choose(probe, vitest, specs), isAll),
+      async (runFiles: (specs: TestSpecification[], isAll: boolean) => Promise<unknown>, specs, isAll) => {
+        const chosen = this.#choose(probe, vitest, specs);
+        if (this.#hasUnits) await compileAhead(vitest, chosen);
+        return runFiles(chosen, isAll);
+      },
     );
     if (!isDriven) probe.record('unknown', 'runs a version of vitest that cannot be watched', SHARED_SCOPE);
   }
