@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
+import manifest from '../package.json' with { type: 'json' };
 import type { Plugin } from './stubs-plugin.ts';
 
 /** What an unchanged run and the hooks load. With all they import, these become one chunk: each file costs start-up time. */
@@ -21,6 +22,12 @@ const HOT_CHUNK = 'checkride:hot';
 const STATIC_IMPORT = /^(?:import|export) (?!type )[^;(]*?from '(\.[^']+\.ts)';/gm;
 const DYNAMIC_IMPORT = /\bimport\('(\.[^']+)'\)/g;
 const BUILTIN_IMPORT = /^import (?:(\w+)|\{([^}]+)\}) from '(node:[\w/]+)';/gm;
+
+const MANIFEST_IMPORT = /^import manifest from '[./]+package\.json' with \{ type: 'json' \};/m;
+
+/** Only the version is read, and the whole manifest would be one more chunk to load. */
+const withVersionInlined = (source: string): string =>
+  source.replace(MANIFEST_IMPORT, `const manifest = ${JSON.stringify({ version: manifest.version })};`);
 
 function withImports(roots: readonly string[]): Set<string> {
   const files = new Set(roots);
@@ -62,8 +69,9 @@ export function startupPlugin(): Plugin {
         resolveDir: '.',
       }));
       build.onLoad({ filter: /\.ts$/ }, ({ path: file }) => {
-        if (BEFORE_VERSION_CHECK.test(file)) return undefined;
-        const source = withHotImportsInlined(withBuiltinsRequired(fs.readFileSync(file, 'utf8')), file, hot);
+        const text = withVersionInlined(fs.readFileSync(file, 'utf8'));
+        if (BEFORE_VERSION_CHECK.test(file)) return { contents: text, loader: 'ts' };
+        const source = withHotImportsInlined(withBuiltinsRequired(text), file, hot);
         return { contents: hot.has(file) ? source : `import '${HOT_CHUNK}';${source}`, loader: 'ts' };
       });
 

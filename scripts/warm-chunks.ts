@@ -21,10 +21,12 @@ function withScriptPaths(source: string): string {
 function writeScript(file: string): void {
   const { code } = transformSync(withScriptPaths(fs.readFileSync(file, 'utf8')), {
     format: 'cjs',
-    minify: true,
     define: { 'import.meta': 'importMeta' },
   });
-  const script = `(function (module, require, importChunk, importMeta) {"use strict";${code}})`;
+  // esbuild copies every export only to mark the copy as a module, which no chunk looks at.
+  const direct = code.replace(/^module\.exports = __toCommonJS\((\w+)\);$/m, 'module.exports = $1;');
+  const minified = transformSync(direct, { format: 'cjs', minify: true }).code;
+  const script = `(function (module, require, importChunk, importMeta) {"use strict";${minified}})`;
   fs.writeFileSync(path.join('dist', scriptOf(file)), script);
 }
 

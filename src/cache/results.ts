@@ -3,7 +3,7 @@ import { CONFIG_FILE } from '../model/names.ts';
 import type { PlannedCheck, Reads } from '../model/plan.ts';
 import type { RunPaths } from '../project/run-paths.ts';
 import { FILE_IDENTITIES } from './fingerprint/file-identities.ts';
-import { absolutePath, InputKind, isInstalled } from './fingerprint/inputs.ts';
+import { absolutePath, type Input, isContent, isInstalled } from './fingerprint/inputs.ts';
 import { HISTORY, History } from './history.ts';
 import { isExpired, isKnowable, type Key, Keys } from './keys.ts';
 import type { Miss } from './miss.ts';
@@ -22,6 +22,15 @@ const PRUNING = { record: 'pruned', everyMs: 10 * 60 * 1000 };
 
 export type Lookup =
   { readonly hit: StoredResult; readonly miss?: undefined } | { readonly hit?: undefined; readonly miss: Miss };
+
+/** A result's inputs, sorted by what it takes to confirm them. */
+interface SortedInputs {
+  /** The indexes of the stamps that confirm some, or `null` if one that the tree holds has changed. */
+  readonly saved: readonly number[] | null;
+  readonly others: readonly (readonly [input: Input, identity: string])[];
+  readonly outlivesCommit: true;
+  readonly outlivesEdit: boolean;
+}
 
 export interface CacheOptions {
   readonly readOnly?: boolean;
@@ -91,8 +100,8 @@ export class ResultCache {
   prepare({ observation }: FinishedCheck): void {
     const { files, checkout } = this.#keys;
     for (const [input, seen] of observation?.shared.inputs ?? []) {
-      const isFile = input[0] === InputKind.content || input[0] === InputKind.module;
-      if (isFile && seen === 'present' && isInstalled(input)) files.of(absolutePath(checkout, input.slice(1)));
+      if (isContent(input) && seen === 'present' && isInstalled(input))
+        files.of(absolutePath(checkout, input.slice(1)));
     }
   }
 
@@ -164,17 +173,24 @@ export class ResultCache {
     const { identities, environmentOf, files } = this.#keys;
     const environment = environmentOf(check);
     for (const id of parts) {
-      const { saved, others } = await this.snapshot.memo(`part ${id} ${files.version}`, async () => {
+      const sortInputs = async (): Promise<SortedInputs> => {
         const inputs = Map.groupBy(table.partOf(id), ([input, identity]) =>
           identities.isInTree(input) ? 'inTree' : (identities.indexOf(input, identity) ?? 'other'),
         );
-        const hasChanged = (await changesIn(new Map(inputs.get('inTree')), identities, environment)).length > 0;
+        const inTree = new Map(inputs.get('inTree'));
+        const hasChanged = (await changesIn(inTree, identities, environment)).length > 0;
         const indexes = [...inputs.keys()].filter((key) => typeof key === 'number');
-        return { saved: hasChanged ? null : indexes, others: inputs.get('other') ?? [], outlivesCommit: true };
-      });
-      if (saved === null) return false;
-      const rest = identities.areAsSaved(saved) ? new Map(others) : table.partOf(id);
-      if ((await changesIn(rest, identities, environment)).length > 0) return false;
+        // No edit can make a file appear that the tree does not name.
+        const outlivesEdit = [...inTree].every(
+          ([input, identity]) => identity === 'absent' && identities.kindOf(input.slice(1)) === undefined,
+        );
+        const others = inputs.get('other') ?? [];
+        return { saved: hasChanged ? null : indexes, others, outlivesCommit: true, outlivesEdit };
+      };
+      const known = await this.snapshot.memo(`part ${id} ${files.version}`, sortInputs);
+      // Sorting again also renews the stamps, so that the next run is quick.
+      const { saved, others } = known.saved === null || identities.areAsSaved(known.saved) ? known : await sortInputs();
+      if (saved === null || (await changesIn(new Map(others), identities, environment)).length > 0) return false;
     }
     return true;
   }

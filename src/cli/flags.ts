@@ -1,4 +1,4 @@
-import { parseArgs } from 'node:util';
+import util from 'node:util';
 
 import type { Command, Flag } from '../commands/command.ts';
 import { suggestion } from '../lib/suggest.ts';
@@ -112,7 +112,7 @@ export function parseFlags(
   if (args.length === 0) return { options: {}, words: [] };
   const flags = flagsOf(command);
   const types = flags.map((flag) => [flag.name, { type: isOnOff(flag) ? 'boolean' : 'string' }] as const);
-  const { tokens, positionals } = parseArgs({
+  const { tokens, positionals } = util.parseArgs({
     args: withSwitchValues(args, flags),
     options: Object.fromEntries(types),
     strict: false,

@@ -20,4 +20,6 @@ export async function start(program: Program): Promise<void> {
     stderr: standardOutput(2),
   });
   process.exitCode = signalExitCode ?? exitCode;
+  // Once all output is written, this saves Node from freeing its memory piece by piece.
+  process.once('beforeExit', () => process.exit());
 }

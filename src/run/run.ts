@@ -9,7 +9,7 @@ import { BASELINE_FILE } from '../model/names.ts';
 import type { Outcome, Plan } from '../model/plan.ts';
 import type { Summary } from '../model/summary.ts';
 import { ioAt, resolveRunPaths, type RunPaths } from '../project/run-paths.ts';
-import { checksOfLastRun, clearArtifacts } from '../report/artifacts.ts';
+import { OldArtifacts } from '../report/artifacts.ts';
 import { publishRun } from '../report/publish.ts';
 import { exitCodeOf, summarize } from '../report/summary/summarize.ts';
 import { showProgress } from '../report/terminal/progress.ts';
@@ -28,9 +28,8 @@ export interface CompletedRun {
   readonly digest: string | undefined;
 }
 
-function concurrencyOf({ concurrency }: RunSettings): number {
-  if (concurrency === undefined) return Math.max(2, process.getBuiltinModule('node:os').availableParallelism());
-  if (Number.isInteger(concurrency) && concurrency >= 1) return concurrency;
+function concurrencyOf({ concurrency }: RunSettings): number | undefined {
+  if (concurrency === undefined || (Number.isInteger(concurrency) && concurrency >= 1)) return concurrency;
   throw new UserError(`--concurrency takes a whole number from 1 up, not "${concurrency}".`);
 }
 
@@ -46,14 +45,11 @@ const flakyNotes = ({ flaky = [] }: Outcome): string[] =>
       `warning: ${name} is flaky. It has both failed and passed on the same inputs, so its result is not stored.`,
   );
 
-/** Does a run for a caller that already holds the lock. */
-export async function runAt(paths: RunPaths, io: Io, request: RunRequest): Promise<CompletedRun> {
+async function runReplacing(old: OldArtifacts, paths: RunPaths, io: Io, request: RunRequest): Promise<CompletedRun> {
   const started = elapsedMs();
-  // If this run dies, the last one's verdict must not stand in for its own.
-  clearArtifacts(paths.outDir, checksOfLastRun(paths.outDir));
   const { session, settings } = await openSession(paths, io, request);
   const { plan } = session;
-  clearArtifacts(paths.outDir, plan.checks);
+  old.include(plan.checks);
   const checks = await checksToRun(plan, settings);
   // Git is asked while the checks run. Its error can be dropped, because an interrupt also stops the checks.
   const git = gitSummaryOf(session).catch(() => undefined);
@@ -64,6 +60,7 @@ export async function runAt(paths: RunPaths, io: Io, request: RunRequest): Promi
     concurrency: concurrencyOf(settings),
     bail: settings.bail ?? false,
     progress,
+    oldArtifacts: old,
     applyBaseline: (outcome: Outcome) => baseline?.mask(outcome) ?? outcome,
     willRecord: request.willRecord,
   };
@@ -74,6 +71,7 @@ export async function runAt(paths: RunPaths, io: Io, request: RunRequest): Promi
     hints = session.cache?.close(plan.checks.map(({ name }) => name)) ?? [];
   });
 
+  old.remove();
   const outcomes = finished.map((outcome) => ({ ...outcome, flaky: session.cache?.flaky.get(outcome.check.name) }));
   const hasBailed = schedule.bail && outcomes.some(({ status }) => status === 'failed');
   const run = describeRun(settings, paths, hasBailed);
@@ -92,6 +90,12 @@ export async function runAt(paths: RunPaths, io: Io, request: RunRequest): Promi
   });
   const digest = publishRun({ summary, outcomes, outDir: paths.outDir, notes }, settings, io);
   return { exitCode: exitCodeOf(summary, settings.strict), summary, outcomes, plan, paths, digest };
+}
+
+/** Does a run for a caller that already holds the lock. */
+export function runAt(paths: RunPaths, io: Io, request: RunRequest): Promise<CompletedRun> {
+  const old = new OldArtifacts(paths.outDir);
+  return runReplacing(old, paths, io, request).finally(() => old.remove());
 }
 
 /** Does one whole run: plans, checks, writes `.check/`, and reports on `io.stderr`. */

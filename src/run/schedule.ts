@@ -7,15 +7,18 @@ import { throwIfInterrupted } from '../model/errors.ts';
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
 import type { SlotName } from '../model/slots.ts';
 import { wavesOf } from '../plan/order.ts';
+import type { OldArtifacts } from '../report/artifacts.ts';
 import type { Progress } from '../report/terminal/progress.ts';
 import { needFailed, programIsMissing, skipped } from './outcomes.ts';
 import type { Session } from './session.ts';
 
 export interface Schedule {
-  readonly concurrency: number;
+  /** The default is one check for each core, and at least two. */
+  readonly concurrency: number | undefined;
   /** Run one check at a time, in order, and stop at the first failure. */
   readonly bail: boolean;
   readonly progress: Progress;
+  readonly oldArtifacts: OldArtifacts;
   /** Masks the findings that the baseline holds, which may turn a failure into a pass. */
   readonly applyBaseline: (outcome: Outcome) => Promise<Outcome> | Outcome;
   /** Whether a failure is about to be grandfathered, and so blocks no dependent. */
@@ -48,12 +51,16 @@ async function runWave(
     else if (check.missing) await record(programIsMissing(check, check.missing));
     else {
       const lookup = await lookUp(check, session);
-      if (lookup.hit) await record(lookup.hit.restore(paths.outDir));
-      else toRun.push({ check, miss: lookup.miss });
+      if (lookup.hit) {
+        schedule.oldArtifacts.keep(lookup.hit.outcome);
+        await record(lookup.hit.restore(paths.outDir));
+      } else toRun.push({ check, miss: lookup.miss });
     }
   }
   if (toRun.length === 0) return;
 
+  schedule.oldArtifacts.remove();
+  const concurrency = schedule.concurrency ?? Math.max(2, process.getBuiltinModule('node:os').availableParallelism());
   const { executeCheck } = await import('./execute.ts');
   const ran: FinishedCheck[] = [];
   const run = async ({ check, miss }: (typeof toRun)[number]): Promise<void> => {
@@ -69,7 +76,7 @@ async function runWave(
     cache?.durationOf(check) ?? (check.slot && USUAL_DURATIONS[check.slot]) ?? 100;
   const longestFirst = toRun.toSorted((a, b) => durationOf(b) - durationOf(a));
   try {
-    await runPool(longestFirst, schedule.concurrency, run, ({ check }) => check.exclusive);
+    await runPool(longestFirst, concurrency, run, ({ check }) => check.exclusive);
   } finally {
     // The checks that finished before an interrupt are stored too, so that `watch` makes progress between quick saves.
     await cache?.record(ran, !session.useCache);

@@ -8,8 +8,10 @@ import type { PinContext } from './pin.ts';
 
 function isProgram(file: string): boolean {
   try {
+    // The stat comes first, since it is much quicker than an error.
+    if (!isFile(file)) return false;
     fs.accessSync(file, fs.constants.X_OK);
-    return isFile(file);
+    return true;
   } catch {
     return false;
   }

@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 
 import { digestOf } from '../../lib/digest.ts';
 import { readText } from '../../lib/fs/files.ts';
-import { statAt } from '../../lib/fs/lenient.ts';
+import { prefixFor, statAt } from '../../lib/fs/lenient.ts';
 import { valueAt } from '../../lib/unknown.ts';
 import type { Io } from '../../model/io.ts';
 import type { Store } from '../store/store.ts';
@@ -49,7 +49,8 @@ interface TreeHeader {
   readonly listing?: string;
   /**
    * Answers that depend on the tree alone, such as each check's digest of its files. One that has
-   * `outlivesCommit: true` is kept when only `HEAD` and the index change.
+   * `outlivesCommit: true` is kept when only `HEAD` and the index change, and one with `outlivesEdit: true` also when
+   * the content of files does.
    */
   readonly memo: Record<string, unknown>;
 }
@@ -165,10 +166,11 @@ async function update(root: string, io: Pick<Io, 'env' | 'signal'>, earlier: Tre
   const { names, header } = earlier;
   let next: { stats: Float64Array; ids: string[] } | undefined;
   const changedKinds = new Set<string>();
+  const prefix = prefixFor(root);
   for (let index = 0; index < names.length; index += 1) {
-    const file = `${root}/${names[index]}`;
-    const now = statAt(file);
+    const now = statAt(prefix + names[index]);
     if (isUnchanged(earlier.stats, index, now)) continue;
+    const file = `${root}/${names[index]}`;
     next ??= { stats: earlier.stats.slice(), ids: [...earlier.ids] };
     const kind = header.kinds.charAt(index);
     recordStat(next.stats, index, now);
@@ -184,10 +186,9 @@ async function update(root: string, io: Pick<Io, 'env' | 'signal'>, earlier: Tre
   if (changedKinds.has(Kind.git) && (await listingOf(root, io, earlier.files())).digest !== header.listing)
     return undefined;
   const tree = treeOf(header, names, next.stats, next.ids, earlier);
-  if (changedKinds.size > 0 && [...changedKinds].every((kind) => kind === Kind.git || kind === Kind.head)) {
-    const lasting = Object.entries(header.memo).filter(([, answer]) => valueAt(answer, 'outlivesCommit') === true);
-    Object.assign(tree.header.memo, Object.fromEntries(lasting));
-  }
+  const isCommit = [...changedKinds].every((kind) => kind === Kind.git || kind === Kind.head);
+  for (const [question, answer] of Object.entries(header.memo))
+    if (valueAt(answer, isCommit ? 'outlivesCommit' : 'outlivesEdit') === true) tree.header.memo[question] = answer;
   return tree;
 }
 

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 
 import { digestOfData } from '../../lib/digest.ts';
-import { entriesOf, statAt } from '../../lib/fs/lenient.ts';
+import { entriesOf, prefixFor, statAt } from '../../lib/fs/lenient.ts';
 import { identify, Kind } from '../file-index/entry.ts';
 import { FIELDS, isUnchanged, recordStat } from '../file-index/tree.ts';
 import type { Store } from '../store/store.ts';
@@ -12,6 +12,9 @@ export const FILE_IDENTITIES = 'file-identities';
 /** Past this many files that a run did not identify, those are forgotten. */
 const MAX_SPARE = 50_000;
 
+/** An unchanged run looks for only a few files by name, which is quicker than making a map of all. */
+const SEARCHES_WITHOUT_MAP = 32;
+
 const newVersion = (): string => `${Date.now()}-${Math.random()}`;
 
 /** Identifies files that the tree does not hold, such as installed ones. It reads a file only when its stamp changed. */
@@ -20,8 +23,11 @@ export class FileIdentities {
   version: string;
   readonly #store: Store;
   readonly #top: string;
+  /** Those in the checkout are named from its top. */
   readonly #files: string[];
   #indexes: Map<string, number> | undefined;
+  #searches = 0;
+  #prefix: string | undefined;
   /** A run that only confirms stamps never decodes them. */
   #savedIds: Buffer | string[];
   #stats: Float64Array;
@@ -71,10 +77,21 @@ export class FileIdentities {
     return this.indexOf(directory);
   }
 
+  #nameOf(file: string): string {
+    return file.startsWith(`${this.#top}/`) ? file.slice(this.#top.length + 1) : file;
+  }
+
+  #search(name: string): number | undefined {
+    if (!this.#indexes && (this.#searches += 1) > SEARCHES_WITHOUT_MAP)
+      this.#indexes = new Map(this.#files.map((each, index) => [each, index]));
+    const index = this.#indexes ? this.#indexes.get(name) : this.#files.indexOf(name);
+    return index === -1 ? undefined : index;
+  }
+
   #remember(file: string, stats: Stats, identityOf: () => string): string {
-    this.#indexes ??= new Map(this.#files.map((each, index) => [each, index]));
-    const known = this.#indexes.get(file);
-    const index = known ?? this.#files.push(file) - 1;
+    const name = this.#nameOf(file);
+    const known = this.#search(name);
+    const index = known ?? this.#files.push(name) - 1;
     this.#used.add(index);
     if (known !== undefined && isUnchanged(this.#stats, known, stats)) return this.#ids[known] ?? '';
 
@@ -83,7 +100,7 @@ export class FileIdentities {
       larger.set(this.#stats);
       this.#stats = larger;
     }
-    this.#indexes.set(file, index);
+    this.#indexes?.set(name, index);
     this.#hasChanged = true;
     recordStat(this.#stats, index, stats);
     const id = identityOf();
@@ -93,18 +110,19 @@ export class FileIdentities {
 
   /** The index of a file that `of` has just identified. */
   indexOf(file: string): number | undefined {
-    const index = this.#indexes?.get(file);
+    const index = this.#search(this.#nameOf(file));
     return index !== undefined && this.#used.has(index) ? index : undefined;
   }
 
   /** Whether the files at these indexes still are as `version` has them. It skips those that `verified` flags. */
   areAsSaved(indexes: readonly number[], verified: Uint8Array): boolean {
-    for (const index of indexes) {
-      if (verified[index]) continue;
-      if (!isUnchanged(this.#stats, index, statAt(this.#files[index] ?? ''))) return false;
-      verified[index] = 1;
-    }
-    return true;
+    const [files, stats, prefix] = [this.#files, this.#stats, (this.#prefix ??= prefixFor(this.#top))];
+    return indexes.every((index) => {
+      if (verified[index]) return true;
+      const name = files[index] ?? '';
+      verified[index] = Number(isUnchanged(stats, index, statAt(name[0] === '/' ? name : prefix + name)));
+      return verified[index];
+    });
   }
 
   /** Returns whether the record is now up to date. */

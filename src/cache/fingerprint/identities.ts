@@ -10,7 +10,7 @@ import { Kind } from '../file-index/entry.ts';
 import { installedIn } from '../file-index/installed.ts';
 import type { Difference, Tree } from '../file-index/tree.ts';
 import type { FileIdentities } from './file-identities.ts';
-import { absolutePath, type Checkout, type Input, InputKind, isInstalled, portableName } from './inputs.ts';
+import { absolutePath, type Checkout, type Input, InputKind, isContent, isInstalled, portableName } from './inputs.ts';
 
 /** A shell changes these as it goes. */
 const SHELL_STATE = /^(_|OLDPWD|SHLVL)$/;
@@ -84,12 +84,11 @@ export class Identities {
    * directories seldom change, so one of them vouches for all the paths that are merely there, or not there.
    */
   indexOf(input: Input, identity: string): number | undefined {
-    const isContent = input[0] === InputKind.content || input[0] === InputKind.module;
     const isListing = input[0] === InputKind.listing;
-    if (!(isContent || isListing || input[0] === InputKind.presence) || this.of(input, {}) !== identity)
+    if (!(isContent(input) || isListing || input[0] === InputKind.presence) || this.of(input, {}) !== identity)
       return undefined;
     const file = absolutePath(this.#checkout, input.slice(1));
-    if (isContent && !/^(absent|directory|special)$/.test(identity)) return this.#files.indexOf(file);
+    if (isContent(input) && !/^(absent|directory|special)$/.test(identity)) return this.#files.indexOf(file);
     const directory = isListing && identity !== 'absent' ? file : this.#deciderOf(file);
     return directory !== undefined && isInstalled(directory) ? this.#files.indexOfDirectory(directory) : undefined;
   }

@@ -46,6 +46,8 @@ export function portableName({ root, top }: Checkout, file: string): string {
 export const absolutePath = ({ root }: Checkout, name: string): string =>
   name.startsWith('/') ? name : name.startsWith('.') ? path.join(root, name) : `${root}/${name}`;
 
+export const isContent = (input: Input): boolean => input[0] === InputKind.content || input[0] === InputKind.module;
+
 export const isInstalled = (name: string): boolean => name.includes('node_modules/');
 
 /** Says for `--list` how an input changed. */

@@ -11,6 +11,7 @@ import {
   type Fingerprint,
   type Input,
   InputKind,
+  isContent,
   isInstalled,
 } from '../fingerprint/inputs.ts';
 
@@ -105,8 +106,7 @@ export class FingerprintCapture {
 
   /** A file such as a snapshot may hold the checkout's path, and then a test passes only there. */
   #namesCheckout(input: Input): boolean {
-    if ((input[0] !== InputKind.content && input[0] !== InputKind.module) || isInstalled(input) || input[1] === '/')
-      return false;
+    if (!isContent(input) || isInstalled(input) || input[1] === '/') return false;
     if (!this.#located.has(input)) {
       const { checkout } = this.#interval;
       const file = absolutePath(checkout, input.slice(1));

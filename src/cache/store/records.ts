@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { digestOfData } from '../../lib/digest.ts';
-import { statOf, writeAtomic } from '../../lib/fs/files.ts';
+import { entryAt, statOf, writeAtomic } from '../../lib/fs/files.ts';
 import type { Outcome, PlannedCheck } from '../../model/plan.ts';
 import type { Store } from './store.ts';
 
@@ -29,6 +29,12 @@ function relocate(text: string, from: string, to: string, isJson: boolean): stri
   return text.replaceAll(spell(from), () => spell(to));
 }
 
+function writeIfDifferent(file: string, contents: Buffer): void {
+  const stats = entryAt(file);
+  const isSame = stats?.isFile() && stats.size === contents.length && fs.readFileSync(file).equals(contents);
+  if (!isSame) writeAtomic(file, contents);
+}
+
 export function readResult(store: Store, check: PlannedCheck, name: string, top: string): StoredResult | undefined {
   const { header, sections = [] } = store.read<ResultHeader>(name) ?? {};
   if (!header) return undefined;
@@ -42,9 +48,10 @@ export function readResult(store: Store, check: PlannedCheck, name: string, top:
     outcome,
     restore(outDir) {
       for (const [index, file] of filesOf(outcome).entries()) {
-        const bytes = sections[index] ?? '';
-        const contents = isHere ? bytes : relocate(bytes.toString(), header.top, top, /\.jsonl?$/.test(file));
-        writeAtomic(path.join(outDir, file), contents);
+        const bytes = sections[index] ?? Buffer.alloc(0);
+        const isJson = /\.jsonl?$/.test(file);
+        const contents = isHere ? bytes : Buffer.from(relocate(bytes.toString(), header.top, top, isJson));
+        writeIfDifferent(`${outDir}/${file}`, contents);
       }
       return outcome;
     },

@@ -16,6 +16,16 @@ export function statAt(file: string): fs.Stats | undefined {
   }
 }
 
+/** What to put before a name in `directory` to reach it. From the working directory, a stat has fewer steps to take. */
+export function prefixFor(directory: string): string {
+  try {
+    if (fs.realpathSync.native('.') === directory) return '';
+  } catch {
+    // The working directory is gone.
+  }
+  return `${directory}/`;
+}
+
 /** Changes whenever the file does, without reading it. */
 export function stampOf(file: string): string {
   return stampFrom(statAt(file));

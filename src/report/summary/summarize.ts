@@ -1,3 +1,4 @@
+import { timestamp } from '../../lib/clock.ts';
 import type { Outcome, Plan } from '../../model/plan.ts';
 import type { CheckSummary, GitSummary, RunSummary, Summary } from '../../model/summary.ts';
 
@@ -45,7 +46,7 @@ export interface RunDetails {
 export function summarize(outcomes: readonly Outcome[], { plan, run, git, durationMs }: RunDetails): Summary {
   const summary: Summary = {
     schema_version: 1,
-    timestamp: new Date().toISOString(),
+    timestamp: timestamp(),
     ok: outcomes.every(({ status }) => status !== 'failed'),
     checks_run: outcomes.filter(({ status }) => status !== 'skipped').length,
     total_duration_ms: Math.round(durationMs),

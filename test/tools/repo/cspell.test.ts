@@ -219,3 +219,33 @@ test('a version that is not known starts as it is', async () => {
   expect(await expectSameAsPlain(place)).toContain('(wrold)');
   expect(storedFiles(place)).toEqual([]);
 });
+
+// Their sizes decide in which order cspell asks its dictionaries.
+const PRINT_SIZES = `
+import fs from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { createSpellingDictionary, createSpellingDictionaryFromTrieFile } from 'cspell-dictionary';
+import { decodeTrie } from 'cspell-trie-lib';
+
+const english = gunzipSync(fs.readFileSync('node_modules/@cspell/dict-en_us/en_US.trie.gz')).toString();
+const dictionaries = [
+  createSpellingDictionaryFromTrieFile(english, 'english', 'test', {}),
+  ...JSON.parse(fs.readFileSync('lists.json', 'utf8')).map((words) => createSpellingDictionary(words, 'list', 'test')),
+];
+const store = globalThis[Symbol.for('checkride.cspell')];
+const sizeOf = ({ trie }, index) => store.dictionary('size', String(index), () => trie, decodeTrie, (_, size) => ({ size })).size;
+console.log(JSON.stringify({ ours: dictionaries.map(sizeOf), theirs: dictionaries.map(({ size }) => size) }));
+`;
+
+test('a stored dictionary has the size that cspell would count', async () => {
+  const anyWord = fc.string({ unit: fc.constantFrom(...'abcdeöß語𝒜😀'), minLength: 1, maxLength: 8 });
+  const lists = await fc.sample(fc.array(anyWord, { minLength: 20, maxLength: 200 }), { seed: 1, numRuns: 20 });
+  const place = spellProject(SMALL).link(['cspell-dictionary', 'cspell-trie-lib']);
+  await place.cli(['--only', 'spell']);
+  const [preload] = fs.globSync('.check/.state/*/tools/spell/preload.cjs', { cwd: place.dir });
+  place.write({ 'lists.json': JSON.stringify(lists), 'sizes.mjs': PRINT_SIZES });
+  const { stdout } = await place.run([process.execPath, '--require', place.path(preload), 'sizes.mjs']);
+  const { ours, theirs } = JSON.parse(stdout);
+  expect(ours).toHaveLength(21);
+  expect(ours).toEqual(theirs);
+});

@@ -129,6 +129,22 @@ function remembered(name, inputs, compute) {
   return value;
 }
 
+// cspell's size of a dictionary is the number of its paths of up to five characters. This counts the same on the bytes,
+// ten times as fast. For a form that it does not know it gives NaN, and cspell then counts.
+function sizeOf(nodes, at = 0, length = 0, bytesLeft = 0) {
+  const hasPrefix = nodes[at] >>> 9 !== 0;
+  let size = hasPrefix ? NaN : 0;
+  for (let entry = at + 1; entry <= at + (nodes[at] & 255); entry += 1) {
+    const byte = nodes[entry] & 255;
+    if (byte === 0) return NaN;
+    const left = bytesLeft > 0 ? bytesLeft - 1 : (byte >= 0xc0) + (byte >= 0xe0) + (byte >= 0xf0);
+    const reached = bytesLeft > 0 ? length : length + (byte >= 0xf0 ? 2 : 1);
+    if (left === 0) size += 1;
+    if (left > 0 || reached < 5) size += sizeOf(nodes, nodes[entry] >>> 8, reached, left);
+  }
+  return size;
+}
+
 ${STORE} = {
   unhook: () => hooks.deregister(),
   // cspell orders dictionaries by a size that it walks each one to find, so that is stored too.
@@ -136,9 +152,9 @@ ${STORE} = {
     let parsed;
     const stored = remembered('dictionary ' + name, [...dictionaryCode.toSorted(), input], () => {
       const trie = parse();
-      parsed = create(trie);
       // The older formats are parsed into another structure, which the binary format would not bring back.
       const isBinary = trie.data.constructor.name === 'TrieBlob';
+      parsed = create(trie, isBinary ? sizeOf(trie.data.nodes) : undefined);
       return isBinary ? { bytes: trie.data.encodeToBTrie(), size: parsed.size } : undefined;
     });
     // The copy aligns the bytes, which cspell reads four at a time.

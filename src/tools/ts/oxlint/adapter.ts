@@ -6,7 +6,7 @@ import { plugAndPlayFile } from '../../../project/find-upward.ts';
 import type { AdapterDefinition, Invocation, ParseInput, RunContext } from '../../adapter.ts';
 import { isTurnedOn, loadSettings, type ToolSettings } from '../../shared/config-settings.ts';
 import { excludeWith } from '../../shared/exclude.ts';
-import { besidePackage, PLATFORM } from '../../shared/native.ts';
+import { besidePackage, goCollectorVariables, PLATFORM } from '../../shared/native.ts';
 import { runWithLoads } from '../shared/loads/linter.ts';
 import { CONFIG_NAMES, loadsOf, reads } from './reads.ts';
 import { parseOxlintReport } from './report.ts';
@@ -47,7 +47,7 @@ export const oxlintAdapter: AdapterDefinition = {
   reportArgs: ['--format=json'],
   dropFlags: OXLINT_DROPPED_FLAGS,
   fixArgs: ({ args }) => ['--fix', ...args],
-  env: nativeTypeChecker,
+  env: (invocation) => ({ ...nativeTypeChecker(invocation), ...goCollectorVariables(invocation) }),
   run,
   exclude: excludeWith((glob) => `--ignore-pattern=${glob}/**`),
   output: { from: 'stdout', format: 'json' },

@@ -5,7 +5,7 @@ import type { Reads } from '../../../model/plan.ts';
 import type { ProgramSpec } from '../../../model/program.ts';
 import { readPackageJson } from '../../../project/package-json.ts';
 import type { AdapterDefinition, Invocation, ParseInput, Scope, ToolReport } from '../../adapter.ts';
-import { besidePackage, PLATFORM } from '../../shared/native.ts';
+import { besidePackage, goCollectorVariables, PLATFORM } from '../../shared/native.ts';
 import { wholeLines } from '../../shared/parsing.ts';
 import { MARKDOWN_FILES } from '../../shared/reads.ts';
 import { isFromChecker } from '../shared/error-codes.ts';
@@ -102,6 +102,7 @@ export const tscAdapter: AdapterDefinition = {
     '--declarationDir=',
     '--clean',
   ],
+  env: goCollectorVariables,
   run: (context) => runTsc(context),
   output: { from: 'stdout', format: 'text' },
   findingExitCodes: [1, 2],

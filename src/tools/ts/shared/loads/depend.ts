@@ -114,13 +114,14 @@ function report(
   const own = new Set(context.files.map((file) => path.join(context.cwd, file)));
   const isBesideSources = matcher([BESIDE_SOURCES]);
   const above = new Set(ancestorsOf(context.cwd).map((directory) => directory.replace(/^\/$/, '')));
-  for (const file of found) if (!own.has(file)) context.dependsOn(file);
+  const inputs = new Set([...found].filter((file) => !own.has(file)));
   for (const file of missing) {
     const [parent, owner] = [path.dirname(file), IN_STORE.exec(file)?.[1]];
     if (owner !== undefined && (directories.has(owner) || above.has(owner))) continue;
     if (directories.has(parent) && isBesideSources(path.basename(file))) continue;
-    context.dependsOn(IN_PACKAGE.test(parent) ? parent : file);
+    inputs.add(IN_PACKAGE.test(parent) ? parent : file);
   }
+  for (const input of inputs) context.dependsOn(input);
 }
 
 /** The files that the projects start from. The listings that the cache's index lacks are reported on the way. */

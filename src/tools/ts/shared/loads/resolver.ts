@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { statAt } from '../../../../lib/fs/lenient.ts';
+import { entriesOf, statAt } from '../../../../lib/fs/lenient.ts';
 import { ancestorsOf } from '../../../../lib/fs/paths.ts';
 import { isRecord, parsedJson, stringAt, stringsIn, valueAt } from '../../../../lib/unknown.ts';
 
@@ -66,6 +66,7 @@ export class Resolver {
   readonly #options: Resolution;
   readonly #written: ReadonlySet<string>;
   readonly #kinds = new Map<string, 'file' | 'directory' | 'none'>();
+  readonly #listings = new Map<string, Map<string, fs.Dirent>>();
   readonly #manifests = new Map<string, unknown>();
   readonly #scopes = new Map<string, string | undefined>();
   readonly #results = new Map<string, readonly string[]>();
@@ -116,12 +117,26 @@ export class Resolver {
   #kindOf(file: string): 'file' | 'directory' | 'none' {
     let kind = this.#kinds.get(file);
     if (kind !== undefined) return kind;
-    const isReachable = file === '/' || this.#kindOf(path.dirname(file)) === 'directory';
-    const stats = isReachable && !file.includes('\0') ? statAt(file) : undefined;
+    const parent = path.dirname(file);
+    const isReachable = file === '/' || this.#kindOf(parent) === 'directory';
+    const stats = isReachable && !file.includes('\0') ? this.#entryOf(file, parent) : undefined;
     kind = stats?.isFile() ? 'file' : stats?.isDirectory() ? 'directory' : 'none';
     if (isReachable && !stats) this.missing.add(file);
     this.#kinds.set(file, kind);
     return kind;
+  }
+
+  /** Most questions are about installed packages, where one listing answers many. */
+  #entryOf(file: string, parent: string): fs.Dirent | fs.Stats | undefined {
+    const name = file.slice(parent.length + 1);
+    // A file system may find a name in another case or Unicode form, so only a plain one can be ruled out.
+    if (!parent.includes('/node_modules') || !/^[\w@.+-]+$/.test(name)) return statAt(file);
+    const listing =
+      this.#listings.get(parent) ?? new Map(entriesOf(parent).map((entry) => [entry.name.toLowerCase(), entry]));
+    this.#listings.set(parent, listing);
+    const entry = listing.get(name.toLowerCase());
+    if (!entry) return listing.size > 0 ? undefined : statAt(file);
+    return entry.name === name && (entry.isFile() || entry.isDirectory()) ? entry : statAt(file);
   }
 
   #once(key: string, find: () => readonly string[]): readonly string[] {
@@ -202,14 +217,22 @@ export class Resolver {
     return [...(isOwn ? this.#inPackage(scope, subpath) : []), ...this.#installed(name, subpath, directory)];
   }
 
-  #installed(name: string, subpath: string, directory: string): readonly string[] {
-    return this.#once(`installed ${directory} ${name}/${subpath}`, () => {
+  /** The `node_modules` directories that an import in `directory` searches, nearest first. */
+  #storesOf(directory: string): readonly string[] {
+    return this.#once(`stores ${directory}`, () => {
       const [store, parent] = [path.join(directory, 'node_modules'), path.dirname(directory)];
       const isStore = path.basename(directory) !== 'node_modules' && this.#kindOf(store) === 'directory';
-      const names = isStore ? [name, `@types/${name.replace(/^@(.*)\//, '$1__')}`] : [];
-      const files = names.flatMap((each) => this.#inPackage(path.join(store, each), subpath));
-      const isTyped = files.some((file) => /\.[cm]?tsx?$/.test(file));
-      return isTyped || parent === directory ? files : [...files, ...this.#installed(name, subpath, parent)];
+      return [...(isStore ? [store] : []), ...(parent === directory ? [] : this.#storesOf(parent))];
     });
+  }
+
+  #installed(name: string, subpath: string, directory: string): readonly string[] {
+    const names = [name, `@types/${name.replace(/^@(.*)\//, '$1__')}`];
+    const files: string[] = [];
+    for (const store of this.#storesOf(directory)) {
+      files.push(...names.flatMap((each) => this.#inPackage(`${store}/${each}`, subpath)));
+      if (files.some((file) => /\.[cm]?tsx?$/.test(file))) break;
+    }
+    return files;
   }
 }
