@@ -1,5 +1,6 @@
 import path from 'node:path';
 
+import { timestamp } from '../../lib/clock.ts';
 import { realPath, writeAtomic } from '../../lib/fs/files.ts';
 import { isInside } from '../../lib/fs/paths.ts';
 import { UserError } from '../../model/errors.ts';
@@ -40,7 +41,7 @@ function mergedSummary(shards: readonly [ShardResult, ...ShardResult[]], merged:
   const hasBailed = checks.some((check) => check.reason_code === 'bail');
   return {
     ...first,
-    timestamp: new Date().toISOString(),
+    timestamp: timestamp(),
     ok: checks.every(({ ok }) => ok),
     checks_run: checks.filter(({ skipped }) => !skipped).length,
     total_duration_ms: Math.max(...shards.map(({ summary }) => summary.total_duration_ms)),
