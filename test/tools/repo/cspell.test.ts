@@ -242,7 +242,8 @@ test('a stored dictionary has the size that cspell would count', async () => {
   const lists = await fc.sample(fc.array(anyWord, { minLength: 20, maxLength: 200 }), { seed: 1, numRuns: 20 });
   const place = spellProject(SMALL).link(['cspell-dictionary', 'cspell-trie-lib']);
   await place.cli(['--only', 'spell']);
-  const [preload] = fs.globSync('.check/.state/*/tools/spell/preload.cjs', { cwd: place.dir });
+  const [preload] = fs.globSync('.check/.state/*/tools/spell/preload.txt', { cwd: place.dir });
+  expect(fs.globSync('.check/.state/**/*.{js,cjs,mjs}', { cwd: place.dir }), 'ESLint would lint these').toEqual([]);
   place.write({ 'lists.json': JSON.stringify(lists), 'sizes.mjs': PRINT_SIZES });
   const { stdout } = await place.run([process.execPath, '--require', place.path(preload), 'sizes.mjs']);
   const { ours, theirs } = JSON.parse(stdout);

@@ -201,7 +201,8 @@ const hooks = isCspell && registerHooks?.({
 export function preloadVariables(context: RunContext): Record<string, string> {
   const options = context.env['NODE_OPTIONS'] ?? '';
   if (!context.useCache || !KNOWN_VERSIONS.has(context.version ?? '') || LOADS_SCRIPT.test(options)) return {};
-  const file = path.join(context.stateDir, 'preload.cjs');
+  // ESLint reads no `.gitignore`, and would lint a file with a script's extension.
+  const file = path.join(context.stateDir, 'preload.txt');
   if (readText(file) !== SCRIPT) writeAtomic(file, SCRIPT);
   return { NODE_OPTIONS: `${options} --require ${JSON.stringify(file)}`.trim() };
 }
