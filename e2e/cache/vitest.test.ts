@@ -271,3 +271,12 @@ test('--changed follows a test into its child, leaves out an old failure, and ne
   await repo.commit().write({ 'notes.md': '' }).cli(changed);
   expect(repo.check('test')).toMatchObject({ skipped: true, reason: 'no change affects it' });
 });
+
+test('after an error outside any test, each file that ran is counted, and none is reused', async () => {
+  const stray = testOf("void Promise.reject(new Error('Stray')); await new Promise((done) => setTimeout(done, 20))");
+  const repo = await suite(VERSIONS[0], { 'calm.test.ts': testOf(''), 'stray.test.ts': stray });
+  for (const run of ['first', 'second']) {
+    expect((await repo.cli(ONLY)).exitCode, run).toBe(1);
+    expect(repo.check('test').test_files, run).toEqual({ ran: 2, reused: 0 });
+  }
+});

@@ -46,6 +46,8 @@ export type EventKind =
   | 'location'
   /** The value is the JSON of a `UnitResult`. */
   | 'result'
+  /** The test file ran, but has no result of its own. */
+  | 'doubted'
   /** The test file did not run, because it was among the `reusable`. */
   | 'reused';
 

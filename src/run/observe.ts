@@ -59,7 +59,7 @@ export function startWatching(
     async finish() {
       const observation = await observer.finish();
       const reused = observation.reused.filter((name) => !leftOut.has(name));
-      const ran = observation.units.size;
+      const ran = observation.units.size + observation.doubted;
       return {
         observation,
         testFiles: ran + reused.length > 0 ? { ran, reused: reused.length } : undefined,

@@ -18,6 +18,8 @@ export interface Observation {
   readonly suite: Footprint;
   readonly units: ReadonlyMap<string, ObservedUnit>;
   readonly reused: readonly string[];
+  /** How many test files ran that are not among the units. */
+  readonly doubted: number;
   /** The files that it wrote only with the bytes that they had, from the project root. */
   readonly rewritten: readonly string[];
 }
@@ -43,6 +45,7 @@ export class LogReader {
   readonly #servers = new Map<string, Set<string>>();
   readonly #children = new Map<string, string>();
   readonly #started = new Set<string>();
+  #doubted = 0;
 
   constructor(context: LogContext) {
     this.#context = context;
@@ -64,6 +67,7 @@ export class LogReader {
       NO_INPUT.test(value) || [...this.#context.ownDirectories].some((each) => isBelow(each, value));
     if (kind === 'result') this.#addResult(JSON.parse(value));
     else if (kind === 'reused') this.#reused.push(portableName(this.#context, value));
+    else if (kind === 'doubted') this.#doubted += 1;
     else if (kind === 'spawn') this.#children.set(value, scope);
     else if (kind === 'start') this.#started.add(value);
     else if (kind === 'location') footprint.isPinned = true;
@@ -98,7 +102,8 @@ export class LogReader {
     const [shared, suite] = [this.#take(SHARED_SCOPE), this.#take(SUITE_SCOPE)];
     const units = this.#gatherUnits(shared);
     const rewritten = [...this.#writes].flatMap(([file, isSame]) => (isSame ? portableName(this.#context, file) : []));
-    return { startedAt: this.#context.startedAt, shared, suite, units, reused: this.#reused, rewritten };
+    const { startedAt } = this.#context;
+    return { startedAt, shared, suite, units, reused: this.#reused, doubted: this.#doubted, rewritten };
   }
 
   #footprintOf(scope: string): Footprint {

@@ -48,11 +48,12 @@ export default class Driver {
     this.#phase = 'reporting';
     if (!probe || !this.#hasUnits) return;
     // An error outside any test, or a run that stopped early, leaves every pass in doubt.
-    if (errors.length > 0 || valueAt(this.#vitest, 'isCancelling') === true) return;
+    const isDoubtful = errors.length > 0 || valueAt(this.#vitest, 'isCancelling') === true;
     for (const [file, own] of Map.groupBy(modules, ({ moduleId }) => moduleId)) {
       const passed = own.every((module) => module.ok() && ['passed', 'skipped'].includes(module.state()));
       const tests = own.flatMap((module) => [...module.children.allTests('passed')]).length;
-      reportResult(probe, { file, passed, tests, data: this.#coverage?.dataOf(file) });
+      if (isDoubtful) probe.record('doubted', file, SUITE_SCOPE);
+      else reportResult(probe, { file, passed, tests, data: this.#coverage?.dataOf(file) });
     }
   }
 
