@@ -3,6 +3,7 @@ import path from 'node:path';
 import { meaningfulLines } from '../../lib/formats/ini.ts';
 import { readText } from '../../lib/fs/files.ts';
 import { matcher } from '../../lib/fs/globs.ts';
+import { RUNTIME_DIR } from '../../model/names.ts';
 import { findGitRoot } from '../../project/root.ts';
 import type { Invocation } from '../adapter.ts';
 import { asGlob } from './reads.ts';
@@ -19,8 +20,9 @@ export function hiddenDirectories({ root, cwd, files, args }: Invocation): strin
     args.some((arg) => /^--(no-ignore|vcs-)|[*?]/.test(arg) && !arg.startsWith('--ignore-pattern'))
   )
     return [];
+  // The runtime's own rules take back only its tarball and its launcher, but would seem to take back any name.
   const rules = files
-    .filter((file) => /(^|\/)\.(git)?ignore$/.test(file))
+    .filter((file) => /(^|\/)\.(git)?ignore$/.test(file) && file !== `${RUNTIME_DIR}/.gitignore`)
     .flatMap((file) =>
       meaningfulLines(readText(path.join(cwd, file)) ?? '').map((line) => ({ file, rule: line.trimEnd() })),
     );
