@@ -125,7 +125,7 @@ async function expectSameAsPlain(place: Project) {
 const storedFiles = (place: Project) =>
   fs
     .globSync('.check/.state/*/tools/spell/*', { cwd: place.dir })
-    .filter((file) => !file.endsWith('.cjs'))
+    .filter((file) => !file.endsWith('preload.txt'))
     .map((file) => place.path(file));
 const writeTimes = (place: Project) => storedFiles(place).map((file) => fs.statSync(file).mtimeMs);
 
@@ -238,7 +238,7 @@ console.log(JSON.stringify({ ours: dictionaries.map(sizeOf), theirs: dictionarie
 `;
 
 test('a stored dictionary has the size that cspell would count', async () => {
-  const anyWord = fc.string({ unit: fc.constantFrom(...'abcdeöß語𝒜😀'), minLength: 1, maxLength: 8 });
+  const anyWord = fc.string({ unit: fc.constantFrom(...Array.from('abcdeöß語𝒜😀')), minLength: 1, maxLength: 8 });
   const lists = await fc.sample(fc.array(anyWord, { minLength: 20, maxLength: 200 }), { seed: 1, numRuns: 20 });
   const place = spellProject(SMALL).link(['cspell-dictionary', 'cspell-trie-lib']);
   await place.cli(['--only', 'spell']);
