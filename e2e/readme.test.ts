@@ -24,7 +24,7 @@ async function cloneToStartFrom() {
 test('the README leads from a clone to a green project, an installed command and an adopted repository', async () => {
   const clone = await cloneToStartFrom();
   const start = blockIn('README.md', 'npm start').replace(/^npm test.*/m, '');
-  expect((await runBlock(clone, start, tempDir())).stderr).toContain('9 checks passed');
+  expect((await runBlock(clone, start, tempDir())).stderr).toContain('10 checks passed');
   expect(new Project(clone.path('../demo')).has('pnpm-lock.yaml')).toBe(true);
 
   const prefix = project();

@@ -2,10 +2,13 @@ import { deepMerge } from '../src/lib/deep-merge.ts';
 import { suggestion } from '../src/lib/suggest.ts';
 import { UserError } from '../src/model/errors.ts';
 import type { Language, SlotName } from '../src/model/slots.ts';
+import { ADD_ON_BLOCKS } from './blocks/add-ons.ts';
 import { ADDABLE_BLOCKS } from './blocks/addable.ts';
 import { inTarget } from './blocks/in-target.ts';
+import { oxfmt } from './blocks/ts/oxfmt.ts';
 import {
   ADOPTED,
+  type Answers,
   type Block,
   type Contributions,
   type Inputs,
@@ -32,7 +35,9 @@ export function findShape(lang: Language, name?: string): Shape {
 }
 
 /** The block that sets up a slot for a language. */
-export function blockForSlot(slot: SlotName, lang: Language): Block {
+export function blockForSlot(slot: SlotName, { lang, starter }: Pick<Answers, 'lang' | 'starter'>): Block {
+  // Prettier would need a plugin for some of a framework's files.
+  if (slot === 'format' && starter) return oxfmt;
   const offered = ADDABLE_BLOCKS.filter((block) => block.langs?.includes(lang) ?? true);
   const found = offered.find((block) => block.slot === slot);
   if (found) return found;
@@ -58,20 +63,24 @@ function contributionsOf(blocks: readonly Block[], inputs: Inputs): Contribution
     ignore: list((contributions) => contributions.ignore),
     words: list((contributions) => contributions.words),
     ciSteps: list((contributions) => contributions.ciSteps),
+    laterCiSteps: list((contributions) => contributions.laterCiSteps),
   };
 }
 
-async function renderBlocks(blocks: readonly Block[], inputs: Inputs): Promise<Rendering> {
+function renderBlocks(blocks: readonly Block[], inputs: Inputs): Rendering {
   const contributions = contributionsOf(blocks, inputs);
   const assembled = blocks.flatMap((block) => block.assemble?.(contributions, inputs) ?? []);
-  return { contributions, files: await renderFiles([...contributions.files, ...assembled], inputs) };
+  return { contributions, files: renderFiles([...contributions.files, ...assembled], inputs) };
 }
 
 /** A target's code was there before its tools, so they are set up as in an adopted repository. */
 function blockForTarget(addition: TargetAddition): Block {
   const { lang, pm, slots } = addition;
-  const blocks = slots.map((slot) => blockForSlot(slot, lang));
-  return { provide: (inputs) => inTarget(addition, contributionsOf(blocks, { ...inputs, lang, pm, shape: ADOPTED })) };
+  const blocks = slots.map((slot) => blockForSlot(slot, { lang }));
+  return {
+    provide: (inputs) =>
+      inTarget(addition, contributionsOf(blocks, { ...inputs, lang, pm, shape: ADOPTED, starter: undefined })),
+  };
 }
 
 /**
@@ -83,8 +92,9 @@ export async function renderProject(inputs: Inputs): Promise<Rendering> {
   const blocks =
     inputs.shape === ADOPTED
       ? (await import('./shapes/adopted.ts')).adoptedBlocks(inputs)
-      : findShape(inputs.lang, inputs.shape).blocks;
+      : findShape(inputs.lang, inputs.shape).blocks.filter((block) => !block.isNewInEdition || inputs.edition);
   const missing = inputs.add.filter((slot) => !blocks.some((block) => block.slot === slot));
-  const added = new Set(missing.map((slot) => blockForSlot(slot, inputs.lang)));
-  return renderBlocks([...blocks, ...added, ...(inputs.addTo ?? []).map(blockForTarget)], inputs);
+  const added = new Set(missing.map((slot) => blockForSlot(slot, inputs)));
+  const addOns = (inputs.addOns ?? []).map((name) => ADD_ON_BLOCKS[name]);
+  return renderBlocks([...blocks, ...added, ...addOns, ...(inputs.addTo ?? []).map(blockForTarget)], inputs);
 }

@@ -1,10 +1,25 @@
 import type { HarnessName, HookName } from '../src/agents/names.ts';
 import type { Install } from '../src/model/install.ts';
-import type { Language, PackageManager, SlotName } from '../src/model/slots.ts';
+import type { AppKind, Language, PackageManager, SlotName } from '../src/model/slots.ts';
 import type { ToolWithBlock } from '../src/tools/registry.ts';
 
 /** The shape of a repository that `init` adopted and did not create. */
 export const ADOPTED = 'existing';
+
+/** What `--add` sets up besides slots. */
+export const ADD_ONS = ['library', 'git-hook', 'dependency-updates', 'editor'] as const;
+export type AddOn = (typeof ADD_ONS)[number];
+
+export const FRAMEWORKS = ['next', 'sveltekit', 'vue', 'react'] as const;
+export type FrameworkName = (typeof FRAMEWORKS)[number];
+
+/** What `--add recommended` found in an adopted project. The paths are from its root. */
+export interface Starter {
+  readonly framework: FrameworkName;
+  /** The component that the first test renders. */
+  readonly page?: string | undefined;
+  readonly viteConfig?: string | undefined;
+}
 
 /** A published copy of checkride, from `--runtime`. */
 export interface PublishedRuntime {
@@ -39,6 +54,11 @@ export interface Answers {
   /** One of the language's shapes, or `ADOPTED`. */
   readonly shape: string;
   readonly name: string;
+  /** A project that 0.1.0 created has none. It keeps its checks and the way that its packages are built. */
+  readonly edition?: 2 | undefined;
+  /** TypeScript: the kind of the first app. A flat project without one is a library, and a workspace gets a `cli`. */
+  readonly kind?: AppKind | undefined;
+  readonly withoutStarter?: true | undefined;
   /** TypeScript: the npm scope, without its `@`. */
   readonly scope?: string | undefined;
   /** Go: the module path. */
@@ -51,6 +71,9 @@ export interface Answers {
   readonly runtime?: PublishedRuntime | undefined;
   /** Slots that `--add` set up, beyond the shape's own. */
   readonly add: readonly SlotName[];
+  readonly addOns?: readonly AddOn[] | undefined;
+  /** The slots of `add` get configs that suit it. */
+  readonly starter?: Starter | undefined;
   readonly addTo?: readonly TargetAddition[] | undefined;
   /** An adopted repository that starts the launcher directly, on the Node that is on `PATH`. */
   readonly withoutMise?: true | undefined;
@@ -123,6 +146,8 @@ export interface Contributions {
   readonly words: readonly string[];
   /** GitHub Actions steps between the checkout and the check. */
   readonly ciSteps: readonly Table[];
+  /** GitHub Actions steps after the check. */
+  readonly laterCiSteps: readonly Table[];
 }
 
 /**
@@ -134,6 +159,8 @@ export interface Block {
   readonly slot?: SlotName;
   /** The languages that `--add` offers the block for. The default is all of them. */
   readonly langs?: readonly Language[];
+  /** A project that 0.1.0 created does not get it, because an upgrade turns no check on. */
+  readonly isNewInEdition?: true;
   provide?(inputs: Inputs): Partial<Contributions>;
   /** Builds files from what all the blocks provided. */
   assemble?(contributions: Contributions, inputs: Inputs): readonly BlockFile[];
@@ -145,6 +172,8 @@ export interface ExistingContent {
   readonly readme: string | undefined;
   /** The README's title, and the name, author, description and keywords in `package.json`. */
   readonly descriptions: readonly string[];
+  /** The names of the files that a formatter could object to. */
+  readonly keptFiles: readonly string[];
 }
 
 /** Tells `generate` how to add words to a spell checker's config. */

@@ -5,7 +5,7 @@ import { globbySync } from 'globby';
 
 import manifest from '../package.json' with { type: 'json' };
 import { readJsonc } from '../src/lib/formats/json.ts';
-import { FILE_LIST } from '../src/scaffold/runtime.ts';
+import { FILE_LIST, PACKED_DIR, packRuntime } from '../src/scaffold/runtime.ts';
 import { thirdPartyLicenses } from './licenses.ts';
 
 const SOURCES = [
@@ -14,6 +14,9 @@ const SOURCES = [
   'templates',
   'rules',
   'plugin',
+  'plop',
+  'CHANGELOG.md',
+  'LICENSE',
   'scripts',
   'package.json',
   'package-lock.json',
@@ -50,4 +53,7 @@ if (!fs.existsSync(BUILD_ID_FILE) || fs.readFileSync(BUILD_ID_FILE, 'utf8') !== 
   (await import('./declarations.ts')).writeDeclarations();
   listRuntimeFiles();
   fs.writeFileSync(BUILD_ID_FILE, buildId);
+  const [name, bytes] = packRuntime();
+  fs.mkdirSync(PACKED_DIR, { recursive: true });
+  fs.writeFileSync(`${PACKED_DIR}/${name}`, bytes);
 }

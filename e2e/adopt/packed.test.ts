@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 
 import { blockIn, commandsOf, runBlock } from '../../test/support/docs.ts';
 import { project } from '../../test/support/project.ts';
-import { generatedProject } from '../support/generated.ts';
 import { languageTools } from '../support/languages.ts';
 import { managerEnv } from '../support/managers.ts';
 import { mustRun, packedProduct } from '../support/provision.ts';
@@ -54,10 +53,24 @@ test("the manual's steps adopt a repository, and add tools to it", async () => {
   ]);
 });
 
-test('--add format leaves a new project green', async () => {
-  const created = await generatedProject('flat');
-  await mustRun(created, ['pnpm', 'exec', 'checkride', 'init', '--add', 'format', '--install']);
-  expect(created.check('format')).toMatchObject({ ok: true, exit_code: 0 });
+test('--add struct and dead leave an adopted pnpm project installed and green', async () => {
+  const manifest = { name: 'shop', type: 'module', exports: './src/index.ts', scripts: { check: 'true' } };
+  const repo = project({
+    'package.json': manifest,
+    'src/index.ts': 'export const one = 1;\n',
+    '.gitignore': 'node_modules\n',
+  });
+  repo.env = await managerEnv('pnpm');
+  await mustRun(repo.commit(), [
+    (await packedProduct()).checkride,
+    'init',
+    '--pm',
+    'pnpm',
+    '--add',
+    'struct,dead',
+    '--install',
+  ]);
+  for (const slot of ['struct', 'dead']) expect(repo.check(slot), slot).toMatchObject({ ok: true, exit_code: 0 });
 });
 
 test.for([

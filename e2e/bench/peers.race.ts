@@ -9,6 +9,7 @@ import {
   dataFiles,
   editJson,
   flatProject,
+  formatAndCommit,
   modules,
   monorepoProject,
   TASK_NAMES,
@@ -199,6 +200,7 @@ test.for([500, 2000])('the memory of %i tests', async (count) => {
   const place = await flatProject(modules(count, 1));
   // The first run starts every test file, which may take longer than a check usually gets.
   editJson(place, 'checkride.config.json', () => ({ timeout: 0 }));
+  await formatAndCommit(place);
   const time = medianTime(place, OURS, 7);
   const { stdout } = await mustRun(place, ['node', '--import', PRINT_PEAK, 'node_modules/checkride/dist/bin.js']);
   expect(executed(place)).toEqual([]);

@@ -21,10 +21,11 @@ const ALL_CODE = [...SOURCES, 'test/**/*.ts', 'test/tsconfig.json', 'vitest.conf
 const TASKS: Record<string, [script: string, inputs: string[]]> = {
   types: ['tsc --noEmit', SOURCES],
   'types-of-tests': ['tsc --project test', ALL_CODE],
+  format: ['oxfmt --check', ['$TURBO_DEFAULT$']],
   lint: ['oxlint', [...ALL_CODE, '.oxlintrc.json']],
   struct: ['ast-grep scan', [...ALL_CODE, 'sgconfig.yml', 'rules/**']],
   dead: ['fallow dead-code', [...ALL_CODE, 'fallow.toml']],
-  docs: ['markdownlint-cli2', ['*.md', 'docs/**/*.md', '.markdownlint-cli2.jsonc']],
+  docs: ['markdownlint-cli2', ['*.md', 'docs/**/*.md', '.markdownlint-cli2.yaml']],
   spell: ['cspell lint --no-progress', ['$TURBO_DEFAULT$']],
   test: ['vitest run', ALL_CODE],
 };
@@ -33,6 +34,11 @@ export const TASK_NAMES = Object.keys(TASKS);
 
 export function editJson(place: Project, file: string, change: (value: Record<string, never>) => object) {
   place.write({ [file]: { ...place.json(file), ...change(place.json(file)) } });
+}
+
+export async function formatAndCommit(place: Project) {
+  await mustRun(place, ['node_modules/.bin/oxfmt']);
+  return place.commit();
 }
 
 const stockSpelling = ({ words, files, ignorePaths, ignoreRegExpList, useGitignore }: Record<string, unknown>) => ({
@@ -53,7 +59,7 @@ async function installPeer(place: Project, scripts: Record<string, string>, pack
   editJson(place, 'cspell.json', ({ words }) => ({ words: [words, 'turbo', 'sgconfig'].flat() }));
   place.write({ 'cspell.stock.json': stockSpelling(place.json('cspell.json')) });
   await mustRun(place, ['pnpm', 'install', '--no-frozen-lockfile']);
-  return place.commit();
+  return formatAndCommit(place);
 }
 
 function installTurbo(place: Project, scripts: Record<string, string>, tasks: object) {
@@ -71,7 +77,7 @@ async function isolatedProject(shape: string) {
 
 /** A new flat project. Its tests have a coverage floor. */
 export async function flatProject(files: Files = {}) {
-  return (await isolatedProject('flat')).write(files).commit();
+  return formatAndCommit((await isolatedProject('flat')).write(files));
 }
 
 const scriptsOf = (tasks: typeof TASKS) =>
@@ -147,6 +153,7 @@ export function withTurboInPackages(place: Project) {
     place.write({ [`${directory}/tsconfig.json`]: { extends: '../../tsconfig.json', include: ['src'] } });
     const scripts = {
       types: 'tsc --noEmit',
+      format: `cd ../.. && oxfmt --check ${directory}`,
       lint: `cd ../.. && oxlint ${directory}`,
       spell: `cd ../.. && cspell lint --no-progress ${directory}`,
       test: `cd ../.. && vitest run ${directory} --coverage.include=${directory}/src --coverage.reportsDirectory=${directory}/.turbo/coverage`,
@@ -155,7 +162,7 @@ export function withTurboInPackages(place: Project) {
       scripts: { ...Object(manifest.scripts), ...scripts },
     }));
   }
-  const inPackages = ['types', 'lint', 'spell', 'test'].map((name) => [name, { dependsOn: ['transit'] }]);
+  const inPackages = ['types', 'format', 'lint', 'spell', 'test'].map((name) => [name, { dependsOn: ['transit'] }]);
   const code = ['apps/*/src/**', 'libs/*/src/**', 'test/**'];
   const atRoot = ['types-of-tests', 'struct', 'dead', 'docs'];
   const rootTasks = atRoot.map((name) => [`//#${name}`, { inputs: name === 'docs' ? TASKS.docs[1] : code }]);

@@ -2,14 +2,16 @@ import path from 'node:path';
 
 import { test } from 'vitest';
 
-import type { Project } from '../../test/support/project.ts';
+import { Project } from '../../test/support/project.ts';
 import { generatedProject } from '../support/generated.ts';
-import { mustRun } from '../support/provision.ts';
+import { managerEnv } from '../support/managers.ts';
+import { mustRun, packedProduct } from '../support/provision.ts';
 import { CHECKRIDE } from './projects.ts';
 import { race, type Runner, timeOnce } from './race.ts';
 
 /** A checkout of another version, which has been built. */
 const OTHER_BUILD = process.env.BENCH_AGAINST;
+const OTHER_PROGRAM = [process.execPath, path.resolve(OTHER_BUILD ?? '', 'dist/bin.js')];
 
 let serial = 0;
 
@@ -51,12 +53,19 @@ const AFTER_AN_EDIT: Record<string, (place: Project) => Runner> = {
 
 test.runIf(OTHER_BUILD)('against another build', async () => {
   const ours = await generatedProject();
-  const theirs = await generatedProject('flat', {
-    program: [process.execPath, path.resolve(OTHER_BUILD ?? '', 'dist/bin.js')],
-  });
+  const theirs = await generatedProject('flat', { program: OTHER_PROGRAM });
   for (const place of [ours, theirs]) await mustRun(place, [CHECKRIDE]);
   for (const [name, runnerIn] of Object.entries({ ...CASES, ...AFTER_AN_EDIT })) {
     const rounds = name in CASES ? 101 : 15;
     race(ours, { name, rounds, ours: runnerIn(ours), theirs: runnerIn(theirs), theirPlace: theirs });
   }
+});
+
+test.runIf(OTHER_BUILD)('a new project, against another build', async () => {
+  const place = Object.assign(new Project(), { env: await managerEnv('pnpm') });
+  const [ours, theirs] = [[(await packedProduct()).checkride], OTHER_PROGRAM].map((program) => ({
+    commands: [[...program, 'init', 'demo', '--install']],
+    prepare: () => place.remove('demo'),
+  }));
+  race(place, { name: '`init --install`, with a warm store', rounds: 7, ours, theirs });
 });

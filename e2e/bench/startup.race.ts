@@ -25,7 +25,7 @@ test('start-up', async () => {
   const prepare = () => place.remove('demo');
   const ours = { commands: [[checkride, 'init', 'demo']], prepare };
   const theirs = { commands: [[createVite, 'demo', '--template', 'vanilla-ts', '--no-interactive']], prepare };
-  race(place, { name: '`init` ÷ create-vite', target: 1.5, rounds: 21, ours, theirs });
+  race(place, { name: '`init` ÷ create-vite', required: 3, target: 1.5, rounds: 21, ours, theirs });
 });
 
 test('hooks', async () => {

@@ -76,6 +76,6 @@ describe.each(Object.entries(FAULTS))('in a %s project', (shape, faults) => {
 
   it("the rules' own cases pass", async () => {
     const { stdout } = await mustRun(project, ['pnpm', 'test:rules']);
-    expect(stdout).toContain(`${shape === 'flat' ? 4 : 5} passed; 0 failed`);
+    expect(stdout).toContain(`${shape === 'flat' ? 6 : 7} passed; 0 failed`);
   });
 });

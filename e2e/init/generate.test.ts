@@ -38,13 +38,13 @@ it.each([
   ['monorepo', ['module', 'lib', 'app', 'rule']],
   ['hybrid', ['module', 'package', 'rule']],
 ])('a %s project is green and builds after each generator', async (shape, kinds) => {
-  const project = await generatedProject(shape, { flags: ['--add', 'format'] });
+  const project = await generatedProject(shape);
   await expectGreenAfterAll(project, ['node_modules/.bin/checkride'], kinds);
   await mustRun(project, ['pnpm', 'build']);
-  expect((await mustRun(project, ['pnpm', 'test:rules'])).stdout).toContain(`${shape === 'flat' ? 5 : 6} passed`);
+  expect((await mustRun(project, ['pnpm', 'test:rules'])).stdout).toContain(`${shape === 'flat' ? 7 : 8} passed`);
   if (shape !== 'monorepo') return;
 
-  expect((await mustRun(project, [process.execPath, 'apps/util/dist/main.js'])).stdout).toBe('util\n');
+  expect((await mustRun(project, [process.execPath, 'apps/util/dist/main.js'])).stdout).toBe('app\n');
   project.write({ 'libs/duration/src/fault.ts': "import '@demo/util';\n" });
   expect((await project.cli(['--only', 'struct'])).stderr).toContain('libs-never-import-apps');
 });

@@ -7,7 +7,7 @@ import { Project, tempDir } from '../../test/support/project.ts';
 import { generatedProject } from '../support/generated.ts';
 import { mustRun } from '../support/provision.ts';
 
-const CHECKS = ['types', 'lint', 'struct', 'dead', 'test', 'docs', 'links', 'spell', 'typecheck-tests'];
+const CHECKS = ['types', 'format', 'lint', 'struct', 'dead', 'test', 'docs', 'links', 'spell', 'typecheck-tests'];
 
 /** Each shape gets awkward answers of another kind. */
 const SHAPES = {
@@ -26,8 +26,8 @@ const FROZEN_INSTALL: Record<PackageManager, string[]> = {
   bun: ['bun', 'install', '--frozen-lockfile'],
 };
 
-/** The shape that is cloned under each manager. The long run clones all twelve. */
-const CLONED = { pnpm: 'hybrid', npm: 'monorepo', yarn: 'flat', bun: 'monorepo' };
+/** The shape that each manager gets. The long run has all twelve pairs. */
+const USUAL_SHAPE = { pnpm: 'hybrid', npm: 'monorepo', yarn: 'flat', bun: 'monorepo' };
 
 async function expectGreen(project: Project, pm: PackageManager) {
   const { exitCode, stderr } = await project.run([pm, 'run', 'check', ...(pm === 'npm' ? ['--'] : []), '--strict']);
@@ -49,7 +49,8 @@ async function expectBuildWorks(project: Project, pm: PackageManager, shape: str
 }
 
 describe.each(PACKAGE_MANAGERS)('under %s', (pm) => {
-  it.each(Object.entries(SHAPES))('a new %s project is green, builds and runs', async (shape, answers) => {
+  const shapes = Object.entries(SHAPES).filter(([shape]) => IS_LONG_RUN || shape === USUAL_SHAPE[pm]);
+  it.each(shapes)('a new %s project is green, builds and runs', async (shape, answers) => {
     const project = await generatedProject(shape, { pm, ...answers });
     expect(project.git('ls-files')).not.toMatch(/node_modules|\.yarn\//);
     await expectGreen(project, pm);
@@ -59,7 +60,6 @@ describe.each(PACKAGE_MANAGERS)('under %s', (pm) => {
     await expectBuildWorks(project, pm, shape);
     project.remove('node_modules');
 
-    if (shape !== CLONED[pm] && !IS_LONG_RUN) return;
     const clone = new Project(tempDir('clone'));
     clone.env = { ...project.env, CI: 'true' };
     clone.git('clone', '--quiet', '--config', 'core.autocrlf=input', project.dir, '.');

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 
+import { expectExit } from '../../test/support/exit.ts';
 import { Project, tempDir } from '../../test/support/project.ts';
 import { languageTools, MISE_CHECK, type MiseLanguage } from '../support/languages.ts';
 import { mustRun, packedProduct } from '../support/provision.ts';
@@ -120,6 +121,20 @@ test.for(SHAPES)(
     expectGreen(await clone.run(MISE_CHECK));
     await mustRun(clone, ['sh', '.checkride/hook.sh', 'gate', 'claude'], { input: '{"session_id":"one"}' });
     expect(EVERY_CHECK.filter((name) => !clone.check(name).cached)).toEqual([]);
+
+    if (lang === 'go') {
+      const module = shape === 'module' ? 'go.mod' : 'libs/slug/go.mod';
+      clone.write({ 'unused/go.mod': 'module example.com/unused\n' });
+      append(
+        clone,
+        module,
+        `\nrequire example.com/unused v0.0.0\n\nreplace example.com/unused => "${clone.path('unused')}"\n`,
+      );
+      expect(expectExit(await clone.run([...MISE_CHECK, '--only', 'app:tidy']), 1)).toContain(
+        '-require example.com/unused',
+      );
+      clone.remove('unused').git('checkout', module);
+    }
 
     const readme = append(clone, 'README.md', `\n#Heading\n\nWe ${MISSPELLED} [this](gone.md).\n`);
     const planted = faults.plant(clone);

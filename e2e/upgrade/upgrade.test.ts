@@ -23,7 +23,7 @@ async function olderBuild() {
   const { packageDir } = await packedProduct();
   const directory = await provisionOnce(path.join(process.env.CHECKRIDE_TEST_TMP ?? '', 'older'), async (empty) => {
     fs.cpSync(packageDir, empty, { recursive: true });
-    const build = new Project(empty).write({ 'dist/build-id': 'older' });
+    const build = new Project(empty).write({ 'dist/build-id': 'older' }).remove('dist/runtime');
     for (const chunk of fs.readdirSync(build.path('dist/chunks')).map((name) => `dist/chunks/${name}`)) {
       const text = build.read(chunk).replace(`"${NODE_TYPES}"`, `"${OLD_NODE_TYPES}"`);
       build.write({ [chunk]: text.replace(`"${MISE_VERSIONS.typos}"`, '"1.0.0"') });
@@ -54,7 +54,7 @@ describe('from one packed build to the next', () => {
     const [older, { checkride, packageDir }] = [await olderBuild(), await packedProduct()];
     const repo = new Project(tempDir('demo'));
     repo.env = await managerEnv('pnpm');
-    await mustRun(repo, [...older, 'init', '--add', 'format']);
+    await mustRun(repo, [...older, 'init']);
     await mustRun(repo, ['pnpm', 'install']);
     replaceIn(repo, 'package.json', '"check:all"', '"mine": "checkride --list",\n    "check:all"');
     replaceIn(repo, 'fallow.toml', /^/, '# Ours.\n');

@@ -8,12 +8,14 @@ import { links } from './repo/links.ts';
 import { review } from './repo/review.ts';
 import { RUST_TOOL_BLOCKS } from './rust/tools.ts';
 import { TS_TOOL_BLOCKS } from './ts/all.ts';
+import { oxfmt } from './ts/oxfmt.ts';
 import { prettier } from './ts/prettier.ts';
 
 const BLOCKS = [
   // TypeScript
   ...TS_TOOL_BLOCKS,
   prettier,
+  oxfmt,
 
   // Go and Rust
   ...GO_TOOL_BLOCKS,

@@ -1,7 +1,7 @@
 import { shellLine } from '../../src/lib/text.ts';
 import { resolveGoNames } from '../blocks/go/names.ts';
 import * as go from '../blocks/go/starters.ts';
-import { GO_TOOL_BLOCKS } from '../blocks/go/tools.ts';
+import { GO_TOOL_BLOCKS, tidy } from '../blocks/go/tools.ts';
 import { launcher } from '../blocks/mise/launcher.ts';
 import { rumdl } from '../blocks/mise/rumdl.ts';
 import { typos } from '../blocks/mise/typos.ts';
@@ -15,7 +15,7 @@ import type { Block, CommandLine, Inputs, Shape } from '../model.ts';
 const CHECK: CommandLine = ['mise', 'exec', '--', 'checkride'];
 
 const LANGUAGES = {
-  go: { tools: GO_TOOL_BLOCKS, resolve: resolveGoNames, fetch: ['go', 'mod', 'download'] },
+  go: { tools: [...GO_TOOL_BLOCKS, tidy], resolve: resolveGoNames, fetch: ['go', 'mod', 'download'] },
   rust: { tools: RUST_TOOL_BLOCKS, resolve: resolveRustNames, fetch: ['cargo', 'fetch'] },
 };
 

@@ -5,9 +5,10 @@ import { TS_TOOL_BLOCKS } from '../blocks/ts/all.ts';
 import { managerOf } from '../blocks/ts/layout.ts';
 import { checkrideCommand, manager } from '../blocks/ts/manager.ts';
 import { resolveNames } from '../blocks/ts/names.ts';
+import { oxfmt } from '../blocks/ts/oxfmt.ts';
 import { rootPackage } from '../blocks/ts/package.ts';
 import { readme } from '../blocks/ts/readme.ts';
-import { flatStarter, hybridStarter, monorepoStarter } from '../blocks/ts/starters.ts';
+import { buildStep, flatStarter, hybridStarter, monorepoStarter } from '../blocks/ts/starters.ts';
 import type { Answers, Block, CommandLine, Shape } from '../model.ts';
 
 function toolInstalls(slots: Answers['add']): CommandLine[] {
@@ -21,7 +22,17 @@ function tsShape(name: string, description: string, starter: Block): Shape {
     lang: 'ts',
     name,
     description,
-    blocks: [starter, rootPackage, ...TS_TOOL_BLOCKS, ...REPO_BLOCKS, manager, readme, workflow(checkrideCommand)],
+    blocks: [
+      starter,
+      rootPackage,
+      ...TS_TOOL_BLOCKS,
+      oxfmt,
+      ...REPO_BLOCKS,
+      manager,
+      readme,
+      buildStep,
+      workflow(checkrideCommand),
+    ],
     resolve: resolveNames,
     install: (answers) => [[managerOf(answers), 'install'], ...toolInstalls(answers.add)],
     check: (answers) => (managerOf(answers) === 'pnpm' ? ['pnpm', 'check'] : [managerOf(answers), 'run', 'check']),

@@ -28,6 +28,8 @@ rule:
     - regex: ^.@[^/]+/[^/]+/src/
   not:
     any:
-      - regex: ^.(\.\.?/)+[^./][^/]*/index(\.[cm]?[jt]s)?.$
+      - regex: ^.(\.\.?/)+[^./][^/]*/index(\.[cm]?[jt]sx?)?.$
       - regex: ^.(\.\./)+test/(helpers|fixtures)/
-      - regex: \.(json|css|svg|png|wasm).$
+      # Data, styles and assets.
+      - regex: \.(json|wasm|css|s[ac]ss|less|svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|mp[34]|webm|wav|pdf|txt|md).$
+      - regex: \?(raw|url|inline|worker)\b

@@ -5,6 +5,11 @@ message: Export by name, so that each thing has one name and a module's surface 
 ignores:
   - '**/*.config.*'
   - '**/*.d.ts'
+  # A framework finds these by their names, and takes their default exports.
+  - '**/*.stories.*'
+  - '**/app/**/{page,layout,template,loading,error,global-error,not-found,default,robots,sitemap,manifest}.*'
+  - '**/{pages,app/routes}/**'
+  - '**/{middleware,worker,global-setup}.*'
 rule:
   any:
     - kind: export_statement

@@ -24,4 +24,4 @@ rule:
   matches: specifier
   regex: ^.[.@].*/src/
   not:
-    regex: /src/([^/]+/)?index(\.[cm]?[jt]s)?.$
+    regex: /src/([^/]+/)?index(\.[cm]?[jt]sx?)?.$

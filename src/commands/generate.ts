@@ -3,6 +3,7 @@ import path from 'node:path';
 import { jsonText } from '../lib/text.ts';
 import { UserError } from '../model/errors.ts';
 import type { Io, IoOptions } from '../model/io.ts';
+import { APP_KINDS, type AppKind } from '../model/slots.ts';
 import type { FileReport } from '../report/creation.ts';
 import type { GeneratorContext } from '../scaffold/generate/kinds/generator.ts';
 import { type Command, DRY_RUN_FLAG, JSON_FLAG } from './command.ts';
@@ -12,6 +13,8 @@ export interface GenerateOptions extends IoOptions {
   /** Such as `module` or `rule`. Without it, the kinds that fit the project are listed. */
   readonly kind?: string;
   readonly name?: string;
+  /** For an app. The default is `cli`. */
+  readonly appKind?: AppKind;
   /** The package to add to, from `cwd`. The default is the one that `cwd` is in. */
   readonly in?: string;
   readonly dryRun?: boolean;
@@ -68,8 +71,15 @@ export const command: Command<GenerateOptions> = {
     'Add to the project and do the wiring, so that the check stays green. With no kind, it lists what fits here.',
     'TypeScript: module, lib, app, package. Go: package, module. Rust: module, crate. Any of them: rule.',
   ].join('\n'),
-  example: 'checkride generate module billing --in apps/cli\ncheckride generate rule no-eval',
+  example: 'checkride generate module billing --in apps/cli\ncheckride generate app shop --kind web',
   flags: {
+    appKind: {
+      name: 'kind',
+      type: 'string',
+      value: 'kind',
+      choices: APP_KINDS,
+      help: 'The kind of app; the default is cli',
+    },
     in: { type: 'string', value: 'dir', help: 'The package to add to; the default is the one you are in' },
     dryRun: DRY_RUN_FLAG,
     json: JSON_FLAG,

@@ -1,5 +1,5 @@
 import { UserError } from '../model/errors.ts';
-import { PACKAGE_MANAGERS } from '../model/slots.ts';
+import { APP_KINDS, PACKAGE_MANAGERS } from '../model/slots.ts';
 import type { InitReport } from '../scaffold/init/init.ts';
 import { type InitOptions, NEW_PROJECT_LANGUAGES } from '../scaffold/options.ts';
 import { AGENT_FLAGS } from './agent-setup.ts';
@@ -25,13 +25,24 @@ export const command: Command<InitOptions> = {
       value: 'shape',
       help: 'ts: flat, monorepo, hybrid. go: module, workspace. rust: crate, workspace',
     },
+    kind: {
+      type: 'string',
+      value: 'kind',
+      choices: APP_KINDS,
+      help: 'The first app; a flat project is otherwise a library',
+    },
+    starter: { type: 'boolean', onByDefault: true, help: 'Write the smallest green project, with no example code' },
     name: { type: 'string', value: 'name', help: "The project's name; the default is the directory's" },
     scope: { type: 'string', value: 'scope', help: 'The npm scope of its packages' },
     module: { type: 'string', value: 'path', help: 'The Go module path; the default is example.com/<name>' },
     license: { type: 'string', value: 'id', help: 'An SPDX identifier, or UNLICENSED; the default is MIT' },
     author: { type: 'string', value: 'name', help: 'The copyright holder' },
     pm: { type: 'string', value: 'manager', choices: PACKAGE_MANAGERS, help: 'The package manager' },
-    add: { type: 'list', value: 'slots', help: 'Also set up the tools for these slots' },
+    add: {
+      type: 'list',
+      value: 'slots',
+      help: 'Also set up slots, or: recommended, library, git-hook, dependency-updates, editor',
+    },
     target: { type: 'string', value: 'name', help: 'The target that --add sets up, in a repository that has several' },
     baseline: { type: 'boolean', help: "Grandfather an existing repository's findings" },
     install: { type: 'boolean', help: 'Install, then run the first check and exit with its code' },

@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import { git, type GitContext, nulSeparated } from '../lib/git/git.ts';
 import { compareText } from '../lib/text.ts';
-import { BASELINE_FILE, CONFIG_FILE, RUNTIME_DIR } from '../model/names.ts';
+import { BASELINE_FILE, CONFIG_FILE, MANIFEST_FILE, RUNTIME_DIR } from '../model/names.ts';
 import type { Weakening } from '../model/weakening.ts';
 import { GitTree } from '../project/git-tree.ts';
 import { type Delta, deltaBetween } from './delta.ts';
@@ -82,13 +82,21 @@ async function withoutMerged(context: GitContext, found: Weakening[], { head, ti
   return new Pairing(theirs.flat(), found).by(({ file, message }) => `${file} ${message}`).added;
 }
 
+/** An upgrade may turn off a rule that flagged correct code. That is checkride's decision, and no dodge. */
+async function withoutUpgraded(found: Weakening[], delta: Delta): Promise<Weakening[]> {
+  if (found.length === 0 || !delta.changed.has(MANIFEST_FILE)) return found;
+  // A manifest that cannot be read excuses nothing.
+  const upgraded = await (await import('./upgraded.ts')).upgradedFiles(delta).catch(() => new Set());
+  return found.filter(({ file }) => !upgraded.has(file));
+}
+
 /**
  * Finds every way in which the work tree is easier to pass than the project was at `start`. `cwd` is the project root.
  */
 export async function findWeakenings(context: GitContext, start: GuardBase): Promise<Weakening[]> {
   const [before, after] = await Promise.all([GitTree.open(context, start.tree), workTreeVersion(context)]);
   const delta = await deltaBetween(gitVersion(before), after, [...before.differing]);
-  const found = await withoutMerged(context, await weakeningsIn(context, delta), start);
+  const found = await withoutMerged(context, await withoutUpgraded(await weakeningsIn(context, delta), delta), start);
   const rank = ({ kind }: Weakening): number => Number(kind !== 'baseline');
   return found.toSorted((a, b) => rank(a) - rank(b) || compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0));
 }

@@ -60,3 +60,6 @@ export function compareBySlot(left: string, right: string): number {
 }
 
 export const DEFAULT_TIMEOUT_SECONDS = 600;
+
+export const APP_KINDS = ['cli', 'api', 'web'] as const;
+export type AppKind = (typeof APP_KINDS)[number];

@@ -1,17 +1,21 @@
 import path from 'node:path';
 
-import semver from 'semver';
+import valid from 'semver/functions/valid.js';
 import validatePackageName from 'validate-npm-package-name';
 
+import { HOOK_STEP, LIBRARY_SLOTS } from '../../generators/blocks/add-ons.ts';
 import { packageNameProblem } from '../../generators/blocks/ts/names.ts';
 import { findShape } from '../../generators/compose.ts';
-import type { Answers, PublishedRuntime } from '../../generators/model.ts';
+import { ADD_ONS, type Answers, type PublishedRuntime } from '../../generators/model.ts';
 import { SHAPES } from '../../generators/shapes/all.ts';
 import { HARNESS_NAMES, HOOK_NAMES } from '../agents/names.ts';
 import { suggestion } from '../lib/suggest.ts';
 import { UserError } from '../model/errors.ts';
-import { type Language, PACKAGE_MANAGERS, SLOT_NAMES } from '../model/slots.ts';
+import { APP_KINDS, type Language, PACKAGE_MANAGERS, SLOT_NAMES } from '../model/slots.ts';
 import type { InitOptions, InitPlan } from './options.ts';
+
+/** For `--add`: each slot that a new project fills, and this one does not. */
+export const RECOMMENDED = 'recommended';
 
 const MAX_AUTHOR_LENGTH = 200;
 
@@ -27,7 +31,7 @@ export function nameFromDirectory(root: string): string {
 }
 
 /** Checks a list flag's values against the known names, and drops duplicates. */
-function namesFrom<Name extends string>(flag: string, words: readonly string[], known: readonly Name[]): Name[] {
+export function namesFrom<Name extends string>(flag: string, words: readonly string[], known: readonly Name[]): Name[] {
   return [...new Set(words)].map((word) => {
     const name = known.find((candidate) => candidate === word);
     if (name !== undefined) return name;
@@ -37,8 +41,7 @@ function namesFrom<Name extends string>(flag: string, words: readonly string[], 
 
 function runtimeFrom(spec: string): PublishedRuntime {
   const [, name = '', version = ''] = /^(.+)@(.+)$/.exec(spec) ?? [];
-  if (validatePackageName(name).validForNewPackages && semver.valid(version) === version)
-    return { package: name, version };
+  if (validatePackageName(name).validForNewPackages && valid(version) === version) return { package: name, version };
   throw new UserError(`--runtime takes a package and an exact version, as in @acme/checkride@1.2.3, not "${spec}".`);
 }
 
@@ -54,6 +57,15 @@ function licenseFrom(license: string = 'MIT'): string {
   throw new UserError(`--license takes an SPDX identifier such as MIT or Apache-2.0, or UNLICENSED, not "${license}".`);
 }
 
+function additionsFrom(words: readonly string[]): Pick<Answers, 'add' | 'addOns'> {
+  const names = new Set<string>(namesFrom('add', words, [...SLOT_NAMES, ...ADD_ONS, RECOMMENDED]));
+  const addOns = ADD_ONS.filter((name) => names.has(name));
+  const slots = [...names].flatMap((name) =>
+    name === 'library' ? LIBRARY_SLOTS : SLOT_NAMES.filter((slot) => slot === name),
+  );
+  return { add: [...new Set(slots)], ...(addOns.length > 0 && { addOns }) };
+}
+
 /** The answers that mean the same in a new project and an existing one. */
 export function commonAnswers(options: InitOptions, root: string): Omit<Answers, 'lang' | 'shape' | 'ci'> {
   if (options.noHook && options.hook) throw new UserError('--hook and --no-hook contradict each other. Pass one.');
@@ -66,13 +78,13 @@ export function commonAnswers(options: InitOptions, root: string): Omit<Answers,
     year: new Date().getFullYear(),
     pm: options.pm && namesFrom('pm', [options.pm], PACKAGE_MANAGERS)[0],
     runtime: options.runtime === undefined ? undefined : runtimeFrom(options.runtime),
-    add: namesFrom('add', options.add ?? [], SLOT_NAMES),
+    ...additionsFrom(options.add ?? []),
     hooks: options.noHook ? [] : options.hook && namesFrom('hook', options.hook, HOOK_NAMES),
     harnesses: options.harness && namesFrom('harness', options.harness, HARNESS_NAMES),
   };
 }
 
-const LANGUAGE_FLAGS = { pm: 'ts', scope: 'ts', module: 'go' } as const;
+const LANGUAGE_FLAGS = { pm: 'ts', scope: 'ts', kind: 'ts', module: 'go' } as const;
 
 /** Returns the language that the flags imply, as `--shape crate` implies Rust and `--pm` implies TypeScript. */
 export function impliedLanguage(options: InitOptions): Language | undefined {
@@ -91,7 +103,17 @@ export function newProjectAnswers(options: InitOptions, root: string): Answers {
     if (flags[flag] !== undefined && owner !== lang) throw new UserError(`--${flag} is for --lang ${owner} only.`);
   }
   const shape = findShape(lang, options.shape);
-  const answers: Answers = { lang, shape: shape.name, ...commonAnswers(options, root), ci: options.ci ?? true };
+  if (options.starter === false && lang !== 'ts') throw new UserError('--no-starter is for --lang ts only.');
+  if (options.add?.includes('library') && lang !== 'ts') throw new UserError('--add library is for --lang ts only.');
+  const answers: Answers = {
+    lang,
+    shape: shape.name,
+    edition: 2,
+    kind: options.kind && namesFrom('kind', [options.kind], APP_KINDS)[0],
+    withoutStarter: options.starter === false || undefined,
+    ...commonAnswers(options, root),
+    ci: options.ci ?? true,
+  };
   try {
     return shape.resolve?.(answers) ?? answers;
   } catch (error) {
@@ -104,5 +126,6 @@ export function newProjectAnswers(options: InitOptions, root: string): Answers {
 /** The commands that install a new project and check it. */
 export function commandsOfShape(answers: Answers): Pick<InitPlan, 'install' | 'check' | 'pinnedManager'> {
   const shape = findShape(answers.lang, answers.shape);
-  return { install: shape.install(answers), check: shape.check(answers), pinnedManager: answers.pm };
+  const hookSteps = answers.addOns?.includes('git-hook') ? [HOOK_STEP] : [];
+  return { install: [...shape.install(answers), ...hookSteps], check: shape.check(answers), pinnedManager: answers.pm };
 }

@@ -10,8 +10,10 @@ export function canAsk(io: Io): boolean {
   return io.stdin.isTTY === true && io.stderr.isTTY === true && !isCi(io.env);
 }
 
+export type Question = Omit<PromptObject, 'name'>;
+
 /** Asks one question on stderr. Ctrl-C, Escape and a signal throw `Interrupted`. */
-export async function ask(question: Omit<PromptObject, 'name'>, { stdin, stderr, signal }: Io): Promise<string> {
+export async function askFor(question: Question, { stdin, stderr, signal }: Io): Promise<unknown> {
   const { default: prompts } = await import('prompts');
   throwIfInterrupted(signal);
   const write = (chunk: Buffer, _encoding: string, done: () => void): void => {
@@ -29,5 +31,9 @@ export async function ask(question: Omit<PromptObject, 'name'>, { stdin, stderr,
   });
   signal?.removeEventListener('abort', cancel);
   if (answer === undefined) throw new Interrupted();
-  return String(answer);
+  return answer;
+}
+
+export async function ask(question: Question, io: Io): Promise<string> {
+  return String(await askFor(question, io));
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 
 import * as z from 'zod';
 
-import type { Answers } from '../../generators/model.ts';
+import { ADD_ONS, type Answers, FRAMEWORKS } from '../../generators/model.ts';
 import type { RenderedFile } from '../../generators/render.ts';
 import { serialize } from '../../generators/serialize.ts';
 import { HARNESS_NAMES, HOOK_NAMES } from '../agents/names.ts';
@@ -11,7 +11,7 @@ import { readJsonc } from '../lib/formats/json.ts';
 import { valueAt } from '../lib/unknown.ts';
 import { UserError } from '../model/errors.ts';
 import { CONFIG_FILE, MANIFEST_FILE, SKIP_SPELLING } from '../model/names.ts';
-import { PACK_NAMES, PACKAGE_MANAGERS, SLOT_NAMES } from '../model/slots.ts';
+import { APP_KINDS, PACK_NAMES, PACKAGE_MANAGERS, SLOT_NAMES } from '../model/slots.ts';
 import type { Draft } from '../project/draft.ts';
 import type { RuntimeBuild } from './runtime.ts';
 import { TemplateRecord } from './template/record.ts';
@@ -61,6 +61,9 @@ const ManifestFile = z.object({
     lang,
     shape: z.string(),
     name: z.string(),
+    edition: z.literal(2).optional(),
+    kind: z.enum(APP_KINDS).optional(),
+    withoutStarter: z.literal(true).optional(),
     scope: text,
     module: text,
     license: z.string(),
@@ -69,6 +72,8 @@ const ManifestFile = z.object({
     pm,
     runtime: z.object({ package: z.string(), version: z.string() }).optional(),
     add: slots,
+    addOns: z.array(z.enum(ADD_ONS)).optional(),
+    starter: z.object({ framework: z.enum(FRAMEWORKS), page: text, viteConfig: text }).optional(),
     addTo: z.array(z.object({ target: z.string(), lang, root: z.string(), pm, slots })).optional(),
     withoutMise: z.literal(true).optional(),
     ci: z.boolean(),
@@ -85,15 +90,18 @@ const ManifestFile = z.object({
   template: TemplateRecord.optional(),
 });
 
-/** Reads the manifest, or returns `undefined` when the file does not exist. */
-export function readManifest(root: string, name: string = MANIFEST_FILE): Manifest | undefined {
-  const file = path.join(root, name);
-  const value = readJsonc(file);
-  if (value === undefined) return undefined;
+export function parseManifest(value: unknown, file: string): Manifest {
   if (Number(valueAt(value, 'schema_version')) > SCHEMA_VERSION) {
     throw new UserError(`${file} was written by a newer checkride. Run that version, or a later one.`);
   }
   return validate(ManifestFile, value, file);
+}
+
+/** Reads the manifest, or returns `undefined` when the file does not exist. */
+export function readManifest(root: string, name: string = MANIFEST_FILE): Manifest | undefined {
+  const file = path.join(root, name);
+  const value = readJsonc(file);
+  return value === undefined ? undefined : parseManifest(value, file);
 }
 
 /** Builds the manifest. Starter files are left out, because `upgrade` never touches them. */

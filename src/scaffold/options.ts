@@ -2,7 +2,7 @@ import type { CommandLine } from '../../generators/model.ts';
 import type { FoundCommand } from '../discovery/commands.ts';
 import type { Creation } from '../model/creation.ts';
 import type { IoOptions } from '../model/io.ts';
-import type { PackageManager } from '../model/slots.ts';
+import type { AppKind, PackageManager } from '../model/slots.ts';
 import type { Unread } from '../tasks/task.ts';
 
 export const NEW_PROJECT_LANGUAGES = ['ts', 'go', 'rust'] as const;
@@ -12,13 +12,17 @@ export interface InitOptions extends IoOptions {
   readonly dir?: string;
   readonly lang?: (typeof NEW_PROJECT_LANGUAGES)[number];
   readonly shape?: string;
+  /** The kind of the first app. Without it, a flat project is a library. */
+  readonly kind?: AppKind;
+  /** With `false`, the project gets no example code. */
+  readonly starter?: boolean;
   readonly name?: string;
   readonly scope?: string;
   readonly module?: string;
   readonly license?: string;
   readonly author?: string;
   readonly pm?: PackageManager;
-  /** Slots to set up. */
+  /** Slots and add-ons to set up. */
   readonly add?: readonly string[];
   /** The target that gets the slots of `add`. */
   readonly target?: string;

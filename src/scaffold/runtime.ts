@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { gzipSync } from 'node:zlib';
 
 import { createTar } from 'nanotar';
-import semver from 'semver';
+import lt from 'semver/functions/lt.js';
+import valid from 'semver/functions/valid.js';
 
 import { digestOf } from '../lib/digest.ts';
-import { readText } from '../lib/fs/files.ts';
+import { isDirectory, readText } from '../lib/fs/files.ts';
 import { jsonText } from '../lib/text.ts';
 import { buildId, packageRoot, VERSION } from '../model/build.ts';
 import { UserError } from '../model/errors.ts';
@@ -22,6 +22,9 @@ export interface RuntimeBuild {
 
 /** The build lists the package's files here. Walking the directory would also find files that package managers add. */
 export const FILE_LIST = 'dist/files.txt';
+
+/** Packing would be a third of `init`, so the build leaves its tarball here. A vendored copy has none, and packs itself. */
+export const PACKED_DIR = 'dist/runtime';
 
 /** Without these, common repository settings hide, corrupt or publish the tarball, or hide the launcher. */
 const DOTFILES = {
@@ -68,20 +71,27 @@ function runtimeTar(): Uint8Array {
   return createTar(entries, { attrs: { mtime: Date.UTC(1985, 9, 26, 8, 15), uid: 0, gid: 0 } });
 }
 
-/**
- * Packs the running checkride into the draft. The tarball's name holds its hash, because a package manager would keep
- * the old build under an unchanged name.
- */
-export function addRuntime(draft: Draft, directory: string = RUNTIME_DIR): RuntimeBuild {
+/** The tarball's name holds its hash, because a package manager would keep the old build under an unchanged name. */
+export function packRuntime(): [name: string, bytes: Buffer] {
   const tar = runtimeTar();
-  const hash = digestOf(tar).slice(0, 12);
-  const tarball = `${directory}/checkride-${VERSION}-${hash}.tgz`;
-  const packed = gzipSync(tar);
+  const packed = process.getBuiltinModule('node:zlib').gzipSync(tar);
   packed[GZIP_SYSTEM_BYTE] = UNKNOWN_SYSTEM;
+  return [`checkride-${VERSION}-${digestOf(tar).slice(0, 12)}.tgz`, packed];
+}
+
+function packedByBuild(): [name: string, bytes: Buffer] | undefined {
+  const directory = path.join(packageRoot(), PACKED_DIR);
+  const [name] = isDirectory(directory) ? fs.readdirSync(directory) : [];
+  return name === undefined ? undefined : [name, fs.readFileSync(path.join(directory, name))];
+}
+
+/** Puts the running checkride in the draft, as a tarball. */
+export function addRuntime(draft: Draft, directory: string = RUNTIME_DIR): RuntimeBuild {
+  const [file, packed] = packedByBuild() ?? packRuntime();
+  const tarball = `${directory}/${file}`;
   draft.create(tarball, packed);
   for (const [name, contents] of Object.entries(DOTFILES)) draft.create(`${directory}/${name}`, contents);
   return { ...runningBuild(), tarball };
 }
 
-export const isOlder = (version: string, than: string): boolean =>
-  semver.valid(than) !== null && semver.lt(version, than);
+export const isOlder = (version: string, than: string): boolean => valid(than) !== null && lt(version, than);

@@ -28,6 +28,7 @@ describe.for([
   test('upgrades with no conflict, loses nothing, and then has nothing to change', async () => {
     const repo = releasedProject(name);
     const before = repo.json(MANIFEST);
+    const planned = await plannedIn(repo);
     const result = await repo.cli(['upgrade', '--json']);
     expectExit(result, 0);
     expect(JSON.parse(result.stdout).conflicts).toEqual([]);
@@ -36,7 +37,7 @@ describe.for([
     expect(build.version).toBe(VERSION);
     expect(answers).toMatchObject(before.answers);
     for (const file of own) expect(repo.read(file), file).toBe(stored(name).files[file]);
-    expect(await plannedIn(repo)).toEqual(expect.arrayContaining(RELEASED_CHECKS[name]));
+    expect(await plannedIn(repo)).toEqual(planned);
 
     repo.commit('Upgrade');
     expect(repo.git('ls-files', '*.tgz')).toBe(`${build.tarball}\n`);
@@ -55,4 +56,11 @@ describe.for([
     expectExit(await repo.commit().cli(['upgrade']), 0);
     expect(await plannedIn(repo)).toContain('mine');
   });
+});
+
+test('guard reports a weakening that comes in with an upgrade', async () => {
+  const repo = releasedProject('typescript');
+  expectExit(await repo.cli(['upgrade']), 0);
+  replaceIn(repo, '.oxlintrc.json', '"eqeqeq": "error"', '"eqeqeq": "off"');
+  expect(await guardLines(repo)).toContain('rule .oxlintrc.json rules.eqeqeq went from error to off');
 });

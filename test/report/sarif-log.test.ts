@@ -35,3 +35,13 @@ test('a message cannot become a link or a placeholder', () => {
   const [{ message }] = resultsOf({ ...result, message: '[here](https://example.com) {0}' });
   expect(message.text).toBe(String.raw`\[here\](https://example.com) {{0}}`);
 });
+
+test('a log has no more results than GitHub takes, and drops grandfathered ones first', () => {
+  const old = Array.from({ length: 25_000 }, () => ({ ...result, baselined: true }));
+  const [run] = JSON.parse(
+    sarifLog({ tool: 't', results: [...old, { ...result, file: 'new.ts', baselined: false }] }),
+  ).runs;
+  expect(run.results).toHaveLength(25_000);
+  expect(run.results[0].baselineState).toBe('new');
+  expect(run.invocations[0].toolExecutionNotifications[0].message.text).toContain('of 25001 results');
+});

@@ -54,6 +54,8 @@ export const goWorkStarter: Block = {
       }),
       { from: 'templates/go/workspace', values: { appsPattern: `"${module.replaceAll('.', '[.]')}/apps/` } },
     ]),
-    agents: ['Each directory in `libs/` and `apps/` is a module, listed in `go.work`. A library never imports an app.'],
+    agents: [
+      'Each directory in `libs/` and `apps/` is a module, listed in `go.work`. A library never imports an app. To import a module, add a `require` and a `replace` line for it.',
+    ],
   }),
 };

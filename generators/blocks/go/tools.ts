@@ -1,3 +1,4 @@
+import type { Block } from '../../model.ts';
 import { structureRules } from '../mise/ast-grep.ts';
 import { fixedToolBlock } from '../mise/tool.ts';
 import { DEADCODE, misePin } from '../mise/versions.ts';
@@ -28,3 +29,20 @@ export const GO_TOOL_BLOCKS = [
   fixedToolBlock('go', 'dead', 'deadcode', { mise: misePin(DEADCODE) }),
   fixedToolBlock('go', 'test', 'go-test'),
 ];
+
+/** `go mod tidy` takes one module at a time, also in a workspace. */
+const TIDY = 'go list -m -f "{{.Dir}}" | while read -r module; do go -C "$module" mod tidy -diff || exit; done';
+
+export const tidy: Block = {
+  isNewInEdition: true,
+  provide: () => ({
+    checks: {
+      tidy: {
+        command: 'sh',
+        args: ['-c', `go list -m >/dev/null && ${TIDY}`],
+        inputs: ['**/{*.go,go.mod,go.sum,go.work}'],
+        description: 'go.mod and go.sum are as "go mod tidy" leaves them',
+      },
+    },
+  }),
+};

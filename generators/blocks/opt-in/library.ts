@@ -1,7 +1,7 @@
 import type { SlotName } from '../../../src/model/slots.ts';
 import type { ToolWithBlock } from '../../../src/tools/registry.ts';
 import type { Contributions, Inputs, ToolBlock } from '../../model.ts';
-import { FIRST_LIB, isAdopted, layoutOf, rootPackageName } from '../ts/layout.ts';
+import { FIRST_LIB, firstLibrary, isAdopted, layoutOf, rootAppKind, rootPackageName } from '../ts/layout.ts';
 import { memberName } from '../ts/members.ts';
 import { pinned } from '../ts/versions.ts';
 
@@ -25,14 +25,16 @@ function buildOutputBlock<Name extends SlotName & ToolWithBlock>(
 }
 
 function libraryDirectory(inputs: Inputs): string {
-  const { libs } = layoutOf(inputs);
-  return libs ? `${libs}/${FIRST_LIB}` : '.';
+  return firstLibrary(inputs) ?? '.';
 }
 
 /** Writes a first tagged snippet, because the check would otherwise have nothing to verify. */
 function usagePage(inputs: Inputs): Partial<Contributions> {
   const library = layoutOf(inputs).libs ? memberName(inputs, FIRST_LIB) : rootPackageName(inputs);
-  const values = { library: isAdopted(inputs) ? false : library };
+  const values = {
+    library:
+      isAdopted(inputs) || inputs.withoutStarter || (rootAppKind(inputs) && !firstLibrary(inputs)) ? false : library,
+  };
   return { files: [{ from: 'templates/opt-in/usage.md.hbs', to: 'docs/usage.md', values, starter: true }] };
 }
 

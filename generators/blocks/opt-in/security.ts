@@ -16,6 +16,9 @@ export const SECURITY_BLOCKS = [
     provide: (inputs) => ({ checks: { security: onRequest(`${managerOf(inputs)}-audit`) } }),
   } satisfies ToolBlock,
   fixedToolBlock('go', 'security', onRequest('govulncheck'), { mise: misePin(GOVULNCHECK) }),
-  fixedToolBlock('rust', 'security', onRequest('cargo-deny'), { mise: misePin('cargo-deny') }),
+  fixedToolBlock('rust', 'security', onRequest('cargo-deny'), {
+    // An older mise does not have it in its registry.
+    mise: { min_version: '2026.9.0', ...misePin('cargo-deny') },
+  }),
   fixedToolBlock('terraform', 'security', onRequest('trivy'), { mise: misePin('trivy') }),
 ];

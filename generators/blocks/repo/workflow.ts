@@ -23,7 +23,7 @@ function withPins(text: string, pins: WorkflowChoices['pins']): string {
 /** The GitHub Actions workflow. `checkride` gives the shell words that start the project's own copy. */
 export function workflow(checkride: (inputs: Inputs) => string): Block {
   return {
-    assemble: ({ ciSteps }, inputs) => {
+    assemble: ({ ciSteps, laterCiSteps }, inputs) => {
       if (!inputs.ci) return [];
       const { file, directory, pins, header } = inputs.workflow ?? DEFAULTS;
       const steps = [
@@ -31,9 +31,11 @@ export function workflow(checkride: (inputs: Inputs) => string): Block {
         ...ciSteps,
         // Adoption makes a build that no check needs run on request.
         { name: 'Check', run: `${checkride(inputs)} --strict${inputs.workflow ? ' --include build' : ''}` },
+        ...laterCiSteps,
+        // Only adding the label accepts, so a later push is judged again.
         {
           name: `No check is weakened, unless a reviewer adds the label ${ACCEPT_LABEL}`,
-          if: `github.event_name == 'pull_request' && !contains(github.event.pull_request.labels.*.name, '${ACCEPT_LABEL}')`,
+          if: `github.event_name == 'pull_request' && !(github.event.action == 'labeled' && github.event.label.name == '${ACCEPT_LABEL}')`,
           run: `${checkride(inputs)} guard --base "origin/$GITHUB_BASE_REF"`,
         },
       ];
@@ -45,6 +47,7 @@ export function workflow(checkride: (inputs: Inputs) => string): Block {
         on: {
           push: { branches: ['main', 'master'] },
           pull_request: { types: ['opened', 'synchronize', 'reopened', 'labeled', 'unlabeled'] },
+          merge_group: {},
         },
         permissions: { contents: 'read' },
         jobs: { [job]: { 'runs-on': 'ubuntu-latest', 'timeout-minutes': 30, defaults, steps } },

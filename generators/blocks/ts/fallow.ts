@@ -1,5 +1,6 @@
-import type { ToolBlock } from '../../model.ts';
-import { sourceCondition } from './layout.ts';
+import type { Inputs, Table, ToolBlock } from '../../model.ts';
+import { factsOf } from './frameworks.ts';
+import { isAdopted, layoutOf, sourceCondition, workspaceGlobs } from './layout.ts';
 import { pinned } from './versions.ts';
 
 /** The rules that only warn by default and that apply to plain TypeScript. */
@@ -19,6 +20,22 @@ const RAISED_TO_ERRORS = [
   'unused-optional-dependencies',
 ];
 
+/** A build compiles `src` alone, and fails on an import from outside it. */
+function boundariesOf(inputs: Inputs): Table {
+  const packages = [
+    ...(layoutOf(inputs).hasRootSources ? [''] : []),
+    ...workspaceGlobs(inputs).map((glob) => `${glob}/`),
+  ];
+  return {
+    zones: [
+      { name: 'tests', patterns: ['**/__tests__/**'] },
+      { name: 'src', patterns: packages.map((directory) => `${directory}src/**`) },
+      { name: 'outside-src', patterns: ['**'] },
+    ],
+    rules: [{ from: 'src', allow: [] }],
+  };
+}
+
 export const fallow: ToolBlock<'fallow'> = {
   tools: ['fallow'],
   slot: 'dead',
@@ -26,8 +43,14 @@ export const fallow: ToolBlock<'fallow'> = {
   provide(inputs) {
     const condition = sourceCondition(inputs);
     const data = {
+      ...factsOf(inputs.starter)?.fallow,
       ...(condition && { resolve: { conditions: [condition] } }),
-      rules: Object.fromEntries(RAISED_TO_ERRORS.map((rule) => [rule, 'error'])),
+      rules: {
+        ...Object.fromEntries(RAISED_TO_ERRORS.map((rule) => [rule, 'error'])),
+        // fallow has no types, so it misses a call on an instance whose type is inferred.
+        'unused-class-members': 'warn',
+      },
+      ...(!isAdopted(inputs) && { boundaries: boundariesOf(inputs) }),
     };
     return {
       files: [{ path: 'fallow.toml', data }],

@@ -1,4 +1,4 @@
-import type { PackageManager } from '../../../src/model/slots.ts';
+import type { AppKind, PackageManager } from '../../../src/model/slots.ts';
 import { ADOPTED, type Answers } from '../../model.ts';
 
 /** Where a TypeScript shape keeps its code. */
@@ -17,10 +17,25 @@ const LAYOUTS: Readonly<Record<string, ShapeLayout>> = {
 };
 
 export const FIRST_LIB = 'duration';
-export const FIRST_APP = 'cli';
 
 export function layoutOf({ shape }: Answers): ShapeLayout {
   return LAYOUTS[shape] ?? { hasRootSources: true };
+}
+
+/** The kind of the app that `init` writes. A flat library has none. */
+export function firstAppKind(answers: Answers): AppKind | undefined {
+  return answers.kind ?? (layoutOf(answers).libs ? 'cli' : undefined);
+}
+
+/** The kind of the app whose sources are at the root, if there is one. */
+export function rootAppKind(answers: Answers): AppKind | undefined {
+  return layoutOf(answers).hasRootSources ? firstAppKind(answers) : undefined;
+}
+
+/** The directory of the library that `init` writes in a workspace. */
+export function firstLibrary(answers: Answers): string | undefined {
+  const { libs } = layoutOf(answers);
+  return libs && !answers.withoutStarter ? `${libs}/${FIRST_LIB}` : undefined;
 }
 
 export function isAdopted({ shape }: Answers): boolean {

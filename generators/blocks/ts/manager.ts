@@ -6,7 +6,7 @@ import { managerOf, workspaceGlobs } from './layout.ts';
 import { MANAGER_PINS } from './versions.ts';
 
 /** This package needs its install script, which puts the native binary in place. */
-const NEEDS_SCRIPT = '@ast-grep/cli';
+export const NEEDS_SCRIPT = '@ast-grep/cli';
 
 export const MANAGER_STEPS = {
   pnpm: { uses: 'pnpm/action-setup@v4', with: { version: MANAGER_PINS.pnpm.version } },

@@ -1,6 +1,7 @@
 import { parseYaml } from '../../../src/lib/formats/yaml.ts';
 import type { ToolBlock } from '../../model.ts';
 import { serialize } from '../../serialize.ts';
+import { factsOf } from './frameworks.ts';
 import { pinned } from './versions.ts';
 
 /** The config is YAML, because formatters disagree on trailing commas in JSONC. */
@@ -9,7 +10,7 @@ const MARKDOWNLINT_CONFIG = '.markdownlint-cli2.yaml';
 const data = {
   globs: ['**/*.md'],
   ignores: ['**/node_modules', '{LICENSE,LICENCE}*'],
-  gitignore: '.gitignore',
+  gitignore: true,
   config: { default: true, 'line-length': false, 'no-duplicate-heading': { siblings_only: true } },
 };
 
@@ -20,8 +21,10 @@ export const markdownlint: ToolBlock<'markdownlint-cli2'> = {
   tools: ['markdownlint-cli2'],
   slot: 'docs',
   langs: ['ts'],
-  provide: () => ({
-    files: [{ path: MARKDOWNLINT_CONFIG, data }],
+  provide: ({ starter }) => ({
+    files: [
+      { path: MARKDOWNLINT_CONFIG, data: { ...data, config: { ...data.config, ...factsOf(starter)?.markdownlint } } },
+    ],
     devDependencies: pinned('markdownlint-cli2'),
     checks: { docs: 'markdownlint-cli2' },
     words: ['markdownlint'],

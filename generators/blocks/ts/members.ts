@@ -1,77 +1,63 @@
 import path from 'node:path';
 
+import { compareText } from '../../../src/lib/text.ts';
 import type { Answers, BlockFile, Table } from '../../model.ts';
+import { appPackage, type NewApp } from './apps.ts';
+import { BUILD_CONFIG, BUILD_SCRIPT, buildConfig, BUILT_EXPORT } from './build.ts';
 import { managerOf, sourceCondition } from './layout.ts';
-
-export const BUILD_CONFIG = 'tsconfig.build.json';
-export const BUILD_SCRIPT: string = `tsc --build ${BUILD_CONFIG}`;
-
-export const BUILT_EXPORT: Table = { types: './dist/index.d.ts', default: './dist/index.js' };
-
-/** A library ships `src` too, because its source export condition points there. */
-const LIB_FILES = ['dist', 'src', '!dist/.tsbuildinfo', '!**/__tests__'];
-
-export interface NewMember {
-  readonly kind: 'app' | 'lib';
-  /** The path is relative to the project root. */
-  readonly directory: string;
-  /** The directories of the libraries that it imports. */
-  readonly uses: readonly string[];
-}
 
 export function memberName({ scope }: Answers, directory: string): string {
   return `@${scope}/${path.posix.basename(directory)}`;
 }
 
-export function dependenciesOn(answers: Answers, directories: readonly string[]): Table {
-  const range = managerOf(answers) === 'npm' ? '*' : 'workspace:*';
-  return Object.fromEntries(directories.map((directory) => [memberName(answers, directory), range]));
+export function dependencyOn(answers: Answers, name: string | undefined): Record<string, string> {
+  return name?.startsWith('@') ? { [name]: managerOf(answers) === 'npm' ? '*' : 'workspace:*' } : {};
 }
 
-export function referenceTo(directory: string, from: string = '.'): { path: string } {
-  return { path: `${path.posix.relative(`/${from}`, `/${directory}`)}/${BUILD_CONFIG}` };
+/** Puts a table of dependencies in the order that package managers keep. An empty one is left out. */
+export function dependencyTable(versions: Table): Table | undefined {
+  const entries = Object.entries(versions).toSorted(([left], [right]) => compareText(left, right));
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-export function appScripts(answers: Answers): Table {
-  return { start: 'node dist/main.js', dev: `node --conditions=${sourceCondition(answers)} src/main.ts` };
+/** Yarn runs only the programs of a member's own dependencies, unless it is told to look at the top. */
+function withRootTools(answers: Answers, scripts: Table): Table {
+  if (managerOf(answers) !== 'yarn') return scripts;
+  return { ...scripts, build: String(scripts['build']).replace(/\btsc\b/, 'yarn run --top-level tsc') };
 }
 
-/** Returns the tsconfig that compiles one package's `src` to its `dist`. */
-export function buildConfig(directory: string, uses: readonly string[]): Table {
-  return {
-    extends: `${path.posix.relative(`/${directory}`, '/') || '.'}/tsconfig.json`,
-    compilerOptions: {
-      noEmit: false,
-      composite: true,
-      sourceMap: true,
-      inlineSources: true,
-      rootDir: 'src',
-      outDir: 'dist',
-      tsBuildInfoFile: 'dist/.tsbuildinfo',
-    },
-    include: ['src'],
-    exclude: ['**/__tests__'],
-    ...(uses.length > 0 && { references: uses.map((used) => referenceTo(used, directory)) }),
-  };
+function manifestOf(answers: Answers, directory: string, fields: Table, isPublished: boolean = false): BlockFile {
+  const identity = isPublished ? { version: '0.1.0', license: answers.license } : { version: '0.0.0', private: true };
+  const data = { name: memberName(answers, directory), ...identity, type: 'module', ...fields };
+  return { path: `${directory}/package.json`, data, starter: true };
 }
 
-/** Returns the files that make a directory a member of the workspace. */
-export function memberFiles(answers: Answers, { kind, directory, uses }: NewMember): BlockFile[] {
-  const manifest = {
-    name: memberName(answers, directory),
-    version: '0.0.0',
-    private: true,
-    type: 'module',
-    ...(kind === 'app'
-      ? { scripts: appScripts(answers) }
-      : {
-          exports: { '.': { [sourceCondition(answers) ?? 'source']: './src/index.ts', ...BUILT_EXPORT } },
-          files: LIB_FILES,
-        }),
-    ...(uses.length > 0 && { dependencies: dependenciesOn(answers, uses) }),
+/** What a package needs to be published, beyond its exports. */
+export const PUBLISHING: Table = { sideEffects: false, publishConfig: { access: 'public' } };
+
+/** Returns the files that make a directory a library of the workspace, less its sources. */
+export function libraryFiles(answers: Answers, directory: string, isPublished: boolean = false): BlockFile[] {
+  const { build } = withRootTools(answers, { build: BUILD_SCRIPT });
+  const fields = {
+    exports: { '.': { [sourceCondition(answers) ?? 'source']: './src/index.ts', ...BUILT_EXPORT } },
+    // It ships `src` too, because its source condition points there.
+    files: ['dist', 'src', '!**/__tests__'],
+    ...(isPublished && PUBLISHING),
+    scripts: { build, ...(isPublished && { prepack: build }) },
   };
   return [
-    { path: `${directory}/package.json`, data: manifest, starter: true },
-    { path: `${directory}/${BUILD_CONFIG}`, data: buildConfig(directory, uses), starter: true },
+    manifestOf(answers, directory, fields, isPublished),
+    { path: `${directory}/${BUILD_CONFIG}`, data: buildConfig(directory), starter: true },
   ];
+}
+
+/** Returns all the files of an app that is a member of the workspace. */
+export function appFiles(answers: Answers, app: NewApp): BlockFile[] {
+  const { files, scripts, dependencies, devDependencies } = appPackage(answers, app);
+  const fields = {
+    scripts: withRootTools(answers, scripts),
+    dependencies: dependencyTable({ ...dependencies, ...dependencyOn(answers, app.library) }),
+    devDependencies: dependencyTable(devDependencies),
+  };
+  return [manifestOf(answers, app.directory, fields), ...files];
 }

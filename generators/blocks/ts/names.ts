@@ -2,7 +2,7 @@ import validatePackageName from 'validate-npm-package-name';
 
 import { UserError } from '../../../src/model/errors.ts';
 import type { Answers } from '../../model.ts';
-import { layoutOf, managerOf } from './layout.ts';
+import { firstAppKind, firstLibrary, layoutOf, managerOf } from './layout.ts';
 import { TOOL_PACKAGES } from './versions.ts';
 
 const PLAIN_NAME = /^[a-z\d][a-z\d._-]{0,99}$/;
@@ -31,5 +31,9 @@ export function resolveNames(answers: Answers): Answers {
   const objection = scope === undefined || isWorkspace ? packageNameProblem(name) : undefined;
   if (objection)
     throw new UserError(`"${name}" cannot be this package's name: ${objection}. Choose another with --name.`);
+  if (answers.addOns?.includes('library') && firstAppKind(answers) && !firstLibrary(answers))
+    throw new UserError(
+      '--add library needs a library, and this project would have only an app. Drop --kind or --no-starter.',
+    );
   return { ...answers, name, scope, pm: managerOf(answers) };
 }

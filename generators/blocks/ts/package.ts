@@ -24,6 +24,8 @@ const KEY_ORDER = [
   'workspaces',
   'exports',
   'files',
+  'sideEffects',
+  'publishConfig',
   'scripts',
   'dependencies',
   'devDependencies',

@@ -4,8 +4,13 @@ import { LINE_WIDTH } from '../../serialize.ts';
 import { isAdopted } from './layout.ts';
 import { pinned } from './versions.ts';
 
-/** Programs write these files, so Prettier must not reformat them. */
-const IGNORED = ['pnpm-lock.yaml', 'package-lock.json', `${RUNTIME_DIR}/`, BASELINE_FILE];
+/** Programs write these files, so no formatter may touch them. */
+export const NOT_FORMATTED: readonly string[] = [
+  'pnpm-lock.yaml',
+  'package-lock.json',
+  `${RUNTIME_DIR}/`,
+  BASELINE_FILE,
+];
 
 export const prettier: ToolBlock<'prettier'> = {
   tools: ['prettier'],
@@ -15,7 +20,7 @@ export const prettier: ToolBlock<'prettier'> = {
     files: [
       // An adopted repository keeps Prettier's defaults, and whatever its .editorconfig says.
       { path: '.prettierrc.json', data: isAdopted(inputs) ? {} : { singleQuote: true, printWidth: LINE_WIDTH } },
-      { path: '.prettierignore', text: `${IGNORED.join('\n')}\n` },
+      { path: '.prettierignore', text: `${NOT_FORMATTED.join('\n')}\n` },
     ],
     devDependencies: pinned('prettier'),
     checks: { format: 'prettier' },

@@ -1,5 +1,6 @@
 import type { ToolBlock } from '../../model.ts';
-import { isAdopted, sourceCondition } from './layout.ts';
+import { BROWSER_OPTIONS } from './apps.ts';
+import { isAdopted, rootAppKind, sourceCondition } from './layout.ts';
 import { pinned } from './versions.ts';
 
 const ANY_PROJECT = { target: 'es2024', lib: ['es2024'], types: ['node'], strict: true, skipLibCheck: true };
@@ -8,6 +9,10 @@ const ANY_PROJECT = { target: 'es2024', lib: ['es2024'], types: ['node'], strict
 const NEW_PROJECT = {
   ...ANY_PROJECT,
   module: 'nodenext',
+  jsx: 'react-jsx',
+  checkJs: true,
+  // The build writes declarations, so the check must find what would stop that.
+  declaration: true,
   rewriteRelativeImportExtensions: true,
   verbatimModuleSyntax: true,
   erasableSyntaxOnly: true,
@@ -30,14 +35,23 @@ export const typescript: ToolBlock<'tsc'> = {
       return { ...shared, files: [{ path: 'tsconfig.json', data }], checks: { types: 'tsc' } };
     }
     const condition = sourceCondition(inputs);
-    const compilerOptions = { ...NEW_PROJECT, ...(condition && { customConditions: [condition] }), noEmit: true };
+    const compilerOptions = {
+      ...NEW_PROJECT,
+      ...(rootAppKind(inputs) === 'web' && { ...BROWSER_OPTIONS, types: ['node', 'vite/client'] }),
+      ...(condition && { customConditions: [condition] }),
+      noEmit: true,
+    };
     const testSources = ['.', '../vitest.config.ts'];
     return {
       ...shared,
       files: [
         {
           path: 'tsconfig.json',
-          data: { compilerOptions, exclude: ['**/node_modules', '**/dist', 'test', 'vitest.config.ts'] },
+          data: {
+            compilerOptions,
+            exclude: ['**/node_modules', '**/dist', 'coverage', 'test', 'vitest.config.ts'],
+            checkride: { includeAll: true },
+          },
         },
         { path: 'test/tsconfig.json', data: { extends: '../tsconfig.json', include: testSources, exclude: [] } },
       ],

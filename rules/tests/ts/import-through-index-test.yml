@@ -6,6 +6,9 @@ valid:
   - export { user } from './users/index.ts';
   - import { join } from 'node:path/posix';
   - import { helper } from '../../../test/helpers/helper.ts';
+  - import hero from './assets/hero.webp';
+  - import query from './queries/users.sql?raw';
+  - import { Button } from '../button/index.tsx';
   - const text = '../users/store.ts';
 invalid:
   - import { store } from '../users/store.ts';

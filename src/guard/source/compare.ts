@@ -4,6 +4,7 @@ import { RUNTIME_DIR } from '../../model/names.ts';
 import type { Weakening } from '../../model/weakening.ts';
 import type { Delta } from '../delta.ts';
 import { Pairing } from '../pairing.ts';
+import { withoutStarterTests } from './starter-tests.ts';
 import { attributeSuppressions, commentSuppressions, mayHoldDirective, type Suppression } from './suppressions.ts';
 import { type TestCase, testsIn } from './tests.ts';
 import { weakerTests } from './weaker-tests.ts';
@@ -133,7 +134,7 @@ function lostTests(before: readonly FileScan[], after: readonly FileScan[], delt
     ...inNewState.flatMap(({ file, line, name, state }): Weakening[] =>
       state === 'runs' ? [] : [{ kind: 'test', file, line, message: `the test "${name}" ${STATE_MESSAGES[state]}` }],
     ),
-    ...[...gone, ...misplaced].flatMap(({ file, name, body }): Weakening[] =>
+    ...[...withoutStarterTests(gone, delta), ...misplaced].flatMap(({ file, name, body }): Weakening[] =>
       body.trim() !== '' ? [{ kind: 'test', file: delta.moved(file), message: `the test "${name}" was deleted` }] : [],
     ),
   ];

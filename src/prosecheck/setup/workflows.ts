@@ -53,7 +53,7 @@ function jobOf({ on, flags }: Workflow, isJudging: boolean, inputs: WorkflowInpu
   return {
     'runs-on': 'ubuntu-latest',
     'timeout-minutes': 30,
-    permissions: { contents: 'read', ...(uploads && { 'security-events': 'write' }) },
+    permissions: { contents: 'read', ...(uploads && { actions: 'read', 'security-events': 'write' }) },
     steps: [
       { uses: 'actions/checkout@v5', with: checkout },
       { uses: 'actions/setup-node@v6', with: { 'node-version': 24, 'package-manager-cache': false } },

@@ -31,6 +31,12 @@ export interface SarifInput {
   readonly errors?: readonly string[];
 }
 
+/** GitHub refuses a whole log whose run has more. */
+const MAX_RESULTS = 25_000;
+
+const rankOf = ({ baselined, level }: SarifResult): number =>
+  baselined ? 3 : ['error', 'warning', 'note'].indexOf(level);
+
 /** SARIF reads `{0}` as a placeholder and `[a](b)` as a link. */
 function messageOf(text: string): { text: string } {
   const plain = plainText(text).replaceAll(/[{}]/g, '$&$&');
@@ -70,7 +76,9 @@ function describeRule({ id, summary, description }: SarifRule): object {
 }
 
 /** The text of a SARIF 2.1.0 log with one run. */
-export function sarifLog({ tool, rules = [], results, errors = [] }: SarifInput): string {
+export function sarifLog({ tool, rules = [], results: all, errors = [] }: SarifInput): string {
+  const results = all.length > MAX_RESULTS ? all.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MAX_RESULTS) : all;
+  const cut = `This log has the ${MAX_RESULTS} most urgent of ${all.length} results, since GitHub takes no more.`;
   const known = new Map(rules.map((rule) => [rule.id, rule]));
   for (const { ruleId: id } of results) if (!known.has(id)) known.set(id, { id, summary: id });
   const indexes = new Map([...known.keys()].map((id, index) => [id, index]));
@@ -80,7 +88,10 @@ export function sarifLog({ tool, rules = [], results, errors = [] }: SarifInput)
     invocations: [
       {
         executionSuccessful: errors.length === 0,
-        toolExecutionNotifications: [...new Set(errors)].map((text) => ({ level: 'error', message: messageOf(text) })),
+        toolExecutionNotifications: [
+          ...[...new Set(errors)].map((text) => ({ level: 'error', message: messageOf(text) })),
+          ...(results === all ? [] : [{ level: 'warning', message: messageOf(cut) }]),
+        ],
       },
     ],
     columnKind: 'utf16CodeUnits',

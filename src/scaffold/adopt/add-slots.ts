@@ -68,7 +68,7 @@ function keepOwnTools(
   const { files, env } = repository;
   const scope = scopeOf({ ...repository, targets: target ? [target] : [] }, target?.name, files, env);
   return slots.filter((slot) => {
-    const { checks, devDependencies } = blockForSlot(slot, inputs.lang).provide?.(inputs) ?? {};
+    const { checks, devDependencies } = blockForSlot(slot, inputs).provide?.(inputs) ?? {};
     const entry = checks?.[slot];
     const adapter = detectIn(isRepoSlot(slot) ? 'repo' : inputs.lang, slot, scope)?.adapter;
     const configured = valueAt(config, 'targets', target?.name ?? '', 'checks', slot) ?? config.checks?.[slot];
@@ -120,7 +120,10 @@ export async function planAdditions(
   const done = addTo.find((earlier) => earlier.target === target.name)?.slots ?? [];
   const addition: TargetAddition = {
     ...targetAnswers,
-    slots: withNewSlots(languageSlots, done, { inputs: { ...inputs, ...targetAnswers, shape: ADOPTED }, target }),
+    slots: withNewSlots(languageSlots, done, {
+      inputs: { ...inputs, ...targetAnswers, shape: ADOPTED, starter: undefined },
+      target,
+    }),
   };
   // A later addition for the same target replaces the earlier one.
   const additionsByTarget = new Map([...addTo, addition].map((one) => [one.target, one]));

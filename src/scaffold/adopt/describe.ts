@@ -125,7 +125,7 @@ export function describeSetup(setup: DetectedSetup, repository: Repository): str
     ...(unclaimed.length > 0
       ? [`In no target, and listed under "unclaimed.ignore" in ${CONFIG_FILE}: ${listOf(unclaimed)}.`]
       : []),
-    ...(checksCode ? [] : ['No tool checks the code yet. "init --add types,lint,test" sets some up.']),
+    ...(checksCode ? [] : ['No tool checks the code yet.']),
     ...optIn.map(({ slot, tool }) => `Found ${tool}, whose slot is opt-in: "init --add ${slot}" turns it on.`),
   ];
 }

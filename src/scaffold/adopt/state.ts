@@ -27,6 +27,7 @@ import { addRuntime, isOlder, runningBuild, type RuntimeBuild } from '../runtime
 import { adviceFor } from './advice.ts';
 import { describeDrift, describeSetup } from './describe.ts';
 import { extendConfig } from './extend-config.ts';
+import { nameInScript } from './pins.ts';
 
 /** What `init` knows about an existing project before it handles `--add`. */
 export interface AdoptionState {
@@ -59,7 +60,16 @@ function firstAnswers(options: InitOptions, setup: DetectedSetup, repository: Re
   const common = commonAnswers(options, root);
   const pm = packageManager && (options.pm ?? packageManager);
   const harnesses = common.harnesses ?? detectClients(draft);
-  return { lang: options.lang ?? languages[0] ?? 'ts', shape: ADOPTED, ...common, pm, add: [], harnesses, ci: false };
+  return {
+    lang: options.lang ?? languages[0] ?? 'ts',
+    shape: ADOPTED,
+    ...common,
+    pm,
+    add: [],
+    addOns: undefined,
+    harnesses,
+    ci: false,
+  };
 }
 
 function hasOwnRuntime(draft: Draft): boolean {
@@ -100,12 +110,7 @@ export async function beginAdoption(
     recordOf(setup, drift ? extendConfig(draft, drift, repository.files, true) : setup.checks, drift?.record),
   );
   const configNotes = drift ? [`${CONFIG_FILE} was here already, and where it names a check it decides.`] : [];
-  // If the "check" script is taken, no script would name checkride, and a dead-code check would call the dependency
-  // unused.
-  const check = readPackageJson(draft.root)?.scripts['check'];
-  if (check !== undefined && !check.includes('checkride') && setup.checks.some(({ name }) => name === 'dead')) {
-    addKeys(draft, 'package.json', { scripts: { checkride: 'checkride' } });
-  }
+  if (setup.checks.some(({ name }) => name === 'dead')) nameInScript(draft);
   const advice = adviceFor(repository, answers.pm !== undefined && build.tarball !== undefined);
   const next = options.baseline
     ? []

@@ -2,8 +2,10 @@ import path from 'node:path';
 
 import { type Document, parseDocument, Scalar, visit } from 'yaml';
 
+import type { Table } from '../../../generators/model.ts';
+import { JSON_STYLE } from '../../../generators/serialize.ts';
 import { AGENTS_FILE, appendParagraph, stanzaIn } from '../../agents/install/stanza.ts';
-import { layOutJson } from '../../lib/formats/json-layout.ts';
+import { type JsonStyle, layOutJson } from '../../lib/formats/json-layout.ts';
 import { parseJsonc } from '../../lib/formats/json.ts';
 import { MANIFEST_FILE } from '../../model/names.ts';
 import { Draft } from '../../project/draft.ts';
@@ -50,7 +52,7 @@ function keepLinesWhole(document: Document): void {
   });
 }
 
-function inYamlStyle(draft: Draft, file: string, yaml: string): string {
+function inYamlStyle(draft: Draft, file: string, yaml: string, newStyle: Table | undefined): string {
   // A workflow above the project is under the settings of the top of the checkout.
   const owner = file.startsWith('../') ? new Draft(checkoutOf(draft.root)) : draft;
   const name = path.relative(owner.root, path.join(draft.root, file));
@@ -60,22 +62,34 @@ function inYamlStyle(draft: Draft, file: string, yaml: string): string {
   if (wrapsProse) keepLinesWhole(document);
   const text =
     indent === 2 && !wrapsProse ? yaml : document.toString({ indent, lineWidth: 0, flowCollectionPadding: false });
-  const usesDoubleQuotes = TOOLS.some(({ adoption }) => adoption?.prefersDoubleQuotes?.(owner, name));
+  const usesDoubleQuotes = newStyle
+    ? !newStyle['singleQuote']
+    : TOOLS.some(({ adoption }) => adoption?.prefersDoubleQuotes?.(owner, name));
   return (usesDoubleQuotes ? withDoubleQuotes(text) : text).replaceAll('\n', lineEnding);
 }
 
 /**
- * Formats the draft's new files in the repository's style. An existing JSON file is formatted only if it was in that
- * style already, so that only the added lines change.
+ * Formats the draft's new files in the repository's style. An existing file is formatted only if it was in that
+ * style already, so that only the added lines change. `newStyle` holds the options of a formatter that the draft adds.
  */
-export function applyProjectStyle(draft: Draft): void {
+export function applyProjectStyle(draft: Draft, newStyle?: Table): void {
+  const styleOf = (file: string): JsonStyle =>
+    newStyle
+      ? {
+          ...JSON_STYLE,
+          useTabs: newStyle['useTabs'] === true,
+          lineWidth: Number(newStyle['printWidth'] ?? JSON_STYLE.lineWidth),
+        }
+      : jsonStyleOf(draft.root, file);
   for (const change of draft.toCreation().files) {
     if (!('contents' in change) || typeof change.contents !== 'string') continue;
     const { path: file, contents } = change;
     const before = change.before && Buffer.from(change.before).toString();
     const isOurs = before === undefined || file === MANIFEST_FILE;
-    const laidOut = (text: string): string => layOutJson(parseJsonc(text, file), file, jsonStyleOf(draft.root, file));
+    const laidOut = (text: string): string => layOutJson(parseJsonc(text, file), file, styleOf(file));
     if (/\.jsonc?$/.test(file) && (isOurs || laidOut(before) === before)) draft.write(file, laidOut(contents));
-    if (/\.ya?ml$/.test(file) && isOurs) draft.write(file, inYamlStyle(draft, file, contents));
+    if (!/\.ya?ml$/.test(file)) continue;
+    const styled = (text: string): string => inYamlStyle(draft, file, text, newStyle);
+    if (isOurs || styled(before) === before) draft.write(file, styled(contents));
   }
 }

@@ -1,6 +1,9 @@
+import { APP_CHOICES } from '../../../generators/blocks/ts/apps.ts';
 import { suggestion } from '../../lib/suggest.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Io } from '../../model/io.ts';
+import { APP_KINDS, type AppKind } from '../../model/slots.ts';
+import { namesFrom } from '../answers.ts';
 import { ask, canAsk } from '../ask.ts';
 import { type Generation, nameProblem, packagesFor, planGeneration } from './generation.ts';
 import { generatorsFor } from './kinds/all.ts';
@@ -9,6 +12,7 @@ import type { Generator, GeneratorContext } from './kinds/generator.ts';
 interface GenerateRequest {
   readonly kind?: string | undefined;
   readonly name?: string | undefined;
+  readonly appKind?: string | undefined;
 }
 
 async function chooseGenerator(context: GeneratorContext, { kind }: GenerateRequest, io: Io): Promise<Generator> {
@@ -22,9 +26,23 @@ async function chooseGenerator(context: GeneratorContext, { kind }: GenerateRequ
   throw new UserError(`This project takes ${kinds.join(', ')}, not "${wanted}".${suggestion(wanted, kinds)}`);
 }
 
+async function chooseAppKind(
+  { takesAppKind }: Generator,
+  request: GenerateRequest,
+  io: Io,
+): Promise<AppKind | undefined> {
+  if (request.appKind !== undefined && !takesAppKind) throw new UserError('--kind is for "generate app". Drop it.');
+  // Someone who typed the whole command gets the default.
+  const isAsked = takesAppKind && request.name === undefined && canAsk(io);
+  const wanted =
+    request.appKind ?? (isAsked ? await ask({ type: 'select', message: 'Kind', choices: APP_CHOICES }, io) : undefined);
+  return wanted === undefined ? undefined : namesFrom('kind', [wanted], APP_KINDS)[0];
+}
+
 /** Asks for any missing kind, name or package if there is a terminal, then plans the files. */
-export async function planRequest(context: GeneratorContext, request: GenerateRequest, io: Io): Promise<Generation> {
-  const generator = await chooseGenerator(context, request, io);
+export async function planRequest(at: GeneratorContext, request: GenerateRequest, io: Io): Promise<Generation> {
+  const generator = await chooseGenerator(at, request, io);
+  const context = { ...at, appKind: await chooseAppKind(generator, request, io) };
   const { kind } = generator;
   if (request.name === undefined && !canAsk(io)) {
     throw new UserError(`generate ${kind} needs a name, as in "checkride generate ${kind} user-store".`);

@@ -76,7 +76,7 @@ export async function planGeneration(
   const problem = nameProblem(name);
   if (problem) throw new UserError(problem);
   const addition = generator.add(context, name, parentPackage);
-  const files = await renderFiles(addition.files, {});
+  const files = renderFiles(addition.files, {});
   const paths = files.map((file) => file.path);
   const draft = new Draft(context.root);
   const taken = [addition.path, ...paths].find((file) => draft.has(file));

@@ -71,7 +71,8 @@ function readExistingContent(root: string): ExistingContent {
   const manifest = readPackageJson(root)?.raw;
   const fields = ['name', 'author', 'description', 'keywords'].map((key) => valueAt(manifest, key));
   const texts = fields.flatMap((value) => stringsIn(isRecord(value) ? Object.values(value) : value));
-  return { readme, descriptions: [...texts, title ?? ''] };
+  const keptFiles = namesInDirectory(root).filter((name) => /\.md$/i.test(name));
+  return { readme, descriptions: [...texts, title ?? ''], keptFiles };
 }
 
 /** Lets each tool adjust its config, so that the first check does not fail on what the user had already written. */

@@ -2,12 +2,14 @@ import path from 'node:path';
 
 import type { CommandLine } from '../../../generators/model.ts';
 import { adviceForClients } from '../../agents/install/entries.ts';
-import { jsonText } from '../../lib/text.ts';
+import { jsonText, plural } from '../../lib/text.ts';
 import type { Io } from '../../model/io.ts';
 import { writeCreation } from '../../project/writer.ts';
 import { diffChanges, type FileReport, fileReports, listChanges } from '../../report/creation.ts';
+import { askFor, canAsk } from '../ask.ts';
 import { watchForConcurrentWrites } from '../concurrent-writes.ts';
 import type { InitOptions, InitPlan } from '../options.ts';
+import { chooseDirectory } from './choose-directory.ts';
 import { createProject } from './create.ts';
 import { treeOf } from './file-tree.ts';
 import { install, requirementsOf, stepRunner, stepText } from './install.ts';
@@ -30,7 +32,9 @@ function asShellLines(steps: readonly CommandLine[], { creation }: InitPlan, cwd
 }
 
 function describeFiles({ mode, creation }: InitPlan, dryRun: boolean | undefined): string {
-  if (mode === 'new') return treeOf(creation.root, creation.files);
+  if (mode === 'new' && dryRun) return treeOf(creation.root, creation.files);
+  if (mode === 'new')
+    return `Wrote ${plural(creation.files.filter(({ action }) => action !== 'keep').length, 'file')} in ${creation.root}.\n`;
   return (dryRun ? diffChanges(creation) : listChanges(creation)) || 'Nothing to change.\n';
 }
 
@@ -44,10 +48,18 @@ async function installAndCheck(plan: InitPlan, options: InitOptions, io: Io): Pr
   return exitCode === 0 || exitCode === 1 ? exitCode : 2;
 }
 
-export async function init(options: InitOptions, io: Io): Promise<InitReport & { exitCode: number }> {
-  const root = path.resolve(io.cwd, options.dir ?? '.');
+/** The wizard's last question. */
+async function withInstallAnswer(flags: InitOptions, { mode }: InitPlan, io: Io): Promise<InitOptions> {
+  if (mode !== 'new' || flags.install !== undefined || flags.yes || flags.dryRun || !canAsk(io)) return flags;
+  const question = { type: 'confirm', message: 'Install, and run the first check?', initial: true } as const;
+  return { ...flags, install: (await askFor(question, io)) === true };
+}
+
+export async function init(flags: InitOptions, io: Io): Promise<InitReport & { exitCode: number }> {
+  const root = await chooseDirectory(flags, io);
   const assertNoConcurrentWrites = watchForConcurrentWrites(root);
-  const plan = await planInit(root, options, io);
+  const plan = await planInit(root, flags, io);
+  const options = await withInstallAnswer(flags, plan, io);
   assertNoConcurrentWrites();
   const { mode, creation } = plan;
   const report = {

@@ -10,7 +10,7 @@ import { canAsk } from '../ask.ts';
 import { addManifest, type Manifest, manifestOf, readManifest, withUserFiles } from '../manifest.ts';
 import type { InitOptions, InitPlan } from '../options.ts';
 import { addRuntime, runningBuild } from '../runtime.ts';
-import { applyTemplate, choicesOf, templateForInit } from '../template/apply.ts';
+import type { LayeredFiles } from '../template/apply.ts';
 import { UNFINISHED_FILE } from './directory.ts';
 import { addAroundExisting, answersInFiles } from './existing-files.ts';
 import { runWizard } from './wizard.ts';
@@ -47,22 +47,26 @@ function needsRuntime(root: string, answers: Answers, unfinished: Manifest | und
 export async function planNewProject(root: string, options: InitOptions, io: Io): Promise<InitPlan> {
   const draft = new Draft(root);
   const unfinished = readManifest(root, UNFINISHED_FILE);
-  const source = await templateForInit(draft.root, options, unfinished?.template, io);
-  const answers = unfinished?.answers ?? (await answersFor(draft, { ...choicesOf(source), ...options }, io));
+  const usesTemplate =
+    options.template !== undefined || options.set !== undefined || unfinished?.template !== undefined;
+  const templates = usesTemplate ? await import('../template/apply.ts') : undefined;
+  const source = await templates?.templateForInit(draft.root, options, unfinished?.template, io);
+  const answers = unfinished?.answers ?? (await answersFor(draft, { ...templates?.choicesOf(source), ...options }, io));
   const build = needsRuntime(root, answers, unfinished) ? addRuntime(draft) : runningBuild();
   const { files, contributions } = await renderProject({ ...answers, tarball: build.tarball });
-  const { template, ...layered } = await applyTemplate(
+  const sources = { ...options, earlier: unfinished?.template };
+  const layered: LayeredFiles = (await templates?.applyTemplate(files, source, answers, sources, io)) ?? {
     files,
-    source,
-    answers,
-    { ...options, earlier: unfinished?.template },
-    io,
-  );
+    binaries: [],
+  };
   addAroundExisting(draft, layered.files);
   for (const { path, contents, executable } of layered.binaries) draft.create(path, contents, { executable });
   const { pm: packageManager, hooks, harnesses } = answers;
   addAgentFiles(draft, { packageManager, notes: contributions.agents, hooks, harnesses, force: options.force });
-  addManifest(draft, withUserFiles(draft, { ...manifestOf(build, answers, files), template }, unfinished));
+  addManifest(
+    draft,
+    withUserFiles(draft, { ...manifestOf(build, answers, files), template: layered.template }, unfinished),
+  );
   const description = `${answers.name} (${[answers.lang, answers.shape, answers.pm].filter(Boolean).join(', ')})`;
   const notes = [
     unfinished ? `Finishing ${description}, which an earlier init began.` : `A new project: ${description}`,

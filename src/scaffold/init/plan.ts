@@ -1,6 +1,5 @@
 import { UserError } from '../../model/errors.ts';
 import type { Io } from '../../model/io.ts';
-import { planAdoption } from '../adopt/plan.ts';
 import { readManifest } from '../manifest.ts';
 import type { InitOptions, InitPlan } from '../options.ts';
 import { isNewProject } from './directory.ts';
@@ -16,5 +15,6 @@ export async function planInit(root: string, options: InitOptions, io: Io): Prom
       `--template and --set are for a new project, and ${root} holds one. Run init without them, then "checkride upgrade --template <source>".`,
     );
   }
-  return planAdoption(root, options, io);
+  // It loads every tool and task reader, which a new project can do without.
+  return (await import('../adopt/plan.ts')).planAdoption(root, options, io);
 }

@@ -193,14 +193,15 @@ describe('--add', () => {
 
   test('in a project that init created, gives what --add would have given at the start', async () => {
     const [early, late] = [project(), project()];
-    await adopt(early, '--add', 'format');
+    await adopt(early, '--add', 'mutation,editor');
     await adopt(late);
     expect(await adopt(late)).toContain('Nothing to change.');
-    await adopt(late, '--add', 'format');
+    await adopt(late, '--add', 'mutation,editor');
     for (const file of [
       'package.json',
       'cspell.json',
-      '.prettierrc.json',
+      'stryker.config.json',
+      '.vscode/settings.json',
       'checkride.config.json',
       '.checkride/manifest.json',
     ]) {

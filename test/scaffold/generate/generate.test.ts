@@ -35,10 +35,13 @@ describe('generate', () => {
 
     expect((await place.cli(['generate', 'app', 'web-qwzx', '--json'])).stdout).toBe(dry.stdout);
     const { files, next_steps } = JSON.parse(dry.stdout);
-    const written = files.map((file: { path: string; contents: string }) => [file.path, file.contents]);
+    const written = files.map((file: { path: string; contents: string }) => [
+      file.path,
+      Buffer.from(file.contents).toString('latin1'),
+    ]);
     expect(snapshot(place)).toEqual({ ...before, ...Object.fromEntries(written) });
     expect(next_steps).toEqual(['pnpm install', 'pnpm check']);
-    expect(place.json('tsconfig.build.json').references).toContainEqual({ path: 'apps/web-qwzx/tsconfig.build.json' });
+    expect(place.json('apps/web-qwzx/package.json').scripts.build).toContain('tsconfig.build.json');
     expect(place.read('rules/ts/libs-never-import-apps.yml')).toContain('@demo/web-qwzx');
     expect(place.read('rules/ts/tsx/libs-never-import-apps.yml')).toContain('@demo/web-qwzx');
     expect(place.json('cspell.json').words).toContain('qwzx');

@@ -27,7 +27,15 @@ test.for([
     targets: { app: { lang } },
     checks: { docs: 'rumdl', links: 'links', spell: 'typos' },
   });
-  expect(Object.keys(config.targets.app.checks)).toEqual(['types', 'format', 'lint', 'struct', 'dead', 'test']);
+  expect(Object.keys(config.targets.app.checks)).toEqual([
+    'types',
+    'format',
+    'lint',
+    'struct',
+    'dead',
+    'test',
+    ...(lang === 'go' ? ['tidy'] : []),
+  ]);
   const versions = Object.values(Object(parseToml(place.read('mise.toml'), 'mise.toml').tools)).map(
     (pin) => Object(pin).version ?? pin,
   );

@@ -6,9 +6,7 @@ import { parseTar } from 'nanotar';
 import { describe, expect, it } from 'vitest';
 
 import { renderProject } from '../../../generators/compose.ts';
-import { runInit } from '../../../src/index.ts';
-import { until } from '../../support/checks.ts';
-import { CTRL_C, DOWN, ENTER, snapshot, terminal } from '../../support/init.ts';
+import { snapshot } from '../../support/init.ts';
 import { cleanEnv, Project, project, REPO_ROOT, tempDir } from '../../support/project.ts';
 
 /** Pinning a published build spares packing this one. */
@@ -81,7 +79,7 @@ describe('a new project', () => {
     for (const version of Object.values(devDependencies)) expect(version).toMatch(/(^|@)\d+\.\d+\.\d+$/);
     expect(place.read('a/.github/workflows/check.yml')).toMatch(/pnpm check --strict[^]*guard --base/);
     expect(place.has('b/.github')).toBe(false);
-    expect(place.json('b/checkride.config.json').checks.format).toBe('prettier');
+    expect(place.json('b/checkride.config.json').checks.format).toBe('oxfmt');
   });
 
   it.each([
@@ -122,6 +120,9 @@ describe('a new project', () => {
     [['--hook', 'gate', '--no-hook'], 'contradict'],
     [['--runtime', 'checkride@latest'], 'exact version'],
     [['--lang', 'go', '--pm', 'npm'], 'for --lang ts only'],
+    [['--lang', 'go', '--kind', 'api'], 'for --lang ts only'],
+    [['--lang', 'go', '--no-starter'], 'for --lang ts only'],
+    [['--kind', 'api', '--add', 'library'], 'needs a library'],
     [['second'], 'one directory'],
   ])('refuses %j before anything is written', async (flags, message) => {
     const place = project();
@@ -199,6 +200,10 @@ describe('.checkride', () => {
     const packed = JSON.parse(entries.find(({ name }) => name === 'package/package.json')?.text ?? '');
     expect(Object.keys(packed).filter((key) => /scripts|dependencies/i.test(key))).toEqual([]);
 
+    const vendored = project(Object.fromEntries(entries.map(({ name, data = '' }) => [name, data])));
+    await vendored.run([process.execPath, 'package/dist/bin.js', 'init', 'again']);
+    expect(vendored.has(`again/${tarball}`), 'the vendored copy packs the same tarball').toBe(true);
+
     place.write({ '.gitignore': '*.tgz\n', '.gitattributes': '* text\n' }).commit();
     expect(place.git('ls-files', '--eol', tarball)).toMatch(/attr\/-text/);
   });
@@ -238,56 +243,6 @@ describe('a killed init', () => {
     expect((await killed.cli(['init', '--shape', 'hybrid', ...QUICK])).exitCode).toBe(0);
     expect(snapshot(killed)).toEqual(wanted);
     expect(killed.has('.git')).toBe(true);
-  });
-});
-
-describe('the wizard', () => {
-  const runtime = QUICK[1];
-
-  it('asks for what is open, and refuses a bad name on the spot', async () => {
-    const place = project();
-    const { io, screen } = terminal(place, {
-      Language: [ENTER],
-      Shape: [DOWN, ENTER],
-      Name: ['x', '!', ENTER],
-      'cannot be': ['\u007F', 'y', ENTER],
-      'Package manager': [DOWN, ENTER],
-    });
-    expect((await runInit({ ...io, runtime })).exitCode, screen.text).toBe(0);
-    expect(place.json(MANIFEST).answers).toMatchObject({ shape: 'monorepo', name: 'xy', pm: 'npm' });
-  });
-
-  it('leaves alone the project that another init made while it waited for an answer', async () => {
-    const place = project();
-    const { io, screen } = terminal(place, {});
-    const waiting = runInit({ ...io, runtime, shape: 'module', name: 'tool' });
-    await until(() => screen.text.includes('Module path'));
-    await place.cli(['init', ...QUICK, '--shape', 'module', '--name', 'tool']);
-    const made = snapshot(place);
-    io.stdin.write(ENTER);
-    expect(await waiting).toEqual({ exitCode: 2, error: expect.stringContaining('Run the command again') });
-    expect(snapshot(place)).toEqual(made);
-  });
-
-  it('asks nothing that a flag answers or implies', async () => {
-    const place = project();
-    const { io, screen } = terminal(place, { 'Module path': [ENTER] });
-    await runInit({ ...io, runtime, shape: 'module', name: 'tool' });
-    expect(screen.text).not.toMatch(/Language|Shape|Name|Package manager/);
-    expect(place.json(MANIFEST).answers).toMatchObject({ lang: 'go', module: 'example.com/tool' });
-  });
-
-  it.each([{ yes: true }, { env: cleanEnv({ CI: 'true' }) }])('stays out of the way (%#)', async (options) => {
-    const { io, screen } = terminal(project(), {});
-    expect((await runInit({ ...io, runtime, ...options })).exitCode).toBe(0);
-    expect(screen.text).not.toContain('Language');
-  });
-
-  it('writes nothing after Ctrl-C or a signal', async () => {
-    const place = project();
-    expect((await runInit(terminal(place, { Language: [CTRL_C] }).io)).exitCode).toBe(130);
-    expect((await runInit({ ...terminal(place, {}).io, signal: AbortSignal.timeout(50) })).exitCode).toBe(130);
-    expect(fs.readdirSync(place.dir)).toEqual([]);
   });
 });
 

@@ -1,4 +1,5 @@
 import type { Answers, BlockFile, CommandLine } from '../../../../generators/model.ts';
+import type { AppKind } from '../../../model/slots.ts';
 import type { Draft } from '../../../project/draft.ts';
 
 export type GeneratorLanguage = 'ts' | 'go' | 'rust';
@@ -14,6 +15,8 @@ export interface GeneratorContext {
   readonly here: string;
   /** The answers that `init` created the project with. An adopted project has none. */
   readonly answers: Answers | undefined;
+  /** The kind of app that the user asked for. */
+  readonly appKind?: AppKind | undefined;
 }
 
 export interface Addition {
@@ -31,6 +34,7 @@ export interface Addition {
 export interface Generator {
   readonly kind: string;
   readonly about: string;
+  readonly takesAppKind?: boolean;
   fits(context: GeneratorContext): boolean;
   /**
    * Lists the packages that can take the addition, likeliest first. Only a generator that adds to a package has this.

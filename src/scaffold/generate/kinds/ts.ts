@@ -3,29 +3,20 @@ import path from 'node:path';
 import { globbySync } from 'globby';
 
 import { ADDABLE_BLOCKS } from '../../../../generators/blocks/addable.ts';
+import { identifierFor, placeholderModule } from '../../../../generators/blocks/ts/apps.ts';
 import { APP_RULE_FILES, packagePattern } from '../../../../generators/blocks/ts/ast-grep.ts';
 import { layoutOf, managerOf } from '../../../../generators/blocks/ts/layout.ts';
-import { BUILD_CONFIG, memberFiles, memberName, referenceTo } from '../../../../generators/blocks/ts/members.ts';
-import type { BlockFile } from '../../../../generators/model.ts';
+import { appFiles, libraryFiles, memberName } from '../../../../generators/blocks/ts/members.ts';
 import { LINE_WIDTH } from '../../../../generators/serialize.ts';
-import { setJson } from '../../../lib/formats/json-edit.ts';
-import { parseJsonc } from '../../../lib/formats/json.ts';
 import { isDirectory, readText } from '../../../lib/fs/files.ts';
 import { lineEndingOf } from '../../../lib/text.ts';
 import { valueAt } from '../../../lib/unknown.ts';
 import { UserError } from '../../../model/errors.ts';
+import type { AppKind } from '../../../model/slots.ts';
 import type { Draft } from '../../../project/draft.ts';
 import { readPackageJson } from '../../../project/package-json.ts';
 import { readWorkspace } from '../../../project/workspace.ts';
 import type { Addition, Generator, GeneratorContext } from './generator.ts';
-
-function identifierFor(name: string, suffix: string = ''): string {
-  return `describe${name.replaceAll(/(?:^|[-_])(.)/g, (_match, letter: string) => letter.toUpperCase())}${suffix}`;
-}
-
-function moduleFiles(directory: string, name: string, identifier: string, extension: string = 'ts'): BlockFile {
-  return { from: 'templates/generate/ts/module', to: directory, values: { name, identifier, extension } };
-}
 
 function hasTestPackage(dependencies: Readonly<Record<string, unknown>>): boolean {
   return ADDABLE_BLOCKS.some(({ testPackage }) => testPackage !== undefined && dependencies[testPackage]);
@@ -81,19 +72,11 @@ const module: Generator = {
     const extension = extensionIn(context, parentPackage);
     return {
       path: directory,
-      files: [moduleFiles(directory, name, identifier, extension)],
+      files: [placeholderModule(directory, name, identifier, extension)],
       wire: (draft) => exportFromIndex(draft, parentPackage, identifier, `./${name}/index.${extension}`),
     };
   },
 };
-
-function addToBuild(draft: Draft, directory: string): void {
-  const reference = referenceTo(directory);
-  draft.edit(BUILD_CONFIG, (text) => {
-    const isListed = JSON.stringify(text && parseJsonc(text, BUILD_CONFIG))?.includes(`"${reference.path}"`);
-    return text === undefined || isListed ? undefined : setJson(text, ['references', -1], reference, BUILD_CONFIG);
-  });
-}
 
 /** Puts the app's name after the last pattern of the rule that keeps libraries from importing apps. */
 function addToAppRule(draft: Draft, app: string): void {
@@ -106,45 +89,38 @@ function addToAppRule(draft: Draft, app: string): void {
   for (const file of APP_RULE_FILES) draft.edit(file, withApp);
 }
 
-function addMember({ root, answers }: GeneratorContext, kind: 'app' | 'lib', directory: string): Addition {
+function addMember({ root, answers }: GeneratorContext, directory: string, kind?: AppKind): Addition {
   if (!answers) throw new UserError('Only a workspace that init created can take this.');
   const [name, packageName] = [path.basename(directory), memberName(answers, directory)];
   const sameName = globbySync(`*/${name}/package.json`, { cwd: root, ignore: ['node_modules', `${directory}/**`] })[0];
   if (sameName) throw new UserError(`${sameName} already names a package ${packageName}. Choose another name.`);
-  const identifier = identifierFor(name);
-  const sources =
-    kind === 'lib'
-      ? [moduleFiles(`${directory}/src`, name, identifier)]
-      : [
-          moduleFiles(`${directory}/src/app`, name, identifier),
-          { from: 'templates/generate/ts/main.ts.hbs', to: `${directory}/src/main.ts`, values: { identifier } },
-        ];
+  const install = [managerOf(answers), 'install'] as const;
+  if (kind) {
+    const files = appFiles(answers, { kind, directory, hasStarter: kind !== 'cli' });
+    return { path: directory, files, wire: (draft) => addToAppRule(draft, packageName), install };
+  }
   return {
     path: directory,
-    files: [...memberFiles(answers, { kind, directory, uses: [] }), ...sources],
-    wire(draft) {
-      addToBuild(draft, directory);
-      if (kind === 'app') addToAppRule(draft, packageName);
-    },
-    install: [managerOf(answers), 'install'],
-    ...(kind === 'lib' && {
-      note: `To use it, add ${packageName} to a package's dependencies, and to the references in its ${BUILD_CONFIG}.`,
-    }),
+    files: [...libraryFiles(answers, directory), placeholderModule(`${directory}/src`, name, identifierFor(name))],
+    install,
+    note: `To use it, add ${packageName} to a package's dependencies.`,
   };
 }
 
-function member(kind: string, role: 'app' | 'lib', parent: string, about: string): Generator {
+function member(kind: string, parent: string, about: string): Generator {
+  const isApp = kind === 'app';
   return {
     kind,
     about: `${about} in ${parent}/`,
+    takesAppKind: isApp,
     fits: ({ answers }) => answers !== undefined && Object.values(layoutOf(answers)).includes(parent),
-    add: (context, name) => addMember(context, role, `${parent}/${name}`),
+    add: (context, name) => addMember(context, `${parent}/${name}`, isApp ? (context.appKind ?? 'cli') : undefined),
   };
 }
 
 export const TS_GENERATORS: readonly Generator[] = [
   module,
-  member('lib', 'lib', 'libs', 'A library'),
-  member('app', 'app', 'apps', 'A program'),
-  member('package', 'lib', 'packages', 'An internal package'),
+  member('lib', 'libs', 'A library'),
+  member('app', 'apps', 'A program, an API or a web app'),
+  member('package', 'packages', 'An internal package'),
 ];

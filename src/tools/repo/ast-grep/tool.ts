@@ -3,9 +3,10 @@ import type { SettingEdit, SettingWeakening } from '../../facets.ts';
 import { AST_GREP_CONFIGS, astGrepAdapter } from './adapter.ts';
 
 /** `guard` cannot tell what a rule matches, so any edit counts as a weakening, except a new alternative under `any`. */
-function classifyRuleEdit({ key, before }: SettingEdit): SettingWeakening[] | undefined {
+function classifyRuleEdit({ key, before, after }: SettingEdit): SettingWeakening[] | undefined {
   if (!/^(rule|constraints|utils|language)\b/.test(key)) return undefined;
-  const isWider = before.length === 0 && /^rule\.any\b/.test(key) && !/\.(not|inside|has)\b/.test(key);
+  const isWider =
+    before.every((value) => after.includes(value)) && /^rule\.any\b/.test(key) && !/\.(not|inside|has)\b/.test(key);
   return isWider ? [] : [{ kind: 'rule', change: 'changed, so the rule may match less' }];
 }
 

@@ -1,13 +1,25 @@
 import { OUT_DIR } from '../../../model/names.ts';
-import type { AdapterDefinition } from '../../adapter.ts';
+import type { Reads } from '../../../model/plan.ts';
+import type { AdapterDefinition, Invocation } from '../../adapter.ts';
 import { excludeWith } from '../../shared/exclude.ts';
+import { notInHiddenDirectories } from '../../shared/hidden-directories.ts';
 import { GENERATED_FILES } from '../prettier/adapter.ts';
 import { OXFMT_CONFIGS } from './config.ts';
-import { oxfmtPerFile } from './per-file.ts';
+import { oxfmtPerFile, readsOtherFiles } from './per-file.ts';
 import { parseOxfmtReport } from './report.ts';
 
 /** With only these for paths, oxfmt still checks the whole directory. */
 export const NEVER_FORMATTED = [`!${OUT_DIR}/**`, ...GENERATED_FILES];
+
+function reads(invocation: Invocation): Reads {
+  const outside = [...OXFMT_CONFIGS, '.editorconfig', '.gitignore'];
+  // An argument may name an ignored file, and without a config of its own it may load Vite's.
+  const isPlain =
+    invocation.args.length === 0 && invocation.files.includes('.oxfmtrc.json') && !readsOtherFiles(invocation);
+  return isPlain
+    ? { kind: 'analyser', ignored: ['**', ...notInHiddenDirectories(invocation)], outside }
+    : { kind: 'analyser', loadsCode: true, outside };
+}
 
 export const oxfmtAdapter = {
   slot: 'format',
@@ -22,6 +34,6 @@ export const oxfmtAdapter = {
   output: { from: 'stdout', format: 'text' },
   parse: parseOxfmtReport,
   baseline: true,
-  reads: { kind: 'analyser', loadsCode: true, outside: [...OXFMT_CONFIGS, '.editorconfig', '.gitignore'] },
+  reads,
   perFile: oxfmtPerFile,
 } satisfies AdapterDefinition;

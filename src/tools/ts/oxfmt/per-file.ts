@@ -11,7 +11,7 @@ import { OXFMT_CONFIGS } from './config.ts';
 const SWITCHES = /^--(no-error-on-unmatched-pattern|disable-nested-config)$/;
 
 /** A config that is code may read any file, and the order of Tailwind's classes comes from a style sheet. */
-function readsOtherFiles({ cwd, files }: Invocation): boolean {
+export function readsOtherFiles({ cwd, files }: Invocation): boolean {
   const above = ancestorsOf(cwd).flatMap((directory) => OXFMT_CONFIGS.map((name) => path.join(directory, name)));
   const nested = files.filter((file) => OXFMT_CONFIGS.includes(path.basename(file)));
   return [...above, ...nested].some((file) => {

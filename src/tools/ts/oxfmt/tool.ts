@@ -19,5 +19,5 @@ export const oxfmt = defineTool({
   staticOnly: false,
   leftovers: false,
   prerequisites: false,
-  init: false,
+  init: true,
 });

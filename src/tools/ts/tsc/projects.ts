@@ -4,10 +4,11 @@ import { createFilesMatcher, parseTsconfig, type TsConfigResult } from 'get-tsco
 
 import { isFile } from '../../../lib/fs/files.ts';
 import { ancestorsOf } from '../../../lib/fs/paths.ts';
-import { stringAt } from '../../../lib/unknown.ts';
+import { stringAt, valueAt } from '../../../lib/unknown.ts';
 import { isSample } from '../../../project/samples.ts';
 import { readWorkspace } from '../../../project/workspace.ts';
 import type { Scope } from '../../adapter.ts';
+import { tryReadConfig } from '../../shared/config-reader.ts';
 import { ownerOf } from '../../shared/members.ts';
 import { projectsFrom, referencesOf } from '../shared/tsconfig-files.ts';
 
@@ -16,7 +17,12 @@ const TYPESCRIPT_SOURCE = /(?<!\.d|\.config)\.([cm]?ts|tsx)$/;
 
 type ProjectScope = Pick<Scope, 'cwd' | 'files' | 'source'>;
 
-function readProject(tsconfig: string): TsConfigResult {
+/** Whether a tsconfig asks for every source that no member's own tsconfig has, as a new project's does. */
+export function includesAll(tsconfig: string): boolean {
+  return valueAt(tryReadConfig(tsconfig), 'checkride', 'includeAll') === true;
+}
+
+export function readProject(tsconfig: string): TsConfigResult {
   try {
     return { path: tsconfig, config: parseTsconfig(tsconfig) };
   } catch {
@@ -61,6 +67,12 @@ export function workspaceProjects(scope: ProjectScope): string[] {
   if (!scope.source.isFile(path.join(cwd, TSCONFIG))) return projectsOf(members);
   const candidates = members.filter((member) => !isSample(`${member}/`) && ownProject(scope, member) !== undefined);
   if (candidates.length === 0) return [TSCONFIG];
+  if (includesAll(path.join(cwd, TSCONFIG))) {
+    // A config that only lists others, as Vite's starters have, stands for those.
+    const all = projectsOf(candidates).flatMap((project) => [...projectsFrom(path.join(cwd, project))]);
+    const leaves = all.filter((project) => referencesOf(project).length === 0);
+    return [...new Set([TSCONFIG, ...leaves.map((project) => path.relative(cwd, project))])];
+  }
   const built = projectsFrom(path.join(cwd, TSCONFIG));
   const others = projectsOf(leftOutOf(built, candidates, scope));
   return [TSCONFIG, ...others.filter((project) => !built.has(path.join(cwd, project)))];

@@ -78,8 +78,16 @@ export function ignoredReadBy(scope: Scope, projects: readonly TsProject[], args
   const directories = projectDirectories(scope);
   const wildcards = projects.flatMap((each) => wildcardsOf(each, args)).filter((each) => isIndexed(each, directories));
   const reaches = wildcards.map((wildcard) => ({ base: wildcard.base, excludes: excluder(wildcard) }));
-  const candidates = wildcards.flatMap(({ base, exclude }) =>
-    exclude.map((pattern) => (pattern.includes('/**/') ? path.join(base, path.basename(pattern)) : pattern)),
+  const packages = scope.files
+    .filter((file) => file.endsWith('/package.json'))
+    .map((file) => path.join(scope.cwd, file, '..'));
+  // A name that is excluded at any depth is tried where a build writes: beside the config, and in each package.
+  const candidates = [...new Set(wildcards.flatMap(({ exclude }) => exclude))].flatMap((pattern) =>
+    pattern.includes('/**/')
+      ? [...wildcards.map(({ base }) => base), ...packages].map((directory) =>
+          path.join(directory, path.basename(pattern)),
+        )
+      : pattern,
   );
   const isLeftOut = (directory: string): boolean =>
     reaches.every(
