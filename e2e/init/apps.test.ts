@@ -80,8 +80,11 @@ describe('a monorepo with a library, an API and a web app', () => {
     expectExit(await check(), 0);
     await mustRun(project, ['pnpm', 'build']);
     expectExit(await check(), 0);
-    // fallow resolves a library's exports, and vitest's config lists each package's folder.
-    expect(executed(project), 'after the first build').toEqual(['dead', 'test']);
+    // A library's first dist changes what its exports can resolve to.
+    expect(executed(project), 'after the first build').toEqual(['types', 'lint', 'dead', 'test']);
+    await mustRun(project, ['pnpm', 'build']);
+    expectExit(await check(), 0);
+    expect(executed(project), 'after the second').toEqual([]);
     const { server, url } = await serve(project, 'apps/api', [process.execPath, 'dist/main.js']);
     const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{"minutes":90}' };
     expect(await (await fetch(`${url}/timers`, request)).json()).toEqual({ seconds: 5400, label: '1h30m' });
