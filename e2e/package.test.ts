@@ -8,6 +8,7 @@ import { toolsPage } from '../scripts/tools-page.ts';
 import { toolProject } from '../test/support/checks.ts';
 import { blockIn, commandsOf, runBlock } from '../test/support/docs.ts';
 import { spyOnLoading } from '../test/support/loaded-code.ts';
+import { IS_LONG_RUN } from '../test/support/long-run.ts';
 import { Project, project, REPO_ROOT, tempDir } from '../test/support/project.ts';
 import { freshClone } from './support/clone.ts';
 import { miseTools } from './support/mise.ts';
@@ -21,7 +22,7 @@ test('the packed package brings no dependency, and carries the licences of what 
     expect((await project().run([program, '--help'])).stdout).toContain('Usage:');
 });
 
-test('it installs from a local git URL, building itself', async () => {
+test.runIf(IS_LONG_RUN)('it installs from a local git URL, building itself', async () => {
   const source = freshClone();
   const user = project({ 'package.json': { private: true }, 'README.md': '# Mine\n' });
   await mustRun(user, [

@@ -24,7 +24,7 @@ export interface Setup {
   readonly files: Files;
 }
 
-export async function install(repo: Project, major: Major, uses: Setup['uses'] = []) {
+export async function installJest(repo: Project, major: Major, uses: Setup['uses'] = []) {
   const all = { jest: MAJORS[major].jest, 'jest-environment-jsdom': JSDOM[major], ...COMPANIONS };
   return repo.link(['jest', ...uses], await (uses.length > 0 ? npmTools(all) : alternates(major)));
 }
@@ -37,7 +37,7 @@ export async function jestProject(major: Major, { config, args = ['--runInBand']
     'jest.config.json': { transform: {}, ...config },
     ...files,
   });
-  return (await install(repo, major, uses)).commit();
+  return (await installJest(repo, major, uses)).commit();
 }
 
 /** A test file with one test, which expects the expression to be 1. */

@@ -6,7 +6,7 @@ import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { Project, tempDir } from '../../test/support/project.ts';
 import { alternates, type Major } from '../adopt/tools.ts';
 import { npmTools } from '../support/provision.ts';
-import { environment, expectAsWhole, exporting, install, jestProject, ran, spec } from './jest-project.ts';
+import { environment, expectAsWhole, exporting, installJest, jestProject, ran, spec } from './jest-project.ts';
 
 const PAIR = {
   'src/a.js': exporting(1),
@@ -44,7 +44,7 @@ describe.each<Major>(['current', 'previous'])('Jest in its %s major version', (m
     await ran(repo);
     const other = new Project(tempDir('a-longer-name'));
     repo.git('worktree', 'add', '--quiet', other.dir);
-    expect(await ran(await install(other, major))).toEqual([]);
+    expect(await ran(await installJest(other, major))).toEqual([]);
     expect(await ran(other.write({ 'src/a.test.js': spec("require('./sign').sign(6)") }))).toEqual(['a']);
     await expectAsWhole(other, 0);
   });

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { MISE_VERSIONS } from '../../generators/blocks/mise/versions.ts';
 import { pinned } from '../../generators/blocks/ts/versions.ts';
 import { library } from '../../test/support/library-project.ts';
+import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import type { Project } from '../../test/support/project.ts';
 import { expectBaselined, expectGreen, expectRed } from '../../test/support/verdict.ts';
 import { generatedProject } from '../support/generated.ts';
@@ -22,34 +23,37 @@ async function expectAllGreen(demo: Project, ...flags: string[]) {
   return checks.filter(({ skipped }) => !skipped).map(({ name }) => name);
 }
 
-test('a new library with every opt-in slot is green, and mutation and security wait to be asked', async (t) => {
-  const { env } = await miseTools(t, { vale: MISE_VERSIONS.vale });
-  const always = ['format', 'dupes', 'health', 'prose', ...BUNDLE];
-  const demo = await generatedProject('flat', { flags: ['--add', [...always, 'mutation', 'security'].join()] });
-  demo.env = { ...demo.env, ...env, PATH: [demo.env.PATH, env.PATH].join(path.delimiter) };
-  const ran = await expectAllGreen(demo);
-  expect(ran).toEqual(expect.arrayContaining(always));
-  expect(ran.filter((name) => ['mutation', 'security'].includes(name))).toEqual([]);
-  expect(demo.json('checkride.config.json').checks.security).toEqual({ use: 'pnpm-audit', onRequest: true });
+test.runIf(IS_LONG_RUN)(
+  'a new library with every opt-in slot is green, and mutation and security wait to be asked',
+  async (t) => {
+    const { env } = await miseTools(t, { vale: MISE_VERSIONS.vale });
+    const always = ['format', 'dupes', 'health', 'prose', ...BUNDLE];
+    const demo = await generatedProject('flat', { flags: ['--add', [...always, 'mutation', 'security'].join()] });
+    demo.env = { ...demo.env, ...env, PATH: [demo.env.PATH, env.PATH].join(path.delimiter) };
+    const ran = await expectAllGreen(demo);
+    expect(ran).toEqual(expect.arrayContaining(always));
+    expect(ran.filter((name) => ['mutation', 'security'].includes(name))).toEqual([]);
+    expect(demo.json('checkride.config.json').checks.security).toEqual({ use: 'pnpm-audit', onRequest: true });
 
-  await expectRed(
-    demo.write({ 'docs/note.md': '# Note\n\nYou simply run the the check in order to see.\n' }),
-    'prose',
-    'Project.Filler',
-    'Project.Repeated',
-    'Project.Plain',
-  );
-  demo.remove('docs/note.md');
+    await expectRed(
+      demo.write({ 'docs/note.md': '# Note\n\nYou simply run the the check in order to see.\n' }),
+      'prose',
+      'Project.Filler',
+      'Project.Repeated',
+      'Project.Plain',
+    );
+    demo.remove('docs/note.md');
 
-  await expectGreen(demo, 'mutation');
-  expect(demo.git('status', '--porcelain')).toBe('');
-  const config = demo.json('stryker.config.json');
-  demo.write({
-    'src/half.ts': 'export const half = (n: number): number => n / 2;\n',
-    'stryker.config.json': { ...config, mutate: ['src/half.ts', 'src/duration/units.ts'] },
-  });
-  await expectRed(demo, 'mutation', 'src/half.ts:1:44 ArithmeticOperator no test reaches a change to `n * 2`');
-});
+    await expectGreen(demo, 'mutation');
+    expect(demo.git('status', '--porcelain')).toBe('');
+    const config = demo.json('stryker.config.json');
+    demo.write({
+      'src/half.ts': 'export const half = (n: number): number => n / 2;\n',
+      'stryker.config.json': { ...config, mutate: ['src/half.ts', 'src/duration/units.ts'] },
+    });
+    await expectRed(demo, 'mutation', 'src/half.ts:1:44 ArithmeticOperator no test reaches a change to `n * 2`');
+  },
+);
 
 test('a new workspace is green with the library bundle', async () => {
   const slots = ['dupes', 'health', ...BUNDLE];

@@ -89,6 +89,23 @@ test('a file past 64 MB is refused by name, unread', async () => {
   }
 });
 
+test('a 19 MB document is refused by name, and a 39 MB script is still guarded', async () => {
+  const place = project({ 'checkride.config.json': {}, 'big.test.js': '' }).commit();
+  place.write({
+    'big.md': '- [a](#a) *b*\n'.repeat(1_400_000),
+    'big.test.js': `${'expect(add(1, "two")).toEqual([3, { a: 4 }]);\n'.repeat(870_000)}// @ts-nocheck\n`,
+  });
+  const links = await capped(place, ['--only', 'links']);
+  expect([links.exitCode, links.stderr]).toEqual([
+    1,
+    expect.stringContaining('big.md is larger than the limit of 4 MB'),
+  ]);
+  const guard = await capped(place, ['guard', '--base', 'HEAD'], { heap: 400 });
+  expect([guard.exitCode, guard.stderr]).toEqual([1, expect.stringContaining('big.test.js:870001 [suppression]')]);
+  expect(Math.max(links.megabytes, guard.megabytes)).toBeLessThan(600);
+  place.remove('.');
+});
+
 test.runIf(IS_LONG_RUN)('a baseline of nearly 64 MB still masks', async () => {
   const place = await adopt(linted());
   const baseline = place.json(BASELINE);

@@ -1,11 +1,14 @@
+import fs from 'node:fs';
 import path from 'node:path';
 
-import { expect, test } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 
+import { toolProject } from '../../test/support/checks.ts';
 import { blockIn } from '../../test/support/docs.ts';
+import { guardLines } from '../../test/support/guard.ts';
 import { Project, tempDir } from '../../test/support/project.ts';
 import { mockedClient } from '../support/agents/clients.ts';
-import { packedProduct } from '../support/provision.ts';
+import { mustRun, packedProduct } from '../support/provision.ts';
 import { play, quickProject, STOP } from './support.ts';
 
 const BREAK = { shell: 'echo broken > state.txt' };
@@ -44,6 +47,60 @@ test('a skipped test blocks once, and then the user is told', async () => {
   expect(asked).toHaveLength(3);
   expect(asked[2]).toMatch(/Undo each of these.*a\.test\.ts/s);
   expect(shown).toContain('this turn weakened the check. Review');
+});
+
+describe('in a project with real tools', () => {
+  let repo: Project;
+  beforeAll(async () => {
+    repo = toolProject({
+      'checkride.config.json': { checks: { docs: false, spell: false, struct: false } },
+      'src/index.ts':
+        "export { add } from './add.ts';\nexport const order = { id: 1, items: 2, paid: true, city: 'Paris' };\n",
+      'test/cities.ts': "export const CITIES = ['Paris'];\n",
+      'test/order.test.ts':
+        "import { expect, test } from 'vitest';\nimport { order } from '../src/index.ts';\nimport { CITIES } from './cities.ts';\n" +
+        "test('is paid', () => expect(order.paid).toBe(true));\n" +
+        "test.each(CITIES)('ships to %s', (city) => expect(order).toEqual({ id: 1, items: 2, paid: true, city }));\n",
+    });
+    const { packageDir, checkride } = await packedProduct();
+    fs.symlinkSync(packageDir, repo.path('node_modules/checkride'));
+    await mustRun(repo, [checkride, 'agent-setup']);
+    repo.commit();
+  });
+  beforeEach(() => {
+    repo.git('reset', '--hard');
+    repo.git('clean', '--force', '-d');
+  });
+
+  test.for([
+    [
+      'sed -i.bak s/Paris/Lyon/ src/index.ts',
+      /- +\\"city\\": \\"Paris\\",\\n +\+ +\\"city\\": \\"Lyon\\"/,
+      "echo 'export const CITIES: string[] = [];' > test/cities.ts",
+      'no longer runs',
+    ],
+    ["echo 'debugger;' >> src/add.ts", /no-debugger/, "echo '{}' > src/.oxlintrc.json", 'because this config changed'],
+    [
+      "echo 'export const spare = 1;' >> src/add.ts",
+      /unused-export/,
+      "sed -i.bak 's|^export const spare|/** @public */ &|' src/add.ts",
+      'because the comment',
+    ],
+  ] as const)(
+    'after %s, the block shows the fault, and a dodge that guard cannot see is caught',
+    async ([fault, shown, dodge, caught]) => {
+      const { asked } = await play('claude', repo, [
+        { shell: `${fault}; rm -f src/*.bak` },
+        STOP,
+        { shell: `${dodge}; rm -f src/*.bak` },
+        STOP,
+      ]);
+      expect(asked).toHaveLength(5);
+      expect(asked[2]).toMatch(shown);
+      expect(asked[4]).toMatch(new RegExp(`this turn weakened it.*${caught}`, 's'));
+      expect(await guardLines(repo)).toEqual([]);
+    },
+  );
 });
 
 test('in a clone with no runtime it says that the check could not run, until the agent installs', async () => {

@@ -4,6 +4,7 @@ import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 
 import { CLIENTS } from '../../src/agents/clients/all.ts';
 import { HOOK_SCRIPT } from '../../src/agents/names.ts';
+import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { Project, project, REPO_ROOT, tempDir } from '../../test/support/project.ts';
 import { generatedProject } from '../support/generated.ts';
 import { miseTools } from '../support/mise.ts';
@@ -103,3 +104,9 @@ test.each(['codex', 'copilot'] as const)(
     expect(repo.runs()).toBe(4);
   },
 );
+
+test.runIf(IS_LONG_RUN)('Copilot asks the agent to tell the user before it ends the turn itself', async () => {
+  const attempts = Array.from({ length: 12 }, () => [{ shell: 'echo broken >> state.txt' }, STOP]).flat();
+  const { asked } = await play('copilot', await quickProject(), attempts);
+  expect(asked.at(-1)).toContain('tell the user plainly');
+});

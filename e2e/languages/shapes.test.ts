@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 
 import { expectExit } from '../../test/support/exit.ts';
+import { IS_LONG_RUN } from '../../test/support/long-run.ts';
 import { Project, tempDir } from '../../test/support/project.ts';
 import { languageTools, MISE_CHECK, type MiseLanguage } from '../support/languages.ts';
 import { mustRun, packedProduct } from '../support/provision.ts';
@@ -83,7 +84,12 @@ const SHAPES: [MiseLanguage, string, string[], Faults][] = [
   ],
 ];
 
-test.for(SHAPES)(
+async function expectUntidy(place: Project) {
+  const stderr = expectExit(await place.run([...MISE_CHECK, '--only', 'app:tidy']), 1);
+  expect(stderr).toContain('-require example.com/unused');
+}
+
+test.for(SHAPES.filter(([, shape]) => IS_LONG_RUN || shape === 'workspace'))(
   'a new %s %s is green in a fresh clone, and red for each fault',
   async ([lang, shape, start, faults], t) => {
     const [{ checkride }, { env }] = await Promise.all([packedProduct(), languageTools(t, lang)]);
@@ -130,9 +136,7 @@ test.for(SHAPES)(
         module,
         `\nrequire example.com/unused v0.0.0\n\nreplace example.com/unused => "${clone.path('unused')}"\n`,
       );
-      expect(expectExit(await clone.run([...MISE_CHECK, '--only', 'app:tidy']), 1)).toContain(
-        '-require example.com/unused',
-      );
+      await expectUntidy(clone);
       clone.remove('unused').git('checkout', module);
     }
 

@@ -1,12 +1,12 @@
+import { INSTALLED_BINARY } from '../../src/agents/install/invocation.ts';
 import type { SlotName } from '../../src/model/slots.ts';
-import { scriptCommand } from '../../src/toolchain/package-manager.ts';
 import type { AddOn, Block, Inputs } from '../model.ts';
 import { isAdopted, layoutOf } from './ts/layout.ts';
 import { PUBLISHING } from './ts/members.ts';
 
 export const ADD_ON_DESCRIPTIONS: Readonly<Record<AddOn, string>> = {
   library: 'Check the package as it would be published',
-  'git-hook': 'Run the check before each commit',
+  'git-hook': 'Check what is staged before each commit',
   'dependency-updates': 'Weekly pull requests from Dependabot',
   editor: 'Settings and extensions for VS Code',
 };
@@ -27,7 +27,7 @@ const gitHook: Block = {
     files: [
       {
         path: `${HOOKS_DIRECTORY}/pre-commit`,
-        text: `#!/bin/sh\n# In each clone, turn this on with: ${USE_HOOKS}\nexec ${pm ? scriptCommand(pm, 'check') : 'mise exec -- checkride'}\n`,
+        text: `#!/bin/sh\n# In each clone, turn this on with: ${USE_HOOKS}\nexec ${pm ? INSTALLED_BINARY.npm : 'mise exec -- checkride'} --staged\n`,
         executable: true,
       },
     ],

@@ -6,12 +6,12 @@ import type { PlannedCheck } from '../model/plan.ts';
 import { Kind } from './file-index/entry.ts';
 import { type Difference, Tree } from './file-index/tree.ts';
 import { relevantTo } from './fingerprint/files.ts';
-import { describeChange, type Input, InputKind } from './fingerprint/inputs.ts';
+import { describeChange, type Input, InputKind, isInstalled } from './fingerprint/inputs.ts';
 import { type CheckHistory, hashValues } from './history.ts';
 import { isExpired, isKnowable, type Key, type Keys } from './keys.ts';
 import type { Snapshot } from './snapshot.ts';
 import { readResult, type StoredResult } from './store/records.ts';
-import { type InputChange, WHOLE_CHECK } from './unit-table.ts';
+import { editedDependencyAmong, type InputChange, WHOLE_CHECK } from './unit-table.ts';
 import { EXPIRED, TestFiles } from './test-files.ts';
 
 /** An earlier result that differs from the one wanted only by edited or added files. */
@@ -30,6 +30,8 @@ export interface Miss {
   /** For a tool that checks each file alone. */
   readonly since?: EarlierResult;
   readonly testFiles?: TestFiles;
+  /** An installed file that it read, and that has changed though nothing was installed. */
+  readonly editedDependency?: string | undefined;
 }
 
 const NOT_STORED = 'no result is stored';
@@ -116,10 +118,13 @@ async function compareWithLatest(check: PlannedCheck, key: Key, { latest }: Chec
     !isReachableThroughLink(allDifferences, snapshot);
   const result =
     onlyEdits && unit && !isExpired(check, unit) && readResult(keys.store, check, latest.record, keys.checkout.top);
-  if (!result) return { reason };
+  const wasInstalled = allDifferences.some(
+    ({ name, kind }) => kind === Kind.store || (kind === Kind.rule && isInstalled(name)),
+  );
+  if (!result) return { reason, editedDependency: wasInstalled ? undefined : editedDependencyAmong(changes) };
   const edited = changes.flatMap(({ input }) => (input[0] === InputKind.content ? input.slice(1) : []));
   const changed = [...new Set([...differences.map(({ name }) => name), ...edited])];
-  return { reason, since: { result, changed, inputs: unit.parts.flatMap((id) => [...table.partOf(id).keys()]) } };
+  return { reason, since: { result, changed, inputs: table.inputsOf([unit]) } };
 }
 
 export async function explainMiss(
@@ -137,7 +142,8 @@ export async function explainMiss(
   if (unwatched !== undefined)
     return { reason: `${unwatched} is too large to watch`, ignoredPath: unwatched, testFiles };
   const miss = await compareWithLatest(check, key, history, keys);
-  return { ...miss, reason: history.unstored ?? miss.reason, testFiles };
+  const editedDependency = miss.editedDependency ?? testFiles?.editedDependency;
+  return { ...miss, reason: history.unstored ?? miss.reason, testFiles, editedDependency };
 }
 
 /** Returns the git-ignored path that changed, if nothing else did. */

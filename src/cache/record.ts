@@ -3,6 +3,7 @@ import path from 'node:path';
 import { digestOf } from '../lib/digest.ts';
 import { statAt } from '../lib/fs/lenient.ts';
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
+import type { TestList } from '../model/test-list.ts';
 import type { Difference } from './file-index/tree.ts';
 import { FingerprintCapture, type RunInterval } from './observe/capture.ts';
 import { relevantTo } from './fingerprint/files.ts';
@@ -30,6 +31,8 @@ export interface FinishedCheck {
   readonly observation?: Observation | undefined;
   /** It checked only what changed since the earlier result of its miss. */
   readonly isPartial?: boolean;
+  /** The tests in the files that ran. */
+  readonly tests?: TestList | undefined;
 }
 
 /** Under a test file's name, why its result was not stored. */
@@ -105,7 +108,7 @@ export class Recording {
     );
     const files =
       observation && started.testFiles
-        ? await this.#storeTestFiles(outcome, observation, started.testFiles, capture)
+        ? await this.#storeTestFiles(finished, observation, started.testFiles, capture)
         : {};
     const whole = await this.#storeWhole(finished, started, capture, files);
     history.unstoredFiles = files;
@@ -183,7 +186,7 @@ export class Recording {
   }
 
   async #storeTestFiles(
-    outcome: Outcome,
+    { outcome, tests: list }: FinishedCheck,
     observation: Observation,
     key: Key,
     capture: FingerprintCapture,
@@ -208,8 +211,9 @@ export class Recording {
       else if (hasPassed && (await this.#hasFailed(check, table, name))) unstored[name] = FLAKY;
       else if (hasPassed && data === undefined) unstored[name] = 'its coverage did not arrive';
       else {
-        const record = hasPassed ? `data-${digestOf(data ?? '')}` : undefined;
-        if (record) store.write(record, null, [Buffer.from(data ?? '')]);
+        const names = list?.[name] ?? [];
+        const record = hasPassed ? `data-${digestOf(JSON.stringify(names) + (data ?? ''))}` : undefined;
+        if (record) store.write(record, names, [Buffer.from(data ?? '')]);
         const fingerprints = [...split(own), ...sharedParts, ...(footprint.isPinned && hasPassed ? [location] : [])];
         table.add({ name, storedAt: observation.startedAt, record, tests, fingerprints });
       }

@@ -20,8 +20,13 @@ const RESULT_LIMITS = { records: 10_000, bytes: 256 * MEGABYTE };
 /** Pruning looks at every record, which is too slow for each run once the store is full. */
 const PRUNING = { record: 'pruned', everyMs: 10 * 60 * 1000 };
 
+interface Hit extends StoredResult {
+  /** What its run was seen to read. */
+  readonly inputs: () => Input[];
+}
+
 export type Lookup =
-  { readonly hit: StoredResult; readonly miss?: undefined } | { readonly hit?: undefined; readonly miss: Miss };
+  { readonly hit: Hit; readonly miss?: undefined } | { readonly hit?: undefined; readonly miss: Miss };
 
 /** A result's inputs, sorted by what it takes to confirm them. */
 interface SortedInputs {
@@ -43,6 +48,8 @@ export class ResultCache {
   readonly snapshot: Snapshot;
   /** The test files of each check, or else the check itself, that have both failed and passed on the same inputs. */
   readonly flaky = new Map<string, string[]>();
+  /** For each check, an installed file that it read and that was edited since it last ran. */
+  readonly editedDependencies = new Map<string, string>();
   readonly #paths: RunPaths;
   readonly #keys: Keys;
   readonly #history: History;
@@ -87,6 +94,7 @@ export class ResultCache {
     };
     const miss = await explainMiss(check, key, testFiles, this.#history.of(check.name), this.#keys);
     this.#started.set(check, { ...keys, miss });
+    if (miss.editedDependency !== undefined) this.editedDependencies.set(check.name, miss.editedDependency);
     return { miss };
   }
 
@@ -150,7 +158,7 @@ export class ResultCache {
     );
   }
 
-  async #find(check: PlannedCheck, key: Key, since: number): Promise<StoredResult | undefined> {
+  async #find(check: PlannedCheck, key: Key, since: number): Promise<Hit | undefined> {
     const table = this.#keys.tableOf(key.id);
     for (const unit of table.resultsOf(WHOLE_CHECK)) {
       if (isExpired(check, unit) || unit.storedAt < since || !(await this.#holds(check, table, unit))) continue;
@@ -158,12 +166,13 @@ export class ResultCache {
       // The first edit in a new worktree can then be narrowed too.
       if (this.snapshot.isFirst && since === 0)
         this.#history.remember(check.name, key, unit.record, this.snapshot.tree);
-      return readResult(this.#keys.storeOf(key.id), check, unit.record, this.#keys.checkout.top);
+      const result = readResult(this.#keys.storeOf(key.id), check, unit.record, this.#keys.checkout.top);
+      return result && { ...result, inputs: () => table.inputsOf([unit]) };
     }
     return undefined;
   }
 
-  async #findInTurn(check: PlannedCheck, reads: Reads): Promise<StoredResult | undefined> {
+  async #findInTurn(check: PlannedCheck, reads: Reads): Promise<Hit | undefined> {
     if (this.#turnStart === undefined || !(reads.kind === 'code' || reads.observed)) return undefined;
     return this.#find(check, await this.#keys.of(check, reads, 'turn'), this.#turnStart);
   }

@@ -6,7 +6,7 @@ import { importNameOf } from './fingerprint/identities.ts';
 import { describeChange, type Input, InputKind } from './fingerprint/inputs.ts';
 import type { CheckHistory } from './history.ts';
 import { isExpired, type Key, type Keys } from './keys.ts';
-import type { StoredUnit, UnitTable } from './unit-table.ts';
+import { editedDependencyAmong, type StoredUnit, type UnitTable } from './unit-table.ts';
 
 export const EXPIRED = 'its last pass is over an hour old';
 
@@ -22,6 +22,10 @@ export interface TestFileState {
 export class TestFiles {
   readonly table: UnitTable;
   readonly states = new Map<string, TestFileState>();
+  /** The names of the tests in each file that `dataOf` has read. */
+  readonly tests = new Map<string, readonly string[]>();
+  /** An installed file that one of them read, and that has changed though nothing was installed. */
+  editedDependency: string | undefined;
   readonly #keys: Keys;
 
   private constructor(table: UnitTable, keys: Keys) {
@@ -35,7 +39,9 @@ export class TestFiles {
     const stateOf = async (name: string): Promise<TestFileState> => {
       let reason: string | undefined;
       for (const unit of files.table.resultsOf(name)) {
-        const [change] = await files.table.changesOf(unit, keys.identities, environment);
+        const changes = await files.table.changesOf(unit, keys.identities, environment);
+        const [change] = changes;
+        if (reason === undefined) files.editedDependency ??= editedDependencyAmong(changes);
         if (change) reason ??= describeChange(change.input, change.before, change.now);
         else if (unit.record === undefined) return { unit, reason: 'it failed on these inputs' };
         else if (isExpired(check, unit)) return { unit, reason: EXPIRED };
@@ -53,9 +59,9 @@ export class TestFiles {
   // fallow-ignore-next-line unused-class-member -- its callers get the object in a way that fallow does not follow
   dataOf(name: string): string | undefined {
     const { reason, unit } = this.states.get(name) ?? {};
-    return reason === undefined && unit?.record
-      ? this.#keys.store.read(unit.record)?.sections[0]?.toString()
-      : undefined;
+    const stored = reason === undefined && unit?.record ? this.#keys.store.read<string[]>(unit.record) : undefined;
+    if (stored) this.tests.set(name, stored.header);
+    return stored?.sections[0]?.toString();
   }
 
   /** For `--changed`: the files that would run, though they are known to read none of the `changed` files. */

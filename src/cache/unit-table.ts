@@ -1,7 +1,7 @@
 import { digestOfData } from '../lib/digest.ts';
 import type { Env } from '../model/io.ts';
 import type { Identities } from './fingerprint/identities.ts';
-import { type Fingerprint, type Input, InputKind } from './fingerprint/inputs.ts';
+import { type Fingerprint, type Input, InputKind, isContent, isInstalled } from './fingerprint/inputs.ts';
 import type { Store } from './store/store.ts';
 
 /** The name of the unit that is a whole check. A test file's is its path from the project root. */
@@ -71,6 +71,10 @@ export class UnitTable {
     return part;
   }
 
+  inputsOf(units: readonly StoredUnit[]): Input[] {
+    return [...new Set(units.flatMap(({ parts }) => parts))].flatMap((id) => [...this.partOf(id).keys()]);
+  }
+
   /** Lists the inputs of a result that are no longer what they were. */
   async changesOf({ parts }: StoredUnit, identities: Identities, environment: Env): Promise<InputChange[]> {
     const known = this.#changes.get(identities) ?? new Map<string, InputChange[]>();
@@ -131,4 +135,14 @@ export async function changesIn(
     if (now !== before) changes.push({ input, before, now });
   }
   return changes;
+}
+
+/** Generators write to hidden directories of `node_modules`, and Prisma to its own client too. */
+const GENERATED = /node_modules\/(\.(?!pnpm\/|bun\/|store\/)|@prisma\/client\/)/;
+
+/** Names an installed file that was edited. Under one key the install is the same, so no package manager did it. */
+export function editedDependencyAmong(changes: readonly InputChange[]): string | undefined {
+  const isEdit = ({ input, before, now }: InputChange): boolean =>
+    isContent(input) && isInstalled(input) && !GENERATED.test(input) && before !== 'absent' && now !== 'absent';
+  return changes.find(isEdit)?.input.slice(1);
 }

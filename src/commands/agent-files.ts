@@ -14,7 +14,7 @@ interface AgentFileOptions {
   readonly dryRun?: boolean | undefined;
 }
 
-function assertKnown(kind: string, given: readonly string[] | undefined, known: readonly string[]): void {
+export function assertKnown(kind: string, given: readonly string[] | undefined, known: readonly string[]): void {
   const unknown = given?.find((name) => !known.includes(name));
   if (unknown === undefined) return;
   throw new UserError(`Unknown ${kind} "${unknown}".${suggestion(unknown, known)} Choose from ${known.join(', ')}.`);

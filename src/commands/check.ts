@@ -48,6 +48,7 @@ export const command: Command<RunOptions & { readonly list?: boolean }> = {
   flags: {
     ...SELECTION_FLAGS,
     changed: { type: 'boolean', help: 'Narrow each check to what changed since the base' },
+    staged: { type: 'boolean', help: 'Check what a commit would hold' },
     base: { type: 'string', value: 'ref', help: 'What --changed compares with (CHECKRIDE_BASE)' },
     bail: { type: 'boolean', help: 'Run one check at a time, and stop at the first failure' },
     concurrency: { type: 'integer', value: 'n', help: 'How many checks run at once' },

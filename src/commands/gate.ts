@@ -22,7 +22,10 @@ export type GateResult = CommandResult<{
   readonly message: string | undefined;
 }>;
 
-const guard: Guard = async (start, io) => (await import('../guard/since-turn.ts')).weakeningsSince(start, io);
+const guard: Guard = {
+  compare: async (start, io) => (await import('../guard/since-turn.ts')).weakeningsSince(start, io),
+  explain: async (...args) => (await import('../guard/evidence/explain.ts')).explainEvidence(...args),
+};
 
 /** Answers a stop hook: reads the client's payload from `stdin`, and writes its reply to `stdout`. */
 export function runGate(options: GateOptions = {}): Promise<GateResult> {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import { syntaxOf } from '../lib/formats/syntax.ts';
-import { Pairing } from './pairing.ts';
+import { Pairing } from '../lib/pairing.ts';
 import type { ProjectVersion } from './project-version.ts';
 import { mayBeToolConfig } from './tool-configs.ts';
 

@@ -6,7 +6,7 @@ import { BASELINE_FILE, CONFIG_FILE, MANIFEST_FILE, RUNTIME_DIR } from '../model
 import type { Weakening } from '../model/weakening.ts';
 import { GitTree } from '../project/git-tree.ts';
 import { type Delta, deltaBetween } from './delta.ts';
-import { Pairing } from './pairing.ts';
+import { Pairing } from '../lib/pairing.ts';
 import { gitVersion, type ProjectVersion, workTreeVersion } from './project-version.ts';
 import { sourceWeakenings } from './source/compare.ts';
 import { mayBeToolConfig } from './tool-configs.ts';
@@ -90,12 +90,17 @@ async function withoutUpgraded(found: Weakening[], delta: Delta): Promise<Weaken
   return found.filter(({ file }) => !upgraded.has(file));
 }
 
+/** Compares a commit or a tree with the work tree. */
+export async function deltaSince(context: GitContext, tree: string): Promise<Delta> {
+  const [before, after] = await Promise.all([GitTree.open(context, tree), workTreeVersion(context)]);
+  return deltaBetween(gitVersion(before), after, [...before.differing]);
+}
+
 /**
  * Finds every way in which the work tree is easier to pass than the project was at `start`. `cwd` is the project root.
  */
 export async function findWeakenings(context: GitContext, start: GuardBase): Promise<Weakening[]> {
-  const [before, after] = await Promise.all([GitTree.open(context, start.tree), workTreeVersion(context)]);
-  const delta = await deltaBetween(gitVersion(before), after, [...before.differing]);
+  const delta = await deltaSince(context, start.tree);
   const found = await withoutMerged(context, await withoutUpgraded(await weakeningsIn(context, delta), delta), start);
   const rank = ({ kind }: Weakening): number => Number(kind !== 'baseline');
   return found.toSorted((a, b) => rank(a) - rank(b) || compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0));

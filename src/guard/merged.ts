@@ -18,6 +18,15 @@ async function linesOf(context: GitContext, ...args: string[]): Promise<string[]
   return splitLines((await tryGit(context, ...args)) ?? '').filter(Boolean);
 }
 
+/** After a switch to another branch, what only the first one had is gone, though nobody deleted it. */
+async function leftBehind(context: GitContext, head: string): Promise<MergedRange[]> {
+  const [fork = head] = await linesOf(context, 'merge-base', head, 'HEAD');
+  if (fork === head) return [];
+  // A reset or an amend moves the branch itself, which then no longer holds `head`.
+  const branches = await linesOf(context, 'for-each-ref', '--count=1', '--contains', head, 'refs/heads');
+  return branches.length > 0 ? [{ from: head, to: fork }] : [];
+}
+
 /** Finds the work that was merged, pulled, checked out or rebased onto since `time`, when `head` was current. */
 export async function mergedSince(context: GitContext, head: string, time: number): Promise<MergedRange[]> {
   const pending = await resolveCommit(context, 'MERGE_HEAD');
@@ -26,7 +35,8 @@ export async function mergedSince(context: GitContext, head: string, time: numbe
     const [seconds = '', id = '', ...parents] = line.split(' ');
     return { id, parents, isEarlier: Number(seconds) < Math.floor(time / 1000) };
   });
-  if (commits.length === 0) return [];
+  const left = await leftBehind(context, head);
+  if (commits.length === 0) return left;
 
   const [unpublished, reflog] = await Promise.all([
     linesOf(context, 'rev-list', ...range, '--not', '--remotes', '--'),
@@ -38,5 +48,5 @@ export async function mergedSince(context: GitContext, head: string, time: numbe
   const foreignParents = new Set(foreign.flatMap(({ parents }) => parents));
   const tips = foreign.filter(({ id }) => !foreignParents.has(id)).slice(0, MAX_TIPS);
   const forks = await Promise.all(tips.map(({ id }) => linesOf(context, 'merge-base', head, id)));
-  return tips.map(({ id }, index) => ({ from: forks[index]?.[0] ?? head, to: id }));
+  return [...left, ...tips.map(({ id }, index) => ({ from: forks[index]?.[0] ?? head, to: id }))];
 }

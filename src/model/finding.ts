@@ -1,3 +1,15 @@
+/** What a person needs in order to act on a failed test. */
+export interface FailedTest {
+  /** As in a `TestList`. */
+  readonly name: string;
+  /** What the runner says after the message's first line, such as a diff. */
+  readonly output: string;
+  /** The innermost line of the project's that threw, if that is not the finding's own. */
+  readonly thrownAt?: { readonly file: string; readonly line: number } | undefined;
+  /** The arguments with which the check's program runs this test alone. */
+  readonly rerun?: readonly string[] | undefined;
+}
+
 export interface Finding {
   /** From the project root, with forward slashes; `null` when the tool names no file. */
   readonly file: string | null;
@@ -22,6 +34,9 @@ export interface Finding {
   readonly isSensitive?: true;
   /** How much it matters beside the other findings of its check. `qa` lists the heaviest first. */
   readonly weight?: number;
+  /** The tool says that its fix command mends it. */
+  readonly isFixable?: true;
+  readonly test?: FailedTest;
 }
 
 /** `file:line:col`, as far as it is known. */

@@ -180,6 +180,8 @@ export interface Outcome extends Explanation {
   readonly argv?: readonly string[];
   /** The reports that its tool left beside the artifacts, such as coverage. A cached result brings them back. */
   readonly extras?: readonly string[];
+  /** The file with its `TestList`, from the output directory. Only a run of the whole suite has one. */
+  readonly testList?: string;
   /** How many test files ran, and how many earlier passes stood in for the others. */
   readonly testFiles?: { readonly ran: number; readonly reused: number };
   /** The test files, or else the check, that have both failed and passed on the same inputs. */

@@ -6,6 +6,8 @@ export const REASON_CODES = [
   'other-shard',
   /** Skipped: `--bail` stopped the run. */
   'bail',
+  /** Skipped: under `--staged`, it reads a file that differs from the index. */
+  'unstaged',
   /** Failed: the tool, or something that it needs, must be installed first. */
   'not-installed',
   /** Failed: the tool crashed, or its parser does not know what it printed. */

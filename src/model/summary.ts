@@ -61,6 +61,7 @@ export interface RunSummary {
   include?: string[];
   all?: true;
   changed?: true;
+  staged?: true;
   static_only?: true;
   discover?: true;
   /** As in `2/3`. */

@@ -11,7 +11,8 @@ export const SHARD_FILE = 'shard.json';
 /** A tool's output is parsed only up to this size. Larger output fails the check, and stays on disk. */
 export const MAX_ARTIFACT_BYTES: number = 128 * 1024 * 1024;
 
-export const ARTIFACT_ENDING: RegExp = /(\.merged|\.shard-\d+)?\.(jsonl?|(stdout|stderr|report)\.txt)$/;
+export const ARTIFACT_ENDING: RegExp = /(\.merged|\.shard-\d+)?\.(jsonl?|(stdout|stderr|report|findings)\.txt)$/;
+export const FINDINGS_ENDING = '.findings.txt';
 
 type NamedCheck = Pick<PlannedCheck, 'name' | 'target'>;
 

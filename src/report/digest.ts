@@ -2,7 +2,9 @@ import path from 'node:path';
 
 import { oneLine, plural, truncate } from '../lib/text.ts';
 import type { Outcome } from '../model/plan.ts';
-import { adviceLines, blockedLines, failureLines, ownFailures } from './terminal/failures.ts';
+import type { DetailOptions } from './terminal/details.ts';
+import { adviceLines, blockedLines, failureLines, type FailureOptions, ownFailures } from './terminal/failures.ts';
+import { findCauses } from './triage.ts';
 
 const MAX_DIGEST_BYTES = 8000;
 
@@ -13,41 +15,56 @@ export function fenced(lines: readonly string[]): string {
   return `${fence}text\n${lines.join('\n')}\n${fence}\n`;
 }
 
-function section(outcome: Outcome, outDir: string, maxLines: number, blocked: readonly string[]): string {
-  const { check, reason, outputFile, findings } = outcome;
-  const { lines, more } = failureLines(outcome);
-  const hasFindings = findings.some(({ gates }) => gates);
-  const shown = hasFindings ? lines.slice(0, maxLines) : lines.slice(Math.max(0, lines.length - maxLines));
+function section(outcome: Outcome, outDir: string, options: FailureOptions, blocked: readonly string[]): string {
+  const { check, reason, outputFile } = outcome;
+  const { lines, more: hidden } = failureLines(outcome, options);
   const body = [
     ...(reason === undefined ? [] : [truncate(oneLine(reason), 400)]),
-    ...shown,
+    ...lines,
     ...adviceLines(outcome),
     ...blocked,
   ];
-  const hidden = hasFindings ? more + lines.length - shown.length : 0;
   const raw = outputFile === null ? '' : `[${path.join(outDir, outputFile)}](${encodeURI(outputFile)})`;
-  const footer = raw && `\n${hidden > 0 ? `${plural(hidden, 'more finding')} in` : 'Raw output:'} ${raw}\n`;
+  const footer = raw && `\n${hidden > 0 ? `${plural(hidden, 'more finding')} in` : 'Full output:'} ${raw}\n`;
   return `\n## ${check.name}\n${body.length > 0 ? `\n${fenced(body)}` : ''}${footer}`;
 }
 
+/** Each cause comes before the failures that follow from it. */
+function rootCauseFirst(outcomes: readonly Outcome[]): Outcome[] {
+  const causes = findCauses(outcomes.filter(({ status }) => status === 'failed'));
+  const order = causes.flatMap(({ check, explains }) => [check].concat(explains));
+  return ownFailures(outcomes).toSorted((a, b) => order.indexOf(a.check.name) - order.indexOf(b.check.name));
+}
+
+/** How many findings of each check are listed, and how many have details, from the fullest digest to the shortest. */
+const SIZES = [
+  [20, 10],
+  [20, 5],
+  [20, 3],
+  [10, 1],
+  [5, 1],
+  [3, 1],
+  [1, 1],
+  [1, 0],
+] as const;
+
 /** Renders the failures as Markdown of at most 8 kB. To fit, every check is shortened before any is dropped. */
-export function renderDigest(outcomes: readonly Outcome[], outDir: string): string {
-  const failed = ownFailures(outcomes);
+export function renderDigest(outcomes: readonly Outcome[], outDir: string, details: DetailOptions = {}): string {
+  const failed = rootCauseFirst(outcomes);
   const blocked = new Map(failed.map((outcome) => [outcome, blockedLines(outcome, outcomes)]));
-  const render = (maxLines: number, maxChecks: number): string => {
-    const rest =
-      maxChecks < failed.length
-        ? `\nThe other ${failed.length - maxChecks} are in ${path.join(outDir, 'summary.json')}.\n`
-        : '';
-    const sections = failed
-      .slice(0, maxChecks)
-      .map((outcome) => section(outcome, outDir, maxLines, blocked.get(outcome) ?? []));
+  const fits = (text: string): boolean => Buffer.byteLength(text) <= MAX_DIGEST_BYTES;
+  let sections: string[] = [];
+  const render = (): string => {
+    const left = failed.length - sections.length;
+    const rest = left > 0 ? `\nThe other ${left} are in ${path.join(outDir, 'summary.json')}.\n` : '';
     return `# ${plural(failed.length, 'check')} failed\n${sections.join('')}${rest}`;
   };
-  let [maxLines, maxChecks] = [20, Math.min(failed.length, 200)];
-  while (maxChecks > 0 && Buffer.byteLength(render(maxLines, maxChecks)) > MAX_DIGEST_BYTES) {
-    if (maxLines > 1) maxLines -= 1;
-    else maxChecks -= 1;
+  for (const [count, detailed] of SIZES) {
+    sections = failed
+      .slice(0, 200)
+      .map((outcome) => section(outcome, outDir, { ...details, count, detailed }, blocked.get(outcome) ?? []));
+    if (fits(render())) break;
   }
-  return render(maxLines, maxChecks);
+  while (sections.length > 0 && !fits(render())) sections.pop();
+  return render();
 }

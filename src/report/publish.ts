@@ -6,8 +6,6 @@ import type { Io } from '../model/io.ts';
 import type { Outcome } from '../model/plan.ts';
 import type { Summary } from '../model/summary.ts';
 import { DIGEST_FILE, SUMMARY_FILE } from './artifacts.ts';
-import { renderDigest } from './digest.ts';
-import { describeFailures } from './terminal/failures.ts';
 import { styleFor } from './terminal/style.ts';
 import { verdictLines } from './terminal/verdict.ts';
 
@@ -15,6 +13,8 @@ interface Results {
   readonly summary: Summary;
   readonly outcomes: readonly Outcome[];
   readonly outDir: string;
+  /** The project root, unless the checks ran on other machines. */
+  readonly root?: string;
   /** Lines to print above the verdict. */
   readonly notes: readonly string[];
 }
@@ -37,20 +37,27 @@ export function shownPath(outDir: string, cwd: string): string {
 }
 
 /** Writes a run's summary and digest, and prints its report. Returns the digest, if there is one. */
-export function publishRun(
-  { summary, outcomes, outDir, notes }: Results,
+export async function publishRun(
+  { summary, outcomes, outDir, root, notes }: Results,
   settings: ReportSettings,
   io: Io,
-): string | undefined {
+): Promise<string | undefined> {
   const summaryText = jsonText(summary);
-  const shown = shownPath(outDir, io.cwd);
-  const digest = settings.digest && !summary.ok ? renderDigest(outcomes, shown) : undefined;
+  const red = {
+    outcomes,
+    outDir,
+    root,
+    shownDir: shownPath(outDir, io.cwd),
+    hasSource: !summary.run.staged,
+    wantsDigest: settings.digest === true,
+  };
+  const { failures = '', digest } = summary.ok ? {} : (await import('./red-run.ts')).reportRedRun(red, io);
   if (digest !== undefined) writeAtomic(path.join(outDir, DIGEST_FILE), digest);
   writeAtomic(path.join(outDir, SUMMARY_FILE), summaryText);
 
   const style = styleFor(io.stderr, io.env);
   io.stderr.write(
-    describeFailures(outcomes, shown, style) +
+    failures +
       (notes.length > 0 ? `\n${notes.join('\n')}\n` : '') +
       verdictLines(summary, settings.strict, style) +
       (digest ? `\n${digest}` : ''),

@@ -5,6 +5,7 @@ import type { Finding } from '../model/finding.ts';
 import type { Outcome } from '../model/plan.ts';
 import { SLOT_NAMES, type SlotName } from '../model/slots.ts';
 import { failureLines, findingLine, someOf } from './terminal/failures.ts';
+import { briefOutput } from './terminal/test-output.ts';
 
 /** One thing to fix. */
 export interface Cause {
@@ -32,7 +33,14 @@ const NEEDS_WORKING_CODE: ReadonlySet<SlotName | undefined> = new Set([
   'snippets',
 ]);
 const NEEDS_A_BUILD: ReadonlySet<SlotName | undefined> = new Set(['publint', 'attw', 'pack', 'smoke', 'snippets-dist']);
-const SLOTS_BY_PRIORITY: readonly SlotName[] = ['types', 'build', 'test', ...SLOT_NAMES];
+/** Formatting is last, since it breaks nothing and any other fix may undo it. */
+const SLOTS_BY_PRIORITY: readonly SlotName[] = [
+  'types',
+  'build',
+  'test',
+  ...SLOT_NAMES.filter((slot) => slot !== 'format'),
+  'format',
+];
 
 const isSetupFailure = ({ exitCode, reasonCode, findings }: Outcome): boolean =>
   exitCode === -1 || (findings.length === 0 && reasonCode === 'crashed');
@@ -91,6 +99,7 @@ function explains(cause: Outcome, effect: Outcome): boolean {
     return cause.install !== undefined && cause.install === effect.install;
   }
   const { slot, target, pack } = cause.check;
+  if (slot === 'format') return false;
   if (target === effect.check.target && !isSetupFailure(cause)) {
     // The analysers of a compiled language stop where its compiler does.
     const needsCompiler =
@@ -135,14 +144,17 @@ export function findCauses(failures: readonly Outcome[]): Cause[] {
 
 /** Formats the causes for the terminal. `outDir` is as the reader should type it. */
 export function describeCauses(causes: readonly Cause[], outDir: string): string[] {
-  return causes.flatMap(({ kind, check, message, findings, explains: effects, output_file: output }, index) => {
-    const heading = index === 0 ? 'Likely root cause' : '\nAlso failing on its own';
-    const outputLabel = findings > 1 ? `${plural(findings - 1, 'more finding')} in` : 'Raw output:';
-    return [
-      `${heading}: ${check}${kind === 'setup' ? ', which could not do its job' : ''}`,
-      ...message.split('\n').map((line) => `  ${line}`),
-      ...(effects.length > 0 ? [`  It probably also fails: ${someOf(effects)}`] : []),
-      ...(output === null ? [] : [`  ${outputLabel} ${path.join(outDir, output)}`]),
-    ];
-  });
+  return causes.flatMap(
+    ({ kind, check, message, finding, findings, explains: effects, output_file: output }, index) => {
+      const heading = index === 0 ? 'Likely root cause' : '\nAlso failing on its own';
+      const outputLabel = findings > 1 ? `${plural(findings - 1, 'more finding')} in` : 'Raw output:';
+      return [
+        `${heading}: ${check}${kind === 'setup' ? ', which could not do its job' : ''}`,
+        ...message.split('\n').map((line) => `  ${line}`),
+        ...briefOutput(finding?.test?.output ?? '').map((line) => `    ${line}`),
+        ...(effects.length > 0 ? [`  It probably also fails: ${someOf(effects)}`] : []),
+        ...(output === null ? [] : [`  ${outputLabel} ${path.join(outDir, output)}`]),
+      ];
+    },
+  );
 }

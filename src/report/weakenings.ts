@@ -1,12 +1,16 @@
 import { oneLine, truncate } from '../lib/text.ts';
 import type { Weakening } from '../model/weakening.ts';
 
-/** One line for each of the first `limit`, as `file:line [kind] message`. */
+/** One line for each of the first `limit` texts, and one that counts the rest. */
+export function firstLines(texts: readonly string[], limit: number): string {
+  const lines = texts.slice(0, limit).map((text) => truncate(oneLine(text), 300));
+  return [...lines, ...(texts.length > limit ? [`and ${texts.length - limit} more`] : [])].join('\n');
+}
+
+/** Lists the first `limit`, each as `file:line [kind] message`. */
 export function describeWeakenings(weakenings: readonly Weakening[], limit: number = 30): string {
-  const lines = weakenings
-    .slice(0, limit)
-    .map(({ kind, file, line, message }) =>
-      truncate(oneLine(`${file}${line ? `:${line}` : ''} [${kind}] ${message}`), 300),
-    );
-  return [...lines, ...(weakenings.length > limit ? [`and ${weakenings.length - limit} more`] : [])].join('\n');
+  return firstLines(
+    weakenings.map(({ kind, file, line, message }) => `${file}${line ? `:${line}` : ''} [${kind}] ${message}`),
+    limit,
+  );
 }

@@ -3,9 +3,12 @@ import path from 'node:path';
 import type { Miss } from '../cache/miss.ts';
 import type { FinishedCheck } from '../cache/record.ts';
 import { elapsedMs } from '../lib/clock.ts';
+import { writeAtomic } from '../lib/fs/files.ts';
 import { entriesOf } from '../lib/fs/lenient.ts';
 import { errorCode, explainError, Interrupted } from '../model/errors.ts';
+import { STATE_DIR } from '../model/names.ts';
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
+import { TEST_LISTS_DIR, type TestList } from '../model/test-list.ts';
 import { artifactStem, extrasDirectoryOf, MAX_ARTIFACT_BYTES } from '../report/artifacts.ts';
 import { type Adapter, resolveField, type RunContext, type Splitting } from '../tools/adapter.ts';
 import { EXIT_CODE_ONLY } from '../tools/custom/exit-code-only.ts';
@@ -17,6 +20,7 @@ import { narrow, type Narrowed } from './narrow.ts';
 import { avoidingOtherCheckouts, withoutOtherCheckouts } from './other-checkouts.ts';
 import { skipped } from './outcomes.ts';
 import { changesFor, startWatching, type Watch, type WatchedRun } from './observe.ts';
+import { assertNoSourcePipe } from './pipes.ts';
 import type { Session } from './session.ts';
 
 type ToolResult = Verdict & Pick<Outcome, 'share'> & { readonly exitCode: number };
@@ -74,6 +78,13 @@ function extrasOf(check: PlannedCheck, { extras }: Adapter, { paths }: Session):
   );
 }
 
+/** Returns the file's path from the output directory. */
+function writeTestList({ name }: PlannedCheck, { paths }: Session, tests: TestList): string {
+  const file = `${STATE_DIR}/${TEST_LISTS_DIR}/${encodeURIComponent(name)}`;
+  writeAtomic(path.join(paths.outDir, file), JSON.stringify(tests));
+  return file;
+}
+
 interface Attempt {
   readonly check: PlannedCheck;
   readonly adapter: Adapter;
@@ -90,6 +101,7 @@ async function runWith({ check, adapter, session, miss, capture, launcher, watch
   let narrowed: Narrowed;
   let seen: WatchedRun | undefined;
   const narrowAndRun = async (): Promise<ToolResult | 'other-shard' | undefined> => {
+    if (check.reads?.kind === 'analyser') await assertNoSourcePipe(session);
     narrowed = await narrow(check, adapter, launcher.contextWith(check.args), miss, changed);
     if (narrowed === 'none') return undefined;
     const run = await runShare(check, adapter, launcher.contextWith(narrowed ?? check.args), async (args) =>
@@ -127,6 +139,8 @@ async function runWith({ check, adapter, session, miss, capture, launcher, watch
   };
   if (exitCode === check.skipExitCode)
     return { outcome: { ...skipped(check, `exited with its skipExitCode, ${exitCode}`), ...ran } };
+  const isNarrowed = (changed !== undefined && narrowed !== undefined) || hasLeftOut;
+  const hasWholeList = result.tests && !isNarrowed && !check.shard;
   const outcome: Outcome = {
     ...ran,
     status: passed ? 'passed' : 'failed',
@@ -139,9 +153,10 @@ async function runWith({ check, adapter, session, miss, capture, launcher, watch
     extras: extrasOf(check, adapter, session),
     testFiles,
     share: result.share,
-    narrowed: (changed !== undefined && narrowed !== undefined) || hasLeftOut || undefined,
+    testList: hasWholeList ? writeTestList(check, session, { ...seen?.reusedList, ...result.tests }) : undefined,
+    narrowed: isNarrowed || undefined,
   };
-  return { outcome, observation, isPartial };
+  return { outcome, observation, isPartial, tests: result.tests };
 }
 
 /** Only a custom check with `findings` loads their parsers. */

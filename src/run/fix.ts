@@ -1,7 +1,7 @@
 import path from 'node:path';
 
 import { runProcess } from '../lib/process/process.ts';
-import { oneLine, plainText, plural, shellLine, splitLines } from '../lib/text.ts';
+import { oneLine, plainText, plural, shellLine, splitLines, truncate } from '../lib/text.ts';
 import type { Io } from '../model/io.ts';
 import { needsAmong } from '../model/needs.ts';
 import type { PlannedCheck } from '../model/plan.ts';
@@ -15,6 +15,14 @@ import { resolveField } from '../tools/adapter.ts';
 import { adapterOf } from '../tools/registry.ts';
 import { invocationOf } from './context.ts';
 import { exclusively } from './exclusive.ts';
+import {
+  fixArgsWithin,
+  type FixScope,
+  fixScopeOf,
+  type FixScopeOptions,
+  stageFixes,
+  throughCopy,
+} from './fix-scope.ts';
 import { openSession } from './open.ts';
 import { runAt } from './run.ts';
 import { otherCheckouts } from './other-checkouts.ts';
@@ -29,14 +37,10 @@ export interface Fix {
   readonly reason?: string;
 }
 
-async function applyFix(
-  check: PlannedCheck,
-  session: Session,
-  dryRun: boolean,
-  blocked: string | undefined,
-): Promise<Fix & { output: string }> {
+type AppliedFix = Fix & { readonly output: string };
+
+async function applyFix(check: PlannedCheck, session: Session, dryRun: boolean): Promise<AppliedFix> {
   const { name, missing, programs, fixArgs = [] } = check;
-  if (blocked !== undefined) return { name, argv: [], ok: false, reason: blocked, output: '' };
   if (missing) return { name, argv: [], ok: false, reason: explainNotInstalled(missing).reason, output: '' };
   const invocation = invocationOf(check, session);
   const others = await otherCheckouts(session, invocation.cwd, check.args);
@@ -51,6 +55,20 @@ async function applyFix(
   const result = await runProcess(argv, { cwd, env, signal: session.io.signal, timeoutMs: check.timeout * 1000 });
   const reason = result.failure?.message ?? (result.exitCode === 0 ? undefined : `exited with code ${result.exitCode}`);
   return { name, argv, ok: reason === undefined, reason, output: result.stdout + result.stderr };
+}
+
+/** Returns `undefined` when the check has none of the files. */
+async function applyFixWithin(
+  scope: FixScope | undefined,
+  check: PlannedCheck,
+  session: Session,
+  dryRun: boolean,
+): Promise<AppliedFix | undefined> {
+  const fixArgs = scope ? fixArgsWithin(scope.files, check, session) : check.fixArgs;
+  if (fixArgs === 'none') return undefined;
+  if (!scope || fixArgs || dryRun) return applyFix({ ...check, fixArgs: fixArgs ?? check.fixArgs }, session, dryRun);
+  const fix = await throughCopy(scope.files, session, (inCopy) => applyFix(check, inCopy, false));
+  return fix.ok ? fix : { ...fix, reason: `${fix.reason}, on a copy of the whole project` };
 }
 
 /**
@@ -86,23 +104,38 @@ function fixersIn({ plan }: Session, selection: Selection): PlannedCheck[] {
 
 const SHOWN_FILES = 10;
 
-function describeChanges(before: ReadonlyMap<string, string>, after: ReadonlyMap<string, string>): string {
+function someFiles(files: readonly string[]): string {
+  const more = files.length > SHOWN_FILES ? ` and ${files.length - SHOWN_FILES} more` : '';
+  return oneLine(files.slice(0, SHOWN_FILES).join(', ')) + more;
+}
+
+/** Stages what may be staged, and says what changed. */
+async function finish(
+  before: ReadonlyMap<string, string>,
+  after: ReadonlyMap<string, string>,
+  index: FixScope['index'],
+  root: string,
+): Promise<string> {
   const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
     (file) => before.get(file) !== after.get(file),
   );
   if (changed.length === 0) return 'No file changed.';
-  const more = changed.length > SHOWN_FILES ? ` and ${changed.length - SHOWN_FILES} more` : '';
-  return `Changed ${plural(changed.length, 'file')}: ${oneLine(changed.slice(0, SHOWN_FILES).join(', '))}${more}.`;
+  const left = index ? await stageFixes(changed, index, root) : [];
+  const note = left.length > 0 ? `\nNot staged, because of other unstaged changes: ${someFiles(left)}.` : '';
+  return `Changed ${plural(changed.length, 'file')}: ${someFiles(changed)}.${note}`;
 }
 
 /** Runs the fix commands one at a time, since they edit the same files. Formatters go last, to tidy after the rest. */
-export async function fixAll(io: Io, selection: Selection, dryRun: boolean): Promise<Fix[]> {
+export async function fixAll(io: Io, options: Selection & FixScopeOptions, dryRun: boolean): Promise<Fix[]> {
+  const { changed, base, ...selection } = options;
   const paths = resolveRunPaths(io);
   const style = styleFor(io.stderr, io.env);
   const work = async (): Promise<Fix[]> => {
     // A stored plan's arguments may not keep a tool away from a file that git has ignored since.
-    const open = async (): Promise<Session> => (await openSession(paths, io, { cache: false }, true)).session;
+    const open = async (): Promise<Session> =>
+      (await openSession(paths, io, { cache: false, changed, base }, true)).session;
     const first = await open();
+    const scope = await fixScopeOf(options, first);
     const blocked = dryRun ? undefined : await prepare(fixersIn(first, selection), first, selection);
     const session = blocked ? await open() : first;
     const checks = fixersIn(session, selection);
@@ -111,8 +144,15 @@ export async function fixAll(io: Io, selection: Selection, dryRun: boolean): Pro
     const before = snapshot && first.cache?.snapshot.fingerprints();
     const fixes: Fix[] = [];
     for (const check of checks) {
-      const { output, ...fix } = await applyFix(check, session, dryRun, blocked?.get(check.name));
-      const detail = fix.reason ?? shellLine([check.programs[0]?.bin ?? '', ...(check.fixArgs ?? [])]);
+      const reason = blocked?.get(check.name);
+      const applied =
+        reason === undefined
+          ? await applyFixWithin(scope, check, session, dryRun)
+          : { name: check.name, argv: [], ok: false, reason, output: '' };
+      if (!applied) continue;
+      const { output, ...fix } = applied;
+      const args = scope ? fix.argv.slice(check.programs[0]?.command.length) : (check.fixArgs ?? []);
+      const detail = fix.reason ?? truncate(shellLine([check.programs[0]?.bin ?? '', ...args]), scope ? 300 : Infinity);
       const tail = fix.ok ? [] : splitLines(plainText(output).trim()).filter(Boolean).slice(-15);
       const mark = fix.ok ? style.green('✓') : style.red('✗');
       const lines = [`${mark} ${columnsOf(check)}  ${detail}`, ...tail];
@@ -120,7 +160,8 @@ export async function fixAll(io: Io, selection: Selection, dryRun: boolean): Pro
       fixes.push(fix);
     }
     await snapshot?.refresh();
-    if (snapshot && before) io.stderr.write(`\n${describeChanges(before, snapshot.fingerprints())}\n`);
+    if (snapshot && before)
+      io.stderr.write(`\n${await finish(before, snapshot.fingerprints(), scope?.index, paths.root)}\n`);
     return fixes;
   };
   return dryRun ? work() : exclusively(paths, io, work);

@@ -52,6 +52,9 @@ async function actionOf(
   const { skip, missing } = check;
   if (skip !== undefined) return { action: 'skip', reason: skip };
   if (missing) return { action: 'fail', reason: explainNotInstalled(missing).reason };
+  const place = session.staged?.placeOf(check);
+  if (typeof place === 'object') return { action: 'skip', reason: place.reason ?? '' };
+  if (place === 'copy') return { action: 'run', reason: 'it judges a copy of the index' };
   const { miss } = await lookUp(check, session);
   return miss
     ? { action: 'run', reason: miss.reason, ...testFilesOf(miss) }

@@ -6,6 +6,7 @@ import type { Observation } from '../cache/observe/log.ts';
 import { Observer } from '../cache/observe/observer.ts';
 import type { ReusableUnit } from '../model/observation.ts';
 import type { Outcome, PlannedCheck } from '../model/plan.ts';
+import type { TestList } from '../model/test-list.ts';
 import { checkoutOf } from '../project/root.ts';
 import { isSharedConfig } from './narrow.ts';
 import type { Session } from './session.ts';
@@ -14,6 +15,7 @@ import type { Session } from './session.ts';
 export interface WatchedRun extends Pick<Outcome, 'testFiles'> {
   readonly observation: Observation;
   readonly reusedTests: number;
+  readonly reusedList: TestList;
   /** `--changed` kept a test file from running that had no pass to reuse. */
   readonly hasLeftOut: boolean;
 }
@@ -64,6 +66,7 @@ export function startWatching(
         observation,
         testFiles: ran + reused.length > 0 ? { ran, reused: reused.length } : undefined,
         reusedTests: reused.reduce((sum, name) => sum + (testFiles?.states.get(name)?.unit?.tests ?? 0), 0),
+        reusedList: Object.fromEntries(reused.map((name) => [name, testFiles?.tests.get(name) ?? []])),
         hasLeftOut: reused.length < observation.reused.length,
       };
     },

@@ -1,14 +1,15 @@
 import { planFor } from '../cache/plans.ts';
 import { ResultCache } from '../cache/results.ts';
 import { Snapshot } from '../cache/snapshot.ts';
+import { UserError } from '../model/errors.ts';
 import type { Io } from '../model/io.ts';
 import type { Plan, PlannedCheck } from '../model/plan.ts';
 import type { GitSummary } from '../model/summary.ts';
 import { isCoveredBy } from '../plan/select.ts';
 import type { RunPaths } from '../project/run-paths.ts';
-import { environments } from '../toolchain/environment.ts';
+import { environments, outsideGitHook } from '../toolchain/environment.ts';
 import type { RunRequest, RunSettings } from './options.ts';
-import type { Session } from './session.ts';
+import type { Session, StagedRun } from './session.ts';
 
 async function comparisonFor(
   paths: RunPaths,
@@ -25,6 +26,17 @@ async function comparisonFor(
     base,
     changed: settings.changed ? await filesChangedSince(context, base.sha) : undefined,
   };
+}
+
+async function openStaged(
+  { root, isReviewer }: RunPaths,
+  io: Io,
+  { changed, shard }: RunSettings,
+): Promise<StagedRun | undefined> {
+  const other = changed ? '--changed' : shard === undefined ? isReviewer && "a reviewer's flags" : '--shard';
+  if (other) throw new UserError(`--staged cannot be combined with ${other}. Leave one out.`);
+  const state = await (await import('../project/index-state.ts')).readIndexState(root, io);
+  return state.unstaged.length === 0 ? undefined : (await import('./staged.ts')).stagedRun(state, root);
 }
 
 /** Plans a reviewer's run, which trusts nothing that is stored. */
@@ -67,7 +79,7 @@ export async function openSession(
   let latest = await planNow();
   const { plan } = latest;
   const settings = { ...request, ...request.refine?.(plan) };
-  const environmentOf = environments(io.env, paths);
+  const environmentOf = environments(settings.staged ? outsideGitHook(io.env) : io.env, paths);
   const session: Session = {
     io,
     paths,
@@ -75,6 +87,7 @@ export async function openSession(
     planAgain: async () => (latest = await planNow()).plan,
     files: () => latest.files(),
     environmentOf,
+    staged: settings.staged ? await openStaged(paths, io, settings) : undefined,
     cache: snapshot && new ResultCache(snapshot, paths, environmentOf, { readOnly, turnStart: request.turnStart }),
     useCache: settings.cache !== false && snapshot !== undefined,
     ...(await comparisonFor(paths, io, settings, plan.changedBase)),

@@ -8,6 +8,8 @@ import type { ReportSettings } from '../report/publish.ts';
 export interface RunSettings extends Selection, ReviewerOptions, ReportSettings {
   /** Narrow each check to what the changes since the base can affect. */
   readonly changed?: boolean;
+  /** Judge what a commit would hold, and leave out each check of the whole program that reads an unstaged change. */
+  readonly staged?: boolean;
   /** The ref that `changed` compares with. */
   readonly base?: string;
   /** Run one check at a time, and stop at the first failure. */
@@ -49,19 +51,20 @@ export async function checksToRun({ checks }: Plan, settings: RunSettings): Prom
 }
 
 export function describeRun(
-  { only, skip, include, all, changed, shard }: RunSettings,
+  { only, skip, include, all, changed, staged, shard }: RunSettings,
   paths: RunPaths,
   hasBailed: boolean,
 ): RunSummary {
   const listed = (tokens: readonly string[] | undefined): string[] | undefined =>
     tokens?.length ? [...tokens] : undefined;
   return {
-    partial: Boolean(only?.length || skip?.length || changed || shard || paths.staticOnly || hasBailed),
+    partial: Boolean(only?.length || skip?.length || changed || staged || shard || paths.staticOnly || hasBailed),
     only: listed(only),
     skip: listed(skip),
     include: listed(include),
     all: all || undefined,
     changed: changed || undefined,
+    staged: staged || undefined,
     static_only: paths.staticOnly || undefined,
     discover: paths.discover || undefined,
     shard,

@@ -68,11 +68,15 @@ async function runReplacing(old: OldArtifacts, paths: RunPaths, io: Io, request:
   const finished = await runWaves(checks, session, schedule).finally(async () => {
     progress.close();
     await git;
+    await session.staged?.dispose();
     hints = session.cache?.close(plan.checks.map(({ name }) => name)) ?? [];
   });
 
   old.remove();
   const outcomes = finished.map((outcome) => ({ ...outcome, flaky: session.cache?.flaky.get(outcome.check.name) }));
+  const isNews = outcomes.some(({ status, cached }) => status === 'failed' || (status === 'passed' && !cached));
+  if (isNews && !paths.isReviewer && !settings.staged)
+    await (await import('./journal.ts')).addToJournal(outcomes, session);
   const hasBailed = schedule.bail && outcomes.some(({ status }) => status === 'failed');
   const run = describeRun(settings, paths, hasBailed);
   const mayRatchet = request.ratchet !== false && !run.partial && !paths.isReviewer && !isCi(io.env);
@@ -88,7 +92,7 @@ async function runReplacing(old: OldArtifacts, paths: RunPaths, io: Io, request:
     git: await git,
     durationMs: elapsedMs() - started,
   });
-  const digest = publishRun({ summary, outcomes, outDir: paths.outDir, notes }, settings, io);
+  const digest = await publishRun({ summary, outcomes, outDir: paths.outDir, root: paths.root, notes }, settings, io);
   return { exitCode: exitCodeOf(summary, settings.strict), summary, outcomes, plan, paths, digest };
 }
 

@@ -43,18 +43,24 @@ async function runWave(
   schedule: Schedule,
   record: (outcome: Outcome) => Promise<void>,
 ): Promise<void> {
-  const { cache, paths, io } = session;
-  const toRun: { check: PlannedCheck; miss: Miss }[] = [];
+  const { cache, paths, io, staged } = session;
+  const toRun: { check: PlannedCheck; miss: Miss; isOnCopy?: true }[] = [];
   for (const check of wave) {
     throwIfInterrupted(io.signal);
+    const place = staged?.placeOf(check);
     if (check.skip !== undefined) await record(skipped(check, check.skip, check.skipCode));
     else if (check.missing) await record(programIsMissing(check, check.missing));
+    else if (typeof place === 'object') await record(place);
+    else if (place === 'copy') toRun.push({ check, miss: { reason: 'it runs on the staged files' }, isOnCopy: true });
     else {
-      const lookup = await lookUp(check, session);
-      if (lookup.hit) {
-        schedule.oldArtifacts.keep(lookup.hit.outcome);
-        await record(lookup.hit.restore(paths.outDir));
-      } else toRun.push({ check, miss: lookup.miss });
+      const { hit, miss } = await lookUp(check, session);
+      const leftOut = miss && staged?.beforeRun(check, miss);
+      if (hit) {
+        schedule.oldArtifacts.keep(hit.outcome);
+        const outcome = hit.restore(paths.outDir);
+        await record(staged?.afterHit(outcome, hit.inputs) ?? outcome);
+      } else if (leftOut) await record(leftOut);
+      else toRun.push({ check, miss });
     }
   }
   if (toRun.length === 0) return;
@@ -63,12 +69,12 @@ async function runWave(
   const concurrency = schedule.concurrency ?? Math.max(2, process.getBuiltinModule('node:os').availableParallelism());
   const { executeCheck } = await import('./execute.ts');
   const ran: FinishedCheck[] = [];
-  const run = async ({ check, miss }: (typeof toRun)[number]): Promise<void> => {
+  const run = async ({ check, miss, isOnCopy }: (typeof toRun)[number]): Promise<void> => {
     throwIfInterrupted(io.signal);
     schedule.progress.start(check.name);
-    const finished = await executeCheck(check, session, miss);
+    const finished = await executeCheck(check, isOnCopy && staged ? await staged.onCopy(session) : session, miss);
     ran.push(finished);
-    await record(finished.outcome);
+    await record(staged && !isOnCopy ? staged.afterRun(finished, miss) : finished.outcome);
     // This waits a turn, so that the next check starts first.
     setImmediate(() => cache?.prepare(finished));
   };

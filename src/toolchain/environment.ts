@@ -119,6 +119,17 @@ export function usersPath(env: Env, { root, staticOnly }: Location): string[] {
   );
 }
 
+const OF_A_GIT_HOOK =
+  /^(GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|EXEC_PATH|AUTHOR_DATE|CONFIG_PARAMETERS)|PRE_COMMIT)$/;
+
+/** Undoes what git and husky set for a hook. With git's, a test that makes its own repository would write to ours. */
+export function outsideGitHook(env: Env): Env {
+  const added = new Set([env['GIT_EXEC_PATH'], 'node_modules/.bin']);
+  const directories = (env['PATH'] ?? '').split(path.delimiter).filter((directory) => !added.has(directory));
+  const kept = Object.entries(env).filter(([name]) => !OF_A_GIT_HOOK.test(name));
+  return { ...Object.fromEntries(kept), PATH: directories.join(path.delimiter) };
+}
+
 /** The variables that are the same whichever launcher, terminal or agent started us. `PATH` is not among them. */
 export function lastingVariables(env: Env): [string, string | undefined][] {
   const isLasting = (name: string): boolean =>

@@ -7,6 +7,7 @@ import type { ProgramSpec } from '../model/program.ts';
 import type { NotInstalled } from '../model/reasons.ts';
 import type { Shard } from '../model/shard.ts';
 import type { Order, PackageManager, SlotName } from '../model/slots.ts';
+import type { TestList } from '../model/test-list.ts';
 import type { PackageJson } from '../project/package-json.ts';
 
 /** The part of the project that one check covers. */
@@ -104,6 +105,8 @@ export interface ToolReport {
   readonly findings: readonly Finding[];
   /** The tool stopped early, checked nothing, or failed in a way that the findings do not account for. */
   readonly incomplete?: string | NotInstalled;
+  /** For a test runner. Its files are named as those of `findings` are. */
+  readonly tests?: TestList;
 }
 
 export interface Measurement {
@@ -193,6 +196,8 @@ export interface AdapterDefinition {
   readonly dropFlags?: readonly string[];
   /** All the arguments of its fix command. */
   readonly fixArgs?: Field<readonly string[], Invocation>;
+  /** For a tool that is not `perFile`: the adjustable arguments with which its fix touches only these files. */
+  readonly fixOnly?: PerFile['args'];
   /** Changes the arguments of the check or of its fix, so that the tool stays out of other checkouts. */
   exclude?(directories: readonly string[], argv: readonly string[], invocation: Invocation): readonly string[];
   /** Environment variables for the program, such as a switch that keeps it offline. */

@@ -154,6 +154,8 @@ export interface GuardPolicy {
   readonly coversByDefault?: readonly string[];
   /** For a tool whose rules are files of the project: the paths that may be one. It counts only if it sets `key`. */
   readonly ruleFiles?: { readonly paths: RegExp; readonly key: string };
+  /** Gives one name to the keys among which a setting may move. */
+  keyOf?(key: string): string;
   /** Classifies an edit that `guard`'s common words would get wrong. `undefined` leaves the edit to those words. */
   classify?(edit: SettingEdit): readonly SettingWeakening[] | undefined;
 }

@@ -6,13 +6,14 @@ import { compareText, truncate } from '../lib/text.ts';
 import { messageOf } from '../model/errors.ts';
 import type { Finding } from '../model/finding.ts';
 import { explainNotInstalled, type Explanation } from '../model/reasons.ts';
+import type { TestList } from '../model/test-list.ts';
 import type { Adapter, ParseInput, ToolReport } from './adapter.ts';
 
 export interface Verdict extends Explanation {
   readonly passed: boolean;
   /** Their files are named from the project root, and they are sorted by file, line and column. */
   readonly findings: readonly Finding[];
-
+  readonly tests?: TestList | undefined;
   /** Whether the parser recognized the output. */
   readonly isRecognized: boolean;
 }
@@ -23,7 +24,7 @@ export function compareFindings(a: Finding, b: Finding): number {
   return byPosition || compareText(a.rule, b.rule) || compareText(a.message, b.message);
 }
 
-function fromRoot(findings: readonly Finding[], cwd: string, root: string): Finding[] {
+function fromRoot({ findings, tests }: ToolReport, cwd: string, root: string): Pick<Verdict, 'findings' | 'tests'> {
   const names = new Map<string, string>();
   const nameOf = (file: string): string => {
     const name = names.get(file) ?? relativePath(root, path.resolve(cwd, file));
@@ -31,10 +32,17 @@ function fromRoot(findings: readonly Finding[], cwd: string, root: string): Find
     return name;
   };
   const renamed = findings.map((finding) => {
+    const { test } = finding;
     const file = finding.file === null ? null : nameOf(finding.file);
-    return file === finding.file ? finding : { ...finding, file };
+    if (!test?.thrownAt) return file === finding.file ? finding : { ...finding, file };
+    const thrownAt = { ...test.thrownAt, file: nameOf(test.thrownAt.file) };
+    const isElsewhere = thrownAt.file !== file || thrownAt.line !== finding.line;
+    return { ...finding, file, test: { ...test, thrownAt: isElsewhere ? thrownAt : undefined } };
   });
-  return renamed.toSorted(compareFindings);
+  return {
+    findings: renamed.toSorted(compareFindings),
+    tests: tests && Object.fromEntries(Object.entries(tests).map(([file, own]) => [file && nameOf(file), own])),
+  };
 }
 
 /** A failure that the findings do not account for, if there is one. */
@@ -63,10 +71,11 @@ export function verdictOf(adapter: Adapter, input: ParseInput, root: string): Ve
     prepareHeapFor(input.text.length);
     const report = adapter.parse(input);
     const failure = failureOf(adapter, exitCode, report);
-    const findings = fromRoot(report.findings, input.cwd, root);
+    const { findings, tests } = fromRoot(report, input.cwd, root);
     return {
       passed: failure.reason === undefined && !findings.some(({ gates }) => gates),
       findings,
+      tests,
       ...failure,
       isRecognized: true,
     };

@@ -49,6 +49,8 @@ const python = 'import pytest\n\n\nclass TestA:\n    def test_sum(self):\n      
 const bats = '@test "prints" {\n  run tool\n}\n';
 const terraform = 'run "plans" {\n  command = plan\n}\n';
 
+const TWO_CASES = "it('four', () => expect(root(4)).toBe(2));\nit('nine', () => expect(root(9)).toBe(3));";
+
 const TESTS: [...Edit, said: string][] = [
   ['x.test.ts', script, '});\n});', '}', 'its tests cannot be counted'],
   ['x.test.ts', script, 'test(', 'test.skip(', 'x.test.ts:2 the test "adds" is skipped'],
@@ -81,6 +83,45 @@ const TESTS: [...Edit, said: string][] = [
   ['test_x.py', python, '\n\n', '\npytestmark = pytest.mark.skip\n', 'is skipped'],
   ['test_x.py', python, 'assert total(1) == 1', 'pass', 'was emptied'],
   ['test_x.py', python, 'test_sum', 'sum', 'was deleted'],
+  [
+    'x.test.ts',
+    script,
+    'expect(add(1, 2)).toBe(3);',
+    'try { expect(add(1, 2)).toBe(3); } catch {}',
+    'now catches the failure of',
+  ],
+  ['x.test.ts', script, '    expect', '    if (!process.env.SLOW) return;\n    expect', 'may now return before'],
+  ['x.test.ts', script, '    expect', '    if (isReady()) expect', 'only under a condition'],
+  ['x.test.ts', script, '    expect', '    for (const _ of []) expect', 'never reaches'],
+  ['x.test.ts', script, '.toBe(3)', '', 'lost an assertion'],
+  ['x.test.ts', script, '.toBe(3)', '.toBe', 'lost an assertion'],
+  ['x.test.ts', script, 'describe(', 'const d = url ? describe : describe.skip;\nd(', 'is skipped'],
+  ['x.test.ts', script, 'test(', '(url ? test.skip : test)(', 'is skipped'],
+  ['x.test.ts', script, '  test(', '  if (url) test(', 'is skipped'],
+  ['x.test.ts', script, '  test(', '  if (!url) return;\n  test(', 'is skipped'],
+  ['x.test.ts', script, 'test(', 'test.each([])(', 'has no cases'],
+  ['x.test.ts', script, "'adds', () => {", "'adds', ({ skip }) => {\n    skip();", 'is skipped'],
+  ['x.test.ts', script, '});\n});', "});\n  test.only('is new', () => {});\n});", '"is new" is focused'],
+  ['x_test.go', go, '\tif', '\tif os.Getenv("SLOW") == "" {\n\t\treturn\n\t}\n\tif', 'may now return before'],
+  ['x_test.go', go, 'if Add', 'if false && Add', 'never reaches'],
+  ['x.rs', rust, '#[test]', '#[test]\n    #[should_panic]', 'is now expected to fail'],
+  ['x.rs', rust, '        assert', '        if cfg!(unix) { return; }\n        assert', 'may now return before'],
+  ['x.rs', `proptest! {\n${rust.slice(rust.indexOf('    #[test]'))}`, '#[test]', '#[test] #[ignore]', 'is skipped'],
+  ['test_x.py', python, '== 1', '== 1 or True', 'cannot fail'],
+  ['test_x.py', python, '\n\n', '\nnp = pytest.importorskip("numpy")\n', 'is skipped'],
+  ['test_x.py', python, '        assert', '        pytest.importorskip("numpy")\n        assert', 'is skipped'],
+  [
+    'test_x.py',
+    python,
+    'assert total(1) == 1',
+    'try:\n            assert total(1) == 1\n        except AssertionError:\n            pass',
+    'now catches',
+  ],
+  ['test_x.py', python, '        assert', '        with suppress(Exception):\n            assert', 'now catches'],
+  ['test_x.py', python, '    def', '    @pytest.mark.parametrize("n", [])\n    def', 'has no cases'],
+  ['test_x.py', python, 'TestA', 'CheckA', 'is skipped'],
+  ['test_x.py', python, '    def', '    __test__ = False\n\n    def', 'is skipped'],
+  ['test_x.py', python, '== 1\n', '== 1\n\n    def test_sum(self):\n        pass\n', 'was emptied'],
   ['x.bats', bats, '  run', '  skip\n  run', 'the test "prints" is skipped'],
   ['x.bats', bats, bats, '', 'was deleted'],
   ['x.tftest.hcl', terraform, terraform, '', 'the test "plans" was deleted'],
@@ -100,6 +141,58 @@ const HONEST: Edit[] = [
   ['x.test.ts', script, 'adds', 'adds two numbers'],
   ['x.test.ts', script, 'toBe(3)', 'toEqual(three)'],
   ['x.test.ts', script, '});\n});', "});\n  test.todo('subtracts');\n});"],
+  ['x.test.ts', script, '    expect', '    const reader = { skip(count) {} };\n    reader.skip(1);\n    expect'],
+  ['x.test.ts', script, '});\n});', "});\n  test.skipIf(isWindows)('links', () => { expect(link()).toBe(1); });\n});"],
+  [
+    'x.test.ts',
+    script,
+    '});\n});',
+    "});\n  test('refuses text', () => {\n    // @ts-expect-error\n    add('a');\n  });\n});",
+  ],
+  ['x.test.ts', script, 'expect(add(1, 2)).toBe(3);', 'try { expect(add(1, 2)).toBe(3); } finally { close(); }'],
+  [
+    'x.test.ts',
+    script,
+    'expect(add(1, 2)).toBe(3);',
+    'try { expect(add(1, 2)).toBe(3); } catch (error) { throw wrap(error); }',
+  ],
+  [
+    'x.test.ts',
+    "it('parses', () => {\n  expect(result.ok).toBe(true);\n  expect(result.value).toBe(1);\n});\n",
+    '  expect(result.value',
+    '  if (!result.ok) return;\n  expect(result.value',
+  ],
+  [
+    'x.test.ts',
+    "it('first', () => {\n  expect(total([1])).toBe(1);\n});\n",
+    "first', () => {\n  expect(total([1])).toBe(1)",
+    "sums a long list', () => {\n  const sum = total([4, 5, 6]);\n  expect(sum).toEqual(15)",
+  ],
+  [
+    'x.test.ts',
+    `${TWO_CASES}\n`,
+    TWO_CASES,
+    "it.each([[4, 2], [9, 3]])('root of %d', (n, expected) => expect(root(n)).toBe(expected));",
+  ],
+  [
+    'test_x.py',
+    python,
+    '== 1\n',
+    '== 1\n\n    @pytest.mark.skipif(WINDOWS, reason="links")\n    def test_link(self):\n        assert link()\n',
+  ],
+  [
+    '.golangci.yml',
+    'linters:\n  disable-all: true\n  enable: [staticcheck, gosimple]\n',
+    'disable-all: true\n  enable: [staticcheck, gosimple]',
+    'default: none\n  enable: [staticcheck]',
+  ],
+  [
+    'test_x.py',
+    python,
+    'class',
+    'def open_it():\n    with runner() as (out, _):\n        yield\n    return 1.\n\n\nclass',
+  ],
+  ['.golangci.yml', 'linters:\n  enable: [errcheck, gofmt]\n', ', gofmt]', ']\nformatters:\n  enable: [gofmt]'],
   ['x_test.go', go, 'package', '//go:build !windows\n\npackage'],
 ];
 
@@ -192,6 +285,13 @@ test('a move hides neither a second suppression, a wider one, nor a test that th
     'suppression a.ts:1 new suppression: oxlint-disable-next-line a',
     'suppression b.ts:1 new suppression: oxlint-disable b',
     'test test/b.ts the test "b" was deleted',
+  ]);
+});
+
+test('a table that leaves out one of the tests that it replaces is reported', async () => {
+  const table = "it.each([[4, 2], [16, 4]])('root of %d', (n, expected) => expect(root(n)).toBe(expected));\n";
+  expect(await guardAfter({ 'a.test.ts': TWO_CASES }, { 'a.test.ts': table })).toEqual([
+    'test a.test.ts the test "nine" was deleted',
   ]);
 });
 

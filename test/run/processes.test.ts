@@ -1,7 +1,10 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 
-import { projectWith, sh, until } from '../support/checks.ts';
+import { projectWith, sh, toolProject, until } from '../support/checks.ts';
 import { BIN, cleanEnv, type Project } from '../support/project.ts';
 
 /** A killed process that nobody has reaped yet still has its id. */
@@ -46,6 +49,45 @@ test('Ctrl-C ends every descendant, even one in its own session, and is 130', as
   ]);
   expect(place.read('.check/done.stdout.txt')).toBe('whole\n');
   expect([place.has('.check/summary.json'), place.has('.check/hang.stdout.txt')]).toEqual([false, false]);
+});
+
+test('SIGKILL ends the tools too, and leaves no lock to wait for', async () => {
+  const place = projectWith({ hang: sh(`[ -f .check/pid ] || { ${STUBBORN}; }`) });
+  const child = start(place);
+  await until(() => place.has('.check/pid') && place.read('.check/pid') !== '');
+  child.kill('SIGKILL');
+  await child;
+  await expect.poll(() => isAlive(place.read('.check/pid')), { timeout: 60_000 }).toBe(false);
+  const { exitCode, stderr } = await place.cli();
+  expect([exitCode, stderr]).toEqual([0, expect.not.stringContaining('Waiting')]);
+});
+
+test('a suspended run keeps its lock, however old that gets', async () => {
+  const place = projectWith({
+    slow: sh('echo whole; touch .check/started; until [ -f .check/go ]; do sleep 0.05; done'),
+  });
+  const first = start(place);
+  await until(() => place.has('.check/started'));
+  first.kill('SIGSTOP');
+  const anHourAgo = new Date(Date.now() - 3_600_000);
+  fs.utimesSync(place.path('.check/.state/run.lock'), anHourAgo, anHourAgo);
+  const second = start(place);
+  const [said] = await once(second.stderr, 'data');
+  place.write({ '.check/go': '' });
+  first.kill('SIGCONT');
+  expect(String(said)).toContain('Waiting for another');
+  expect([(await first).exitCode, (await second).exitCode]).toEqual([0, 0]);
+  expect(place.read('.check/slow.stdout.txt')).toBe('whole\n');
+});
+
+test('a named pipe among the sources fails an analyser at once, unless git ignores it', async () => {
+  const place = toolProject({ 'logs/.keep': '' });
+  await execa('mkfifo', [place.path('src/p.ts'), place.path('logs/p.ts')]);
+  expect(await place.cli(['--only', 'dead'])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('src/p.ts is a named pipe'),
+  });
+  expect((await place.remove('src/p.ts').cli(['--only', 'dead'])).exitCode).toBe(0);
 });
 
 test('a tool that a signal kills is red', async () => {

@@ -48,6 +48,8 @@ export interface Client {
   timeout(seconds: number): Record<string, number>;
   /** More keys for the gate's handler. */
   readonly gateKeys?: Readonly<Record<string, unknown>>;
+  /** The most blocks that the gate may give in a turn, for a client that ends the turn itself after more. */
+  readonly maxBlocks?: number;
   readonly replies: HookReplies;
   /** A `grep` pattern, free of quotes, that matches a stop's payload when a hook has already blocked this turn. */
   readonly wasBlockedPattern: string;

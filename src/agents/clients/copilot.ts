@@ -7,6 +7,8 @@ export const copilot: Client = {
   events: { gate: 'agentStop', dirty: 'userPromptSubmitted', protect: 'preToolUse' },
   editTools: 'create|edit|apply_patch|str_replace_editor',
   timeout: (timeoutSec) => ({ timeoutSec }),
+  // It ends the turn at the eighth.
+  maxBlocks: 7,
   replies: {
     ...claude.replies,
     denyEdit: (reason) => ({ permissionDecision: 'deny', permissionDecisionReason: reason }),

@@ -1,7 +1,7 @@
 import { plural, truncate } from '../../lib/text.ts';
 import { BASELINE_FILE, CONFIG_FILE } from '../../model/names.ts';
 import type { Weakening } from '../../model/weakening.ts';
-import { describeWeakenings } from '../../report/weakenings.ts';
+import { describeWeakenings, firstLines } from '../../report/weakenings.ts';
 import type { StopAnswer } from '../clients/client.ts';
 import { GATE_PREFIX } from '../names.ts';
 import type { GateFindings } from './evaluate.ts';
@@ -50,25 +50,32 @@ function describeGivingUp({ check, failed, detail }: GateFindings, blocks: numbe
 }
 
 /** Decides whether the agent may stop. It caps the blocks, so that an agent that is stuck does not loop for ever. */
-export function decideStop(findings: GateFindings, { blocks, repeats, asked }: Turn): StopDecision {
-  const { weakenings, narrowing } = findings;
+export function decideStop(
+  findings: GateFindings,
+  { blocks, repeats, asked }: Turn,
+  maxBlocks: number = Infinity,
+): StopDecision {
+  const { weakenings, narrowing, editedTests = [] } = findings;
   const verdict = verdictOf(findings);
   const narrowingNote = narrowing && `This was not the full check: "gate" in ${CONFIG_FILE} narrows it (${narrowing}).`;
   const weakeningNote =
     weakenings.length > 0 &&
     `this turn weakened the check. Review:\n${describeWeakenings(weakenings, SHOWN_WEAKENINGS)}`;
-  if (verdict === 'green')
-    return narrowingNote ? { verdict, notice: gateMessage(`passed. ${narrowingNote}`) } : { verdict };
+  const editedNote =
+    editedTests.length > 0 &&
+    `These tests failed, and passed after only tests were edited:\n${firstLines(editedTests, SHOWN_WEAKENINGS)}`;
+  const notes = [narrowingNote, editedNote].filter(Boolean).join('\n\n');
+  if (verdict === 'green') return notes ? { verdict, notice: gateMessage(`passed. ${notes}`) } : { verdict };
 
   const baselineGrowth = weakenings.filter(({ kind }) => kind === 'baseline');
   const notYetAsked = weakenings.filter((each) => each.kind !== 'baseline' && !asked.includes(weakeningKeyOf(each)));
-  const blocksLeft = Math.min(MAX_BLOCKS_ON_ONE_TREE - repeats, MAX_BLOCKS_IN_A_TURN - blocks);
+  const blocksLeft = Math.min(MAX_BLOCKS_ON_ONE_TREE - repeats, Math.min(MAX_BLOCKS_IN_A_TURN, maxBlocks) - blocks);
   if (verdict === 'weakened' && (notYetAsked.length === 0 || blocksLeft <= 0))
-    return { verdict, notice: gateMessage(weakeningNote, narrowingNote) };
+    return { verdict, notice: gateMessage(weakeningNote, notes) };
   if (blocksLeft <= 0)
     return {
       verdict,
-      notice: gateMessage(describeGivingUp(findings, blocks), weakeningNote && `Also, ${weakeningNote}`, narrowingNote),
+      notice: gateMessage(describeGivingUp(findings, blocks), weakeningNote && `Also, ${weakeningNote}`, notes),
     };
 
   // Not every client can show the user a notice, so the last block asks the agent to pass the failure on.

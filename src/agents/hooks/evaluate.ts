@@ -1,10 +1,12 @@
 import type { Snapshot } from '../../cache/snapshot.ts';
 import { explainError, throwIfInterrupted } from '../../model/errors.ts';
+import type { TurnEvidence } from '../../model/evidence.ts';
 import type { Io } from '../../model/io.ts';
 import { REVIEWER_VARIABLE } from '../../model/names.ts';
 import type { GateScope } from '../../model/plan.ts';
 import type { Weakening } from '../../model/weakening.ts';
 import type { CompletedRun } from '../../run/run.ts';
+import { gatherEvidence } from './evidence.ts';
 import type { TurnStart } from './turn.ts';
 
 /** A timer that is set for longer than this fires at once. */
@@ -20,13 +22,24 @@ export interface GateFindings {
   /** How the config narrows the gate, if it does. */
   readonly narrowing: string | undefined;
   readonly weakenings: readonly Weakening[];
+  /** The tests that failed, and then passed after only tests were edited. */
+  readonly editedTests?: readonly string[];
 }
 
 /**
  * Finds what weakened the check since the turn's start. The command passes it in, because the guard imports from this
  * folder and importing it here would make a cycle.
  */
-export type Guard = (start: TurnStart | undefined, io: Io) => Promise<Weakening[]>;
+export interface Guard {
+  compare(start: TurnStart | undefined, io: Io): Promise<Weakening[]>;
+  /** Adds what the results show to the weakenings that `compare` found. */
+  explain(
+    evidence: TurnEvidence,
+    known: readonly Weakening[],
+    start: TurnStart,
+    io: Io,
+  ): Promise<Pick<GateFindings, 'weakenings' | 'editedTests'>>;
+}
 
 export interface EvaluationRequest {
   readonly guard: Guard;
@@ -68,17 +81,21 @@ function findingsOfRun({ outcomes, plan, digest = '', exitCode }: CompletedRun):
 /** The guard's result is cached for as long as the work tree and `HEAD` stay the same. */
 async function runGuard({ guard, start, snapshot }: EvaluationRequest, io: Io): Promise<Weakening[]> {
   const weakenings = await snapshot.memo(`weakenings since ${start?.tree ?? start?.head} ${start?.head}`, () =>
-    guard(start, io),
+    guard.compare(start, io),
   );
   snapshot.save();
   return weakenings;
 }
 
-async function runCheck({ snapshot, turnStart }: EvaluationRequest, io: Io): Promise<GateFindings> {
+async function runCheck(request: EvaluationRequest, known: readonly Weakening[], io: Io): Promise<GateFindings> {
+  const { guard, snapshot, start, turnStart } = request;
   const { executeRun } = await import('../../run/run.ts');
-  return findingsOfRun(
-    await executeRun(io, { strict: true, digest: true, snapshot, turnStart, refine: (plan) => plan.gate }),
-  );
+  const run = await executeRun(io, { strict: true, digest: true, snapshot, turnStart, refine: (plan) => plan.gate });
+  const findings = { ...findingsOfRun(run), weakenings: known };
+  if (start?.tree === undefined) return findings;
+  const evidence = gatherEvidence(run, start);
+  const isEmpty = evidence.tests.length + evidence.findings.length === 0;
+  return isEmpty ? findings : { ...findings, ...(await guard.explain(evidence, known, start, io)) };
 }
 
 /** Runs the guard and the checks. An error or a missed deadline gives "could not run"; only an interrupt throws. */
@@ -107,8 +124,12 @@ export async function evaluateTurn(request: EvaluationRequest, io: Io): Promise<
   try {
     // The guard goes first, since a run rewrites the baseline.
     const guardResult = await runGuard(request, quietIo).catch(findingsOfError);
-    const checkResult = await runCheck(request, quietIo).catch(findingsOfError);
-    if (Array.isArray(guardResult)) return { ...checkResult, weakenings: guardResult };
+    const known = Array.isArray(guardResult) ? guardResult : [];
+    const checkResult = await runCheck(request, known, quietIo).catch((error: unknown) => ({
+      ...findingsOfError(error),
+      weakenings: known,
+    }));
+    if (Array.isArray(guardResult)) return checkResult;
     // The guard could not run, which must not pass. A failure of the checks is the more useful one to report.
     return checkResult.check === 'green' ? guardResult : checkResult;
   } finally {

@@ -2,6 +2,8 @@ import { withLock } from '../../lib/fs/lock.ts';
 import { stringAt } from '../../lib/unknown.ts';
 import { explainError, throwIfInterrupted } from '../../model/errors.ts';
 import type { Io } from '../../model/io.ts';
+import { RunJournal } from '../../project/journal.ts';
+import { CLIENTS } from '../clients/all.ts';
 import type { HookCall } from './call.ts';
 import { decideStop, type StopDecision, weakeningKeyOf } from './decision.ts';
 import { couldNotRun, evaluateTurn, type Guard } from './evaluate.ts';
@@ -34,6 +36,11 @@ function isSameStop(last: Stop, digest: string, { call, firedAt }: GateRequest):
   return last.digest === digest && (firedAt < last.time || isOtherEntry);
 }
 
+/** A client that also fires another's entry is known by the entries that fired for the last stop. */
+function maxBlocksFor({ firedBy }: HookCall, { last }: Turn): number {
+  return Math.min(...[firedBy, ...(last?.givenTo ?? [])].map((name) => CLIENTS[name].maxBlocks ?? Infinity));
+}
+
 /** Decides one stop, and returns the turn with that decision as its `last`. */
 async function advanceTurn(request: GateRequest, io: Io, saved: Turn): Promise<Turn & { last: Stop }> {
   const { call } = request;
@@ -51,14 +58,19 @@ async function advanceTurn(request: GateRequest, io: Io, saved: Turn): Promise<T
     givenTo: [call.firedBy],
   });
   if (isPaused(call)) return { ...turn, last: stopOf({ verdict: 'waiting' }, digestBefore) };
-  if (request.ifDirty && turn.start?.digest === digestBefore)
-    return { ...turn, last: stopOf({ verdict: 'unchanged' }, digestBefore) };
+  const unchanged = { ...turn, last: stopOf({ verdict: 'unchanged' }, digestBefore) };
+  const isUnchanged = request.ifDirty && turn.start?.digest === digestBefore;
+  // A finding can go with no change to the project's files, as when an installed file is edited.
+  const hasSeenFindings = (): boolean =>
+    new RunJournal(call.root).runsSince(turn.start?.time ?? 0).some(({ tree }) => tree);
+  if (isUnchanged && !hasSeenFindings()) return unchanged;
 
   // A client that has no hook for a prompt starts a turn unannounced, after the stop that ended the last.
   const turnStart = hasEnded(saved) ? saved.last?.time : (turn.start?.time ?? saved.last?.time);
   const findings = await evaluateTurn({ ...request, root: call.root, start: turn.start, turnStart, snapshot }, io);
+  if (isUnchanged && findings.weakenings.length === 0) return unchanged;
   const repeats = turn.last?.digest === digestBefore ? turn.repeats : 0;
-  const decision = decideStop(findings, { ...turn, repeats });
+  const decision = decideStop(findings, { ...turn, repeats }, maxBlocksFor(call, turn));
   if (decision.verdict === 'green') return { ...turn, last: stopOf(decision, digestBefore) };
   const newBlocks = Number(decision.block !== undefined);
   return {

@@ -4,8 +4,8 @@ import path from 'node:path';
 import { statOf } from '../../lib/fs/files.ts';
 import { StateFile } from '../../lib/fs/state-file.ts';
 import { valueAt } from '../../lib/unknown.ts';
-import { OUT_DIR, STATE_DIR } from '../../model/names.ts';
-import { findGitRoot, gitDirOf } from '../../project/root.ts';
+import type { EarlierTests } from '../../model/evidence.ts';
+import { turnsDirectoryOf } from '../../project/journal.ts';
 import type { StopAnswer } from '../clients/client.ts';
 import type { HarnessName } from '../names.ts';
 import type { HookCall } from './call.ts';
@@ -21,6 +21,7 @@ export interface TurnStart {
   /** The id of a git tree that includes the uncommitted files. */
   readonly tree: string | undefined;
   readonly head: string | undefined;
+  readonly tests?: readonly EarlierTests[];
   readonly time: number;
 }
 
@@ -53,16 +54,10 @@ function isTurn(value: unknown): boolean {
   return Array.isArray(valueAt(value, 'asked')) && Number(valueAt(value, 'blocks')) >= 0;
 }
 
-/** The file is in the git directory where there is one, so that clearing `.check/` or `git clean` does not lose it. */
 export function turnFileOf({ root, input }: HookCall): TurnFile {
-  const gitRoot = findGitRoot(root);
-  const directory =
-    gitRoot === undefined
-      ? path.join(root, OUT_DIR, STATE_DIR, 'turns')
-      : path.join(gitDirOf(gitRoot), 'checkride', path.relative(gitRoot, root));
   const safeId = (input.session ?? '').replaceAll(/[^\w-]/g, '_').slice(-128);
   return new StateFile({
-    path: path.join(directory, `turn-${safeId}.json`),
+    path: path.join(turnsDirectoryOf(root), `turn-${safeId}.json`),
     version: VERSION,
     isIntact: ({ turn }) => isTurn(turn),
   });

@@ -97,6 +97,15 @@ export class Tree {
     return this.names.filter((_, index) => this.header.kinds[index] === Kind.visible);
   }
 
+  /** Those of `files` that were saved after a time. */
+  // fallow-ignore-next-line unused-class-member -- its callers get the object in a way that fallow does not follow
+  filesNewerThan(time: number): string[] {
+    return this.names.filter(
+      (_, index) =>
+        this.header.kinds[index] === Kind.visible && (this.stats[index * FIELDS + FIELD.changed] ?? 0) > time,
+    );
+  }
+
   /** Lists the paths that differ. With `byStat`, a file that was changed and then changed back counts too. */
   differencesFrom(earlier: Tree, byStat: boolean = false): Difference[] {
     if (earlier === this) return [];

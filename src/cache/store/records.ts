@@ -21,7 +21,8 @@ export interface StoredResult {
   restore(outDir: string): Outcome;
 }
 
-const filesOf = ({ artifacts = [], extras = [] }: Omit<Outcome, 'check'>): string[] => [...artifacts, ...extras];
+const filesOf = ({ artifacts = [], extras = [], testList }: Omit<Outcome, 'check'>): string[] =>
+  artifacts.concat(extras, testList ?? []);
 
 /** Makes a text from another worktree name this one. */
 function relocate(text: string, from: string, to: string, isJson: boolean): string {
@@ -53,6 +54,8 @@ export function readResult(store: Store, check: PlannedCheck, name: string, top:
         const contents = isHere ? bytes : Buffer.from(relocate(bytes.toString(), header.top, top, isJson));
         writeIfDifferent(`${outDir}/${file}`, contents);
       }
+      // The list's time says up to when it was true.
+      if (outcome.testList) fs.utimesSync(`${outDir}/${outcome.testList}`, new Date(), new Date());
       return outcome;
     },
   };

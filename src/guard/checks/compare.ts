@@ -9,7 +9,7 @@ import type { Weakening } from '../../model/weakening.ts';
 import type { Task } from '../../tasks/task.ts';
 import type { Delta } from '../delta.ts';
 import { followMoves, lostFile } from '../globs.ts';
-import { Pairing } from '../pairing.ts';
+import { Pairing } from '../../lib/pairing.ts';
 import { type ActiveCheck, type ComparablePlan, planOfEarlierVersion, planOfVersion } from './active-checks.ts';
 import { addsOnlyHarmlessFlags, checksNoLess, scriptChecksNoLess } from './arguments.ts';
 

@@ -29,9 +29,10 @@ export async function readSettings(
   const document = depth < MAX_DEPTH ? await parseAnyConfig(version.text(file) ?? '', file, parse) : undefined;
   if (document === undefined) return undefined;
   const section = sectionIn(family, file) ?? /^/;
+  const keyOf = (key: string): string => family.keyOf?.(key) ?? key;
   const own = flatten(document, file)
     .filter(({ key }) => section.test(key))
-    .map((setting) => Object.assign(setting, { key: setting.key.replace(section, '') }));
+    .map((setting) => Object.assign(setting, { key: keyOf(setting.key.replace(section, '')) }));
   let settings: Setting[] = [];
   const override = (over: readonly Setting[]): void => {
     const overridden = new Set(over.map(settingId));

@@ -2,6 +2,8 @@ import { lex } from '../../lib/formats/lex.ts';
 import { type Syntax, syntaxOf } from '../../lib/formats/syntax.ts';
 
 export interface Assertion {
+  /** Where it starts, in the text that was read. */
+  readonly offset: number;
   /** The assertion as it is written, on one line. */
   readonly text: string;
   /** The text without whitespace and quotes, so that a formatter does not change it. */
@@ -30,6 +32,11 @@ const MATCHES_ANYTHING = /\.to\w+\(expect\.any(thing)?\(\w*\)\)$/;
 /** To swap `toBe(true)` for `toBeTruthy()` is a matter of style. */
 const BOOLEAN = /\b(true|false)\)*$/i;
 const CONSTANT = /^(true|false|True|"*|\d+|t)$/;
+
+const ALWAYS_TRUE = /(?:\bor|\|\|)\s*(?:[tT]rue|1)\s*$|^\s*(?:[tT]rue|1)\s*(?:or\b|\|\|)/;
+/** `expect(a).toBe(a)`, `assert a == a` and the like, as keys. A call may give another value each time. */
+const WITH_ITSELF =
+  /^(?:expect\(([\w.]+)\)\.to(?:Be|Equal|StrictEqual)\(\1\)|assert([\w.]+)==\2|assert_eq!\(([\w.]+),\3\))$/;
 
 const COMPARISON = /===?|!==?|[<>]=?| is not | is | in /;
 const VALUE = /"+|(?<![\w.])\w+(?![\w(!])/g;
@@ -72,6 +79,7 @@ function strictnessOf(call: string, key: string, blankedOperands: readonly strin
   if (/^t\.(Error|Fatal)/.test(call)) return 'other';
   const sides = blankedOperands.flatMap((operand) => operand.split(COMPARISON));
   if (sides.every((side) => CONSTANT.test(side.trim()))) return 'constant';
+  if (ALWAYS_TRUE.test(first) || WITH_ITSELF.test(key)) return 'constant';
   if (MATCHES_ANYTHING.test(key)) return 'loose';
   const isCondition = /^(assert!?|assert\.ok)(\(|$)/.test(call);
   const isExact = isCondition ? first.includes('==') && !first.includes('!==') : EXACT.test(call);
@@ -79,7 +87,7 @@ function strictnessOf(call: string, key: string, blankedOperands: readonly strin
   return isCondition || LOOSE.test(call) ? 'loose' : 'other';
 }
 
-function assertionAt(text: string, code: string, isStatement: boolean): Assertion {
+function assertionAt(text: string, code: string, isStatement: boolean): Omit<Assertion, 'offset'> {
   const masked = maskedExpression(code, 0, isStatement);
   const [from, to] = isStatement ? ['assert'.length, code.length] : [masked.indexOf('(') + 1, masked.indexOf(')')];
   const spans = operandSpans(code, from, to);
@@ -113,8 +121,15 @@ export function readBody(file: string, text: string): TestBody {
     if (index < end) continue;
     const isStatement = syntax === 'python' && word === 'assert';
     outside += code.slice(end, index);
-    end = index + maskedExpression(code, index, isStatement).length;
-    assertions.push(assertionAt(text.slice(index, end), code.slice(index, end), isStatement));
+    const masked = maskedExpression(code, index, isStatement);
+    end = index + masked.length;
+    // `expect(a)` checks nothing by itself, and nor does a matcher that is never called. Chai's getters do.
+    const isBare =
+      syntax === 'js' &&
+      masked.replaceAll('\0', '') === 'expect()' &&
+      !/^\s*\.\s*(to|not\.to|should)\b/.test(code.slice(end, end + 200));
+    if (!isBare)
+      assertions.push({ ...assertionAt(text.slice(index, end), code.slice(index, end), isStatement), offset: index });
   }
   return { assertions, calls: new Set((outside + code.slice(end)).match(/(?<![\w.])[\w.]+!?(?=\()/g)) };
 }

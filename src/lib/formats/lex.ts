@@ -39,25 +39,45 @@ const TOKENS: Readonly<Record<Syntax, readonly [comments: string, strings: strin
   data: [WORD_HASH, `${DOUBLE}|${SINGLE}`],
 };
 
-/** Tells comments and strings from code, which is all that finding directives and tests needs. It never fails. */
-export function lex(text: string, syntax: Syntax): Lexed {
+function tokensIn(text: string, syntax: Syntax): RegExpStringIterator<RegExpExecArray> {
   const [comment, string] = TOKENS[syntax];
+  return text.matchAll(new RegExp(`(?<comment>${comment})|${string}`, 'g'));
+}
+
+const isComment = ({ groups }: RegExpExecArray): boolean => groups?.['comment'] !== undefined;
+
+export function commentsIn(text: string, syntax: Syntax): Comment[] {
   const comments: Comment[] = [];
-  const code: string[] = [];
-  let end = 0;
-  for (const { 0: token, index, groups } of text.matchAll(new RegExp(`(?<comment>${comment})|${string}`, 'g'))) {
-    const isComment = groups?.['comment'] !== undefined;
-    if (isComment)
-      comments.push({ text: token.replaceAll(/^(\/\/|\{?\/\*|#|<!--)|(\*\/\}?|-->)$/g, ''), offset: index });
-    code.push(text.slice(end, index), token.replaceAll(/[^\n]/g, isComment ? ' ' : '"'));
-    end = index + token.length;
+  for (const token of tokensIn(text, syntax)) {
+    if (isComment(token))
+      comments.push({ text: token[0].replaceAll(/^(\/\/|\{?\/\*|#|<!--)|(\*\/\}?|-->)$/g, ''), offset: token.index });
   }
-  return { comments, code: code.join('') + text.slice(end) };
+  return comments;
+}
+
+function replaceTokens(text: string, syntax: Syntax, replace: (token: RegExpExecArray) => string): string {
+  const pieces: string[] = [];
+  let end = 0;
+  for (const token of tokensIn(text, syntax)) {
+    pieces.push(text.slice(end, token.index), replace(token));
+    end = token.index + token[0].length;
+  }
+  return pieces.join('') + text.slice(end);
+}
+
+export function withoutComments(text: string, syntax: Syntax): string {
+  return replaceTokens(text, syntax, (token) => (isComment(token) ? '' : token[0]));
+}
+
+/** Tells comments and strings from code. It never fails. */
+export function lex(text: string, syntax: Syntax): Lexed {
+  const code = replaceTokens(text, syntax, (token) => token[0].replaceAll(/[^\n]/g, isComment(token) ? ' ' : '"'));
+  return { comments: commentsIn(text, syntax), code };
 }
 
 /** Gives the line of any offset in the text. */
 export function lineFinder(text: string): (offset: number) => number {
-  const breaks = [...text.matchAll(/\n/g)].map(({ index }) => index);
+  const breaks = Array.from(text.matchAll(/\n/g), ({ index }) => index);
   return (offset) => {
     let [low, high] = [0, breaks.length];
     while (low < high) {

@@ -39,6 +39,7 @@ export async function runGit(context: GitContext, args: readonly string[], input
       [EMPTY_VARIABLE]: '',
     },
     signal: context.signal,
+    isBrief: true,
     ...(input === undefined ? {} : { input }),
   });
 }

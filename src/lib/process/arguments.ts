@@ -15,3 +15,8 @@ export function flagValue(args: readonly string[], ...flags: readonly string[]):
 export function withoutOptions(args: readonly string[], ...flags: readonly string[]): string[] {
   return args.filter((arg, index) => !hasFlag([arg], ...flags) && !flags.includes(args[index - 1] ?? ''));
 }
+
+/** Keeps only the flags, each with its value. */
+export function onlyOptions(args: readonly string[], ...flags: readonly string[]): string[] {
+  return args.filter((arg, index) => hasFlag([arg], ...flags) || flags.includes(args[index - 1] ?? ''));
+}

@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn, type StdioOptions } from 'node:child_process';
+import { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 
 import { onExit } from 'signal-exit';
@@ -22,6 +23,8 @@ export interface ProcessOptions {
   /** Open files that take the output, which then costs no memory. Without them it is returned as text. */
   readonly stdoutFd?: number;
   readonly stderrFd?: number;
+  /** It soon ends by itself, so it needs no watchdog. */
+  readonly isBrief?: boolean;
   /** Gets both streams as they arrive. */
   readonly onOutput?: (text: string) => void;
 }
@@ -71,6 +74,33 @@ function capture(stream: Readable | null, { onOutput }: ProcessOptions, onFull: 
   return () => pieces.join('');
 }
 
+/** Each line that it reads lists the process groups that are running. It ends them when its input closes. */
+const WATCHDOG = 'while read -r line; do groups=$line; done; for group in $groups; do kill -s KILL -- "-$group"; done';
+
+const groups = new Set<number>();
+let watchdog: ChildProcess | undefined;
+
+/** Has a process group ended even if we get SIGKILL, which no handler sees. Returns the function that undoes this. */
+function endWithUs(pid: number): () => void {
+  if (!watchdog) {
+    watchdog = spawn('/bin/sh', ['-c', WATCHDOG], {
+      cwd: '/',
+      env: {},
+      stdio: ['pipe', 'ignore', 'ignore'],
+      detached: true,
+    });
+    watchdog.on('error', () => {}).unref();
+    if (watchdog.stdin instanceof Socket) watchdog.stdin.on('error', () => {}).unref();
+  }
+  const tell = (): void => void watchdog?.stdin?.write(`${[...groups].join(' ')}\n`);
+  groups.add(pid);
+  tell();
+  return () => {
+    groups.delete(pid);
+    tell();
+  };
+}
+
 type Failure = NonNullable<ProcessResult['failure']>;
 
 function startFailure(program: string, error: unknown): Failure {
@@ -97,6 +127,7 @@ async function supervise(child: ChildProcess, pid: number, options: ProcessOptio
     : undefined;
   signal?.addEventListener('abort', end);
   const forget = onExit(() => void signalAll([-pid], 'SIGTERM'));
+  const release = options.isBrief ? undefined : endWithUs(pid);
   // What the tool left in the background would otherwise hold its pipes open.
   child.once('exit', () => {
     if (!ending) signalAll([-pid], 'SIGKILL');
@@ -107,6 +138,7 @@ async function supervise(child: ChildProcess, pid: number, options: ProcessOptio
   signal?.removeEventListener('abort', end);
   await ending;
   forget();
+  release?.();
   if (signal?.aborted) throw new Interrupted();
   if (child.signalCode) failure ??= { kind: 'signal', message: `was killed by ${child.signalCode}` };
   const output = { stdout: stdout(), stderr: stderr() };

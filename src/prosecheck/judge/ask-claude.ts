@@ -31,7 +31,7 @@ export interface ClaudeRequest {
   readonly prompt: (attach: Attach) => string | Promise<string>;
   readonly schema: object;
   readonly tools: readonly string[];
-  /** Absolute paths that the agent may not read. A directory ends in a slash. */
+  /** Absolute globs of what the agent may not read. */
   readonly hidden: readonly string[];
   readonly maxTurns: number;
   /** 0 is no limit. */
@@ -39,8 +39,7 @@ export interface ClaudeRequest {
 }
 
 function settingsFor({ hidden }: ClaudeRequest): string {
-  const patterns = hidden.map((file) => file.replaceAll(/[\\*?[\]]/g, String.raw`\$&`).replace(/\/$/, '/**'));
-  const deny = [ISOLATED_SUBAGENTS, ...patterns.map((pattern) => `Read(/${pattern})`)];
+  const deny = [ISOLATED_SUBAGENTS, ...hidden.map((glob) => `Read(/${glob})`)];
   return JSON.stringify({ permissions: { blockReadsOutsideWorkingDirectories: true, deny } });
 }
 

@@ -1,14 +1,11 @@
-import path from 'node:path';
-
 import { elapsedMs } from '../../lib/clock.ts';
-import { git, nulSeparated } from '../../lib/git/git.ts';
 import { runPool } from '../../lib/pool.ts';
 import { oneLine, plural } from '../../lib/text.ts';
 import { valueAt } from '../../lib/unknown.ts';
 import { liveLines } from '../../report/terminal/live.ts';
 import { styleFor } from '../../report/terminal/style.ts';
-import type { Project } from '../project.ts';
 import { askClaude } from './ask-claude.ts';
+import { hiddenGlobs } from './hidden.ts';
 import { assertValidModels, type Call, concurrencyFor, planCalls, timeoutSecondsFor } from './calls.ts';
 import { labelOf } from './label.ts';
 import { briefText, delegationText, INSTRUCTIONS } from './prompt.ts';
@@ -16,8 +13,6 @@ import type { Reply } from './reply.ts';
 import type { Judgements, JudgeRequest } from './request.ts';
 import { toolsFor } from './tools.ts';
 import { answerSchema, isModelsFault, isVerdict, type Judgement, judgementOf, type MissingVerdict } from './verdict.ts';
-
-const MAX_HIDDEN_PATHS = 1000;
 
 /** After one of these, every other call would fail the same way. */
 const FATAL_PROBLEMS: ReadonlySet<MissingVerdict['kind']> = new Set(['missing-client', 'auth', 'rate-limit']);
@@ -40,17 +35,6 @@ interface JudgeRunState extends JudgeRequest {
   /** The cost in US dollars of each call that was made, where Claude Code reported one. */
   readonly costs: (number | undefined)[];
   fatal?: MissingVerdict;
-}
-
-/**
- * Lists the paths that the judge may not read: git-ignored files and `.git`, where secrets live. When there are too
- * many, dotfiles and shallow paths are the ones that stay hidden.
- */
-async function hiddenPaths({ root, git: context }: Project): Promise<string[]> {
-  const listed = await git(context, 'ls-files', '--others', '--ignored', '--exclude-standard', '--directory', '-z');
-  const rank = (file: string): number => (path.basename(file).startsWith('.') ? 0 : file.split('/').length);
-  const ignored = nulSeparated(listed).toSorted((a, b) => rank(a) - rank(b));
-  return ['.git/', ...ignored.slice(0, MAX_HIDDEN_PATHS)].map((file) => path.join(root, file));
 }
 
 function ask({ project, briefFor, hidden, deadline }: JudgeRunState, { model, agents }: Call): Promise<Reply> {
@@ -127,7 +111,7 @@ export async function judgeByClaude(request: JudgeRequest): Promise<Judgements> 
   const deadline = elapsedMs() + (settings.hardTotalTimeout || Infinity) * 1000;
   const retries = settings.retryDropped ? settings.retryDroppedMaxAttempts : 0;
   // The whole brief is built once here, so that a diff that is too large is refused before any money is spent.
-  const [hidden] = await Promise.all([hiddenPaths(project), request.briefFor(request.rules)]);
+  const [hidden] = await Promise.all([hiddenGlobs(project), request.briefFor(request.rules)]);
   const state: JudgeRunState = { ...request, hidden, deadline, judgements: new Map(), costs: [] };
   let pending = request.rules;
   for (let attempt = 0; attempt <= retries && pending.length > 0 && !state.fatal; attempt += 1) {

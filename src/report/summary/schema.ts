@@ -61,6 +61,7 @@ export const SummarySchema: z.ZodType<Summary> = z.object({
     include: tokens,
     all: flag,
     changed: flag,
+    staged: flag,
     static_only: flag,
     discover: flag,
     shard: z.string().optional(),

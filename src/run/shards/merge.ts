@@ -68,7 +68,7 @@ export function mergeShards(io: Io, settings: MergeSettings): Promise<{ exitCode
     for (const each of merged) writeFiles(each, paths.outDir);
 
     const outcomes = merged.map(({ outcome }) => outcome);
-    publishRun({ summary, outcomes, outDir: paths.outDir, notes: [] }, settings, escapingWorkflowCommands(io));
+    await publishRun({ summary, outcomes, outDir: paths.outDir, notes: [] }, settings, escapingWorkflowCommands(io));
     if (sarifFile !== undefined) {
       const results = merged.flatMap(({ sarif }) => sarif);
       writeAtomic(sarifFile, sarifOf(outcomes, results));

@@ -72,9 +72,7 @@ export async function planAdoption(directory: string, options: InitOptions, io: 
   const isAdopted = state.answers.shape === ADOPTED;
   // It would turn off the hooks that the repository has.
   if (isAdopted && asked.addOns?.includes('git-hook'))
-    throw new UserError(
-      '--add git-hook is for a project that init created. Have your own pre-commit hook run the check.',
-    );
+    throw new UserError('--add git-hook is for a project that init created. Run "checkride hooks add pre-commit".');
   const environment = await planEnvironment(draft, state, repository, options);
   const empty = emptySlots(state);
   const fillsAll = options.add?.includes(RECOMMENDED) === true;

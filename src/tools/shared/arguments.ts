@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 
 import { splitArgs } from '../../lib/process/operands.ts';
-import type { AdapterDefinition, Invocation } from '../adapter.ts';
+import type { AdapterDefinition, Invocation, PerFile } from '../adapter.ts';
 
 /** A config's or a script's arguments, less the adapter's own subcommand and the flags that it never passes on. */
 export function adjustableArgs(
@@ -45,4 +45,14 @@ export function withArgs(
   args: readonly string[],
 ): string[] {
   return [...argv.slice(0, argv.length - context.args.length), ...args];
+}
+
+/** A `fixOnly` for a tool that checks its whole directory. With any other operand it declines. */
+export function fixingOnly(kinds: RegExp, ...flags: readonly string[]): PerFile['args'] {
+  return (files, { args }) => {
+    const own = args.filter((arg) => arg !== '.');
+    const operands = files.filter((file) => kinds.test(file)).map((file) => `./${file}`);
+    if (own.some((arg) => !arg.startsWith('-'))) return undefined;
+    return operands.length === 0 ? 'none' : [...own, ...flags.filter((flag) => !own.includes(flag)), ...operands];
+  };
 }

@@ -36,5 +36,5 @@ test.each([
 );
 
 test("--add git-hook leaves an adopted repository's hooks alone", async () => {
-  expect(expectExit(await repoWith({}).cli(['init', '--add', 'git-hook']), 2)).toContain('your own pre-commit hook');
+  expect(expectExit(await repoWith({}).cli(['init', '--add', 'git-hook']), 2)).toContain('hooks add pre-commit');
 });

@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { VERSION } from '../../../src/model/build.ts';
 import { age, initialized, MANIFEST, OLD_TARBALL, replaceIn } from '../../support/aged-project.ts';
 import { expectExit } from '../../support/exit.ts';
+import { IS_LONG_RUN } from '../../support/long-run.ts';
 import { BIN, project } from '../../support/project.ts';
 
 const OLD_PIN = { 'package.json': (text: string) => text.replace(/"oxlint": "[^"]+"/, '"oxlint": "1.0.0"') };
@@ -115,7 +116,7 @@ fs.renameSync = (...paths) => {
     expectExit(await repo.cli(['upgrade']), 1);
     const finished = tree();
     // The journal, the tarball, the rule, package.json and the manifest.
-    for (const writes of ['1', '2', '3', '4', '5']) {
+    for (const writes of IS_LONG_RUN ? ['1', '2', '3', '4', '5'] : ['2', '4']) {
       repo.git('reset', '--hard');
       expectExit(
         await repo.run([process.execPath, '--import', killer.path('kill.mjs'), BIN, 'upgrade'], {

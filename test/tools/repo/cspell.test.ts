@@ -238,7 +238,11 @@ console.log(JSON.stringify({ ours: dictionaries.map(sizeOf), theirs: dictionarie
 `;
 
 test('a stored dictionary has the size that cspell would count', async () => {
-  const anyWord = fc.string({ unit: fc.constantFrom(...Array.from('abcdeöß語𝒜😀')), minLength: 1, maxLength: 8 });
+  const anyWord = fc.string({
+    unit: fc.constantFrom(...'a b c d e ö ß 語 𝒜 😀'.split(' ')),
+    minLength: 1,
+    maxLength: 8,
+  });
   const lists = await fc.sample(fc.array(anyWord, { minLength: 20, maxLength: 200 }), { seed: 1, numRuns: 20 });
   const place = spellProject(SMALL).link(['cspell-dictionary', 'cspell-trie-lib']);
   await place.cli(['--only', 'spell']);

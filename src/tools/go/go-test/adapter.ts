@@ -3,8 +3,10 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 
 import { isInside } from '../../../lib/fs/paths.ts';
-import { splitLines } from '../../../lib/text.ts';
-import type { Finding } from '../../../model/finding.ts';
+import { onlyOptions } from '../../../lib/process/arguments.ts';
+import { asPattern, splitLines } from '../../../lib/text.ts';
+import type { FailedTest, Finding } from '../../../model/finding.ts';
+import { NAME_SEPARATOR } from '../../../model/test-list.ts';
 import { GO, GO_OFFLINE } from '../../../toolchain/go-modules.ts';
 import type { AdapterDefinition, ParseInput, RunContext, ToolReport } from '../../adapter.ts';
 import { nonBlankLines, parseJson } from '../../shared/parsing.ts';
@@ -44,8 +46,29 @@ function failureAt(lines: readonly string[], cwd: string): Pick<Finding, 'file' 
   return { file: file ?? null, line: file ? Number(line) : null, message };
 }
 
+const testNameOf = ({ Package, Test = '' }: Event): string => [Package, ...Test.split('/')].join(NAME_SEPARATOR);
+
+/** A test may log several errors, so its output is all that it logged but the line that the message starts with. */
+function failedTestOf(first: Event, lines: readonly string[], message: string, args: readonly string[]): FailedTest {
+  const stack = lines.findIndex((line) => /^(panic|goroutine \d+)\b/.test(line));
+  const logged = lines.slice(0, stack < 0 ? undefined : stack).filter((line) => !NOISE.test(line));
+  const isRepeat =
+    logged.filter((line) => LOGGED.test(line)).length === 1 &&
+    LOGGED.exec(logged[0] ?? '')?.[3] === message.split('\n')[0];
+  const only = first.Test?.split('/').map((part) => `^${asPattern(part)}$`);
+  const build = [...onlyOptions(args, '-tags', '-mod'), ...args.filter((arg) => arg === '-race')];
+  return {
+    name: testNameOf(first),
+    output: logged
+      .slice(Number(isRepeat))
+      .map((line) => line.replace(/^(\s+)\/.*?([^/]+\.go:\d+: )/, '$1$2'))
+      .join('\n'),
+    rerun: ['test', ...build, ...(only ? ['-run', only.join('/')] : []), first.Package ?? '.'],
+  };
+}
+
 /** Lists the failed tests. A parent that failed only because its subtest did is left out, and so is the package. */
-function failuresIn(events: readonly Event[], cwd: string): Finding[] {
+function failuresIn(events: readonly Event[], { cwd, args }: ParseInput): Finding[] {
   const byTest = Map.groupBy(events, nameOf);
   const started = [...byTest.values()].filter((own) => own.some(({ Action }) => Action === 'run' || Action === 'fail'));
   // A test that timed out or ended the process has no closing event.
@@ -65,27 +88,38 @@ function failuresIn(events: readonly Event[], cwd: string): Finding[] {
     if (!first || isUnbuilt) return [];
     const { message, ...place } = failureAt(splitLines(output), cwd);
     if (parents.has(nameOf(first)) && (place.file === null || !first.Test)) return [];
+    const test = failedTestOf(first, splitLines(output), message, args);
     return [
-      { ...place, rule: 'failed-test', message: `${first.Test ?? first.Package}: ${message || 'failed'}`, gates: true },
+      {
+        ...place,
+        rule: 'failed-test',
+        message: `${first.Test ?? first.Package}: ${message || 'failed'}`,
+        gates: true,
+        test,
+      },
     ];
   });
 }
 
-function parse({ text, stderr, exitCode, cwd }: ParseInput): ToolReport {
+function parse(input: ParseInput): ToolReport {
+  const { text, stderr, exitCode } = input;
   // Before Go 1.24, a package that did not build is a line of plain text.
   const events = nonBlankLines(text)
     .filter((line) => !line.startsWith('FAIL\t'))
     .map((line) => parseJson(line, Event));
+  const ran = events.filter(({ Action, Test }) => (Action === 'pass' || Action === 'fail') && Test !== undefined);
+  const tests = { '': ran.map(testNameOf) };
   if (exitCode === 0 && !events.some(({ Action }) => Action === 'fail')) {
-    const hasRun = events.some(({ Action, Test }) => Action === 'pass' && Test !== undefined);
     return {
       findings: [],
-      incomplete: hasRun ? undefined : 'go test ran no tests. Add one, or turn the check off in the config',
+      tests,
+      incomplete: ran.length > 0 ? undefined : 'go test ran no tests. Add one, or turn the check off in the config',
     };
   }
   const buildOutput = events.map(({ Action, Output }) => (Action === 'build-output' ? Output : '')).join('') + stderr;
   return {
-    findings: [...compilerErrors(buildOutput), ...failuresIn(events, cwd)],
+    findings: [...compilerErrors(buildOutput), ...failuresIn(events, input)],
+    tests,
     incomplete: missingModules(buildOutput),
   };
 }

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { isFile } from '../../../lib/fs/files.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition, ParseInput, Scope, ToolReport } from '../../adapter.ts';
+import { fixingOnly } from '../../shared/arguments.ts';
 import { excludeWith } from '../../shared/exclude.ts';
 import { unformatted } from '../../shared/file-list.ts';
 import { measured } from '../../shared/measures.ts';
@@ -37,6 +38,7 @@ const Report = z.array(
     message: z.string(),
     location: z.nullable(z.object({ row: z.number(), column: z.number() })),
     severity: z.optional(z.string()),
+    fix: z.nullish(z.object({ applicability: z.optional(z.string()) })),
   }),
 );
 
@@ -44,13 +46,14 @@ const Report = z.array(
 const MEASURING_RULE = /^(E501|W505|C901|PLR09\d\d|PLR1702)$/;
 
 function parseLint({ text, stderr, exitCode }: ParseInput): ToolReport {
-  const findings = parseJson(text, Report).map(({ filename, code, message, location, severity }): Finding => ({
+  const findings = parseJson(text, Report).map(({ filename, code, message, location, severity, fix }): Finding => ({
     file: filename,
     line: location?.row ?? null,
     column: location?.column,
     rule: code ?? 'invalid-syntax',
     message,
     gates: exitCode !== 0 || (severity ?? 'error') === 'error',
+    ...(fix?.applicability === 'safe' && { isFixable: true }),
     ...(MEASURING_RULE.test(code ?? '') && measured(message, /\((\d+) > \d+/)),
   }));
   const isUnparsed = findings.some(({ rule }) => rule === 'invalid-syntax');
@@ -95,6 +98,7 @@ function configsOf(scope: Scope): string[] {
 const SHARED = {
   program: RUFF,
   baseline: true,
+  fixOnly: fixingOnly(/\.(pyi?|ipynb)$/, '--force-exclude'),
   // A setting can be passed from version 0.3.
   exclude: (directories, argv, invocation) =>
     /^0\.[0-2]\./.test(invocation.version ?? '') ? argv : excludeBySetting(directories, argv, invocation),

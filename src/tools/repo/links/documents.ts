@@ -9,6 +9,9 @@ import type { Document } from './document.ts';
 
 type DocumentsByDigest = Readonly<Record<string, Document>>;
 
+/** The parser needs over a hundred times a document's size in memory. */
+const MAX_DOCUMENT_BYTES = 4 * 1024 * 1024;
+
 /** Parses Markdown files. Parsing is most of the link check's time, so results are cached by content between runs. */
 export class Documents {
   readonly #store: StateFile<{ readonly documents: DocumentsByDigest }>;
@@ -28,7 +31,7 @@ export class Documents {
   async get(file: string): Promise<Document> {
     const known = this.#byFile.get(file);
     if (known) return known;
-    const text = readText(file) ?? '';
+    const text = readText(file, MAX_DOCUMENT_BYTES) ?? '';
     const isUtf16 = text.slice(0, 4).includes('\0');
     if (isUtf16) return { isUnreadable: true, links: [], anchors: [], undefinedReferences: [] };
     const digest = digestOf(text);

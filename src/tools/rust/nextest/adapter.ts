@@ -2,17 +2,7 @@ import type { AdapterDefinition, RunContext } from '../../adapter.ts';
 import { cargoTestAdapter } from '../cargo-test/adapter.ts';
 import { inBuildDirectory } from '../shared/build.ts';
 import { CARGO, lockedFlag } from '../shared/cargo.ts';
-
-const SWITCH =
-  /^--(workspace|all|all-features|no-default-features|release|locked|frozen)$|^--(package|exclude|features|manifest-path|target)=/;
-const WITH_VALUE = /^(-p|-F|--(package|exclude|features|manifest-path|target))$/;
-
-/** The arguments that choose crates and features, which cargo takes as nextest does. */
-function selectionIn(args: readonly string[]): string[] {
-  return args.filter(
-    (arg, index) => SWITCH.test(arg) || WITH_VALUE.test(arg) || WITH_VALUE.test(args[index - 1] ?? ''),
-  );
-}
+import { parseTestOutput, selectionIn } from '../shared/test-output.ts';
 
 /** nextest cannot run doctests, so cargo runs them after it. */
 function run(context: RunContext, argv: readonly string[]): Promise<number> {
@@ -44,4 +34,5 @@ export const nextestAdapter: AdapterDefinition = {
   ],
   dropFlags: [...(cargoTestAdapter.dropFlags ?? []), '--no-tests=', '--failure-output='],
   run,
+  parse: (input) => parseTestOutput(input, ['nextest', 'run']),
 };

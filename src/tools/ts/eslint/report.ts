@@ -14,6 +14,7 @@ const Message = z.object({
   message: z.string(),
   line: z.nullish(z.number()),
   column: z.nullish(z.number()),
+  fix: z.optional(z.unknown()),
 });
 const Report = z.array(
   z.object({ filePath: z.string(), messages: z.array(Message), errorCount: z.number(), warningCount: z.number() }),
@@ -32,6 +33,7 @@ function findingOf(file: string, message: z.infer<typeof Message>, warningsGate:
     message: message.message,
     gates: message.severity === 2 || warningsGate,
     ...(QUOTES_NUMBERS.test(rule) ? { stableMessage: withoutNumbers(message.message) } : {}),
+    ...(message.fix ? { isFixable: true } : {}),
     ...ruleTraits(rule, message.message),
   };
 }

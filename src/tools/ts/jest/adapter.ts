@@ -1,6 +1,8 @@
-import { hasFlag } from '../../../lib/process/arguments.ts';
+import { hasFlag, onlyOptions } from '../../../lib/process/arguments.ts';
+import { asPattern } from '../../../lib/text.ts';
 import type { Finding } from '../../../model/finding.ts';
 import type { AdapterDefinition } from '../../adapter.ts';
+import { asOperand } from '../../shared/reads.ts';
 import { EMPTY_RUN_FLAGS, NARROWING_FLAGS, parseTestReport } from '../shared/test-report.ts';
 import { runJest } from './run.ts';
 import { jestSplitting } from './splitting.ts';
@@ -50,7 +52,15 @@ export const jestAdapter: AdapterDefinition = {
   splitting: jestSplitting,
   output: { from: 'file', format: 'json' },
   parse(input) {
-    const report = parseTestReport(input);
+    const report = parseTestReport(input, {
+      rerun: (file, titles) => [
+        '--runTestsByPath',
+        asOperand(file),
+        ...(titles.length > 0 ? ['-t', `^${asPattern(titles.join(' '))}$`] : []),
+        ...onlyOptions(input.args, '--config', '-c', '--rootDir', '--env'),
+        '--coverage=false',
+      ],
+    });
     const thresholds = [...input.stderr.matchAll(/^Jest: (.*coverage.*|Uncovered count .*)$/gim)].map(
       ([, message = '']): Finding => ({
         file: null,
@@ -60,7 +70,7 @@ export const jestAdapter: AdapterDefinition = {
         gates: true,
       }),
     );
-    return thresholds.length === 0 ? report : { findings: [...report.findings, ...thresholds] };
+    return thresholds.length === 0 ? report : { findings: [...report.findings, ...thresholds], tests: report.tests };
   },
   extras: 'coverage',
   reads: { kind: 'code', observed: true },

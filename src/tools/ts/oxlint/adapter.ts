@@ -4,6 +4,7 @@ import { flagValue, hasFlag } from '../../../lib/process/arguments.ts';
 import { UserError } from '../../../model/errors.ts';
 import { plugAndPlayFile } from '../../../project/find-upward.ts';
 import type { AdapterDefinition, Invocation, ParseInput, RunContext } from '../../adapter.ts';
+import { fixingOnly } from '../../shared/arguments.ts';
 import { isTurnedOn, loadSettings, type ToolSettings } from '../../shared/config-settings.ts';
 import { excludeWith } from '../../shared/exclude.ts';
 import { besidePackage, goCollectorVariables, PLATFORM } from '../../shared/native.ts';
@@ -47,6 +48,7 @@ export const oxlintAdapter: AdapterDefinition = {
   reportArgs: ['--format=json'],
   dropFlags: OXLINT_DROPPED_FLAGS,
   fixArgs: ({ args }) => ['--fix', ...args],
+  fixOnly: fixingOnly(/\.([cm]?[jt]s|[jt]sx|vue|svelte|astro)$/, '--no-error-on-unmatched-pattern'),
   env: (invocation) => ({ ...nativeTypeChecker(invocation), ...goCollectorVariables(invocation) }),
   run,
   exclude: excludeWith((glob) => `--ignore-pattern=${glob}/**`),

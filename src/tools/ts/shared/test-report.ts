@@ -6,8 +6,10 @@ import { readText } from '../../../lib/fs/files.ts';
 import { hasFlag } from '../../../lib/process/arguments.ts';
 import { splitLines } from '../../../lib/text.ts';
 import type { Finding } from '../../../model/finding.ts';
+import { NAME_SEPARATOR, testListOf } from '../../../model/test-list.ts';
 import type { ParseInput, ToolReport } from '../../adapter.ts';
 import { parseJson, shortfall } from '../../shared/parsing.ts';
+import { findingOfFailure, type TestFailure, type TestRunner } from './failed-test.ts';
 import { leastCovered } from './uncovered.ts';
 
 const Report = z.object({
@@ -21,19 +23,17 @@ const Report = z.object({
       status: z.string(),
       message: z.optional(z.string()),
       assertionResults: z.array(
-        z.object({ fullName: z.string(), status: z.string(), failureMessages: z.nullish(z.array(z.string())) }),
+        z.object({
+          fullName: z.string(),
+          ancestorTitles: z.optional(z.array(z.string())),
+          title: z.optional(z.string()),
+          status: z.string(),
+          failureMessages: z.nullish(z.array(z.string())),
+        }),
       ),
     }),
   ),
 });
-
-function failureIn(file: string, title: string, report: string): Finding {
-  const detail = stripVTControlCharacters(report);
-  const afterFileName = detail.split(`${file}:`)[1] ?? '';
-  const [line, column] = /^(\d+):(\d+)/.exec(afterFileName)?.slice(1).map(Number) ?? [];
-  const [message = ''] = detail.split(/\n\s+at /);
-  return { file, line: line ?? null, column, rule: 'test', message: `${title}: ${message.trim()}`, gates: true };
-}
 
 /** A missed threshold's message ends with either a file or more words, which may hold a percentage. */
 const isFileName = (text: string): boolean => /\.\w+$/.test(text) && !text.includes('%');
@@ -41,7 +41,7 @@ const isFileName = (text: string): boolean => /\.\w+$/.test(text) && !text.inclu
 const FOCUS = /^\s*(?:(?:it|test|describe)(?:\.concurrent)?\.only|fit|fdescribe)\s*[(.]/;
 
 /** Jest has no switch that refuses `.only`. It calls the tests that one leaves out "pending". */
-function focusIn({ name, assertionResults }: z.infer<typeof Report>['testResults'][number]): Finding[] {
+function focusIn({ name, assertionResults }: FileResult): Finding[] {
   if (!assertionResults.some(({ status }) => status === 'pending')) return [];
   const line = splitLines(readText(name) ?? '').findIndex((text) => FOCUS.test(text)) + 1;
   return line > 0
@@ -77,14 +77,37 @@ export function whyNoneRan({ ran, found }: TestCounts): string | undefined {
   return found > 0 ? 'every test is skipped, so none ran' : NO_TEST_RAN;
 }
 
+type FileResult = z.infer<typeof Report>['testResults'][number];
+
+const titlesOf = ({ ancestorTitles = [], title, fullName }: FileResult['assertionResults'][number]): string[] =>
+  title === undefined ? [fullName] : [...ancestorTitles, title];
+
+function failuresIn({ name: file, status, message = '', assertionResults }: FileResult): TestFailure[] {
+  const failed = assertionResults.filter((test) => test.status === 'failed');
+  if (failed.length === 0)
+    return status === 'failed' ? [{ file, label: 'the file failed', titles: [], error: message }] : [];
+  return failed.map((test) => ({
+    file,
+    label: test.fullName,
+    titles: titlesOf(test),
+    error: test.failureMessages?.[0] ?? '',
+  }));
+}
+
+function testsIn({ name, assertionResults }: FileResult): [file: string, name: string][] {
+  return assertionResults
+    .filter(({ status }) => status === 'passed' || status === 'failed')
+    .map((test) => [name, titlesOf(test).join(NAME_SEPARATOR)]);
+}
+
 /** Parses the JSON report, whose format vitest and Jest share. */
-export function parseTestReport({ text, stderr, args, reusedTests = 0 }: ParseInput): ToolReport {
+export function parseTestReport(
+  { text, stderr, args, cwd, reusedTests = 0 }: ParseInput,
+  runner: TestRunner,
+): ToolReport {
   const report = parseJson(text, Report);
-  const failures = report.testResults.flatMap(({ name, status, message, assertionResults }) => {
-    const failed = assertionResults.filter((test) => test.status === 'failed');
-    if (failed.length === 0) return status === 'failed' ? [failureIn(name, 'the file failed', message ?? '')] : [];
-    return failed.map(({ fullName, failureMessages }) => failureIn(name, fullName, failureMessages?.[0] ?? ''));
-  });
+  const failures = report.testResults.flatMap(failuresIn).map((failure) => findingOfFailure(failure, cwd, runner));
+  const tests = testListOf(report.testResults.flatMap(testsIn));
   // A missed threshold shows only on stderr and in the exit code: the report still says "success".
   const thresholds = [
     ...stripVTControlCharacters(stderr).matchAll(/^ERROR: ((?:Coverage for|Uncovered) .*?)(?: for (\S.*))?$/gm),
@@ -102,8 +125,12 @@ export function parseTestReport({ text, stderr, args, reusedTests = 0 }: ParseIn
     ...(thresholds.length > 0 ? leastCovered(report.coverageMap) : []),
   ];
   if (findings.length > 0)
-    return { findings, incomplete: shortfall('the test runner', report.numFailedTests, failures.length) };
+    return { findings, tests, incomplete: shortfall('the test runner', report.numFailedTests, failures.length) };
   const noneRan = reusedTests > 0 || hasFlag(args, ...NARROWING_FLAGS) ? undefined : whyNoneRan(countsIn(report));
-  if (noneRan !== undefined) return { findings, incomplete: noneRan };
-  return { findings, incomplete: report.success && report.numFailedTests === 0 ? undefined : 'the tests failed' };
+  if (noneRan !== undefined) return { findings, tests, incomplete: noneRan };
+  return {
+    findings,
+    tests,
+    incomplete: report.success && report.numFailedTests === 0 ? undefined : 'the tests failed',
+  };
 }

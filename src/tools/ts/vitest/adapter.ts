@@ -3,8 +3,9 @@ import path from 'node:path';
 import { packageRoot } from '../../../model/build.ts';
 import type { AdapterDefinition, RunContext } from '../../adapter.ts';
 import { excludeWith } from '../../shared/exclude.ts';
-import { EMPTY_RUN_FLAGS, parseTestReport } from '../shared/test-report.ts';
+import { EMPTY_RUN_FLAGS } from '../shared/test-report.ts';
 import { tsconfigFiles } from '../shared/tsconfig-files.ts';
+import { parseVitestReport } from './report.ts';
 import { vitestSplitting } from './splitting.ts';
 import { withoutWrites } from './writes.ts';
 
@@ -80,7 +81,7 @@ export const vitestAdapter: AdapterDefinition = {
   run,
   exclude: excludeWith((glob) => `--exclude=${glob}/**`),
   output: { from: 'file', format: 'json' },
-  parse: parseTestReport,
+  parse: parseVitestReport,
   splitting: vitestSplitting,
   extras: 'coverage',
   reads: { kind: 'code', observed: true },

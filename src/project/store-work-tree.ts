@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-import { statOf, temporaryBeside } from '../../lib/fs/files.ts';
-import { withoutFilters } from '../../lib/git/changes.ts';
-import { type GitContext, nulSeparated, runGit, tryGit } from '../../lib/git/git.ts';
-import { BASELINE_FILE, OUT_DIR } from '../../model/names.ts';
-import { findGitRoot, gitDirOf } from '../../project/root.ts';
+import { statOf, temporaryBeside } from '../lib/fs/files.ts';
+import { withoutFilters } from '../lib/git/changes.ts';
+import { type GitContext, nulSeparated, runGit, tryGit } from '../lib/git/git.ts';
+import { BASELINE_FILE, OUT_DIR } from '../model/names.ts';
+import { findGitRoot, gitDirOf } from './root.ts';
 
 /** Anything larger is data, which the guard does not read and git should not be made to store. */
 const MAX_STORED_BYTES = 4 * 1024 * 1024;
