@@ -108,7 +108,9 @@ describe.each(VERSIONS)('under vitest %s', (version) => {
       "expect([process.env.CODEX_API_KEY, process.env.npm_package_version]).toEqual(['key', '1.2.3'])",
     );
     const files = Object.assign({ 'variable.test.ts': variable }, ...Object.values(WAYS).map(([own]) => own));
-    const repo = await suite(version, files);
+    // vitest 3 lists the directory of its config, so any new name there is a change.
+    const names = version.startsWith('3') ? { 'README.md': '', 'dist/a': '', '.next/a': '' } : {};
+    const repo = await suite(version, { ...files, ...names });
     repo.env.CODEX_API_KEY = 'key';
     expect((await repo.cli(ONLY)).stderr).toMatch(/^✓ test .* 10 files ran, 0 reused/m);
 
@@ -155,9 +157,9 @@ describe.each(VERSIONS)('under vitest %s', (version) => {
   });
 
   test('merged coverage equals a whole run, here and in a new worktree', async () => {
-    const sign = 'export function sign(n: number) {\n  if (n > 0) {\n    return 1;\n  }\n  return n < 0 ? -1 : 0;\n}\n';
+    const sign = 'export function sign(n: number) {\n  if (n > 0) {\n    return 1;\n  }\n  const below = n < 0;\n  const value = below ? -1 : 0;\n  return value;\n}\n';
     const calling = (argument: number) => testOf(`sign(${argument})`, "import { sign } from './src/sign.ts';");
-    const coverage = { enabled: true, include: ['src/**'], thresholds: { lines: 75 } };
+    const coverage = { enabled: true, include: ['src/**'], thresholds: { lines: 80 } };
     const files = {
       'src/sign.ts': sign,
       'src/unused.ts': 'export const a = 1;\n',
@@ -196,7 +198,8 @@ describe.each(VERSIONS)('under vitest %s', (version) => {
     expect([repo.json('.check/test.json').numPassedTests, repo.check('test').test_files]).toEqual([2, undefined]);
   });
 
-  test.each(IS_LONG_RUN ? ['forks', 'threads', 'vmForks'] : ['threads'])(
+  // vitest 3 itself cannot load supertest in a VM pool.
+  test.each(IS_LONG_RUN ? ['forks', 'threads', ...(version.startsWith('3') ? [] : ['vmForks'])] : ['threads'])(
     'suites with jsdom and supertest keep their cache in the pool %s',
     async (pool) => {
       const files = {

@@ -72,7 +72,8 @@ export class LogReader {
     else if (kind === 'start') this.#started.add(value);
     else if (kind === 'location') footprint.isPinned = true;
     else if (kind === 'unknown') footprint.unknown ??= this.#context.isComplete ? value : undefined;
-    else if (isOurs()) return;
+    // Vite's virtual modules have a NUL in their names, which no file can.
+    else if (isOurs() || value.includes('\0')) return;
     else if (kind === 'listen') this.#servers.set(value, (this.#servers.get(value) ?? new Set<string>()).add(scope));
     else if (kind === 'connect') {
       const servers = this.#servers.get(value);
