@@ -59,7 +59,7 @@ const WAYS: Record<string, [files: Files, fault: Files]> = {
     { 'read.test.ts': testOf("expect(fs.readFileSync('../outside', 'utf8')).toBe('good')"), '../outside': 'good' },
     { '../outside': 'bad' },
   ],
-  shadowed: [{ 'shadowed.test.ts': isGood('./helpers'), 'helpers/index.ts': GOOD }, { 'helpers.ts': BAD }],
+  shadowed: [{ 'shadowed.test.ts': isGood('./lib/helpers'), 'lib/helpers/index.ts': GOOD }, { 'lib/helpers.ts': BAD }],
   mocked: [
     {
       'mocked.test.ts': testOf(
@@ -157,7 +157,8 @@ describe.each(VERSIONS)('under vitest %s', (version) => {
   });
 
   test('merged coverage equals a whole run, here and in a new worktree', async () => {
-    const sign = 'export function sign(n: number) {\n  if (n > 0) {\n    return 1;\n  }\n  const below = n < 0;\n  const value = below ? -1 : 0;\n  return value;\n}\n';
+    const sign =
+      'export function sign(n: number) {\n  if (n > 0) {\n    return 1;\n  }\n  const below = n < 0;\n  const value = below ? -1 : 0;\n  return value;\n}\n';
     const calling = (argument: number) => testOf(`sign(${argument})`, "import { sign } from './src/sign.ts';");
     const coverage = { enabled: true, include: ['src/**'], thresholds: { lines: 80 } };
     const files = {

@@ -96,7 +96,9 @@ export class StoredCoverage {
           ? extensions
           : [];
     const roots = new Set([config.root, ...projects.map((project) => project.config.root)]);
-    const exclude = [...stringsIn(valueAt(options, 'exclude')), '**/node_modules/**'];
+    // vitest 3 excludes virtual modules by a NUL. Our matcher would drop that character, and so exclude every file.
+    const excluded = stringsIn(valueAt(options, 'exclude')).filter((glob) => !glob.includes('\0'));
+    const exclude = [...excluded, '**/node_modules/**'];
     return include.length === 0 ? [] : [...roots].map((cwd) => ({ cwd, include, exclude }));
   }
 }
