@@ -79,8 +79,9 @@ test('one Go package of 20', async (context) => {
   place.env = theirPlace.env = onPath;
   race(place, {
     name: 'One Go package of 20 edited, tests only ÷ `go test ./...`',
-    target: 1.5,
-    rounds: 15,
+    required: 1.5,
+    target: 1.1,
+    rounds: 31,
     beforeRound: (round) =>
       [place, theirPlace].map((each) => each.write({ 'part7/score.go': goSource('part7', round + 1) })),
     ours: [checkride, '--only', 'test'],

@@ -79,7 +79,7 @@ describe('a new project', () => {
       prepare: () => [...caches, ...inModules].map((directory) => side.remove(directory)),
     });
     const runners = { ours: cold(place, OURS), theirs: cold(both.theirPlace, TURBO) };
-    race(place, { ...both, ...runners, name: 'Cold, new project', required: 1, target: 0.8, rounds: 5 });
+    race(place, { ...both, ...runners, name: 'Cold, new project', required: 1, target: 0.8, rounds: 11 });
     // A result that was left behind would make the run look quick.
     expect(place.json('.check/summary.json').checks.filter(({ cached }: { cached?: true }) => cached)).toEqual([]);
   });

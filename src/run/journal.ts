@@ -1,17 +1,15 @@
 import path from 'node:path';
 
-import { isDirectory } from '../lib/fs/files.ts';
 import { errorCode } from '../model/errors.ts';
 import type { CheckRecord } from '../model/evidence.ts';
 import type { Outcome } from '../model/plan.ts';
-import { RunJournal, turnsDirectoryOf } from '../project/journal.ts';
+import { RunJournal } from '../project/journal.ts';
 import type { Session } from './session.ts';
 
 const MAX_FINDINGS = 1000;
 
-/** Keeps what a run showed for the gate, in a project where a hook has fired. */
+/** Keeps what a run showed for the gate. */
 export async function addToJournal(outcomes: readonly Outcome[], { paths, io, cache }: Session): Promise<void> {
-  if (!isDirectory(turnsDirectoryOf(paths.root))) return;
   const journal = new RunJournal(paths.root);
   const recordOf = ({ check: { name, slot, adapter }, findings, testList }: Outcome): CheckRecord => ({
     name,

@@ -2,12 +2,13 @@ import path from 'node:path';
 
 import type { BaselineSession } from '../baseline/session.ts';
 import { elapsedMs } from '../lib/clock.ts';
-import { statOf } from '../lib/fs/files.ts';
+import { isDirectory, statOf } from '../lib/fs/files.ts';
 import { UserError } from '../model/errors.ts';
 import { type Io, isCi } from '../model/io.ts';
 import { BASELINE_FILE } from '../model/names.ts';
 import type { Outcome, Plan } from '../model/plan.ts';
 import type { Summary } from '../model/summary.ts';
+import { turnsDirectoryOf } from '../project/journal.ts';
 import { ioAt, resolveRunPaths, type RunPaths } from '../project/run-paths.ts';
 import { OldArtifacts } from '../report/artifacts.ts';
 import { publishRun } from '../report/publish.ts';
@@ -74,8 +75,9 @@ async function runReplacing(old: OldArtifacts, paths: RunPaths, io: Io, request:
 
   old.remove();
   const outcomes = finished.map((outcome) => ({ ...outcome, flaky: session.cache?.flaky.get(outcome.check.name) }));
+  // Only the gate reads the journal, so it is kept only where a hook has fired.
   const isNews = outcomes.some(({ status, cached }) => status === 'failed' || (status === 'passed' && !cached));
-  if (isNews && !paths.isReviewer && !settings.staged)
+  if (isNews && !paths.isReviewer && !settings.staged && isDirectory(turnsDirectoryOf(paths.root)))
     await (await import('./journal.ts')).addToJournal(outcomes, session);
   const hasBailed = schedule.bail && outcomes.some(({ status }) => status === 'failed');
   const run = describeRun(settings, paths, hasBailed);
