@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 
+import { replaceIn } from '../../test/support/aged-project.ts';
 import { executed } from '../../test/support/checks.ts';
 import { Project, tempDir } from '../../test/support/project.ts';
 import { mustRun } from '../support/provision.ts';
@@ -200,6 +201,8 @@ test.for([500, 2000])('the memory of %i tests', async (count) => {
   const place = await flatProject(modules(count, 1));
   // The first run starts every test file, which may take longer than a check usually gets.
   editJson(place, 'checkride.config.json', () => ({ timeout: 0 }));
+  // Threads halve that first run, and an unchanged run starts none.
+  replaceIn(place, 'vitest.config.ts', /test: \{/, "test: { pool: 'threads',");
   await formatAndCommit(place);
   const time = medianTime(place, OURS, 7);
   const { stdout } = await mustRun(place, ['node', '--import', PRINT_PEAK, 'node_modules/checkride/dist/bin.js']);

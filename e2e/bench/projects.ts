@@ -156,8 +156,8 @@ export function withTurboInPackages(place: Project) {
       format: `cd ../.. && oxfmt --check ${directory}`,
       lint: `cd ../.. && oxlint ${directory}`,
       spell: `cd ../.. && cspell lint --no-progress ${directory}`,
-      // The floor of branches is for the whole project, and one app alone is below it.
-      test: `cd ../.. && vitest run ${directory} --coverage.thresholds.branches=0 --coverage.include=${directory}/src --coverage.reportsDirectory=${directory}/.turbo/coverage`,
+      // These floors are for the whole project, and one app alone is below them.
+      test: `cd ../.. && vitest run ${directory} --coverage.thresholds.branches=0 --coverage.thresholds.statements=0 --coverage.include=${directory}/src --coverage.reportsDirectory=${directory}/.turbo/coverage`,
     };
     editJson(place, `${directory}/package.json`, (manifest) => ({
       scripts: { ...Object(manifest.scripts), ...scripts },

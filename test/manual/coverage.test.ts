@@ -7,7 +7,7 @@ import { Project, REPO_ROOT } from '../support/project.ts';
 /** The blocks that no test can run. */
 const EXEMPT = [
   { page: 'README.md', text: 'npm test', reason: 'That line is the suite itself. The rest of its block is run.' },
-  { page: 'docs/performance.md', text: 'npm run bench', reason: 'It takes 15 minutes, and needs a quiet machine.' },
+  { page: 'docs/performance.md', text: 'npm run bench', reason: 'It takes 40 minutes, and needs a quiet machine.' },
   { page: 'docs/architecture.md', text: '→ Draft', reason: 'It is a diagram.' },
 ];
 
