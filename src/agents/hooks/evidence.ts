@@ -1,6 +1,6 @@
 import path from 'node:path';
 
-import type { TurnEvidence, RunRecord, TestChanges, VanishedFinding } from '../../model/evidence.ts';
+import type { RunRecord, TestChanges, TurnEvidence, VanishedFinding } from '../../model/evidence.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Outcome } from '../../model/plan.ts';
 import { Pairing } from '../../lib/pairing.ts';

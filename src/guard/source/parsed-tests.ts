@@ -1,6 +1,6 @@
 // The tests of Python, Go and Rust.
 import type { Lexed } from '../../lib/formats/lex.ts';
-import { childOf, type Grammar, parserFor, type ParsedNode, type TreeParser } from '../../lib/formats/syntax-tree.ts';
+import { childOf, type Grammar, type ParsedNode, parserFor, type TreeParser } from '../../lib/formats/syntax-tree.ts';
 import { escapesIn } from './escapes.ts';
 import { isEmptyBody, type TestCase } from './test-case.ts';
 
